@@ -1,0 +1,1 @@
+"""Evolve game AI that people can read."""
