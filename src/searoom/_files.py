@@ -1,0 +1,153 @@
+"""Read the files that users write, with errors that name the file, the key and a fix."""
+
+import json
+import os
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+import pydantic
+from pydantic_core import ErrorDetails
+
+from searoom.errors import InputError, StorageError, suggestion
+
+MAX_FILE_BYTES = 32 * 2**20
+MAX_PROBLEMS_SHOWN = 5
+
+Value = TypeVar("Value")
+
+
+def read_text(path: Path) -> str:
+    """Return a UTF-8 file's text, without a byte order mark and with plain line ends."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES >> 20} MB.")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+    if "\0" in text:
+        raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.")
+    return text
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return _parse(path, "TOML", tomllib.loads)
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    return _parse(path, "JSON", lambda text: json.loads(text, object_pairs_hook=_without_repeats))
+
+
+def _parse(path: Path, language: str, loads: Callable[[str], Any]) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        document = loads(text)
+    except RecursionError:
+        raise InputError(f"{path}: brackets are nested too deeply.") from None
+    except ValueError as error:
+        raise InputError(f"{path}: not valid {language}: {error}.") from None
+    if not isinstance(document, dict):
+        raise InputError(f"{path}: expected keys and values inside {{ }}.")
+    return document
+
+
+def _without_repeats(pairs: Iterable[tuple[str, Value]]) -> dict[str, Value]:
+    table: dict[str, Value] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f'the key "{key}" is given twice')
+        table[key] = value
+    return table
+
+
+def plain_keys(table: Mapping[Any, Value]) -> dict[str, Value]:
+    """Forgive capitals and hyphens in keys."""
+    return _without_repeats((plain_name(str(key)).replace("-", "_"), table[key]) for key in table)
+
+
+def plain_name(name: Any) -> Any:
+    """Forgive capitals and stray spaces in a name from a fixed list."""
+    return name.strip().lower() if isinstance(name, str) else name
+
+
+def _refuse_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
+Number = Annotated[float, pydantic.BeforeValidator(_refuse_boolean)]
+Whole = Annotated[int, pydantic.BeforeValidator(_refuse_boolean)]
+AnyCase = pydantic.BeforeValidator(plain_name)
+
+
+def format_up_to(newest: int) -> pydantic.BeforeValidator:
+    """Return the check for a file's `format` key."""
+
+    def check(version: Any) -> Any:
+        if isinstance(version, int | float) and version > newest:
+            raise ValueError(f"format {version} needs a newer searoom; this one reads {newest}")
+        return version
+
+    return pydantic.BeforeValidator(check)
+
+
+class Document(pydantic.BaseModel):
+    """A table that a user writes. Unknown keys are refused, so a misspelling is never ignored."""
+
+    model_config = pydantic.ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, table: Any) -> Any:
+        if not isinstance(table, Mapping):
+            return table
+        table = plain_keys(table)
+        for key in table:
+            if key not in cls.model_fields:
+                raise ValueError(f'unknown key "{key}". {suggestion(key, cls.model_fields)}')
+        return table
+
+    @classmethod
+    def checked(cls, table: Any, source: object) -> Self:
+        """Validate `table`, or raise an InputError that begins with `source`."""
+        try:
+            return cls.model_validate(table)
+        except pydantic.ValidationError as error:
+            problems = error.errors(include_url=False)[:MAX_PROBLEMS_SHOWN]
+            raise InputError("\n".join(f"{source}: {_describe(p)}" for p in problems)) from None
+
+
+def _describe(problem: ErrorDetails) -> str:
+    place = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in problem["loc"])
+    cause = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if problem["type"] == "missing":
+        cause = "is missing. Add it"
+    elif problem["type"] == "model_type":
+        cause = "should be a table of keys and values"
+    elif problem["type"] in ("tuple_type", "list_type"):
+        cause = f"should be a list in [ ], not {problem['input']!r:.40}"
+    elif problem["type"] != "value_error" and not isinstance(problem["input"], list | dict):
+        cause += f", not {problem['input']!r:.40}"
+    cause = cause if cause.endswith((".", "?")) else f"{cause}."
+    return f"{place.lstrip('.')}: {cause}" if place else cause
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace `path` in one step, so that a crash or a full disk leaves the old file whole."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(f"{path}: cannot be written: {error.strerror}.") from None

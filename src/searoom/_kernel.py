@@ -1,0 +1,145 @@
+"""The one compile policy, and the record arrays that compiled code keeps its state in."""
+
+import functools
+import hashlib
+import inspect
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Protocol, TypeVar, cast, get_type_hints
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Record = TypeVar("Record")
+Record_co = TypeVar("Record_co", covariant=True)
+
+_SOURCE_ROOT = Path(__file__).parent
+_OWN_IMPORT = re.compile(rb"^(?:from|import) searoom\.([\w.]+)", re.MULTILINE)
+_FIELD_TYPES = {float: np.float64, int: np.int64, bool: np.bool_}
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` at its first call, and inline it into the kernels that call it.
+
+    A kernel runs without the GIL and checks no bounds, so its caller validates. It cannot
+    allocate: Numba's reference counting is off, as it costs more than most kernels' own work.
+    """
+    return _compiled(function, forceinline=True)
+
+
+def large_kernel(function: Function) -> Function:
+    """Like `kernel`, but called and not inlined: big, rare work then compiles only once."""
+    return _compiled(function, forceinline=False)
+
+
+def _compiled(function: Function, *, forceinline: bool) -> Function:
+    folder = _cache_folder(Path(inspect.getfile(function)).parent)
+    # Numba reads this setting while it decorates, and other libraries share it.
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    try:
+        compile_lazily = numba.njit(
+            cache=folder is not None,
+            nogil=True,
+            error_model="numpy",
+            forceinline=forceinline,
+            no_cfunc_wrapper=True,
+            _nrt=False,
+        )
+        return cast(Function, compile_lazily(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+@functools.cache
+def _cache_folder(package: Path) -> Path | None:
+    """Return a folder named for all the source that `package`'s kernels reach.
+
+    Numba's own check looks at one file, so it would run stale code after a callee changed.
+    """
+    root = os.environ.get("SEAROOM_CACHE_DIR") or platformdirs.user_cache_dir("searoom")
+    # Installs and bounds-checked builds live side by side, so they must not evict each other.
+    build = f"{package} {sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}"
+    home = Path(root, f"{package.name}-{_short_hash(os.fsencode(build))}")
+    folder = home / _short_hash(b"\0".join(_reachable_sources(package)))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    for other in home.iterdir():
+        if other != folder:
+            shutil.rmtree(other, ignore_errors=True)
+    return folder if os.access(folder, os.W_OK) else None
+
+
+def _reachable_sources(package: Path) -> list[bytes]:
+    """Return the package's files that hold kernels, and all that they import from searoom."""
+    waiting = [path for path in package.glob("*.py") if b"kernel\n" in _source(path)]
+    reached: set[Path] = set()
+    while waiting:
+        path = waiting.pop()
+        if path not in reached:
+            reached.add(path)
+            for module in _OWN_IMPORT.findall(_source(path)):
+                target = _SOURCE_ROOT.joinpath(*module.decode().split("."))
+                waiting += target.glob("*.py") if target.is_dir() else [target.with_suffix(".py")]
+    return [_source(path) for path in sorted(reached)]
+
+
+@functools.cache
+def _source(path: Path) -> bytes:
+    return path.read_bytes().replace(b"\r\n", b"\n")
+
+
+def _short_hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Says once why the first run is slow. Numba sends no event when it loads from the cache."""
+
+    shown = False
+
+    def on_start(self, compilation: Any) -> None:
+        module = compilation.data["dispatcher"].py_func.__module__ or ""
+        if module.startswith("searoom.") and not self.shown:
+            self.shown = True
+            print("searoom: compiling for this machine; this happens once.", file=sys.stderr)
+
+    def on_end(self, compilation: Any) -> None:
+        """Numba requires this method."""
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+class Records(Protocol[Record_co]):
+    """A record array, typed so that mypy catches a misspelt field."""
+
+    def __getitem__(self, index: int) -> Record_co: ...
+    def __setitem__(self, index: int, record: Any) -> None: ...
+    def __iter__(self) -> Iterator[Record_co]: ...
+    def __len__(self) -> int: ...
+
+
+@functools.cache
+def record_dtype(stub: type) -> np.dtype[Any]:
+    """Return the dtype with `stub`'s annotated fields. Attributes work with the JIT off too."""
+    fields = [(name, _FIELD_TYPES[kind]) for name, kind in get_type_hints(stub).items()]
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+def new_records(stub: type[Record], count: int) -> Records[Record]:
+    """Return `count` zeroed records with `stub`'s fields."""
+    return cast(Records[Record], np.zeros(count, record_dtype(cast(type, stub))))
+
+
+def columns(records: Records[Any]) -> np.ndarray[Any, np.dtype[Any]]:
+    """Return `records` as the array that it is, to read or write a field of all at once."""
+    return cast(np.ndarray[Any, np.dtype[Any]], records)

@@ -1,0 +1,29 @@
+"""Errors meant for users. The command line prints them without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class SearoomError(Exception):
+    """Something went wrong that the user can put right."""
+
+
+class InputError(SearoomError, ValueError):
+    """A file, name or argument is wrong. The message gives the cause and a likely fix."""
+
+
+class StorageError(SearoomError):
+    """A file could not be written, or a run's store could not be read."""
+
+
+class UserCodeError(SearoomError):
+    """The user's own player or function failed. Their exception is the `__cause__`."""
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """Return a sentence that names the valid choice nearest to `word`, or else all of them."""
+    names = list(choices)
+    nearest = difflib.get_close_matches(word.lower(), names, n=1)
+    if nearest:
+        return f'Did you mean "{nearest[0]}"?'
+    return f"Choose from: {', '.join(names)}." if names else "There are none to choose from."

@@ -1,0 +1,1 @@
+"""Naval capture the flag, after Avery, Louis and Avery."""

@@ -1,0 +1,115 @@
+"""From a map to a course (the tactics paper, III.C): plan with A*, and follow the waypoints."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import kernel, large_kernel
+from searoom.games.flag.influence import UNREACHABLE, find_lowest, strongest_pull
+from searoom.games.flag.state import NOWHERE, UNIT, Battle, Boat
+from searoom.sea.chart import Chart, is_clear
+from searoom.sea.hulls import brake, can_stop_within, steer
+from searoom.sea.weapons import NOBODY
+from searoom.spatial._search import find_route
+from searoom.spatial._sight import centre_of
+
+# The paper's 300 units.
+REPLAN_DISTANCE = 3.0
+# A cell costs this plus its value, if that is positive: A* cannot take negative costs.
+OPEN_WATER_COST = 10.0
+# A boat steers for the first waypoint beyond this distance, which smooths the grid's zigzag.
+LOOKAHEAD = 1.5
+ARRIVAL_RADIUS = 0.25
+
+
+@kernel
+def reconsider(battle: Battle, mover: int) -> None:
+    """Plan again if the objective has sunk or the lowest cell has moved more than 3 cells."""
+    boat, stride = battle.boats[mover], battle.rules.chart.stride
+    if boat.stale:
+        find_lowest(boat, battle.rules.starts[mover], battle.maps[mover], stride)
+    if boat.must_plan or has_moved_far(boat, stride):
+        plan(battle, mover)
+
+
+@kernel
+def has_moved_far(boat: Boat, stride: int) -> bool:
+    if boat.lowest == boat.destination:
+        return False
+    if boat.lowest == NOWHERE or boat.destination == NOWHERE:
+        return True
+    x, y = centre_of(boat.lowest, stride)
+    across, down = x - boat.destination_x, y - boat.destination_y
+    return across * across + down * down > REPLAN_DISTANCE * REPLAN_DISTANCE
+
+
+@kernel
+def plan(battle: Battle, mover: int) -> None:
+    boat, route, stride = battle.boats[mover], battle.routes[mover], battle.rules.chart.stride
+    boat.must_plan = False
+    boat.plans += 1
+    boat.destination, boat.objective = boat.lowest, NOBODY
+    boat.route_length = boat.waypoint = 0
+    if boat.destination == NOWHERE:
+        return
+    boat.objective = strongest_pull(battle, mover, boat.destination)
+    boat.destination_x, boat.destination_y = centre_of(boat.destination, stride)
+    price_cells(battle.maps[mover], battle.search.cost)
+    boat.route_length = find_route(
+        battle.search, boat.node, boat.destination, OPEN_WATER_COST, route
+    )
+    # The first node is where the boat is, so a route of one is already sailed.
+    boat.waypoint = 1
+    boat.waypoint_x, boat.waypoint_y = centre_of(route[min(1, boat.route_length - 1)], stride)
+
+
+@large_kernel
+def price_cells(values: NDArray[np.int32], cost: NDArray[np.float64]) -> None:
+    for node in range(len(values)):
+        price = OPEN_WATER_COST + max(values[node], np.int32(0)) * (1.0 / UNIT)
+        cost[node] = price if values[node] < UNREACHABLE // 2 else math.inf
+
+
+@kernel
+def follow_route(boat: Boat, route: NDArray[np.int32], chart: Chart, flag: int) -> None:
+    """Set heading and speed for this tick. A boat stops at its destination, but not for the flag."""
+    if boat.waypoint >= boat.route_length:
+        brake(boat)
+        return
+    pass_waypoints(boat, route, chart)
+    left = gap_to(boat, boat.destination_x, boat.destination_y)
+    arrival = max(ARRIVAL_RADIUS, boat.speed)
+    if boat.waypoint == boat.route_length - 1 and left <= arrival * arrival:
+        boat.waypoint += 1
+        brake(boat)
+        return
+    has_room = boat.objective == flag or can_stop_within(boat, left)
+    steer(boat, boat.waypoint_x - boat.x, boat.waypoint_y - boat.y, has_room)
+
+
+@kernel
+def pass_waypoints(boat: Boat, route: NDArray[np.int32], chart: Chart) -> None:
+    while boat.waypoint < boat.route_length - 1:
+        gap = gap_to(boat, boat.waypoint_x, boat.waypoint_y)
+        if gap > LOOKAHEAD * LOOKAHEAD:
+            return
+        x, y = centre_of(route[boat.waypoint + 1], chart.stride)
+        # From the waypoint's own cell the next is always in reach, whatever rounding says.
+        if gap > ARRIVAL_RADIUS**2 and not is_clear(chart, boat.x, boat.y, x, y):
+            return
+        boat.waypoint += 1
+        boat.waypoint_x, boat.waypoint_y = x, y
+
+
+@kernel
+def gap_to(boat: Boat, x: float, y: float) -> float:
+    """Return the squared distance."""
+    return (x - boat.x) * (x - boat.x) + (y - boat.y) * (y - boat.y)
+
+
+@kernel
+def recover_from_shore(boat: Boat, chart: Chart) -> None:
+    """A boat that has swung wide and put land between itself and its waypoint plans again."""
+    if boat.waypoint < boat.route_length:
+        boat.must_plan |= not is_clear(chart, boat.x, boat.y, boat.waypoint_x, boat.waypoint_y)

@@ -1,0 +1,177 @@
+"""The rules of capture the flag (the tactics paper, III.A): how a game begins, runs and ends."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import Records, kernel, large_kernel
+from searoom.games.flag.influence import draw_maps, stamp
+from searoom.games.flag.navigation import follow_route, gap_to, reconsider, recover_from_shore
+from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, UNDECIDED, Battle
+from searoom.sea.chart import is_clear
+from searoom.sea.hulls import TICKS_PER_SECOND, sail
+from searoom.sea.jitter import jitter_start
+from searoom.sea.weapons import (
+    CONTACT_TICKS,
+    LEAST_HEALTH,
+    NOBODY,
+    aim_at_closest,
+    apply_damage,
+    list_contacts,
+)
+from searoom.spatial._sight import node_at
+
+# Raised whenever the same scenario, players and seed would give another game.
+RULES_VERSION = 1
+
+
+class Result:
+    """A flag game's outcome."""
+
+    winner: int
+    seconds: float
+    attackers_left: int
+    defenders_left: int
+    attacker_health: float  # summed over the side
+    defender_health: float
+    nearest: float  # how close an attacker came to the flag, in cells
+
+
+@large_kernel
+def play_games(
+    battle: Battle,
+    tactics: NDArray[np.int8],
+    entrants: NDArray[np.int64],
+    seeds: NDArray[np.uint64],
+    jitter: float,
+    results: Records[Result],
+) -> None:
+    """Play whole games. Game n is played by the weights `tactics[entrants[n]]`."""
+    for game in range(len(seeds)):
+        begin(battle, seeds[game], jitter)
+        advance(battle, tactics[entrants[game]], battle.rules.ticks, results[game])
+
+
+@large_kernel
+def begin(battle: Battle, seed: np.uint64, jitter: float) -> None:
+    chart, status = battle.rules.chart, battle.status[0]
+    for number in range(len(battle.boats)):
+        battle.boats[number] = battle.rules.starts[number]
+        boat = battle.boats[number]
+        jitter_start(boat, number, seed, jitter, chart)
+        boat.node = node_at(boat.x, boat.y, chart.stride)
+    status.tick, status.winner, status.captor = 0, UNDECIDED, NOBODY
+    status.nearest = math.inf
+
+
+@large_kernel
+def advance(battle: Battle, weights: NDArray[np.int8], ticks: int, result: Result) -> None:
+    """Play under these weights for `ticks`, or to the end, and write how things stand."""
+    status = battle.status[0]
+    if adopt(battle, weights) or status.tick == 0:
+        draw_maps(battle)
+    for _ in range(ticks):
+        if status.winner != UNDECIDED:
+            break
+        advance_tick(battle)
+    tally(battle, result)
+
+
+@kernel
+def adopt(battle: Battle, weights: NDArray[np.int8]) -> bool:
+    """Take new orders, and say whether they differ. A boat whose weights changed plans again."""
+    changed = False
+    for mover in range(len(weights)):
+        for entity in range(weights.shape[1]):
+            if battle.weights[mover, entity] != weights[mover, entity]:
+                battle.weights[mover, entity] = weights[mover, entity]
+                battle.boats[mover].must_plan = changed = True
+    return changed
+
+
+@kernel
+def advance_tick(battle: Battle) -> None:
+    """All decide, then all move, then all fire lands at once, so that no side acts first."""
+    for mover in range(len(battle.maps)):
+        boat = battle.boats[mover]
+        if boat.afloat and (boat.stale or boat.must_plan):
+            reconsider(battle, mover)
+    for mover in range(len(battle.maps)):
+        if battle.boats[mover].afloat:
+            move(battle, mover)
+    exchange_fire(battle)
+    battle.status[0].tick += 1
+    judge(battle)
+
+
+@kernel
+def move(battle: Battle, mover: int) -> None:
+    boat, chart = battle.boats[mover], battle.rules.chart
+    follow_route(boat, battle.routes[mover], chart, len(battle.boats))
+    if not sail(boat, chart):
+        recover_from_shore(boat, chart)
+    node = node_at(boat.x, boat.y, chart.stride)
+    if node != boat.node:
+        stamp(battle, mover, -1)
+        boat.node = node
+        stamp(battle, mover, 1)
+
+
+@kernel
+def exchange_fire(battle: Battle) -> None:
+    status = battle.status[0]
+    renew = status.tick % CONTACT_TICKS == 0
+    if renew:
+        status.contacts = list_contacts(battle.boats, battle.rules.attackers, battle.contacts)
+    if renew or status.contacts:
+        aim_at_closest(battle.boats, battle.contacts, status.contacts, battle.rules.chart)
+        if apply_damage(battle.boats):
+            for entity in range(len(battle.boats)):
+                if battle.boats[entity].afloat and battle.boats[entity].health < LEAST_HEALTH:
+                    sink(battle, entity)
+
+
+@kernel
+def sink(battle: Battle, entity: int) -> None:
+    wreck = battle.boats[entity]
+    wreck.afloat, wreck.health, wreck.speed = False, 0.0, 0.0
+    stamp(battle, entity, -1)
+    for mover in range(len(battle.maps)):
+        battle.boats[mover].must_plan |= battle.boats[mover].objective == entity
+
+
+@kernel
+def judge(battle: Battle) -> None:
+    """Attackers win by reaching the flag afloat; defenders by sinking or outlasting them all."""
+    rules, status = battle.rules, battle.status[0]
+    any_afloat = False
+    for number in range(rules.attackers):
+        boat = battle.boats[number]
+        if boat.afloat:
+            any_afloat = True
+            gap = gap_to(boat, rules.flag_x, rules.flag_y)
+            status.nearest = min(status.nearest, gap)
+            near = gap <= CAPTURE_RADIUS * CAPTURE_RADIUS
+            if near and is_clear(rules.chart, boat.x, boat.y, rules.flag_x, rules.flag_y):
+                status.winner, status.captor = ATTACKERS, number
+                return
+    if not any_afloat or status.tick == rules.ticks:
+        status.winner = DEFENDERS
+
+
+@kernel
+def tally(battle: Battle, result: Result) -> None:
+    status = battle.status[0]
+    result.winner = status.winner
+    result.seconds = status.tick / TICKS_PER_SECOND
+    result.nearest = math.sqrt(status.nearest)
+    result.attackers_left = result.defenders_left = 0
+    result.attacker_health = result.defender_health = 0.0
+    for boat in battle.boats:
+        if boat.side == ATTACKERS:
+            result.attackers_left += boat.afloat
+            result.attacker_health += boat.health
+        else:
+            result.defenders_left += boat.afloat
+            result.defender_health += boat.health

@@ -1,0 +1,1 @@
+"""Boats as physical things: hulls, steering, weapons and land."""

@@ -1,0 +1,1 @@
+"""Grids, paths and terrain. Nothing here knows of a game."""

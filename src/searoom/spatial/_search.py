@@ -1,0 +1,258 @@
+"""Exact A* over a grid of costs.
+
+A step costs the entered cell times 1 or √2, and cuts no blocked corner. The grid is flat and has a
+blocked border, so a *node* is (row + 1) * stride + column + 1 and no neighbour needs a bounds test.
+Ties are broken relative to the direction of the goal, so no corner of the map is favoured.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import kernel, large_kernel
+from searoom.spatial._bits import float_bits, lowest_bit, unsigned
+from searoom.spatial._queue import (
+    END,
+    LEVEL_SIZE,
+    Queue,
+    clear,
+    first_bucket,
+    is_filled,
+    least_key,
+    new_queue,
+    pop,
+    push,
+)
+
+SQRT2 = math.sqrt(2.0)
+# Buckets to the cheapest step. Nodes that share one come out unsorted and may be expanded again.
+BUCKETS_PER_STEP = 8.0
+# Equal paths summed in another order differ in their last bits; that is no improvement.
+SLACK = 1e-9
+# Adding this makes a float's bits count whole numbers, and keeps huge values in order.
+WHOLE = 2.0**52
+WAITING = 8  # set in a node's mark while it awaits expansion, above the step that reached it
+# The eight steps as (ahead, aside) of the goal. The last pushed is the first expanded.
+AHEAD = (-1, -1, -1, 0, 0, 1, 1, 1)
+ASIDE = (-1, 0, 1, -1, 1, -1, 1, 0)
+DIAGONAL = 0b01100101
+
+
+class Search(NamedTuple):
+    """Memory for searches on grids of one shape."""
+
+    cost: NDArray[np.float64]
+    spent: NDArray[np.float64]  # the cheapest known way to each node
+    marks: NDArray[np.uint8]
+    steps: NDArray[np.int64]  # for each of the eight: its change of node, row and column
+    queue: Queue
+    stride: int
+
+
+class Aim(NamedTuple):
+    """What turns a node's cost so far into its priority."""
+
+    row: int
+    column: int
+    cheapest: float
+    scale: float
+
+
+def new_search(height: int, width: int) -> Search:
+    """Return memory for a grid of this shape. The caller fills `cost`, border included."""
+    nodes = (height + 2) * (width + 2)
+    return Search(
+        np.empty(nodes),
+        np.empty(nodes),
+        np.empty(nodes, np.uint8),
+        np.empty(8 * 3, np.int64),
+        new_queue(2 * nodes),
+        width + 2,
+    )
+
+
+@large_kernel
+def find_route(
+    search: Search, start: int, goal: int, cheapest: float, route: NDArray[np.int32]
+) -> int:
+    """Write a cheapest path's nodes into `route` and return their count, or 0 if there is none.
+
+    Both ends are open, and `cheapest` is at most the least cost in the grid.
+    """
+    ahead, aside, length, drift = orient(search, start, goal)
+    if walk_straight(search.cost, start, ahead, aside, length, drift, cheapest, route):
+        return length + 1
+    for node in range(len(search.spent)):
+        search.spent[node] = math.inf
+    search.spent[start] = 0.0
+    search.marks[start] = WAITING
+    aim = Aim(goal // search.stride, goal % search.stride, cheapest, BUCKETS_PER_STEP / cheapest)
+    clear(search.queue)
+    current = key_of(search, start, aim)
+    push(search.queue, 0, start, current, current)
+    flood(search, goal, aim, current, 1)
+    return trace_back(search, start, goal, route) if search.spent[goal] < math.inf else 0
+
+
+@kernel
+def orient(search: Search, start: int, goal: int) -> tuple[int, int, int, int]:
+    """Lay the steps out toward the goal. Return its two axes, and its distance along each."""
+    stride = search.stride
+    down, right = goal // stride - start // stride, goal % stride - start % stride
+    # Where the goal leaves a choice, go clockwise: that is the same from every corner.
+    if abs(right) > abs(down) or (abs(right) == abs(down) and right * down > 0):
+        ahead_row, ahead_column = 0, 1 if right > 0 else -1
+    else:
+        ahead_row, ahead_column = 1 if down > 0 else -1, 0
+    aside_row, aside_column = ahead_column, -ahead_row
+    drift = down * aside_row + right * aside_column
+    if drift < 0:
+        aside_row, aside_column = -aside_row, -aside_column
+    for step in range(8):
+        row = AHEAD[step] * ahead_row + ASIDE[step] * aside_row
+        column = AHEAD[step] * ahead_column + ASIDE[step] * aside_column
+        search.steps[step] = row * stride + column
+        search.steps[8 + step] = row
+        search.steps[16 + step] = column
+    return search.steps[7], search.steps[4], max(abs(down), abs(right)), abs(drift)
+
+
+@kernel
+def walk_straight(
+    cost: NDArray[np.float64],
+    node: int,
+    ahead: int,
+    aside: int,
+    length: int,
+    drift: int,
+    cheapest: float,
+    route: NDArray[np.int32],
+) -> bool:
+    """Try the straight line. If all its cells are the cheapest, no path beats it."""
+    route[0] = node
+    error = length
+    for taken in range(1, length + 1):
+        error += 2 * drift
+        if error > 2 * length:
+            error -= 2 * length
+            if cost[node + ahead] == math.inf or cost[node + aside] == math.inf:
+                return False
+            node += aside
+        node += ahead
+        if cost[node] > cheapest:
+            return False
+        route[taken] = node
+    return True
+
+
+@kernel
+def estimate(spent: float, row: int, column: int, aim: Aim) -> float:
+    """Add the octile distance to the goal, at the least cost a cell can have."""
+    down, right = abs(row - aim.row), abs(column - aim.column)
+    return spent + aim.cheapest * (max(down, right) + (SQRT2 - 1.0) * min(down, right))
+
+
+@kernel
+def key_of(search: Search, node: int, aim: Aim) -> int:
+    total = estimate(search.spent[node], node // search.stride, node % search.stride, aim)
+    return float_bits(total * aim.scale + WHOLE)
+
+
+@kernel
+def flood(search: Search, goal: int, aim: Aim, current: int, used: int) -> None:
+    """Expand waiting nodes, best first, until none can lead to a cheaper way to the goal."""
+    queue = search.queue
+    while True:
+        bucket = first_bucket(queue, current)
+        if bucket == END:
+            return
+        current = least_key(bucket, current)
+        best = search.spent[unsigned(goal)]
+        if best < math.inf and current > float_bits(best * aim.scale + WHOLE):
+            return
+        if bucket >= LEVEL_SIZE:
+            spread(search, bucket, aim, current)
+        elif 2 * (used + 8) > len(queue.entries):
+            used = requeue(search, aim, current)
+        else:
+            _, node = pop(queue, bucket)
+            if search.marks[unsigned(node)] & WAITING:
+                search.marks[unsigned(node)] ^= WAITING
+                used = expand(search, node, best, aim, current, used)
+
+
+@kernel
+def expand(search: Search, node: int, best: float, aim: Aim, current: int, used: int) -> int:
+    """Queue each neighbour that `node` is a cheaper way to. Return the entries used."""
+    row = int(np.uint32(node) // np.uint32(search.stride))
+    column = node - row * search.stride
+    spent = search.spent[unsigned(node)]
+    padded = spent + SLACK * aim.cheapest
+    if best < math.inf and estimate(padded, row, column, aim) >= best:
+        return used
+    better = cheaper_steps(search, node, padded)
+    while better:
+        step = lowest_bit(better)
+        better &= better - 1
+        neighbour = node + search.steps[unsigned(step)]
+        length = SQRT2 if DIAGONAL >> step & 1 else 1.0
+        total = spent + length * search.cost[unsigned(neighbour)]
+        search.spent[unsigned(neighbour)] = total
+        search.marks[unsigned(neighbour)] = WAITING | step
+        down, right = search.steps[unsigned(8 + step)], search.steps[unsigned(16 + step)]
+        key = float_bits(estimate(total, row + down, column + right, aim) * aim.scale + WHOLE)
+        push(search.queue, used, neighbour, key, current)
+        used += 1
+    return used
+
+
+@kernel
+def cheaper_steps(search: Search, node: int, spent: float) -> int:
+    """Return one bit for each step that improves on its node, found without a branch."""
+    better = 0
+    for step in range(8):
+        neighbour = unsigned(node + search.steps[step])
+        cost = search.cost[neighbour]
+        length = SQRT2 if DIAGONAL >> step & 1 else 1.0
+        better |= int(spent + length * cost < search.spent[neighbour]) << step
+    # A blocked side rules out the two diagonals beside it.
+    for side, diagonals in ((1, 0b101), (3, 0b100001), (4, 0b1000100), (7, 0b1100000)):
+        blocked = search.cost[unsigned(node + search.steps[side])] == math.inf
+        better &= ~diagonals if blocked else -1
+    return better
+
+
+@large_kernel
+def spread(search: Search, bucket: int, aim: Aim, current: int) -> None:
+    """Move a coarse bucket's nodes to finer ones."""
+    while is_filled(search.queue, bucket):
+        entry, node = pop(search.queue, bucket)
+        if search.marks[node] & WAITING:
+            push(search.queue, entry, node, key_of(search, node, aim), current)
+
+
+@large_kernel
+def requeue(search: Search, aim: Aim, current: int) -> int:
+    """Rebuild a full queue from the nodes that wait. Return the entries used."""
+    clear(search.queue)
+    used = 0
+    for node in range(len(search.spent)):
+        if search.spent[node] < math.inf and search.marks[node] & WAITING:
+            push(search.queue, used, node, key_of(search, node, aim), current)
+            used += 1
+    return used
+
+
+@kernel
+def trace_back(search: Search, start: int, goal: int, route: NDArray[np.int32]) -> int:
+    count, node = 1, goal
+    route[0] = goal
+    while node != start:
+        node -= search.steps[search.marks[node] & 7]
+        route[count] = node
+        count += 1
+    for place in range(count // 2):
+        route[place], route[count - 1 - place] = route[count - 1 - place], route[place]
+    return count

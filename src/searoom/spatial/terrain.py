@@ -1,0 +1,100 @@
+"""Read terrain. Each reader returns a boolean array, `[row, column]`, True where a cell is open."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._files import read_text
+from searoom.errors import InputError
+
+MAX_CELLS = 4096 * 4096
+_MOVING_AI_HEADER = re.compile(
+    r"\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+map[ \t]*\n", re.IGNORECASE
+)
+
+
+def read_terrain(path: str | os.PathLike[str]) -> NDArray[np.bool_]:
+    """Read a `.png` (one pixel a cell, dark is blocked), a Moving AI `.map`, or text rows."""
+    path = Path(path)
+    if path.suffix.lower() == ".png":
+        return _read_picture(path)
+    if path.suffix.lower() == ".map":
+        return _read_moving_ai(path)
+    return _parse_rows(read_text(path), ".", "#", f"{path}: ")
+
+
+def terrain_from_rows(rows: str | Sequence[str]) -> NDArray[np.bool_]:
+    """Read rows of "." (open) and "#" (blocked), as one string or as a list of them."""
+    return _parse_rows(rows if isinstance(rows, str) else "\n".join(rows), ".", "#", "")
+
+
+def terrain_to_rows(is_open: NDArray[np.bool_]) -> list[str]:
+    """Return the rows that `terrain_from_rows` reads."""
+    letters = np.where(is_open, np.uint8(ord(".")), np.uint8(ord("#")))
+    return [row.tobytes().decode() for row in letters]
+
+
+def _parse_rows(text: str, passable: str, blocked: str, source: str) -> NDArray[np.bool_]:
+    rows = [row for line in text.splitlines() if (row := line.strip())]
+    if not rows:
+        raise InputError(f"{source}there are no rows of terrain.")
+    _check_size(len(rows[0]), len(rows), source)
+    stranger = re.compile(f"[^{re.escape(passable + blocked)}]")
+    for number, row in enumerate(rows, start=1):
+        if found := stranger.search(row):
+            raise InputError(
+                f"{source}row {number} has {found[0]!r} at position {found.start() + 1}. "
+                f'Use "{passable}" for open cells and "{blocked}" for blocked ones.'
+            )
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"{source}row {number} has {len(row)} cells, but row 1 has {len(rows[0])}. "
+                "Make all rows the same length."
+            )
+    letters = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1)
+    return np.isin(letters, list(passable.encode()))
+
+
+def _read_moving_ai(path: Path) -> NDArray[np.bool_]:
+    text = read_text(path)
+    header = _MOVING_AI_HEADER.match(text)
+    if header is None:
+        raise InputError(f"{path}: a .map begins with four lines: type, height, width and map.")
+    is_open = _parse_rows(text[header.end() :], ".GS", "@OTW", f"{path}: ")
+    if is_open.shape != (int(header[1]), int(header[2])):
+        raise InputError(
+            f"{path}: the header says height {header[1]} and width {header[2]}, but there are "
+            f"{is_open.shape[0]} rows of {is_open.shape[1]}. Was the file cut short?"
+        )
+    return is_open
+
+
+def _read_picture(path: Path) -> NDArray[np.bool_]:
+    from PIL import Image
+
+    try:
+        with Image.open(path, formats=["PNG"]) as picture:
+            _check_size(*picture.size, f"{path}: ")
+            if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
+                return np.asarray(picture) >= 2**15
+            paper = Image.new("RGBA", picture.size, "white")
+            flat = Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        raise InputError(f"{path}: cannot be read as a PNG: {error}.") from None
+    # Blue sea is dark and yellow sand is light, so guessing at colours would swap them.
+    coloured = np.argwhere(np.ptp(np.asarray(flat), axis=2) > 64)
+    if len(coloured):
+        raise InputError(
+            f"{path}: the pixel at x={coloured[0, 1]}, y={coloured[0, 0]} is coloured. "
+            "Draw blocked cells in black, and open ones in white or transparent."
+        )
+    return np.asarray(flat.convert("L")) >= 128
+
+
+def _check_size(width: int, height: int, source: str) -> None:
+    if width * height > MAX_CELLS:
+        raise InputError(f"{source}{width} × {height} is over the limit of {MAX_CELLS:,} cells.")
