@@ -1,0 +1,108 @@
+/** Boats afloat, with their numbers, health bars and firing ranges. */
+
+/** @import { Scene } from "viewer/draw/chart.js" */
+/** @import { Camera } from "viewer/draw/camera.js" */
+/** @import { Livery } from "viewer/draw/palette.js" */
+/** @import { Pen } from "viewer/draw/pen.js" */
+/** @import { Piece } from "viewer/model/moment.js" */
+/** @import { Point } from "viewer/model/types.js" */
+import { CARD, font, liveryOf } from "viewer/draw/palette.js";
+import { circle, faded, fill, placed, rimmedText, stroke } from "viewer/draw/pen.js";
+import { drawGun, drawHull, HALF_BEAM } from "viewer/draw/symbols.js";
+import { mix } from "viewer/numbers.js";
+
+/** Pixels of hull that a legible number needs on deck. */
+const ROOM_FOR_NUMBER = 26;
+
+/** With more boats than this, labels beside small hulls would hide the game. */
+const CROWD = 40;
+
+/** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
+export function drawBoats(pen, camera, { moment, chosen }) {
+  const boats = moment.afloat.toSorted((one, other) => +(one === chosen) - +(other === chosen));
+  const uncluttered = camera.hullLength >= ROOM_FOR_NUMBER || moment.pieces.length <= CROWD;
+  for (const boat of boats) {
+    if (uncluttered || boat.health < 1) drawHealth(pen, camera, boat);
+  }
+  for (const boat of boats) {
+    drawBoat(pen, camera, boat, moment.pieces[boat.target]);
+    if (uncluttered || boat === chosen) drawNumber(pen, camera, boat);
+  }
+}
+
+/** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
+export function drawRanges(pen, camera, { moment, chosen, influence }) {
+  // Many overlapping ranges must not add up to a solid blot.
+  const strength = Math.min(1, Math.sqrt(CROWD / moment.pieces.length));
+  for (const boat of moment.afloat) {
+    const { side, reach, mind } = boat.entity;
+    const livery = liveryOf(side);
+    circle(pen, camera.toPixel(boat.point), reach * camera.scale);
+    if (!influence && !mind) fill(pen, faded(livery.line, 0.05 * strength));
+    const opacity = boat === chosen ? 0.9 : (mind ? 0.25 : 0.45) * strength;
+    strokeRange(pen, livery, opacity, camera.unit);
+  }
+}
+
+/** @type {(pen: Pen, livery: Livery, opacity: number, unit: number) => void} */
+export function strokeRange(pen, livery, opacity, unit) {
+  stroke(pen, faded(livery.line, opacity), unit, livery.square ? [5 * unit, 4 * unit] : []);
+}
+
+/** @type {(pen: Pen, camera: Camera, boat: Piece, target: Piece | undefined) => void} */
+function drawBoat(pen, camera, boat, target) {
+  const length = camera.hullLength;
+  const livery = liveryOf(boat.entity.side);
+  const aim = target ? bearing(boat.point, target.point) - boat.heading : 0;
+  placed(pen, camera.toPixel(boat.point), boat.heading, () => {
+    drawHull(pen, length, livery);
+    if (length < ROOM_FOR_NUMBER) return;
+    placed(pen, [0.26 * length, 0], aim, () => drawGun(pen, length, livery));
+  });
+}
+
+/** @type {(pen: Pen, camera: Camera, boat: Piece) => void} */
+function drawNumber(pen, camera, boat) {
+  const length = camera.hullLength;
+  const livery = liveryOf(boat.entity.side);
+  const [x, y] = camera.toPixel(boat.point);
+  if (length < ROOM_FOR_NUMBER) {
+    pen.font = font(10.5 * camera.unit, 700);
+    rimmedText(pen, boat.number, [x, y + clearance(length, boat) + 5], livery.line, CARD);
+    return;
+  }
+  const aft = 0.12 * length;
+  pen.font = font(length * (0.37 - 0.04 * boat.number.length), 700);
+  pen.fillStyle = livery.number;
+  pen.fillText(
+    boat.number,
+    x - aft * Math.cos(boat.heading),
+    y - aft * Math.sin(boat.heading) + 0.5,
+  );
+}
+
+/** @type {(pen: Pen, camera: Camera, boat: Piece) => void} */
+function drawHealth(pen, camera, boat) {
+  const length = camera.hullLength;
+  const { line } = liveryOf(boat.entity.side);
+  const [x, y] = camera.toPixel(boat.point);
+  const [width, height] = [Math.max(12, 0.62 * length), Math.max(2.5, 0.095 * length)];
+  const [left, top] = [x - width / 2, y - clearance(length, boat) - height];
+  pen.beginPath();
+  pen.rect(left, top, width, height);
+  fill(pen, CARD);
+  stroke(pen, line, 0.8);
+  pen.fillStyle = line;
+  pen.fillRect(left, top, width * boat.health, height);
+}
+
+/**
+ * How far above or below its centre a label clears the hull.
+ * @type {(length: number, boat: Piece) => number}
+ */
+function clearance(length, boat) {
+  return length * mix(HALF_BEAM, 0.55, Math.abs(Math.sin(boat.heading))) + 4;
+}
+
+/** @type {(from: Point, to: Point) => number} */
+const bearing = (from, to) => Math.atan2(to[1] - from[1], to[0] - from[0]);

@@ -1,0 +1,46 @@
+/** Land, and the shallows around it. */
+
+/** @import { Camera } from "viewer/draw/camera.js" */
+/** @import { Pen } from "viewer/draw/pen.js" */
+import { COAST, LAND, MUTED_LAND, SHALLOWS } from "viewer/draw/palette.js";
+import { faded, placed } from "viewer/draw/pen.js";
+
+/** @type {(pen: Pen, camera: Camera, coastline: Path2D) => void} */
+export function drawShallows(pen, camera, coastline) {
+  inCells(pen, camera, (pixel) => {
+    pen.strokeStyle = faded(SHALLOWS, 0.2);
+    for (const width of [1, 2.2]) {
+      pen.lineWidth = width * Math.min(Math.max(1, 6 * pixel), 24 * pixel);
+      pen.stroke(coastline);
+    }
+  });
+}
+
+/** @type {(pen: Pen, camera: Camera, coastline: Path2D, muted: boolean) => void} */
+export function drawLand(pen, camera, coastline, muted) {
+  inCells(pen, camera, (pixel) => {
+    pen.fillStyle = muted ? MUTED_LAND : LAND;
+    pen.fill(coastline);
+    pen.strokeStyle = COAST;
+    pen.lineWidth = Math.min(1.2 * pixel, 0.4);
+    pen.stroke(coastline);
+    // A darker band just inshore gives the land some height.
+    pen.clip(coastline);
+    pen.strokeStyle = faded(COAST, 0.1);
+    for (const width of [5, 12]) {
+      pen.lineWidth = width * pixel;
+      pen.stroke(coastline);
+    }
+  });
+}
+
+/**
+ * Draw in cells. `draw` is told how many cells one pixel of line is.
+ * @type {(pen: Pen, camera: Camera, draw: (pixel: number) => void) => void}
+ */
+function inCells(pen, camera, draw) {
+  placed(pen, camera.toPixel([0, 0]), 0, () => {
+    pen.scale(camera.scale, camera.scale);
+    draw(camera.unit / camera.scale);
+  });
+}

@@ -1,0 +1,79 @@
+/** Strokes that several parts of the chart share. Lengths are CSS pixels. */
+
+/** @import { Point } from "viewer/model/types.js" */
+
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+export const TURN = 2 * Math.PI;
+
+/**
+ * Size a canvas's pixels to the screen's, which also clears it.
+ * @type {(canvas: HTMLCanvasElement, size: Point, density: number) => Pen}
+ */
+export function freshPen(canvas, [width, height], density) {
+  canvas.width = Math.max(1, Math.round(width * density));
+  canvas.height = Math.max(1, Math.round(height * density));
+  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  pen.scale(canvas.width / width, canvas.height / height);
+  pen.lineJoin = "round";
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  return pen;
+}
+
+/**
+ * Draw with the origin at `pixel` and the x axis along `angle`, then put the pen back as it was.
+ * @type {(pen: Pen, pixel: Point, angle: number, draw: () => void) => void}
+ */
+export function placed(pen, pixel, angle, draw) {
+  pen.save();
+  pen.translate(...pixel);
+  pen.rotate(angle);
+  draw();
+  pen.restore();
+}
+
+/** @type {(pen: Pen, centre: Point, radius: number) => void} */
+export function circle(pen, [x, y], radius) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, TURN);
+}
+
+/** @type {(pen: Pen, pixels: Point[]) => void} */
+export function polyline(pen, pixels) {
+  pen.beginPath();
+  for (const pixel of pixels) pen.lineTo(...pixel);
+}
+
+/** @type {(pen: Pen, colour: string, width: number, dashes?: number[]) => void} */
+export function stroke(pen, colour, width, dashes = []) {
+  pen.strokeStyle = colour;
+  pen.lineWidth = width;
+  pen.setLineDash(dashes);
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+/** @type {(pen: Pen, colour: string | CanvasGradient) => void} */
+export function fill(pen, colour) {
+  pen.fillStyle = colour;
+  pen.fill();
+}
+
+/** @type {(colour: string, opacity: number) => string} */
+export function faded(colour, opacity) {
+  const alpha = Math.round(opacity * 255).toString(16);
+  return colour + alpha.padStart(2, "0");
+}
+
+/**
+ * Text with a rim, to stay legible on any ground.
+ * @type {(pen: Pen, text: string, pixel: Point, colour: string, rim: string) => void}
+ */
+export function rimmedText(pen, text, [x, y], colour, rim) {
+  pen.strokeStyle = rim;
+  pen.lineWidth = 2.5;
+  pen.strokeText(text, x, y);
+  pen.fillStyle = colour;
+  pen.fillText(text, x, y);
+}

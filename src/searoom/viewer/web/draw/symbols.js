@@ -1,0 +1,108 @@
+/** The chart's symbols, each drawn about the origin and sized by a hull's length in pixels. */
+
+/** @import { Livery } from "viewer/draw/palette.js" */
+/** @import { Pen } from "viewer/draw/pen.js" */
+import { CARD, FIRE, GOLD, INK } from "viewer/draw/palette.js";
+import { circle, faded, fill, polyline, stroke, TURN } from "viewer/draw/pen.js";
+
+/** Half a hull's width, as a share of its length. */
+export const HALF_BEAM = 0.2;
+
+/**
+ * A hull with its bow along the x axis.
+ * @type {(pen: Pen, length: number, livery: Livery) => void}
+ */
+export function drawHull(pen, length, livery) {
+  pen.save();
+  pen.scale(length, length);
+  if (livery.square) squareHull(pen);
+  else slimHull(pen);
+  stroke(pen, faded(CARD, 0.85), 3.5 / length);
+  fill(pen, livery.hull);
+  stroke(pen, livery.line, Math.max(0.045, 1.2 / length));
+  pen.restore();
+}
+
+/** @type {(pen: Pen, length: number, livery: Livery) => void} */
+export function drawGun(pen, length, livery) {
+  circle(pen, [0, 0], 0.05 * length);
+  pen.rect(0, -0.018 * length, 0.14 * length, 0.036 * length);
+  fill(pen, livery.number);
+}
+
+/**
+ * The sign for a wreck on real charts: a keel and three ribs in a dotted ring.
+ * @type {(pen: Pen, length: number, livery: Livery) => void}
+ */
+export function drawWreck(pen, length, livery) {
+  const colour = faded(livery.line, 0.75);
+  pen.beginPath();
+  pen.ellipse(0, 0, 0.36 * length, 0.24 * length, 0, 0, TURN);
+  fill(pen, faded(CARD, 0.45));
+  stroke(pen, colour, 1, [1.5, 2]);
+  polyline(pen, [
+    [-0.25 * length, 0],
+    [0.25 * length, 0],
+  ]);
+  for (const rib of [-1, 0, 1]) {
+    const half = (rib === 0 ? 0.15 : 0.09) * length;
+    pen.moveTo(0.13 * rib * length, -half);
+    pen.lineTo(0.13 * rib * length, half);
+  }
+  stroke(pen, colour, Math.max(1, 0.04 * length));
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number} height
+ * @param {number} flutter from −1 to 1
+ */
+export function drawFlag(pen, height, flutter) {
+  const wave = 0.07 * flutter;
+  pen.save();
+  pen.scale(height, height);
+  pen.beginPath();
+  pen.moveTo(0, -1);
+  pen.bezierCurveTo(0.25, -1 + wave, 0.45, -0.82 - wave, 0.75, -0.76 + wave / 2);
+  pen.bezierCurveTo(0.45, -0.66 - wave, 0.25, -0.54 + wave, 0, -0.48);
+  fill(pen, GOLD);
+  stroke(pen, INK, 0.04);
+  circle(pen, [0, 0], 0.1);
+  pen.rect(-0.03, -1.04, 0.06, 1.04);
+  fill(pen, INK);
+  pen.restore();
+}
+
+/** @type {(pen: Pen, radius: number) => void} */
+export function drawBurst(pen, radius) {
+  pen.beginPath();
+  for (let corner = 0; corner < 14; corner++) {
+    const distance = corner % 2 ? 0.45 * radius : radius;
+    const angle = (corner / 14) * TURN;
+    pen.lineTo(distance * Math.cos(angle), distance * Math.sin(angle));
+  }
+  pen.closePath();
+  fill(pen, GOLD);
+  stroke(pen, FIRE, 1);
+}
+
+/** @param {Pen} pen */
+function slimHull(pen) {
+  pen.beginPath();
+  pen.moveTo(0.56, 0);
+  pen.bezierCurveTo(0.25, 0.23, -0.2, 0.21, -0.44, 0.12);
+  pen.quadraticCurveTo(-0.52, 0, -0.44, -0.12);
+  pen.bezierCurveTo(-0.2, -0.21, 0.25, -0.23, 0.56, 0);
+}
+
+/** @param {Pen} pen */
+function squareHull(pen) {
+  polyline(pen, [
+    [0.52, 0],
+    [0.22, HALF_BEAM],
+    [-0.46, HALF_BEAM],
+    [-0.46, -HALF_BEAM],
+    [0.22, -HALF_BEAM],
+  ]);
+  pen.closePath();
+}

@@ -1,0 +1,89 @@
+/** Turns recorded frames into the state of the game at any instant. */
+
+/** @import { Entity, Point, Replay } from "viewer/model/types.js" */
+import { blendAt, INSTANT, inForce, positionAt, valueAt } from "viewer/model/tracks.js";
+
+/**
+ * @typedef {object} Piece An entity at one instant.
+ * @property {number} index its place in `Replay.entities`
+ * @property {Entity} entity
+ * @property {string} number what is painted on its deck
+ * @property {Point} point
+ * @property {number} heading radians from east, towards south
+ * @property {number} health a share of full health
+ * @property {number} target
+ * @property {number | null} sunkAt seconds; null while it is afloat
+ */
+
+/**
+ * @typedef {object} Moment
+ * @property {number} time
+ * @property {number} frame the last frame at or before `time`
+ * @property {Piece[]} pieces one per entity
+ * @property {Piece[]} afloat the boats that have not sunk
+ * @property {boolean} captured
+ */
+
+/** @typedef {{label: string, objective: number, points: Point[]}} Course */
+
+/**
+ * The number that ends a boat's name, so that the chart agrees with the plans' words.
+ * @param {Entity} entity
+ */
+export function deckNumber(entity) {
+  return entity.name.match(/\d+$/)?.[0] ?? "";
+}
+
+/** @type {(replay: Replay, time: number) => Moment} */
+export function momentAt(replay, time) {
+  const position = positionAt(replay.times, time);
+  const pieces = replay.entities.map((_, index) => pieceAt(replay, index, position));
+  return {
+    time,
+    frame: Math.floor(position),
+    pieces,
+    afloat: pieces.filter((piece) => piece.entity.kind === "boat" && piece.sunkAt === null),
+    captured: replay.events.some((it) => it.kind === "captured" && it.time <= time + INSTANT),
+  };
+}
+
+/** @type {(entity: Entity, position: number) => Point} */
+export function pointAt(entity, position) {
+  return [blendAt(entity.x, position), blendAt(entity.y, position)];
+}
+
+/** @type {(entity: Entity, position: number) => number} */
+export function headingAt(entity, position) {
+  return Math.atan2(blendAt(entity.heading_y, position), blendAt(entity.heading_x, position));
+}
+
+/** @type {(entity: Entity, frame: number) => boolean} */
+export function hasSunk(entity, frame) {
+  return entity.kind === "boat" && valueAt(entity.health, frame) <= 0;
+}
+
+/**
+ * What a boat is doing, and the part of its path that still lies ahead.
+ * @type {(piece: Piece, frame: number) => Course | null}
+ */
+export function courseAt({ entity: { mind }, sunkAt }, frame) {
+  const route = mind && sunkAt === null && inForce(mind.routes, frame);
+  if (!route) return null;
+  return { ...route, points: route.points.slice(Math.max(0, valueAt(mind.waypoint, frame))) };
+}
+
+/** @type {(replay: Replay, index: number, position: number) => Piece} */
+function pieceAt({ entities, times }, index, position) {
+  const entity = entities[index];
+  const frame = Math.floor(position);
+  return {
+    index,
+    entity,
+    number: deckNumber(entity),
+    point: pointAt(entity, position),
+    heading: headingAt(entity, position),
+    health: Math.max(0, blendAt(entity.health, position)) / (entity.full_health || 1),
+    target: valueAt(entity.target, frame),
+    sunkAt: hasSunk(entity, frame) ? times[entity.health.findIndex((left) => left <= 0)] : null,
+  };
+}

@@ -1,0 +1,74 @@
+/** The panel about the chosen boat: what it is doing, its map's legend, its strongest weights. */
+
+/** @import { Scene } from "viewer/draw/chart.js" */
+/** @import { InfluenceMap } from "viewer/model/influence.js" */
+/** @import { Moment, Piece } from "viewer/model/moment.js" */
+/** @import { View } from "viewer/page/view.js" */
+import { influenceCss } from "viewer/draw/palette.js";
+import { strongestFirst, weightsAt } from "viewer/model/influence.js";
+import { byId, element, setShare, setText } from "viewer/page/dom.js";
+import { activityOf, healthOf, signed } from "viewer/page/words.js";
+
+const MOST_WEIGHTS = 8;
+
+/** @type {(view: View) => (scene: Scene) => void} */
+export function mountInspector(view) {
+  const stops = Array.from({ length: 41 }, (_, stop) => influenceCss(stop / 20 - 1));
+  byId("ramp").style.background = `linear-gradient(to right, ${stops.join()})`;
+  byId("close").addEventListener("click", () => view.choose(null));
+  /** @type {InfluenceMap | null} */
+  let shown = null;
+  return ({ moment, chosen, influence }) => {
+    byId("guide").hidden = chosen !== null;
+    byId("inspector").hidden = chosen === null;
+    byId("influence").hidden = influence === null;
+    if (chosen) describe(chosen, moment);
+    if (influence && influence !== shown) {
+      showLegend(influence.limit);
+      showWeights(influence, moment);
+    }
+    shown = influence;
+  };
+}
+
+/** @type {(boat: Piece, moment: Moment) => void} */
+function describe(boat, { frame }) {
+  const { name, mind, reach } = boat.entity;
+  const activity = activityOf(boat, frame);
+  const health = `Health ${healthOf(boat)}.`;
+  const afloat = mind
+    ? `Objective: ${activity}.\n${health}`
+    : `It holds its position, and fires at the closest enemy within ${reach} cells.\n${health}`;
+  setText(byId("chosen"), name);
+  setText(byId("doing"), boat.sunkAt === null ? afloat : `${activity}.`);
+}
+
+/** @param {number} limit */
+function showLegend(limit) {
+  const ticks = [-limit, 0, limit].map((value) => element("span", "", signed(value)));
+  byId("ticks").replaceChildren(...ticks);
+}
+
+/** @type {(map: InfluenceMap, moment: Moment) => void} */
+function showWeights({ mind, frame }, { pieces }) {
+  const weights = weightsAt(mind, frame).map((value, entity) => ({ entity, value }));
+  const ranked = strongestFirst(weights.filter(({ value }) => value !== 0));
+  // What draws the boat matters most, and a wall of threats must not push it off the list.
+  const pulls = ranked.filter(({ value }) => value < 0).slice(0, MOST_WEIGHTS / 2);
+  const rows = [...new Set([...pulls, ...ranked])]
+    .slice(0, MOST_WEIGHTS)
+    .sort((one, other) => one.value - other.value)
+    .map(({ entity, value }) => weightRow(pieces[entity], value, Math.abs(ranked[0].value)));
+  byId("weights").replaceChildren(...(rows.length ? rows : [element("li", "hint", "All zero.")]));
+}
+
+/** @type {(piece: Piece, weight: number, strongest: number) => HTMLElement} */
+function weightRow({ entity, sunkAt }, weight, strongest) {
+  const bar = element("span", "bar");
+  const end = 0.5 + weight / strongest / 2;
+  setShare(bar, "--from", Math.min(0.5, end));
+  setShare(bar, "--to", Math.max(0.5, end));
+  bar.style.setProperty("--fill", influenceCss(0.8 * Math.sign(weight)));
+  const name = element("span", "name", entity.name);
+  return element("li", sunkAt === null ? "" : "sunk", name, bar, element("b", "", signed(weight)));
+}
