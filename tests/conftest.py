@@ -1,0 +1,61 @@
+"""Fixtures that open pages in a real browser."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from support import lacking
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+
+# Playwright holds an event loop on this thread while it runs, so it must not outlive a module.
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium: the one that SEAROOM_CHROMIUM names, or else the one on PATH."""
+    named = os.environ.get("SEAROOM_CHROMIUM")
+    program = next(filter(None, map(shutil.which, [named] if named else CHROMIUM_NAMES)), None)
+    if program is None:
+        lacking("Chromium is missing: put it on PATH, or its path in SEAROOM_CHROMIUM.")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """Open an HTML file. The test fails if the page logs an error or asks for anything else.
+
+    `fragment` is what follows "#". Other keywords go to Playwright's `new_page`.
+    """
+    pages, faults = [], []
+
+    def note_message(message):
+        if message.type == "error":
+            faults.append(f"console error: {message.text}")
+
+    def open_file(path, fragment="", **options):
+        address = Path(path).resolve().as_uri()
+
+        def note_request(request):
+            if request.url.partition("#")[0] != address and not request.url.startswith("data:"):
+                faults.append(f"request: {request.url}")
+
+        defaults = {"viewport": {"width": 1366, "height": 768}, "offline": True}
+        page = browser.new_page(**defaults | options)
+        pages.append(page)
+        page.on("console", note_message)
+        page.on("pageerror", lambda error: faults.append(f"uncaught: {error.stack}"))
+        page.on("request", note_request)
+        page.on("websocket", lambda socket: faults.append(f"socket: {socket.url}"))
+        page.goto(f"{address}#{fragment}" if fragment else address)
+        return page
+
+    yield open_file
+    for page in pages:
+        page.close()
+    assert not faults, "\n".join(faults)
