@@ -26,16 +26,17 @@ export function drawBoats(pen, camera, { moment, chosen }) {
   }
   for (const boat of boats) {
     drawBoat(pen, camera, boat, moment.pieces[boat.target]);
-    if (uncluttered || boat === chosen) drawNumber(pen, camera, boat);
+    if (uncluttered || boat === chosen) drawNumber(pen, camera, boat, boat === chosen);
   }
 }
 
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
 export function drawRanges(pen, camera, { moment, chosen, influence }) {
   // Many overlapping ranges must not add up to a solid blot.
-  const strength = Math.min(1, Math.sqrt(CROWD / moment.pieces.length));
+  const strength = Math.min(1, camera.zoom * Math.sqrt(CROWD / moment.pieces.length));
   for (const boat of moment.afloat) {
     const { side, reach, mind } = boat.entity;
+    if (influence && side === chosen?.entity.side && boat !== chosen) continue;
     const livery = liveryOf(side);
     circle(pen, camera.toPixel(boat.point), reach * camera.scale);
     if (!influence && !mind) fill(pen, faded(livery.line, 0.05 * strength));
@@ -61,14 +62,15 @@ function drawBoat(pen, camera, boat, target) {
   });
 }
 
-/** @type {(pen: Pen, camera: Camera, boat: Piece) => void} */
-function drawNumber(pen, camera, boat) {
+/** @type {(pen: Pen, camera: Camera, boat: Piece, haloed: boolean) => void} */
+function drawNumber(pen, camera, boat, haloed) {
   const length = camera.hullLength;
   const livery = liveryOf(boat.entity.side);
   const [x, y] = camera.toPixel(boat.point);
   if (length < ROOM_FOR_NUMBER) {
     pen.font = font(10.5 * camera.unit, 700);
-    rimmedText(pen, boat.number, [x, y + clearance(length, boat) + 5], livery.line, CARD);
+    const below = (haloed ? length : clearance(length, boat)) + 5 * camera.unit;
+    rimmedText(pen, boat.number, [x, y + below], livery.line, CARD);
     return;
   }
   const aft = 0.12 * length;
@@ -90,6 +92,7 @@ function drawHealth(pen, camera, boat) {
   const [left, top] = [x - width / 2, y - clearance(length, boat) - height];
   pen.beginPath();
   pen.rect(left, top, width, height);
+  stroke(pen, faded(CARD, 0.8), 2.6);
   fill(pen, CARD);
   stroke(pen, line, 0.8);
   pen.fillStyle = line;

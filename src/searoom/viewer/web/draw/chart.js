@@ -29,15 +29,14 @@ import { drawTracks, drawWakes } from "viewer/draw/wakes.js";
  * @property {boolean} calm whether to leave out decorative motion
  */
 
-/** What lies above the land, from the bottom up. */
+/** What lies above the border, from the bottom up. */
 const UPPER_LAYERS = [
-  drawFlagRings,
   drawTracks,
   drawWrecks,
   drawPath,
   drawShots,
-  drawHalo,
   drawBoats,
+  drawHalo,
   drawSinkings,
   drawObjective,
   drawFlags,
@@ -77,6 +76,7 @@ export class Chart {
     drawWakes(pen, camera, scene);
     pen.drawImage(this.#land, 0, 0, ...camera.canvasSize);
     if (scene.ranges) drawRanges(pen, camera, scene);
+    drawFlagRings(pen, camera, scene);
     pen.restore();
     drawBorder(pen, camera);
     pen.save();

@@ -17,7 +17,8 @@ export function drawHull(pen, length, livery) {
   pen.scale(length, length);
   if (livery.square) squareHull(pen);
   else slimHull(pen);
-  stroke(pen, faded(CARD, 0.85), 3.5 / length);
+  // A pale rim keeps hulls apart when they sail in a bunch.
+  stroke(pen, faded(CARD, 0.9), Math.max(0.11, 3.2 / length));
   fill(pen, livery.hull);
   stroke(pen, livery.line, Math.max(0.045, 1.2 / length));
   pen.restore();

@@ -3,6 +3,7 @@
 /** @import { GameEvent } from "viewer/model/types.js" */
 /** @import { View } from "viewer/page/view.js" */
 /** @import { Playback } from "viewer/playback.js" */
+import { deckNumber } from "viewer/model/moment.js";
 import { byId, element, setShare, setText, wearLivery } from "viewer/page/dom.js";
 import { seconds } from "viewer/page/words.js";
 import { SPEEDS } from "viewer/playback.js";
@@ -55,8 +56,10 @@ function mountTimeline(view, playback) {
 
 /** @type {(event: GameEvent, view: View, playback: Playback) => HTMLElement} */
 function mark(event, view, playback) {
-  const button = element("button", `mark ${event.kind}`);
+  const number = event.kind === "sunk" ? deckNumber(view.replay.entities[event.entity]) : "";
+  const button = element("button", `mark mark-${event.kind}`, number);
   button.title = `${seconds(event.time)}: ${event.text}`;
+  button.ariaLabel = button.title;
   wearLivery(button, view.replay.entities[event.entity].side);
   setShare(button, "left", event.time / (playback.duration || 1));
   button.addEventListener("click", () => {

@@ -9,7 +9,7 @@ import { strongestFirst, weightsAt } from "viewer/model/influence.js";
 import { byId, element, setShare, setText } from "viewer/page/dom.js";
 import { activityOf, healthOf, signed } from "viewer/page/words.js";
 
-const MOST_WEIGHTS = 8;
+const MOST_WEIGHTS = 10;
 
 /** @type {(view: View) => (scene: Scene) => void} */
 export function mountInspector(view) {
@@ -59,7 +59,10 @@ function showWeights({ mind, frame }, { pieces }) {
     .slice(0, MOST_WEIGHTS)
     .sort((one, other) => one.value - other.value)
     .map(({ entity, value }) => weightRow(pieces[entity], value, Math.abs(ranked[0].value)));
-  byId("weights").replaceChildren(...(rows.length ? rows : [element("li", "hint", "All zero.")]));
+  const unlisted = ranked.length - rows.length;
+  if (unlisted) rows.push(element("li", "hint", `and ${unlisted} more`));
+  if (!rows.length) rows.push(element("li", "hint", "all zero"));
+  byId("weights").replaceChildren(...rows);
 }
 
 /** @type {(piece: Piece, weight: number, strongest: number) => HTMLElement} */

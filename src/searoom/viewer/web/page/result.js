@@ -5,6 +5,9 @@
 /** @import { Playback } from "viewer/playback.js" */
 import { byId } from "viewer/page/dom.js";
 
+/** Pixels from a shallow chart's edge to the middle of the banner beside it. */
+const CLEARANCE = 56;
+
 /** @type {(view: View, playback: Playback) => (scene: Scene) => void} */
 export function mountResult({ chart: { camera } }, playback) {
   const banner = byId("result");
@@ -12,7 +15,9 @@ export function mountResult({ chart: { camera } }, playback) {
     // Games tend to end at the flag, so the banner keeps to the other half of the chart.
     const flag = moment.pieces.find((piece) => piece.entity.kind === "flag");
     const high = flag !== undefined && flag.point[1] > camera.centre[1];
-    banner.style.top = `${camera.window.top + (high ? 0.13 : 0.87) * camera.window.height}px`;
+    const height = camera.canvasSize[1];
+    const offset = Math.min(0.34 * height, camera.window.height / 2 + CLEARANCE * camera.unit);
+    banner.style.top = `${height / 2 + (high ? -offset : offset)}px`;
     banner.hidden = !playback.ended;
   };
 }
