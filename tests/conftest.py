@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from support import lacking
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+WINDOW = {"viewport": {"width": 1366, "height": 768}, "offline": True}
 
 
 # Playwright holds an event loop on this thread while it runs, so it must not outlive a module.
@@ -26,8 +27,16 @@ def browser():
         launched.close()
 
 
+@pytest.fixture(scope="module")
+def shared_window(browser):
+    """A new tab is much cheaper than a new window. The blank one keeps this window open."""
+    context = browser.new_context(**WINDOW)
+    context.new_page()
+    return context
+
+
 @pytest.fixture
-def open_page(browser):
+def open_page(browser, shared_window):
     """Open an HTML file. The test fails if the page logs an error or asks for anything else.
 
     `fragment` is what follows "#". Other keywords go to Playwright's `new_page`.
@@ -45,8 +54,7 @@ def open_page(browser):
             if request.url.partition("#")[0] != address and not request.url.startswith("data:"):
                 faults.append(f"request: {request.url}")
 
-        defaults = {"viewport": {"width": 1366, "height": 768}, "offline": True}
-        page = browser.new_page(**defaults | options)
+        page = browser.new_page(**WINDOW | options) if options else shared_window.new_page()
         pages.append(page)
         page.on("console", note_message)
         page.on("pageerror", lambda error: faults.append(f"uncaught: {error.stack}"))

@@ -56,7 +56,7 @@ def test_users_words_stay_text(watch):
 
 @pytest.mark.parametrize(("width", "height"), [(1366, 768), (1920, 1080)])
 def test_everything_fits_a_desktop_without_scrolling(watch, width, height):
-    page = watch("boat=1", parade(32, 32, 5), viewport={"width": width, "height": height})
+    page = watch("boat=1", parade(32, 32, 9), viewport={"width": width, "height": height})
     assert page.evaluate(OVERFLOW) == [0, 0]
     for panel in ("aside", "#roster"):
         assert page.locator(panel).evaluate("it => it.scrollHeight === it.clientHeight")
