@@ -1,6 +1,8 @@
 """Helpers that tests in several folders share."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -10,3 +12,16 @@ def lacking(reason):
     if os.environ.get("CI") == "true":
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def searoom_command(*arguments):
+    return [sys.executable, "-m", "searoom", *map(str, arguments)]
+
+
+def run_python(code, **environment):
+    """Run code in a new process, and return what it printed."""
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done

@@ -1,1 +1,31 @@
-"""Evolve game AI that people can read."""
+"""Evolve game AI that people can read: influence maps show why each unit goes where it goes."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from searoom.errors import SearoomError
+    from searoom.experiments.evolving import evolve, resume
+    from searoom.experiments.matching import match
+    from searoom.experiments.reporting import report
+
+__all__ = ["SearoomError", "evolve", "match", "report", "resume"]
+
+# Loaded on first use, so that importing one part of searoom does not import the rest.
+_HOMES = {
+    "SearoomError": "errors",
+    "evolve": "experiments.evolving",
+    "match": "experiments.matching",
+    "report": "experiments.reporting",
+    "resume": "experiments.evolving",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'searoom' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"searoom.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,11 +1,13 @@
 """Read the files that users write, with errors that name the file, the key and a fix."""
 
+import contextlib
 import json
 import os
+import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self, TextIO, TypeVar
 
 import pydantic
 from pydantic_core import ErrorDetails
@@ -137,13 +139,26 @@ def _describe(problem: ErrorDetails) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text)
+
+
+def write_json(path: Path, document: Any) -> None:
+    """Write JSON for people to read: indented, but with each list of numbers on one line."""
+    text = json.dumps(document, indent=2)
+    numbers = re.compile(r"\[\n[-+\d.e,\s]+\]")
+    write_text(path, numbers.sub(lambda found: json.dumps(json.loads(found[0])), text) + "\n")
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
     """Replace `path` in one step, so that a crash or a full disk leaves the old file whole."""
     draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("w", encoding="utf-8", newline="") as file:
-                file.write(text)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)

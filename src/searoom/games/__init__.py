@@ -1,1 +1,1 @@
-"""The games."""
+"""The games. A new one is a folder here and a line in `registry.GAMES`."""

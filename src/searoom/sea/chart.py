@@ -37,3 +37,10 @@ def new_chart(is_water: NDArray[np.bool_]) -> Chart:
 def is_clear(chart: Chart, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Say whether no land lies between two points on the water."""
     return not chart.has_land or in_sight(chart.is_water, chart.stride, x, y, to_x, to_y)
+
+
+def water_grid(chart: Chart) -> NDArray[np.bool_]:
+    """Return a read-only `[row, column]` view of the water, without the border."""
+    grid = chart.is_water.reshape(-1, chart.stride)[1:-1, 1:-1]
+    grid.flags.writeable = False
+    return grid

@@ -73,7 +73,7 @@ def price_cells(values: NDArray[np.int32], cost: NDArray[np.float64]) -> None:
 
 @kernel
 def follow_route(boat: Boat, route: NDArray[np.int32], chart: Chart, flag: int) -> None:
-    """Set heading and speed for this tick. A boat stops at its destination, but not for the flag."""
+    """Set heading and speed for this tick. A boat brakes for any destination but the flag."""
     if boat.waypoint >= boat.route_length:
         brake(boat)
         return

@@ -28,13 +28,13 @@ class Fleet(Document):
     """One side's boats, which are all alike."""
 
     at: list[Point] = Field(max_length=MAX_BOATS)
-    health: Number = Field(100.0, ge=0.001, le=1e6)
-    damage: Number = Field(20.0, ge=0, le=1e6)
-    range: Number = Field(4.0, ge=0, le=64)
+    health: Number = Field(default=100.0, ge=0.001, le=1e6)
+    damage: Number = Field(default=20.0, ge=0, le=1e6)
+    range: Number = Field(default=4.0, ge=0, le=64)
     # A boat that moved over a cell a tick could jump land.
-    speed: Number = Field(1.2, gt=0, le=10)
-    acceleration: Number = Field(0.4, gt=0, le=100)
-    turn_rate: Number = Field(60.0, gt=0, le=900)
+    speed: Number = Field(default=1.2, gt=0, le=10)
+    acceleration: Number = Field(default=0.4, gt=0, le=100)
+    turn_rate: Number = Field(default=60.0, gt=0, le=900)
 
 
 class Defence(Fleet):
@@ -44,9 +44,9 @@ class Defence(Fleet):
 class PaperSettings(Document):
     """What the paper changed from one scenario to the next. These are its scenario 1's."""
 
-    population: Whole = Field(10, ge=2, le=10_000)
-    friend_weight: Number = Field(12.0, ge=0, le=1e6)
-    enemy_weight: Number = Field(12.0, ge=0, le=1e6)
+    population: Whole = Field(default=10, ge=2, le=10_000)
+    friend_weight: Number = Field(default=12.0, ge=0, le=1e6)
+    enemy_weight: Number = Field(default=12.0, ge=0, le=1e6)
 
 
 def _join_rows(land: Any) -> Any:
@@ -57,9 +57,9 @@ def _join_rows(land: Any) -> Any:
 class Scenario(Document):
     format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     game: Annotated[Literal["flag"], AnyCase]
-    name: str = Field("", max_length=200)
+    name: str = Field(default="", max_length=200)
     size: tuple[Length, Length] | None = None
-    time_limit: Number = Field(50.0, ge=0.1, le=3600)
+    time_limit: Number = Field(default=50.0, ge=0.1, le=3600)
     flag: Point
     land: Annotated[str | None, BeforeValidator(_join_rows)] = None
     attackers: Fleet

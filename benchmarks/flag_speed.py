@@ -1,0 +1,85 @@
+"""The flag game's speed beside SMAX, its threads, its memory and its start-up. Needs Linux."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from smax import smax_rate
+
+import searoom
+
+SCENARIO = "flag/two-rows"
+GAMES = 20_000
+SEEDS = range(3)
+
+
+def command(*arguments: object, **environment: str) -> tuple[float, float]:
+    """Run the command line, and return its seconds and its peak megabytes."""
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "searoom", *map(str, arguments)],
+        env=os.environ | environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"searoom {arguments} failed")
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def timed_match(run: Path, workers: int) -> tuple[float, float]:
+    """Return simulated seconds per CPU-second, and games per second on the clock."""
+    cpu, clock = time.process_time(), time.perf_counter()
+    result = searoom.match(SCENARIO, run, games=GAMES, workers=workers)
+    cpu, clock = time.process_time() - cpu, time.perf_counter() - clock
+    return result.game_seconds / cpu, GAMES / clock
+
+
+def show_start_up(folder: Path) -> None:
+    one_game = ("match", SCENARIO, "rush", "--games", 1)
+    cache = {"SEAROOM_CACHE_DIR": str(folder / "cache")}
+    print(f"first compile, and one game  {command(*one_game, **cache)[0]:.1f} s")
+    tiny_run = ("evolve", SCENARIO, "--games", 1, "--out")
+    for name, runs in (
+        ("warm start, and one game", [one_game] * 5),
+        (
+            "a one-game run, judged, with pages",
+            [(*tiny_run, folder / f"tiny{n}") for n in range(5)],
+        ),
+        ("--help", [("--help",)] * 5),
+    ):
+        print(f"{name}  {statistics.median(command(*run, **cache)[0] for run in runs):.2f} s")
+
+
+def show_runs(folder: Path) -> list[Path]:
+    command("match", SCENARIO, "rush", "--games", 1)
+    for seed in SEEDS:
+        seconds, peak = command("evolve", SCENARIO, "--seed", seed, "--out", folder / str(seed))
+        print(f"evolve, default budget, seed {seed}  {seconds:.1f} s, peak {peak:.0f} MB")
+    for games in (10_000, 1_000_000):
+        seconds, peak = command("evolve", SCENARIO, "--games", games, "--out", folder / f"g{games}")
+        print(f"evolve, {games:,} games  {seconds:.1f} s, peak {peak:.0f} MB")
+    return [folder / str(seed) for seed in SEEDS]
+
+
+def show_simulation(runs: list[Path]) -> None:
+    peer = smax_rate()
+    print(f"SMAX  {peer:,.0f} simulated seconds per CPU-second")
+    searoom.match(SCENARIO, "rush", games=1)
+    for run in runs:
+        (rate, one), (_, two) = (max(timed_match(run, n) for _ in range(3)) for n in (1, 2))
+        print(
+            f"champion of seed {run.name}  {rate:,.0f}, {rate / peer:.1f}× SMAX; "
+            f"{one:,.0f} games a second; two threads {two / one:.2f}×"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        show_start_up(Path(scratch))
+        show_simulation(show_runs(Path(scratch)))

@@ -1,0 +1,99 @@
+"""The one match loop: observe, act, advance."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.arena.view import View
+from searoom.errors import InputError, UserCodeError
+
+# What a player answers with. Each game says what its orders are; they stand until replaced.
+Orders = Any
+# A record array, one record a game. Each game adds its own fields to these two: `winner`, a seat
+# or DRAW; and `seconds`, the simulated time.
+Outcomes = NDArray[Any]
+DRAW = -1
+
+
+class Player(Protocol):
+    def act(self, view: View) -> Orders:
+        """Return new orders, or None to let the last ones stand."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A named source of players, one for each game."""
+
+    name: str
+    make: Callable[[], Player]
+    is_users: bool = False  # users' code may fail, and need not be safe on threads
+
+
+class Match(Protocol):
+    """One game in progress."""
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def decision_ticks(self) -> int:
+        """The ticks from one decision to the next."""
+
+    @property
+    def over(self) -> bool: ...
+
+    @property
+    def outcome(self) -> Outcomes:
+        """One record."""
+
+    def observe(self, seat: int) -> View: ...
+
+    def give(self, seat: int, orders: Orders) -> None:
+        """Check a player's orders, which take effect at the next `advance`."""
+
+    def advance(self, ticks: int) -> None: ...
+
+
+def play(
+    match: Match, entrants: Sequence[Entrant], watch: Callable[[], None] | None = None
+) -> None:
+    """Play to the end, calling `watch` after every tick. All decide before any order counts."""
+    players = [_blaming(entrant, match, entrant.make) for entrant in entrants]
+    while not match.over:
+        for seat, entrant in enumerate(entrants):
+            orders = _blaming(entrant, match, players[seat].act, match.observe(seat))
+            if orders is not None:
+                _give(match, seat, orders, entrant)
+        if watch is None:
+            match.advance(match.decision_ticks)
+            continue
+        for _ in range(match.decision_ticks):
+            if not match.over:
+                match.advance(1)
+                watch()
+
+
+def _blaming(entrant: Entrant, match: Match, call: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return call(*arguments)
+    except Exception as error:
+        if not entrant.is_users:
+            raise
+        message = f"{entrant.name} raised {error!r} in the game with seed {match.seed}."
+        raise UserCodeError(message) from error
+
+
+def _give(match: Match, seat: int, orders: Orders, entrant: Entrant) -> None:
+    try:
+        match.give(seat, orders)
+    except InputError as error:
+        raise InputError(f"{entrant.name}, in the game with seed {match.seed}: {error}") from None
+
+
+def wins(outcomes: Outcomes, seat: int = 0) -> NDArray[np.float64]:
+    """Return 1 for each game that `seat` won, and 0 for the rest."""
+    won: NDArray[np.float64] = (outcomes["winner"] == seat).astype(np.float64)
+    return won

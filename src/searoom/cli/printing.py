@@ -1,0 +1,67 @@
+"""Results in words, or as JSON."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TextIO
+
+if TYPE_CHECKING:
+    from searoom.analysis.summary import Verdict
+    from searoom.experiments.evolving import RunResult
+    from searoom.experiments.matching import MatchResult
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str = "", file: TextIO | None = None) -> None:
+    """Print text that may hold a user's names, which must not drive the terminal."""
+    print(_CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text), file=file, flush=True)
+
+
+def show_json(result: Any) -> None:
+    print(json.dumps(dataclasses.asdict(result), default=str))
+
+
+def show_builtins(sections: Mapping[str, Mapping[str, str]]) -> None:
+    width = max(len(name) for names in sections.values() for name in names)
+    for heading, names in sections.items():
+        say(heading.capitalize())
+        for name, about in names.items():
+            say(f"  {name:{width}}  {about}")
+
+
+def show_run(result: RunResult) -> None:
+    say(
+        f"{result.scenario}: {result.games:,} games in {result.generations:,} generations "
+        f"(method {result.method}, seed {result.seed})"
+    )
+    _show_verdict(result.verdict)
+    say(f"\nWatch it:  {result.run / 'replay.html'}\nCurves:    {result.run / 'report.html'}")
+
+
+def _show_verdict(verdict: Verdict) -> None:
+    say(f"\nWins in {verdict.conditions} (95% interval)")
+    for name, rate in verdict.win_rates.items():
+        say(f"  {name:9} {rate.rate:6.1%}  ({rate.interval})")
+    as_written = "wins" if verdict.wins_as_written else "loses"
+    say(f"From the starts as written, the champion {as_written}.")
+    say("\nThe plan, read from the replay's game")
+    for name, words in verdict.plan.items():
+        say(f"  {name}: {words}")
+
+
+def show_match(result: MatchResult) -> None:
+    say(f"{result.scenario}: {result.games:,} games, jitter {result.jitter:g}, seed {result.seed}")
+    for seat, side in enumerate(result.sides):
+        who = f"{side} ({result.players[seat]})" if seat < len(result.players) else side
+        line = f"  {who} won {result.wins[seat]:,}: {result.wins[seat] / result.games:.1%}"
+        # With no jitter every game is the same game, and an interval would claim too much.
+        has_interval = seat == 0 and result.jitter > 0
+        say(line + (f" (95% interval {result.win_rate.interval})" if has_interval else ""))
+    if result.draws:
+        say(f"  {result.draws:,} were drawn")
+    if result.replay:
+        say(f"Watch it:  {result.replay}")

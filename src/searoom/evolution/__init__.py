@@ -1,0 +1,1 @@
+"""Search methods and their operators. Nothing here knows of a game."""

@@ -1,0 +1,167 @@
+"""The default method for a noisy game: small islands that race, in seasons of knock-out rounds.
+
+Three things defeat a plain genetic algorithm here, and each has its answer:
+
+- A genome that wins on one set of starts often loses on the next. Every trial uses fresh seeds,
+  shared by all who play in it, and parents are played again beside their children.
+- Most children are plainly worse. A *race* drops them after two games, and spends the rest on
+  those that are hard to tell apart.
+- A population soon settles on one idea, often not the best. A *season* starts many islands, and
+  halves them round by round. The winner defends its place against the next season's newcomers.
+"""
+
+import itertools
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from searoom._files import Document, Whole
+from searoom._seeds import game_seeds, generator
+from searoom.evolution.method import (
+    Champion,
+    Generation,
+    Genomes,
+    Measures,
+    Outcomes,
+    Script,
+    Trial,
+)
+
+# A race's stages: the share of the field that plays, and on how many more starts.
+Stages = Sequence[tuple[float, int]]
+BREEDING_RACE: Stages = ((1, 2), (1 / 3, 4), (1 / 8, 10))
+PLAY_OFF: Stages = ((1, 64), (1 / 4, 256))
+PLAY_OFF_FIELD = 16
+PLAY_OFF_EVERY = 10
+# How much longer each round of a season is than the one before.
+GROWTH = 1.5
+
+# [field, runner, FITNESS or WINS]
+Scores = NDArray[np.float64]
+FITNESS, WINS = 0, 1
+
+
+class LeagueSettings(Document):
+    islands: Whole = Field(default=8, ge=2, le=256)  # at the start of a season
+    population: Whole = Field(default=48, ge=8, le=1000)  # on each island; an eighth become parents
+    round_generations: Whole = Field(default=10, ge=1, le=10_000)  # in a season's first round
+
+
+@dataclass(frozen=True)
+class Variation:
+    """Where new genomes come from."""
+
+    founders: Callable[[np.random.Generator, int], Genomes]
+    children: Callable[[np.random.Generator, Genomes, Genomes], Genomes]  # of mothers and fathers
+
+
+class Standings(NamedTuple):
+    """The end of a race, with mean scores."""
+
+    finalists: Genomes  # [field, place], best first
+    final: Scores
+    opening: Scores  # of all runners, as they were entered, in the first stage
+
+
+class League:
+    def __init__(
+        self, variation: Variation, measures: Measures, settings: LeagueSettings, seed: int
+    ) -> None:
+        self._variation, self._measures, self._settings = variation, measures, settings
+        self._seed = seed
+        self._starts_used = 0
+        self._generation = 0
+        self._champion: Genomes | None = None
+
+    def script(self) -> Script:
+        islands = self._newcomers(0, self._settings.islands)
+        for season in itertools.count(1):
+            holder = yield from self._season(islands)
+            newcomers = self._newcomers(season, self._settings.islands - 1)
+            islands = np.concatenate([holder, newcomers])
+
+    def _newcomers(self, season: int, count: int) -> Genomes:
+        size = self._settings.population
+        founders = self._variation.founders(generator(self._seed, "founders", season), count * size)
+        return founders.reshape(count, size, *founders.shape[1:])
+
+    def _season(
+        self, islands: Genomes
+    ) -> Generator[Trial | Generation | Champion, Outcomes, Genomes]:
+        """Take `[island, member]` genomes, and return the one island that is left."""
+        generations = self._settings.round_generations
+        while True:
+            for left in reversed(range(generations)):
+                standings = yield from self._race(islands, BREEDING_RACE)
+                yield from self._report(standings)
+                islands = self._next_generation(standings.finalists)
+                if left % PLAY_OFF_EVERY == 0:
+                    strength = yield from self._play_off(standings.finalists)
+            kept = np.argsort(-strength, kind="stable")[: (len(islands) + 1) // 2]
+            islands, generations = islands[kept], int(generations * GROWTH)
+            if len(islands) == 1:
+                return islands
+
+    def _race(self, fields: Genomes, stages: Stages) -> Generator[Trial, Outcomes, Standings]:
+        """Race each field apart, but all on the same seeds and in the same trials."""
+        count, size = fields.shape[:2]
+        field, totals, played = np.arange(count)[:, None], np.zeros((count, size, 2)), 0
+        for share, starts in stages:
+            runners = max(1, int(share * size))
+            fields = fields[:, :runners]
+            totals = totals[:, :runners] + (yield from self._play(fields, starts))
+            if played == 0:
+                opening = totals / starts
+            played += starts
+            order = np.argsort(-totals[..., FITNESS], axis=1, kind="stable")
+            fields, totals = fields[field, order], totals[field, order]
+        return Standings(fields, totals / played, opening)
+
+    def _play(self, fields: Genomes, starts: int) -> Generator[Trial, Outcomes, Scores]:
+        """Return every runner's summed scores on seeds that no trial has used."""
+        seeds = game_seeds(self._seed, "training", self._starts_used, starts)
+        self._starts_used += starts
+        outcomes = yield Trial(fields.reshape(-1, *fields.shape[2:]), seeds)
+        sums = [self._measures.fitness(outcomes).sum(1), self._measures.wins(outcomes).sum(1)]
+        return np.stack(sums, axis=-1).reshape(*fields.shape[:2], 2)
+
+    def _report(self, standings: Standings) -> Script:
+        island = int(standings.final[:, 0, FITNESS].argmax())
+        best, scores = standings.finalists[island, 0], standings.final[island, 0]
+        if self._champion is None:
+            yield Champion(best)
+        means = standings.opening.mean(axis=(0, 1))
+        yield Generation(best, scores[FITNESS], means[FITNESS], scores[WINS], means[WINS])
+
+    def _next_generation(self, parents: Genomes) -> Genomes:
+        """Keep the parents, and fill each island with children of the better of two."""
+        random = generator(self._seed, "breeding", self._generation)
+        self._generation += 1
+        count, kept = parents.shape[:2]
+        shape = (count, self._settings.population - kept)
+        island, genome = np.arange(count)[:, None], parents.shape[2:]
+        mothers = parents[island, random.integers(kept, size=(2, *shape)).min(axis=0)]
+        fathers = parents[island, random.integers(kept, size=shape)]
+        children = self._variation.children(
+            random, mothers.reshape(-1, *genome), fathers.reshape(-1, *genome)
+        )
+        return np.concatenate([parents, children.reshape(*shape, *genome)], axis=1)
+
+    def _play_off(
+        self, parents: Genomes
+    ) -> Generator[Trial | Champion, Outcomes, NDArray[np.float64]]:
+        """Set each island's best against the champion. Return each island's strength."""
+        sent = parents[:, : max(1, PLAY_OFF_FIELD // len(parents))]
+        field = sent.reshape(-1, *sent.shape[2:])
+        holder = field[:0] if self._champion is None else self._champion[None]
+        standings = yield from self._race(np.concatenate([field, holder])[None], PLAY_OFF)
+        # Fitness only stands in for winning, so wins decide and fitness breaks ties.
+        self._champion = standings.finalists[0, standings.final[0, :, WINS].argmax()]
+        yield Champion(self._champion)
+        by_island = standings.opening[0, : len(field), FITNESS].reshape(len(parents), -1)
+        strength: NDArray[np.float64] = by_island.max(axis=1)
+        return strength

@@ -1,0 +1,1 @@
+"""The commands as functions: each joins a game, players or a method, and a run."""

@@ -1,0 +1,148 @@
+"""`searoom evolve` and `searoom resume`."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from searoom._files import plain_name, write_json, write_text
+from searoom.analysis.summary import Verdict
+from searoom.errors import InputError, suggestion
+from searoom.evolution.method import Matches, Outcomes
+from searoom.experiments.arguments import PathLike, checked_games, checked_seed
+from searoom.experiments.folders import CHAMPION, REPLAY, run_folder
+from searoom.experiments.judging import judge_champion
+from searoom.experiments.progress import Listener, Progress
+from searoom.experiments.reporting import write_report
+from searoom.experiments.training import Trainer
+from searoom.games.contract import Game, Training
+from searoom.games.registry import load_scenario, open_scenario
+from searoom.runs.store import RunStore
+from searoom.runs.workers import Workers
+from searoom.viewer import render_replay
+
+
+@dataclass(frozen=True)
+class RunResult:
+    run: Path  # the folder
+    scenario: str
+    method: str
+    seed: int
+    games: int
+    generations: int
+    digest: str  # a hash of every training outcome, in order
+    verdict: Verdict  # how the champion does on games that it never trained on
+
+
+def evolve(
+    *scenarios: PathLike,
+    method: str = "default",
+    games: int | None = None,
+    seed: int = 0,
+    out: PathLike | None = None,
+    settings: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    progress: Listener | None = None,
+) -> RunResult:
+    """Evolve a player for a scenario in `games` games, and write the run to the folder `out`.
+
+    The result depends on the scenario, `method`, `settings`, `seed` and `games` alone.
+    """
+    if len(scenarios) != 1:
+        raise InputError(f"A run trains on one scenario; {len(scenarios)} were given.")
+    game, method, seed = open_scenario(scenarios[0]), plain_name(method), checked_seed(seed)
+    if method not in game.methods:
+        raise InputError(f'method: "{method}" is unknown. {suggestion(str(method), game.methods)}')
+    training = game.training(method, settings or {}, seed)
+    facts = {
+        "scenario": game.document(),
+        "title": game.name,
+        "rules": game.rules_version,
+        "method": method,
+        "settings": training.settings,
+        "seed": seed,
+        "budget": game.default_games if games is None else checked_games(games),
+        "games": 0,
+        "champion": game.player_document(training.method.champion),
+        "verdict": None,
+    }
+    with (
+        Workers(workers, game.task_games) as pool,
+        RunStore.create(run_folder(out, scenarios[0]), facts) as store,
+    ):
+        return _carry_on(game, training, store, pool, progress)
+
+
+def resume(
+    run: PathLike,
+    *,
+    games: int | None = None,
+    workers: int | None = None,
+    progress: Listener | None = None,
+) -> RunResult:
+    """Finish an interrupted run, or extend one to a total of `games` games."""
+    with RunStore.open(Path(run), write=True) as store:
+        facts = store.facts()
+        game = load_scenario(facts["scenario"], store.path)
+        _check_rules(facts["rules"], game, store)
+        training = game.training(facts["method"], facts["settings"], facts["seed"])
+        budget = facts["budget"] if games is None else checked_games(games)
+        if budget < facts["games"]:
+            raise InputError(
+                f"games: {store.folder} has played {facts['games']:,} already. "
+                f"--games is the total, so give more than that."
+            )
+        with Workers(workers, game.task_games) as pool:
+            store.set_facts({"budget": budget})
+            return _carry_on(game, training, store, pool, progress)
+
+
+def _check_rules(version: int, game: Game, store: RunStore) -> None:
+    if version != game.rules_version:
+        raise InputError(
+            f"{store.folder}: was played under version {version} of the rules, and this searoom "
+            f"has {game.rules_version}. Its champion and report still open, but it cannot go on."
+        )
+
+
+def _carry_on(
+    game: Game, training: Training, store: RunStore, pool: Workers, progress: Listener | None
+) -> RunResult:
+    budget = store.facts()["budget"]
+    trainer = Trainer(training.method, store, game.player_document)
+
+    def announce() -> None:
+        note = f"best wins {trainer.latest.best_wins:.0%}" if trainer.latest else ""
+        if progress:
+            progress(Progress(trainer.games, budget, note, store.folder))
+
+    def play(matches: Matches) -> Outcomes:
+        return pool.play(len(matches), lambda a, b: training.play(matches.part(a, b)))
+
+    trainer.catch_up()
+    store.commit()
+    announce()
+    trainer.train(budget, play, announce)
+    return _finish(game, training.jitter, store, pool)
+
+
+def _finish(game: Game, jitter: float, store: RunStore, pool: Workers) -> RunResult:
+    facts = store.facts()
+    champion = game.read_player(facts["champion"], "champion", 0)
+    verdict, replay = judge_champion(game, champion, facts["seed"], jitter, pool)
+    store.set_facts({"verdict": dataclasses.asdict(verdict)})
+    store.commit()
+    write_json(store.folder / CHAMPION, facts["champion"])
+    write_text(store.folder / REPLAY, render_replay(replay))
+    write_report([store], store.folder)
+    return RunResult(
+        run=store.folder,
+        scenario=game.name,
+        method=facts["method"],
+        seed=facts["seed"],
+        games=facts["games"],
+        generations=store.generation_count(),
+        digest=facts["digest"],
+        verdict=verdict,
+    )

@@ -1,0 +1,42 @@
+"""Where a run's files go."""
+
+import itertools
+import os
+from pathlib import Path
+
+from searoom.errors import InputError, StorageError
+from searoom.experiments.arguments import PathLike
+from searoom.runs.store import FILE_NAME
+
+CHAMPION = "champion.json"
+REPLAY = "replay.html"
+REPORT = "report.html"
+CURVES = "report.csv"
+
+
+def run_folder(out: PathLike | None, subject: PathLike) -> Path:
+    """Return `out`, or else a new folder under `runs/` named for `subject`."""
+    if out is None:
+        return _new_folder(Path("runs", Path(subject).stem.strip()))
+    folder = Path(out)
+    taken = [name for name in (CHAMPION, REPLAY, REPORT, CURVES) if os.path.lexists(folder / name)]
+    # Where there is a store, it gives the better message.
+    if taken and not (folder / FILE_NAME).exists():
+        raise InputError(
+            f"{folder} holds a {taken[0]} that a run would replace. Choose another --out."
+        )
+    return folder
+
+
+def _new_folder(first: Path) -> Path:
+    numbered = (first.with_name(f"{first.name}-{n}") for n in itertools.count(2))
+    folder = first
+    while True:
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            folder = next(numbered)
+        except OSError as error:
+            raise StorageError(f"{folder}: cannot be made: {error.strerror}. Give --out.") from None
+        else:
+            return folder

@@ -1,0 +1,26 @@
+"""Measure a champion on games that it was not chosen on, beside the built-in players."""
+
+from searoom.analysis.summary import Verdict
+from searoom.arena.match import Entrant
+from searoom.arena.replay import Replay
+from searoom.experiments.series import Series, play_series, typical_replay
+from searoom.games.contract import Game
+from searoom.runs.workers import Workers
+
+FRESH_GAMES = 1000
+
+
+def judge_champion(
+    game: Game, champion: Entrant, seed: int, jitter: float, workers: Workers
+) -> tuple[Verdict, Replay]:
+    """Play the very games of `searoom match` with this seed, so that anyone can check them."""
+    series = Series(game, [champion], seed, jitter)
+    tally = play_series(series, FRESH_GAMES, workers)
+    rates = {champion.name: tally.win_rate}
+    for name in game.players:
+        baseline = Series(game, [game.builtin_player(name, 0)], seed, jitter)
+        rates[name] = play_series(baseline, FRESH_GAMES, workers).win_rate
+    as_written = play_series(Series(game, [champion], seed, 0.0), 1, workers)
+    replay = typical_replay(series, tally)
+    plan = {entity.name: entity.mind.plan for entity in replay.entities if entity.mind}
+    return Verdict(jitter, rates, as_written.ends[0] == 1, plan), replay

@@ -1,0 +1,22 @@
+"""`searoom list`: what is built in."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from searoom._files import read_text
+from searoom.games.registry import GAMES, builtin_scenarios, game_class
+
+
+def builtins() -> dict[str, Mapping[str, str]]:
+    """Return, under each heading, names and a line about each."""
+    sections: dict[str, Mapping[str, str]] = {}
+    for kind in GAMES:
+        files = builtin_scenarios(kind)
+        sections[f"{kind} scenarios"] = {name: _first_comment(files[name]) for name in files}
+        sections[f"{kind} players"] = game_class(kind).players
+        sections[f"{kind} methods"] = game_class(kind).methods
+    return sections
+
+
+def _first_comment(path: Path) -> str:
+    return read_text(path).partition("\n")[0].removeprefix("# ")

@@ -1,0 +1,93 @@
+"""`searoom match`: play players on a scenario, and count the wins."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from searoom._files import write_text
+from searoom.analysis.intervals import WinRate
+from searoom.arena.match import DRAW
+from searoom.errors import InputError
+from searoom.experiments.arguments import (
+    PathLike,
+    checked_games,
+    checked_jitter,
+    checked_seed,
+    page_path,
+)
+from searoom.experiments.players import PlayerLike, find_player
+from searoom.experiments.progress import Listener, Progress
+from searoom.experiments.series import Series, Tally, play_series, typical_replay
+from searoom.games.contract import Game
+from searoom.games.registry import open_scenario
+from searoom.runs.workers import Workers
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    scenario: str
+    sides: tuple[str, str]
+    players: list[str]  # by seat
+    games: int
+    wins: tuple[int, int]  # by seat
+    draws: int
+    win_rate: WinRate  # the first seat's
+    jitter: float
+    seed: int
+    game_seconds: float  # simulated, summed
+    digest: str  # a hash of every outcome, in order
+    replay: Path | None
+
+
+def match(
+    scenario: PathLike,
+    *players: PlayerLike,
+    games: int = 100,
+    jitter: float | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    replay: PathLike | None = None,
+    progress: Listener | None = None,
+) -> MatchResult:
+    """Play `games` games, the first player in the first seat.
+
+    `jitter` moves every start by up to that many cells on each axis; the default is the game's.
+    `replay` names an HTML file for the first game that has the most common result.
+    """
+    games, seed = checked_games(games), checked_seed(seed)
+    page = None if replay is None else page_path(replay)
+    game = open_scenario(scenario)
+    jitter = game.default_jitter if jitter is None else checked_jitter(jitter)
+    _check_seats(game, len(players))
+    entrants = [find_player(game, player, seat) for seat, player in enumerate(players)]
+    series = Series(game, entrants, seed, jitter)
+
+    def announce(tally: Tally) -> None:
+        if progress:
+            progress(Progress(tally.games, games, f"wins {tally.win_rate.rate:.0%}"))
+
+    with Workers(workers, game.task_games) as pool:
+        tally = play_series(series, games, pool, announce)
+    if page:
+        from searoom.viewer import render_replay
+
+        write_text(page, render_replay(typical_replay(series, tally)))
+    return MatchResult(
+        scenario=game.name,
+        sides=game.sides,
+        players=[entrant.name for entrant in entrants],
+        games=games,
+        wins=(tally.ends[0], tally.ends[1]),
+        draws=tally.ends[DRAW],
+        win_rate=tally.win_rate,
+        jitter=jitter,
+        seed=seed,
+        game_seconds=tally.game_seconds,
+        digest=tally.digest,
+        replay=page,
+    )
+
+
+def _check_seats(game: Game, count: int) -> None:
+    if count != game.seats:
+        wanted = " and one for the ".join(game.sides[: game.seats])
+        raise InputError(f'"{game.name}" takes one player for the {wanted}; {count} were given.')

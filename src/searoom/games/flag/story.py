@@ -1,0 +1,93 @@
+"""A boat's plan in words, read from what it did and not from its weights."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.sea.weapons import NOBODY
+
+# An objective that is dropped sooner than this was a passing thought.
+BRIEF_TICKS = 15
+MAX_STEPS = 6
+
+
+@dataclass(frozen=True)
+class Leg:
+    """A stretch of a game that a boat spent on one objective."""
+
+    objective: int
+    first_tick: int
+    last_tick: int
+
+
+@dataclass(frozen=True)
+class Voyage:
+    """What one boat did."""
+
+    boat: int
+    legs: Sequence[Leg]
+    fired_at: frozenset[int]
+    left_home: bool
+
+
+@dataclass(frozen=True)
+class Cast:
+    """Everyone in a game, and what became of them. The flag comes last."""
+
+    names: Sequence[str]
+    sides: Sequence[int]
+    sunk_at: dict[int, int]  # entity to tick
+    captor: int
+    last_tick: int
+
+
+def objective_label(boat: int, objective: int, cast: Cast) -> str:
+    """Say what a boat is trying to do."""
+    if objective in (NOBODY, boat):
+        return "hold position"
+    if objective == len(cast.names) - 1:
+        return "take the flag"
+    verb = "follow" if cast.sides[objective] == cast.sides[boat] else "sink"
+    return f"{verb} {cast.names[objective]}"
+
+
+def plan_in_words(voyage: Voyage, cast: Cast) -> str:
+    """Return such as "sink defender 4, then the flag (takes the flag at 31s)"."""
+    lasting = [leg for leg in voyage.legs[:-1] if _matters(leg, cast)] + list(voyage.legs[-1:])
+    steps = [step for step, _ in itertools.groupby(_deed(leg, voyage, cast) for leg in lasting)]
+    if steps[-1] == "wait":
+        steps[-1] = "hold position" if voyage.left_home else "stay home"
+    if len(steps) > MAX_STEPS:
+        steps = [*steps[: MAX_STEPS - 2], f"{len(steps) - MAX_STEPS + 1} more moves", steps[-1]]
+    return ", then ".join(steps) + _fate(voyage.boat, cast)
+
+
+def _matters(leg: Leg, cast: Cast) -> bool:
+    return leg.last_tick - leg.first_tick >= BRIEF_TICKS or _ends_in_sinking(leg, cast)
+
+
+def _ends_in_sinking(leg: Leg, cast: Cast) -> bool:
+    return cast.sunk_at.get(leg.objective) == leg.last_tick
+
+
+def _deed(leg: Leg, voyage: Voyage, cast: Cast) -> str:
+    if leg.objective in (NOBODY, voyage.boat):
+        return "wait"
+    if leg.objective == len(cast.names) - 1:
+        return "the flag"
+    label = objective_label(voyage.boat, leg.objective, cast)
+    if not label.startswith("sink"):
+        return label
+    name = cast.names[leg.objective]
+    if leg.objective not in voyage.fired_at:
+        return f"head for {name}"
+    return label if _ends_in_sinking(leg, cast) else f"attack {name}"
+
+
+def _fate(boat: int, cast: Cast) -> str:
+    if boat == cast.captor:
+        return f" (takes the flag at {cast.last_tick / TICKS_PER_SECOND:.0f}s)"
+    if boat in cast.sunk_at:
+        return f" (sunk at {cast.sunk_at[boat] / TICKS_PER_SECOND:.0f}s)"
+    return ""

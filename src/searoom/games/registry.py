@@ -1,0 +1,53 @@
+"""Find a game by its name, and a scenario by its name or file."""
+
+import os
+import pkgutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from searoom._files import plain_name, read_toml
+from searoom.errors import InputError, suggestion
+from searoom.games.contract import Game
+
+# Named and not imported, so that playing one game loads no other.
+GAMES = {"flag": "searoom.games.flag.game:FlagGame"}
+
+
+def game_class(kind: str) -> type[Game]:
+    game: type[Game] = pkgutil.resolve_name(GAMES[kind])
+    return game
+
+
+def builtin_scenarios(kind: str) -> dict[str, Path]:
+    files = sorted(game_class(kind).scenario_folder.glob("*.toml"))
+    return {f"{kind}/{path.stem}": path for path in files}
+
+
+def open_scenario(reference: str | os.PathLike[str]) -> Game:
+    """Open a built-in scenario such as `flag/two-rows`, or a TOML file."""
+    path = _scenario_path(os.fspath(reference))
+    return load_scenario(read_toml(path), path)
+
+
+def load_scenario(table: Mapping[str, Any], source: Path) -> Game:
+    kinds = [plain_name(value) for key, value in table.items() if plain_name(key) == "game"]
+    if not kinds:
+        raise InputError(f'{source}: game: is missing. Begin the file with game = "flag".')
+    if not isinstance(kinds[0], str) or kinds[0] not in GAMES:
+        hint = suggestion(str(kinds[0]), GAMES)
+        raise InputError(f"{source}: game: {kinds[0]!r:.40} is unknown. {hint}")
+    return game_class(kinds[0]).load(table, source)
+
+
+def _scenario_path(reference: str) -> Path:
+    name = plain_name(reference).replace("\\", "/")
+    kind = name.partition("/")[0]
+    if kind in GAMES and name in builtin_scenarios(kind):
+        return builtin_scenarios(kind)[name]
+    if name.endswith(".toml") or os.path.isfile(reference):  # noqa: PTH113 (never raises)
+        return Path(reference)
+    known = [scenario for kind in GAMES for scenario in builtin_scenarios(kind)]
+    raise InputError(
+        f'"{reference}" is neither a built-in scenario nor a .toml file. {suggestion(name, known)}'
+    )

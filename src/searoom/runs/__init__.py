@@ -1,0 +1,1 @@
+"""Where a run is kept, and who does its work."""

@@ -1,0 +1,194 @@
+"""A run's SQLite file: its settings, every training outcome, and each generation's summary."""
+
+import contextlib
+import io
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.errors import InputError, StorageError
+from searoom.evolution.method import Generation
+
+FILE_NAME = "run.sqlite"
+FORMAT = 1
+APPLICATION_ID = 0x53454152  # "SEAR"
+
+_TABLES = (
+    "CREATE TABLE facts (key TEXT PRIMARY KEY, json TEXT NOT NULL)",
+    """CREATE TABLE batches (
+        first_game INTEGER PRIMARY KEY, questions BLOB NOT NULL, outcomes BLOB NOT NULL)""",
+    """CREATE TABLE generations (
+        number INTEGER PRIMARY KEY, games INTEGER NOT NULL,
+        best_fitness REAL NOT NULL, mean_fitness REAL NOT NULL,
+        best_wins REAL NOT NULL, mean_wins REAL NOT NULL, best BLOB NOT NULL)""",
+)
+CURVES = ("number", "games", "best_fitness", "mean_fitness", "best_wins", "mean_wins")
+
+
+class Batch(NamedTuple):
+    """Consecutive games of a run."""
+
+    first_game: int
+    questions: bytes  # a hash of the genomes and seeds of every game so far
+    outcomes: NDArray[Any]
+
+
+class RunStore:
+    """An open run. A writer holds the write lock until it closes; readers see its last commit."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.path = folder / FILE_NAME
+        with self._explained():
+            self._database = sqlite3.connect(self.path, isolation_level=None, timeout=30)
+
+    @classmethod
+    def create(cls, folder: Path, facts: Mapping[str, Any]) -> Self:
+        """Begin a run in a folder that holds none."""
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise StorageError(f"{folder}: cannot be made a folder: {error.strerror}.") from None
+        store = cls(folder)
+        with contextlib.ExitStack() as on_failure:
+            on_failure.push(store)
+            store._lock()
+            # An empty file is what a run leaves that was killed before its first commit.
+            if not store._is_empty():
+                raise InputError(
+                    f"{folder} already holds a run. Go on with it by `searoom resume`, "
+                    "or choose another --out."
+                )
+            store._execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            store._execute(f"PRAGMA user_version = {FORMAT}")
+            for table in _TABLES:
+                store._execute(table)
+            store.set_facts(facts)
+            store.commit()
+            on_failure.pop_all()
+        return store
+
+    @classmethod
+    def open(cls, folder: Path, *, write: bool = False) -> Self:
+        folder = folder.parent if folder.name == FILE_NAME and folder.is_file() else folder
+        if not (folder / FILE_NAME).is_file():
+            raise InputError(f"{folder}: is not a run's folder, as it holds no {FILE_NAME}.")
+        store = cls(folder)
+        with contextlib.ExitStack() as on_failure:
+            on_failure.push(store)
+            store._check_format()
+            if write:
+                store._lock()
+            on_failure.pop_all()
+        return store
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._database.close()
+
+    def facts(self) -> dict[str, Any]:
+        rows = self._execute("SELECT key, json FROM facts")
+        return {key: json.loads(text) for key, text in rows}
+
+    def set_facts(self, facts: Mapping[str, Any]) -> None:
+        for key, value in facts.items():
+            self._execute("REPLACE INTO facts VALUES (?, ?)", key, json.dumps(value))
+
+    def add_batch(self, batch: Batch) -> None:
+        row = batch.first_game, batch.questions, _packed(batch.outcomes)
+        self._execute("INSERT INTO batches VALUES (?, ?, ?)", *row)
+
+    def batches(self) -> Iterator[Batch]:
+        """Read one at a time, so that memory does not grow with the run."""
+        with self._explained():
+            query = "SELECT first_game, questions, outcomes FROM batches ORDER BY first_game"
+            for first_game, questions, outcomes in self._database.execute(query):
+                yield Batch(first_game, questions, _unpacked(outcomes))
+
+    def add_generation(self, number: int, games: int, generation: Generation) -> None:
+        self._execute(
+            "INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(number, games, generation.best_fitness, generation.mean_fitness),
+            *(generation.best_wins, generation.mean_wins, generation.best.tobytes()),
+        )
+
+    def generation_count(self) -> int:
+        return int(self._execute("SELECT coalesce(max(number) + 1, 0) FROM generations")[0][0])
+
+    def curves(self, page: int = 4096) -> Iterator[tuple[Any, ...]]:
+        """Yield each generation's CURVES, in pages so that a slow reader holds up no writer."""
+        query = f"SELECT {', '.join(CURVES)} FROM generations WHERE number >= ? AND number < ?"
+        count = self.generation_count()
+        for first in range(0, count, page):
+            yield from self._execute(f"{query} ORDER BY number", first, min(first + page, count))
+
+    def commit(self) -> None:
+        """Make all that was added safe on disk, and keep the write lock."""
+        self._execute("COMMIT")
+        self._execute("BEGIN IMMEDIATE")
+
+    def _lock(self) -> None:
+        self._execute("PRAGMA busy_timeout = 0")
+        self._execute("BEGIN IMMEDIATE")
+        self._execute("PRAGMA busy_timeout = 30000")
+
+    def _is_empty(self) -> bool:
+        return not self._execute("SELECT 1 FROM sqlite_master LIMIT 1")
+
+    def _check_format(self) -> None:
+        if self._is_empty():
+            raise InputError(f"{self.folder}: this run never began. Start it by `searoom evolve`.")
+        if self._execute("PRAGMA application_id")[0][0] != APPLICATION_ID:
+            raise InputError(f"{self.path}: is a database, but not a searoom run.")
+        version = self._execute("PRAGMA user_version")[0][0]
+        if version > FORMAT:
+            raise InputError(
+                f"{self.path}: format {version} needs a newer searoom; this one reads {FORMAT}."
+            )
+
+    def _execute(self, statement: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._database.execute(statement, values).fetchall()
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise _explain(error, self.path) from None
+        except zlib.error:
+            raise StorageError(f"{self.path}: the stored outcomes are damaged.") from None
+
+
+def _explain(error: sqlite3.Error, path: Path) -> Exception:
+    kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if kind in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CONSTRAINT):
+        return InputError(
+            f"{path.parent} already holds a run that another process is working on. "
+            "Let it end before you `searoom resume`, or choose another --out."
+        )
+    if kind in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return StorageError(
+            f"{path}: {error}. All committed games are kept: "
+            "free some disk space, then `searoom resume`."
+        )
+    return StorageError(f"{path}: {error}.")
+
+
+def _packed(array: NDArray[Any]) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return zlib.compress(buffer.getvalue(), 1)
+
+
+def _unpacked(content: bytes) -> NDArray[Any]:
+    array: NDArray[Any] = np.load(io.BytesIO(zlib.decompress(content)), allow_pickle=False)
+    return array

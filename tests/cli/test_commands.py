@@ -1,0 +1,97 @@
+import json
+import subprocess
+
+import pytest
+from typer.testing import CliRunner
+
+from searoom.cli.commands import app
+
+from staging import SCENARIO
+from support import run_python, searoom_command
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def invoke(line):
+    return CliRunner().invoke(app, line.split(), catch_exceptions=False)
+
+
+def test_list_names_what_is_built_in():
+    names = {line.split()[0] for line in invoke("list").stdout.splitlines()}
+    assert names >= {
+        "flag/line",
+        "flag/screen",
+        "flag/two-rows",
+        "flag/nine",
+        "rush",
+        "skirt",
+        "paper",
+    }
+
+
+def test_a_run_ends_with_win_rates_and_a_plan():
+    printed = invoke("evolve flag/line --games 4000").stdout
+    rates = [line.split()[0] for line in printed.splitlines() if "% to " in line]
+    assert rates == ["champion", "rush", "skirt"]
+    assert "boat 5: " in printed
+    assert "takes the flag" in printed
+
+
+def test_json_is_one_object_with_the_promised_keys():
+    evolved = json.loads(
+        invoke(
+            "evolve flag/line --games 60 --method paper --set population=6 --out r --json"
+        ).stdout
+    )
+    assert (evolved["run"], evolved["games"], evolved["generations"]) == ("r", 60, 10)
+    assert json.loads(invoke("resume r --json").stdout) == evolved
+    matched = json.loads(invoke("match flag/line r --games 7 --json").stdout)
+    assert matched.keys() >= {"games", "wins", "draws", "game_seconds", "digest"}
+    assert sum(matched["wins"]) == 7
+
+
+def test_identical_games_get_no_interval():
+    assert "interval" in invoke("match flag/line rush").stdout
+    assert "interval" not in invoke("match flag/line rush --jitter 0").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("evolve missing.toml", "missing.toml: cannot be read"),
+        ("evolve flag/line flag/nine", "one scenario"),
+        ("evolve flag/line --set population", "KEY=VALUE"),
+        ("match flag/line rsh", 'Did you mean "rush"'),
+        ("match flag/line rush skirt", "takes one player"),
+        ("match flag/line nowhere:Player", "No module named"),
+        ("match flag/line json:nothing", 'has no "nothing"'),
+        ("match flag/line json:loads", "act(view)"),
+        ("resume .", "holds no run.sqlite"),
+        ("report nowhere", "holds no run.sqlite"),
+    ],
+)
+def test_bad_input_exits_with_2_and_a_message(line, message):
+    result = invoke(line)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_a_name_cannot_drive_the_terminal(tmp_path):
+    (tmp_path / "s.toml").write_text(SCENARIO.replace("Two boats", "\\u001b[2J[red]"))
+    assert invoke("match s.toml rush").stdout.startswith("\\x1b[2J[red] and a sentry")
+
+
+def test_a_player_in_the_current_folder_may_print_without_spoiling_the_json(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Idle:\n    def act(self, view):\n        print('hm')\n"
+    )
+    command = searoom_command("match", "flag/line", "mine:Idle", "--games", 2, "--json")
+    assert json.loads(subprocess.run(command, capture_output=True).stdout)["wins"] == [0, 2]
+
+
+def test_help_loads_nothing_heavy():
+    loaded = run_python("import sys, searoom.cli; print(*sys.modules)").stdout.split()
+    assert not {"numpy", "numba", "pydantic", "matplotlib", "jinja2"} & set(loaded)

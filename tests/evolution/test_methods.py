@@ -1,0 +1,85 @@
+"""One suite over every method, on a toy game whose best genome is known."""
+
+import numpy as np
+import pytest
+
+from searoom.errors import InputError
+from searoom.evolution.generational import Breeding, Population, genetic_algorithm, random_search
+from searoom.evolution.league import League, LeagueSettings, Variation
+from searoom.evolution.method import Measures, Scripted
+from searoom.evolution.team_operators import mutate_teams
+from searoom.genes import GeneTable
+
+GENES = GeneTable(2, 3, -50, 50)
+MEASURES = Measures(lambda outcomes: outcomes, lambda outcomes: 1.0 * (outcomes > -10))
+VARIATION = Variation(GENES.sample, lambda random, mothers, _: mutate_teams(random, mothers, GENES))
+SCRIPTS = {
+    "paper": lambda seed: genetic_algorithm(GENES, MEASURES, Breeding(), seed),
+    "random": lambda seed: random_search(GENES, MEASURES, Population(), seed),
+    "league": lambda seed: League(VARIATION, MEASURES, LeagueSettings(islands=3), seed).script(),
+}
+every_method = pytest.mark.parametrize("name", SCRIPTS)
+
+
+def error_of(genomes):
+    return np.abs(genomes.astype(float) - 20).sum(axis=(-1, -2))
+
+
+def score(matches):
+    return -error_of(matches.genomes[matches.entrants])
+
+
+def drive(method, games, play=score, at_once=10**9):
+    asked, generations = [], []
+    while games:
+        matches = method.ask(min(games, at_once))
+        generations += method.tell(matches.ids, play(matches))
+        asked.append(matches)
+        games -= len(matches)
+    return asked, generations
+
+
+@pytest.mark.parametrize(("name", "most"), [("paper", 3), ("random", 50), ("league", 3)])
+def test_it_closes_in_on_the_optimum(name, most):
+    method = Scripted(SCRIPTS[name](0))
+    drive(method, 20_000)
+    assert error_of(method.champion) <= most
+
+
+@every_method
+def test_how_outcomes_are_cut_up_and_ordered_changes_nothing(name):
+    whole, shuffled = Scripted(SCRIPTS[name](1)), Scripted(SCRIPTS[name](1))
+    for trial in drive(whole, 10**4)[0][:-1]:
+        parts = list(iter(lambda: shuffled.ask(7) or None, None))
+        assert np.array_equal(parts[0].genomes, trial.genomes)
+        assert np.array_equal(np.concatenate([part.seeds for part in parts]), trial.seeds)
+        for part in reversed(parts):
+            shuffled.tell(part.ids[::-1], score(part)[::-1])
+
+
+@every_method
+def test_all_zero_fitness_is_survived(name):
+    _, generations = drive(Scripted(SCRIPTS[name](0)), 3000, lambda m: np.zeros(len(m)))
+    assert generations
+    assert {(g.best_fitness, g.mean_fitness) for g in generations} == {(0, 0)}
+
+
+@pytest.mark.parametrize("name", ["paper", "league"])
+def test_an_elite_is_played_again_on_new_starts(name):
+    method = Scripted(SCRIPTS[name](0))
+    earlier, generations = [], []
+    while not generations:
+        earlier.append(method.ask(10**9))
+        generations = method.tell(earlier[-1].ids, score(earlier[-1]))
+    following = method.ask(10**9)
+    assert any(np.array_equal(genome, generations[0].best) for genome in following.genomes)
+    assert not set(following.seeds) & {seed for matches in earlier for seed in matches.seeds}
+
+
+def test_an_outcome_that_was_not_awaited_is_refused():
+    method = Scripted(SCRIPTS["paper"](0))
+    matches = method.ask(4)
+    method.tell(matches.ids, score(matches))
+    for ids in (matches.ids, matches.ids + 4):
+        with pytest.raises(InputError, match="told twice, or was never asked"):
+            method.tell(ids, score(matches))

@@ -1,0 +1,83 @@
+import math
+
+import numpy as np
+import pytest
+
+from searoom.sea.chart import water_grid
+
+from oracles import dijkstra, path_cost
+from staging import influence_map, random_stage, stage, start, ticks
+
+
+def papers_map(game, boats, mover, weights):
+    """The tactics paper's loop, from nothing."""
+    width, height = game.scenario.size
+    rows, columns = np.indices((height, width))
+    values = np.zeros((height, width))
+    for boat, weight in zip(boats, weights, strict=False):
+        distance = np.hypot(rows - math.floor(boat.y + 0.5), columns - math.floor(boat.x + 0.5))
+        if boat.afloat and boat.side == boats[mover].side:
+            values[distance == 0] += weight
+        elif boat.afloat:
+            values += np.where(distance <= boat.reach, weight - distance * weight / boat.reach, 0)
+    values[int(game.scenario.flag[1]), int(game.scenario.flag[0])] += weights[-1]
+    return values
+
+
+def cell_of(node, game):
+    return node // game.rules.chart.stride - 1, node % game.rules.chart.stride - 1
+
+
+def test_an_enemy_fades_out_to_its_range_and_overlaps_sum():
+    match = start(stage([[1, 1], [12, 10]], [[10, 10], [14, 10]]), [0, 7, 40, -20, -3])
+    match.advance(0)
+    values = influence_map(match, 0)
+    assert values[10, 5:19].tolist() == [0, 0, 10, 20, 30, 40, 25, 17, -5, -20, -15, -10, -5, 0]
+    assert values[1:4, 28:31].tolist() == [[0, 0, 0], [0, -3, 0], [0, 0, 0]]
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_maps_kept_up_by_changes_equal_maps_drawn_afresh(seed):
+    game, weights = random_stage(seed, moves=seed % 2 == 1)
+    match, table = start(game, *weights), np.concatenate(weights)
+    for tick, boats in enumerate(ticks(match)):
+        for mover in np.flatnonzero(boats.afloat[: len(table)]) if tick % 7 == 0 else ():
+            expected = papers_map(game, boats, mover, table[mover])
+            assert np.abs(influence_map(match, mover) - expected).max() < 0.1
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_boats_plan_for_the_lowest_cell_exactly_when_the_paper_says(seed):
+    game, weights = random_stage(seed, moves=seed % 2 == 1)
+    match = start(game, *weights)
+    match.advance(1)
+    movers = range(game.scenario.mover_count)
+    before, maps = match.battle.boats.copy(), [influence_map(match, m) for m in movers]
+    for boats in ticks(match):
+        for mover in (m for m in movers if before[m].afloat):
+            old, new, values = before[mover], boats[mover], maps[mover]
+            lowest = np.argwhere(values == values.min()) if values.min() < 0 else []
+            if old.destination < 0 or len(lowest) == 0:
+                expected = (old.destination < 0) != (len(lowest) == 0)
+            else:
+                moved = np.hypot(*(lowest - cell_of(old.destination, game)).T).min()
+                expected = moved > 3
+            expected |= old.objective in np.flatnonzero(~before["afloat"])
+            assert new.plans - old.plans == expected
+            if expected and len(lowest):
+                assert values[cell_of(new.destination, game)] == values.min()
+        before, maps = boats, [influence_map(match, m) for m in movers]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_route_is_the_cheapest_over_the_map(seed):
+    game, (weights,) = random_stage(seed, land=True)
+    weights[0, -1] = -50
+    match = start(game, weights)
+    match.advance(0)
+    cost = 10 + np.maximum(influence_map(match, 0), 0)
+    cost[~water_grid(game.rules.chart)] = np.inf
+    match.advance(1)
+    nodes = match.battle.routes[0, : match.battle.boats[0].route_length]
+    cells = np.stack(cell_of(nodes, game), axis=1)
+    assert path_cost(cost, cells) == pytest.approx(dijkstra(cost, cells[0])[tuple(cells[-1])])

@@ -1,0 +1,108 @@
+"""Set up small flag games and watch them."""
+
+from pathlib import Path
+
+import numpy as np
+
+from searoom._kernel import columns
+from searoom.arena.match import Entrant
+from searoom.games.flag.game import FlagGame
+from searoom.games.flag.match import FlagMatch
+from searoom.games.flag.state import UNIT, new_battle
+from searoom.games.flag.tactic import Tactic
+
+SCENARIO = """\
+game = "flag"
+name = "Two boats and a sentry"
+size = [32, 32]
+time_limit = 50
+flag = [29, 2]
+
+[attackers]
+at = [[8, 27], [11, 27]]
+range = 4.0
+
+[defenders]
+at = [[20, 10]]
+damage = 35
+"""
+
+
+def stage(attackers, defenders=(), *, flag=(29, 2), attack=None, defence=None, **keys):
+    table = {
+        "game": "flag",
+        "flag": flag,
+        "attackers": {"at": attackers, **(attack or {})},
+        "defenders": {"at": defenders, **(defence or {})},
+        **({} if "land" in keys else {"size": (32, 32)}),
+        **keys,
+    }
+    return FlagGame.load(table, Path("staged.toml"))
+
+
+def entrant(weights):
+    return Entrant("staged", lambda: Tactic(np.array(weights, np.int8)))
+
+
+def start(game, *weights, seed=0, jitter=0):
+    match = FlagMatch(new_battle(game.rules, game.scenario.mover_count), seed, jitter)
+    for seat, rows in enumerate(weights):
+        match.give(seat, rows)
+    return match
+
+
+def ticks(match):
+    """Yield the boats after each tick."""
+    while not match.over:
+        match.advance(1)
+        yield columns(match.battle.boats).copy().view(np.recarray)
+
+
+def history(game, *weights, **how):
+    """Return the finished match, and its boats as [tick, boat]."""
+    match = start(game, *weights, **how)
+    return match, np.stack(list(ticks(match))).view(np.recarray)
+
+
+def influence_map(match, mover):
+    stride = match.battle.rules.chart.stride
+    return match.battle.maps[mover].reshape(-1, stride)[1:-1, 1:-1] / UNIT
+
+
+def plans(game, *weights):
+    replay = game.record([entrant(rows) for rows in weights], 0, 0)
+    return [entity.mind.plan for entity in replay.entities if entity.mind]
+
+
+def random_stage(seed, *, land=False, moves=False):
+    """Return a small random game, and random weights for each side that takes them."""
+    random = np.random.default_rng(seed)
+    width, height = random.integers(6, 25, 2).tolist()
+    is_land = random.random((height, width)) < (0.2 if land else 0)
+    from scipy import ndimage
+
+    waters, _ = ndimage.label(~is_land)
+    open_cells = np.argwhere(waters == np.bincount(waters[waters > 0]).argmax())[:, ::-1]
+    attackers, defenders = (random.choice(open_cells, random.integers(1, 6)).tolist() for _ in "ab")
+
+    def stats():
+        return {
+            "range": random.uniform(0, 6),
+            "damage": random.uniform(0, 30),
+            "speed": random.uniform(0.5, 4),
+            "acceleration": random.uniform(0.2, 3),
+            "turn_rate": random.uniform(30, 200),
+        }
+
+    game = stage(
+        attackers,
+        defenders,
+        flag=random.choice(open_cells).tolist(),
+        attack=stats(),
+        defence={**stats(), "moves": moves},
+        land=["".join(".#"[cell] for cell in row) for row in is_land.tolist()],
+        time_limit=20,
+    )
+    entities = len(attackers) + len(defenders) + 1
+    sides = (attackers, defenders) if moves else (attackers,)
+    return game, [random.integers(-50, 51, (len(side), entities)) for side in sides]
