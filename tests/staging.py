@@ -65,8 +65,10 @@ def history(game, *weights, **how):
 
 
 def influence_map(match, mover):
-    stride = match.battle.rules.chart.stride
-    return match.battle.maps[mover].reshape(-1, stride)[1:-1, 1:-1] / UNIT
+    chart = match.battle.rules.chart
+    return (
+        match.battle.maps[mover, : len(chart.waters)].reshape(-1, chart.stride)[1:-1, 1:-1] / UNIT
+    )
 
 
 def plans(game, *weights):

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from searoom.spatial._search import find_route, new_search
+from searoom.spatial._search import find_route, new_search, walk_straight
 
 from oracles import dijkstra, path_cost
 
@@ -14,7 +14,8 @@ def route(cost, start, goal, search=None):
     search.cost[:] = np.pad(cost, 1, constant_values=np.inf).ravel()
     nodes = np.empty(cost.size, np.int32)
     ends = [(row + 1) * (width + 2) + column + 1 for row, column in (start, goal)]
-    count = find_route(search, *ends, cost.min(), nodes)
+    count = walk_straight(search.cost, width + 2, tuple(ends), cost.min(), np.inf, nodes)
+    count = count or find_route(search, *ends, cost.min(), nodes)
     return np.stack(np.divmod(nodes[:count], width + 2), axis=1) - 1
 
 

@@ -6,7 +6,7 @@ Ties are broken relative to the direction of the goal, so no corner of the map i
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,11 +79,10 @@ def find_route(
 ) -> int:
     """Write a cheapest path's nodes into `route` and return their count, or 0 if there is none.
 
-    Both ends are open, and `cheapest` is at most the least cost in the grid.
+    Both ends are open, and `cheapest` is at most the least cost in the grid. Try `walk_straight`
+    first: it is far quicker where it succeeds.
     """
-    ahead, aside, length, drift = orient(search, start, goal)
-    if walk_straight(search.cost, start, ahead, aside, length, drift, cheapest, route):
-        return length + 1
+    orient(search, start, goal)
     for node in range(len(search.spent)):
         search.spent[node] = math.inf
     search.spent[start] = 0.0
@@ -97,54 +96,62 @@ def find_route(
 
 
 @kernel
-def orient(search: Search, start: int, goal: int) -> tuple[int, int, int, int]:
-    """Lay the steps out toward the goal. Return its two axes, and its distance along each."""
-    stride = search.stride
-    down, right = goal // stride - start // stride, goal % stride - start % stride
+def axes_toward(down: int, right: int) -> tuple[int, int, int, int]:
+    """Return the (row, column) of a step along the main axis to a goal, and along the other."""
     # Where the goal leaves a choice, go clockwise: that is the same from every corner.
     if abs(right) > abs(down) or (abs(right) == abs(down) and right * down > 0):
-        ahead_row, ahead_column = 0, 1 if right > 0 else -1
+        row, column = 0, 1 if right > 0 else -1
     else:
-        ahead_row, ahead_column = 1 if down > 0 else -1, 0
-    aside_row, aside_column = ahead_column, -ahead_row
-    drift = down * aside_row + right * aside_column
-    if drift < 0:
-        aside_row, aside_column = -aside_row, -aside_column
+        row, column = 1 if down > 0 else -1, 0
+    side = 1 if down * column - right * row >= 0 else -1
+    return row, column, side * column, -side * row
+
+
+@kernel
+def orient(search: Search, start: int, goal: int) -> None:
+    """Lay the eight steps out toward the goal."""
+    stride = search.stride
+    down, right = goal // stride - start // stride, goal % stride - start % stride
+    ahead_row, ahead_column, aside_row, aside_column = axes_toward(down, right)
     for step in range(8):
         row = AHEAD[step] * ahead_row + ASIDE[step] * aside_row
         column = AHEAD[step] * ahead_column + ASIDE[step] * aside_column
         search.steps[step] = row * stride + column
         search.steps[8 + step] = row
         search.steps[16 + step] = column
-    return search.steps[7], search.steps[4], max(abs(down), abs(right)), abs(drift)
 
 
 @kernel
 def walk_straight(
-    cost: NDArray[np.float64],
-    node: int,
-    ahead: int,
-    aside: int,
-    length: int,
-    drift: int,
+    values: NDArray[Any],
+    stride: int,
+    ends: tuple[int, int],
     cheapest: float,
+    blocked: float,
     route: NDArray[np.int32],
-) -> bool:
-    """Try the straight line. If all its cells are the cheapest, no path beats it."""
-    route[0] = node
-    error = length
+) -> int:
+    """Write the straight line as `find_route` would, if no value on it is above `cheapest`.
+
+    No path beats such a line. Return 0 if there is none, or if it cuts a `blocked` corner.
+    """
+    node, goal = ends
+    down, right = goal // stride - node // stride, goal % stride - node % stride
+    ahead_row, ahead_column, aside_row, aside_column = axes_toward(down, right)
+    ahead, aside = ahead_row * stride + ahead_column, aside_row * stride + aside_column
+    length, drift = max(abs(down), abs(right)), min(abs(down), abs(right))
+    route[0], error = node, length
     for taken in range(1, length + 1):
         error += 2 * drift
         if error > 2 * length:
             error -= 2 * length
-            if cost[node + ahead] == math.inf or cost[node + aside] == math.inf:
-                return False
+            if values[node + ahead] >= blocked or values[node + aside] >= blocked:
+                return 0
             node += aside
         node += ahead
-        if cost[node] > cheapest:
-            return False
+        if values[node] > cheapest:
+            return 0
         route[taken] = node
-    return True
+    return length + 1
 
 
 @kernel

@@ -8,15 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._kernel import kernel, large_kernel
-from searoom.games.flag.state import NOWHERE, UNIT, Battle, Boat
+from searoom.games.flag.state import BLOCK, NOWHERE, UNIT, Battle, Boat
 from searoom.sea.weapons import NOBODY
-from searoom.spatial._bits import unsigned
+from searoom.spatial._bits import lowest_bit, unsigned
 from searoom.spatial._sight import centre_of, node_at
+
+Map = NDArray[np.int32]
 
 # Added to cells that a boat cannot sail to. It is far above any sum of influences.
 UNREACHABLE = 1 << 30
-# Nodes whose least value is found in one vectorised sweep.
-SWEEP = 64
+# In place of a block's least value, once the block has changed.
+UNKNOWN = -(1 << 31)
 
 
 @kernel
@@ -29,10 +31,13 @@ def draw_maps(battle: Battle) -> None:
     """Build every map from nothing."""
     waters, flag = battle.rules.chart.waters, len(battle.boats)
     for mover in range(len(battle.maps)):
-        values, own_water = battle.maps[mover], waters[battle.boats[mover].node]
-        for node in range(len(values)):
+        values, lows = battle.maps[mover], battle.lows[mover]
+        own_water = waters[battle.boats[mover].node]
+        for node in range(len(waters)):
             values[node] = 0 if waters[node] == own_water else UNREACHABLE
-        values[flag_node(battle)] += int(battle.weights[mover, flag]) * UNIT
+        for block in range(len(lows)):
+            lows[block] = 0
+        add_mark(values, lows, flag_node(battle), int(battle.weights[mover, flag]))
         battle.boats[mover].stale = True
     for entity in range(len(battle.boats)):
         if battle.boats[entity].afloat:
@@ -47,62 +52,91 @@ def stamp(battle: Battle, entity: int, sign: int) -> None:
         boat, weight = battle.boats[mover], sign * int(battle.weights[mover, entity])
         if weight == 0 or not boat.afloat:
             continue
-        values = battle.maps[mover]
+        values, lows = battle.maps[mover], battle.lows[mover]
         if boat.side == source.side:
-            values[source.node] += weight * UNIT
+            add_mark(values, lows, source.node, weight)
             boat.stale |= source.node == boat.lowest or values[source.node] <= boat.lowest_value
         else:
             footprint = battle.rules.footprints[source.side]
-            add_footprint(values, chart.stride, footprint, source.node, weight)
+            add_footprint(
+                values, lows, (chart.height + 2, chart.stride), footprint, source.node, weight
+            )
             boat.stale = True
+
+
+@kernel
+def add_mark(values: Map, lows: Map, node: int, weight: int) -> None:
+    values[unsigned(node)] += weight * UNIT
+    lows[unsigned(node // BLOCK)] = UNKNOWN
 
 
 @large_kernel
 def add_footprint(
-    values: NDArray[np.int32], stride: int, footprint: NDArray[np.int32], node: int, weight: int
+    values: Map, lows: Map, shape: tuple[int, int], footprint: Map, node: int, weight: int
 ) -> None:
-    size = len(footprint)
+    size, (rows, stride) = len(footprint), shape
     top, left = node // stride - size // 2, node % stride - size // 2
-    for down in range(max(0, -top), min(size, len(values) // stride - top)):
+    first, stop = max(0, -left), min(size, stride - left)
+    for down in range(max(0, -top), min(size, rows - top)):
         row_start = (top + down) * stride + left
-        for across in range(max(0, -left), min(size, stride - left)):
+        for across in range(first, stop):
             share = footprint[unsigned(down), unsigned(across)]
             values[unsigned(row_start + across)] += weight * share
+        for block in range((row_start + first) // BLOCK, (row_start + stop - 1) // BLOCK + 1):
+            lows[unsigned(block)] = UNKNOWN
 
 
 @large_kernel
-def find_lowest(boat: Boat, start: Boat, values: NDArray[np.int32], stride: int) -> None:
+def find_lowest(boat: Boat, start: Boat, values: Map, lows: Map, stride: int) -> None:
     """Set the boat's lowest node, if any is negative.
 
     Of equally low cells it takes the nearest to its destination, so a tie never makes it waver.
     """
-    boat.lowest, boat.lowest_value, boat.stale = NOWHERE, -1, False
-    least = np.int32(0)
-    for node in range(len(values)):
-        least = min(least, values[node])
+    least, first, last = least_blocks(values, lows)
+    boat.lowest, boat.lowest_value, boat.stale = NOWHERE, min(least, -1), False
     if least == 0:
         return
-    boat.lowest_value = int(least)
     x, y = centre_of(boat.node if boat.destination == NOWHERE else boat.destination, stride)
     best = np.inf
-    for first in range(0, len(values), SWEEP):
-        if holds(values, min(first, max(len(values) - SWEEP, 0)), least):
-            for node in range(first, min(first + SWEEP, len(values))):
-                if values[unsigned(node)] == least:
-                    rank = remoteness(node, x, y, start, stride)
-                    if rank < best:
-                        boat.lowest, best = node, rank
+    for block in range(first, last + 1):
+        places = places_of(values, block, least) if lows[unsigned(block)] == least else 0
+        while places:
+            node = block * BLOCK + lowest_bit(places)
+            places &= places - 1
+            rank = remoteness(node, x, y, start, stride)
+            if rank < best:
+                boat.lowest, best = node, rank
 
 
 @kernel
-def holds(values: NDArray[np.int32], first: int, wanted: np.int32) -> bool:
-    """Say whether the sweep from `first` may hold `wanted`, which is the least of all."""
-    if len(values) < SWEEP:
-        return True
+def least_blocks(values: Map, lows: Map) -> tuple[int, int, int]:
+    """Return the least value if it is negative, or else 0; and the first and last block with it."""
+    least, first, last = 0, 0, 0
+    for block in range(len(lows)):
+        if lows[block] < 0:
+            if lows[block] == UNKNOWN:
+                lows[block] = least_in_block(values, block)
+            first = block if lows[block] < least else first
+            last = block if lows[block] <= least else last
+            least = min(least, int(lows[block]))
+    return least, first, last
+
+
+@kernel
+def least_in_block(values: Map, block: int) -> np.int32:
     least = np.int32(0)
-    for offset in range(SWEEP):
-        least = min(least, values[unsigned(first + offset)])
-    return bool(least == wanted)
+    for offset in range(BLOCK):
+        least = min(least, values[unsigned(block * BLOCK + offset)])
+    return least
+
+
+@kernel
+def places_of(values: Map, block: int, wanted: int) -> int:
+    """Return a bit for each node of a block that holds `wanted`."""
+    places = 0
+    for offset in range(BLOCK):
+        places |= int(values[unsigned(block * BLOCK + offset)] == wanted) << offset
+    return places
 
 
 @kernel

@@ -11,7 +11,7 @@ from searoom.games.flag.state import NOWHERE, UNIT, Battle, Boat
 from searoom.sea.chart import Chart, is_clear
 from searoom.sea.hulls import brake, can_stop_within, steer
 from searoom.sea.weapons import NOBODY
-from searoom.spatial._search import find_route
+from searoom.spatial._search import find_route, walk_straight
 from searoom.spatial._sight import centre_of
 
 # The paper's 300 units.
@@ -28,7 +28,8 @@ def reconsider(battle: Battle, mover: int) -> None:
     """Plan again if the objective has sunk or the lowest cell has moved more than 3 cells."""
     boat, stride = battle.boats[mover], battle.rules.chart.stride
     if boat.stale:
-        find_lowest(boat, battle.rules.starts[mover], battle.maps[mover], stride)
+        start = battle.rules.starts[mover]
+        find_lowest(boat, start, battle.maps[mover], battle.lows[mover], stride)
     if boat.must_plan or has_moved_far(boat, stride):
         plan(battle, mover)
 
@@ -55,10 +56,11 @@ def plan(battle: Battle, mover: int) -> None:
         return
     boat.objective = strongest_pull(battle, mover, boat.destination)
     boat.destination_x, boat.destination_y = centre_of(boat.destination, stride)
-    price_cells(battle.maps[mover], battle.search.cost)
-    boat.route_length = find_route(
-        battle.search, boat.node, boat.destination, OPEN_WATER_COST, route
-    )
+    values, ends = battle.maps[mover], (boat.node, boat.destination)
+    boat.route_length = walk_straight(values, stride, ends, 0, UNREACHABLE // 2, route)
+    if boat.route_length == 0:
+        price_cells(values, battle.search.cost)
+        boat.route_length = find_route(battle.search, *ends, OPEN_WATER_COST, route)
     # The first node is where the boat is, so a route of one is already sailed.
     boat.waypoint = 1
     boat.waypoint_x, boat.waypoint_y = centre_of(route[min(1, boat.route_length - 1)], stride)
@@ -66,7 +68,7 @@ def plan(battle: Battle, mover: int) -> None:
 
 @large_kernel
 def price_cells(values: NDArray[np.int32], cost: NDArray[np.float64]) -> None:
-    for node in range(len(values)):
+    for node in range(len(cost)):
         price = OPEN_WATER_COST + max(values[node], np.int32(0)) * (1.0 / UNIT)
         cost[node] = price if values[node] < UNREACHABLE // 2 else math.inf
 

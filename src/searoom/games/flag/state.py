@@ -19,6 +19,8 @@ NOWHERE = -1
 CAPTURE_RADIUS = 1.0
 # Maps hold whole numbers of 1/UNIT, so adding and removing a boat's influence leaves no residue.
 UNIT = 1024
+# A map's least value is kept for each block of this many nodes, so a change rescans one block.
+BLOCK = 16
 
 
 class Boat(Warship):
@@ -70,7 +72,8 @@ class Battle(NamedTuple):
     boats: Records[Boat]
     status: Records[Status]  # one record
     weights: NDArray[np.int8]  # [moving boat, entity]: the genes
-    maps: NDArray[np.int32]  # [moving boat, node]
+    maps: NDArray[np.int32]  # [moving boat, node], padded to whole blocks
+    lows: NDArray[np.int32]  # [moving boat, block]
     routes: NDArray[np.int32]  # [moving boat, place]
     contacts: NDArray[np.uint16]
     search: Search
@@ -118,12 +121,14 @@ def _footprint(reach: float, radius: int) -> NDArray[np.int32]:
 def new_battle(rules: Rules, movers: int) -> Battle:
     """Return memory for one game at a time. `begin` fills it."""
     chart, boats = rules.chart, len(rules.starts)
+    blocks = -(-len(chart.waters) // BLOCK)
     return Battle(
         rules,
         new_records(Boat, boats),
         new_records(Status, 1),
         np.zeros((movers, boats + 1), np.int8),
-        np.empty((movers, len(chart.waters)), np.int32),
+        np.zeros((movers, blocks * BLOCK), np.int32),
+        np.empty((movers, blocks), np.int32),
         np.empty((movers, chart.width * chart.height), np.int32),
         np.empty(2 * rules.attackers * (boats - rules.attackers), np.uint16),
         new_search(chart.height, chart.width),
