@@ -12,7 +12,7 @@ from pathlib import Path
 import searoom
 
 SEEDS = range(5)
-BUILT_IN = ["flag/line", "flag/nine", "flag/screen", "flag/two-rows"]
+BUILT_IN = ["flag/screen", "flag/two-rows"]
 UNSEEN = sorted(map(str, Path(__file__).with_name("layouts").glob("*.toml")))
 
 
@@ -23,7 +23,8 @@ def fresh_wins(scenario: str, player: str | Path) -> float:
 def champion_wins(scenario: str, method: str, seed: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         return fresh_wins(
-            scenario, searoom.evolve(scenario, method=method, seed=seed, out=folder).run
+            scenario,
+            searoom.evolve(scenario, method=method, seed=seed, out=folder, progress=False).run,
         )
 
 

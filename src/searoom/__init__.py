@@ -5,19 +5,27 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from searoom.errors import SearoomError
-    from searoom.experiments.evolving import evolve, resume
+    from searoom.experiments.evolving import evolve
     from searoom.experiments.matching import match
     from searoom.experiments.reporting import report
+    from searoom.experiments.resuming import resume
+    from searoom.experiments.tuner import Tuner
+    from searoom.experiments.tuning import tune
+    from searoom.genes import Choice, Gene
 
-__all__ = ["SearoomError", "evolve", "match", "report", "resume"]
+__all__ = ["Choice", "Gene", "SearoomError", "Tuner", "evolve", "match", "report", "resume", "tune"]
 
 # Loaded on first use, so that importing one part of searoom does not import the rest.
 _HOMES = {
+    "Choice": "genes",
+    "Gene": "genes",
     "SearoomError": "errors",
+    "Tuner": "experiments.tuner",
     "evolve": "experiments.evolving",
     "match": "experiments.matching",
     "report": "experiments.reporting",
-    "resume": "experiments.evolving",
+    "resume": "experiments.resuming",
+    "tune": "experiments.tuning",
 }
 
 

@@ -1,9 +1,165 @@
 """Genes: what a method may vary, and within what range."""
 
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from searoom._files import Document, Number, Whole
+from searoom._numbers import real_number, whole_number
+from searoom.errors import InputError
+
+MAX_BITS = 30
+MAX_GENES = 1000
+
+Option = str | int | float | bool
+
+
+@dataclass(frozen=True)
+class Gene:
+    """A number from `low` to `high`, in 2**`bits` even steps that include both ends.
+
+    With `whole` it is rounded to an int. `default` is its value where none is given.
+    """
+
+    name: str
+    low: float
+    high: float
+    bits: int = 10
+    whole: bool = False
+    default: float | None = None
+
+    def __post_init__(self) -> None:
+        place = _place_of(self.name)
+        for key in ("low", "high"):
+            object.__setattr__(self, key, self._number(f"{place}: {key}", getattr(self, key)))
+        if not self.low < self.high:
+            raise InputError(f"{place}: low ({self.low:g}) should be below high ({self.high:g}).")
+        object.__setattr__(self, "bits", whole_number(f"{place}: bits", self.bits, 1, MAX_BITS))
+        if self.default is not None:
+            real_number(f"{place}: default", self.default, self.low, self.high)
+            object.__setattr__(self, "default", self._number(f"{place}: default", self.default))
+
+    def _number(self, place: str, value: Any) -> float:
+        return (
+            whole_number(place, value, -(2**53), 2**53) if self.whole else real_number(place, value)
+        )
+
+    def __neg__(self) -> "Negated":
+        return Negated(self)
+
+    @property
+    def extremes(self) -> tuple[float, float]:
+        return self.low, self.high
+
+    def decode(self, level: int) -> float:
+        """Return the value of a level from 0 to 2**bits − 1."""
+        top, span = 2**self.bits - 1, self.high - self.low
+        if self.whole and span <= top:  # every whole number gets an equal share of the levels
+            return int(self.low + level * (int(span) + 1) // (top + 1))
+        value: float = self.high if level == top else self.low + span * level / top
+        return round(value) if self.whole else value
+
+
+@dataclass(frozen=True)
+class Negated:
+    """Minus a gene's value, as in `a - fear * b`."""
+
+    gene: Gene
+
+    def __neg__(self) -> Gene:
+        return self.gene
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a few strings, numbers or booleans. Put options that are alike side by side."""
+
+    name: str
+    options: Sequence[Option]
+    default: Option | None = None
+
+    def __post_init__(self) -> None:
+        place, given = _place_of(self.name), self.options
+        listed = [] if isinstance(given, str) or not isinstance(given, Iterable) else given
+        options = tuple(o.item() if isinstance(o, np.generic) else o for o in listed)
+        if not 2 <= len(options) <= 256 or not all(isinstance(o, Option) for o in options):
+            raise InputError(f"{place}: options should list 2 to 256 strings, numbers or booleans.")
+        if self.default is not None and self.default not in options:
+            raise InputError(f"{place}: the default {self.default!r} is not one of its options.")
+        object.__setattr__(self, "options", options)
+
+    @property
+    def bits(self) -> int:
+        # The spare bits keep the options' shares nearly equal when their count is no power of 2.
+        return (len(self.options) - 1).bit_length() + 4
+
+    @property
+    def extremes(self) -> Sequence[Option]:
+        return self.options
+
+    def decode(self, level: int) -> Option:
+        return self.options[level * len(self.options) >> self.bits]
+
+
+AnyGene = Gene | Choice
+
+
+def _place_of(name: Any) -> str:
+    if not isinstance(name, str) or not 0 < len(name) <= 200:
+        raise InputError(f"A gene's name should be 1 to 200 characters, not {name!r:.40}.")
+    return f'gene "{name}"'
+
+
+def distinct_genes(genes: Iterable[AnyGene]) -> tuple[AnyGene, ...]:
+    """Drop repeats. Genes of one name are one gene, so they must agree."""
+    by_name: dict[str, AnyGene] = {}
+    for gene in genes:
+        if by_name.setdefault(gene.name, gene) != gene:
+            raise InputError(f'Two different genes are named "{gene.name}". Rename one.')
+        if len(by_name) > MAX_GENES:
+            raise InputError(f"There are more genes than the limit of {MAX_GENES:,}.")
+    return tuple(by_name.values())
+
+
+def decode(genes: Sequence[AnyGene], levels: NDArray[np.integer]) -> dict[str, Any]:
+    """Turn a genome, one level a gene, into plain values by name."""
+    return {g.name: g.decode(level) for g, level in zip(genes, levels.tolist(), strict=True)}
+
+
+class _GeneEntry(Document):
+    low: Number
+    high: Number
+    bits: Whole = Gene.bits
+    whole: bool = False
+    default: Number | None = None
+
+
+class _ChoiceEntry(Document):
+    options: list[Option]
+    default: Option | None = None
+
+
+def genes_document(genes: Iterable[AnyGene]) -> dict[str, dict[str, Any]]:
+    """Return what `read_genes` reads."""
+    tables = {gene.name: dataclasses.asdict(gene) for gene in genes}
+    return {
+        name: {key: value for key, value in table.items() if key != "name" and value is not None}
+        for name, table in tables.items()
+    }
+
+
+def read_genes(document: Mapping[str, Any]) -> tuple[AnyGene, ...]:
+    return distinct_genes(_read_gene(name, table) for name, table in document.items())
+
+
+def _read_gene(name: str, table: Any) -> AnyGene:
+    if isinstance(table, Mapping) and "options" in map(str.lower, table):
+        return Choice(name, **_ChoiceEntry.checked(table, _place_of(name)).model_dump())
+    return Gene(name, **_GeneEntry.checked(table, _place_of(name)).model_dump())
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,17 @@ def test_kills_and_ctrl_c_change_nothing(tmp_path):
     assert_resumes_as_if_unbroken(run)
 
 
+def test_ctrl_c_during_the_first_compile_does_not_wait_for_it(tmp_path):
+    command = searoom_command("evolve", "flag/line", "--out", tmp_path / "run")
+    empty_cache = os.environ | {"SEAROOM_CACHE_DIR": str(tmp_path / "cache")}
+    with subprocess.Popen(command, env=empty_cache, stderr=subprocess.PIPE, text=True) as process:
+        assert "compiling" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.stderr.read().startswith("Stopped.")
+    assert process.returncode == 130
+    assert not list(tmp_path.glob("cache/**/*play_games*"))
+
+
 def test_a_full_disk_gives_a_message_and_a_run_that_resumes(tmp_path):
     import resource
 

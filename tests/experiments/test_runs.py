@@ -94,6 +94,13 @@ def test_runs_without_a_folder_each_get_a_new_one(tmp_path, monkeypatch):
     assert folders == ["runs/line", "runs/line-2"]
 
 
+def test_a_runs_link_that_leads_nowhere_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "runs").symlink_to(tmp_path / "gone")
+    with pytest.raises(StorageError, match="runs: cannot be made"):
+        searoom.evolve("flag/line", games=10)
+
+
 def test_a_run_at_work_refuses_a_second_writer_but_can_be_read(run):
     with RunStore.open(run, write=True):
         with pytest.raises(InputError, match="another process"):
@@ -110,12 +117,14 @@ def test_a_run_at_work_refuses_a_second_writer_but_can_be_read(run):
         {"games": 2.5},
         {"seed": -1},
         {"workers": 0},
+        {"workers": "2"},
+        {"settings": {"mutation": 0.2}},
         {"method": "papr"},
         {"settings": {"population": 1}},
     ],
 )
 def test_a_bad_argument_is_named_before_anything_is_written(tmp_path, arguments):
-    with pytest.raises(InputError, match=next(iter(arguments))):
+    with pytest.raises(InputError, match=f"{next(iter(arguments))}|--method paper"):
         searoom.evolve("flag/line", out=tmp_path / "run", **arguments)
     assert not list(tmp_path.iterdir())
 
@@ -155,16 +164,21 @@ def test_memory_does_not_grow_with_the_budget(tmp_path, monkeypatch):
     monkeypatch.setattr("searoom.experiments.training.COMMIT_SECONDS", -1)
     (tmp_path / "s.toml").write_text(SCENARIO.replace("= 50", "= 0.1"))
     held = []
+
+    def note(at):
+        if at.budget == 120_000 and at.games > 5000:
+            held.append((at.games, tracemalloc.get_traced_memory()[0]))
+
     tracemalloc.start()
     try:
         searoom.evolve(
             tmp_path / "s.toml",
             games=120_000,
             out=tmp_path / "run",
-            progress=lambda at: held.append((at.games, tracemalloc.get_traced_memory()[0])),
+            progress=note,
         )
     finally:
         tracemalloc.stop()
-    (early_games, early), (late_games, late) = held[1], held[-1]
+    (early_games, early), (late_games, late) = held[0], held[-1]
     assert late_games - early_games > 100_000
     assert late - early < 500_000

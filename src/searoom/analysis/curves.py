@@ -19,7 +19,7 @@ def smoothed(rows: Rows, count: int) -> Curves:
     """Average neighbouring generations down to MAX_POINTS, holding few rows at a time."""
     span, remaining, points = max(1, -(-count // MAX_POINTS)), iter(rows), []
     while group := list(itertools.islice(remaining, span)):
-        points.append(np.mean(group, axis=0))
+        points.append(np.array(group, float).mean(axis=0))
     _, *series = np.reshape(points, (-1, len(COLUMNS))).T
     return Curves(span, *series)
 

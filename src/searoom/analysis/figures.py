@@ -31,11 +31,11 @@ def win_rate_chart(runs: Sequence[RunSummary]) -> str:
     return _as_svg(axes)
 
 
-def fitness_chart(runs: Sequence[RunSummary], method: str) -> str:
-    """Draw one method's runs: each method has its own fitness, on its own scale."""
-    axes = _new_axes("Fitness")
+def fitness_chart(runs: Sequence[RunSummary], scale: str) -> str:
+    """Draw the runs whose fitness is on this scale."""
+    axes = _new_axes("Score" if scale.startswith("Score") else "Fitness")
     for place, run in enumerate(runs):
-        if run.method == method:
+        if run.fitness_scale == scale:
             curves = run.curves
             _draw_pair(axes, run, curves.best_fitness, curves.mean_fitness, colour_of(place))
     return _as_svg(axes)

@@ -1,11 +1,12 @@
-"""How far a measured share can be trusted."""
+"""How far a measurement can be trusted."""
 
 import math
+import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Self
 
-_Z = NormalDist().inv_cdf(0.975)
+_Z = statistics.NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -30,3 +31,28 @@ class WinRate:
     @property
     def interval(self) -> str:
         return f"{self.low:.1%} to {self.high:.1%}"
+
+
+@dataclass(frozen=True)
+class MeanScore:
+    """A mean over two or more games, with its 95% Student interval."""
+
+    games: int
+    mean: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, scores: Sequence[float]) -> Self:
+        from scipy.special import stdtrit
+
+        count, mean = len(scores), statistics.fmean(scores)
+        spread = float(stdtrit(count - 1, 0.975)) * statistics.stdev(scores) / math.sqrt(count)
+        return cls(count, mean, mean - spread, mean + spread)
+
+    @property
+    def interval(self) -> str:
+        return f"{self.low:.4g} to {self.high:.4g}"
+
+    def __str__(self) -> str:
+        return f"{self.mean:.4g} (95% interval {self.interval}, {self.games:,} games)"

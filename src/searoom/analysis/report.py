@@ -16,14 +16,17 @@ def render_report(runs: Sequence[RunSummary], table: str, replay: str | None) ->
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    methods = dict.fromkeys(run.method for run in runs)
+    has_wins = any(run.parameters is None for run in runs)
     # The charts hold no text of the user's: names stand in the page's own legend.
     return templates.get_template("report.html").render(
         runs=runs,
         title=", ".join(dict.fromkeys(run.scenario for run in runs)),
         colour_of=colour_of,
-        win_rate_chart=Markup(win_rate_chart(runs)),
-        fitness_charts={method: Markup(fitness_chart(runs, method)) for method in methods},
+        win_rate_chart=Markup(win_rate_chart(runs)) if has_wins else None,
+        fitness_charts={
+            scale: Markup(fitness_chart(runs, scale))
+            for scale in dict.fromkeys(run.fitness_scale for run in runs)
+        },
         table=table,
         replay=replay,
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.analysis.intervals import WinRate
+from searoom.analysis.intervals import MeanScore, WinRate
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,17 @@ class Verdict:
         return f"{self.champion.games:,} fresh games, starts moved by up to {self.jitter:g} {cells}"
 
 
+@dataclass(frozen=True)
+class TuneVerdict:
+    """How tuned parameters scored on fresh seeds, beside those that the search started from."""
+
+    scores: dict[str, MeanScore]
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        return cls({name: MeanScore(**score) for name, score in stored["scores"].items()})
+
+
 class Curves(NamedTuple):
     span: int  # generations averaged into each point
     games: NDArray[np.float64]
@@ -53,5 +64,13 @@ class RunSummary:
     games: int
     budget: int
     generations: int
-    verdict: Verdict | None  # None until the run has ended
+    verdict: Verdict | TuneVerdict | None  # None until the champion has been judged
+    parameters: Mapping[str, Any] | None  # the best of a tuning run
     curves: Curves
+
+    @property
+    def fitness_scale(self) -> str:
+        """Name what fitness means here. Only runs that agree on it can share a chart."""
+        if self.parameters is None:
+            return f"Fitness, by the method “{self.method}”"
+        return f"Score, by {self.scenario}"

@@ -12,7 +12,7 @@ from searoom.arena.match import Entrant
 from searoom.errors import InputError, UserCodeError
 
 
-def import_player(reference: str) -> Any:
+def import_object(reference: str) -> Any:
     """Import `module:object`, looking in the current folder too, as `python -m` would."""
     module, _, name = reference.partition(":")
     if str(Path.cwd()) not in sys.path:
@@ -20,7 +20,7 @@ def import_player(reference: str) -> Any:
     try:
         loaded = importlib.import_module(module.removesuffix(".py"))
     except Exception as error:
-        if isinstance(error, ModuleNotFoundError):
+        if isinstance(error, ModuleNotFoundError) and module.startswith(str(error.name)):
             raise InputError(f"{reference}: {error}. Run from the folder that holds it.") from None
         raise UserCodeError(f"{reference}: importing it raised {error!r}.") from error
     try:

@@ -1,6 +1,7 @@
 """The commands. Each loads its work only when it runs, which keeps `--help` quick."""
 
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 
 import searoom
 from searoom.cli import printing
-from searoom.cli.running import running
+from searoom.cli.running import BAD_INPUT, running
 from searoom.errors import InputError
 
 app = typer.Typer(
@@ -55,7 +56,7 @@ def evolve(
     as_json: Json = False,
 ) -> None:
     """Evolve a player that beats a scenario."""
-    with running() as progress:
+    with running():
         result = searoom.evolve(
             *scenario,
             method=method,
@@ -64,7 +65,6 @@ def evolve(
             out=out,
             settings=_key_values(settings or []),
             workers=workers,
-            progress=progress,
         )
     (printing.show_json if as_json else printing.show_run)(result)
 
@@ -79,9 +79,9 @@ def resume(
     as_json: Json = False,
 ) -> None:
     """Finish an interrupted run, or extend one."""
-    with running() as progress:
-        result = searoom.resume(run, games=games, workers=workers, progress=progress)
-    (printing.show_json if as_json else printing.show_run)(result)
+    with running():
+        result = searoom.resume(run, games=games, workers=workers)
+    (printing.show_json if as_json else printing.show_resumed)(result)
 
 
 @app.command()
@@ -107,7 +107,7 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play a scenario many times, and count the wins."""
-    with running() as progress:
+    with running():
         result = searoom.match(
             scenario,
             *player,
@@ -116,7 +116,6 @@ def match(
             seed=seed,
             workers=workers,
             replay=replay,
-            progress=progress,
         )
     (printing.show_json if as_json else printing.show_match)(result)
 
@@ -146,4 +145,8 @@ def main() -> None:
     # A name that the terminal cannot show must not cost the user the result.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="searoom")
+    try:
+        app(prog_name="searoom")
+    except OSError as error:  # such as a full disk behind standard output
+        printing.say(f"error: {error}", sys.stderr)
+        os._exit(BAD_INPUT)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from searoom.analysis.summary import Verdict
     from searoom.experiments.evolving import RunResult
     from searoom.experiments.matching import MatchResult
+    from searoom.experiments.tuning import TuneResult
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -38,8 +39,21 @@ def show_run(result: RunResult) -> None:
         f"{result.scenario}: {result.games:,} games in {result.generations:,} generations "
         f"(method {result.method}, seed {result.seed})"
     )
+    if result.generations == 0:
+        say("The budget ended within the first generation, so nothing has evolved yet.")
     _show_verdict(result.verdict)
     say(f"\nWatch it:  {result.run / 'replay.html'}\nCurves:    {result.run / 'report.html'}")
+
+
+def show_resumed(result: RunResult | TuneResult) -> None:
+    from searoom.experiments.tuning import TuneResult
+
+    if not isinstance(result, TuneResult):
+        return show_run(result)
+    say(f"Tuned in {result.games:,} games. On fresh seeds: {result.score}")
+    for name, value in result.parameters.items():
+        say(f"  {name} = {value!r}")
+    return say(f"Curves:  {result.run / 'report.html'}")
 
 
 def _show_verdict(verdict: Verdict) -> None:

@@ -106,7 +106,9 @@ class League:
             if len(islands) == 1:
                 return islands
 
-    def _race(self, fields: Genomes, stages: Stages) -> Generator[Trial, Outcomes, Standings]:
+    def _race(
+        self, fields: Genomes, stages: Stages
+    ) -> Generator[Trial | Champion, Outcomes, Standings]:
         """Race each field apart, but all on the same seeds and in the same trials."""
         count, size = fields.shape[:2]
         field, totals, played = np.arange(count)[:, None], np.zeros((count, size, 2)), 0
@@ -119,6 +121,8 @@ class League:
             played += starts
             order = np.argsort(-totals[..., FITNESS], axis=1, kind="stable")
             fields, totals = fields[field, order], totals[field, order]
+            if self._champion is None:  # until the first play-off, the best so far stands in
+                yield Champion(fields[totals[:, 0, FITNESS].argmax(), 0])
         return Standings(fields, totals / played, opening)
 
     def _play(self, fields: Genomes, starts: int) -> Generator[Trial, Outcomes, Scores]:
@@ -132,8 +136,6 @@ class League:
     def _report(self, standings: Standings) -> Script:
         island = int(standings.final[:, 0, FITNESS].argmax())
         best, scores = standings.finalists[island, 0], standings.final[island, 0]
-        if self._champion is None:
-            yield Champion(best)
         means = standings.opening.mean(axis=(0, 1))
         yield Generation(best, scores[FITNESS], means[FITNESS], scores[WINS], means[WINS])
 

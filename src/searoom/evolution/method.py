@@ -48,8 +48,8 @@ class Generation:
     best: Genomes  # one genome
     best_fitness: float
     mean_fitness: float
-    best_wins: float  # a share of games, from 0 to 1
-    mean_wins: float
+    best_wins: float | None = None  # a share of games; None where there are only scores
+    mean_wins: float | None = None
 
 
 @dataclass(frozen=True)

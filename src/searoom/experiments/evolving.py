@@ -1,4 +1,4 @@
-"""`searoom evolve` and `searoom resume`."""
+"""`searoom evolve`: train a player on a scenario, judge it, and write the run's files."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -13,9 +13,9 @@ from searoom.evolution.method import Matches, Outcomes
 from searoom.experiments.arguments import PathLike, checked_games, checked_seed
 from searoom.experiments.folders import CHAMPION, REPLAY, run_folder
 from searoom.experiments.judging import judge_champion
-from searoom.experiments.progress import Listener, Progress
+from searoom.experiments.progress import Listener, listening
 from searoom.experiments.reporting import write_report
-from searoom.experiments.training import Trainer
+from searoom.experiments.training import Trainer, resumable
 from searoom.games.contract import Game, Training
 from searoom.games.registry import load_scenario, open_scenario
 from searoom.runs.store import RunStore
@@ -43,7 +43,7 @@ def evolve(
     out: PathLike | None = None,
     settings: Mapping[str, Any] | None = None,
     workers: int | None = None,
-    progress: Listener | None = None,
+    progress: Listener | bool = True,
 ) -> RunResult:
     """Evolve a player for a scenario in `games` games, and write the run to the folder `out`.
 
@@ -56,6 +56,7 @@ def evolve(
         raise InputError(f'method: "{method}" is unknown. {suggestion(str(method), game.methods)}')
     training = game.training(method, settings or {}, seed)
     facts = {
+        "kind": "evolve",
         "scenario": game.document(),
         "title": game.name,
         "rules": game.rules_version,
@@ -74,28 +75,13 @@ def evolve(
         return _carry_on(game, training, store, pool, progress)
 
 
-def resume(
-    run: PathLike,
-    *,
-    games: int | None = None,
-    workers: int | None = None,
-    progress: Listener | None = None,
-) -> RunResult:
-    """Finish an interrupted run, or extend one to a total of `games` games."""
-    with RunStore.open(Path(run), write=True) as store:
-        facts = store.facts()
-        game = load_scenario(facts["scenario"], store.path)
-        _check_rules(facts["rules"], game, store)
-        training = game.training(facts["method"], facts["settings"], facts["seed"])
-        budget = facts["budget"] if games is None else checked_games(games)
-        if budget < facts["games"]:
-            raise InputError(
-                f"games: {store.folder} has played {facts['games']:,} already. "
-                f"--games is the total, so give more than that."
-            )
-        with Workers(workers, game.task_games) as pool:
-            store.set_facts({"budget": budget})
-            return _carry_on(game, training, store, pool, progress)
+def resume_evolving(store: RunStore, workers: int | None, progress: Listener | bool) -> RunResult:
+    facts = store.facts()
+    game = load_scenario(facts["scenario"], store.path)
+    _check_rules(facts["rules"], game, store)
+    training = game.training(facts["method"], facts["settings"], facts["seed"])
+    with Workers(workers, game.task_games) as pool:
+        return _carry_on(game, training, store, pool, progress)
 
 
 def _check_rules(version: int, game: Game, store: RunStore) -> None:
@@ -107,33 +93,23 @@ def _check_rules(version: int, game: Game, store: RunStore) -> None:
 
 
 def _carry_on(
-    game: Game, training: Training, store: RunStore, pool: Workers, progress: Listener | None
+    game: Game, training: Training, store: RunStore, pool: Workers, progress: Listener | bool
 ) -> RunResult:
-    budget = store.facts()["budget"]
-    trainer = Trainer(training.method, store, game.player_document)
-
-    def announce() -> None:
-        note = f"best wins {trainer.latest.best_wins:.0%}" if trainer.latest else ""
-        if progress:
-            progress(Progress(trainer.games, budget, note, store.folder))
-
     def play(matches: Matches) -> Outcomes:
         return pool.play(len(matches), lambda a, b: training.play(matches.part(a, b)))
 
-    trainer.catch_up()
-    store.commit()
-    announce()
-    trainer.train(budget, play, announce)
-    return _finish(game, training.jitter, store, pool)
+    with resumable(store), listening(progress) as tell:
+        Trainer(training.method, store, game.player_document).train(play, pool.least_batch, tell)
+        return _finish(game, training.jitter, store, pool, tell)
 
 
-def _finish(game: Game, jitter: float, store: RunStore, pool: Workers) -> RunResult:
+def _finish(game: Game, jitter: float, store: RunStore, pool: Workers, tell: Listener) -> RunResult:
     facts = store.facts()
+    write_json(store.folder / CHAMPION, facts["champion"])
     champion = game.read_player(facts["champion"], "champion", 0)
-    verdict, replay = judge_champion(game, champion, facts["seed"], jitter, pool)
+    verdict, replay = judge_champion(game, champion, facts["seed"], jitter, pool, tell)
     store.set_facts({"verdict": dataclasses.asdict(verdict)})
     store.commit()
-    write_json(store.folder / CHAMPION, facts["champion"])
     write_text(store.folder / REPLAY, render_replay(replay))
     write_report([store], store.folder)
     return RunResult(

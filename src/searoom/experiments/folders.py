@@ -21,7 +21,7 @@ def run_folder(out: PathLike | None, subject: PathLike) -> Path:
     folder = Path(out)
     taken = [name for name in (CHAMPION, REPLAY, REPORT, CURVES) if os.path.lexists(folder / name)]
     # Where there is a store, it gives the better message.
-    if taken and not (folder / FILE_NAME).exists():
+    if taken and not os.path.lexists(folder / FILE_NAME):
         raise InputError(
             f"{folder} holds a {taken[0]} that a run would replace. Choose another --out."
         )
@@ -30,13 +30,18 @@ def run_folder(out: PathLike | None, subject: PathLike) -> Path:
 
 def _new_folder(first: Path) -> Path:
     numbered = (first.with_name(f"{first.name}-{n}") for n in itertools.count(2))
-    folder = first
-    while True:
-        try:
-            folder.mkdir(parents=True)
-        except FileExistsError:
-            folder = next(numbered)
-        except OSError as error:
-            raise StorageError(f"{folder}: cannot be made: {error.strerror}. Give --out.") from None
-        else:
-            return folder
+    try:
+        first.parent.mkdir(exist_ok=True)
+        return next(filter(_is_made_now, itertools.chain([first], numbered)))
+    except OSError as error:
+        raise StorageError(
+            f"{error.filename}: cannot be made: {error.strerror}. Give --out."
+        ) from None
+
+
+def _is_made_now(folder: Path) -> bool:
+    try:
+        folder.mkdir()
+    except FileExistsError:
+        return False
+    return True

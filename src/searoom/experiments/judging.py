@@ -3,7 +3,8 @@
 from searoom.analysis.summary import Verdict
 from searoom.arena.match import Entrant
 from searoom.arena.replay import Replay
-from searoom.experiments.series import Series, play_series, typical_replay
+from searoom.experiments.progress import Listener, Progress
+from searoom.experiments.series import Series, Tally, play_series, typical_replay
 from searoom.games.contract import Game
 from searoom.runs.workers import Workers
 
@@ -11,15 +12,22 @@ FRESH_GAMES = 1000
 
 
 def judge_champion(
-    game: Game, champion: Entrant, seed: int, jitter: float, workers: Workers
+    game: Game, champion: Entrant, seed: int, jitter: float, workers: Workers, tell: Listener
 ) -> tuple[Verdict, Replay]:
     """Play the very games of `searoom match` with this seed, so that anyone can check them."""
+
+    def judge(series: Series) -> Tally:
+        note = f"judging {series.entrants[0].name}"
+        return play_series(
+            series, FRESH_GAMES, workers, lambda t: tell(Progress(t.games, FRESH_GAMES, note))
+        )
+
     series = Series(game, [champion], seed, jitter)
-    tally = play_series(series, FRESH_GAMES, workers)
+    tally = judge(series)
     rates = {champion.name: tally.win_rate}
     for name in game.players:
         baseline = Series(game, [game.builtin_player(name, 0)], seed, jitter)
-        rates[name] = play_series(baseline, FRESH_GAMES, workers).win_rate
+        rates[name] = judge(baseline).win_rate
     as_written = play_series(Series(game, [champion], seed, 0.0), 1, workers)
     replay = typical_replay(series, tally)
     plan = {entity.name: entity.mind.plan for entity in replay.entities if entity.mind}

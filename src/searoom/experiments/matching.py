@@ -15,11 +15,11 @@ from searoom.experiments.arguments import (
     page_path,
 )
 from searoom.experiments.players import PlayerLike, find_player
-from searoom.experiments.progress import Listener, Progress
-from searoom.experiments.series import Series, Tally, play_series, typical_replay
+from searoom.experiments.progress import Listener, Progress, listening
+from searoom.experiments.series import Series, play_series, typical_replay
 from searoom.games.contract import Game
 from searoom.games.registry import open_scenario
-from searoom.runs.workers import Workers
+from searoom.runs.workers import Workers, worker_count
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def match(
     seed: int = 0,
     workers: int | None = None,
     replay: PathLike | None = None,
-    progress: Listener | None = None,
+    progress: Listener | bool = True,
 ) -> MatchResult:
     """Play `games` games, the first player in the first seat.
 
@@ -61,12 +61,15 @@ def match(
     entrants = [find_player(game, player, seat) for seat, player in enumerate(players)]
     series = Series(game, entrants, seed, jitter)
 
-    def announce(tally: Tally) -> None:
-        if progress:
-            progress(Progress(tally.games, games, f"wins {tally.win_rate.rate:.0%}"))
-
-    with Workers(workers, game.task_games) as pool:
-        tally = play_series(series, games, pool, announce)
+    # Users' players need not be safe on several threads.
+    threads = 1 if any(entrant.is_users for entrant in entrants) else worker_count(workers)
+    with Workers(threads, game.task_games) as pool, listening(progress) as tell:
+        tally = play_series(
+            series,
+            games,
+            pool,
+            lambda t: tell(Progress(t.games, games, f"wins {t.win_rate.rate:.0%}")),
+        )
     if page:
         from searoom.viewer import render_replay
 

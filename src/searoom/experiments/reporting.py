@@ -7,7 +7,7 @@ from pathlib import Path
 
 from searoom._files import replacing, write_text
 from searoom.analysis.curves import smoothed, write_csv
-from searoom.analysis.summary import RunSummary, Verdict
+from searoom.analysis.summary import RunSummary, TuneVerdict, Verdict
 from searoom.errors import InputError
 from searoom.experiments.arguments import PathLike
 from searoom.experiments.folders import CURVES, REPLAY, REPORT
@@ -53,6 +53,8 @@ def _short_names(folders: Sequence[Path]) -> list[str]:
 
 def _summary(store: RunStore, name: str) -> RunSummary:
     facts, generations = store.facts(), store.generation_count()
+    is_tuning = facts["kind"] == "tune"
+    verdict = TuneVerdict if is_tuning else Verdict
     return RunSummary(
         name=name,
         scenario=facts["title"],
@@ -62,6 +64,7 @@ def _summary(store: RunStore, name: str) -> RunSummary:
         games=facts["games"],
         budget=facts["budget"],
         generations=generations,
-        verdict=Verdict.from_json(facts["verdict"]) if facts["verdict"] else None,
+        verdict=verdict.from_json(facts["verdict"]) if facts["verdict"] else None,
+        parameters=facts["champion"] if is_tuning else None,
         curves=smoothed(store.curves(), generations),
     )

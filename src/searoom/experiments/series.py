@@ -12,10 +12,7 @@ from searoom.analysis.intervals import WinRate
 from searoom.arena.match import DRAW, Entrant, Outcomes
 from searoom.arena.replay import Replay
 from searoom.games.contract import Game
-from searoom.runs.workers import Workers
-
-# Games held in memory at once.
-BATCH = 8192
+from searoom.runs.workers import Pace, Workers
 
 
 @dataclass(frozen=True)
@@ -73,14 +70,11 @@ class Tally:
 def play_series(
     series: Series, games: int, workers: Workers, on_batch: Callable[[Tally], None] | None = None
 ) -> Tally:
-    tally = Tally()
+    tally, pace = Tally(), Pace(workers.least_batch)
     while tally.games < games:
-        count = min(BATCH, games - tally.games)
-        if any(entrant.is_users for entrant in series.entrants):
-            outcomes = series.play(tally.games, min(count, series.game.task_games))
-        else:
-            outcomes = workers.play(count, lambda a, b: series.play(tally.games + a, b - a))
-        tally.add(outcomes)
+        count = min(pace.games, games - tally.games)
+        tally.add(workers.play(count, lambda a, b: series.play(tally.games + a, b - a)))
+        pace.played(count)
         if on_batch:
             on_batch(tally)
     return tally

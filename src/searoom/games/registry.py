@@ -45,7 +45,7 @@ def _scenario_path(reference: str) -> Path:
     kind = name.partition("/")[0]
     if kind in GAMES and name in builtin_scenarios(kind):
         return builtin_scenarios(kind)[name]
-    if name.endswith(".toml") or os.path.isfile(reference):  # noqa: PTH113 (never raises)
+    if name.endswith(".toml") or os.path.isfile(reference):
         return Path(reference)
     known = [scenario for kind in GAMES for scenario in builtin_scenarios(kind)]
     raise InputError(

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
@@ -26,7 +27,7 @@ _TABLES = (
     """CREATE TABLE generations (
         number INTEGER PRIMARY KEY, games INTEGER NOT NULL,
         best_fitness REAL NOT NULL, mean_fitness REAL NOT NULL,
-        best_wins REAL NOT NULL, mean_wins REAL NOT NULL, best BLOB NOT NULL)""",
+        best_wins REAL, mean_wins REAL, best BLOB NOT NULL)""",
 )
 CURVES = ("number", "games", "best_fitness", "mean_fitness", "best_wins", "mean_wins")
 
@@ -46,7 +47,9 @@ class RunStore:
         self.folder = folder
         self.path = folder / FILE_NAME
         with self._explained():
-            self._database = sqlite3.connect(self.path, isolation_level=None, timeout=30)
+            self._database = sqlite3.connect(
+                self.path, isolation_level=None, timeout=30, check_same_thread=False
+            )
 
     @classmethod
     def create(cls, folder: Path, facts: Mapping[str, Any]) -> Self:
@@ -76,8 +79,8 @@ class RunStore:
 
     @classmethod
     def open(cls, folder: Path, *, write: bool = False) -> Self:
-        folder = folder.parent if folder.name == FILE_NAME and folder.is_file() else folder
-        if not (folder / FILE_NAME).is_file():
+        folder = folder.parent if folder.name == FILE_NAME else folder
+        if not os.path.isfile(folder / FILE_NAME):
             raise InputError(f"{folder}: is not a run's folder, as it holds no {FILE_NAME}.")
         store = cls(folder)
         with contextlib.ExitStack() as on_failure:
@@ -92,6 +95,10 @@ class RunStore:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the file, dropping whatever was not committed."""
         self._database.close()
 
     def facts(self) -> dict[str, Any]:

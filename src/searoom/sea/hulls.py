@@ -58,12 +58,13 @@ def steer(hull: Hull, toward_x: float, toward_y: float, may_speed_up: bool) -> N
         heading_x = hull.heading_x * hull.turn_cosine - hull.heading_y * sine
         hull.heading_y = hull.heading_x * sine + hull.heading_y * hull.turn_cosine
         hull.heading_x = heading_x
-    # A point inside the turning circle (radius speed / turn) would be orbited for ever.
-    inside_circle = squared * hull.turn < 2.0 * hull.speed * abs(aside)
-    if may_speed_up and not inside_circle:
-        hull.speed = min(hull.speed + hull.thrust, hull.top_speed)
-    else:
-        brake(hull)
+    wanted = min(hull.speed + hull.thrust, hull.top_speed) if may_speed_up else 0.0
+    # A point inside the turning circle (radius speed / turn) would be orbited for ever. One astern
+    # counts as abeam, or the boat would race away from it.
+    offset = abs(aside) if ahead > 0.0 else math.sqrt(squared)
+    if squared * hull.turn < 2.0 * wanted * offset:
+        wanted = squared * hull.turn / (2.0 * offset)
+    hull.speed = max(wanted, hull.speed - hull.thrust)
 
 
 @kernel

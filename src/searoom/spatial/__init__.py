@@ -1,1 +1,80 @@
-"""Grids, paths and terrain. Nothing here knows of a game."""
+"""Influence maps, paths, influence map trees and the objective zoner, for any game.
+
+A cell is a NumPy index, (row, column). A point is (x, y), with y growing downward as rows do.
+"""
+
+from searoom.genes import Choice, Gene
+from searoom.spatial.grid import Grid
+from searoom.spatial.maps import count_within, decay, distance_to_nearest, normalise, smooth, stamp
+from searoom.spatial.paths import DistanceField, Path, distance_field, find_path, waypoints
+from searoom.spatial.pictures import plot_map, plot_tree
+from searoom.spatial.queries import best_cell, nearest_open, value_at
+from searoom.spatial.terrain import read_terrain, terrain_from_rows
+from searoom.spatial.tree.explanation import Explanation
+from searoom.spatial.tree.files import load_tree, tree_from_dict, tree_to_dict
+from searoom.spatial.tree.nodes import (
+    Constant,
+    Distance,
+    Influence,
+    Input,
+    Maximum,
+    Minimum,
+    Normalise,
+    Product,
+    Smooth,
+    Sum,
+    Terrain,
+    Threshold,
+    Tree,
+    maximum,
+    minimum,
+)
+from searoom.spatial.tree.world import Entities, World
+from searoom.spatial.zoner import Objective, find_objectives
+
+__all__ = [
+    "Choice",
+    "Constant",
+    "Distance",
+    "DistanceField",
+    "Entities",
+    "Explanation",
+    "Gene",
+    "Grid",
+    "Influence",
+    "Input",
+    "Maximum",
+    "Minimum",
+    "Normalise",
+    "Objective",
+    "Path",
+    "Product",
+    "Smooth",
+    "Sum",
+    "Terrain",
+    "Threshold",
+    "Tree",
+    "World",
+    "best_cell",
+    "count_within",
+    "decay",
+    "distance_field",
+    "distance_to_nearest",
+    "find_objectives",
+    "find_path",
+    "load_tree",
+    "maximum",
+    "minimum",
+    "nearest_open",
+    "normalise",
+    "plot_map",
+    "plot_tree",
+    "read_terrain",
+    "smooth",
+    "stamp",
+    "terrain_from_rows",
+    "tree_from_dict",
+    "tree_to_dict",
+    "value_at",
+    "waypoints",
+]

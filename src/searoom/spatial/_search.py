@@ -56,8 +56,10 @@ class Aim(NamedTuple):
 
     row: int
     column: int
-    cheapest: float
+    pace: float  # what the estimate charges for a cell of distance
+    slack: float
     scale: float
+    backward: bool  # searching from the goals, so a step costs the cell that it leaves
 
 
 def new_search(height: int, width: int) -> Search:
@@ -87,12 +89,28 @@ def find_route(
         search.spent[node] = math.inf
     search.spent[start] = 0.0
     search.marks[start] = WAITING
-    aim = Aim(goal // search.stride, goal % search.stride, cheapest, BUCKETS_PER_STEP / cheapest)
+    row, column = goal // search.stride, goal % search.stride
+    aim = Aim(row, column, cheapest, SLACK * cheapest, BUCKETS_PER_STEP / cheapest, False)
     clear(search.queue)
     current = key_of(search, start, aim)
     push(search.queue, 0, start, current, current)
     flood(search, goal, aim, current, 1)
     return trace_back(search, start, goal, route) if search.spent[goal] < math.inf else 0
+
+
+@large_kernel
+def fill_field(search: Search, goals: NDArray[np.int64], cheapest: float) -> None:
+    """Set `spent` to each node's cost to the nearest open goal, and mark the step from there."""
+    orient(search, 0, 1)
+    for node in range(len(search.spent)):
+        search.spent[node] = math.inf
+    for goal in goals:
+        if search.cost[goal] < math.inf:
+            search.spent[goal], search.marks[goal] = 0.0, WAITING
+    # With no estimate, buckets as wide as the cheapest step never expand a node twice.
+    aim, current = Aim(0, 0, 0.0, SLACK * cheapest, 1.0 / cheapest, True), float_bits(WHOLE)
+    # Node 0 is on the border, so the flood never reaches it and runs to its end.
+    flood(search, 0, aim, current, requeue(search, aim, current))
 
 
 @kernel
@@ -158,7 +176,7 @@ def walk_straight(
 def estimate(spent: float, row: int, column: int, aim: Aim) -> float:
     """Add the octile distance to the goal, at the least cost a cell can have."""
     down, right = abs(row - aim.row), abs(column - aim.column)
-    return spent + aim.cheapest * (max(down, right) + (SQRT2 - 1.0) * min(down, right))
+    return spent + aim.pace * (max(down, right) + (SQRT2 - 1.0) * min(down, right))
 
 
 @kernel
@@ -196,16 +214,16 @@ def expand(search: Search, node: int, best: float, aim: Aim, current: int, used:
     row = int(np.uint32(node) // np.uint32(search.stride))
     column = node - row * search.stride
     spent = search.spent[unsigned(node)]
-    padded = spent + SLACK * aim.cheapest
+    padded = spent + aim.slack
     if best < math.inf and estimate(padded, row, column, aim) >= best:
         return used
-    better = cheaper_steps(search, node, padded)
+    better = cheaper_steps(search, node, padded, aim.backward)
     while better:
         step = lowest_bit(better)
         better &= better - 1
         neighbour = node + search.steps[unsigned(step)]
         length = SQRT2 if DIAGONAL >> step & 1 else 1.0
-        total = spent + length * search.cost[unsigned(neighbour)]
+        total = spent + length * search.cost[unsigned(node if aim.backward else neighbour)]
         search.spent[unsigned(neighbour)] = total
         search.marks[unsigned(neighbour)] = WAITING | step
         down, right = search.steps[unsigned(8 + step)], search.steps[unsigned(16 + step)]
@@ -216,12 +234,13 @@ def expand(search: Search, node: int, best: float, aim: Aim, current: int, used:
 
 
 @kernel
-def cheaper_steps(search: Search, node: int, spent: float) -> int:
+def cheaper_steps(search: Search, node: int, spent: float, backward: bool) -> int:
     """Return one bit for each step that improves on its node, found without a branch."""
     better = 0
     for step in range(8):
         neighbour = unsigned(node + search.steps[step])
         cost = search.cost[neighbour]
+        cost = search.cost[unsigned(node)] if backward and cost < math.inf else cost
         length = SQRT2 if DIAGONAL >> step & 1 else 1.0
         better |= int(spent + length * cost < search.spent[neighbour]) << step
     # A blocked side rules out the two diagonals beside it.

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from searoom._files import read_text
 from searoom.errors import InputError
+from searoom.spatial._checks import MAX_CELLS
 
-MAX_CELLS = 4096 * 4096
 _MOVING_AI_HEADER = re.compile(
     r"\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+map[ \t]*\n", re.IGNORECASE
 )

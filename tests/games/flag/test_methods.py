@@ -67,6 +67,11 @@ def test_how_often_ten_random_genomes_hold_a_winner(scenario, least, most):
     assert least <= np.mean(holds) <= most
 
 
+def test_a_population_too_large_to_hold_is_refused():
+    with pytest.raises(InputError, match="over the limit"):
+        stage([[1, 1]] * 200).training("default", {"islands": 256}, 0)
+
+
 def test_the_default_method_finds_a_tactic_that_survives_moved_starts():
     game = open_scenario("flag/two-rows")
     assert fresh_win_rate(game, train(game, "default", 40_000)) > 0.8

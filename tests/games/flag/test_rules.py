@@ -106,11 +106,13 @@ def test_neither_seat_has_the_edge_in_a_mirrored_fight():
     assert boats.health[:, :3] == pytest.approx(boats.health[:, 3:])
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(100))
 def test_boats_find_the_flag_through_any_islands_and_never_touch_land(seed):
     cramped, _ = random_stage(seed, land=True)
     scenario = cramped.scenario
-    stats = scenario.attackers.model_dump(exclude={"at"})
+    # From sluggish to the limits that a scenario may state.
+    figures = 10 ** np.random.default_rng(seed).uniform([-0.3, -1, 1], [1, 2, 2.95])
+    stats = dict(zip(("speed", "acceleration", "turn_rate"), figures, strict=True))
     game = stage(
         scenario.attackers.at[:1],
         flag=scenario.flag,

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import Number
+from searoom._files import Document, Number, plain_name
 from searoom.arena.match import Outcomes, wins
+from searoom.errors import InputError
 from searoom.evolution.generational import Breeding, Population, genetic_algorithm, random_search
 from searoom.evolution.league import League, LeagueSettings, Variation
 from searoom.evolution.method import Genomes, Measures, Method, Scripted
@@ -24,6 +25,7 @@ DESCRIPTIONS = {
     "random": "Random search with the paper's fitness, on fixed starts.",
 }
 WIN_SCORE = 1000
+MAX_GENES_HELD = 2**25
 
 Jitter = Annotated[Number, Field(ge=0, le=MAX_SIDE)]
 
@@ -42,14 +44,23 @@ class GeneticSettings(RandomSettings, Breeding):
     """Random search's settings, and how to breed."""
 
 
+_SETTINGS: dict[str, type[Document]] = {
+    "default": DefaultSettings,
+    "paper": GeneticSettings,
+    "random": RandomSettings,
+}
+
+
 def prepare(
     method: str, settings: Mapping[str, Any], scenario: Scenario, seed: int
 ) -> tuple[Method, DefaultSettings | RandomSettings]:
     """Return a method that is ready to be asked, and the settings that it runs with."""
     genes = GeneTable(len(scenario.attackers.at), scenario.boat_count + 1, -MAX_WEIGHT, MAX_WEIGHT)
     source = f"settings of the method {method}"
+    _check_owner(method, settings)
     if method == "default":
         ours = DefaultSettings.checked(settings, source)
+        _check_size(ours.islands * ours.population, genes)
         measures = Measures(functools.partial(margin_fitness, scenario), wins)
         variation = Variation(
             functools.partial(founders, genes), functools.partial(children, genes)
@@ -58,10 +69,26 @@ def prepare(
     kind = GeneticSettings if method == "paper" else RandomSettings
     given = kind.checked(settings, source).model_dump(exclude_unset=True)
     chosen = kind.checked({**scenario.paper.model_dump(), **given}, source)
+    _check_size(chosen.population, genes)
     measures = Measures(functools.partial(paper_fitness, scenario, chosen), wins)
     if isinstance(chosen, GeneticSettings):
         return Scripted(genetic_algorithm(genes, measures, chosen, seed)), chosen
     return Scripted(random_search(genes, measures, chosen, seed)), chosen
+
+
+def _check_owner(method: str, settings: Mapping[str, Any]) -> None:
+    for key in map(plain_name, settings):
+        owners = [name for name, kind in _SETTINGS.items() if key in kind.model_fields]
+        if owners and method not in owners:
+            raise InputError(f"{key}: is a setting of --method {owners[0]}, not of {method}.")
+
+
+def _check_size(genomes: int, genes: GeneTable) -> None:
+    if genomes * genes.rows * genes.columns > MAX_GENES_HELD:
+        raise InputError(
+            f"population: {genomes:,} genomes of {genes.rows * genes.columns:,} genes are over the "
+            f"limit of {MAX_GENES_HELD:,} genes at once. Choose a smaller population."
+        )
 
 
 def paper_fitness(

@@ -119,6 +119,8 @@ def _read_water(scenario: Scenario, folder: Path) -> NDArray[np.bool_]:
     try:
         if "\n" in land or re.fullmatch(r"[.#\s]*", land):
             is_water = terrain_from_rows(land)
+        elif not land.isprintable():
+            raise InputError(f"{land!r:.40} is not a file's name. Write \\ in a path as /.")
         else:
             is_water = read_terrain(folder / land.replace("\\", "/"))
     except InputError as error:

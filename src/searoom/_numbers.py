@@ -1,0 +1,34 @@
+"""Checks on the numbers that callers pass."""
+
+import math
+import operator
+from numbers import Real
+from typing import Any
+
+from searoom.errors import InputError
+
+# Sums and products of a few such numbers cannot overflow.
+HUGE = 1e100
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    try:
+        number = operator.index(int(value) if _is_whole_float(value) else value)
+    except TypeError:
+        raise InputError(f"{name}: should be a whole number, not {value!r:.40}.") from None
+    if not least <= number <= most:
+        raise InputError(f"{name}: should be from {least} to {most:,}, not {number}.")
+    return number
+
+
+def real_number(name: str, value: Any, least: float = -HUGE, most: float = HUGE) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise InputError(f"{name}: should be a number, not {value!r:.40}.")
+    if not (value >= least and value <= most):  # type: ignore[operator]
+        wanted = f"{least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
+        raise InputError(f"{name}: should be {wanted}, not {value!s:.40}.")
+    return float(value)
+
+
+def _is_whole_float(value: Any) -> bool:
+    return isinstance(value, float) and value.is_integer()

@@ -1,0 +1,182 @@
+"""The default method for named genes: an evolution strategy that learns which genes move together.
+
+It is the matrix adaptation strategy of Beyer and Sendhoff ("Simplify Your Covariance Matrix
+Adaptation Evolution Strategy"), on the unit cube, restarted with twice the population when it
+stalls. A generation shares its seeds, and the centre averages over the best half, so noise cancels.
+No decomposition, `exp` or BLAS is used, as their last bits differ between machines.
+"""
+
+import itertools
+import math
+from collections.abc import Generator, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from searoom._files import Document, Whole
+from searoom._seeds import game_seeds, generator
+from searoom.evolution.method import Champion, Generation, Genomes, Outcomes, Script, Trial
+from searoom.evolution.operators import best_first
+
+Floats = NDArray[np.float64]
+
+FIRST_STEP, LARGEST_STEP = 0.25, 0.6
+# A search begins with this many populations' worth of uniformly random candidates.
+SURVEY = 3
+PLAY_OFF_EVERY = 6
+# Play-offs in a row without progress, after which the search starts afresh.
+PATIENCE = 8
+MAX_POPULATION = 1024
+# The cube reaches this far past a gene's ends, so that a best value at an end is easy to hit.
+MARGIN = 0.05
+
+
+class StrategySettings(Document):
+    population: Whole = Field(default=16, ge=4, le=MAX_POPULATION)
+    starts: Whole = Field(default=1, ge=1, le=1000)  # seeds that a generation shares
+    play_off: Whole = Field(default=12, ge=1, le=10_000)  # seeds that decide the champion
+
+
+class Cloud:
+    """A normal distribution: centre + step × shape · z, where z is standard normal."""
+
+    def __init__(self, centre: Floats, population: int) -> None:
+        size = len(centre)
+        self.centre, self.step, self.shape = centre, FIRST_STEP, np.eye(size)
+        self._drift = np.zeros(size)
+        ranks = np.arange(population // 2, 0, -1)
+        self._weights = ranks / ranks.sum()
+        self._parents = int(ranks.sum()) ** 2 / int((ranks * ranks).sum())  # their effective number
+        self._drift_rate = (self._parents + 2) / (self._parents + size + 5)
+        self._drift_share = 2 / ((size + 1.3) * (size + 1.3) + self._parents)
+        rank_share = 2 * (self._parents - 2 + 1 / self._parents) / ((size + 2) ** 2 + self._parents)
+        self._rank_share = min(1 - self._drift_share, rank_share)
+
+    def offsets(self, normals: Floats) -> Floats:
+        return np.array([_weighted(normal, self.shape.T) for normal in normals])
+
+    def learn(self, normals: Floats, offsets: Floats, order: NDArray[np.int64]) -> None:
+        """Move toward the better half of a generation, and stretch along the way that they lie."""
+        best, rate = order[: len(self._weights)], self._drift_rate
+        self.centre = self.centre + self.step * _weighted(self._weights, offsets[best])
+        push = math.sqrt(self._parents * rate * (2 - rate)) * _weighted(
+            self._weights, normals[best]
+        )
+        self._drift = (1 - rate) * self._drift + push
+        change = self._drift_share * np.outer(_weighted(self._drift, self.shape.T), self._drift)
+        for weight, place in zip(self._weights, best, strict=True):
+            change += self._rank_share * weight * np.outer(offsets[place], normals[place])
+        self.shape = (1 - (self._drift_share + self._rank_share) / 2) * self.shape + change / 2
+        length = math.fsum(self._drift * self._drift) / len(self._drift)
+        self.widen(1 + rate / 2 * min(length - 1, 2))
+
+    def widen(self, factor: float) -> None:
+        self.step = min(self.step * factor, LARGEST_STEP / np.abs(self.shape).max())
+
+    def widths(self) -> Floats:
+        return np.asarray(self.step * np.abs(self.shape).max(axis=1))
+
+
+def _weighted(weights: Floats, rows: Floats) -> Floats:
+    """A cumulative sum adds in one fixed order on every machine."""
+    return np.asarray((weights[:, None] * rows).cumsum(axis=0)[-1])
+
+
+class Strategy:
+    """Genomes are one level for each gene, from 0 to 2**bits − 1. Outcomes have a `score`."""
+
+    def __init__(
+        self, bits: Sequence[int], first: Genomes, settings: StrategySettings, seed: int
+    ) -> None:
+        """`first` is the genome to beat: the user's defaults."""
+        self._levels, self._settings, self._seed = 2 ** np.array(bits, np.int64), settings, seed
+        self._champion = first
+        self._seeds_used = 0
+        self._streams: Iterator[np.random.Generator] = (
+            generator(seed, "breeding", number) for number in itertools.count()
+        )
+
+    def script(self) -> Script:
+        population = self._settings.population
+        while True:
+            yield from self._search(population)
+            population = min(2 * population, MAX_POPULATION)
+
+    def random_script(self) -> Script:
+        """Random search with the same play-offs, to compare against."""
+        while True:
+            yield from self._survey(self._settings.population * 2)
+
+    def _search(self, population: int) -> Script:
+        start = yield from self._survey(population)
+        cloud, stalls = (
+            Cloud(((start + 0.5) / self._levels + MARGIN) / (1 + 2 * MARGIN), population),
+            0,
+        )
+        anchor = start
+        # Once the cloud is narrower than a level on every gene, all candidates are the same.
+        while stalls < PATIENCE and (cloud.widths() * self._levels).max() > 0.25:
+            for _ in range(PLAY_OFF_EVERY):
+                best = yield from self._generation(cloud, population)
+            winner = yield from self._play_off([anchor, self._genomes(cloud.centre), best])
+            stalls, anchor = stalls + 1 if np.array_equal(winner, anchor) else 0, winner
+
+    def _survey(
+        self, population: int
+    ) -> Generator[Trial | Generation | Champion, Outcomes, Genomes]:
+        """Return the best of some uniformly random genomes. The first survey includes `first`."""
+        genomes = next(self._streams).integers(
+            self._levels, size=(SURVEY * population, len(self._levels))
+        )
+        is_first = self._seeds_used == 0
+        if is_first:
+            genomes[0] = self._champion
+        order = best_first((yield from self._judge(genomes)))
+        if is_first:
+            best: Genomes = genomes[order[0]]
+            self._champion = best
+            yield Champion(best)
+            return best
+        return (yield from self._play_off(list(genomes[order[:2]])))
+
+    def _generation(
+        self, cloud: Cloud, population: int
+    ) -> Generator[Trial | Generation, Outcomes, Genomes]:
+        normals = next(self._streams).standard_normal((population, len(self._levels)))
+        offsets = cloud.offsets(normals)
+        genomes = self._genomes(cloud.centre + cloud.step * offsets)
+        fitness = yield from self._judge(genomes)
+        order = best_first(fitness)
+        if fitness.min() < fitness.max():
+            cloud.learn(normals, offsets, order)
+        elif (genomes != genomes[0]).any():
+            cloud.widen(1.2)  # flat ground says nothing but "look farther"
+        best: Genomes = genomes[order[0]]
+        return best
+
+    def _judge(self, genomes: Genomes) -> Generator[Trial | Generation, Outcomes, Floats]:
+        fitness = yield from self._play(genomes, self._settings.starts)
+        yield Generation(genomes[fitness.argmax()], fitness.max(), fitness.mean())
+        return fitness
+
+    def _play_off(self, rivals: list[Genomes]) -> Generator[Trial | Champion, Outcomes, Genomes]:
+        """Set rivals against the champion on fresh seeds, and return the best of the rivals."""
+        field = list({g.tobytes(): g for g in [self._champion, *rivals]}.values())
+        fitness = yield from self._play(np.array(field), self._settings.play_off)
+        scores = {genome.tobytes(): score for genome, score in zip(field, fitness, strict=True)}
+        self._champion = field[fitness.argmax()]
+        yield Champion(self._champion)
+        return max(rivals, key=lambda genome: scores[genome.tobytes()])
+
+    def _play(self, genomes: Genomes, starts: int) -> Generator[Trial, Outcomes, Floats]:
+        seeds = game_seeds(self._seed, "training", self._seeds_used, starts)
+        self._seeds_used += starts
+        outcomes = yield Trial(genomes, seeds)
+        fitness: Floats = outcomes["score"].mean(axis=1)
+        return fitness
+
+    def _genomes(self, points: Floats) -> Genomes:
+        """Fold points back into the cube as a mirror would."""
+        folded = (1 + 2 * MARGIN) * (1 - np.abs(points % 2 - 1)) - MARGIN
+        return np.asarray(np.floor(folded * self._levels).clip(0, self._levels - 1), np.int64)

@@ -1,0 +1,113 @@
+"""Call a user's Python function in other processes, where it has a GIL of its own.
+
+Loky starts them afresh on every system, and sends the function by value if it cannot be imported.
+So lambdas and notebooks work, and a script needs no `__main__` guard.
+"""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor
+from typing import Any, Self
+
+import cloudpickle
+import loky
+
+from searoom.errors import InputError
+from searoom.runs.workers import cut_up
+
+# In a worker: the function, as bytes until the first call.
+_function: Any = None
+
+
+class WorkerDiedError(Exception):
+    """A job ended its process, and did so again when it was tried alone."""
+
+    def __init__(self, job: Any) -> None:
+        super().__init__(job)
+        self.job = job
+
+
+class Processes:
+    """Results come back in order. With a count of 1 the function runs in this process."""
+
+    def __init__(self, count: int, function: Callable[[Any], Any]) -> None:
+        self.count, self._function = count, function
+        self._parcel = _pack(function) if count > 1 else b""
+        self._pool: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self._close(kill=failure is not None)
+
+    def map(self, jobs: Sequence[Any]) -> list[Any]:
+        if self.count == 1:
+            return [self._function(job) for job in jobs]
+        try:
+            return self._spread(jobs)
+        except BrokenExecutor:
+            # The pool cannot say which job broke it, and the cause may have been outside.
+            self._close(kill=True)
+            return [self._alone(job) for job in jobs]
+
+    def _alone(self, job: Any) -> Any:
+        try:
+            return self._spread([job])[0]
+        except BrokenExecutor:
+            raise WorkerDiedError(job) from None
+
+    def _spread(self, jobs: Sequence[Any]) -> list[Any]:
+        if self._pool is None:
+            self._pool = loky.ProcessPoolExecutor(
+                self.count, initializer=_start_worker, initargs=(self._parcel, os.getpid())
+            )
+        parts = [self._pool.submit(_work, jobs[a:b]) for a, b in cut_up(len(jobs), self.count, 1)]
+        return [result for part in parts for result in part.result()]
+
+    def _close(self, *, kill: bool) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=kill)
+            self._pool = None
+
+
+def _pack(function: Callable[[Any], Any]) -> bytes:
+    try:
+        parcel: bytes = cloudpickle.dumps(function)
+    except Exception as error:
+        raise InputError(
+            f"The function cannot be sent to other processes: {error}. Make what it uses inside "
+            "it, or pass workers=1."
+        ) from None
+    return parcel
+
+
+def _start_worker(parcel: bytes, parent: int) -> None:
+    global _function
+    _function = parcel
+    # The parent handles Ctrl-C, and what a function prints must stay out of its JSON.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)
+    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+
+
+def _die_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers. Only POSIX shows that it has gone."""
+    while os.name != "posix" or os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+def _work(jobs: Sequence[Any]) -> list[Any]:
+    global _function
+    if isinstance(_function, bytes):
+        try:
+            _function = cloudpickle.loads(_function)
+        except Exception as error:
+            raise InputError(
+                f"The function cannot be loaded in another process: {error!r}. Pass workers=1."
+            ) from error
+    return [_function(job) for job in jobs]

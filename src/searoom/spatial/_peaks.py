@@ -1,0 +1,150 @@
+"""Find a map's local maxima. The map is flat and has a border of −inf, as do blocked cells."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import kernel, large_kernel
+from searoom.spatial._bits import unsigned
+from searoom.spatial._sorting import sort_rows
+from searoom.spatial._stamps import span
+
+# Values that differ by less than this share of their size are level: a ridge between two cones is
+# flat in theory, and rough in its last bits.
+ROUGHNESS = 1e-12
+SLOPE, MAYBE, FLOODED, CROWDED = range(4)
+# The columns of `Zoning.peaks`, in the order that ranks them.
+MINUS_VALUE, GAP, BEARING, NODE = range(4)
+
+
+class Zoning(NamedTuple):
+    """Memory for zoning maps of one shape."""
+
+    values: NDArray[np.float64]
+    states: NDArray[np.uint8]
+    plateau: NDArray[np.int32]
+    peaks: NDArray[np.float64]
+    stride: int
+
+
+def new_zoning(rows: int, columns: int) -> Zoning:
+    nodes = (rows + 2) * (columns + 2)
+    # Cells that touch are both peaks only when roughness splits a plateau; most rows stay unused.
+    peaks = np.empty((rows * columns, 4))
+    values, states = np.full(nodes, -math.inf), np.zeros(nodes, np.uint8)
+    return Zoning(values, states, np.empty(nodes, np.int32), peaks, columns + 2)
+
+
+@large_kernel
+def find_peaks(
+    zoning: Zoning, above: float, spacing: float, most: int, home: tuple[float, float]
+) -> int:
+    """Put the best peaks first in `zoning.peaks`, and return their count.
+
+    `home` is a (row, column) counted with the border. Of equals, the nearer to it is preferred.
+    """
+    mark_candidates(zoning, above)
+    count = 0
+    for node in range(len(zoning.values)):
+        if zoning.states[node] == MAYBE:
+            size = flood_plateau(zoning, node)
+            if size:
+                describe(zoning, middle_of(zoning, size, home), home, zoning.peaks[count])
+                count += 1
+    sort_rows(zoning.peaks, count)
+    return keep_apart(zoning, count, spacing, most)
+
+
+@kernel
+def mark_candidates(zoning: Zoning, above: float) -> None:
+    """Mark the cells with no higher neighbour, in a loop that vectorises."""
+    values, stride = zoning.values, zoning.stride
+    for node in range(stride + 1, len(values) - stride - 1):
+        value = values[unsigned(node)]
+        ceiling, is_top = value + ROUGHNESS * abs(value), value > above
+        for step in (1, stride - 1, stride, stride + 1):
+            is_top &= values[unsigned(node - step)] <= ceiling
+            is_top &= values[unsigned(node + step)] <= ceiling
+        zoning.states[unsigned(node)] = is_top
+
+
+@kernel
+def flood_plateau(zoning: Zoning, first: int) -> int:
+    """List the level cells joined to `first`. Return their count, or 0 if they are a shoulder.
+
+    A shoulder is left at the first sign, marked as slope, which tells its other cells at once.
+    """
+    values, states, stride = zoning.values, zoning.states, zoning.stride
+    level, leeway = values[first], ROUGHNESS * abs(values[first])
+    zoning.plateau[0], states[first] = first, FLOODED
+    size, done = 1, 0
+    while done < size:
+        node = int(zoning.plateau[unsigned(done)])
+        done += 1
+        for step in (-1, -stride, -stride - 1, -stride + 1, 1, stride - 1, stride, stride + 1):
+            neighbour = unsigned(node + step)
+            if abs(values[neighbour] - level) > leeway or states[neighbour] == FLOODED:
+                continue
+            if states[neighbour] != MAYBE:
+                for place in range(size):
+                    states[unsigned(zoning.plateau[place])] = SLOPE
+                return 0
+            zoning.plateau[unsigned(size)], states[neighbour] = neighbour, FLOODED
+            size += 1
+    return size
+
+
+@kernel
+def middle_of(zoning: Zoning, size: int, home: tuple[float, float]) -> int:
+    """Return the plateau's node nearest to its centre of mass; of equals, to `home`."""
+    rows, columns = 0, 0
+    for place in range(size):
+        rows += zoning.plateau[place] // zoning.stride
+        columns += zoning.plateau[place] % zoning.stride
+    middle, best = 0, (math.inf, 0.0, 0.0)
+    for place in range(size):
+        node = int(zoning.plateau[place])
+        row, column = node // zoning.stride, node % zoning.stride
+        # Scaled by the size, so that mirror images tie exactly.
+        down, across = float(row * size - rows), float(column * size - columns)
+        from_row, from_column = row - home[0], column - home[1]
+        gap, turn = from_row**2 + from_column**2, down * from_column - across * from_row
+        if (down * down + across * across, gap, turn) < best:
+            middle, best = node, (down * down + across * across, gap, turn)
+    return middle
+
+
+@kernel
+def describe(
+    zoning: Zoning, node: int, home: tuple[float, float], peak: NDArray[np.float64]
+) -> None:
+    down, across = node // zoning.stride - home[0], node % zoning.stride - home[1]
+    inward_row = (len(zoning.values) // zoning.stride - 1) / 2 - home[0]
+    inward_column = (zoning.stride - 1) / 2 - home[1]
+    peak[MINUS_VALUE], peak[GAP] = -zoning.values[node], down * down + across * across
+    peak[BEARING], peak[NODE] = down * inward_column - across * inward_row, node
+
+
+@kernel
+def keep_apart(zoning: Zoning, count: int, spacing: float, most: int) -> int:
+    """Drop each peak that is closer than `spacing` to a better one that was kept."""
+    kept, peaks = 0, zoning.peaks
+    for place in range(count):
+        node = int(peaks[place, NODE])
+        if kept < most and zoning.states[node] != CROWDED:
+            peaks[kept, MINUS_VALUE], peaks[kept, NODE] = peaks[place, MINUS_VALUE], node
+            kept += 1
+            crowd(zoning, node // zoning.stride, node % zoning.stride, spacing)
+    return kept
+
+
+@kernel
+def crowd(zoning: Zoning, row: int, column: int, spacing: float) -> None:
+    top, bottom = span(row - 1.0, spacing, len(zoning.values) // zoning.stride - 2)
+    left, right = span(column - 1.0, spacing, zoning.stride - 2)
+    for near_row in range(top + 1, bottom + 1):
+        for near_column in range(left + 1, right + 1):
+            if (near_row - row) ** 2 + (near_column - column) ** 2 < spacing * spacing:
+                zoning.states[unsigned(near_row * zoning.stride + near_column)] = CROWDED

@@ -1,0 +1,120 @@
+"""What the public path functions do around the search: check costs, and read routes out."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import kernel, large_kernel
+from searoom.spatial._bits import float_bits
+from searoom.spatial._search import SQRT2, Search, find_route, walk_straight
+
+Floats = NDArray[np.float64]
+Cells = NDArray[np.int64]
+
+
+@large_kernel
+def cost_range(cost: Floats) -> tuple[int, int]:
+    """Return the bits of the least cost, and of the greatest but for inf.
+
+    Integers vectorise where floats may not. Negatives come out least, and NaN least or greatest.
+    """
+    blocked = float_bits(math.inf)
+    least, most = blocked, 0
+    for node in range(len(cost)):
+        bits = float_bits(cost[node])
+        least, most = min(least, bits), max(most, 0 if bits == blocked else bits)
+    return least, most
+
+
+@large_kernel
+def route_between(
+    search: Search, start: int, goal: int, cheapest: float, route: NDArray[np.int32]
+) -> int:
+    if search.cost[start] == math.inf or search.cost[goal] == math.inf:
+        return 0
+    count = walk_straight(search.cost, search.stride, (start, goal), cheapest, math.inf, route)
+    return count if count else find_route(search, start, goal, cheapest, route)
+
+
+@large_kernel
+def read_route(cost: Floats, stride: int, route: NDArray[np.int32], cells: Cells) -> float:
+    """Write the route's first nodes into `cells`, and return their cost."""
+    total = 0.0
+    for place in range(len(cells)):
+        node = route[place]
+        cells[place, 0], cells[place, 1] = node // stride - 1, node % stride - 1
+        if place:
+            total += cost[node] * step_length(cells, place)
+    return total
+
+
+@kernel
+def step_length(cells: Cells, place: int) -> float:
+    is_diagonal = cells[place, 0] != cells[place - 1, 0] and cells[place, 1] != cells[place - 1, 1]
+    return SQRT2 if is_diagonal else 1.0
+
+
+@large_kernel
+def read_field(search: Search, onward: NDArray[np.int8]) -> None:
+    """Write each cell's step toward its goal as (down, right); (0, 0) where there is none."""
+    for row in range(onward.shape[0]):
+        for column in range(onward.shape[1]):
+            node = (row + 1) * search.stride + column + 1
+            moves = 0.0 < search.spent[node] < math.inf
+            step = search.marks[node] & 7
+            onward[row, column, 0] = -search.steps[8 + step] if moves else 0
+            onward[row, column, 1] = -search.steps[16 + step] if moves else 0
+
+
+@large_kernel
+def follow_field(onward: NDArray[np.int8], row: int, column: int, cells: Cells) -> int:
+    """Count the cells from one to its goal, and write as many as `cells` has room for."""
+    count = 0
+    while True:
+        if count < len(cells):
+            cells[count, 0], cells[count, 1] = row, column
+        count += 1
+        down, right = int(onward[row, column, 0]), int(onward[row, column, 1])
+        if down == 0 and right == 0:
+            return count
+        row, column = row + down, column + right
+
+
+@large_kernel
+def mark_turns(cost: Floats, stride: int, cells: Cells, kept: NDArray[np.bool_]) -> None:
+    """Mark each cell beyond which a straight line from the last mark would be blocked or dearer."""
+    anchor, along_path = 0, 0.0
+    for place in range(1, len(cells)):
+        step = line_cost(cost, stride, cells[place - 1], cells[place])
+        direct = line_cost(cost, stride, cells[anchor], cells[place])
+        along_path += step
+        if direct > along_path * (1 + 1e-9) or direct == math.inf:
+            anchor, along_path = place - 1, step
+            kept[anchor] = True
+
+
+@large_kernel
+def line_cost(cost: Floats, stride: int, start: Cells, end: Cells) -> float:
+    """Integrate cost along the line between two cells' centres; inf if it touches a blocked one."""
+    rise, run = abs(end[0] - start[0]), abs(end[1] - start[1])
+    down, across = stride if end[0] > start[0] else -stride, 1 if end[1] > start[1] else -1
+    node = (start[0] + 1) * stride + start[1] + 1
+    # Time runs from 0 to `whole`, in units that put every crossing of a cell's edge on an integer.
+    whole = 2 * max(rise, 1) * max(run, 1)
+    next_down, next_across = (
+        whole // (2 * rise) if rise else whole,
+        whole // (2 * run) if run else whole,
+    )
+    time, total = 0, 0.0
+    while time < whole:
+        until = min(next_down, next_across, whole)
+        total, time = total + cost[node] * (until - time), until
+        if time < whole:
+            if next_down == next_across and cost[node + down] + cost[node + across] == math.inf:
+                return math.inf
+            if next_down == time:
+                node, next_down = node + down, next_down + whole // rise
+            if next_across == time:
+                node, next_across = node + across, next_across + whole // run
+    return total / whole * math.sqrt(rise * rise + run * run)

@@ -1,0 +1,28 @@
+"""Working memory that outlives a call. Fresh pages cost more than a small search does."""
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+Memory = TypeVar("Memory")
+
+# Larger memory is made for each call, so that none of it is held for ever.
+MAX_KEPT_CELLS = 2**21
+KEPT_SHAPES = 4
+
+
+def reusable(make: Callable[..., Memory]) -> Callable[..., Memory]:
+    """Keep, for each thread, what `make(*sizes)` returned for the last few small sizes."""
+    threads = threading.local()
+
+    @functools.wraps(make)
+    def borrow(*sizes: int) -> Memory:
+        if functools.reduce(int.__mul__, sizes) > MAX_KEPT_CELLS:
+            return make(*sizes)
+        if not hasattr(threads, "make"):
+            threads.make = functools.lru_cache(KEPT_SHAPES)(make)
+        memory: Memory = threads.make(*sizes)
+        return memory
+
+    return borrow

@@ -1,0 +1,71 @@
+"""Add sources' influence to a map. Points and radii are in cells."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import kernel, large_kernel
+from searoom.spatial._bits import unsigned
+
+FALLOFFS = ("constant", "linear", "quadratic", "inverse")
+CONSTANT, LINEAR, QUADRATIC, INVERSE = range(4)
+# A cell exactly on the radius counts, though a change of units may have moved it by a last bit.
+EDGE = 1 + 2.0**-44
+
+Floats = NDArray[np.float64]
+
+
+@large_kernel
+def add_stamps(
+    values: Floats, points: Floats, weights: Floats, radii: Floats, falloff: int, cell_size: float
+) -> None:
+    for source in range(len(points)):
+        x, y, weight, radius = points[source, 0], points[source, 1], weights[source], radii[source]
+        if weight == 0.0:
+            continue
+        # Each call has a constant falloff, so that each compiles to a loop with no branch in it.
+        if radius < 1e-100:
+            add_disc(values, np.floor(x + 0.5), np.floor(y + 0.5), weight, 0.5, CONSTANT, 1.0)
+        elif falloff == LINEAR:
+            add_disc(values, x, y, weight, radius, LINEAR, 1.0 / radius)
+        elif falloff == QUADRATIC:
+            add_disc(values, x, y, weight, radius, QUADRATIC, 1.0 / (radius * radius))
+        elif falloff == INVERSE:
+            add_disc(values, x, y, weight, radius, INVERSE, cell_size)
+        else:
+            add_disc(values, x, y, weight, radius, CONSTANT, 1.0)
+
+
+@kernel
+def add_disc(
+    values: Floats, x: float, y: float, weight: float, radius: float, falloff: int, scale: float
+) -> None:
+    # The two that fade to 0 leave the edge out, where rounding would leave a crumb.
+    reach = radius / EDGE if falloff in (LINEAR, QUADRATIC) else radius * EDGE
+    top, bottom = span(y, reach, values.shape[0])
+    left, right = span(x, reach, values.shape[1])
+    for row in range(top, bottom):
+        line, down = values[unsigned(row)], (row - y) * (row - y)
+        for column in range(left, right):
+            squared = (column - x) * (column - x) + down
+            part = weight * share(squared, falloff, scale)
+            line[unsigned(column)] += part if squared <= reach * reach else 0.0
+
+
+@kernel
+def share(squared: float, falloff: int, scale: float) -> float:
+    if falloff == LINEAR:
+        return 1.0 - math.sqrt(squared) * scale
+    if falloff == QUADRATIC:
+        return 1.0 - squared * scale
+    if falloff == INVERSE:
+        return 1.0 / (1.0 + math.sqrt(squared) * scale)
+    return 1.0
+
+
+@kernel
+def span(centre: float, reach: float, length: int) -> tuple[int, int]:
+    """Return the range of indices within `reach`, clipped before it can overflow an integer."""
+    first = min(max(np.ceil(centre - reach), 0.0), float(length))
+    return int(first), int(max(min(np.floor(centre + reach) + 1.0, float(length)), first))

@@ -1,0 +1,1 @@
+"""Influence map trees (the strategy paper, III.B)."""

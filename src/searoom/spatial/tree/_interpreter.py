@@ -1,0 +1,113 @@
+"""The one kernel that runs every tree, so that a new genome or shape compiles nothing."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import Records, kernel, large_kernel
+from searoom.spatial._filters import blur, copy_line, rescale
+from searoom.spatial._nearest import fill_distances
+from searoom.spatial._stamps import add_stamps
+
+Floats = NDArray[np.float64]
+
+STAMP, NEAREST, LOAD, FILL, SCALE, ADD, MULTIPLY, LEAST, MOST, BLUR, RESCALE, STEP = range(12)
+
+
+class Instruction:
+    operation: int
+    target: int  # the slot that it writes
+    source: int  # a slot; for LOAD an input; for STAMP and NEAREST a row of the sources' tables
+    option: int  # a falloff, or a number of passes
+    number: float
+
+
+class Scene(NamedTuple):
+    """What the leaves read. Points and radii are in cells."""
+
+    points: Floats  # [entity, x or y]
+    weights: Floats  # [row, entity]; 0 leaves an entity out
+    radii: Floats  # [row, entity]
+    inputs: Floats  # [input, row, column]
+    cell_size: float
+    sources: Floats  # memory shaped like `points`
+    envelope: Floats  # memory with 3 numbers for each entity
+
+
+@large_kernel
+def run(program: Records[Instruction], scene: Scene, slots: Floats) -> None:
+    """Carry out each instruction on `slots[slot, row, column]`. The last slot is spare."""
+    for instruction in program:
+        operation, values = instruction.operation, slots[instruction.target]
+        if operation == STAMP:
+            fill(values, 0.0)
+            weights, radii = scene.weights[instruction.source], scene.radii[instruction.source]
+            add_stamps(values, scene.points, weights, radii, instruction.option, scene.cell_size)
+        elif operation == NEAREST:
+            measure_distances(values, scene, instruction.source)
+        elif operation == LOAD:
+            copy_line(flat(values), flat(scene.inputs[instruction.source]))
+        elif operation == FILL:
+            fill(values, instruction.number)
+        elif operation == BLUR:
+            blur(values, int(instruction.number), instruction.option, slots[len(slots) - 1])
+        elif operation == RESCALE:
+            rescale(flat(values))
+        else:
+            combine(flat(values), flat(slots[instruction.source]), operation, instruction.number)
+
+
+@kernel
+def flat(values: Floats) -> Floats:
+    return values.reshape(values.size)
+
+
+@kernel
+def fill(values: Floats, number: float) -> None:
+    cells = flat(values)
+    for cell in range(len(cells)):
+        cells[cell] = number
+
+
+@large_kernel
+def combine(target: Floats, source: Floats, operation: int, number: float) -> None:
+    if operation == SCALE:
+        for cell in range(len(target)):
+            target[cell] = number * source[cell]
+    elif operation == ADD:
+        for cell in range(len(target)):
+            target[cell] += number * source[cell]
+    elif operation == STEP:
+        for cell in range(len(target)):
+            target[cell] = 1.0 if source[cell] >= number else 0.0
+    else:
+        merge(target, source, operation)
+
+
+@kernel
+def merge(target: Floats, source: Floats, operation: int) -> None:
+    if operation == MULTIPLY:
+        for cell in range(len(target)):
+            target[cell] *= source[cell]
+    elif operation == LEAST:
+        for cell in range(len(target)):
+            target[cell] = source[cell] if source[cell] < target[cell] else target[cell]
+    else:
+        for cell in range(len(target)):
+            target[cell] = source[cell] if source[cell] > target[cell] else target[cell]
+
+
+@kernel
+def measure_distances(values: Floats, scene: Scene, row: int) -> None:
+    count = 0
+    for entity in range(len(scene.points)):
+        if scene.weights[row, entity] != 0.0:
+            scene.sources[count, 0] = scene.points[entity, 0]
+            scene.sources[count, 1] = scene.points[entity, 1]
+            count += 1
+    if count:
+        fill_distances(values, scene.sources[:count], scene.cell_size, scene.envelope)
+    else:
+        fill(values, math.sqrt(values.shape[0] ** 2 + values.shape[1] ** 2) * scene.cell_size)

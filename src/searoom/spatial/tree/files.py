@@ -1,0 +1,179 @@
+"""Trees as TOML and JSON. "$name" stands for a gene, and "-$name" for minus one."""
+
+import dataclasses
+import math
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import tomli_w
+from pydantic import Field
+
+from searoom._files import (
+    Document,
+    Whole,
+    format_up_to,
+    plain_keys,
+    plain_name,
+    read_json,
+    read_toml,
+    write_json,
+    write_text,
+)
+from searoom.errors import InputError, suggestion
+from searoom.genes import AnyGene, Choice, Gene, Negated, genes_document, read_genes
+from searoom.spatial.tree import nodes
+from searoom.spatial.tree.nodes import MAX_DEPTH, Tree
+
+FORMAT = 1
+KINDS: dict[str, type[Tree]] = {
+    kind.__name__.lower(): kind
+    for kind in (
+        *(nodes.Influence, nodes.Distance, nodes.Terrain, nodes.Input, nodes.Constant),
+        *(nodes.Sum, nodes.Product, nodes.Minimum, nodes.Maximum),
+        *(nodes.Smooth, nodes.Normalise, nodes.Threshold),
+    )
+}
+_GENE = re.compile(r"(-?)\$(.+)", re.DOTALL)
+# Before a string that would otherwise be read as a gene.
+_ESCAPE = "\\"
+
+
+class TreeFile(Document):
+    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    genes: dict[str, Any] = Field(default_factory=dict)
+    tree: dict[str, Any]
+
+
+def save_tree(tree: Tree, path: str | os.PathLike[str]) -> None:
+    path, document = Path(path), tree_to_dict(tree)
+    if _is_json(path):
+        write_json(path, document)
+    else:
+        write_text(path, tomli_w.dumps(document))
+
+
+def load_tree(path: str | os.PathLike[str]) -> Tree:
+    """Read a `.toml` or `.json` file. It names inputs only, so loading one runs no code."""
+    path = Path(path)
+    return tree_from_dict(read_json(path) if _is_json(path) else read_toml(path), str(path))
+
+
+def _is_json(path: Path) -> bool:
+    if path.suffix.lower() not in (".json", ".toml"):
+        raise InputError(f"{path}: a tree's file should end in .toml or .json.")
+    return path.suffix.lower() == ".json"
+
+
+def tree_to_dict(tree: Tree) -> dict[str, Any]:
+    """Return the file's contents as plain data, to keep inside a file of your own."""
+    genes = {"genes": genes_document(tree.genes)} if tree.genes else {}
+    return {"format": FORMAT, **genes, "tree": _node_table(tree)}
+
+
+def tree_from_dict(document: Mapping[str, Any], source: str = "the tree") -> Tree:
+    """Read what `tree_to_dict` returns. Errors begin with `source`."""
+    file = TreeFile.checked(document, source)
+    try:
+        genes = {gene.name: gene for gene in read_genes(file.genes)}
+        return _read_node(_table_at(file.tree, "tree"), "tree", genes, 1)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _node_table(node: Tree, times: Any = 1) -> dict[str, Any]:
+    table: dict[str, Any] = {"node": type(node).__name__.lower()}
+    table |= {"name": node.name} if node.name else {}
+    table |= {"times": _written(times)} if times != 1 else {}
+    for field in dataclasses.fields(node):
+        if field.name in node.checks and getattr(node, field.name) != field.default:
+            table[field.name] = _written(getattr(node, field.name))
+    if isinstance(node, nodes.Filter):
+        table["of"] = _node_table(node.of)
+    elif node.children:
+        weights = node.weights if isinstance(node, nodes.Sum) else [1] * len(node.children)
+        table["of"] = list(map(_node_table, node.children, weights))
+    return table
+
+
+def _written(value: Any) -> Any:
+    match value:
+        case Gene() | Choice():
+            return f"${value.name}"
+        case Negated():
+            return f"-${value.gene.name}"
+        case tuple():
+            return list(value)
+        case str() if _GENE.fullmatch(value) or value.startswith(_ESCAPE):
+            return _ESCAPE + value
+    return "inf" if value == math.inf else value  # JSON has no infinity
+
+
+def _table_at(table: Any, place: str) -> dict[str, Any]:
+    if not isinstance(table, Mapping):
+        raise InputError(f'{place}: should be a table with a key "node", not {table!r:.40}.')
+    try:
+        return plain_keys(table)
+    except ValueError as error:
+        raise InputError(f"{place}: {error}.") from None
+
+
+def _read_node(table: dict[str, Any], place: str, genes: Mapping[str, AnyGene], depth: int) -> Tree:
+    if depth > MAX_DEPTH:
+        raise InputError(f"The tree is deeper than the limit of {MAX_DEPTH} levels.")
+    kind = _kind_of(table, place)
+    arguments = {
+        key: _read_value(table[key], key, place, genes) for key in kind.checks if key in table
+    }
+    if "of" in table:
+        listed = table["of"] if isinstance(table["of"], list) else [table["of"]]
+        places = [f"{place}.of[{number + 1}]" for number in range(len(listed))]
+        children = list(map(_table_at, listed, places))
+        if kind is nodes.Sum:
+            times = [child.pop("times", 1) for child in children]
+            arguments["weights"] = [_read_value(t, "times", place, genes) for t in times]
+        read = [_read_node(c, p, genes, depth + 1) for c, p in zip(children, places, strict=True)]
+        if issubclass(kind, nodes.Filter) and len(read) != 1:
+            raise InputError(f"{place}.of: should be one node, not {len(read)}.")
+        arguments["of"] = read[0] if issubclass(kind, nodes.Filter) else read
+    try:
+        return kind(**arguments, name=table.get("name"))
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _kind_of(table: dict[str, Any], place: str) -> type[Tree]:
+    """Return the node's class, once its keys are known to fit it."""
+    if "node" not in table:
+        raise InputError(f"{place}.node: is missing. {suggestion('', KINDS)}")
+    name = str(plain_name(table["node"])).replace("normalize", "normalise")
+    if name not in KINDS:
+        raise InputError(f"{place}.node: {name!r:.40} is unknown. {suggestion(name, KINDS)}")
+    fields = {f.name: f for f in dataclasses.fields(KINDS[name]) if f.name != "weights"}
+    for key in table:
+        if key != "node" and key not in fields:
+            hint = "It is for a sum's children." if key == "times" else suggestion(key, fields)
+            raise InputError(f'{place}: unknown key "{key}". {hint}')
+    for key, field in fields.items():
+        if key not in table and field.default is dataclasses.MISSING:
+            raise InputError(f"{place}.{key}: is missing. Add it.")
+    return KINDS[name]
+
+
+def _read_value(value: Any, key: str, place: str, genes: Mapping[str, AnyGene]) -> Any:
+    if not isinstance(value, str):
+        return value
+    reference = _GENE.fullmatch(value)
+    if reference is None:
+        return math.inf if (key, value) == ("radius", "inf") else value.removeprefix(_ESCAPE)
+    sign, name = reference.groups()
+    if name not in genes:
+        raise InputError(f'{place}: {key}: [genes] has no "{name}". {suggestion(name, genes)}')
+    gene = genes[name]
+    if not sign:
+        return gene
+    if isinstance(gene, Choice):
+        raise InputError(f'{place}: {key}: "{name}" is a choice, which cannot be negated.')
+    return -gene

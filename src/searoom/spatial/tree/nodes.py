@@ -1,0 +1,365 @@
+"""A tree is data: frozen nodes, joined by Python's operators."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from searoom._numbers import real_number
+from searoom.errors import InputError
+from searoom.genes import AnyGene, Choice, Gene, Negated, distinct_genes
+from searoom.spatial.maps import checked_falloff
+from searoom.spatial.tree import parameters as check
+from searoom.spatial.tree.parameters import Amount, Check, checked, gene_in, resolved
+
+if TYPE_CHECKING:
+    from searoom.spatial._checks import Map
+    from searoom.spatial.tree.explanation import Explanation
+    from searoom.spatial.tree.world import World
+
+MAX_DEPTH = 32
+MAX_NODES = 1000
+
+Parameters = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Any node, with all that is below it. `name` labels it in formulas and pictures."""
+
+    name: str | None = field(default=None, kw_only=True)
+
+    checks: ClassVar[Mapping[str, Check]] = {}
+    # Makes `numpy.float64(2) * tree` come here, and `array * tree` fail, instead of broadcasting.
+    __array_ufunc__: ClassVar[None] = None
+
+    def __post_init__(self) -> None:
+        check.optional_word("name", self.name)
+        for key, rule in self.checks.items():
+            object.__setattr__(self, key, checked(key, getattr(self, key), rule))
+        if self.depth > MAX_DEPTH:
+            raise InputError(f"The tree is deeper than the limit of {MAX_DEPTH} levels.")
+        if self.size > MAX_NODES:
+            raise InputError(f"The tree has more nodes than the limit of {MAX_NODES:,}.")
+
+    @property
+    def children(self) -> tuple[Tree, ...]:
+        return ()
+
+    @functools.cached_property
+    def depth(self) -> int:
+        return 1 + max((child.depth for child in self.children), default=0)
+
+    @functools.cached_property
+    def size(self) -> int:
+        return 1 + sum(child.size for child in self.children)
+
+    @functools.cached_property
+    def genes(self) -> tuple[AnyGene, ...]:
+        values = (value for node in self.walk() for value in node._own_parameters())
+        return distinct_genes(filter(None, map(gene_in, values)))
+
+    def walk(self) -> Iterator[Tree]:
+        """Yield every node in post-order: children first, and the root last."""
+        for child in self.children:
+            yield from child.walk()
+        yield self
+
+    def named(self, name: str) -> Self:
+        return dataclasses.replace(self, name=name)
+
+    def bind(self, parameters: Parameters) -> Self:
+        """Return this tree with each gene replaced by its value."""
+        return dataclasses.replace(self, **self._bound(parameters))
+
+    def _own_parameters(self) -> list[Any]:
+        return [getattr(self, key) for key in self.checks]
+
+    def _bound(self, parameters: Parameters) -> dict[str, Any]:
+        return {key: resolved(getattr(self, key), parameters) for key in self.checks}
+
+    # These four import late, as their modules are built on the nodes below.
+    def evaluate(self, world: World, parameters: Parameters | None = None) -> Map:
+        """Return the root's map. `parameters` holds the genes' values by name."""
+        from searoom.spatial.tree.evaluation import evaluate
+
+        return evaluate(self, world, parameters or {})
+
+    def explain(self, world: World, parameters: Parameters | None = None) -> Explanation:
+        """Evaluate, and keep every node's map."""
+        from searoom.spatial.tree.explanation import Explanation
+
+        return Explanation(self.bind(parameters or {}), world)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a `.toml` or `.json` file that `load_tree` reads."""
+        from searoom.spatial.tree.files import save_tree
+
+        save_tree(self, path)
+
+    def __str__(self) -> str:
+        from searoom.spatial.tree.formula import formula
+
+        return formula(self)
+
+    def smooth(self, radius: int | AnyGene = 1, passes: int | AnyGene = 1) -> Smooth:
+        return Smooth(self, radius, passes)
+
+    def normalise(self) -> Normalise:
+        return Normalise(self)
+
+    def threshold(self, level: Amount) -> Threshold:
+        return Threshold(self, level)
+
+    def __ge__(self, level: Amount) -> Threshold:
+        return Threshold(self, level)
+
+    def __add__(self, other: Tree | Amount) -> Sum:
+        return _sum_of([*_terms(self), *_terms(other)])
+
+    def __radd__(self, other: Amount) -> Sum:
+        return _sum_of([*_terms(other), *_terms(self)])
+
+    def __neg__(self) -> Sum:
+        return _sum_of([_scaled(term, -1.0) for term in _terms(self)])
+
+    def __sub__(self, other: Tree | Amount) -> Sum:
+        return self + -as_tree(other)
+
+    def __rsub__(self, other: Amount) -> Sum:
+        return other + -self
+
+    def __mul__(self, other: Tree | Amount) -> Tree:
+        if isinstance(other, Tree):
+            return Product((*_factors(self), *_factors(other)))
+        terms = _terms(self)
+        return _sum_of([_scaled(terms[0] if len(terms) == 1 else (1.0, self), _amount(other))])
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: float) -> Tree:
+        if real_number("divisor", divisor) == 0:
+            raise InputError("A tree cannot be divided by 0.")
+        return self * (1 / divisor)
+
+
+@dataclass(frozen=True)
+class Influence(Tree):
+    """Entities' summed influence, as `stamp` gives it.
+
+    `weight` names an attribute that weighs each, and `radius_by` one that scales its radius.
+    """
+
+    side: Any = None
+    kind: Any = None
+    radius: Amount = field(kw_only=True)
+    falloff: str | Choice = field(default="linear", kw_only=True)
+    weight: str | Choice | None = field(default=None, kw_only=True)
+    radius_by: str | Choice | None = field(default=None, kw_only=True)
+
+    checks: ClassVar[Mapping[str, Check]] = {
+        "side": check.labels,
+        "kind": check.labels,
+        "radius": check.length,
+        "falloff": checked_falloff,
+        "weight": check.optional_word,
+        "radius_by": check.optional_word,
+    }
+
+
+@dataclass(frozen=True)
+class Distance(Tree):
+    """The distance to the nearest matching entity, straight or around blocked cells.
+
+    Where there is none, it is the greater of the grid's diagonal and the map's longest distance.
+    """
+
+    side: Any = None
+    kind: Any = None
+    around_walls: bool | Choice = field(default=False, kw_only=True)
+
+    checks: ClassVar[Mapping[str, Check]] = {
+        "side": check.labels,
+        "kind": check.labels,
+        "around_walls": check.switch,
+    }
+
+
+@dataclass(frozen=True)
+class Terrain(Tree):
+    """1 on open cells, and 0 on blocked ones."""
+
+
+@dataclass(frozen=True)
+class Input(Tree):
+    """Your own array or Python function: the one that the world's `inputs` hold under `key`."""
+
+    key: str | Choice
+
+    checks: ClassVar[Mapping[str, Check]] = {"key": check.word}
+
+
+@dataclass(frozen=True)
+class Constant(Tree):
+    value: Amount
+
+    checks: ClassVar[Mapping[str, Check]] = {"value": real_number}
+
+
+@dataclass(frozen=True)
+class Combination(Tree):
+    """A branch over one or more children, cell by cell."""
+
+    of: tuple[Tree, ...]
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.of, list | tuple) or not self.of:
+            raise InputError("of: should be a list of one or more nodes.")
+        object.__setattr__(self, "of", tuple(map(as_tree, self.of)))
+        super().__post_init__()
+
+    @property
+    def children(self) -> tuple[Tree, ...]:
+        return self.of
+
+    def _bound(self, parameters: Parameters) -> dict[str, Any]:
+        return {"of": tuple(child.bind(parameters) for child in self.of)}
+
+
+@dataclass(frozen=True)
+class Sum(Combination):
+    """The children times their `weights`, which are 1 by default."""
+
+    weights: tuple[Amount, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        weights = [checked("weight", weight, real_number) for weight in self.weights]
+        if len(weights) not in (0, len(self.of)):
+            raise InputError(f"weights: there are {len(weights)} for {len(self.of)} children.")
+        object.__setattr__(self, "weights", tuple(weights or [1.0] * len(self.of)))
+
+    def _own_parameters(self) -> list[Any]:
+        return list(self.weights)
+
+    def _bound(self, parameters: Parameters) -> dict[str, Any]:
+        weights = tuple(resolved(weight, parameters) for weight in self.weights)
+        return {**super()._bound(parameters), "weights": weights}
+
+
+@dataclass(frozen=True)
+class Product(Combination):
+    """The children multiplied."""
+
+
+@dataclass(frozen=True)
+class Minimum(Combination):
+    """The least of the children."""
+
+
+@dataclass(frozen=True)
+class Maximum(Combination):
+    """The greatest of the children."""
+
+
+@dataclass(frozen=True)
+class Filter(Tree):
+    """A branch that processes one child."""
+
+    of: Tree
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "of", as_tree(self.of))
+        super().__post_init__()
+
+    @property
+    def children(self) -> tuple[Tree, ...]:
+        return (self.of,)
+
+    def _bound(self, parameters: Parameters) -> dict[str, Any]:
+        return {**super()._bound(parameters), "of": self.of.bind(parameters)}
+
+
+@dataclass(frozen=True)
+class Smooth(Filter):
+    """The child, as `smooth` gives it. `radius` is in cells."""
+
+    radius: int | AnyGene = 1
+    passes: int | AnyGene = 1
+
+    checks: ClassVar[Mapping[str, Check]] = {
+        "radius": check.smooth_radius,
+        "passes": check.smooth_passes,
+    }
+
+
+@dataclass(frozen=True)
+class Normalise(Filter):
+    """The child stretched to run from 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Threshold(Filter):
+    """1 where the child is at least `level`, and 0 elsewhere."""
+
+    level: Amount
+
+    checks: ClassVar[Mapping[str, Check]] = {"level": real_number}
+
+
+def minimum(*children: Tree | Amount) -> Minimum:
+    return Minimum(tuple(map(as_tree, children)))
+
+
+def maximum(*children: Tree | Amount) -> Maximum:
+    return Maximum(tuple(map(as_tree, children)))
+
+
+def as_tree(value: Tree | Amount) -> Tree:
+    return value if isinstance(value, Tree) else Constant(_amount(value))
+
+
+def _amount(value: Any) -> Any:
+    if not isinstance(value, Real | Gene | Negated | Choice):
+        raise InputError(
+            f"A tree is made of nodes, numbers and genes, not {type(value).__name__}. "
+            'For an array or a function, use Input("name") and put it in the world\'s inputs.'
+        )
+    return value
+
+
+Term = tuple[Amount, Tree]
+
+
+def _terms(value: Tree | Amount) -> list[Term]:
+    """Open an unnamed sum, so that `a + b + c` is one node. Drop the 0 that `sum()` starts with."""
+    tree = as_tree(value)
+    if isinstance(tree, Sum) and tree.name is None:
+        return list(zip(tree.weights, tree.of, strict=True))
+    return [] if tree is not value and value == 0 else [(1.0, tree)]
+
+
+def _factors(tree: Tree) -> tuple[Tree, ...]:
+    return tree.of if isinstance(tree, Product) and tree.name is None else (tree,)
+
+
+def _scaled(term: Term, factor: Amount) -> Term:
+    """Fold the factor into the term's weight where one parameter can hold both."""
+    weight, tree = term
+    if isinstance(weight, float | int) and isinstance(factor, float | int):
+        return weight * factor, tree
+    for sign, other in ((weight, factor), (factor, weight)):
+        if sign == 1:
+            return other, tree
+        if sign == -1 and not isinstance(other, Choice):
+            return -other, tree
+    return factor, _sum_of([term])
+
+
+def _sum_of(terms: list[Term]) -> Sum:
+    return Sum(tuple(tree for _, tree in terms), tuple(weight for weight, _ in terms))

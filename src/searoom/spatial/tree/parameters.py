@@ -1,0 +1,96 @@
+"""A node's parameters: each is a constant or a gene, and each kind has one check."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from searoom._numbers import real_number, whole_number
+from searoom.errors import InputError
+from searoom.genes import AnyGene, Choice, Gene, Negated
+from searoom.spatial.maps import MAX_SMOOTH_PASSES, MAX_SMOOTH_RADIUS
+
+Amount = float | Gene | Negated | Choice
+# Takes a parameter's name and a constant, and returns the constant in its plain form.
+Check = Callable[[str, Any], Any]
+
+
+def checked(name: str, value: Any, check: Check) -> Any:
+    """Check a constant, or every extreme that a gene can take."""
+    gene = gene_in(value)
+    if gene is None:
+        return check(name, value)
+    place = f'{name} (gene "{gene.name}")'
+    if isinstance(gene, Gene) and not gene.whole and check in WHOLE_CHECKS:
+        raise InputError(f"{place}: takes whole numbers, so give the gene whole=True.")
+    for extreme in gene.extremes:
+        check(place, resolved(value, {gene.name: extreme}))
+    return value
+
+
+def gene_in(value: Any) -> AnyGene | None:
+    if isinstance(value, Negated):
+        return value.gene
+    return value if isinstance(value, Gene | Choice) else None
+
+
+def resolved(value: Any, parameters: Mapping[str, Any]) -> Any:
+    """Return a constant as it is, and a gene's value from `parameters` or its default."""
+    gene = gene_in(value)
+    if gene is None:
+        return value
+    chosen = parameters.get(gene.name, gene.default)
+    if chosen is None:
+        raise InputError(f'No value was given for the gene "{gene.name}", and it has no default.')
+    if isinstance(gene, Gene):
+        chosen = real_number(f'gene "{gene.name}"', chosen)
+    elif not isinstance(chosen, str | int | float | np.generic) or chosen not in gene.options:
+        raise InputError(f'gene "{gene.name}": {chosen!r:.40} is not one of {gene.options}.')
+    return -chosen if isinstance(value, Negated) else chosen
+
+
+def length(name: str, value: Any) -> float:
+    return real_number(name, value, 0, math.inf)
+
+
+def smooth_radius(name: str, value: Any) -> int:
+    return whole_number(name, value, 0, MAX_SMOOTH_RADIUS)
+
+
+def smooth_passes(name: str, value: Any) -> int:
+    return whole_number(name, value, 0, MAX_SMOOTH_PASSES)
+
+
+def labels(name: str, value: Any) -> Any:
+    """None for any, a string or an integer, or several of them."""
+    if value is None:
+        return None
+    if isinstance(value, list | tuple):
+        return tuple(_label(name, label) for label in value)
+    return _label(name, value)
+
+
+def _label(name: str, value: Any) -> str | int:
+    if isinstance(value, str):
+        return "".join(value)  # a plain string, even of an enum's member
+    return whole_number(name, value, -(2**63), 2**63 - 1)
+
+
+def word(name: str, value: Any) -> str:
+    if not isinstance(value, str) or not value:
+        raise InputError(f"{name}: should be a name, not {value!r:.40}.")
+    return value
+
+
+def optional_word(name: str, value: Any) -> str | None:
+    return None if value is None else word(name, value)
+
+
+def switch(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name}: should be true or false, not {value!r:.40}.")
+    return bool(value)
+
+
+WHOLE_CHECKS = (smooth_radius, smooth_passes, labels)

@@ -1,0 +1,112 @@
+"""What a tree's leaves read."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from searoom.errors import InputError, suggestion
+from searoom.spatial import _checks
+from searoom.spatial._checks import Map
+from searoom.spatial.grid import GridLike, as_grid
+
+Label = str | int
+Source = ArrayLike | Callable[["World"], ArrayLike]
+
+
+class Entities:
+    """Things at `points` (n × 2, as x and y).
+
+    `side` and `kind` are strings or integers, and each further keyword is a number, such as
+    `health`. Each is one value for all, or one for each.
+    """
+
+    def __init__(
+        self, points: ArrayLike, side: Any = None, kind: Any = None, **attributes: ArrayLike
+    ) -> None:
+        self.points = _checks.pairs("points", points).reshape(-1, 2).copy()
+        count = len(self.points)
+        self.side = None if side is None else _labels("side", side, count)
+        self.kind = None if kind is None else _labels("kind", kind, count)
+        self.attributes = {
+            name: _checks.finite(name, _checks.one_or_each(name, values, count))
+            for name, values in attributes.items()
+        }
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def matching(self, side: Any = None, kind: Any = None) -> NDArray[np.bool_]:
+        """Mark those with this side and kind. Each is None for any, a label, or a tuple."""
+        chosen = np.ones(len(self), bool)
+        for name, column, wanted in (("side", self.side, side), ("kind", self.kind, kind)):
+            if wanted is not None and len(self):
+                chosen &= _matching(
+                    name, column, wanted if isinstance(wanted, tuple) else (wanted,)
+                )
+        return chosen
+
+    def attribute(self, name: str) -> NDArray[np.float64]:
+        if name not in self.attributes and len(self):
+            hint = suggestion(name, self.attributes)
+            raise InputError(f'The entities have no attribute "{name}". {hint}')
+        return self.attributes.get(name, np.empty(0))
+
+
+def _labels(name: str, given: Any, count: int) -> NDArray[Any]:
+    labels = np.asarray(given)
+    labels = np.array(labels.tolist()) if labels.dtype.kind in "OT" else labels
+    if labels.shape not in ((), (count,)):
+        raise InputError(f"{name}: should be one label or {count}, not of shape {labels.shape}.")
+    if count and labels.dtype.kind not in "Uiub":
+        raise InputError(f"{name}: should hold strings or integers, not {given!r:.40}.")
+    return np.full(count, labels)
+
+
+def _matching(
+    name: str, column: NDArray[Any] | None, wanted: tuple[Label, ...]
+) -> NDArray[np.bool_]:
+    if column is None:
+        raise InputError(f"A leaf filters by {name}, but the entities were given no {name}.")
+    chosen = np.zeros(len(column), bool)
+    for label in wanted:
+        if isinstance(label, str) != (column.dtype.kind == "U"):
+            raise InputError(
+                f"A leaf asks for the {name} {label!r}, but the entities have such as "
+                f"{column[0].item()!r}. Use strings in both, or integers in both."
+            )
+        chosen |= column == label
+    return chosen
+
+
+class World:
+    """One moment of a game. `inputs` gives each `Input` leaf a map, or a function of the world."""
+
+    def __init__(
+        self,
+        grid: GridLike,
+        entities: Entities | None = None,
+        *,
+        terrain: ArrayLike | None = None,
+        inputs: Mapping[str, Source] | None = None,
+    ) -> None:
+        if not isinstance(entities, Entities | None):
+            raise InputError("entities: should be Entities(points, ...), not the bare points.")
+        self.grid = as_grid(grid)
+        self.entities = Entities([]) if entities is None else entities
+        shape = self.grid.shape
+        self.terrain = None if terrain is None else _checks.open_cells("terrain", terrain, shape)
+        self.inputs = dict(inputs or {})
+
+    def open_cells(self) -> NDArray[np.bool_]:
+        if self.terrain is None:
+            raise InputError("A leaf reads terrain, but the world has none. Pass terrain=...")
+        return self.terrain
+
+    def input(self, name: str) -> Map:
+        if name not in self.inputs:
+            raise InputError(f'The world has no input "{name}". {suggestion(name, self.inputs)}')
+        source = self.inputs[name]
+        values = source(self) if callable(source) else source
+        return _checks.finite_map(f'input "{name}"', values, self.grid.shape)
