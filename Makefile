@@ -32,3 +32,5 @@ lint: .venv/ready
 
 bench: .venv-bench/ready
 	.venv-bench/bin/python benchmarks/flag_speed.py
+	.venv-bench/bin/python benchmarks/paths.py
+	.venv-bench/bin/python benchmarks/trees.py

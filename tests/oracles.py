@@ -4,7 +4,7 @@ import itertools
 import math
 
 import numpy as np
-from scipy import sparse
+from scipy import ndimage, sparse
 from scipy.sparse import csgraph
 
 
@@ -53,3 +53,61 @@ def touches_blocked(is_open, one, other):
         if enters <= leaves:
             return True
     return False
+
+
+def centres(grid):
+    rows, columns = np.indices(grid.shape)
+    return grid.origin[0] + columns * grid.cell_size, grid.origin[1] + rows * grid.cell_size
+
+
+def stamped(grid, points, radii, weights, falloff):
+    (x, y), values = centres(grid), np.zeros(grid.shape)
+    for (source_x, source_y), radius, weight in zip(
+        points,
+        np.broadcast_to(radii, len(points)),
+        np.broadcast_to(weights, len(points)),
+        strict=True,
+    ):
+        distance = np.hypot(x - source_x, y - source_y)
+        share = {
+            "constant": 1,
+            "linear": 1 - distance / radius,
+            "quadratic": 1 - (distance / radius) ** 2,
+            "inverse": 1 / (1 + distance),
+        }[falloff]
+        values += weight * share * (distance <= radius)
+    return values
+
+
+def nearest(grid, points):
+    x, y = centres(grid)
+    return np.min([np.hypot(x - at_x, y - at_y) for at_x, at_y in points], axis=0)
+
+
+def smoothed(values, radius, passes):
+    for _ in range(passes):
+        values = ndimage.uniform_filter(values, 2 * radius + 1, mode="nearest")
+    return values
+
+
+def plateaus_that_are_peaks(values):
+    """Return each regional maximum as a set of cells."""
+    peaks, touching = [], np.ones((3, 3), bool)
+    for level in np.unique(values[values > -np.inf]):
+        labels, count = ndimage.label(values == level, touching)
+        for plateau in (labels == number + 1 for number in range(count)):
+            if values[ndimage.binary_dilation(plateau, touching)].max() == level:
+                peaks.append(set(map(tuple, np.argwhere(plateau).tolist())))
+    return peaks
+
+
+def awkward_copies(array):
+    """Yield the same whole numbers in every kind of array that users bring."""
+    frozen = array.astype(float)
+    frozen.flags.writeable = False
+    yield from (frozen, array.astype(np.float32), array.astype(">f8"), array.tolist())
+    yield np.ascontiguousarray(array.T, float).T
+    yield array.astype(float).repeat(2, axis=1)[:, ::2]
+    yield np.ascontiguousarray(array[::-1], float)[::-1]
+    if np.isfinite(array).all():
+        yield from (array.astype(np.int64), array.astype(np.uint8))

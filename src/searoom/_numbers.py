@@ -22,12 +22,13 @@ def whole_number(name: str, value: Any, least: int, most: int) -> int:
 
 
 def real_number(name: str, value: Any, least: float = -HUGE, most: float = HUGE) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool) or not isinstance(value, (float, int, Real)):
         raise InputError(f"{name}: should be a number, not {value!r:.40}.")
-    if not (value >= least and value <= most):  # type: ignore[operator]
+    number = value if isinstance(value, int) else float(value)  # a huge int has no float
+    if not least <= number <= most or (isinstance(number, int) and abs(number) > HUGE):
         wanted = f"{least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
         raise InputError(f"{name}: should be {wanted}, not {value!s:.40}.")
-    return float(value)
+    return float(number)
 
 
 def _is_whole_float(value: Any) -> bool:

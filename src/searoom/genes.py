@@ -1,6 +1,7 @@
 """Genes: what a method may vary, and within what range."""
 
 import dataclasses
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -84,9 +85,10 @@ class Choice:
 
     def __post_init__(self) -> None:
         place, given = _place_of(self.name), self.options
-        listed = [] if isinstance(given, str) or not isinstance(given, Iterable) else given
+        # A set has no fixed order, so a run with one could not be resumed.
+        listed = given if isinstance(given, list | tuple | range | np.ndarray) else []
         options = tuple(o.item() if isinstance(o, np.generic) else o for o in listed)
-        if not 2 <= len(options) <= 256 or not all(isinstance(o, Option) for o in options):
+        if not 2 <= len(options) <= 256 or not all(map(_is_option, options)):
             raise InputError(f"{place}: options should list 2 to 256 strings, numbers or booleans.")
         if self.default is not None and self.default not in options:
             raise InputError(f"{place}: the default {self.default!r} is not one of its options.")
@@ -106,6 +108,10 @@ class Choice:
 
 
 AnyGene = Gene | Choice
+
+
+def _is_option(option: Any) -> bool:
+    return math.isfinite(option) if isinstance(option, float) else isinstance(option, str | int)
 
 
 def _place_of(name: Any) -> str:

@@ -73,4 +73,4 @@ class RunSummary:
         """Name what fitness means here. Only runs that agree on it can share a chart."""
         if self.parameters is None:
             return f"Fitness, by the method “{self.method}”"
-        return f"Score, by {self.scenario}"
+        return f"Scores ({self.scenario})"

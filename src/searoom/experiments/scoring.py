@@ -5,13 +5,12 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from searoom._numbers import HUGE
+from searoom._numbers import real_number
 from searoom.arena.user_player import import_object
 from searoom.errors import InputError, UserCodeError
 from searoom.evolution.method import Outcomes
@@ -42,12 +41,12 @@ def as_outcomes(scores: Sequence[float]) -> Outcomes:
 
 
 def checked_score(score: Any, candidate: Candidate) -> float:
-    is_number = isinstance(score, Real | np.bool_)
-    if not is_number or not abs(score) <= HUGE:
+    try:
+        return real_number("score", int(score) if isinstance(score, bool | np.bool_) else score)
+    except InputError:
         raise UserCodeError(
             f"The score was {score!r:.40} for {candidate}. It should be one finite number."
-        )
-    return float(score)
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Scorer:
             answer = self.score(dict(candidate.parameters), candidate.seed)
         except (Exception, SystemExit) as error:
             raise UserCodeError(
-                f"{name_of(self.score)} raised {error!r} for {candidate}."
+                f"{name_of(self.score)} raised {error!r:.200} for {candidate}."
             ) from error
         return checked_score(answer, candidate)
 

@@ -37,7 +37,7 @@ class Tuner:
         settings: Mapping[str, Any] | None = None,
     ) -> None:
         self._study = Study(genes, method, settings or {}, seed)
-        self._store = _open_store(out, self._study.facts("Tuner", 0), resume)
+        self._store = _open_store(out, self._study.facts("Tuning", 0), resume)
         self._trainer = Trainer(self._study.method, self._store, self._study.parameters)
         self._asked: collections.deque[Matches] = collections.deque()  # one game each, in order
         self._waiting: dict[int, Candidate] = {}

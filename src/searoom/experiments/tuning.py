@@ -66,7 +66,9 @@ def tune(
     """
     check_function(score)
     study = Study(genes, method, settings or {}, seed)
-    facts = study.facts(name_of(score), checked_games(games)) | {"function": reference_to(score)}
+    facts = study.facts(f"Tuning “{name_of(score)}”", checked_games(games)) | {
+        "function": reference_to(score)
+    }
     with (
         Processes(worker_count(workers), Scorer(score)) as pool,
         RunStore.create(run_folder(out, name_of(score)), facts) as store,

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from llvmlite.ir import FunctionType
 from numba import types
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic, overload
@@ -28,6 +29,15 @@ def float_bits(value: float) -> int:
     return int(np.float64(value).view(np.int64))
 
 
+def higher(one: float, other: float) -> float:
+    """Return the greater of two floats that are not NaN. Unlike `max`, it vectorises."""
+    return max(one, other)
+
+
+def lower(one: float, other: float) -> float:
+    return min(one, other)
+
+
 def unsigned(index: int) -> int:
     """Mark an index as not negative, which spares the compiled test for counting from the end."""
     return int(index)
@@ -40,16 +50,31 @@ def _reinterpret(_typing: Any, _value: Any) -> Any:
     return types.int64(types.float64), emit
 
 
+def _llvm_pair(name: str) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        double = arguments[0].type
+        function = builder.module.declare_intrinsic(
+            name, [double], FunctionType(double, [double] * 2)
+        )
+        return builder.call(function, arguments)
+
+    signature = types.float64(types.float64, types.float64)
+    return intrinsic(lambda _typing, one, other: (signature, emit))
+
+
 _as_integer = intrinsic(_reinterpret)
+_maximum, _minimum = _llvm_pair("llvm.maxnum"), _llvm_pair("llvm.minnum")
 
 
 def _compile_as(function: Any, body: Any) -> None:
     options = {"_nrt": False, "forceinline": True}
-    overload(function, jit_options=options, strict=False)(lambda _: body)
+    overload(function, jit_options=options, strict=False)(lambda *_: body)
 
 
 _compile_as(lowest_bit, lambda word: trailing_zeros(word))
 _compile_as(highest_bit, lambda word: 63 - leading_zeros(word))
 _compile_as(single_bit, lambda place: 1 << place)
 _compile_as(float_bits, lambda value: _as_integer(value))
+_compile_as(higher, lambda one, other: _maximum(one, other))
+_compile_as(lower, lambda one, other: _minimum(one, other))
 _compile_as(unsigned, lambda index: np.uint64(index))

@@ -55,7 +55,8 @@ def finite_map(name: str, values: ArrayLike, shape: Cell | None = None) -> Map:
 
 def as_floats(array: NDArray[Any]) -> NDArray[np.float64]:
     # A read-only or strided array would be another type to Numba, and compile again.
-    return np.require(array, np.float64, ["C", "W", "A", "E"])
+    floats = np.asarray(array, np.float64, order="C")
+    return floats if floats.flags.behaved else floats.copy()
 
 
 def check_same_shape(name: str, array: NDArray[Any], shape: Cell | None) -> None:
@@ -88,7 +89,8 @@ def one_cell(name: str, cell: Any, shape: tuple[int, ...] | None) -> Cell:
     except (TypeError, ValueError):
         raise InputError(f"{name}: should be a cell, (row, column), not {cell!r:.40}.") from None
     if type(row) is not int or type(column) is not int or shape is None:
-        row, column = (whole_number(name, index, -(2**30), 2**30) for index in (row, column))
+        row = whole_number(name, row, -(2**30), 2**30)
+        column = whole_number(name, column, -(2**30), 2**30)
     if shape is not None and not (0 <= row < shape[0] and 0 <= column < shape[1]):
         raise InputError(
             f"{name}: cell ({row}, {column}) is outside the {shape[0]} × {shape[1]} grid. "
@@ -119,12 +121,13 @@ def one_or_each(name: str, given: ArrayLike, count: int) -> NDArray[np.float64]:
     array = numbers(name, given)
     if array.shape not in ((), (count,)):
         raise InputError(f"{name}: should be one number or {count}, not of shape {array.shape}.")
-    return np.full(count, array, np.float64)
+    return array.astype(np.float64) if array.ndim else np.full(count, array, np.float64)
 
 
 def finite(name: str, array: NDArray[Any]) -> NDArray[np.float64]:
     array = as_floats(array)
-    refuse_entry(name, array, ~(np.abs(array) <= HUGE), f"it should be within ±{HUGE:g}")
+    if not np.maximum.reduce(np.abs(array), None, initial=0) <= HUGE:
+        refuse_entry(name, array, ~(np.abs(array) <= HUGE), f"it should be within ±{HUGE:g}")
     return array
 
 

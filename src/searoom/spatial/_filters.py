@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._kernel import kernel, large_kernel
-from searoom.spatial._bits import unsigned
+from searoom.spatial._bits import higher, lower, unsigned
 
 Floats = NDArray[np.float64]
 
@@ -16,20 +16,25 @@ def blur(values: Floats, radius: int, passes: int, spare: Floats) -> None:
     A running sum would be quicker for a wide square, but it leaves residue on flat ground, where
     the zoner would then find peaks. Adding opposite cells in pairs keeps mirror images exact.
     """
-    rows, columns = values.shape
-    scale = 1.0 / ((2 * radius + 1) * (2 * radius + 1))
-    for _ in range(passes):
-        for row in range(rows):
+    for _ in range(passes if radius else 0):
+        for row in range(len(values)):
             sum_across(spare[row], values[row], radius)
-        for row in range(rows):
-            line = values[row]
-            copy_line(line, spare[row])
-            for step in range(1, radius + 1):
-                above, below = spare[max(row - step, 0)], spare[min(row + step, rows - 1)]
-                for column in range(columns):
-                    line[column] += above[column] + below[column]
-            for column in range(columns):
-                line[column] *= scale
+        for row in range(len(values)):
+            mean_down(values[row], spare, row, radius)
+
+
+@kernel
+def mean_down(line: Floats, sums: Floats, row: int, radius: int) -> None:
+    last, own, scale = len(sums) - 1, sums[row], 1.0 / ((2 * radius + 1) * (2 * radius + 1))
+    for step in range(1, radius + 1):
+        above, below = sums[max(row - step, 0)], sums[min(row + step, last)]
+        factor = scale if step == radius else 1.0
+        if step == 1:
+            for column in range(len(line)):
+                line[column] = (own[column] + (above[column] + below[column])) * factor
+        else:
+            for column in range(len(line)):
+                line[column] = (line[column] + (above[column] + below[column])) * factor
 
 
 @kernel
@@ -40,17 +45,20 @@ def copy_line(target: Floats, source: Floats) -> None:
 
 @kernel
 def sum_across(total: Floats, line: Floats, radius: int) -> None:
-    length = len(line)
-    copy_line(total, line)
-    for step in range(1, radius + 1):
-        first = min(step, length)
-        stop = max(length - step, first)
+    last = len(line) - 1
+    for place in range(1, last):
+        total[place] = line[place] + (line[unsigned(place - 1)] + line[place + 1])
+    total[0] = line[0] + (line[0] + line[min(1, last)])
+    total[last] = line[last] + (line[max(last - 1, 0)] + line[last])
+    for step in range(2, radius + 1):
+        first = min(step, last + 1)
+        stop = max(last + 1 - step, first)
         for place in range(first):
-            total[place] += line[0] + line[min(place + step, length - 1)]
+            total[place] += line[0] + line[min(place + step, last)]
         for place in range(first, stop):
             total[unsigned(place)] += line[unsigned(place - step)] + line[unsigned(place + step)]
-        for place in range(stop, length):
-            total[place] += line[place - step] + line[length - 1]
+        for place in range(stop, last + 1):
+            total[place] += line[place - step] + line[last]
 
 
 @large_kernel
@@ -64,10 +72,7 @@ def rescale(values: Floats) -> None:
 
 @kernel
 def extremes(values: Floats) -> tuple[float, float]:
-    """Work from both ends at once: each comparison waits for the one before it."""
-    least = most = other_least = other_most = values[0]
-    for place in range((len(values) + 1) // 2):
-        one, other = values[place], values[unsigned(len(values) - 1 - place)]
-        least, most = min(least, one), max(most, one)
-        other_least, other_most = min(other_least, other), max(other_most, other)
-    return min(least, other_least), max(most, other_most)
+    least = most = values[0]
+    for place in range(len(values)):
+        least, most = lower(least, values[place]), higher(most, values[place])
+    return least, most

@@ -6,17 +6,29 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import kernel, large_kernel
-from searoom.spatial._bits import unsigned
+from searoom._kernel import Records, kernel, large_kernel, new_records
+from searoom._numbers import HUGE
+from searoom.spatial._bits import higher, unsigned
 from searoom.spatial._sorting import sort_rows
 from searoom.spatial._stamps import span
 
 # Values that differ by less than this share of their size are level: a ridge between two cones is
 # flat in theory, and rough in its last bits.
 ROUGHNESS = 1e-12
+BAD_VALUE = -1
 SLOPE, MAYBE, FLOODED, CROWDED = range(4)
 # The columns of `Zoning.peaks`, in the order that ranks them.
 MINUS_VALUE, GAP, BEARING, NODE = range(4)
+
+
+class Zone:
+    """An objective, with the same fields in the same order."""
+
+    row: int
+    column: int
+    x: float
+    y: float
+    raw_benefit: float
 
 
 class Zoning(NamedTuple):
@@ -26,48 +38,64 @@ class Zoning(NamedTuple):
     states: NDArray[np.uint8]
     plateau: NDArray[np.int32]
     peaks: NDArray[np.float64]
+    zones: Records[Zone]
     stride: int
 
 
 def new_zoning(rows: int, columns: int) -> Zoning:
     nodes = (rows + 2) * (columns + 2)
     # Cells that touch are both peaks only when roughness splits a plateau; most rows stay unused.
-    peaks = np.empty((rows * columns, 4))
+    peaks, zones = np.empty((rows * columns, 4)), new_records(Zone, rows * columns)
     values, states = np.full(nodes, -math.inf), np.zeros(nodes, np.uint8)
-    return Zoning(values, states, np.empty(nodes, np.int32), peaks, columns + 2)
+    return Zoning(values, states, np.empty(nodes, np.int32), peaks, zones, columns + 2)
 
 
 @large_kernel
 def find_peaks(
-    zoning: Zoning, above: float, spacing: float, most: int, home: tuple[float, float]
+    zoning: Zoning,
+    above: float,
+    spacing: float,
+    most: int,
+    home: tuple[float, float],
+    placing: tuple[float, float, float],
 ) -> int:
-    """Put the best peaks first in `zoning.peaks`, and return their count.
+    """Fill `zoning.zones` with the best peaks, and return their count, or BAD_VALUE.
 
     `home` is a (row, column) counted with the border. Of equals, the nearer to it is preferred.
+    `placing` is the grid's origin, x and y, and its cell size.
     """
-    mark_candidates(zoning, above)
+    if not mark_candidates(zoning, above):
+        return BAD_VALUE
     count = 0
-    for node in range(len(zoning.values)):
+    for node in range(len(zoning.states)):
         if zoning.states[node] == MAYBE:
             size = flood_plateau(zoning, node)
             if size:
                 describe(zoning, middle_of(zoning, size, home), home, zoning.peaks[count])
                 count += 1
     sort_rows(zoning.peaks, count)
-    return keep_apart(zoning, count, spacing, most)
+    return keep_apart(zoning, count, spacing, most, placing)
 
 
 @kernel
-def mark_candidates(zoning: Zoning, above: float) -> None:
-    """Mark the cells with no higher neighbour, in a loop that vectorises."""
-    values, stride = zoning.values, zoning.stride
-    for node in range(stride + 1, len(values) - stride - 1):
-        value = values[unsigned(node)]
-        ceiling, is_top = value + ROUGHNESS * abs(value), value > above
-        for step in (1, stride - 1, stride, stride + 1):
-            is_top &= values[unsigned(node - step)] <= ceiling
-            is_top &= values[unsigned(node + step)] <= ceiling
-        zoning.states[unsigned(node)] = is_top
+def mark_candidates(zoning: Zoning, above: float) -> bool:
+    """Mark the cells with no higher neighbour, and say whether all are valid. It vectorises."""
+    stride = zoning.stride
+    upper, level, under = zoning.values, zoning.values[stride:], zoning.values[2 * stride :]
+    states = zoning.states[stride + 1 :]
+    valid = 0
+    for left in range(len(under) - 2):
+        value = level[left + 1]
+        beside = higher(level[left], level[left + 2])
+        highest = higher(beside, higher(highest_of_3(upper, left), highest_of_3(under, left)))
+        states[left] = (value > above) & (highest <= value + ROUGHNESS * abs(value))
+        valid += value <= HUGE
+    return valid == len(under) - 2
+
+
+@kernel
+def highest_of_3(values: NDArray[np.float64], first: int) -> float:
+    return higher(higher(values[first], values[first + 1]), values[first + 2])
 
 
 @kernel
@@ -128,13 +156,18 @@ def describe(
 
 
 @kernel
-def keep_apart(zoning: Zoning, count: int, spacing: float, most: int) -> int:
+def keep_apart(
+    zoning: Zoning, count: int, spacing: float, most: int, placing: tuple[float, float, float]
+) -> int:
     """Drop each peak that is closer than `spacing` to a better one that was kept."""
     kept, peaks = 0, zoning.peaks
     for place in range(count):
         node = int(peaks[place, NODE])
         if kept < most and zoning.states[node] != CROWDED:
-            peaks[kept, MINUS_VALUE], peaks[kept, NODE] = peaks[place, MINUS_VALUE], node
+            zone, (x, y, size) = zoning.zones[kept], placing
+            zone.row, zone.column = node // zoning.stride - 1, node % zoning.stride - 1
+            zone.x, zone.y = x + zone.column * size, y + zone.row * size
+            zone.raw_benefit = zoning.values[node]
             kept += 1
             crowd(zoning, node // zoning.stride, node % zoning.stride, spacing)
     return kept
@@ -145,6 +178,8 @@ def crowd(zoning: Zoning, row: int, column: int, spacing: float) -> None:
     top, bottom = span(row - 1.0, spacing, len(zoning.values) // zoning.stride - 2)
     left, right = span(column - 1.0, spacing, zoning.stride - 2)
     for near_row in range(top + 1, bottom + 1):
+        room = spacing * spacing - (near_row - row) * (near_row - row)
         for near_column in range(left + 1, right + 1):
-            if (near_row - row) ** 2 + (near_column - column) ** 2 < spacing * spacing:
-                zoning.states[unsigned(near_row * zoning.stride + near_column)] = CROWDED
+            node = unsigned(near_row * zoning.stride + near_column)
+            is_near = (near_column - column) * (near_column - column) < room
+            zoning.states[node] = CROWDED if is_near else zoning.states[node]

@@ -6,38 +6,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._kernel import kernel, large_kernel
-from searoom.spatial._bits import float_bits
+from searoom._numbers import HUGE
+from searoom.spatial._bits import lower
 from searoom.spatial._search import SQRT2, Search, find_route, walk_straight
 
 Floats = NDArray[np.float64]
 Cells = NDArray[np.int64]
 
+BAD_COST = -1
+
 
 @large_kernel
-def cost_range(cost: Floats) -> tuple[int, int]:
-    """Return the bits of the least cost, and of the greatest but for inf.
-
-    Integers vectorise where floats may not. Negatives come out least, and NaN least or greatest.
-    """
-    blocked = float_bits(math.inf)
-    least, most = blocked, 0
+def least_cost(cost: Floats) -> float:
+    """Return the least cost, at most HUGE; or BAD_COST if any is out of range."""
+    least, valid = HUGE, 0
     for node in range(len(cost)):
-        bits = float_bits(cost[node])
-        least, most = min(least, bits), max(most, 0 if bits == blocked else bits)
-    return least, most
+        least = lower(least, cost[node])
+        valid += (cost[node] <= HUGE) | (cost[node] == math.inf)
+    return least if valid == len(cost) and least >= 1 / HUGE else BAD_COST
 
 
 @large_kernel
-def route_between(
-    search: Search, start: int, goal: int, cheapest: float, route: NDArray[np.int32]
-) -> int:
+def path_between(
+    search: Search, start: int, goal: int, route: NDArray[np.int32], cells: Cells
+) -> tuple[int, float]:
+    """Write a cheapest path into `cells`. Return their count (0 for no way) and its cost."""
+    cheapest = least_cost(search.cost)
+    if cheapest == BAD_COST:
+        return 0, BAD_COST
     if search.cost[start] == math.inf or search.cost[goal] == math.inf:
-        return 0
+        return 0, math.inf
     count = walk_straight(search.cost, search.stride, (start, goal), cheapest, math.inf, route)
-    return count if count else find_route(search, start, goal, cheapest, route)
+    count = count if count else find_route(search, start, goal, cheapest, route)
+    return count, read_route(search.cost, search.stride, route, cells[:count])
 
 
-@large_kernel
+@kernel
 def read_route(cost: Floats, stride: int, route: NDArray[np.int32], cells: Cells) -> float:
     """Write the route's first nodes into `cells`, and return their cost."""
     total = 0.0

@@ -1,6 +1,7 @@
 """Working memory that outlives a call. Fresh pages cost more than a small search does."""
 
 import functools
+import math
 import threading
 from collections.abc import Callable
 from typing import TypeVar
@@ -18,7 +19,7 @@ def reusable(make: Callable[..., Memory]) -> Callable[..., Memory]:
 
     @functools.wraps(make)
     def borrow(*sizes: int) -> Memory:
-        if functools.reduce(int.__mul__, sizes) > MAX_KEPT_CELLS:
+        if math.prod(sizes) > MAX_KEPT_CELLS:
             return make(*sizes)
         if not hasattr(threads, "make"):
             threads.make = functools.lru_cache(KEPT_SHAPES)(make)

@@ -237,17 +237,35 @@ def expand(search: Search, node: int, best: float, aim: Aim, current: int, used:
 def cheaper_steps(search: Search, node: int, spent: float, backward: bool) -> int:
     """Return one bit for each step that improves on its node, found without a branch."""
     better = 0
-    for step in range(8):
+    for step in (1, 3, 4, 7):
         neighbour = unsigned(node + search.steps[step])
-        cost = search.cost[neighbour]
-        cost = search.cost[unsigned(node)] if backward and cost < math.inf else cost
-        length = SQRT2 if DIAGONAL >> step & 1 else 1.0
-        better |= int(spent + length * cost < search.spent[neighbour]) << step
-    # A blocked side rules out the two diagonals beside it.
-    for side, diagonals in ((1, 0b101), (3, 0b100001), (4, 0b1000100), (7, 0b1100000)):
-        blocked = search.cost[unsigned(node + search.steps[side])] == math.inf
-        better &= ~diagonals if blocked else -1
+        total = spent + price(search, node, neighbour, backward)
+        better |= int(total < search.spent[neighbour]) << step
+    for step, one, other in ((0, 1, 3), (2, 1, 4), (5, 7, 3), (6, 7, 4)):
+        sides = unsigned(node + search.steps[one]), unsigned(node + search.steps[other])
+        better |= int(is_diagonal_better(search, node, step, sides, spent, backward)) << step
     return better
+
+
+@kernel
+def is_diagonal_better(
+    search: Search, node: int, step: int, sides: tuple[int, int], spent: float, backward: bool
+) -> bool:
+    neighbour = unsigned(node + search.steps[step])
+    cost = price(search, node, neighbour, backward)
+    total = spent + SQRT2 * cost
+    better = total < search.spent[neighbour]
+    for side in sides:
+        better &= search.cost[side] < math.inf
+        # A side that waits with a cheaper way there would only have the node queued twice.
+        better &= backward | (total < search.spent[side] + cost)
+    return bool(better)
+
+
+@kernel
+def price(search: Search, node: int, neighbour: int, backward: bool) -> float:
+    cost = search.cost[neighbour]
+    return float(search.cost[unsigned(node)] if backward and cost < math.inf else cost)
 
 
 @large_kernel

@@ -18,39 +18,57 @@ Floats = NDArray[np.float64]
 
 @large_kernel
 def add_stamps(
-    values: Floats, points: Floats, weights: Floats, radii: Floats, falloff: int, cell_size: float
+    values: Floats,
+    points: Floats,
+    weights: Floats,
+    radii: Floats,
+    falloff: int,
+    cell_size: float,
+    spare: Floats,
 ) -> None:
+    """`spare` is memory as long as a row."""
     for source in range(len(points)):
         x, y, weight, radius = points[source, 0], points[source, 1], weights[source], radii[source]
         if weight == 0.0:
             continue
         # Each call has a constant falloff, so that each compiles to a loop with no branch in it.
         if radius < 1e-100:
-            add_disc(values, np.floor(x + 0.5), np.floor(y + 0.5), weight, 0.5, CONSTANT, 1.0)
+            own_cell = np.floor(x + 0.5), np.floor(y + 0.5), 0.5
+            add_disc(values, own_cell, weight, CONSTANT, 1.0, spare)
         elif falloff == LINEAR:
-            add_disc(values, x, y, weight, radius, LINEAR, 1.0 / radius)
+            add_disc(values, (x, y, radius), weight, LINEAR, 1.0 / radius, spare)
         elif falloff == QUADRATIC:
-            add_disc(values, x, y, weight, radius, QUADRATIC, 1.0 / (radius * radius))
+            add_disc(values, (x, y, radius), weight, QUADRATIC, 1.0 / (radius * radius), spare)
         elif falloff == INVERSE:
-            add_disc(values, x, y, weight, radius, INVERSE, cell_size)
+            add_disc(values, (x, y, radius), weight, INVERSE, cell_size, spare)
         else:
-            add_disc(values, x, y, weight, radius, CONSTANT, 1.0)
+            add_disc(values, (x, y, radius), weight, CONSTANT, 1.0, spare)
 
 
 @kernel
 def add_disc(
-    values: Floats, x: float, y: float, weight: float, radius: float, falloff: int, scale: float
+    values: Floats,
+    disc: tuple[float, float, float],
+    weight: float,
+    falloff: int,
+    scale: float,
+    across: Floats,
 ) -> None:
+    x, y, radius = disc
     # The two that fade to 0 leave the edge out, where rounding would leave a crumb.
     reach = radius / EDGE if falloff in (LINEAR, QUADRATIC) else radius * EDGE
     top, bottom = span(y, reach, values.shape[0])
     left, right = span(x, reach, values.shape[1])
+    # A few cells more, which get nothing, are quicker than a vector loop's leftovers.
+    width = min((right - left + 3) & -4, values.shape[1] - left)
+    for place in range(width):
+        across[place] = (left + place - x) * (left + place - x)
     for row in range(top, bottom):
         line, down = values[unsigned(row)], (row - y) * (row - y)
-        for column in range(left, right):
-            squared = (column - x) * (column - x) + down
+        for place in range(width):
+            squared = across[place] + down
             part = weight * share(squared, falloff, scale)
-            line[unsigned(column)] += part if squared <= reach * reach else 0.0
+            line[unsigned(left + place)] += part if squared <= reach * reach else 0.0
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Where a map lies in the world."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -62,14 +63,19 @@ class Grid:
 
     def in_cells(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
         """Return checked points as (x, y) in cells, whole at cell centres."""
-        return np.asarray(((points - self.origin) / self.cell_size).clip(-FAR, FAR), order="C")
+        if self.cell_size != 1 or self.origin != (0, 0):
+            points = (points - self.origin) / self.cell_size
+        return np.asarray(np.minimum(np.maximum(points, -FAR), FAR), order="C")
 
 
 GridLike = Grid | Cell
 
 
 def as_grid(grid: GridLike) -> Grid:
-    return grid if isinstance(grid, Grid) else Grid(grid)
+    return grid if isinstance(grid, Grid) else _plain_grid(one_cell("shape", grid, None))
+
+
+_plain_grid = functools.lru_cache(64)(Grid)
 
 
 def grid_of(values: NDArray[Any], grid: Grid | None) -> Grid:

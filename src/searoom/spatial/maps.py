@@ -45,7 +45,8 @@ def stamp(
     _checks.refuse_entry("radius", radii, ~(radii >= 0), "it should be 0 or more")
     code = FALLOFFS.index(checked_falloff("falloff", falloff))
     values = np.zeros(grid.shape) if onto is None else _writable(onto, grid)
-    add_stamps(values, sources, weights, radii / grid.cell_size, code, grid.cell_size)
+    spare = np.empty(grid.shape[1])
+    add_stamps(values, sources, weights, radii / grid.cell_size, code, grid.cell_size, spare)
     return values
 
 

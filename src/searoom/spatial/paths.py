@@ -5,7 +5,6 @@ True is open and costs 1. A step costs the entered cell times 1 or √2, and cut
 """
 
 import math
-import struct
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -15,12 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 from searoom._numbers import HUGE
 from searoom.errors import InputError
 from searoom.spatial import _checks, _routes
-from searoom.spatial._bits import float_bits
 from searoom.spatial._checks import Cell, Map
 from searoom.spatial._scratch import reusable
 from searoom.spatial._search import Search, fill_field, new_search
-
-_LEAST_BITS, _MOST_BITS = float_bits(1 / HUGE), float_bits(HUGE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +27,17 @@ class Path:
 
 def find_path(cost: ArrayLike, start: Cell, goal: Cell) -> Path | None:
     """Return a cheapest path; None if there is none, or an end is blocked (see `nearest_open`)."""
-    (search, inside, route), cheapest = _load(cost)
-    first = _node(_checks.one_cell("start", start, inside.shape), search)
-    last = _node(_checks.one_cell("goal", goal, inside.shape), search)
-    count = _routes.route_between(search, first, last, cheapest, route)
-    if count == 0:
-        return None
-    cells = np.empty((count, 2), np.int64)
-    return Path(cells, _routes.read_route(search.cost, search.stride, route, cells))
+    search, inside, route, cells = _load(cost)
+    row, column = _checks.one_cell("start", start, inside.shape)
+    to_row, to_column = _checks.one_cell("goal", goal, inside.shape)
+    first, last = (
+        (row + 1) * search.stride + column + 1,
+        (to_row + 1) * search.stride + to_column + 1,
+    )
+    count, total = _routes.path_between(search, first, last, route, cells)
+    if total == _routes.BAD_COST:
+        _refuse_costs(inside)
+    return Path(cells[:count].copy(), total) if count else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,8 @@ class DistanceField:
 
 def distance_field(cost: ArrayLike, goals: ArrayLike) -> DistanceField:
     """Search once for all who head to one cell, or to the nearest open one of n × 2."""
-    (search, inside, _), cheapest = _load(cost)
+    search, inside, *_ = _load(cost)
+    cheapest = _checked_least(search, inside)
     cells = _checks.many_cells("goals", goals, inside.shape).reshape(-1, 2)
     fill_field(search, (cells[:, 0] + 1) * search.stride + cells[:, 1] + 1, cheapest)
     onward = np.empty((*inside.shape, 2), np.int8)
@@ -80,7 +80,8 @@ def waypoints(cost: ArrayLike, path: Path | ArrayLike) -> NDArray[np.int64]:
     The line between two waypoints touches no blocked cell and costs no more than the stretch that
     it replaces, so a path that went round a threat still does.
     """
-    (search, inside, _), _ = _load(cost)
+    search, inside, *_ = _load(cost)
+    _checked_least(search, inside)
     if path is None:
         raise InputError("path: is None, which is what `find_path` returns when there is no way.")
     given = path.cells if isinstance(path, Path) else path
@@ -95,6 +96,7 @@ class _Memory(NamedTuple):
     search: Search
     inside: Map  # the search's costs, without their border
     route: NDArray[np.int32]
+    cells: NDArray[np.int64]
 
 
 @reusable
@@ -102,23 +104,27 @@ def _memory(rows: int, columns: int) -> _Memory:
     search = new_search(rows, columns)
     search.cost.fill(math.inf)
     inside = search.cost.reshape(-1, search.stride)[1:-1, 1:-1]
-    return _Memory(search, inside, np.empty(rows * columns, np.int32))
+    route, cells = np.empty(rows * columns, np.int32), np.empty((rows * columns, 2), np.int64)
+    return _Memory(search, inside, route, cells)
 
 
-def _load(cost: ArrayLike) -> tuple[_Memory, float]:
-    """Copy any kind of array into the search, check it, and return its least cost too."""
+def _load(cost: ArrayLike) -> _Memory:
+    """Copy any kind of array into the search."""
     given = _checks.numbers("cost", cost, masked=math.inf)
     _checks.check_shape("cost", given.shape)
     memory = _memory(*given.shape)
-    inside = memory.inside
-    inside[...] = np.where(given, 1.0, math.inf) if given.dtype == bool else given
-    least, most = _routes.cost_range(memory.search.cost)
-    if least < _LEAST_BITS or most > _MOST_BITS:
-        wrong = ~((inside >= 1 / HUGE) & ((inside <= HUGE) | (inside == math.inf)))
-        rule = f"costs should be positive (from {1 / HUGE:g} to {HUGE:g}), or inf where blocked"
-        _checks.refuse_cell("cost", inside, wrong, rule)
-    return memory, min(struct.unpack("d", struct.pack("q", least))[0], HUGE)
+    memory.inside[...] = np.where(given, 1.0, math.inf) if given.dtype.kind == "b" else given
+    return memory
 
 
-def _node(cell: Cell, search: Search) -> int:
-    return (cell[0] + 1) * search.stride + cell[1] + 1
+def _checked_least(search: Search, inside: Map) -> float:
+    cheapest = _routes.least_cost(search.cost)
+    if cheapest == _routes.BAD_COST:
+        _refuse_costs(inside)
+    return cheapest
+
+
+def _refuse_costs(inside: Map) -> None:
+    wrong = ~((inside >= 1 / HUGE) & ((inside <= HUGE) | (inside == math.inf)))
+    rule = f"costs should be positive (from {1 / HUGE:g} to {HUGE:g}), or inf where blocked"
+    _checks.refuse_cell("cost", inside, wrong, rule)

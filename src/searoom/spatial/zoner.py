@@ -1,15 +1,17 @@
 """The objective zoner (the strategy paper, III.B): from a map to a short list of places."""
 
+import functools
 import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from searoom._kernel import columns
 from searoom._numbers import HUGE, real_number, whole_number
 from searoom.spatial import _checks
 from searoom.spatial._checks import MAX_CELLS, Cell
-from searoom.spatial._peaks import MINUS_VALUE, NODE, find_peaks, new_zoning
+from searoom.spatial._peaks import BAD_VALUE, find_peaks, new_zoning
 from searoom.spatial._scratch import reusable
 from searoom.spatial.grid import Grid, grid_of, one_point
 
@@ -17,9 +19,23 @@ _zoning = reusable(new_zoning)
 
 
 class Objective(NamedTuple):
-    cell: Cell
-    point: tuple[float, float]  # the cell's centre, (x, y)
+    row: int
+    column: int
+    x: float  # of the cell's centre
+    y: float
     raw_benefit: float  # the map's value there
+
+    @property
+    def cell(self) -> Cell:
+        return self.row, self.column
+
+    @property
+    def point(self) -> tuple[float, float]:
+        return self.x, self.y
+
+
+# Several times quicker than the class's own constructor, which is Python code.
+_from_tuple = functools.partial(tuple.__new__, Objective)
 
 
 def find_objectives(
@@ -46,17 +62,17 @@ def find_objectives(
     inside[...] = array
     if is_open is not None:
         np.copyto(inside, -math.inf, where=~is_open)
-    if not zoning.values.max() <= HUGE:
-        _checks.refuse_cell("values", inside, ~(inside <= HUGE), f"it should be at most {HUGE:g}")
     count = find_peaks(
         zoning,
         real_number("above", above, -math.inf, math.inf),
         real_number("spacing", spacing, 0, math.inf) / grid.cell_size,
         MAX_CELLS if most is None else whole_number("most", most, 0, MAX_CELLS),
         _home_with_border(home, grid),
+        (*grid.origin, grid.cell_size),
     )
-    peaks = zoning.peaks[:count, (NODE, MINUS_VALUE)].tolist()
-    return [_objective(int(node), -value, grid) for node, value in peaks]
+    if count == BAD_VALUE:
+        _checks.refuse_cell("values", inside, ~(inside <= HUGE), f"it should be at most {HUGE:g}")
+    return list(map(_from_tuple, columns(zoning.zones)[:count].tolist()))
 
 
 def _home_with_border(home: tuple[float, float] | None, grid: Grid) -> tuple[float, float]:
@@ -64,9 +80,3 @@ def _home_with_border(home: tuple[float, float] | None, grid: Grid) -> tuple[flo
         return (grid.shape[0] + 1) / 2, (grid.shape[1] + 1) / 2
     x, y = grid.in_cells(np.array(one_point("home", home))).tolist()
     return y + 1, x + 1
-
-
-def _objective(node: int, value: float, grid: Grid) -> Objective:
-    row, column = divmod(node, grid.shape[1] + 2)
-    (x, y), size = grid.origin, grid.cell_size
-    return Objective((row - 1, column - 1), (x + (column - 1) * size, y + (row - 1) * size), value)

@@ -39,34 +39,42 @@ class Scene(NamedTuple):
 @large_kernel
 def run(program: Records[Instruction], scene: Scene, slots: Floats) -> None:
     """Carry out each instruction on `slots[slot, row, column]`. The last slot is spare."""
+    size, spare = slots.shape[1] * slots.shape[2], slots[len(slots) - 1]
     for instruction in program:
         operation, values = instruction.operation, slots[instruction.target]
+        cells = values.reshape(size)
         if operation == STAMP:
             fill(values, 0.0)
             weights, radii = scene.weights[instruction.source], scene.radii[instruction.source]
-            add_stamps(values, scene.points, weights, radii, instruction.option, scene.cell_size)
+            falloff, size_of_cell = instruction.option, scene.cell_size
+            add_stamps(values, scene.points, weights, radii, falloff, size_of_cell, spare[0])
         elif operation == NEAREST:
             measure_distances(values, scene, instruction.source)
         elif operation == LOAD:
-            copy_line(flat(values), flat(scene.inputs[instruction.source]))
+            copy_line(cells, scene.inputs[instruction.source].reshape(size))
         elif operation == FILL:
             fill(values, instruction.number)
         elif operation == BLUR:
-            blur(values, int(instruction.number), instruction.option, slots[len(slots) - 1])
+            blur(values, int(instruction.number), instruction.option, spare)
         elif operation == RESCALE:
-            rescale(flat(values))
+            rescale(cells)
         else:
-            combine(flat(values), flat(slots[instruction.source]), operation, instruction.number)
+            combine(cells, slots[instruction.source].reshape(size), operation, instruction.number)
 
 
-@kernel
-def flat(values: Floats) -> Floats:
-    return values.reshape(values.size)
+@large_kernel
+def copy_out(target: Floats, source: Floats) -> bool:
+    """Copy a map, and say whether all of it is finite."""
+    cells, given, finite = target.reshape(target.size), source.reshape(source.size), 0
+    for cell in range(len(cells)):
+        cells[cell] = given[cell]
+        finite += abs(given[cell]) < math.inf
+    return finite == len(cells)
 
 
 @kernel
 def fill(values: Floats, number: float) -> None:
-    cells = flat(values)
+    cells = values.reshape(values.size)
     for cell in range(len(cells)):
         cells[cell] = number
 

@@ -12,7 +12,7 @@ from searoom.spatial import _checks
 from searoom.spatial._checks import Map
 from searoom.spatial._scratch import reusable
 from searoom.spatial.maps import walking_distances
-from searoom.spatial.tree._interpreter import Scene, run
+from searoom.spatial.tree._interpreter import Scene, copy_out, run
 from searoom.spatial.tree.nodes import Distance, Influence, Input, Parameters, Tree
 from searoom.spatial.tree.parameters import resolved
 from searoom.spatial.tree.program import Program
@@ -21,17 +21,17 @@ from searoom.spatial.tree.world import World
 # Cells in all the maps that one evaluation holds at once: 2 GB.
 MAX_HELD_CELLS = 2**28
 
-_slots = reusable(lambda *shape: np.empty(shape))
+_slots, _inputs = (reusable(lambda *shape: np.empty(shape)) for _ in range(2))
 
 
 def evaluate(tree: Tree, world: World, parameters: Parameters) -> Map:
-    program = _program(tree, tuple(resolved(gene, parameters) for gene in tree.genes))
-    # Reading comes first: a user's function may evaluate a tree, and so use the same slots.
+    program = _program(_Same(tree), tuple(resolved(gene, parameters) for gene in tree.genes))
     scene = _read_scene(program, world)
     slots = _slots(program.slots, *world.grid.shape)
     run(program.instructions, scene, slots)
-    values: Map = slots[program.root].copy()
-    _check_finite(values)
+    values = np.empty(world.grid.shape)
+    if not copy_out(values, slots[program.root]):
+        _check_finite(values)
     return values
 
 
@@ -45,11 +45,24 @@ def evaluate_every_node(tree: Tree, world: World) -> NDArray[np.float64]:
     return slots[:-1]
 
 
+class _Same:
+    """A key that stands for one tree object, since hashing a whole tree is slow."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    def __hash__(self) -> int:
+        return id(self.tree)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.tree is self.tree
+
+
 @functools.lru_cache(256)
-def _program(tree: Tree, values: tuple[Any, ...]) -> Program:
+def _program(key: _Same, values: tuple[Any, ...]) -> Program:
     """Games evaluate the same tree with the same genes frame after frame."""
-    parameters = {gene.name: value for gene, value in zip(tree.genes, values, strict=True)}
-    return Program(tree.bind(parameters), keep=False)
+    parameters = {gene.name: value for gene, value in zip(key.tree.genes, values, strict=True)}
+    return Program(key.tree.bind(parameters), keep=False)
 
 
 def _check_finite(values: Map) -> None:
@@ -60,7 +73,7 @@ def _check_finite(values: Map) -> None:
 def _read_scene(program: Program, world: World) -> Scene:
     if not isinstance(world, World):
         raise InputError(f"world: should be a World, not {type(world).__name__}.")
-    grid, count, maps = world.grid, len(world.entities), program.slots + len(program.inputs)
+    grid, count, maps = world.grid, len(world.entities), program.slots + 2 * len(program.inputs)
     if maps * math.prod(grid.shape) > MAX_HELD_CELLS:
         raise InputError(
             f"{maps} maps of {grid.shape[0]} × {grid.shape[1]} are over the limit of "
@@ -72,9 +85,11 @@ def _read_scene(program: Program, world: World) -> Scene:
         weights[row] = world.entities.matching(leaf.side, leaf.kind)
         if isinstance(leaf, Influence):
             _weigh(leaf, world, weights[row], radii[row])
-    inputs = np.empty((len(program.inputs), *grid.shape))
-    for row, source in enumerate(program.inputs):
-        inputs[row] = _read_map(source, world, points)
+    # All are read before any is stored: a user's function may evaluate a tree in the same memory.
+    read = [_read_map(leaf, world, points) for leaf in program.inputs]
+    inputs = _inputs(len(read), *grid.shape)
+    for row, values in enumerate(read):
+        inputs[row] = values
     memory = np.empty((count, 2)), np.empty((count, 3))
     return Scene(points, weights, radii, inputs, grid.cell_size, *memory)
 

@@ -37,6 +37,8 @@ KINDS: dict[str, type[Tree]] = {
     )
 }
 _GENE = re.compile(r"(-?)\$(.+)", re.DOTALL)
+_NUMERIC_KEYS = ("radius", "passes", "level", "value", "times")
+_NUMBER = re.compile(r"inf|[-+]?(\d+\.?\d*|\.\d+)")
 # Before a string that would otherwise be read as a gene.
 _ESCAPE = "\\"
 
@@ -167,7 +169,8 @@ def _read_value(value: Any, key: str, place: str, genes: Mapping[str, AnyGene]) 
         return value
     reference = _GENE.fullmatch(value)
     if reference is None:
-        return math.inf if (key, value) == ("radius", "inf") else value.removeprefix(_ESCAPE)
+        is_number = key in _NUMERIC_KEYS and _NUMBER.fullmatch(value.strip())
+        return float(value) if is_number else value.removeprefix(_ESCAPE)
     sign, name = reference.groups()
     if name not in genes:
         raise InputError(f'{place}: {key}: [genes] has no "{name}". {suggestion(name, genes)}')

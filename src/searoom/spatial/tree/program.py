@@ -18,7 +18,7 @@ _MERGES = {nodes.Product: code.MULTIPLY, nodes.Minimum: code.LEAST, nodes.Maximu
 class Program:
     """Instructions, and the leaves that must be read from the world before they run.
 
-    With `keep`, node n of `tree.walk()` has slot n. Otherwise a node's slot is its depth, so that
+    With `keep`, node n of `tree.walk()` has slot n. Otherwise slots are a stack, so that
     memory grows with the tree's depth and not with its size.
     """
 
@@ -38,9 +38,11 @@ class Program:
         if not node.children:
             self._leaf(node, slot)
         for place, child in enumerate(node.children):
-            source = self._lower(child, depth + 1, before)
+            in_place = place == 0 and _starts_as_first_child(node)
+            source = self._lower(child, depth + (not in_place), before)
             before += child.size
-            self._take_in(node, place, slot, source)
+            if source != slot:
+                self._take_in(node, place, slot, source)
         if isinstance(node, nodes.Smooth):
             self._emit(code.BLUR, slot, option=node.passes, number=node.radius)
         elif isinstance(node, nodes.Normalise):
@@ -75,6 +77,13 @@ class Program:
         self, operation: int, slot: int, source: int = 0, option: Any = 0, number: Any = 0.0
     ) -> None:
         self._rows.append((operation, slot, source, option, number))
+
+
+def _starts_as_first_child(node: Tree) -> bool:
+    """Such a node can take over that child's slot, which saves a copy."""
+    if isinstance(node, nodes.Sum):
+        return node.weights[0] == 1
+    return not isinstance(node, nodes.Threshold)
 
 
 def _place_in(leaves: list[Any], leaf: Tree) -> int:

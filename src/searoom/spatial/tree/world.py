@@ -1,5 +1,6 @@
 """What a tree's leaves read."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,7 +12,6 @@ from searoom.spatial import _checks
 from searoom.spatial._checks import Map
 from searoom.spatial.grid import GridLike, as_grid
 
-Label = str | int
 Source = ArrayLike | Callable[["World"], ArrayLike]
 
 
@@ -39,13 +39,15 @@ class Entities:
 
     def matching(self, side: Any = None, kind: Any = None) -> NDArray[np.bool_]:
         """Mark those with this side and kind. Each is None for any, a label, or a tuple."""
-        chosen = np.ones(len(self), bool)
-        for name, column, wanted in (("side", self.side, side), ("kind", self.kind, kind)):
-            if wanted is not None and len(self):
-                chosen &= _matching(
-                    name, column, wanted if isinstance(wanted, tuple) else (wanted,)
-                )
-        return chosen
+        if len(self.points) == 0 or (side is None and kind is None):
+            return np.ones(len(self.points), bool)
+        if side is None or kind is None:
+            return (
+                _matching("side", self.side, side)
+                if kind is None
+                else _matching("kind", self.kind, kind)
+            )
+        return _matching("side", self.side, side) & _matching("kind", self.kind, kind)
 
     def attribute(self, name: str) -> NDArray[np.float64]:
         if name not in self.attributes and len(self):
@@ -61,22 +63,21 @@ def _labels(name: str, given: Any, count: int) -> NDArray[Any]:
         raise InputError(f"{name}: should be one label or {count}, not of shape {labels.shape}.")
     if count and labels.dtype.kind not in "Uiub":
         raise InputError(f"{name}: should hold strings or integers, not {given!r:.40}.")
-    return np.full(count, labels)
+    return labels.copy() if labels.ndim else np.full(count, labels)
 
 
-def _matching(
-    name: str, column: NDArray[Any] | None, wanted: tuple[Label, ...]
-) -> NDArray[np.bool_]:
+def _matching(name: str, column: NDArray[Any] | None, wanted: Any) -> NDArray[np.bool_]:
     if column is None:
         raise InputError(f"A leaf filters by {name}, but the entities were given no {name}.")
-    chosen = np.zeros(len(column), bool)
-    for label in wanted:
-        if isinstance(label, str) != (column.dtype.kind == "U"):
-            raise InputError(
-                f"A leaf asks for the {name} {label!r}, but the entities have such as "
-                f"{column[0].item()!r}. Use strings in both, or integers in both."
-            )
-        chosen |= column == label
+    if isinstance(wanted, tuple):
+        each = (_matching(name, column, label) for label in wanted)
+        return functools.reduce(np.logical_or, each, np.zeros(len(column), bool))
+    if isinstance(wanted, str) != (column.dtype.kind == "U"):
+        raise InputError(
+            f"A leaf asks for the {name} {wanted!r}, but the entities have such as "
+            f"{column[0].item()!r}. Use strings in both, or integers in both."
+        )
+    chosen: NDArray[np.bool_] = column == wanted
     return chosen
 
 
@@ -109,4 +110,6 @@ class World:
             raise InputError(f'The world has no input "{name}". {suggestion(name, self.inputs)}')
         source = self.inputs[name]
         values = source(self) if callable(source) else source
-        return _checks.finite_map(f'input "{name}"', values, self.grid.shape)
+        checked = _checks.finite_map(f'input "{name}"', values, self.grid.shape)
+        # A function may hand back a buffer that it, or another, fills again.
+        return checked.copy() if callable(source) else checked
