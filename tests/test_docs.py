@@ -6,8 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from matplotlib import pyplot
 from typer.testing import CliRunner
 
+import searoom
+from searoom import spatial
 from searoom.cli.commands import app
 from searoom.games.flag.game import FlagGame
 
@@ -26,6 +29,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.setattr(FlagGame, "default_games", 2000)
+    pyplot.switch_backend("agg")
     names = {"__name__": "example"}
     for file, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if file:
@@ -44,3 +48,9 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_has_every_public_name():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    names = [*searoom.__all__, *spatial.__all__]
+    assert [name for name in names if not re.search(rf"`(searoom\.)?{name}\b", text)] == []
