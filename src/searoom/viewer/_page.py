@@ -1,25 +1,29 @@
-"""Packs a replay, the style sheet and the browser's modules into one HTML file."""
+"""Packs a replay, its style sheets and the browser's modules into one HTML file."""
 
+import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from searoom.arena.replay import Replay
+from searoom.arena.rts_replay import RtsReplay
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
 _WEB = Path(__file__).parent / "web"
+# Only statements match: JSDoc's imports of types are inside comments, and load nothing.
+_IMPORT = re.compile(rb'^import [^;"]*"viewer/([^"]+)";', re.MULTILINE)
 
 
-def render_replay(replay: Replay) -> str:
+def render_replay(replay: Replay | RtsReplay) -> str:
     """Return a page that plays `replay` and loads nothing else. Save it as UTF-8."""
-    return _template().render(replay=replay)
+    return _template("rts" if isinstance(replay, RtsReplay) else "flag").render(replay=replay)
 
 
 @cache
-def _template() -> "Template":
+def _template(folder: str) -> "Template":
     import jinja2  # Slow to import, and most commands draw no page.
 
     environment = jinja2.Environment(
@@ -31,13 +35,20 @@ def _template() -> "Template":
         "separators": (",", ":"),
         "allow_nan": False,
     }
-    return environment.get_template("replay.html.jinja", globals={"modules": _modules()})
+    environment.globals.update(folder=folder, modules=_modules(f"{folder}/main.js"))
+    return environment.get_template(f"{folder}/page.html.jinja")
 
 
-def _modules() -> dict[str, str]:
-    """Map each module's import name to a data: URL, so real ES modules need no bundler."""
+def _modules(entry: str) -> dict[str, str]:
+    """Map each module that `entry` needs to a data: URL, so real ES modules need no bundler."""
+    sources: dict[str, bytes] = {}
+    wanted = [entry]
+    while wanted:
+        name = wanted.pop()
+        if name not in sources:
+            sources[name] = (_WEB / name).read_bytes()
+            wanted += [found.decode() for found in _IMPORT.findall(sources[name])]
     return {
-        f"viewer/{path.relative_to(_WEB).as_posix()}": "data:text/javascript;base64,"
-        + b64encode(path.read_bytes()).decode("ascii")
-        for path in sorted(_WEB.rglob("*.js"))
+        f"viewer/{name}": "data:text/javascript;base64," + b64encode(source).decode("ascii")
+        for name, source in sorted(sources.items())
     }

@@ -54,6 +54,12 @@ export class Playback {
     else this.onChange();
   }
 
+  /** @param {number} time */
+  pauseAt(time) {
+    this.pause();
+    this.seek(time);
+  }
+
   /**
    * Pause on the next or the previous recorded frame.
    * @param {1 | -1} direction

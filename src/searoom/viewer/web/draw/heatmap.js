@@ -1,9 +1,7 @@
 /** Paints an influence map, one flat colour a cell. */
 
-/** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { InfluenceMap } from "viewer/model/influence.js" */
-/** @import { Point } from "viewer/model/types.js" */
+/** @import { Field } from "viewer/model/types.js" */
 import { influenceColour } from "viewer/draw/palette.js";
 import { freshPen } from "viewer/draw/pen.js";
 
@@ -21,39 +19,32 @@ const COLOURS = new Uint32Array(
 );
 
 export class Heatmap {
-  /** @type {InfluenceMap | null} */
+  /** @type {Field | null} */
   #painted = null;
-  #pen;
-  #image;
+  #picture = document.createElement("canvas");
 
-  /** @param {Point} size in cells */
-  constructor(size) {
-    this.#pen = freshPen(document.createElement("canvas"), size, 1);
-    this.#image = new ImageData(...size);
-  }
-
-  /** @type {(pen: Pen, camera: Camera, map: InfluenceMap) => void} */
-  draw(pen, camera, map) {
-    if (map !== this.#painted) this.#paint(map);
-    const { size, scale } = camera;
+  /**
+   * Draw with a pen that measures in the sea's cells.
+   * @type {(pen: Pen, field: Field) => void}
+   */
+  draw(pen, field) {
+    if (field !== this.#painted) this.#paint(field);
+    const { size, origin, cellSize } = field;
+    const [left, top] = origin.map((centre) => centre - cellSize / 2);
     pen.save();
-    pen.imageSmoothingEnabled = scale < 1;
-    pen.drawImage(
-      this.#pen.canvas,
-      ...camera.toPixel([-0.5, -0.5]),
-      size[0] * scale,
-      size[1] * scale,
-    );
+    pen.imageSmoothingEnabled = pen.getTransform().a * cellSize < 1;
+    pen.drawImage(this.#picture, left, top, size[0] * cellSize, size[1] * cellSize);
     pen.restore();
   }
 
-  /** @param {InfluenceMap} map */
-  #paint(map) {
-    const pixels = new Uint32Array(this.#image.data.buffer);
+  /** @param {Field} field */
+  #paint(field) {
+    const image = new ImageData(...field.size);
+    const pixels = new Uint32Array(image.data.buffer);
     for (let cell = 0; cell < pixels.length; cell++) {
-      pixels[cell] = COLOURS[Math.round((map.values[cell] / map.limit + 1) * SHADES)];
+      pixels[cell] = COLOURS[Math.round((field.values[cell] / field.limit + 1) * SHADES)];
     }
-    this.#pen.putImageData(this.#image, 0, 0);
-    this.#painted = map;
+    freshPen(this.#picture, field.size, 1).putImageData(image, 0, 0);
+    this.#painted = field;
   }
 }

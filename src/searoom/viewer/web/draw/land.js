@@ -3,7 +3,7 @@
 /** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 import { COAST, LAND, MUTED_LAND, SHALLOWS } from "viewer/draw/palette.js";
-import { faded, placed } from "viewer/draw/pen.js";
+import { faded, inCells } from "viewer/draw/pen.js";
 
 /** @type {(pen: Pen, camera: Camera, coastline: Path2D) => void} */
 export function drawShallows(pen, camera, coastline) {
@@ -31,16 +31,5 @@ export function drawLand(pen, camera, coastline, muted) {
       pen.lineWidth = width * pixel;
       pen.stroke(coastline);
     }
-  });
-}
-
-/**
- * Draw in cells. `draw` is told how many cells one pixel of line is.
- * @type {(pen: Pen, camera: Camera, draw: (pixel: number) => void) => void}
- */
-function inCells(pen, camera, draw) {
-  placed(pen, camera.toPixel([0, 0]), 0, () => {
-    pen.scale(camera.scale, camera.scale);
-    draw(camera.unit / camera.scale);
   });
 }

@@ -58,5 +58,14 @@ export function influenceColour(share) {
   );
 }
 
+/**
+ * A CSS gradient over part of the influence scale, for a legend.
+ * @type {(from: number, to: number) => string}
+ */
+export function influenceGradient(from, to) {
+  const stops = Array.from({ length: 41 }, (_, stop) => influenceCss(mix(from, to, stop / 40)));
+  return `linear-gradient(to right, ${stops.join()})`;
+}
+
 /** @type {(share: number) => string} */
 export const influenceCss = (share) => `rgb(${influenceColour(share).join(" ")})`;

@@ -1,5 +1,6 @@
 /** Strokes that several parts of the chart share. Lengths are CSS pixels. */
 
+/** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Point } from "viewer/model/types.js" */
 
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -77,3 +78,20 @@ export function rimmedText(pen, text, [x, y], colour, rim) {
   pen.fillStyle = colour;
   pen.fillText(text, x, y);
 }
+
+/**
+ * Draw in cells. `draw` is told how many cells one pixel of line is.
+ * @type {(pen: Pen, camera: Camera, draw: (pixel: number) => void) => void}
+ */
+export function inCells(pen, camera, draw) {
+  placed(pen, camera.toPixel([0, 0]), 0, () => {
+    pen.scale(camera.scale, camera.scale);
+    draw(camera.unit / camera.scale);
+  });
+}
+
+/** @type {(from: Point, to: Point) => number} */
+export const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
+
+/** @type {(from: Point, to: Point) => number} */
+export const bearing = (from, to) => Math.atan2(to[1] - from[1], to[0] - from[0]);

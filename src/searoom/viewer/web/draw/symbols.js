@@ -2,6 +2,7 @@
 
 /** @import { Livery } from "viewer/draw/palette.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
+/** @import { Point } from "viewer/model/types.js" */
 import { CARD, FIRE, GOLD, INK } from "viewer/draw/palette.js";
 import { circle, faded, fill, polyline, stroke, TURN } from "viewer/draw/pen.js";
 
@@ -17,11 +18,19 @@ export function drawHull(pen, length, livery) {
   pen.scale(length, length);
   if (livery.square) squareHull(pen);
   else slimHull(pen);
+  paintHull(pen, length, livery);
+  pen.restore();
+}
+
+/**
+ * Paint the current path, with a pen that measures in hull lengths.
+ * @type {(pen: Pen, length: number, livery: Livery) => void}
+ */
+export function paintHull(pen, length, livery) {
   // A pale rim keeps hulls apart when they sail in a bunch.
   stroke(pen, faded(CARD, 0.9), Math.max(0.11, 3.2 / length));
   fill(pen, livery.hull);
   stroke(pen, livery.line, Math.max(0.045, 1.2 / length));
-  pen.restore();
 }
 
 /** @type {(pen: Pen, length: number, livery: Livery) => void} */
@@ -85,6 +94,37 @@ export function drawBurst(pen, radius) {
   pen.closePath();
   fill(pen, GOLD);
   stroke(pen, FIRE, 1);
+}
+
+/** @type {(pen: Pen, livery: Livery, opacity: number, unit: number) => void} */
+export function strokeRange(pen, livery, opacity, unit) {
+  stroke(pen, faded(livery.line, opacity), unit, livery.square ? [5 * unit, 4 * unit] : []);
+}
+
+/**
+ * A bar that stands on `foot`.
+ * @type {(pen: Pen, foot: Point, length: number, share: number, livery: Livery) => void}
+ */
+export function drawHealthBar(pen, [x, y], length, share, { line }) {
+  const [width, height] = [Math.max(12, 0.62 * length), Math.max(2.5, 0.095 * length)];
+  const [left, top] = [x - width / 2, y - height];
+  pen.beginPath();
+  pen.rect(left, top, width, height);
+  stroke(pen, faded(CARD, 0.8), 2.6);
+  fill(pen, CARD);
+  stroke(pen, line, 0.8);
+  pen.fillStyle = line;
+  pen.fillRect(left, top, width * share, height);
+}
+
+/**
+ * The ring around whatever has been chosen.
+ * @type {(pen: Pen, centre: Point, radius: number, unit: number) => void}
+ */
+export function drawChosenRing(pen, centre, radius, unit) {
+  circle(pen, centre, radius);
+  stroke(pen, INK, 4.6 * unit);
+  stroke(pen, GOLD, 3 * unit);
 }
 
 /** @param {Pen} pen */

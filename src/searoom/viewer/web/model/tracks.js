@@ -1,5 +1,6 @@
 /** Reads tracks: lists with one value per frame, whose last value holds to the end. */
 
+/** @import { Point, Voyage } from "viewer/model/types.js" */
 import { mix } from "viewer/numbers.js";
 
 /** Seconds. A typed time such as 0.3 must find a frame recorded at 0.30000000000000004. */
@@ -16,6 +17,16 @@ export const valueAt = (track, frame) => track[Math.min(frame, track.length - 1)
 export function blendAt(track, position) {
   const frame = Math.floor(position);
   return mix(valueAt(track, frame), valueAt(track, frame + 1), position - frame);
+}
+
+/** @type {(voyage: Voyage, position: number) => Point} */
+export function pointAt(voyage, position) {
+  return [blendAt(voyage.x, position), blendAt(voyage.y, position)];
+}
+
+/** @type {(voyage: Voyage, position: number) => number} */
+export function headingAt(voyage, position) {
+  return Math.atan2(blendAt(voyage.heading_y, position), blendAt(voyage.heading_x, position));
 }
 
 /**

@@ -1,39 +1,11 @@
-/** The recorded game, field for field as in searoom/arena/replay.py, which explains each one. */
+/** What every recorded game has. searoom/arena/replay.py explains each field. */
 
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {{name: string, player: string | null}} Side */
-/** @typedef {{frame: number, values: number[]}} Weights */
-/** @typedef {{frame: number, objective: number, label: string, points: Point[]}} Route */
-/** @typedef {{time: number, kind: "sunk" | "captured", entity: number, text: string}} GameEvent */
+/** @typedef {{x: number[], y: number[], heading_x: number[], heading_y: number[]}} Voyage */
 
 /**
- * @typedef {object} Mind
- * @property {string} plan
- * @property {number[]} footprints
- * @property {Weights[]} weights
- * @property {Route[]} routes
- * @property {number[]} waypoint
- */
-
-/**
- * @typedef {object} Entity
- * @property {string} name
- * @property {"boat" | "flag"} kind
- * @property {number} side
- * @property {number} reach
- * @property {number} full_health
- * @property {number[]} x
- * @property {number[]} y
- * @property {number[]} cell
- * @property {number[]} heading_x
- * @property {number[]} heading_y
- * @property {number[]} health
- * @property {number[]} target
- * @property {Mind | null} mind
- */
-
-/**
- * @typedef {object} Replay
+ * @typedef {object} Game
  * @property {string} title
  * @property {string} caption
  * @property {[width: number, height: number]} size
@@ -43,9 +15,15 @@
  * @property {number[]} times
  * @property {number} winner
  * @property {string} result
- * @property {[x: number, y: number, share: number][][]} footprints
- * @property {Entity[]} entities
- * @property {GameEvent[]} events
+ */
+
+/**
+ * @typedef {object} Field A value for each cell of a grid that lies over the sea.
+ * @property {Point} size columns and rows
+ * @property {Point} origin the centre of its first cell
+ * @property {number} cellSize in the sea's cells
+ * @property {Float64Array} values row by row
+ * @property {number} limit the colour scale runs from −limit to +limit
  */
 
 export {};

@@ -1,15 +1,22 @@
 /** The bar under the chart: play, the time line with its events, speed, zoom and ranges. */
 
-/** @import { GameEvent } from "viewer/model/types.js" */
-/** @import { View } from "viewer/page/view.js" */
+/** @import { Livery } from "viewer/draw/palette.js" */
+/** @import { GameView } from "viewer/page/view.js" */
 /** @import { Playback } from "viewer/playback.js" */
-import { deckNumber } from "viewer/model/moment.js";
 import { byId, element, setShare, setText, wearLivery } from "viewer/page/dom.js";
-import { seconds } from "viewer/page/words.js";
 import { SPEEDS } from "viewer/playback.js";
 
-/** @type {(view: View, playback: Playback) => () => void} */
-export function mountControls(view, playback) {
+/** @typedef {{time: number, text: string, cap: string, kind: string, livery: Livery}} Mark */
+
+/**
+ * @typedef {object} Timeline How a game's time is told.
+ * @property {(time: number) => string} digits what the clock reads
+ * @property {(time: number) => string} words the same, with any unit
+ * @property {Mark[]} marks
+ */
+
+/** @type {(view: GameView, playback: Playback, timeline: Timeline) => () => void} */
+export function mountControls(view, playback, timeline) {
   const actions = {
     play: () => playback.toggle(),
     slower: () => playback.shiftSpeed(-1),
@@ -19,9 +26,9 @@ export function mountControls(view, playback) {
     ranges: () => view.toggleRanges(),
   };
   for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-  const updateTimeline = mountTimeline(view, playback);
+  const updateTimeline = mountTimeline(playback, timeline);
   return () => {
-    const { zoom, closestZoom } = view.chart.camera;
+    const { zoom, closestZoom } = view.camera;
     updateTimeline();
     byId("play").ariaLabel = playback.playing ? "Pause" : "Play";
     byId("ranges").ariaPressed = String(view.ranges);
@@ -33,8 +40,8 @@ export function mountControls(view, playback) {
   };
 }
 
-/** @type {(view: View, playback: Playback) => () => void} */
-function mountTimeline(view, playback) {
+/** @type {(playback: Playback, timeline: Timeline) => () => void} */
+function mountTimeline(playback, { digits, words, marks }) {
   const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
   scrubber.max = String(playback.duration);
   scrubber.addEventListener("input", () => {
@@ -43,28 +50,24 @@ function mountTimeline(view, playback) {
     const time = scrubber.valueAsNumber;
     playback.seek(playback.duration - time < 1e-6 ? playback.duration : time);
   });
-  byId("marks").append(...view.replay.events.map((event) => mark(event, view, playback)));
-  byId("clock").style.minWidth = `${playback.duration.toFixed(1).length - 0.4}ch`;
-  setText(byId("duration"), `/ ${seconds(playback.duration)}`);
+  byId("marks").append(...marks.map((mark) => markButton(mark, words(mark.time), playback)));
+  byId("clock").style.minWidth = `${digits(playback.duration).length - 0.4}ch`;
+  setText(byId("duration"), `/ ${words(playback.duration)}`);
   return () => {
     scrubber.value = String(playback.time);
-    scrubber.ariaValueText = seconds(playback.time);
+    scrubber.ariaValueText = words(playback.time);
     setShare(scrubber, "--share", playback.time / (playback.duration || 1));
-    setText(byId("clock"), playback.time.toFixed(1));
+    setText(byId("clock"), digits(playback.time));
   };
 }
 
-/** @type {(event: GameEvent, view: View, playback: Playback) => HTMLElement} */
-function mark(event, view, playback) {
-  const number = event.kind === "sunk" ? deckNumber(view.replay.entities[event.entity]) : "";
-  const button = element("button", `mark mark-${event.kind}`, number);
-  button.title = `${seconds(event.time)}: ${event.text}`;
+/** @type {(mark: Mark, when: string, playback: Playback) => HTMLElement} */
+function markButton({ time, text, cap, kind, livery }, when, playback) {
+  const button = element("button", `mark mark-${kind}`, cap);
+  button.title = `${when}: ${text}`;
   button.ariaLabel = button.title;
-  wearLivery(button, view.replay.entities[event.entity].side);
-  setShare(button, "left", event.time / (playback.duration || 1));
-  button.addEventListener("click", () => {
-    playback.pause();
-    playback.seek(event.time);
-  });
+  wearLivery(button, livery);
+  setShare(button, "left", time / (playback.duration || 1));
+  button.addEventListener("click", () => playback.pauseAt(time));
   return button;
 }

@@ -1,6 +1,6 @@
 /** Builds and updates elements. Text only ever enters the page as text nodes. */
 
-import { liveryOf } from "viewer/draw/palette.js";
+/** @import { Livery } from "viewer/draw/palette.js" */
 
 /** @type {(id: string) => HTMLElement} */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -33,12 +33,25 @@ export function setShare(target, name, share) {
 
 /**
  * Give an element and its children a side's colours and shape.
- * @type {(target: HTMLElement, side: number) => void}
+ * @type {(target: HTMLElement, livery: Livery) => void}
  */
-export function wearLivery(target, side) {
-  const { hull, line, number, square } = liveryOf(side);
+export function wearLivery(target, { hull, line, number, square }) {
   target.style.setProperty("--hull", hull);
   target.style.setProperty("--line", line);
   target.style.setProperty("--number", number);
   target.style.setProperty("--corner", square ? "2px" : "1rem");
+}
+
+/** @type {(tag: string, attributes: Record<string, string | number>) => SVGElement} */
+export function svgElement(tag, attributes) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  return made;
+}
+
+/** @type {(className: string, onClick: () => void, ...children: (Node | string)[]) => HTMLElement} */
+export function button(className, onClick, ...children) {
+  const made = element("button", className, ...children);
+  made.addEventListener("click", onClick);
+  return made;
 }

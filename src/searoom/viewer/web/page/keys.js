@@ -1,6 +1,6 @@
 /** Keyboard shortcuts. One table both binds them and lists them on the page. */
 
-/** @import { View } from "viewer/page/view.js" */
+/** @import { GameView } from "viewer/page/view.js" */
 /** @import { Playback } from "viewer/playback.js" */
 import { byId, element } from "viewer/page/dom.js";
 
@@ -11,9 +11,8 @@ import { byId, element } from "viewer/page/dom.js";
  * @property {Record<string, (event: KeyboardEvent) => void>} keys by `KeyboardEvent.key`
  */
 
-/** @type {(view: View, playback: Playback) => void} */
-export function mountKeys(view, playback) {
-  const shortcuts = [...playbackShortcuts(playback), ...viewShortcuts(view, playback)];
+/** @param {Shortcut[]} shortcuts */
+export function mountKeys(shortcuts) {
   for (const { caps, meaning } of shortcuts) {
     const term = element("dt", "", ...caps.map((cap) => element("kbd", "", cap)));
     byId("key-list").append(term, element("dd", "", meaning));
@@ -29,14 +28,22 @@ export function mountKeys(view, playback) {
   });
 }
 
-/** @type {(playback: Playback) => Shortcut[]} */
-function playbackShortcuts(playback) {
+/**
+ * @param {Playback} playback
+ * @param {number} stride seconds that an arrow key skips
+ * @returns {Shortcut[]}
+ */
+export function playbackShortcuts(playback, stride) {
   /** @type {(direction: number) => (event: KeyboardEvent) => void} */
   const skip = (direction) => (event) =>
-    playback.seek(playback.time + direction * (event.shiftKey ? 10 : 1));
+    playback.seek(playback.time + direction * stride * (event.shiftKey ? 10 : 1));
   return [
     { caps: ["Space"], meaning: "play, pause", keys: { " ": () => playback.toggle() } },
-    { caps: ["←", "→"], meaning: "1 second", keys: { ArrowLeft: skip(-1), ArrowRight: skip(1) } },
+    {
+      caps: ["←", "→"],
+      meaning: stride === 1 ? "1 second" : `${stride} seconds`,
+      keys: { ArrowLeft: skip(-1), ArrowRight: skip(1) },
+    },
     {
       caps: ["Home", "End"],
       meaning: "start, end",
@@ -55,21 +62,17 @@ function playbackShortcuts(playback) {
   ];
 }
 
-/** @type {(view: View, playback: Playback) => Shortcut[]} */
-function viewShortcuts(view, playback) {
+/** @type {(view: GameView, playback: Playback) => Shortcut[]} */
+export function chartShortcuts(view, playback) {
   /** @type {(direction: 1 | -1) => () => void} */
   const zoom = (direction) => () => view.zoom(direction, playback.time);
-  const digits = [..."123456789"].map((digit) => [digit, () => view.chooseByName(digit)]);
-  const toggleRanges = () => view.toggleRanges();
   return [
     { caps: ["−", "+"], meaning: "zoom", keys: { "-": zoom(-1), "+": zoom(1), "=": zoom(1) } },
-    { caps: ["1–9"], meaning: "pick a boat", keys: Object.fromEntries(digits) },
-    {
-      caps: ["↑", "↓"],
-      meaning: "next boat",
-      keys: { ArrowUp: () => view.chooseNeighbour(-1), ArrowDown: () => view.chooseNeighbour(1) },
-    },
-    { caps: ["Esc"], meaning: "no boat", keys: { Escape: () => view.choose(null) } },
-    { caps: ["R"], meaning: "ranges", keys: { r: toggleRanges, R: toggleRanges } },
+    letterShortcut("R", "ranges", () => view.toggleRanges()),
   ];
+}
+
+/** @type {(letter: string, meaning: string, action: () => void) => Shortcut} */
+export function letterShortcut(letter, meaning, action) {
+  return { caps: [letter], meaning, keys: { [letter]: action, [letter.toLowerCase()]: action } };
 }

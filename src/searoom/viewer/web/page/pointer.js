@@ -1,10 +1,8 @@
-/** Mouse and touch on the chart: choose a boat, point at a cell, drag to pan, scroll to zoom. */
+/** Mouse and touch on the chart: choose a piece, point at a cell, drag to pan, scroll to zoom. */
 
-/** @import { Scene } from "viewer/draw/chart.js" */
 /** @import { Point } from "viewer/model/types.js" */
-/** @import { View } from "viewer/page/view.js" */
+/** @import { GameView } from "viewer/page/view.js" */
 /** @import { Playback } from "viewer/playback.js" */
-import { momentAt } from "viewer/model/moment.js";
 import { byId } from "viewer/page/dom.js";
 
 /** Pixels that a press may wander and still be a click. */
@@ -16,7 +14,7 @@ const WHEEL_PER_DOUBLING = 300;
 /** @type {(event: MouseEvent) => Point} */
 const pixelOf = (event) => [event.offsetX, event.offsetY];
 
-/** @type {(view: View, playback: Playback) => (scene: Scene) => void} */
+/** @type {(view: GameView, playback: Playback) => () => void} */
 export function mountPointer(view, playback) {
   const canvas = byId("chart");
   watchPresses(canvas, view, (event) => click(view, playback.time, event));
@@ -25,14 +23,14 @@ export function mountPointer(view, playback) {
     // A finger leaves as it lifts, which is when its answer is wanted.
     if (event.pointerType !== "touch") view.point(null);
   });
-  return ({ moment }) => {
-    const boat = view.pointer && view.chart.boatAt(moment, view.pointer);
-    canvas.classList.toggle("over-boat", boat !== null);
-    canvas.classList.toggle("zoomed", view.chart.camera.zoom > 1);
+  return () => {
+    const piece = view.pointer && view.pieceAt(view.pointer, playback.time);
+    canvas.classList.toggle("over-piece", piece !== null);
+    canvas.classList.toggle("zoomed", view.camera.zoom > 1);
   };
 }
 
-/** @type {(canvas: HTMLElement, view: View, onClick: (event: PointerEvent) => void) => void} */
+/** @type {(canvas: HTMLElement, view: GameView, onClick: (event: PointerEvent) => void) => void} */
 function watchPresses(canvas, view, onClick) {
   /** @type {{last: Point, travel: number} | null} */
   let press = null;
@@ -46,7 +44,7 @@ function watchPresses(canvas, view, onClick) {
     const [x, y] = pixelOf(event);
     if (press) {
       const [right, down] = [x - press.last[0], y - press.last[1]];
-      view.chart.camera.drag([right, down]);
+      view.camera.drag([right, down]);
       press = { last: [x, y], travel: press.travel + Math.hypot(right, down) };
     }
     view.point(press ? null : [x, y]);
@@ -60,20 +58,20 @@ function watchPresses(canvas, view, onClick) {
   });
 }
 
-/** @type {(view: View, time: number, event: PointerEvent) => void} */
+/** @type {(view: GameView, time: number, event: PointerEvent) => void} */
 function click(view, time, event) {
   const pixel = pixelOf(event);
-  const boat = view.chart.boatAt(momentAt(view.replay, time), pixel);
-  if (boat) view.toggle(boat.index);
+  const piece = view.pieceAt(pixel, time);
+  if (piece !== null) view.toggle(piece);
   // A tap on open water stands in for hovering, which a finger cannot do.
-  view.point(boat ? null : pixel);
+  view.point(piece === null ? pixel : null);
 }
 
-/** @type {(view: View, event: WheelEvent) => void} */
+/** @type {(view: GameView, event: WheelEvent) => void} */
 function zoom(view, event) {
   // Where the page scrolls, the wheel is for that. A pinch on a trackpad comes with Ctrl.
   if (!event.ctrlKey && document.documentElement.scrollHeight > innerHeight) return;
   event.preventDefault();
-  view.chart.camera.zoomBy(2 ** (-event.deltaY / WHEEL_PER_DOUBLING), pixelOf(event));
+  view.camera.zoomBy(2 ** (-event.deltaY / WHEEL_PER_DOUBLING), pixelOf(event));
   view.onChange();
 }

@@ -1,6 +1,6 @@
 /** The flag, and the ring within which a boat takes it. */
 
-/** @import { Scene } from "viewer/draw/chart.js" */
+/** @import { Scene } from "viewer/flag/draw/layers.js" */
 /** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 import { COAST, GOLD } from "viewer/draw/palette.js";

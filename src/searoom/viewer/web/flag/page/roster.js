@@ -1,14 +1,15 @@
 /** The list of boats: a row for each that has a mind, and a tile for each that holds a post. */
 
-/** @import { Scene } from "viewer/draw/chart.js" */
-/** @import { View } from "viewer/page/view.js" */
-import { deckNumber } from "viewer/model/moment.js";
+/** @import { Scene } from "viewer/flag/draw/layers.js" */
+/** @import { FlagView } from "viewer/flag/page/view.js" */
+import { liveryOf } from "viewer/draw/palette.js";
+import { deckNumber } from "viewer/flag/model/moment.js";
+import { activityOf, healthOf } from "viewer/flag/page/words.js";
 import { byId, element, setShare, setText, wearLivery } from "viewer/page/dom.js";
-import { activityOf, healthOf } from "viewer/page/words.js";
 
 /** @typedef {{node: HTMLElement, update: (scene: Scene) => void}} Widget */
 
-/** @type {(view: View) => (scene: Scene) => void} */
+/** @type {(view: FlagView) => (scene: Scene) => void} */
 export function mountRoster(view) {
   const sides = view.replay.sides.map((_, side) => sideList(view, side));
   byId("roster").append(...sides.map(({ node }) => node));
@@ -17,7 +18,7 @@ export function mountRoster(view) {
   };
 }
 
-/** @type {(view: View, side: number) => Widget} */
+/** @type {(view: FlagView, side: number) => Widget} */
 function sideList(view, side) {
   const { sides, entities } = view.replay;
   const boats = view.boats.filter((index) => entities[index].side === side);
@@ -32,7 +33,7 @@ function sideList(view, side) {
     ...rows.map((row) => row.node),
     element("div", "posts", ...tiles.map((tile) => tile.node)),
   );
-  wearLivery(node, side);
+  wearLivery(node, liveryOf(side));
   return {
     node,
     update(scene) {
@@ -43,7 +44,7 @@ function sideList(view, side) {
   };
 }
 
-/** @type {(view: View, index: number) => Widget} */
+/** @type {(view: FlagView, index: number) => Widget} */
 function entry(view, index) {
   const entity = view.replay.entities[index];
   const badge = element("span", "badge", deckNumber(entity));

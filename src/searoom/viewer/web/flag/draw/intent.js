@@ -1,12 +1,12 @@
 /** Marks on the chosen boat: its halo, the path ahead, its objective, and the cell in question. */
 
-/** @import { Scene } from "viewer/draw/chart.js" */
+import { drawLabel } from "viewer/draw/label.js";
+/** @import { Scene } from "viewer/flag/draw/layers.js" */
 /** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Point } from "viewer/model/types.js" */
-import { CARD, font, GOLD, INK } from "viewer/draw/palette.js";
+import { CARD, INK } from "viewer/draw/palette.js";
 import { circle, faded, fill, placed, polyline, stroke, TURN } from "viewer/draw/pen.js";
-import { clamp } from "viewer/numbers.js";
+import { drawChosenRing } from "viewer/draw/symbols.js";
 
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
 export function drawPath(pen, camera, { chosen, course }) {
@@ -24,9 +24,7 @@ export function drawPath(pen, camera, { chosen, course }) {
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
 export function drawHalo(pen, camera, { chosen }) {
   if (!chosen) return;
-  circle(pen, camera.toPixel(chosen.point), ringRadius(camera));
-  stroke(pen, INK, 4.6 * camera.unit);
-  stroke(pen, GOLD, 3 * camera.unit);
+  drawChosenRing(pen, camera.toPixel(chosen.point), ringRadius(camera), camera.unit);
 }
 
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
@@ -65,18 +63,6 @@ function drawSight(pen, radius, unit) {
   }
   stroke(pen, faded(CARD, 0.9), 4 * unit);
   stroke(pen, INK, 1.6 * unit);
-}
-
-/** @type {(pen: Pen, camera: Camera, text: string, pixel: Point) => void} */
-function drawLabel(pen, { unit, window }, text, [x, y]) {
-  pen.font = font(12 * unit, 600);
-  const half = pen.measureText(text).width / 2 + 7 * unit;
-  const middle = clamp(x, window.left + half + 3, window.right - half - 3);
-  pen.beginPath();
-  pen.roundRect(middle - half, y - 10 * unit, 2 * half, 20 * unit, 3 * unit);
-  fill(pen, faded(INK, 0.92));
-  pen.fillStyle = CARD;
-  pen.fillText(text, middle, y + 0.5);
 }
 
 /** @type {(camera: Camera) => number} */

@@ -1,7 +1,7 @@
 /** Puts numbers and states into words. */
 
-/** @import { Piece } from "viewer/model/moment.js" */
-import { courseAt } from "viewer/model/moment.js";
+/** @import { Piece } from "viewer/flag/model/moment.js" */
+import { courseAt } from "viewer/flag/model/moment.js";
 
 /** @type {(time: number) => string} */
 export const seconds = (time) => `${time.toFixed(1)} s`;

@@ -1,15 +1,15 @@
 /** The banner that gives the result once the game is over. */
 
-/** @import { Scene } from "viewer/draw/chart.js" */
-/** @import { View } from "viewer/page/view.js" */
+/** @import { Scene } from "viewer/flag/draw/layers.js" */
+/** @import { FlagView } from "viewer/flag/page/view.js" */
 /** @import { Playback } from "viewer/playback.js" */
 import { byId } from "viewer/page/dom.js";
 
 /** Pixels from a shallow chart's edge to the middle of the banner beside it. */
 const CLEARANCE = 56;
 
-/** @type {(view: View, playback: Playback) => (scene: Scene) => void} */
-export function mountResult({ chart: { camera } }, playback) {
+/** @type {(view: FlagView, playback: Playback) => (scene: Scene) => void} */
+export function mountResult({ camera }, playback) {
   const banner = byId("result");
   return ({ moment }) => {
     // Games tend to end at the flag, so the banner keeps to the other half of the chart.

@@ -1,20 +1,18 @@
 /** The key to the chart's symbols, drawn by the code that draws the chart. */
 
-/** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Point, Replay } from "viewer/model/types.js" */
-import { strokeRange } from "viewer/draw/boats.js";
 import { drawShot } from "viewer/draw/combat.js";
-import { liveryOf, SEA } from "viewer/draw/palette.js";
-import { circle, faded, fill, freshPen, placed } from "viewer/draw/pen.js";
-import { drawFlag, drawHull, drawWreck } from "viewer/draw/symbols.js";
+import { liveryOf } from "viewer/draw/palette.js";
+import { circle, faded, fill, placed } from "viewer/draw/pen.js";
+import { drawFlag, drawHull, drawWreck, strokeRange } from "viewer/draw/symbols.js";
 import { byId, element } from "viewer/page/dom.js";
+/** @import { Pen } from "viewer/draw/pen.js" */
+/** @import { Replay } from "viewer/flag/model/types.js" */
+/** @import { Point } from "viewer/model/types.js" */
+import { swatch } from "viewer/page/swatch.js";
 
 /** @type {Point} */
 const SIZE = [60, 34];
 const HULL = 36;
-
-/** Enough pixels for any screen, so that the pictures need no redrawing. */
-const DENSITY = 4;
 
 /** @param {Replay} replay */
 export function mountGuide({ sides }) {
@@ -36,10 +34,5 @@ function drawRange(pen) {
 
 /** @type {(name: string, draw: (pen: Pen) => void) => HTMLElement} */
 function symbol(name, draw) {
-  const canvas = element("canvas", "");
-  const pen = freshPen(canvas, SIZE, DENSITY);
-  pen.fillStyle = SEA;
-  pen.fillRect(0, 0, ...SIZE);
-  placed(pen, [SIZE[0] / 2, SIZE[1] / 2], 0, () => draw(pen));
-  return element("li", "", canvas, element("span", "", name));
+  return element("li", "", swatch(SIZE, draw), element("span", "", name));
 }

@@ -1,20 +1,19 @@
 /** The panel about the chosen boat: what it is doing, its map's legend, its strongest weights. */
 
-/** @import { Scene } from "viewer/draw/chart.js" */
-/** @import { InfluenceMap } from "viewer/model/influence.js" */
-/** @import { Moment, Piece } from "viewer/model/moment.js" */
-/** @import { View } from "viewer/page/view.js" */
-import { influenceCss } from "viewer/draw/palette.js";
-import { strongestFirst, weightsAt } from "viewer/model/influence.js";
+/** @import { Scene } from "viewer/flag/draw/layers.js" */
+/** @import { InfluenceMap } from "viewer/flag/model/influence.js" */
+/** @import { Moment, Piece } from "viewer/flag/model/moment.js" */
+/** @import { FlagView } from "viewer/flag/page/view.js" */
+import { influenceCss, influenceGradient } from "viewer/draw/palette.js";
+import { strongestFirst, weightsAt } from "viewer/flag/model/influence.js";
+import { activityOf, healthOf, signed } from "viewer/flag/page/words.js";
 import { byId, element, setShare, setText } from "viewer/page/dom.js";
-import { activityOf, healthOf, signed } from "viewer/page/words.js";
 
 const MOST_WEIGHTS = 10;
 
-/** @type {(view: View) => (scene: Scene) => void} */
+/** @type {(view: FlagView) => (scene: Scene) => void} */
 export function mountInspector(view) {
-  const stops = Array.from({ length: 41 }, (_, stop) => influenceCss(stop / 20 - 1));
-  byId("ramp").style.background = `linear-gradient(to right, ${stops.join()})`;
+  byId("ramp").style.background = influenceGradient(-1, 1);
   byId("close").addEventListener("click", () => view.choose(null));
   /** @type {InfluenceMap | null} */
   let shown = null;

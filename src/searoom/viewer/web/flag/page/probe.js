@@ -1,27 +1,25 @@
 /** Answers "why here?" beside the pointer: a cell's value, and each entity's part in it. */
 
-/** @import { Scene } from "viewer/draw/chart.js" */
-/** @import { InfluenceMap } from "viewer/model/influence.js" */
-/** @import { Point, Replay } from "viewer/model/types.js" */
-/** @import { View } from "viewer/page/view.js" */
-import { partsAt } from "viewer/model/influence.js";
-import { clamp } from "viewer/numbers.js";
+/** @import { Scene } from "viewer/flag/draw/layers.js" */
+/** @import { InfluenceMap } from "viewer/flag/model/influence.js" */
+/** @import { Replay } from "viewer/flag/model/types.js" */
+/** @import { Point } from "viewer/model/types.js" */
+/** @import { FlagView } from "viewer/flag/page/view.js" */
+import { partsAt } from "viewer/flag/model/influence.js";
+import { signed } from "viewer/flag/page/words.js";
 import { byId, element } from "viewer/page/dom.js";
-import { signed } from "viewer/page/words.js";
+import { placeTooltip } from "viewer/page/tooltip.js";
 
 const MOST_PARTS = 8;
 
-/** Pixels between the pointer and the box. */
-const GAP = 20;
-
-/** @type {(view: View) => (scene: Scene) => void} */
+/** @type {(view: FlagView) => (scene: Scene) => void} */
 export function mountProbe(view) {
   const box = byId("probe");
   return ({ replay, influence, probed }) => {
     box.hidden = !probed;
     if (!influence || !probed || !view.pointer) return;
     box.replaceChildren(...explain(replay, influence, probed));
-    place(box, view.pointer, view.chart.camera.canvasSize);
+    placeTooltip(box, view.pointer, view.camera.canvasSize);
   };
 }
 
@@ -45,14 +43,4 @@ function explain(replay, map, [x, y]) {
 /** @type {(kind: string, tag: "b" | "span", name: string, value: number) => HTMLElement} */
 function line(kind, tag, name, value) {
   return element("p", `${kind} spread`, element(tag, "", name), element(tag, "", signed(value, 1)));
-}
-
-/** @type {(box: HTMLElement, pointer: Point, room: Point) => void} */
-function place(box, pointer, room) {
-  const [left, top] = [box.offsetWidth, box.offsetHeight].map((length, axis) => {
-    const fits = pointer[axis] + GAP + length <= room[axis];
-    return clamp(pointer[axis] + (fits ? GAP : -GAP - length), 0, room[axis] - length);
-  });
-  box.style.left = `${left}px`;
-  box.style.top = `${top}px`;
 }

@@ -1,7 +1,16 @@
 /** Turns recorded frames into the state of the game at any instant. */
 
-/** @import { Entity, Point, Replay } from "viewer/model/types.js" */
-import { blendAt, INSTANT, inForce, positionAt, valueAt } from "viewer/model/tracks.js";
+/** @import { Entity, Replay } from "viewer/flag/model/types.js" */
+/** @import { Point } from "viewer/model/types.js" */
+import {
+  blendAt,
+  headingAt,
+  INSTANT,
+  inForce,
+  pointAt,
+  positionAt,
+  valueAt,
+} from "viewer/model/tracks.js";
 
 /**
  * @typedef {object} Piece An entity at one instant.
@@ -45,16 +54,6 @@ export function momentAt(replay, time) {
     afloat: pieces.filter((piece) => piece.entity.kind === "boat" && piece.sunkAt === null),
     captured: replay.events.some((it) => it.kind === "captured" && it.time <= time + INSTANT),
   };
-}
-
-/** @type {(entity: Entity, position: number) => Point} */
-export function pointAt(entity, position) {
-  return [blendAt(entity.x, position), blendAt(entity.y, position)];
-}
-
-/** @type {(entity: Entity, position: number) => number} */
-export function headingAt(entity, position) {
-  return Math.atan2(blendAt(entity.heading_y, position), blendAt(entity.heading_x, position));
 }
 
 /** @type {(entity: Entity, frame: number) => boolean} */

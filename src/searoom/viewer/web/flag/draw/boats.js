@@ -1,14 +1,12 @@
 /** Boats afloat, with their numbers, health bars and firing ranges. */
 
-/** @import { Scene } from "viewer/draw/chart.js" */
+/** @import { Scene } from "viewer/flag/draw/layers.js" */
 /** @import { Camera } from "viewer/draw/camera.js" */
-/** @import { Livery } from "viewer/draw/palette.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Piece } from "viewer/model/moment.js" */
-/** @import { Point } from "viewer/model/types.js" */
+/** @import { Piece } from "viewer/flag/model/moment.js" */
 import { CARD, font, liveryOf } from "viewer/draw/palette.js";
-import { circle, faded, fill, placed, rimmedText, stroke } from "viewer/draw/pen.js";
-import { drawGun, drawHull, HALF_BEAM } from "viewer/draw/symbols.js";
+import { bearing, circle, faded, fill, placed, rimmedText } from "viewer/draw/pen.js";
+import { drawGun, drawHealthBar, drawHull, HALF_BEAM, strokeRange } from "viewer/draw/symbols.js";
 import { mix } from "viewer/numbers.js";
 
 /** Pixels of hull that a legible number needs on deck. */
@@ -31,7 +29,8 @@ export function drawBoats(pen, camera, { moment, chosen }) {
 }
 
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
-export function drawRanges(pen, camera, { moment, chosen, influence }) {
+export function drawRanges(pen, camera, { moment, chosen, influence, ranges }) {
+  if (!ranges) return;
   // Many overlapping ranges must not add up to a solid blot.
   const strength = Math.min(1, camera.zoom * Math.sqrt(CROWD / moment.pieces.length));
   for (const boat of moment.afloat) {
@@ -43,11 +42,6 @@ export function drawRanges(pen, camera, { moment, chosen, influence }) {
     const opacity = boat === chosen ? 0.9 : (mind ? 0.25 : 0.45) * strength;
     strokeRange(pen, livery, opacity, camera.unit);
   }
-}
-
-/** @type {(pen: Pen, livery: Livery, opacity: number, unit: number) => void} */
-export function strokeRange(pen, livery, opacity, unit) {
-  stroke(pen, faded(livery.line, opacity), unit, livery.square ? [5 * unit, 4 * unit] : []);
 }
 
 /** @type {(pen: Pen, camera: Camera, boat: Piece, target: Piece | undefined) => void} */
@@ -86,17 +80,14 @@ function drawNumber(pen, camera, boat, haloed) {
 /** @type {(pen: Pen, camera: Camera, boat: Piece) => void} */
 function drawHealth(pen, camera, boat) {
   const length = camera.hullLength;
-  const { line } = liveryOf(boat.entity.side);
   const [x, y] = camera.toPixel(boat.point);
-  const [width, height] = [Math.max(12, 0.62 * length), Math.max(2.5, 0.095 * length)];
-  const [left, top] = [x - width / 2, y - clearance(length, boat) - height];
-  pen.beginPath();
-  pen.rect(left, top, width, height);
-  stroke(pen, faded(CARD, 0.8), 2.6);
-  fill(pen, CARD);
-  stroke(pen, line, 0.8);
-  pen.fillStyle = line;
-  pen.fillRect(left, top, width * boat.health, height);
+  drawHealthBar(
+    pen,
+    [x, y - clearance(length, boat)],
+    length,
+    boat.health,
+    liveryOf(boat.entity.side),
+  );
 }
 
 /**
@@ -106,6 +97,3 @@ function drawHealth(pen, camera, boat) {
 function clearance(length, boat) {
   return length * mix(HALF_BEAM, 0.55, Math.abs(Math.sin(boat.heading))) + 4;
 }
-
-/** @type {(from: Point, to: Point) => number} */
-const bearing = (from, to) => Math.atan2(to[1] - from[1], to[0] - from[0]);

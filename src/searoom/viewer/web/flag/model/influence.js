@@ -1,17 +1,11 @@
 /** Rebuilds a boat's influence map from its weights, as `Mind` in replay.py defines it. */
 
-/** @import { Mind, Point, Replay } from "viewer/model/types.js" */
-import { hasSunk } from "viewer/model/moment.js";
+/** @import { Mind, Replay } from "viewer/flag/model/types.js" */
+/** @import { Field, Point } from "viewer/model/types.js" */
+import { hasSunk } from "viewer/flag/model/moment.js";
 import { inForce, valueAt } from "viewer/model/tracks.js";
 
-/**
- * @typedef {object} InfluenceMap
- * @property {Mind} mind
- * @property {number} frame
- * @property {Float64Array} values row by row
- * @property {number} limit the colour scale runs from −limit to +limit
- */
-
+/** @typedef {Field & {mind: Mind, frame: number}} InfluenceMap */
 /** @typedef {{entity: number, value: number}} Part */
 
 const SAMPLED_FRAMES = 16;
@@ -33,7 +27,8 @@ export function influenceAt(replay, mind, frame, previous) {
   if (previous?.mind === mind && previous.frame === frame) return previous;
   const values = sumAt(replay, mind, frame);
   const floor = previous?.mind === mind ? previous.limit : gameLimit(replay, mind);
-  return { mind, frame, values, limit: Math.max(floor, limitOf(values)) };
+  const limit = Math.max(floor, limitOf(values));
+  return { mind, frame, values, limit, size: replay.size, origin: [0, 0], cellSize: 1 };
 }
 
 /**

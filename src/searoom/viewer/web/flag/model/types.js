@@ -1,0 +1,44 @@
+/** The recorded game, field for field as in searoom/arena/replay.py, which explains each one. */
+
+/** @import { Game, Point } from "viewer/model/types.js" */
+
+/** @typedef {{frame: number, values: number[]}} Weights */
+/** @typedef {{frame: number, objective: number, label: string, points: Point[]}} Route */
+/** @typedef {{time: number, kind: "sunk" | "captured", entity: number, text: string}} GameEvent */
+
+/**
+ * @typedef {object} Mind
+ * @property {string} plan
+ * @property {number[]} footprints
+ * @property {Weights[]} weights
+ * @property {Route[]} routes
+ * @property {number[]} waypoint
+ */
+
+/**
+ * @typedef {object} Entity
+ * @property {string} name
+ * @property {"boat" | "flag"} kind
+ * @property {number} side
+ * @property {number} reach
+ * @property {number} full_health
+ * @property {number[]} x
+ * @property {number[]} y
+ * @property {number[]} cell
+ * @property {number[]} heading_x
+ * @property {number[]} heading_y
+ * @property {number[]} health
+ * @property {number[]} target
+ * @property {Mind | null} mind
+ */
+
+/**
+ * @typedef {object} FlagFields
+ * @property {[x: number, y: number, share: number][][]} footprints
+ * @property {Entity[]} entities
+ * @property {GameEvent[]} events
+ */
+
+/** @typedef {Game & FlagFields} Replay */
+
+export {};

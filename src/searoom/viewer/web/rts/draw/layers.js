@@ -1,0 +1,41 @@
+/** What a real-time strategy game draws on the chart, and in what order. */
+
+/** @import { Layers } from "viewer/draw/chart.js" */
+/** @import { Field } from "viewer/model/types.js" */
+/** @import { Battle, Body } from "viewer/rts/model/battle.js" */
+/** @import { Look } from "viewer/rts/model/looks.js" */
+/** @import { Objective } from "viewer/rts/model/mind.js" */
+/** @import { Decision, NodeMap, Replay, TreeMaps } from "viewer/rts/model/types.js" */
+import { drawShots, drawSinkings, drawWrecks } from "viewer/rts/draw/combat.js";
+import { drawOrders } from "viewer/rts/draw/orders.js";
+import {
+  drawChosen,
+  drawHealth,
+  drawPieces,
+  drawRanges,
+  drawSiteRings,
+  drawWakes,
+} from "viewer/rts/draw/pieces.js";
+
+/**
+ * @typedef {object} Scene Everything that one picture shows.
+ * @property {Replay} replay
+ * @property {Look[]} looks one per kind
+ * @property {Battle} battle
+ * @property {Body | null} chosen
+ * @property {Decision | null} decision the one on show
+ * @property {TreeMaps | null} tree the one on show
+ * @property {NodeMap | null} node the one whose map lies over the sea
+ * @property {Field | null} influence that map
+ * @property {Objective[]} objectives those to pin on the sea
+ * @property {number | null} focus the goal that is pointed at, as a place in `Decision.goals`
+ * @property {boolean} ranges whether to show firing ranges
+ * @property {boolean} calm whether to leave out decorative motion
+ */
+
+/** @type {Layers<Scene>} */
+export const LAYERS = {
+  underLand: [drawWakes, drawSiteRings],
+  underBorder: [drawRanges, drawWrecks],
+  upper: [drawPieces, drawShots, drawSinkings, drawHealth, drawChosen, drawOrders],
+};

@@ -1,0 +1,80 @@
+/** The legend of kinds, with how many each side has now and what it has in stock. */
+
+/** @import { Scene } from "viewer/rts/draw/layers.js" */
+/** @import { Look } from "viewer/rts/model/looks.js" */
+/** @import { Series } from "viewer/rts/model/types.js" */
+/** @import { RtsView } from "viewer/rts/page/view.js" */
+import { valueAt } from "viewer/model/tracks.js";
+import { byId, element, setText, wearLivery } from "viewer/page/dom.js";
+import { swatch } from "viewer/page/swatch.js";
+import { liveryOf } from "viewer/rts/draw/liveries.js";
+import { drawKind, nominalSize } from "viewer/rts/draw/pieces.js";
+import { isUnfinished } from "viewer/rts/model/battle.js";
+import { amount, spoken } from "viewer/rts/page/words.js";
+
+/** @typedef {{node: HTMLElement, update: (scene: Scene) => void}} Row */
+
+const ROLES = ["unit", "building", "site"];
+const SWATCH_HEIGHT = 26;
+
+/** @type {(view: RtsView) => (scene: Scene) => void} */
+export function mountForces({ replay, looks, choices }) {
+  const seats = replay.sides.map((_, side) => side);
+  const groups = ROLES.map((role) =>
+    looks.flatMap((look, kind) => (look.kind.role === role ? kindRow(look, kind, seats) : [])),
+  );
+  groups.push(replay.stocks.map(stockRow));
+  const heads = replay.sides.map(({ name, player }, side) => {
+    const head = element("th", "", element("h2", "", name), element("i", "player", player ?? ""));
+    head.title = player ?? "";
+    wearLivery(head, liveryOf(side));
+    return head;
+  });
+  byId("forces").append(
+    element("thead", "", element("tr", "", element("td", ""), ...heads)),
+    ...groups.map((rows) => element("tbody", "", ...rows.map(({ node }) => node))),
+  );
+  return (scene) => {
+    if (choices.tab === "battle") for (const row of groups.flat()) row.update(scene);
+  };
+}
+
+/** @type {(look: Look, kind: number, seats: number[]) => Row} */
+function kindRow(look, kind, seats) {
+  const size = look.emblem === "ship" ? 1.15 * nominalSize(look) : Math.min(22, nominalSize(look));
+  const counts = seats.map(() => element("b", ""));
+  const cells = seats.map((side) => {
+    const picture = swatch([42, SWATCH_HEIGHT], (pen) => drawKind(pen, look, size, side, 0));
+    return element("td", "", element("span", "count", picture, counts[side]));
+  });
+  return {
+    node: element("tr", "kind", element("th", "", spoken(look.kind.name)), ...cells),
+    update({ battle }) {
+      for (const side of seats) {
+        const owned = battle.present.filter((it) => it.piece.kind === kind && it.side === side);
+        const rising = owned.filter(isUnfinished).length;
+        setText(counts[side], `${owned.length - rising}${rising ? `+${rising}` : ""}`);
+        counts[side].classList.toggle("none", !owned.length);
+        counts[side].title = rising ? `${rising} being built` : "";
+      }
+    },
+  };
+}
+
+/** @type {(stock: Series) => Row} */
+function stockRow({ name, values }) {
+  const cells = values.map(() => element("td", ""));
+  return {
+    node: element(
+      "tr",
+      "stock",
+      element("th", "", name, element("small", "", " in hand")),
+      ...cells,
+    ),
+    update({ battle }) {
+      for (const [side, cell] of cells.entries()) {
+        setText(cell, amount(valueAt(values[side], battle.frame)));
+      }
+    },
+  };
+}

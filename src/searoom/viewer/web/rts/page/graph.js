@@ -1,0 +1,161 @@
+/** The dependency graph: benefit flows from places to the units, buildings and income they need. */
+
+/** @import { Scene } from "viewer/rts/draw/layers.js" */
+/** @import { Decision, Goal, Link } from "viewer/rts/model/types.js" */
+/** @import { Box } from "viewer/rts/page/boxes.js" */
+/** @import { RtsView } from "viewer/rts/page/view.js" */
+import { mix } from "viewer/numbers.js";
+import { byId, element, svgElement } from "viewer/page/dom.js";
+import { columnsOf, weighedLinks } from "viewer/rts/model/chains.js";
+import { objectivesOf } from "viewer/rts/model/mind.js";
+import { boxOf } from "viewer/rts/page/boxes.js";
+import { brief, factsOf, spoken } from "viewer/rts/page/words.js";
+
+const HEADINGS = ["Spatial objectives", "Train", "Build", "Gather"];
+
+/** Pixels. */
+const WIDEST_LINK = 6;
+const LOOP = 26;
+
+export class Graph {
+  #box = byId("graph");
+  /** @type {Decision | null} */
+  #decision = null;
+  /** @type {number | null} */
+  #focus = null;
+  /** @type {Map<number, HTMLElement>} by place in `Decision.goals` */
+  #cards = new Map();
+
+  /** @param {RtsView} view */
+  constructor(view) {
+    this.view = view;
+    new ResizeObserver(() => this.#join()).observe(this.#box);
+  }
+
+  /** @param {Scene} scene */
+  update({ decision, focus }) {
+    if (this.view.choices.tab !== "graph" || !decision) return;
+    if (decision === this.#decision && focus === this.#focus) return;
+    if (decision !== this.#decision) this.#build(decision);
+    this.#decision = decision;
+    this.#focus = focus;
+    this.#highlight(decision.links);
+    this.#join();
+  }
+
+  /** @param {Decision} decision */
+  #build(decision) {
+    const tags = new Map(objectivesOf(decision).map(({ index, tag }) => [index, tag]));
+    this.#cards.clear();
+    const columns = columnsOf(decision).map((goals, column) => {
+      const cards = goals.map((goal) => {
+        const made = card(decision.goals[goal], tags.get(goal));
+        this.#watch(made, { decision, goal });
+        this.#cards.set(goal, made);
+        return made;
+      });
+      return element(
+        "div",
+        "column",
+        element("h3", "", HEADINGS[column]),
+        element("div", "", ...cards),
+      );
+    });
+    byId("goals").replaceChildren(...columns);
+  }
+
+  /** @type {(target: HTMLElement, focus: {decision: Decision, goal: number}) => void} */
+  #watch(target, focus) {
+    for (const type of ["pointerenter", "focus"]) {
+      target.addEventListener(type, () => this.view.show({ focus }));
+    }
+    for (const type of ["pointerleave", "blur"]) {
+      target.addEventListener(type, () => {
+        if (this.view.choices.focus === focus) this.view.show({ focus: null });
+      });
+    }
+  }
+
+  /** @param {Link[]} links */
+  #highlight(links) {
+    const ends = links.filter((it) => this.#isLit(it)).flatMap((it) => [it.source, it.target]);
+    for (const [goal, made] of this.#cards) {
+      const unrelated = this.#focus !== null && goal !== this.#focus && !ends.includes(goal);
+      made.classList.toggle("dimmed", unrelated);
+    }
+  }
+
+  /** @param {Link} link */
+  #isLit({ source, target }) {
+    return source === this.#focus || target === this.#focus;
+  }
+
+  /** Lines follow the cards, which the style sheet has placed. */
+  #join() {
+    const boxes = new Map([...this.#cards].map(([goal, made]) => [goal, boxOf(made, this.#box)]));
+    const [lines, labels] = [byId("links"), byId("flows")];
+    lines.replaceChildren();
+    labels.replaceChildren();
+    for (const { link, share, faint } of this.#decision ? weighedLinks(this.#decision) : []) {
+      const [from, to] = [boxes.get(link.source), boxes.get(link.target)];
+      const lit = this.#isLit(link);
+      if (!from || !to || (faint && !lit)) continue;
+      const line = curve(from, to, share);
+      if (this.#focus !== null) line.classList.add(lit ? "lit" : "dimmed");
+      lines.append(line);
+      if (lit) labels.append(flowLabel(line, link, link.source === this.#focus));
+    }
+  }
+}
+
+/** @type {(goal: Goal, tag: string | undefined) => HTMLElement} */
+function card(goal, tag) {
+  // A column's heading already gives its task.
+  const label = tag ? goal.label : goal.label.replace(`${goal.task} `, "");
+  const made = element(
+    "button",
+    `goal ${tag ? "spatial" : "chained"}${goal.chosen ? " chosen" : ""}`,
+    ...(tag ? [element("span", "pin", tag)] : []),
+    element("span", "label", spoken(label)),
+    element("span", "note", spoken(goal.note)),
+    element("b", "", brief(goal.benefit)),
+  );
+  const facts = factsOf(goal).map((fact) => fact.join(" "));
+  made.title = [goal.label, goal.note, ...facts].filter(Boolean).join("\n");
+  return made;
+}
+
+/**
+ * Forward links are plain. One within a column loops out to its left, and it and one that runs
+ * back are dashed and carry an arrowhead.
+ * @type {(from: Box, to: Box, share: number) => SVGPathElement}
+ */
+function curve(from, to, share) {
+  const forward = to.left > from.right;
+  const within = !forward && to.right > from.left;
+  const start = forward ? from.right : from.left;
+  const end = forward || within ? to.left : to.right;
+  const bend = within ? start - LOOP : (start + end) / 2;
+  // Off the centre, so that links both ways between two cards stay apart.
+  const drop = forward ? 0 : 10;
+  const [first, last] = [from.y + drop, to.y + drop];
+  const line = svgElement("path", {
+    d: `M${start} ${first}C${bend} ${first} ${bend} ${last} ${end} ${last}`,
+    class: forward ? "forward" : "back",
+    "stroke-width": mix(0.7, WIDEST_LINK, share),
+  });
+  return /** @type {SVGPathElement} */ (line);
+}
+
+/**
+ * The benefit goes near the end away from the goal in focus, where the lines have spread out.
+ * @type {(line: SVGPathElement, link: Link, outward: boolean) => SVGElement}
+ */
+function flowLabel(line, { benefit }, outward) {
+  const length = line.getTotalLength();
+  const inset = Math.min(18, length / 2);
+  const { x, y } = line.getPointAtLength(outward ? length - inset : inset);
+  const label = svgElement("text", { x, y });
+  label.textContent = brief(benefit);
+  return label;
+}

@@ -1,0 +1,79 @@
+/** Chooses what the panel shows: the battle or a mind, whose mind, and which of its decisions. */
+
+/** @import { Playback } from "viewer/playback.js" */
+/** @import { Scene } from "viewer/rts/draw/layers.js" */
+/** @import { RtsView } from "viewer/rts/page/view.js" */
+import { button, byId, element, setText, wearLivery } from "viewer/page/dom.js";
+import { liveryOf } from "viewer/rts/draw/liveries.js";
+import { decisionBeside } from "viewer/rts/model/mind.js";
+import { TABS } from "viewer/rts/page/view.js";
+import { minutes } from "viewer/rts/page/words.js";
+
+/** @type {(view: RtsView, playback: Playback) => (scene: Scene) => void} */
+export function mountTabs(view, playback) {
+  for (const tab of TABS) byId(`show-${tab}`).addEventListener("click", () => view.show({ tab }));
+  const updatePlayers = mountPlayers(view);
+  const updateTurn = mountTurn(view, playback);
+  return (scene) => {
+    const { tab } = view.choices;
+    for (const it of TABS) byId(`show-${it}`).ariaPressed = String(it === tab);
+    byId("battle").hidden = tab !== "battle";
+    byId("mind").hidden = tab === "battle";
+    byId("trees").hidden = !scene.tree;
+    byId("chaining").hidden = tab !== "graph" || !scene.decision;
+    byId("pin-key").hidden = !scene.decision;
+    setText(byId("silence"), silenceOf(view, scene));
+    updatePlayers();
+    updateTurn(scene);
+  };
+}
+
+/** @type {(view: RtsView, playback: Playback, direction: 1 | -1) => void} */
+export function stepDecision(view, playback, direction) {
+  const decision = decisionBeside(view.decisions, playback.time, direction);
+  if (decision) playback.pauseAt(decision.time);
+}
+
+/** @type {(view: RtsView) => () => void} */
+function mountPlayers(view) {
+  const buttons = view.replay.sides.map(({ name, player }, side) => {
+    const words = element("span", "", element("b", "", name), " ", element("i", "", player ?? ""));
+    const made = button("reading", () => view.show({ side }), words);
+    wearLivery(made, liveryOf(side));
+    return made;
+  });
+  byId("players").append(...buttons);
+  return () => {
+    for (const [side, made] of buttons.entries()) {
+      made.ariaPressed = String(side === view.choices.side);
+    }
+  };
+}
+
+/** @type {(view: RtsView, playback: Playback) => (scene: Scene) => void} */
+function mountTurn(view, playback) {
+  byId("earlier").addEventListener("click", () => stepDecision(view, playback, -1));
+  byId("later").addEventListener("click", () => stepDecision(view, playback, 1));
+  return ({ decision, battle }) => {
+    const { decisions } = view;
+    const place = decision && `${decisions.indexOf(decision) + 1} of ${decisions.length}`;
+    setText(
+      byId("turn"),
+      decision ? `Decision ${place}, at ${minutes(decision.time)}` : "No decision",
+    );
+    byId("earlier").toggleAttribute("disabled", !decisionBeside(decisions, battle.time, -1));
+    byId("later").toggleAttribute("disabled", !decisionBeside(decisions, battle.time, 1));
+  };
+}
+
+/**
+ * Why there is nothing to show, if that is so.
+ * @type {(view: RtsView, scene: Scene) => string}
+ */
+function silenceOf({ replay, choices, decisions }, { decision, tree }) {
+  const { name } = replay.sides[choices.side];
+  if (!decisions.length)
+    return `${name}’s player records no decisions, so there is no mind to show.`;
+  if (!decision) return `${name}’s first recorded decision comes at ${minutes(decisions[0].time)}.`;
+  return choices.tab === "tree" && !tree ? "This decision used no influence map trees." : "";
+}
