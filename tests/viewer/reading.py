@@ -1,4 +1,4 @@
-"""Reads the chart's pixels by place on the sea."""
+"""Reads a page: above all, the chart's pixels by place on the sea."""
 
 import io
 from base64 import b64decode
@@ -15,6 +15,23 @@ WHITE = (255, 255, 255)
 INK = (20, 48, 74)
 GOLD = (244, 184, 28)
 FIRE = (242, 106, 27)
+
+HOSTILE = "</script><b id=injected><!--<script>{{ 7*7 }} &amp; '\"\u2028 é"
+OVERFLOW = """[
+    document.documentElement.scrollWidth - innerWidth,
+    document.documentElement.scrollHeight - innerHeight,
+]"""
+
+
+def seek(page, fragment):
+    """Follow a new fragment, and wait until the page has."""
+    page.evaluate(
+        """fragment => new Promise(done => {
+            addEventListener("hashchange", () => done(), {once: true});
+            location.hash = fragment;
+        })""",
+        fragment,
+    )
 
 
 class Picture:
@@ -47,10 +64,19 @@ class Picture:
         return self.pixels[top:bottom, left:right, :3]
 
     def count(self, colour, x, y, radius):
-        return int((np.abs(self.patch(x, y, radius) - colour).max(axis=2) < 24).sum())
+        return len(self._matches(colour, x, y, radius))
+
+    def centre(self, colour, x, y, radius):
+        """The point in the middle of a colour's pixels near (x, y)."""
+        corner = self._pixel(x - radius, y - radius).astype(int)
+        middle = corner + self._matches(colour, x, y, radius).mean(axis=0)[::-1] + 0.5
+        return (middle - self.origin) / self.scale
 
     def on_page(self, x, y):
         return (self._pixel(x, y) / self.density + (self.box["x"], self.box["y"])).tolist()
+
+    def _matches(self, colour, x, y, radius):
+        return np.argwhere(np.abs(self.patch(x, y, radius) - colour).max(axis=2) < 24)
 
     def _pixel(self, x, y):
         return self.origin + self.scale * np.array([x, y])

@@ -22,6 +22,7 @@ from searoom.arena.rts_replay import (
 
 SIZE = WIDTH, HEIGHT = 48, 40
 FRAMES = 121
+BLUE_HULL, RED_HULL, RED_LINE = (23, 73, 140), (255, 156, 140), (176, 28, 34)
 SCOUT, FRIGATE, DESTROYER, HEADQUARTERS, GENERATOR, YARD, BIG_YARD, TURRET, POINT = range(9)
 # Every kind stands once in this row, at x = 4, 9, 14 and so on.
 PARADE_ROW = 36
@@ -85,6 +86,17 @@ def decision(time):
     groups = [Group(SCOUT, 3, (10, 14), 1), Group(SCOUT, 1, (10, 26), 2), Group(1, 1, (3, 20), -1)]
     links = [Link(*flow) for flow in flows]
     return Decision(time, (HEIGHT // 2, WIDTH // 2), 2, (0.5, 0.5), trees(), goals, links, groups)
+
+
+def crowded_decision(time):
+    """A lopsided tree of 19 nodes, and 25 spatial goals."""
+    plain = decision(time)
+    leaf = replace(plain.trees[0].nodes[0], label="enemy buildings")
+    nodes = [leaf] * 11
+    for children in ([0, 1], [2], [3, 4, 11], [5, 6], [12, 14], [7, 8, 9], [13, 10], [15, 17, 16]):
+        nodes.append(replace(leaf, label="sum", children=children, weights=[0.25] * len(children)))
+    spatial = [replace(plain.goals[place % 3], point=(2 * place, place)) for place in range(22)]
+    return replace(plain, trees=[TreeMaps("attack", "", nodes)], goals=plain.goals + spatial)
 
 
 def pieces():

@@ -11,14 +11,8 @@ import pytest
 from searoom.arena.replay import Side
 from searoom.viewer import render_replay
 
-from .reading import GOLD, NAVY, Picture
+from .reading import GOLD, HOSTILE, NAVY, OVERFLOW, Picture
 from .staging import parade, skirmish
-
-HOSTILE = "</script><b id=injected><!--<script>{{ 7*7 }} &amp; '\"\u2028 é"
-OVERFLOW = """[
-    document.documentElement.scrollWidth - innerWidth,
-    document.documentElement.scrollHeight - innerHeight,
-]"""
 
 
 def test_page_holds_the_whole_replay():

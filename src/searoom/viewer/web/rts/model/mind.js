@@ -15,6 +15,9 @@ import { mix } from "viewer/numbers.js";
 
 export const SPATIAL_TASKS = ["attack", "defend", "capture", "move"];
 
+/** The ends of the colour scale are left out, since they would swallow ships of those hues. */
+const DEEPEST = 0.7;
+
 /** @type {WeakMap<NodeMap, Field>} */
 const fields = new WeakMap();
 
@@ -57,9 +60,9 @@ export function objectivesOf({ goals }) {
  */
 export function spanOf({ low, high }) {
   if (low === high) return [Math.sign(low) / 4, Math.sign(low) / 4];
-  if (low >= 0) return [0, 1];
-  if (high <= 0) return [-1, 0];
-  const limit = Math.max(-low, high);
+  if (low >= 0) return [0, DEEPEST];
+  if (high <= 0) return [-DEEPEST, 0];
+  const limit = Math.max(-low, high) / DEEPEST;
   return [low / limit, high / limit];
 }
 
