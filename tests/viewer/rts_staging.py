@@ -40,7 +40,7 @@ KINDS = [
     kind("headquarters", "building", 1.5, produces=True, vital=True),
     kind("generator", "building", 0.8, income=[0, 2]),
     kind("shipyard", "building", 1.2, produces=True),
-    kind("advanced_shipyard", "building", 1.2, produces=True, cost=[300, 100]),
+    kind("advanced shipyard", "building", 1.2, produces=True, cost=[300, 100]),
     kind("turret", "building", 0.6, 6),
     kind("point", "site", 0.6, 3, full_health=0, cost=[0, 0], income=[1.5, 0]),
 ]

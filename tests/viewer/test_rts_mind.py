@@ -78,7 +78,7 @@ def test_decision_in_force_is_the_latest_and_steps_stop_at_the_ends(watch):
     assert page.inner_text("#silence").endswith("first recorded decision comes at 0:05.")
     assert page.is_disabled("#earlier")
     seek(page, "t=44&view=graph")
-    assert page.inner_text("#turn") == "Decision 2 of 3, at 0:25"
+    assert page.inner_text("#turn") == "Decision 2 of 3, at 0:25 (19 s ago)"
     for key, time in [("p", "0:25"), ("p", "0:05"), ("p", "0:05"), ("n", "0:25")]:
         page.keyboard.press(key)
         assert page.text_content("#clock") == time

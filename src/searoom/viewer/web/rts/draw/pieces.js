@@ -26,7 +26,7 @@ const UNHARMED = 0.98;
  * @param {Look} look
  */
 export function nominalSize({ emblem, rank, peers }) {
-  if (emblem === "ship") return mix(11, 30, peers > 1 ? rank / (peers - 1) : 0.5);
+  if (emblem === "ship") return mix(13, 32, peers > 1 ? rank / (peers - 1) : 0.5);
   return { star: 29, anchor: 22, site: 18, gun: 15, bolt: 16, block: 16 }[emblem];
 }
 

@@ -10,7 +10,7 @@ import { swatch } from "viewer/page/swatch.js";
 import { liveryOf } from "viewer/rts/draw/liveries.js";
 import { drawKind, nominalSize } from "viewer/rts/draw/pieces.js";
 import { isUnfinished } from "viewer/rts/model/battle.js";
-import { amount, spoken } from "viewer/rts/page/words.js";
+import { amount } from "viewer/rts/page/words.js";
 
 /** @typedef {{node: HTMLElement, update: (scene: Scene) => void}} Row */
 
@@ -41,14 +41,14 @@ export function mountForces({ replay, looks, choices }) {
 
 /** @type {(look: Look, kind: number, seats: number[]) => Row} */
 function kindRow(look, kind, seats) {
-  const size = look.emblem === "ship" ? 1.15 * nominalSize(look) : Math.min(22, nominalSize(look));
+  const size = look.emblem === "ship" ? 1.1 * nominalSize(look) : Math.min(22, nominalSize(look));
   const counts = seats.map(() => element("b", ""));
   const cells = seats.map((side) => {
     const picture = swatch([42, SWATCH_HEIGHT], (pen) => drawKind(pen, look, size, side, 0));
     return element("td", "", element("span", "count", picture, counts[side]));
   });
   return {
-    node: element("tr", "kind", element("th", "", spoken(look.kind.name)), ...cells),
+    node: element("tr", "kind", element("th", "", look.kind.name), ...cells),
     update({ battle }) {
       for (const side of seats) {
         const owned = battle.present.filter((it) => it.piece.kind === kind && it.side === side);

@@ -9,9 +9,9 @@ import { byId, element, svgElement } from "viewer/page/dom.js";
 import { columnsOf, weighedLinks } from "viewer/rts/model/chains.js";
 import { objectivesOf } from "viewer/rts/model/mind.js";
 import { boxOf } from "viewer/rts/page/boxes.js";
-import { brief, factsOf, spoken } from "viewer/rts/page/words.js";
+import { brief, factsOf } from "viewer/rts/page/words.js";
 
-const HEADINGS = ["Spatial objectives", "Train", "Build", "Gather"];
+const HEADINGS = [["Spatial", "raw, benefit"], ["Train"], ["Build"], ["Gather"]];
 
 /** Pixels. */
 const WIDEST_LINK = 6;
@@ -57,7 +57,7 @@ export class Graph {
       return element(
         "div",
         "column",
-        element("h3", "", HEADINGS[column]),
+        element("h3", "spread", ...HEADINGS[column].map((text) => element("span", "", text))),
         element("div", "", ...cards),
       );
     });
@@ -96,14 +96,14 @@ export class Graph {
     const [lines, labels] = [byId("links"), byId("flows")];
     lines.replaceChildren();
     labels.replaceChildren();
-    for (const { link, share, faint } of this.#decision ? weighedLinks(this.#decision) : []) {
+    for (const { link, share, main } of this.#decision ? weighedLinks(this.#decision) : []) {
       const [from, to] = [boxes.get(link.source), boxes.get(link.target)];
       const lit = this.#isLit(link);
-      if (!from || !to || (faint && !lit)) continue;
+      if (!from || !to || !(main || lit)) continue;
       const line = curve(from, to, share);
       if (this.#focus !== null) line.classList.add(lit ? "lit" : "dimmed");
       lines.append(line);
-      if (lit) labels.append(flowLabel(line, link, link.source === this.#focus));
+      if (lit) labels.append(flowLabel(line, link, link.source === this.#focus ? to : from));
     }
   }
 }
@@ -116,8 +116,9 @@ function card(goal, tag) {
     "button",
     `goal ${tag ? "spatial" : "chained"}${goal.chosen ? " chosen" : ""}`,
     ...(tag ? [element("span", "pin", tag)] : []),
-    element("span", "label", spoken(label)),
-    element("span", "note", spoken(goal.note)),
+    element("span", "label", label),
+    element("span", "note", goal.note),
+    ...(goal.raw_benefit === null ? [] : [element("span", "raw", brief(goal.raw_benefit))]),
     element("b", "", brief(goal.benefit)),
   );
   const facts = factsOf(goal).map((fact) => fact.join(" "));
@@ -148,14 +149,19 @@ function curve(from, to, share) {
 }
 
 /**
- * The benefit goes near the end away from the goal in focus, where the lines have spread out.
- * @type {(line: SVGPathElement, link: Link, outward: boolean) => SVGElement}
+ * The benefit goes beside the card that is not in focus, where the lines have spread out.
+ * @type {(line: SVGPathElement, link: Link, far: Box) => SVGElement}
  */
-function flowLabel(line, { benefit }, outward) {
-  const length = line.getTotalLength();
-  const inset = Math.min(18, length / 2);
-  const { x, y } = line.getPointAtLength(outward ? length - inset : inset);
-  const label = svgElement("text", { x, y });
+function flowLabel(line, { benefit }, far) {
+  const gap = (/** @type {DOMPoint} */ { x, y }) => Math.hypot(x - far.x, y - far.y);
+  const [start, end] = [0, line.getTotalLength()].map((along) => line.getPointAtLength(along));
+  const { x, y } = gap(start) < gap(end) ? start : end;
+  const before = x < far.x;
+  const label = svgElement("text", {
+    x: x + (before ? -6 : 6),
+    y: y + 4,
+    class: before ? "before" : "after",
+  });
   label.textContent = brief(benefit);
   return label;
 }

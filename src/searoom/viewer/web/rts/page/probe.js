@@ -9,7 +9,7 @@ import { byId, element } from "viewer/page/dom.js";
 import { placeTooltip } from "viewer/page/tooltip.js";
 import { captorOf, isUnfinished } from "viewer/rts/model/battle.js";
 import { valueAtPoint } from "viewer/rts/model/mind.js";
-import { amount, brief, factsOf, percent, spoken } from "viewer/rts/page/words.js";
+import { amount, brief, factsOf, percent } from "viewer/rts/page/words.js";
 
 /** @typedef {[name: string, value: string]} Fact The first of a list is its heading. */
 
@@ -39,7 +39,7 @@ function factsAt(view, scene, pixel) {
 /** @type {(objective: Objective) => Fact[]} */
 function objectiveFacts({ goal, tag }) {
   const outcome = goal.chosen ? "Chosen" : "Not chosen";
-  return [[spoken(goal.label), tag], ...factsOf(goal), [outcome, spoken(goal.note)]];
+  return [[goal.label, tag], ...factsOf(goal), [outcome, goal.note]];
 }
 
 /**
@@ -51,7 +51,7 @@ function mapFacts({ decision, tree, node }, point) {
   return [node, ...node.children.map((child) => tree.nodes[child])].map((it, place) => {
     const weight = node.weights[place - 1];
     const value = brief(valueAtPoint(decision, it, point) ?? 0);
-    return [spoken(it.label), weight === undefined ? value : `${brief(weight)} × ${value}`];
+    return [it.label, weight === undefined ? value : `${brief(weight)} × ${value}`];
   });
 }
 
@@ -66,14 +66,14 @@ function pieceFacts({ replay: { sides, resources }, battle }, body) {
     amounts.flatMap((it, place) => (it ? `${brief(it)} ${resources[place]}` : [])).join(", ");
   /** @type {Fact[]} */
   const facts = [
-    [spoken(kind.name), sides[body.side]?.name ?? "unclaimed"],
+    [kind.name, sides[body.side]?.name ?? "unclaimed"],
     [
       "Health",
       site ? "" : `${amount(body.health * kind.full_health)} of ${amount(kind.full_health)}`,
     ],
     ["Built", isUnfinished(body) ? percent(progress) : ""],
     ["Capture", captor ? `${captor.name}, ${percent(progress)}` : ""],
-    ["Firing at", target ? spoken(target.kind.name) : ""],
+    ["Firing at", target ? target.kind.name : ""],
     ["Range", kind.reach && !site ? `${brief(kind.reach)} cells` : ""],
     ["Income a second", priced(kind.income)],
     ["Cost", priced(kind.cost)],

@@ -2,6 +2,7 @@
 
 /** @import { Playback } from "viewer/playback.js" */
 /** @import { Scene } from "viewer/rts/draw/layers.js" */
+/** @import { Decision } from "viewer/rts/model/types.js" */
 /** @import { RtsView } from "viewer/rts/page/view.js" */
 import { button, byId, element, setText, wearLivery } from "viewer/page/dom.js";
 import { liveryOf } from "viewer/rts/draw/liveries.js";
@@ -56,14 +57,20 @@ function mountTurn(view, playback) {
   byId("later").addEventListener("click", () => stepDecision(view, playback, 1));
   return ({ decision, battle }) => {
     const { decisions } = view;
-    const place = decision && `${decisions.indexOf(decision) + 1} of ${decisions.length}`;
-    setText(
-      byId("turn"),
-      decision ? `Decision ${place}, at ${minutes(decision.time)}` : "No decision",
-    );
+    setText(byId("turn"), decision ? turnOf(decisions, decision, battle.time) : "No decision");
     byId("earlier").toggleAttribute("disabled", !decisionBeside(decisions, battle.time, -1));
     byId("later").toggleAttribute("disabled", !decisionBeside(decisions, battle.time, 1));
   };
+}
+
+/**
+ * Its age explains why the ships are no longer where its maps and arrows have them.
+ * @type {(decisions: Decision[], decision: Decision, time: number) => string}
+ */
+function turnOf(decisions, decision, time) {
+  const place = `${decisions.indexOf(decision) + 1} of ${decisions.length}`;
+  const age = Math.floor(time - decision.time);
+  return `Decision ${place}, at ${minutes(decision.time)}${age > 0 ? ` (${age} s ago)` : ""}`;
 }
 
 /**

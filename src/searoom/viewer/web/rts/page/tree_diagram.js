@@ -11,10 +11,13 @@ import { button, byId, element, setShare, svgElement } from "viewer/page/dom.js"
 import { fieldOf } from "viewer/rts/model/mind.js";
 import { layOutTree } from "viewer/rts/model/tree_layout.js";
 import { boxOf } from "viewer/rts/page/boxes.js";
-import { brief, spoken } from "viewer/rts/page/words.js";
+import { brief } from "viewer/rts/page/words.js";
 
 /** Pixels along a small map's longer side: enough for any screen. */
 const RESOLUTION = 256;
+
+/** With more rows than this, the style sheet packs a tree tighter. */
+const ROOMY_ROWS = 5;
 
 export class TreeDiagram {
   #box = byId("tree");
@@ -53,10 +56,11 @@ export class TreeDiagram {
     const rows = 1 + Math.max(...slots.map(({ row }) => row));
     this.#box.style.setProperty("--columns", String(columns));
     this.#box.style.setProperty("--rows", String(rows));
+    this.#box.classList.toggle("deep", rows > ROOMY_ROWS);
     this.#tree = tree;
     this.#tiles = slots.map((slot) => {
       const node = tree.nodes[slot.node];
-      const name = element("span", "", spoken(node.label));
+      const name = element("span", "", node.label);
       const map = this.#smallMap(fieldOf(decision, node));
       const tile = button("node", () => this.onChoose(slot.node), map, name);
       tile.title = `${node.label}\n${node.detail}\n${brief(node.low)} to ${brief(node.high)}`;

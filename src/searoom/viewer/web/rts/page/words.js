@@ -24,16 +24,13 @@ export const amount = (value) => WHOLE.format(value);
  * Three digits of a value whose scale is not known.
  * @type {(value: number) => string}
  */
-export const brief = (value) => BRIEF.format(value).replace("-", "−");
+export function brief(value) {
+  const roundsToZero = value !== 0 && Math.abs(value) < 0.0005;
+  return (roundsToZero ? value.toExponential(0) : BRIEF.format(value)).replaceAll("-", "−");
+}
 
 /** @type {(share: number) => string} */
 export const percent = (share) => `${Math.floor(100 * Math.abs(share) + INSTANT)}%`;
-
-/**
- * A name from the catalogue, where it may be a key such as "advanced_shipyard".
- * @type {(name: string) => string}
- */
-export const spoken = (name) => name.replaceAll("_", " ");
 
 /** @type {(goal: Goal) => [name: string, value: string][]} */
 export function factsOf({ raw_benefit, ratio, benefit }) {
