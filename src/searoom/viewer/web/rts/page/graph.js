@@ -93,18 +93,21 @@ export class Graph {
   /** Lines follow the cards, which the style sheet has placed. */
   #join() {
     const boxes = new Map([...this.#cards].map(([goal, made]) => [goal, boxOf(made, this.#box)]));
-    const [lines, labels] = [byId("links"), byId("flows")];
-    lines.replaceChildren();
-    labels.replaceChildren();
+    byId("links").replaceChildren();
+    byId("flows").replaceChildren();
     for (const { link, share, main } of this.#decision ? weighedLinks(this.#decision) : []) {
       const [from, to] = [boxes.get(link.source), boxes.get(link.target)];
-      const lit = this.#isLit(link);
-      if (!from || !to || !(main || lit)) continue;
-      const line = curve(from, to, share);
-      if (this.#focus !== null) line.classList.add(lit ? "lit" : "dimmed");
-      lines.append(line);
-      if (lit) labels.append(flowLabel(line, link, link.source === this.#focus ? to : from));
+      if (from && to && (main || this.#isLit(link))) this.#drawLink(link, share, from, to);
     }
+  }
+
+  /** @type {(link: Link, share: number, from: Box, to: Box) => void} */
+  #drawLink(link, share, from, to) {
+    const line = curve(from, to, share);
+    const lit = this.#isLit(link);
+    if (this.#focus !== null) line.classList.add(lit ? "lit" : "dimmed");
+    byId("links").append(line);
+    if (lit) byId("flows").append(flowLabel(line, link, link.source === this.#focus ? to : from));
   }
 }
 
