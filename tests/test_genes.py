@@ -40,7 +40,7 @@ def test_genes_come_back_from_json_with_their_types():
     [
         (lambda: Gene("g", 1, 1), "below high"),
         (lambda: Gene("g", 0, float("inf")), "high"),
-        (lambda: Gene("g", 0, 1, bits=0), "bits"),
+        (lambda: Gene("g", 0, 1, bits=31), "bits"),
         (lambda: Gene("g", 0, 1, default=2), "default"),
         (lambda: Gene("g", 0, 1.5, whole=True), "whole number"),
         (lambda: Gene(0, 1, 2), "name"),

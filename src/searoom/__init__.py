@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from searoom.arena.orders import Orders
     from searoom.errors import SearoomError
     from searoom.experiments.evolving import evolve
     from searoom.experiments.matching import match
@@ -13,12 +14,24 @@ if TYPE_CHECKING:
     from searoom.experiments.tuning import tune
     from searoom.genes import Choice, Gene
 
-__all__ = ["Choice", "Gene", "SearoomError", "Tuner", "evolve", "match", "report", "resume", "tune"]
+__all__ = [
+    "Choice",
+    "Gene",
+    "Orders",
+    "SearoomError",
+    "Tuner",
+    "evolve",
+    "match",
+    "report",
+    "resume",
+    "tune",
+]
 
 # Loaded on first use, so that importing one part of searoom does not import the rest.
 _HOMES = {
     "Choice": "genes",
     "Gene": "genes",
+    "Orders": "arena.orders",
     "SearoomError": "errors",
     "Tuner": "experiments.tuner",
     "evolve": "experiments.evolving",

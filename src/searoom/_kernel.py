@@ -9,7 +9,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, cast, get_type_hints
+from typing import Any, Protocol, TypeVar, cast, get_type_hints, overload
 
 import numba
 import numpy as np
@@ -122,7 +122,10 @@ event.register("numba:compile", _CompileNotice())
 class Records(Protocol[Record_co]):
     """A record array, typed so that mypy catches a misspelt field."""
 
+    @overload
     def __getitem__(self, index: int) -> Record_co: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Records[Record_co]": ...
     def __setitem__(self, index: int, record: Any) -> None: ...
     def __iter__(self) -> Iterator[Record_co]: ...
     def __len__(self) -> int: ...
@@ -130,8 +133,14 @@ class Records(Protocol[Record_co]):
 
 @functools.cache
 def record_dtype(stub: type) -> np.dtype[Any]:
-    """Return the dtype with `stub`'s annotated fields. Attributes work with the JIT off too."""
-    fields = [(name, _FIELD_TYPES[kind]) for name, kind in get_type_hints(stub).items()]
+    """Return the dtype with `stub`'s annotated fields. Attributes work with the JIT off too.
+
+    A field is a float, an int, a bool, or an array as `Annotated[NDArray[...], (dtype, shape)]`.
+    """
+    hints = get_type_hints(stub, include_extras=True)
+    fields = [
+        (name, _FIELD_TYPES.get(kind) or kind.__metadata__[0]) for name, kind in hints.items()
+    ]
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 

@@ -31,5 +31,13 @@ def real_number(name: str, value: Any, least: float = -HUGE, most: float = HUGE)
     return float(number)
 
 
+def one_point(name: str, point: Any) -> tuple[float, float]:
+    try:
+        x, y = point
+    except (TypeError, ValueError):
+        raise InputError(f"{name}: should be a point, (x, y), not {point!r:.40}.") from None
+    return real_number(name, x), real_number(name, y)
+
+
 def _is_whole_float(value: Any) -> bool:
     return isinstance(value, float) and value.is_integer()

@@ -1,10 +1,12 @@
 """Genes: what a method may vary, and within what range."""
 
+import bisect
 import dataclasses
+import enum
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +25,13 @@ Option = str | int | float | bool
 class Gene:
     """A number from `low` to `high`, in 2**`bits` even steps that include both ends.
 
-    With `whole` it is rounded to an int. `default` is its value where none is given.
+    `bits` left at 0 becomes 10, or for a `whole` gene enough to reach every int. `default` is its value where none is given.
     """
 
     name: str
     low: float
     high: float
-    bits: int = 10
+    bits: int = 0
     whole: bool = False
     default: float | None = None
 
@@ -39,7 +41,10 @@ class Gene:
             object.__setattr__(self, key, self._number(f"{place}: {key}", getattr(self, key)))
         if not self.low < self.high:
             raise InputError(f"{place}: low ({self.low:g}) should be below high ({self.high:g}).")
-        object.__setattr__(self, "bits", whole_number(f"{place}: bits", self.bits, 1, MAX_BITS))
+        enough = min(int(self.high - self.low).bit_length(), MAX_BITS) if self.whole else 0
+        bits = whole_number(f"{place}: bits", self.bits, 0, MAX_BITS) or max(10, enough)
+        object.__setattr__(self, "bits", bits)
+        object.__setattr__(self, "whole", bool(self.whole))
         if self.default is not None:
             real_number(f"{place}: default", self.default, self.low, self.high)
             object.__setattr__(self, "default", self._number(f"{place}: default", self.default))
@@ -48,6 +53,17 @@ class Gene:
         return (
             whole_number(place, value, -(2**53), 2**53) if self.whole else real_number(place, value)
         )
+
+    if not TYPE_CHECKING:  # a checker then takes the tree's operators, and rejects the rest itself
+
+        def __add__(self, other: Any) -> Any:
+            if hasattr(other, "genes"):
+                return NotImplemented
+            raise InputError(
+                "Genes take no arithmetic. Change the range, or write 2 * (gene * tree)."
+            )
+
+        __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __add__
 
     def __neg__(self) -> "Negated":
         return Negated(self)
@@ -87,7 +103,8 @@ class Choice:
         place, given = _place_of(self.name), self.options
         # A set has no fixed order, so a run with one could not be resumed.
         listed = given if isinstance(given, list | tuple | range | np.ndarray) else []
-        options = tuple(o.item() if isinstance(o, np.generic) else o for o in listed)
+        options = tuple(map(plain_value, listed))
+        object.__setattr__(self, "default", plain_value(self.default))
         if not 2 <= len(options) <= 256 or not all(map(_is_option, options)):
             raise InputError(f"{place}: options should list 2 to 256 strings, numbers or booleans.")
         if self.default is not None and self.default not in options:
@@ -108,6 +125,12 @@ class Choice:
 
 
 AnyGene = Gene | Choice
+
+
+def plain_value(value: Any) -> Any:
+    """Return what an enum's member or a NumPy scalar stands for, as it would come back from JSON."""
+    value = value.value if isinstance(value, enum.Enum) else value
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _is_option(option: Any) -> bool:
@@ -134,6 +157,31 @@ def distinct_genes(genes: Iterable[AnyGene]) -> tuple[AnyGene, ...]:
 def decode(genes: Sequence[AnyGene], levels: NDArray[np.integer]) -> dict[str, Any]:
     """Turn a genome, one level a gene, into plain values by name."""
     return {g.name: g.decode(level) for g, level in zip(genes, levels.tolist(), strict=True)}
+
+
+def level_of(gene: AnyGene, value: Any) -> int:
+    """Return the level that stands for a value, or for the nearest that the gene can take."""
+    levels: int = 2**gene.bits
+    if isinstance(gene, Choice):
+        return (2 * gene.options.index(value) + 1) * levels // (2 * len(gene.options))
+    above = min(bisect.bisect_left(range(levels), value, key=gene.decode), levels - 1)
+    return min(above, max(above - 1, 0), key=lambda level: abs(gene.decode(level) - value))
+
+
+def to_bits(genes: Sequence[AnyGene], values: Mapping[str, Any]) -> NDArray[np.uint8]:
+    """Pack values into a fixed-point bit string: gene after gene, high bit first."""
+    levels = [(level_of(gene, values[gene.name]), gene.bits) for gene in genes]
+    return np.array([n >> bit & 1 for n, bits in levels for bit in reversed(range(bits))], np.uint8)
+
+
+def from_bits(genes: Sequence[AnyGene], bits: NDArray[np.integer]) -> dict[str, Any]:
+    widths = [gene.bits for gene in genes]
+    if bits.shape != (sum(widths),) or not np.isin(bits, (0, 1)).all():
+        raise InputError(f"A genome of these genes is {sum(widths)} bits, each 0 or 1.")
+    places = np.concatenate([np.arange(width)[::-1] for width in widths])
+    return decode(
+        genes, np.add.reduceat(bits.astype(np.int64) << places, np.cumsum([0, *widths[:-1]]))
+    )
 
 
 class _GeneEntry(Document):

@@ -41,14 +41,17 @@ def drive(method, games, play=score, at_once=10**9):
 
 @pytest.mark.parametrize(("name", "most"), [("paper", 3), ("random", 50), ("league", 3)])
 def test_it_closes_in_on_the_optimum(name, most):
-    method = Scripted(SCRIPTS[name](0))
+    method = Scripted(SCRIPTS[name](0), MEASURES.fitness)
     drive(method, 20_000)
     assert error_of(method.champion) <= most
 
 
 @every_method
 def test_how_outcomes_are_cut_up_and_ordered_changes_nothing(name):
-    whole, shuffled = Scripted(SCRIPTS[name](1)), Scripted(SCRIPTS[name](1))
+    whole, shuffled = (
+        Scripted(SCRIPTS[name](1), MEASURES.fitness),
+        Scripted(SCRIPTS[name](1), MEASURES.fitness),
+    )
     for trial in drive(whole, 10**4)[0][:-1]:
         parts = list(iter(lambda: shuffled.ask(7) or None, None))
         assert np.array_equal(parts[0].genomes, trial.genomes)
@@ -59,14 +62,16 @@ def test_how_outcomes_are_cut_up_and_ordered_changes_nothing(name):
 
 @every_method
 def test_all_zero_fitness_is_survived(name):
-    _, generations = drive(Scripted(SCRIPTS[name](0)), 3000, lambda m: np.zeros(len(m)))
+    _, generations = drive(
+        Scripted(SCRIPTS[name](0), MEASURES.fitness), 3000, lambda m: np.zeros(len(m))
+    )
     assert generations
     assert {(g.best_fitness, g.mean_fitness) for g in generations} == {(0, 0)}
 
 
 @pytest.mark.parametrize("name", ["paper", "league"])
 def test_an_elite_is_played_again_on_new_starts(name):
-    method = Scripted(SCRIPTS[name](0))
+    method = Scripted(SCRIPTS[name](0), MEASURES.fitness)
     earlier, generations = [], []
     while not generations:
         earlier.append(method.ask(10**9))
@@ -76,8 +81,15 @@ def test_an_elite_is_played_again_on_new_starts(name):
     assert not set(following.seeds) & {seed for matches in earlier for seed in matches.seeds}
 
 
+@every_method
+def test_a_run_that_ends_in_its_first_trial_gives_the_best_so_far(name):
+    method = Scripted(SCRIPTS[name](0), MEASURES.fitness)
+    (matches,), _ = drive(method, 8)
+    assert -error_of(method.champion) == score(matches).max()
+
+
 def test_an_outcome_that_was_not_awaited_is_refused():
-    method = Scripted(SCRIPTS["paper"](0))
+    method = Scripted(SCRIPTS["paper"](0), MEASURES.fitness)
     matches = method.ask(4)
     method.tell(matches.ids, score(matches))
     for ids in (matches.ids, matches.ids + 4):

@@ -157,6 +157,22 @@ def test_a_scripts_run_resumes_from_the_command_line(tmp_path):
     assert json.loads(done.stdout)["parameters"]["x"] == pytest.approx(2, abs=0.1)
 
 
+def test_resuming_a_script_that_tunes_as_it_is_imported_is_refused(tmp_path):
+    unguarded = SCRIPT.replace('__name__ == "__main__"', "True").replace('out="run"', "workers=1")
+    (tmp_path / "game.py").write_text(unguarded)
+    subprocess.run([sys.executable, "game.py"], cwd=tmp_path, check=True, capture_output=True)
+    command = searoom_command("resume", "runs/score")
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, "__main__" in done.stderr) == (2, True)
+    assert len(list(tmp_path.glob("runs/*"))) == 1
+
+
+def test_a_default_that_is_best_is_kept_exactly(tmp_path):
+    gene = Gene("x", 0, 5000, default=7)
+    result = searoom.tune(gene, lambda p, _: -abs(p["x"] - 7), games=200, out=tmp_path, workers=1)
+    assert result.parameters == {"x": 7}
+
+
 def test_a_run_cannot_make_resume_call_code_from_elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "borrower.py").write_text("from shutil import rmtree\n")

@@ -56,6 +56,14 @@ def test_no_corner_is_favoured(seed):
     assert cells(values, 3, home=home) == [(13 - row, 21 - column) for row, column in turned]
 
 
+def test_mirror_images_tie_though_they_were_summed_in_another_order():
+    for seed in range(50):
+        points = np.random.default_rng(seed).integers(0, 32, (8, 2))
+        values = stamp((32, 32), np.r_[points, 31 - points], 9)
+        turned = cells(values, 8, home=(29, 28), most=3)
+        assert cells(values, 8, home=(2, 3), most=3) == [(31 - r, 31 - c) for r, c in turned]
+
+
 def test_a_level_ridge_is_one_objective_despite_rounding():
     for radius, weight in itertools.product((13, 14.3, 17), (0.1, 1, 7e5)):
         assert cells(stamp((21, 41), [(15, 10), (25, 10)], radius, weight)) == [(10, 20)]

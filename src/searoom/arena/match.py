@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -31,6 +32,11 @@ class Entrant:
     make: Callable[[], Player]
     is_users: bool = False  # users' code may fail, and need not be safe on threads
 
+    @property
+    def label(self) -> str:
+        """A page gets shared, so it names a player's file and not the folders above it."""
+        return Path(self.name).name or self.name
+
 
 class Match(Protocol):
     """One game in progress."""
@@ -58,9 +64,11 @@ class Match(Protocol):
 
 
 def play(
-    match: Match, entrants: Sequence[Entrant], watch: Callable[[], None] | None = None
+    match: Match,
+    entrants: Sequence[Entrant],
+    watch: Callable[[Sequence[Player]], None] | None = None,
 ) -> None:
-    """Play to the end, calling `watch` after every tick. All decide before any order counts."""
+    """Play to the end, calling `watch(players)` after every tick. All decide before any order counts."""
     players = [_blaming(entrant, match, entrant.make) for entrant in entrants]
     while not match.over:
         for seat, entrant in enumerate(entrants):
@@ -73,7 +81,7 @@ def play(
         for _ in range(match.decision_ticks):
             if not match.over:
                 match.advance(1)
-                watch()
+                watch(players)
 
 
 def _blaming(entrant: Entrant, match: Match, call: Callable[..., Any], *arguments: Any) -> Any:

@@ -6,7 +6,18 @@ Entities refer to each other by their place in `Replay.entities`, with -1 for no
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def track(values: NDArray[Any], digits: int = 3) -> list[Any]:
+    """Return the values up to their last change."""
+    values = values.round(digits)
+    changes = np.flatnonzero(values != values[-1])
+    kept: list[Any] = values[: changes[-1] + 2 if len(changes) else 1].tolist()
+    return kept
 
 
 @dataclass(frozen=True)

@@ -72,10 +72,12 @@ def show_match(result: MatchResult) -> None:
     for seat, side in enumerate(result.sides):
         who = f"{side} ({result.players[seat]})" if seat < len(result.players) else side
         line = f"  {who} won {result.wins[seat]:,}: {result.wins[seat] / result.games:.1%}"
-        # With no jitter every game is the same game, and an interval would claim too much.
-        has_interval = seat == 0 and result.jitter > 0
+        # Where every game is the same game, an interval would claim too much.
+        has_interval = seat == 0 and result.games_differ
         say(line + (f" (95% interval {result.win_rate.interval})" if has_interval else ""))
     if result.draws:
         say(f"  {result.draws:,} were drawn")
+    for name, (first, second) in result.means.items():
+        say(f"  mean {name.replace('_', ' ')}: {first:,.1f} to {second:,.1f}")
     if result.replay:
         say(f"Watch it:  {result.replay}")

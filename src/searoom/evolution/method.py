@@ -92,15 +92,25 @@ Script = Generator[Trial | Generation | Champion, Outcomes, None]
 class Scripted:
     """Makes a Method of a generator, so that a method reads as the plain loop that it is."""
 
-    def __init__(self, script: Script) -> None:
-        self._script = script
+    def __init__(self, script: Script, fitness: PerMatch) -> None:
+        """`fitness` picks a champion for a run that ends before the script has named one."""
+        self._script, self._fitness = script, fitness
+        self._champion: Genomes | None = None
         self._first = 0
         self._outcomes: Outcomes | None = None
         self._run_to_next_trial(next(script))
 
     @property
     def champion(self) -> Genomes:
-        return self._champion
+        if self._champion is not None:
+            return self._champion
+        genomes = self._matches.genomes
+        finished = self._told.reshape(len(genomes), -1).all(axis=1)
+        best = 0
+        if self._outcomes is not None and finished.any():
+            fitness = self._fitness(self._outcomes.reshape(len(genomes), -1)[finished])
+            best = np.flatnonzero(finished)[fitness.mean(axis=1).argmax()]
+        return np.asarray(genomes[best])
 
     def ask(self, limit: int) -> Matches:
         matches = self._matches.part(self._asked, self._asked + limit)
@@ -140,6 +150,4 @@ class Scripted:
         self._asked = 0
         self._told = np.zeros(len(entrants), bool)
         self._outcomes = None
-        if self._first == 0:
-            self._champion = step.genomes[0]
         return ended

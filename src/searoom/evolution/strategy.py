@@ -134,10 +134,7 @@ class Strategy:
             genomes[0] = self._champion
         order = best_first((yield from self._judge(genomes)))
         if is_first:
-            best: Genomes = genomes[order[0]]
-            self._champion = best
-            yield Champion(best)
-            return best
+            yield Champion(genomes[order[0]])  # until the play-off against the defaults is over
         return (yield from self._play_off(list(genomes[order[:2]])))
 
     def _generation(

@@ -52,7 +52,7 @@ def evolve(
     if len(scenarios) != 1:
         raise InputError(f"A run trains on one scenario; {len(scenarios)} were given.")
     game, method, seed = open_scenario(scenarios[0]), plain_name(method), checked_seed(seed)
-    if method not in game.methods:
+    if game.methods and method not in game.methods:
         raise InputError(f'method: "{method}" is unknown. {suggestion(str(method), game.methods)}')
     training = game.training(method, settings or {}, seed)
     facts = {

@@ -3,6 +3,7 @@
 from searoom.analysis.summary import Verdict
 from searoom.arena.match import Entrant
 from searoom.arena.replay import Replay
+from searoom.arena.rts_replay import RtsReplay
 from searoom.experiments.progress import Listener, Progress
 from searoom.experiments.series import Series, Tally, play_series, typical_replay
 from searoom.games.contract import Game
@@ -13,7 +14,7 @@ FRESH_GAMES = 1000
 
 def judge_champion(
     game: Game, champion: Entrant, seed: int, jitter: float, workers: Workers, tell: Listener
-) -> tuple[Verdict, Replay]:
+) -> tuple[Verdict, Replay | RtsReplay]:
     """Play the very games of `searoom match` with this seed, so that anyone can check them."""
 
     def judge(series: Series) -> Tally:
@@ -30,5 +31,6 @@ def judge_champion(
         rates[name] = judge(baseline).win_rate
     as_written = play_series(Series(game, [champion], seed, 0.0), 1, workers)
     replay = typical_replay(series, tally)
-    plan = {entity.name: entity.mind.plan for entity in replay.entities if entity.mind}
+    planners = replay.entities if isinstance(replay, Replay) else []
+    plan = {entity.name: entity.mind.plan for entity in planners if entity.mind}
     return Verdict(jitter, rates, as_written.ends[0] == 1, plan), replay

@@ -15,7 +15,7 @@ def builtins() -> dict[str, Mapping[str, str]]:
         sections[f"{kind} scenarios"] = {name: _first_comment(files[name]) for name in files}
         sections[f"{kind} players"] = game_class(kind).players
         sections[f"{kind} methods"] = game_class(kind).methods
-    return sections
+    return {heading: names for heading, names in sections.items() if names}
 
 
 def _first_comment(path: Path) -> str:

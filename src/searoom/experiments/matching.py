@@ -31,8 +31,10 @@ class MatchResult:
     wins: tuple[int, int]  # by seat
     draws: int
     win_rate: WinRate  # the first seat's
+    means: dict[str, list[float]]  # of the game's own measures at the end, by seat
     jitter: float
     seed: int
+    games_differ: bool
     game_seconds: float  # simulated, summed
     digest: str  # a hash of every outcome, in order
     replay: Path | None
@@ -82,8 +84,10 @@ def match(
         wins=(tally.ends[0], tally.ends[1]),
         draws=tally.ends[DRAW],
         win_rate=tally.win_rate,
+        means=tally.means,
         jitter=jitter,
         seed=seed,
+        games_differ=jitter > 0 or game.has_chance,
         game_seconds=tally.game_seconds,
         digest=tally.digest,
         replay=page,

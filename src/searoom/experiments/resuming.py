@@ -8,6 +8,7 @@ from searoom.experiments.evolving import RunResult, resume_evolving
 from searoom.experiments.progress import Listener
 from searoom.experiments.scoring import Score
 from searoom.experiments.tuning import TuneResult, resume_tuning
+from searoom.runs.processes import check_not_fetching
 from searoom.runs.store import RunStore
 
 
@@ -23,6 +24,7 @@ def resume(
 
     A run of `tune` needs its function as `score`, unless that is in a file in the current folder.
     """
+    check_not_fetching()
     with RunStore.open(Path(run), write=True) as store:
         facts = store.facts()
         budget = facts["budget"] if games is None else checked_games(games)

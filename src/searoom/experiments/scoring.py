@@ -14,6 +14,7 @@ from searoom._numbers import real_number
 from searoom.arena.user_player import import_object
 from searoom.errors import InputError, UserCodeError
 from searoom.evolution.method import Outcomes
+from searoom.runs.processes import fetching_function
 
 # Takes parameters by name and a seed. Higher is better.
 Score = Callable[[dict[str, Any], int], float]
@@ -41,11 +42,13 @@ def as_outcomes(scores: Sequence[float]) -> Outcomes:
 
 
 def checked_score(score: Any, candidate: Candidate) -> float:
+    if isinstance(score, np.ndarray) and score.ndim == 0:
+        score = score.item()
     try:
         return real_number("score", int(score) if isinstance(score, bool | np.bool_) else score)
     except InputError:
         raise UserCodeError(
-            f"The score was {score!r:.40} for {candidate}. It should be one finite number."
+            f"The score was {score!r:.40} for {candidate}. It should be one number, within ±1e100."
         ) from None
 
 
@@ -102,7 +105,8 @@ def find_function(reference: str | None, run: Path) -> Score:
     parts = module.split(".")
     if all(word.isidentifier() for word in [*parts, name]):
         file = Path(*parts).with_suffix(".py").resolve()
-        found = import_object(f"{module}:{name}") if file.is_file() else None
+        with fetching_function():
+            found = import_object(f"{module}:{name}") if file.is_file() else None
         if inspect.isfunction(found) and Path(inspect.getfile(found)).resolve() == file:
             return found
     where = f"run this from the folder that holds {Path(*parts)}.py, or " if module else ""

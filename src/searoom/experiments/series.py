@@ -2,7 +2,7 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from searoom._seeds import game_seeds
 from searoom.analysis.intervals import WinRate
 from searoom.arena.match import DRAW, Entrant, Outcomes
 from searoom.arena.replay import Replay
+from searoom.arena.rts_replay import RtsReplay
 from searoom.games.contract import Game
 from searoom.runs.workers import Pace, Workers
 
@@ -32,8 +33,10 @@ class Series:
 class Tally:
     """What a series of games came to."""
 
-    def __init__(self) -> None:
+    def __init__(self, measures: Iterable[str]) -> None:
         self.games = 0
+        # In thousandths, so that the sums do not depend on how games were batched.
+        self._totals = {name: np.zeros(2, np.int64) for name in measures}
         self.ends = {0: 0, 1: 0, DRAW: 0}  # by winner
         self._first_with_end: dict[int, int] = {}
         self._milliseconds = 0
@@ -48,6 +51,12 @@ class Tally:
         self.games += len(outcomes)
         self._milliseconds += int(np.rint(outcomes["seconds"] * 1000).sum())
         self._hash.update(outcomes.tobytes())
+        for name, total in self._totals.items():
+            total += np.rint(outcomes[name] * 1000).astype(np.int64).sum(axis=0)
+
+    @property
+    def means(self) -> dict[str, list[float]]:
+        return {name: (total / 1000 / self.games).tolist() for name, total in self._totals.items()}
 
     @property
     def game_seconds(self) -> float:
@@ -70,7 +79,7 @@ class Tally:
 def play_series(
     series: Series, games: int, workers: Workers, on_batch: Callable[[Tally], None] | None = None
 ) -> Tally:
-    tally, pace = Tally(), Pace(workers.least_batch)
+    tally, pace = Tally(series.game.measures), Pace(workers.least_batch)
     while tally.games < games:
         count = min(pace.games, games - tally.games)
         tally.add(workers.play(count, lambda a, b: series.play(tally.games + a, b - a)))
@@ -80,7 +89,7 @@ def play_series(
     return tally
 
 
-def typical_replay(series: Series, tally: Tally) -> Replay:
+def typical_replay(series: Series, tally: Tally) -> Replay | RtsReplay:
     number = tally.typical_game
     seed = int(game_seeds(series.seed, "match", number, 1)[0])
     replay = series.game.record(series.entrants, seed, series.jitter)
@@ -88,6 +97,6 @@ def typical_replay(series: Series, tally: Tally) -> Replay:
     caption = (
         f"Game {number + 1:,} of {tally.games:,}, with starts "
         f"{starts if series.jitter else 'as written'} (seed {series.seed}). "
-        f"The {series.game.sides[0]} won {tally.ends[0]:,}."
+        f"{series.game.sides[0].capitalize()} won {tally.ends[0]:,}."
     )
     return dataclasses.replace(replay, caption=caption)

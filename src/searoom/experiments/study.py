@@ -1,6 +1,6 @@
 """What is being tuned, and how: the part that `tune` and `Tuner` share."""
 
-import bisect
+import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol, Self
 
@@ -12,7 +12,17 @@ from searoom.evolution.method import Genomes, Matches, Scripted
 from searoom.evolution.strategy import Strategy, StrategySettings
 from searoom.experiments.arguments import checked_seed
 from searoom.experiments.scoring import Candidate, users_seed
-from searoom.genes import AnyGene, Choice, Gene, decode, distinct_genes, genes_document, read_genes
+from searoom.genes import (
+    AnyGene,
+    Choice,
+    Gene,
+    decode,
+    distinct_genes,
+    genes_document,
+    level_of,
+    read_genes,
+)
+from searoom.runs.processes import check_not_fetching
 
 METHODS = {"default": Strategy.script, "random": Strategy.random_script}
 
@@ -27,16 +37,17 @@ Genes = AnyGene | HasGenes | Iterable[AnyGene | HasGenes]
 
 class Study:
     def __init__(self, genes: Genes, method: str, settings: Mapping[str, Any], seed: int) -> None:
+        check_not_fetching()
         self.genes, self.seed = _gathered(genes), checked_seed(seed)
         self._method_name = plain_name(method)
         if self._method_name not in METHODS:
             raise InputError(f'method: "{method}" is unknown. {suggestion(str(method), METHODS)}')
         self._settings = StrategySettings.checked(settings, "settings")
         first = np.array([_first_level(gene) for gene in self.genes], np.int64)
-        defaults = {gene.name: gene.default for gene in self.genes if gene.default is not None}
-        self.untuned = self.parameters(first) | defaults
+        self._first = first
+        self.untuned = self.parameters(first)
         strategy = Strategy([gene.bits for gene in self.genes], first, self._settings, self.seed)
-        self.method = Scripted(METHODS[self._method_name](strategy))
+        self.method = Scripted(METHODS[self._method_name](strategy), lambda told: told["score"])
 
     @classmethod
     def from_facts(cls, facts: Mapping[str, Any]) -> Self:
@@ -57,7 +68,10 @@ class Study:
         }
 
     def parameters(self, genome: Genomes) -> dict[str, Any]:
-        return decode(self.genes, genome)
+        """The level nearest to a gene's default stands for it exactly, so it can always be kept."""
+        at_first = itertools.compress(self.genes, genome == self._first)
+        defaults = {gene.name: gene.default for gene in at_first if gene.default is not None}
+        return decode(self.genes, genome) | defaults
 
     def candidates(self, matches: Matches) -> list[Candidate]:
         games = zip(matches.ids.tolist(), matches.entrants, matches.seeds.tolist(), strict=True)
@@ -85,9 +99,4 @@ def _gathered(given: Any) -> tuple[AnyGene, ...]:
 
 def _first_level(gene: AnyGene) -> int:
     """Return the level of a gene's default, or else its middle one."""
-    levels: int = 2**gene.bits
-    if gene.default is None:
-        return levels // 2
-    if isinstance(gene, Choice):
-        return (2 * gene.options.index(gene.default) + 1) * levels // (2 * len(gene.options))
-    return bisect.bisect_left(range(levels), gene.default, key=gene.decode)
+    return 1 << gene.bits - 1 if gene.default is None else level_of(gene, gene.default)

@@ -3,7 +3,7 @@
 import collections
 import json
 import threading
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -79,7 +79,7 @@ class Tuner:
         number = candidate.id if isinstance(candidate, Candidate) else candidate
         with self._lock:
             self._check_open()
-            if number not in self._waiting:
+            if not isinstance(number, Hashable) or number not in self._waiting:
                 raise InputError(f"Candidate {number!r} was told already, or was never asked for.")
             self._scores[number] = checked_score(score, self._waiting[number])
             del self._waiting[number]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from searoom.arena.match import Entrant, Outcomes
 from searoom.arena.replay import Replay
+from searoom.arena.rts_replay import RtsReplay
 from searoom.evolution.method import Genomes, Matches, Method
 
 
@@ -34,10 +35,16 @@ class Game(Protocol):
     sides: ClassVar[tuple[str, str]]
     default_games: ClassVar[int]
     default_jitter: ClassVar[float]
+    has_chance: ClassVar[bool]  # games differ by seed even with no jitter
+    measures: ClassVar[tuple[str, ...]]  # outcome fields that have a value for each seat
 
     @classmethod
     def load(cls, table: Mapping[str, Any], source: Path) -> Self:
         """Check a scenario. Files that it names are found beside `source`."""
+
+    @classmethod
+    def generated(cls, name: str) -> Mapping[str, Any] | None:
+        """Return the scenario of a built-in name that has no file, if `name` is one."""
 
     @property
     def name(self) -> str: ...
@@ -66,4 +73,6 @@ class Game(Protocol):
     ) -> Outcomes:
         """Play one game for each seed."""
 
-    def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> Replay: ...
+    def record(
+        self, entrants: Sequence[Entrant], seed: int, jitter: float
+    ) -> Replay | RtsReplay: ...

@@ -11,7 +11,10 @@ from searoom.errors import InputError, suggestion
 from searoom.games.contract import Game
 
 # Named and not imported, so that playing one game loads no other.
-GAMES = {"flag": "searoom.games.flag.game:FlagGame"}
+GAMES = {
+    "flag": "searoom.games.flag.game:FlagGame",
+    "lagoon": "searoom.games.lagoon.game:LagoonGame",
+}
 
 
 def game_class(kind: str) -> type[Game]:
@@ -26,6 +29,9 @@ def builtin_scenarios(kind: str) -> dict[str, Path]:
 
 def open_scenario(reference: str | os.PathLike[str]) -> Game:
     """Open a built-in scenario such as `flag/two-rows`, or a TOML file."""
+    kind, _, rest = plain_name(os.fspath(reference)).partition("/")
+    if kind in GAMES and (table := game_class(kind).generated(rest)):
+        return load_scenario(table, Path(kind, rest))
     path = _scenario_path(os.fspath(reference))
     return load_scenario(read_toml(path), path)
 
@@ -33,7 +39,9 @@ def open_scenario(reference: str | os.PathLike[str]) -> Game:
 def load_scenario(table: Mapping[str, Any], source: Path) -> Game:
     kinds = [plain_name(value) for key, value in table.items() if plain_name(key) == "game"]
     if not kinds:
-        raise InputError(f'{source}: game: is missing. Begin the file with game = "flag".')
+        raise InputError(
+            f'{source}: game: is missing. Begin the file with game = "flag" or "lagoon".'
+        )
     if not isinstance(kinds[0], str) or kinds[0] not in GAMES:
         hint = suggestion(str(kinds[0]), GAMES)
         raise InputError(f"{source}: game: {kinds[0]!r:.40} is unknown. {hint}")

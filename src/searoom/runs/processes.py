@@ -4,11 +4,12 @@ Loky starts them afresh on every system, and sends the function by value if it c
 So lambdas and notebooks work, and a script needs no `__main__` guard.
 """
 
+import contextlib
 import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from typing import Any, Self
 
@@ -20,6 +21,27 @@ from searoom.runs.workers import cut_up
 
 # In a worker: the function, as bytes until the first call.
 _function: Any = None
+_is_fetching = False
+
+
+@contextlib.contextmanager
+def fetching_function() -> Iterator[None]:
+    """Mark that a user's module is being imported only for the function in it."""
+    global _is_fetching
+    _is_fetching = True
+    try:
+        yield
+    finally:
+        _is_fetching = False
+
+
+def check_not_fetching() -> None:
+    """A module that tunes as it is imported would start workers that import it, without end."""
+    if _is_fetching:
+        raise InputError(
+            "This file starts a search as it is imported. "
+            'Put that call under `if __name__ == "__main__":`.'
+        )
 
 
 class WorkerDiedError(Exception):
@@ -91,6 +113,8 @@ def _start_worker(parcel: bytes, parent: int) -> None:
     # The parent handles Ctrl-C, and what a function prints must stay out of its JSON.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
+    if os.name == "posix":
+        os.setpgid(0, 0)  # so that what the function starts can be ended with it
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
 
 
@@ -98,14 +122,15 @@ def _die_with(parent: int) -> None:
     """A parent that is killed cannot stop its workers. Only POSIX shows that it has gone."""
     while os.name != "posix" or os.getppid() == parent:
         time.sleep(1)
-    os._exit(1)
+    os.killpg(0, signal.SIGKILL)
 
 
 def _work(jobs: Sequence[Any]) -> list[Any]:
     global _function
     if isinstance(_function, bytes):
         try:
-            _function = cloudpickle.loads(_function)
+            with fetching_function():
+                _function = cloudpickle.loads(_function)
         except Exception as error:
             raise InputError(
                 f"The function cannot be loaded in another process: {error!r}. Pass workers=1."

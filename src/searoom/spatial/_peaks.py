@@ -74,6 +74,8 @@ def find_peaks(
                 describe(zoning, middle_of(zoning, size, home), home, zoning.peaks[count])
                 count += 1
     sort_rows(zoning.peaks, count)
+    if level_near_ties(zoning.peaks, count):
+        sort_rows(zoning.peaks, count)
     return keep_apart(zoning, count, spacing, most, placing)
 
 
@@ -153,6 +155,17 @@ def describe(
     inward_column = (zoning.stride - 1) / 2 - home[1]
     peak[MINUS_VALUE], peak[GAP] = -zoning.values[node], down * down + across * across
     peak[BEARING], peak[NODE] = down * inward_column - across * inward_row, node
+
+
+@kernel
+def level_near_ties(peaks: NDArray[np.float64], count: int) -> bool:
+    """Mirror images summed in another order differ in their last bits; `home` must decide them."""
+    changed = False
+    for place in range(1, count):
+        before = peaks[place - 1, MINUS_VALUE]
+        if 0 < peaks[place, MINUS_VALUE] - before <= ROUGHNESS * abs(before):
+            peaks[place, MINUS_VALUE], changed = before, True
+    return changed
 
 
 @kernel

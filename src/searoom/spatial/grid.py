@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from searoom._numbers import real_number
+from searoom._numbers import one_point, real_number
 from searoom.errors import InputError
 from searoom.spatial._checks import Cell, check_shape, one_cell, pairs
 
@@ -84,11 +84,3 @@ def grid_of(values: NDArray[Any], grid: Grid | None) -> Grid:
     if placed.shape != values.shape:
         raise InputError(f"The map has the shape {values.shape}, but the grid has {placed.shape}.")
     return placed
-
-
-def one_point(name: str, point: Any) -> tuple[float, float]:
-    try:
-        x, y = point
-    except (TypeError, ValueError):
-        raise InputError(f"{name}: should be a point, (x, y), not {point!r:.40}.") from None
-    return real_number(name, x), real_number(name, y)

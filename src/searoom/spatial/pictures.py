@@ -60,7 +60,7 @@ def plot_map(
         )
     if path is not None:
         _draw_path(axes, grid.point_of(path.cells if isinstance(path, Path) else path))
-    _draw_objectives(axes, objectives)
+    _draw_objectives(axes, [objectives] if isinstance(objectives, Objective) else objectives)
     axes.set(xlabel="x", ylabel="y")
     axes.set_title(title or "", parse_math=False)
     return axes.get_figure(root=True)  # type: ignore[return-value]
@@ -112,6 +112,8 @@ def _draw_values(axes: Axes, values: Any, grid: Grid, terrain: ArrayLike | None)
     least, most = (
         (float(values[visible].min()), float(values[visible].max())) if visible.any() else (0, 0)
     )
+    if least == most:
+        least, most = min(least, 0), max(most, 0)
     if least < 0 < most:
         scale, least, most = "RdBu_r", min(least, -most), max(most, -least)
     else:

@@ -29,6 +29,8 @@ def read_terrain(path: str | os.PathLike[str]) -> NDArray[np.bool_]:
 
 def terrain_from_rows(rows: str | Sequence[str]) -> NDArray[np.bool_]:
     """Read rows of "." (open) and "#" (blocked), as one string or as a list of them."""
+    if not all(isinstance(row, str) for row in rows):
+        raise InputError('rows: should be strings, such as ["..#", "..."].')
     return _parse_rows(rows if isinstance(rows, str) else "\n".join(rows), ".", "#", "")
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from searoom._kernel import columns
-from searoom._numbers import HUGE, real_number, whole_number
+from searoom._numbers import HUGE, one_point, real_number, whole_number
 from searoom.spatial import _checks
 from searoom.spatial._checks import MAX_CELLS, Cell
 from searoom.spatial._peaks import BAD_VALUE, find_peaks, new_zoning
 from searoom.spatial._scratch import reusable
-from searoom.spatial.grid import Grid, grid_of, one_point
+from searoom.spatial.grid import Grid, grid_of
 
 _zoning = reusable(new_zoning)
 

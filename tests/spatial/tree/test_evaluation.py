@@ -1,3 +1,4 @@
+import enum
 import functools
 import pickle
 
@@ -85,6 +86,13 @@ def test_any_parameter_can_be_a_gene():
     assert tree.evaluate(world, {"side": "us", "by": "x", "s": 0}).tolist() == [[1, 0]]
 
 
+def test_labels_may_be_members_of_an_enum():
+    side = enum.Enum("Side", {"US": "us", "THEM": "them"}, type=str)
+    entities = Entities([(0, 0), (1, 0)], [side.US, side.THEM], kind=[1, 2])
+    assert Influence(side.THEM, radius=0).evaluate(World((1, 2), entities)).tolist() == [[0, 1]]
+    assert entities.matching(kind={2, 3}).tolist() == [False, True]
+
+
 def test_a_python_leaf_may_itself_evaluate_a_tree():
     world = World((1, 2), inputs={"a": [[1, 1]], "b": lambda _: (A + B).evaluate(NUMBERS)})
     assert (A + B).evaluate(world).tolist() == [[6, 9]]
@@ -132,6 +140,8 @@ def test_a_bad_input_is_named(values):
     [
         (lambda: Influence(radius=Gene("r", -1, 5)), r'radius \(gene "r"\): should be 0 or more'),
         (lambda: A.smooth(K), "whole=True"),
+        (lambda: 2 * K * A, "no arithmetic"),
+        (lambda: (A >= 1) and (B >= 1), "not true or false"),
         (lambda: A + np.ones((1, 2)), "use Input"),
         (lambda: np.ones((1, 2)) * A, "use Input"),
         (lambda: A * float("nan"), "weight"),

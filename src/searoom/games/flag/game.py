@@ -38,6 +38,8 @@ class FlagGame:
     sides: ClassVar[tuple[str, str]] = tactic.SIDES
     default_games: ClassVar[int] = 300_000
     default_jitter: ClassVar[float] = 1.0
+    has_chance: ClassVar[bool] = False
+    measures: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, setting: Setting) -> None:
         self.scenario = setting.scenario
@@ -47,6 +49,10 @@ class FlagGame:
     @classmethod
     def load(cls, table: Mapping[str, Any], source: Path) -> Self:
         return cls(read_scenario(table, source))
+
+    @classmethod
+    def generated(cls, name: str) -> None:
+        return None
 
     @property
     def name(self) -> str:
@@ -111,9 +117,7 @@ class FlagGame:
         match = FlagMatch(self._battle(), seed, jitter)
         recorder = Recorder(match.battle)
         play(match, entrants, recorder.watch)
-        # A page gets shared, so it names a player's file and not the folders above it.
-        names = [Path(entrant.name).name or entrant.name for entrant in entrants]
-        return build_replay(recorder, self.scenario, names)
+        return build_replay(recorder, self.scenario, [entrant.label for entrant in entrants])
 
     def _play_tactics(
         self,

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from searoom._kernel import columns, new_records
+from searoom._kernel import columns, new_records, record_dtype
 from searoom.arena.match import Orders, Outcomes
-from searoom.arena.view import ENTITY, View
+from searoom.arena.view import Entity, View, player_seed
 from searoom.games.flag.rules import Result, advance, begin
 from searoom.games.flag.state import DEFENDERS, UNDECIDED, Battle
 from searoom.games.flag.tactic import checked_orders
@@ -34,7 +34,8 @@ class FlagMatch:
 
     def observe(self, seat: int) -> View:
         rules, boats = self.battle.rules, columns(self.battle.boats)
-        entities = np.zeros(len(boats) + 1, ENTITY)
+        entities = np.zeros(len(boats) + 1, record_dtype(Entity))
+        entities["id"], entities["progress"], entities["making"] = range(len(entities)), 1, -1
         for field in ("side", "x", "y", "heading_x", "heading_y", "health"):
             entities[field][:-1] = boats[field]
         entities["alive"][:-1], entities["range"][:-1] = boats["afloat"], boats["reach"]
@@ -43,7 +44,15 @@ class FlagMatch:
         flag["kind"], flag["side"], flag["alive"] = KINDS.index("flag"), DEFENDERS, True
         flag["x"], flag["y"] = rules.flag_x, rules.flag_y
         time, limit = self.battle.status[0].tick / TICKS_PER_SECOND, rules.ticks / TICKS_PER_SECOND
-        return View(seat, float(time), limit, water_grid(rules.chart), KINDS, entities)
+        return View(
+            seat,
+            float(time),
+            limit,
+            water_grid(rules.chart),
+            KINDS,
+            entities,
+            player_seed(self.seed, seat),
+        )
 
     def give(self, seat: int, orders: Orders) -> None:
         split = self.battle.rules.attackers

@@ -65,15 +65,15 @@ def prepare(
         variation = Variation(
             functools.partial(founders, genes), functools.partial(children, genes)
         )
-        return Scripted(League(variation, measures, ours, seed).script()), ours
+        return Scripted(League(variation, measures, ours, seed).script(), measures.fitness), ours
     kind = GeneticSettings if method == "paper" else RandomSettings
     given = kind.checked(settings, source).model_dump(exclude_unset=True)
     chosen = kind.checked({**scenario.paper.model_dump(), **given}, source)
     _check_size(chosen.population, genes)
     measures = Measures(functools.partial(paper_fitness, scenario, chosen), wins)
     if isinstance(chosen, GeneticSettings):
-        return Scripted(genetic_algorithm(genes, measures, chosen, seed)), chosen
-    return Scripted(random_search(genes, measures, chosen, seed)), chosen
+        return Scripted(genetic_algorithm(genes, measures, chosen, seed), measures.fitness), chosen
+    return Scripted(random_search(genes, measures, chosen, seed), measures.fitness), chosen
 
 
 def _check_owner(method: str, settings: Mapping[str, Any]) -> None:

@@ -41,7 +41,7 @@ class Recorder:
         self._fired_at = np.zeros((movers, len(self._boats) + 1), bool)
         self._plans = np.full(movers, -1)
 
-    def watch(self) -> None:
+    def watch(self, _players: object) -> None:
         status, movers = self.battle.status[0], self._boats[: len(self._plans)]
         tick = int(status.tick)
         # What is decided in the first tick is shown from the start.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.replay import Entity, Event, Mind, Replay, Route, Side, Weights
+from searoom.arena.replay import Entity, Event, Mind, Replay, Route, Side, Weights, track
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, UNIT, Rules
@@ -39,14 +39,6 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
     )
 
 
-def _track(values: NDArray[Any], digits: int = 3) -> list[Any]:
-    """Return the values up to their last change."""
-    values = values.round(digits)
-    changes = np.flatnonzero(values != values[-1])
-    track: list[Any] = values[: changes[-1] + 2 if len(changes) else 1].tolist()
-    return track
-
-
 def _boat(recorder: Recorder, frames: NDArray[Any], number: int, cast: Cast) -> Entity:
     chart, start = recorder.battle.rules.chart, frames[0]
     rows, places = np.divmod(frames["node"], chart.stride)
@@ -57,14 +49,14 @@ def _boat(recorder: Recorder, frames: NDArray[Any], number: int, cast: Cast) -> 
         side=int(start["side"]),
         reach=float(start["reach"]),
         full_health=float(start["health"]),
-        x=_track(frames["x"]),
-        y=_track(frames["y"]),
-        cell=_track((rows - 1) * chart.width + places - 1),
-        heading_x=_track(frames["heading_x"]),
-        heading_y=_track(frames["heading_y"]),
+        x=track(frames["x"]),
+        y=track(frames["y"]),
+        cell=track((rows - 1) * chart.width + places - 1),
+        heading_x=track(frames["heading_x"]),
+        heading_y=track(frames["heading_y"]),
         # Rounding must not sink a boat that has a sliver of health left.
-        health=_track(np.where(frames["afloat"], np.maximum(frames["health"], 0.001), 0)),
-        target=_track(frames["target"]),
+        health=track(np.where(frames["afloat"], np.maximum(frames["health"], 0.001), 0)),
+        target=track(frames["target"]),
         mind=_mind(recorder, frames, number, cast) if moves else None,
     )
 
@@ -89,7 +81,7 @@ def _mind(recorder: Recorder, frames: NDArray[Any], number: int, cast: Cast) -> 
         footprints=[ONE_CELL if side == own_side else side for side in cast.sides] + [ONE_CELL],
         weights=weights,
         routes=routes,
-        waypoint=_track(frames["waypoint"]),
+        waypoint=track(frames["waypoint"]),
     )
 
 

@@ -1,18 +1,16 @@
 """The flag game's scenario file, and its limits."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from searoom._files import AnyCase, Document, Number, Whole, format_up_to
 from searoom.errors import InputError
 from searoom.sea.chart import Chart, new_chart
-from searoom.spatial.terrain import read_terrain, terrain_from_rows, terrain_to_rows
+from searoom.sea.layout import Land, Point, read_water, shown, water_under
+from searoom.spatial.terrain import terrain_to_rows
 
 FORMAT = 1
 MAX_SIDE = 512
@@ -20,7 +18,6 @@ MAX_BOATS = 200
 # Every boat that moves has a map of the whole sea, in every worker.
 MAX_MAP_CELLS = 2**23
 
-Point = tuple[Number, Number]
 Length = Annotated[Whole, Field(ge=2, le=MAX_SIDE)]
 
 
@@ -49,11 +46,6 @@ class PaperSettings(Document):
     enemy_weight: Number = Field(default=12.0, ge=0, le=1e6)
 
 
-def _join_rows(land: Any) -> Any:
-    is_rows = isinstance(land, list) and all(isinstance(row, str) for row in land)
-    return "\n".join(land) + "\n" if is_rows else land
-
-
 class Scenario(Document):
     format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     game: Annotated[Literal["flag"], AnyCase]
@@ -61,7 +53,7 @@ class Scenario(Document):
     size: tuple[Length, Length] | None = None
     time_limit: Number = Field(default=50.0, ge=0.1, le=3600)
     flag: Point
-    land: Annotated[str | None, BeforeValidator(_join_rows)] = None
+    land: Land = None
     attackers: Fleet
     defenders: Defence = Defence(at=[])
     paper: PaperSettings = PaperSettings()
@@ -96,7 +88,7 @@ def read_scenario(table: Mapping[str, Any], source: Path) -> Setting:
     """Check the contents of the file at `source`, and read in the land that it refers to."""
     scenario = Scenario.checked(table, source)
     try:
-        is_water = _read_water(scenario, source.parent)
+        is_water = read_water(scenario.land, scenario.size, source.parent, MAX_SIDE)
         chart = new_chart(is_water)
         _check_fleets(scenario, is_water.size)
         _check_places(scenario, chart)
@@ -108,32 +100,6 @@ def read_scenario(table: Mapping[str, Any], source: Path) -> Setting:
         "land": "\n".join(terrain_to_rows(is_water)) if chart.has_land else None,
     }
     return Setting(scenario.model_copy(update=whole), chart)
-
-
-def _read_water(scenario: Scenario, folder: Path) -> NDArray[np.bool_]:
-    land, size = scenario.land, scenario.size
-    if land is None:
-        if size is None:
-            raise InputError("size: is missing. Add one such as size = [32, 32].")
-        return np.ones(size[::-1], bool)
-    try:
-        if "\n" in land or re.fullmatch(r"[.#\s]*", land):
-            is_water = terrain_from_rows(land)
-        elif not land.isprintable():
-            raise InputError(f"{land!r:.40} is not a file's name. Write \\ in a path as /.")
-        else:
-            is_water = read_terrain(folder / land.replace("\\", "/"))
-    except InputError as error:
-        raise InputError(f"land: {error}") from None
-    height, width = is_water.shape
-    if not 2 <= min(width, height) <= max(width, height) <= MAX_SIDE:
-        raise InputError(f"land: is {width} × {height} cells; each side must be 2 to {MAX_SIDE}.")
-    if size not in (None, (width, height)):
-        raise InputError(
-            f"land: is {width} × {height} cells, which is not the size given. "
-            f"Redraw it, or set size = [{width}, {height}]."
-        )
-    return is_water
 
 
 def _check_fleets(scenario: Scenario, cells: int) -> None:
@@ -149,31 +115,14 @@ def _check_fleets(scenario: Scenario, cells: int) -> None:
 
 
 def _check_places(scenario: Scenario, chart: Chart) -> None:
-    flag_water = _water_under(scenario.flag, "flag: the flag", chart)
+    flag_water = water_under(scenario.flag, "flag: the flag", chart)
     names = iter(scenario.entity_names())
     for point in scenario.attackers.at:
         name = next(names)
-        if _water_under(point, f"attackers.at: {name}", chart) != flag_water:
+        if water_under(point, f"attackers.at: {name}", chart) != flag_water:
             raise InputError(
-                f"attackers.at: land walls {name} at {_shown(point)} off from the flag at "
-                f"{_shown(scenario.flag)}. Open a channel, or move one of them."
+                f"attackers.at: land walls {name} at {shown(point)} off from the flag at "
+                f"{shown(scenario.flag)}. Open a channel, or move one of them."
             )
     for point in scenario.defenders.at:
-        _water_under(point, f"defenders.at: {next(names)}", chart)
-
-
-def _water_under(point: Point, name: str, chart: Chart) -> int:
-    x, y = point
-    if not (0 <= x <= chart.width - 1 and 0 <= y <= chart.height - 1):
-        raise InputError(
-            f"{name} at {_shown(point)} is off the map. "
-            f"Keep x from 0 to {chart.width - 1} and y from 0 to {chart.height - 1}."
-        )
-    water = int(chart.waters[int(y + 1.5) * chart.stride + int(x + 1.5)])
-    if water == 0:
-        raise InputError(f"{name} at {_shown(point)} is on land. Move it to the water.")
-    return water
-
-
-def _shown(point: Point) -> str:
-    return f"[{point[0]:g}, {point[1]:g}]"
+        water_under(point, f"defenders.at: {next(names)}", chart)

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._kernel import Records, new_records
-from searoom.games.flag.scenario import Fleet, Point, Setting
+from searoom.games.flag.scenario import Fleet, Setting
 from searoom.sea.chart import Chart
 from searoom.sea.hulls import TICKS_PER_SECOND, fit_hull
+from searoom.sea.layout import Point
 from searoom.sea.weapons import NOBODY, Warship
 from searoom.spatial._search import Search, new_search
 

@@ -119,6 +119,16 @@ class Tree:
     def __ge__(self, level: Amount) -> Threshold:
         return Threshold(self, level)
 
+    def __gt__(self, level: Amount) -> Threshold:
+        raise InputError(
+            "A threshold is written `tree >= level`; for below it, `1 - (tree >= level)`."
+        )
+
+    __lt__ = __le__ = __gt__
+
+    def __bool__(self) -> bool:
+        raise InputError("A tree is not true or false. For `a and b`, write `a * b`.")
+
     def __add__(self, other: Tree | Amount) -> Sum:
         return _sum_of([*_terms(self), *_terms(other)])
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from searoom._numbers import real_number, whole_number
 from searoom.errors import InputError
-from searoom.genes import AnyGene, Choice, Gene, Negated
+from searoom.genes import AnyGene, Choice, Gene, Negated, plain_value
 from searoom.spatial.maps import MAX_SMOOTH_PASSES, MAX_SMOOTH_RADIUS
 
 Amount = float | Gene | Negated | Choice
@@ -40,6 +40,8 @@ def resolved(value: Any, parameters: Mapping[str, Any]) -> Any:
     gene = gene_in(value)
     if gene is None:
         return value
+    if not hasattr(parameters, "get"):
+        raise InputError("parameters: should be a dictionary of genes' values by name.")
     chosen = parameters.get(gene.name, gene.default)
     if chosen is None:
         raise InputError(f'No value was given for the gene "{gene.name}", and it has no default.')
@@ -66,14 +68,15 @@ def labels(name: str, value: Any) -> Any:
     """None for any, a string or an integer, or several of them."""
     if value is None:
         return None
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | set | frozenset):
         return tuple(_label(name, label) for label in value)
     return _label(name, value)
 
 
 def _label(name: str, value: Any) -> str | int:
+    value = plain_value(value)
     if isinstance(value, str):
-        return "".join(value)  # a plain string, even of an enum's member
+        return value
     return whole_number(name, value, -(2**63), 2**63 - 1)
 
 

@@ -22,9 +22,13 @@ class Program:
     memory grows with the tree's depth and not with its size.
     """
 
-    def __init__(self, tree: Tree, *, keep: bool) -> None:
-        self.selections: list[nodes.Influence | nodes.Distance] = []  # by row of the scene
-        self.inputs: list[Tree] = []  # leaves whose maps Python fills
+    def __init__(self, tree: Tree, *, keep: bool, beside: "Program | None" = None) -> None:
+        """With `beside`, both programs read one scene."""
+        # By row of the scene.
+        self.selections: list[nodes.Influence | nodes.Distance] = (
+            beside.selections if beside else []
+        )
+        self.inputs: list[Tree] = beside.inputs if beside else []  # leaves that Python fills
         self.slots = (tree.size if keep else tree.depth) + 1
         self._keep = keep
         self._rows: list[tuple[int, int, int, int, float]] = []

@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from searoom.errors import InputError, suggestion
+from searoom.genes import plain_value
 from searoom.spatial import _checks
 from searoom.spatial._checks import Map
 from searoom.spatial.grid import GridLike, as_grid
+from searoom.spatial.tree.parameters import labels as checked_labels
 
 Source = ArrayLike | Callable[["World"], ArrayLike]
 
@@ -57,18 +59,21 @@ class Entities:
 
 
 def _labels(name: str, given: Any, count: int) -> NDArray[Any]:
-    labels = np.asarray(given)
-    labels = np.array(labels.tolist()) if labels.dtype.kind in "OT" else labels
+    labels = given
+    if not isinstance(given, np.ndarray) or given.dtype.kind in "OT":
+        listed = np.asarray(given, object)
+        labels = np.array(list(map(plain_value, listed.flat))).reshape(listed.shape)
     if labels.shape not in ((), (count,)):
         raise InputError(f"{name}: should be one label or {count}, not of shape {labels.shape}.")
     if count and labels.dtype.kind not in "Uiub":
         raise InputError(f"{name}: should hold strings or integers, not {given!r:.40}.")
-    return labels.copy() if labels.ndim else np.full(count, labels)
+    return np.array(labels) if labels.ndim else np.full(count, labels)
 
 
 def _matching(name: str, column: NDArray[Any] | None, wanted: Any) -> NDArray[np.bool_]:
     if column is None:
         raise InputError(f"A leaf filters by {name}, but the entities were given no {name}.")
+    wanted = wanted if type(wanted) in (str, int) else checked_labels(name, wanted)
     if isinstance(wanted, tuple):
         each = (_matching(name, column, label) for label in wanted)
         return functools.reduce(np.logical_or, each, np.zeros(len(column), bool))
@@ -94,6 +99,8 @@ class World:
     ) -> None:
         if not isinstance(entities, Entities | None):
             raise InputError("entities: should be Entities(points, ...), not the bare points.")
+        if not isinstance(inputs, Mapping | None):
+            raise InputError('inputs: should be a dictionary, such as {"noise": array}.')
         self.grid = as_grid(grid)
         self.entities = Entities([]) if entities is None else entities
         shape = self.grid.shape

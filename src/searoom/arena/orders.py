@@ -1,0 +1,88 @@
+"""What a player tells a strategy game. Orders stand until they are replaced."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from searoom._kernel import record_dtype
+from searoom._numbers import one_point, whole_number
+from searoom.arena.view import View
+from searoom.errors import InputError, suggestion
+
+MOVE, ATTACK_MOVE, ATTACK, GATHER, STOP, TRAIN, BUILD, RALLY = range(8)
+
+
+class Order:
+    """One unit's part in an order. Entities are named by their places in the view."""
+
+    action: int
+    unit: int
+    group: int  # consecutive rows with one number act together
+    kind: int  # to train or build
+    target: int  # to attack or harvest
+    x: float
+    y: float
+
+
+class Orders:
+    """Collects a turn's orders. `units` is one place in `view.entities`, several, or a mask."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._rows: list[tuple[int, int, int, int, int, float, float]] = []
+
+    def move(self, units: ArrayLike, point: Any) -> Self:
+        """Go there, firing on the way but stopping for nothing."""
+        return self._add(MOVE, units, point=point)
+
+    def attack_move(self, units: ArrayLike, point: Any) -> Self:
+        """Go there, and fight whatever is met. This is also how a site is captured."""
+        return self._add(ATTACK_MOVE, units, point=point)
+
+    def attack(self, units: ArrayLike, target: int) -> Self:
+        place = whole_number("target", target, 0, len(self._view.entities) - 1)
+        return self._add(ATTACK, units, target=place)
+
+    def stop(self, units: ArrayLike) -> Self:
+        return self._add(STOP, units)
+
+    def train(self, builder: int, kind: str | int) -> Self:
+        return self._add(TRAIN, builder, kind=self._kind(kind))
+
+    def build(self, builder: int, kind: str | int, point: Any) -> Self:
+        return self._add(BUILD, builder, kind=self._kind(kind), point=point)
+
+    def rally(self, builder: int, point: Any) -> Self:
+        """Send what this builder trains to a point."""
+        return self._add(RALLY, builder, point=point)
+
+    def table(self) -> NDArray[Any]:
+        return np.array(self._rows, record_dtype(Order))
+
+    def _add(
+        self, action: int, units: ArrayLike, kind: int = 0, target: int = 0, point: Any = (0, 0)
+    ) -> Self:
+        (x, y), group = one_point("point", point), len(self._rows)
+        self._rows += [(action, unit, group, kind, target, x, y) for unit in self._own(units)]
+        return self
+
+    def _own(self, units: ArrayLike) -> list[int]:
+        given, sides = np.atleast_1d(units), self._view.entities["side"]
+        if given.dtype == bool and given.shape == sides.shape:
+            given = np.flatnonzero(given)
+        if given.ndim != 1 or (len(given) and given.dtype.kind not in "iu"):
+            raise InputError(f"units: should be places in view.entities, not {units!r:.40}.")
+        places: list[int] = given.tolist()
+        for place in places:
+            if not 0 <= place < len(sides) or sides[place] != self._view.seat:
+                raise InputError(f"units: place {place} of view.entities holds nothing of yours.")
+        return places
+
+    def _kind(self, kind: str | int) -> int:
+        names = self._view.kinds
+        if not isinstance(kind, str):
+            return whole_number("kind", kind, 0, len(names) - 1)
+        if kind not in names:
+            raise InputError(f'kind: "{kind}" is unknown. {suggestion(kind, names)}')
+        return names.index(kind)

@@ -1,0 +1,1 @@
+"""Lagoon, a naval real-time strategy game, after Miles, Quiroz, Leigh and Louis."""

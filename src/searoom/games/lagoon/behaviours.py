@@ -1,0 +1,121 @@
+"""The lowest level of control: manoeuvre under fire, keep station, avoid land and other ships."""
+
+import math
+
+from searoom._kernel import kernel, large_kernel
+from searoom.games.lagoon.roster import direction, gap_to
+from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, SHIPS, Piece, War
+from searoom.sea.chart import is_clear
+from searoom.sea.hulls import brake, can_stop_within, sail, steer
+from searoom.sea.pilot import drift, is_water, next_stretch
+
+# A ship leaves its post for no enemy that is farther than this, plus its range, from the post.
+LEASH = 12.0
+ON_STATION = 0.7
+DETOUR, DETOUR_TICKS = 12, 40
+# Water that ships keep between their hulls, and the fastest that they drift apart, per tick.
+CLEARANCE, MAX_PUSH = 0.5, 0.2
+
+
+@large_kernel
+def choose_courses(war: War) -> None:
+    for slot in war.lists[SHIPS, : war.status[0].ships]:
+        ship = war.pieces[slot]
+        x, y = ship.post_x, ship.post_y
+        ship.top_speed, ship.stops = ship.pace, True
+        if is_engaged(war, ship):
+            x, y = manoeuvre(war, ship, war.pieces[ship.target])
+        avoid_land(war, ship, x, y)
+
+
+@kernel
+def is_engaged(war: War, ship: Piece) -> bool:
+    if not ship.fights or ship.target == NOBODY:
+        return False
+    enemy, leash = war.pieces[ship.target], LEASH + war.rules.specs[ship.kind].range
+    return enemy.alive and gap_to(enemy, ship.post_x, ship.post_y) <= leash * leash
+
+
+@kernel
+def manoeuvre(war: War, ship: Piece, enemy: Piece) -> tuple[float, float]:
+    """Close to range; back away from a shorter gun; otherwise circle, broadside on."""
+    reach = war.rules.specs[ship.kind].range + enemy.radius
+    their_reach = war.rules.specs[enemy.kind].range + ship.radius
+    distance = math.sqrt(gap_to(ship, enemy.x, enemy.y))
+    ship.top_speed, ship.stops = ship.cruise, False
+    if distance > 0.9 * reach:
+        return enemy.x, enemy.y
+    to_x, to_y = direction(enemy.x - ship.x, enemy.y - ship.y)
+    turn = 1.0 if to_x * ship.heading_y - to_y * ship.heading_x >= 0 else -1.0
+    outranges = their_reach + 0.5 < reach and distance < their_reach + 0.5
+    inward = -1.0 if outranges else 2.0 * (distance / reach - 0.75)
+    x = ship.x + 2.0 * (inward * to_x - turn * to_y)
+    y = ship.y + 2.0 * (inward * to_y + turn * to_x)
+    ship.top_speed = ship.cruise * (1.0 if outranges else 0.5)
+    chart = war.rules.chart
+    if is_water(chart, x, y) and is_clear(chart, ship.x, ship.y, x, y):
+        return x, y
+    ship.stops = True
+    return ship.x, ship.y
+
+
+@kernel
+def avoid_land(war: War, ship: Piece, x: float, y: float) -> None:
+    """Aim at a point if it is in sight, and else at the next stretch of the way round."""
+    chart, tick = war.rules.chart, war.status[0].tick
+    if is_clear(chart, ship.x, ship.y, x, y):
+        ship.aim_x, ship.aim_y, ship.detour_until = x, y, 0
+        return
+    ship.stops = False
+    is_good = tick < ship.detour_until and gap_to(ship, ship.aim_x, ship.aim_y) > 2.0
+    if not (is_good and is_clear(chart, ship.x, ship.y, ship.aim_x, ship.aim_y)):
+        way = next_stretch(chart, war.search, war.route, (ship.x, ship.y), (x, y), DETOUR)
+        ship.aim_x, ship.aim_y, ship.detour_until = way[0], way[1], tick + DETOUR_TICKS
+
+
+@large_kernel
+def keep_clear(war: War) -> None:
+    """Give ships that crowd each other, or a building, a drift apart. The lighter gives way."""
+    count = war.sides[1].stop
+    for place in range(count):
+        piece = war.pieces[war.lists[LIVE, place]]
+        piece.push_x = piece.push_y = 0.0
+    for place in range(count):
+        piece = war.pieces[war.lists[LIVE, place]]
+        for later in range(place + 1, count):
+            other = war.pieces[war.lists[LIVE, later]]
+            room, gap = piece.radius + other.radius + CLEARANCE, gap_to(piece, other.x, other.y)
+            if gap < room * room:
+                overlap = (room - math.sqrt(gap)) / PULSE_TICKS
+                push_away(piece, other, overlap)
+                push_away(other, piece, overlap)
+
+
+@kernel
+def push_away(piece: Piece, other: Piece, overlap: float) -> None:
+    share = other.radius / (piece.radius + other.radius) if other.is_ship else 1.0
+    # Two on the very same spot part along their headings, the newer going ahead.
+    nudge = 1e-6 if piece.id > other.id else -1e-6
+    across = piece.x - other.x + nudge * piece.heading_x
+    away_x, away_y = direction(across, piece.y - other.y + nudge * piece.heading_y)
+    piece.push_x = min(max(piece.push_x + away_x * overlap * share, -MAX_PUSH), MAX_PUSH)
+    piece.push_y = min(max(piece.push_y + away_y * overlap * share, -MAX_PUSH), MAX_PUSH)
+
+
+@large_kernel
+def sail_ships(war: War, ticks: int) -> None:
+    """Sail on the courses that the last pulse set."""
+    chart, ships = war.rules.chart, war.lists[SHIPS, : war.status[0].ships]
+    for _ in range(ticks):
+        for slot in ships:
+            ship = war.pieces[slot]
+            gap, near = gap_to(ship, ship.aim_x, ship.aim_y), ON_STATION + ship.radius
+            if gap > (near * near if ship.stops else 1e-4):
+                has_room = not ship.stops or can_stop_within(ship, gap)
+                steer(ship, ship.aim_x - ship.x, ship.aim_y - ship.y, has_room)
+            else:
+                brake(ship)
+            if ship.speed > 0:
+                sail(ship, chart)
+            if ship.push_x != 0 or ship.push_y != 0:
+                drift(ship, ship.push_x, ship.push_y, chart)

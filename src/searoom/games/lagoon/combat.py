@@ -1,0 +1,67 @@
+"""Choose targets and fire. All damage of a pulse lands at once."""
+
+from searoom._kernel import kernel, large_kernel
+from searoom.games.lagoon.roster import gap_to, remove_piece
+from searoom.games.lagoon.state import LIVE, NOBODY, Piece, War
+from searoom.sea.chart import is_clear
+from searoom.sea.jitter import uniform
+
+# A ship notices enemies this far beyond its range.
+LOOKOUT = 4.5
+# How much a target counts that is not yet in range, and one that the ship was ordered to attack.
+OUT_OF_RANGE, ORDERED = 1e-3, 1e6
+
+
+@large_kernel
+def exchange_fire(war: War) -> None:
+    status = war.status[0]
+    for seat in range(2):
+        for place in range(war.sides[seat].first, war.sides[seat].stop):
+            piece = war.pieces[war.lists[LIVE, place]]
+            piece.fired_at, piece.reload = NOBODY, max(piece.reload - 1, 0)
+            if war.rules.specs[piece.kind].range > 0 and piece.progress >= 1:
+                choose_target(war, piece)
+                if piece.reload == 0 and piece.target != NOBODY:
+                    fire(war, piece, uniform(status.seed, piece.id << 20 | status.tick))
+    for place in range(war.sides[1].stop):
+        piece = war.pieces[war.lists[LIVE, place]]
+        piece.health, piece.harm = piece.health - piece.harm, 0.0
+        if piece.health <= 0:
+            remove_piece(war, piece)
+
+
+@kernel
+def choose_target(war: War, piece: Piece) -> None:
+    """Take the enemy in sight whose worth this weapon destroys fastest, favouring the near."""
+    spec, enemies = war.rules.specs[piece.kind], war.sides[1 - piece.side]
+    sight = spec.range + LOOKOUT
+    quarry = NOBODY if piece.squad == NOBODY else war.squads[piece.squad].quarry
+    piece.target, best = NOBODY, 0.0
+    for place in range(enemies.first, enemies.stop):
+        slot = war.lists[LIVE, place]
+        enemy = war.pieces[slot]
+        gap = gap_to(piece, enemy.x, enemy.y)
+        if gap <= sight * sight:
+            score = spec.shot[enemy.kind] * war.rules.specs[enemy.kind].worth
+            score /= (enemy.health + spec.shot[enemy.kind]) * (20.0 + gap)
+            score *= 1.0 if is_in_range(war, piece, enemy) else OUT_OF_RANGE
+            score *= ORDERED if slot == quarry else 1.0
+            if score > best and is_clear(war.rules.chart, piece.x, piece.y, enemy.x, enemy.y):
+                piece.target, best = slot, score
+
+
+@kernel
+def is_in_range(war: War, piece: Piece, enemy: Piece) -> bool:
+    """Range runs to the edge of the target's hull."""
+    reach = war.rules.specs[piece.kind].range + enemy.radius
+    return gap_to(piece, enemy.x, enemy.y) <= reach * reach
+
+
+@kernel
+def fire(war: War, piece: Piece, luck: float) -> None:
+    """`luck` runs from −1 to 1."""
+    enemy, spec = war.pieces[piece.target], war.rules.specs[piece.kind]
+    if is_in_range(war, piece, enemy):
+        piece.fired_at, piece.reload = piece.target, spec.reload
+        if luck < 2 * spec.accuracy - 1:
+            enemy.harm += spec.shot[enemy.kind]

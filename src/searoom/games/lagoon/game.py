@@ -1,0 +1,113 @@
+"""Lagoon behind the contract that every game keeps."""
+
+import functools
+import re
+import threading
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._files import read_json
+from searoom.arena.match import Entrant, Outcomes, play
+from searoom.arena.rts_replay import RtsReplay
+from searoom.errors import InputError
+from searoom.evolution.method import Genomes
+from searoom.games.contract import Training
+from searoom.games.lagoon.catalogue import players_catalogue
+from searoom.games.lagoon.match import LagoonMatch
+from searoom.games.lagoon.recorder import Recorder
+from searoom.games.lagoon.rules import RULES_VERSION
+from searoom.games.lagoon.scenario import Setting, read_scenario
+from searoom.games.lagoon.scripted import Scripted
+from searoom.games.lagoon.state import new_opening, new_rules, new_war
+from searoom.imai.genome import Genome
+from searoom.imai.player import Imai
+
+PRESETS = Path(__file__).with_name("players")
+
+
+class LagoonGame:
+    kind: ClassVar[str] = "lagoon"
+    rules_version: ClassVar[int] = RULES_VERSION
+    scenario_folder: ClassVar[Path] = Path(__file__).with_name("scenarios")
+    players: ClassVar[Mapping[str, str]] = {
+        "rusher": "An IMAI that masses cheap boats and goes for the enemy's base early.",
+        "defender": "An IMAI that expands, fortifies, builds big ships, and attacks when far ahead.",
+        "balanced": "An IMAI that keeps capturing, and presses every advantage.",
+        "scripted": "A rule-based player that shares no code with the IMAI.",
+        "random": "An IMAI with a random genome, new in each game.",
+    }
+    methods: ClassVar[Mapping[str, str]] = {}
+    sides: ClassVar[tuple[str, str]] = ("Blue", "Red")
+    default_games: ClassVar[int] = 0
+    default_jitter: ClassVar[float] = 1.0
+    has_chance: ClassVar[bool] = True
+    measures: ClassVar[tuple[str, ...]] = ("total_income", "points_held", "army_value")
+    seats = 2
+    task_games = 1
+
+    def __init__(self, setting: Setting) -> None:
+        self.scenario = setting.scenario
+        self.rules, self.opening = new_rules(setting), new_opening(setting)
+        self.catalogue = players_catalogue(setting.catalogue, setting.specs)
+        self._per_thread = threading.local()
+
+    @classmethod
+    def load(cls, table: Mapping[str, Any], source: Path) -> Self:
+        return cls(read_scenario(table, source))
+
+    @classmethod
+    def generated(cls, name: str) -> Mapping[str, Any] | None:
+        found = re.fullmatch(r"generated-(\d{1,18})", name)
+        return {"game": "lagoon", "generate": {"seed": int(found[1])}} if found else None
+
+    @property
+    def name(self) -> str:
+        return self.scenario.name
+
+    def document(self) -> dict[str, Any]:
+        return self.scenario.model_dump(mode="json")
+
+    def builtin_player(self, name: str, seat: int) -> Entrant:
+        if name == "scripted":
+            return Entrant(name, Scripted)
+        if name == "random":
+            return Entrant(name, Imai)
+        return self.read_player(read_json(PRESETS / f"{name}.json"), name, seat)
+
+    def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> Entrant:
+        return Entrant(name, functools.partial(Imai, Genome.from_document(document, name)))
+
+    def player_document(self, genome: Genomes) -> dict[str, Any]:
+        return Genome.from_bits(genome).document()
+
+    def training(self, method: str, settings: Mapping[str, Any], seed: int) -> Training:
+        raise InputError(
+            "evolve has no method for Lagoon. Play it with `searoom match`, or tune an IMAI's "
+            "genes with searoom.tune."
+        )
+
+    def start(self, seed: int, jitter: float) -> LagoonMatch:
+        """Begin a game. A thread plays one at a time, as its games share their memory."""
+        if not hasattr(self._per_thread, "war"):
+            self._per_thread.war = new_war(self.rules, self.opening)
+        return LagoonMatch(self._per_thread.war, self.opening, self.catalogue, seed, jitter)
+
+    def play(
+        self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
+    ) -> Outcomes:
+        outcomes = []
+        for seed in seeds.tolist():
+            match = self.start(seed, jitter)
+            play(match, entrants)
+            outcomes.append(match.outcome)
+        return np.concatenate(outcomes)
+
+    def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> RtsReplay:
+        match = self.start(seed, jitter)
+        recorder = Recorder(match, self.catalogue)
+        play(match, entrants, recorder.watch)
+        return recorder.replay(self.scenario, self.sides, [entrant.label for entrant in entrants])

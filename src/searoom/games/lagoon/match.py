@@ -1,0 +1,76 @@
+"""One game of Lagoon, as the match loop sees it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import columns, new_records, record_dtype
+from searoom.arena.catalogue import Catalogue
+from searoom.arena.match import Outcomes
+from searoom.arena.orders import Order, Orders
+from searoom.arena.view import View, player_seed
+from searoom.errors import InputError
+from searoom.games.lagoon.rules import Result, advance, begin
+from searoom.games.lagoon.state import UNDECIDED, Opening, War
+from searoom.sea.chart import water_grid
+from searoom.sea.hulls import TICKS_PER_SECOND
+
+_ORDER = record_dtype(Order)
+_NO_ORDERS = np.zeros(0, _ORDER)
+
+
+class LagoonMatch:
+    decision_ticks = 15
+
+    def __init__(
+        self, war: War, opening: Opening, catalogue: Catalogue, seed: int, jitter: float
+    ) -> None:
+        self.war, self.seed, self.over = war, seed, False
+        self._catalogue, self._terrain = catalogue, water_grid(war.rules.chart)
+        self._seeds = [player_seed(seed, seat) for seat in range(2)]
+        self._entities: NDArray[Any] | None = None
+        self._orders: list[Any] = [_NO_ORDERS, _NO_ORDERS]
+        self._results = new_records(Result, 1)
+        self._result, self._status = self._results[0], columns(war.status)
+        self._ticks, self._winners = self._status["tick"], self._status["winner"]
+        self._stocks = columns(war.sides)["stock"][:, : len(catalogue.resources)]
+        self._seen = columns(war.seen).view(np.uint8).reshape(len(war.seen), -1)
+        for records in (war.pieces, war.squads, war.sides, war.status):
+            columns(records).view(np.uint8)[:] = 0
+        self._status["seed"] = seed
+        begin(war, opening, float(jitter))
+        self.advance(0)
+
+    @property
+    def outcome(self) -> Outcomes:
+        return columns(self._results)
+
+    def observe(self, seat: int) -> View:
+        if self._entities is None:
+            # Bytes that cannot change, so that both seats can share them and keep them.
+            content = self._seen[: self._count].tobytes()
+            self._entities = np.frombuffer(content, columns(self.war.seen).dtype)
+        return View(
+            seat,
+            self._ticks.item() / TICKS_PER_SECOND,
+            self.war.rules.ticks / TICKS_PER_SECOND,
+            self._terrain,
+            self._catalogue.names,
+            self._entities,
+            self._seeds[seat],
+            self._catalogue,
+            self._stocks[seat].copy(),
+        )
+
+    def give(self, seat: int, orders: Any) -> None:
+        table = orders.table() if isinstance(orders, Orders) else orders
+        if not (isinstance(table, np.ndarray) and table.dtype == _ORDER and table.ndim == 1):
+            raise InputError(f"orders should be searoom.Orders(view) or None, not {orders!r:.60}.")
+        self._orders[seat] = table if table.flags.carray else table.copy()
+
+    def advance(self, ticks: int) -> None:
+        self._count = advance(self.war, self._orders[0], self._orders[1], ticks, self._result)
+        self._orders = [_NO_ORDERS, _NO_ORDERS]
+        self._entities = None
+        self.over = self._winners.item() != UNDECIDED

@@ -1,0 +1,166 @@
+"""How a game of Lagoon begins, runs and ends (the strategy paper, IV and V.B)."""
+
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import Records, kernel, large_kernel
+from searoom.arena.catalogue import MAX_KINDS, MAX_RESOURCES, UNIT
+from searoom.arena.match import DRAW
+from searoom.arena.orders import Order
+from searoom.arena.view import NEUTRAL
+from searoom.games.lagoon.behaviours import choose_courses, keep_clear, sail_ships
+from searoom.games.lagoon.combat import exchange_fire
+from searoom.games.lagoon.commands import obey
+from searoom.games.lagoon.economy import contest_points, earn_and_work
+from searoom.games.lagoon.roster import add_piece, launch, renew_lists
+from searoom.games.lagoon.squads import manage_squads
+from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, UNDECIDED, Opening, War
+from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.sea.jitter import jitter_start
+
+# Raised whenever the same scenario, orders and seed would give another game.
+RULES_VERSION = 1
+
+BySeat = Annotated[NDArray[np.float64], (np.float64, (2,))]
+
+
+class Result:
+    """A game's outcome."""
+
+    winner: int
+    seconds: float
+    total_income: BySeat  # of all resources, however it was spent
+    points_held: BySeat
+    army_value: BySeat  # the price of the ships afloat, times their share of health
+    destroyed: BySeat  # 1 for a side that lost its last vital building
+    refused_orders: BySeat
+    peak_ships: int  # of both sides together
+    made: Annotated[NDArray[np.int32], (np.int32, (2, MAX_KINDS))]  # by seat and kind
+
+
+@large_kernel
+def begin(war: War, opening: Opening, jitter: float) -> None:
+    """Set up a game in zeroed records that hold only its seed."""
+    war.status[0].winner = UNDECIDED
+    base = NOBODY
+    for row in opening.pieces:
+        seat, kind = int(row[0]), int(row[1])
+        is_ship = war.rules.specs[kind].role == UNIT
+        if is_ship:
+            launch(war, war.pieces[base], kind)
+        else:
+            base = add_piece(war, seat, kind, row[2], row[3])
+        if seat != NEUTRAL:
+            side = war.sides[seat]
+            side.owned[kind] += 1
+            side.ships += is_ship
+            if not is_ship:
+                jitter_start(war.pieces[base], seat, war.status[0].seed, jitter, war.rules.chart)
+                side.standing[kind] += 1
+                side.buildings += 1
+    for seat in range(2):
+        for resource in range(MAX_RESOURCES):
+            war.sides[seat].stock[resource] = opening.stock[resource]
+    renew_lists(war)
+
+
+@large_kernel
+def advance(
+    war: War, first: Records[Order], second: Records[Order], ticks: int, result: Result
+) -> int:
+    """Obey both seats, and play for `ticks` or to the end. Return how many pieces are in view."""
+    status = war.status[0]
+    for seat in range(2):
+        obey(war, seat, second if seat else first)
+    if status.changed:
+        renew_lists(war)
+    end = min(status.tick + ticks, war.rules.ticks)
+    while status.tick < end and status.winner == UNDECIDED:
+        stretch = min(end - status.tick, PULSE_TICKS - status.tick % PULSE_TICKS)
+        sail_ships(war, stretch)
+        status.tick += stretch
+        if status.tick % PULSE_TICKS == 0:
+            pulse(war)
+        if is_over(war):
+            status.winner = judge(war, result)
+    tally(war, result)
+    show(war)
+    return status.live
+
+
+@kernel
+def pulse(war: War) -> None:
+    """Every step reads what the one before left for both sides, so no side acts first."""
+    exchange_fire(war)
+    if war.status[0].changed:
+        renew_lists(war)
+    contest_points(war)
+    earn_and_work(war)
+    if war.status[0].changed:
+        renew_lists(war)
+    manage_squads(war)
+    choose_courses(war)
+    keep_clear(war)
+
+
+@kernel
+def is_over(war: War) -> bool:
+    over = war.status[0].tick == war.rules.ticks
+    for seat in range(2):
+        over |= is_destroyed(war, seat)
+    return over
+
+
+@kernel
+def is_destroyed(war: War, seat: int) -> bool:
+    vital = 0
+    for kind in range(len(war.rules.specs)):
+        vital += war.rules.specs[kind].vital * war.sides[seat].standing[kind]
+    return vital == 0
+
+
+@kernel
+def judge(war: War, result: Result) -> int:
+    tally(war, result)
+    lead = result.destroyed[1] - result.destroyed[0]
+    if lead == 0 and not war.rules.by_conquest:
+        lead = result.total_income[0] - result.total_income[1]
+    if lead == 0 and war.rules.by_conquest:
+        lead = result.points_held[0] - result.points_held[1]
+        lead = lead if lead else result.army_value[0] - result.army_value[1]
+    return DRAW if lead == 0 else int(lead < 0)
+
+
+@large_kernel
+def tally(war: War, result: Result) -> None:
+    status, specs = war.status[0], war.rules.specs
+    result.winner, result.peak_ships = status.winner, status.peak_ships
+    result.seconds = status.tick / TICKS_PER_SECOND
+    for seat in range(2):
+        side = war.sides[seat]
+        result.total_income[seat] = result.army_value[seat] = 0.0
+        for resource in range(MAX_RESOURCES):
+            result.total_income[seat] += side.earned[resource]
+        for place in range(side.first, side.stop):
+            piece = war.pieces[war.lists[LIVE, place]]
+            spec = specs[piece.kind]
+            result.army_value[seat] += piece.is_ship * spec.value * piece.health / spec.health
+        for kind in range(len(specs)):
+            result.made[seat, kind] = side.made[kind]
+        result.points_held[seat] = side.standing[len(specs) - 1]
+        result.destroyed[seat], result.refused_orders[seat] = is_destroyed(war, seat), side.refused
+
+
+@large_kernel
+def show(war: War) -> None:
+    """Write what players see."""
+    for place in range(war.status[0].live):
+        piece, seen = war.pieces[war.lists[LIVE, place]], war.seen[place]
+        seen.id, seen.kind, seen.side, seen.alive = piece.id, piece.kind, piece.side, True
+        seen.x, seen.y, seen.health, seen.progress = piece.x, piece.y, piece.health, piece.progress
+        seen.heading_x, seen.heading_y = piece.heading_x, piece.heading_y
+        seen.speed, seen.range = piece.speed * TICKS_PER_SECOND, war.rules.specs[piece.kind].range
+        seen.queued, seen.making = piece.queued, piece.queue[0] if piece.queued else NOBODY
+        seen.busy = piece.squad != NOBODY and not war.squads[piece.squad].arrived

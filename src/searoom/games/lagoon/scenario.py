@@ -1,0 +1,125 @@
+"""Lagoon's scenario file, and its limits."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from searoom._files import AnyCase, Document, Number, Whole, format_up_to, read_toml
+from searoom._kernel import Records
+from searoom.errors import InputError
+from searoom.games.lagoon.catalogue import BUILT_IN, CatalogueFile, Spec, new_specs, with_changes
+from searoom.games.lagoon.generator import Recipe, generate
+from searoom.sea.chart import Chart, new_chart
+from searoom.sea.layout import Land, Point, read_water, shown, water_under
+from searoom.spatial.terrain import terrain_to_rows
+
+FORMAT = 1
+MAX_SIDE = 256
+MAX_POINTS = 64
+LEAST_BASE_GAP = 8
+
+Length = Annotated[Whole, Field(ge=2, le=MAX_SIDE)]
+
+
+class Scenario(Document):
+    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    game: Annotated[Literal["lagoon"], AnyCase]
+    name: str = Field(default="", max_length=200)
+    rule: Annotated[Literal["income", "conquest"], AnyCase] = "income"
+    time_limit: Number = Field(default=600.0, ge=1, le=3600)
+    size: tuple[Length, Length] | None = None
+    land: Land = None
+    bases: list[Point] = Field(default_factory=list, max_length=2)
+    points: list[Point] = Field(default_factory=list, max_length=MAX_POINTS)
+    mirror: bool = False
+    generate: Recipe | None = None
+    catalogue: str | dict[str, Any] | None = None
+    changes: dict[str, Any] = Field(default_factory=dict)
+
+
+class Setting(NamedTuple):
+    """A checked scenario that refers to no other file, and what was read from it."""
+
+    scenario: Scenario
+    chart: Chart  # of the water that the bases are on: lakes count as land
+    catalogue: CatalogueFile
+    specs: Records[Spec]
+
+
+def read_scenario(table: Mapping[str, Any], source: Path) -> Setting:
+    scenario = Scenario.checked(table, source)
+    try:
+        scenario, chart = _laid_out(_generated(scenario), source.parent)
+        catalogue, specs = _read_catalogue(scenario, source.parent)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    whole = {"name": scenario.name.strip() or source.stem, "catalogue": catalogue.model_dump()}
+    return Setting(scenario.model_copy(update={**whole, "changes": {}}), chart, catalogue, specs)
+
+
+def _generated(scenario: Scenario) -> Scenario:
+    if scenario.generate is None:
+        return scenario
+    if scenario.land or scenario.bases or scenario.points or scenario.mirror:
+        raise InputError("generate: makes the land, bases and points. Remove those, or it.")
+    size = scenario.size or (64, 64)
+    return scenario.model_copy(update={**generate(scenario.generate, *size), "generate": None})
+
+
+def _laid_out(scenario: Scenario, folder: Path) -> tuple[Scenario, Chart]:
+    is_water = read_water(scenario.land, scenario.size, folder, MAX_SIDE)
+    (height, width), bases, points = is_water.shape, scenario.bases, scenario.points
+    if scenario.mirror:
+        is_water = is_water & is_water[::-1, ::-1]
+        bases, points = (_with_images(places, width, height) for places in (bases, points))
+    if len(bases) != 2:
+        raise InputError("bases: give two, as [[8, 55], [55, 8]]; or one, with mirror = true.")
+    if len(points) > MAX_POINTS:
+        raise InputError(f"points: with their images they are over the limit of {MAX_POINTS}.")
+    whole = new_chart(is_water)
+    sea = _check_places(bases, points, whole)
+    laid = {"size": (width, height), "bases": bases, "points": points, "mirror": False}
+    land = "\n".join(terrain_to_rows(is_water)) if whole.has_land else None
+    sailed = whole.waters.reshape(-1, whole.stride)[1:-1, 1:-1] == sea
+    return scenario.model_copy(update={**laid, "land": land}), new_chart(sailed)
+
+
+def _with_images(places: list[Point], width: int, height: int) -> list[Point]:
+    """Add each place's image through the map's centre, if it is not there already."""
+    images = [(width - 1 - x, height - 1 - y) for x, y in places]
+    return places + [image for image in images if all(math.dist(image, p) > 1e-6 for p in places)]
+
+
+def _check_places(bases: list[Point], points: list[Point], chart: Chart) -> int:
+    """Return the number of the water that all are on."""
+    sea = water_under(bases[0], "bases: base 1", chart)
+    named = [("bases: base 2", bases[1])]
+    named += [(f"points: point {number}", point) for number, point in enumerate(points, start=1)]
+    for name, place in named:
+        if water_under(place, name, chart) != sea:
+            raise InputError(f"{name} at {shown(place)} is walled off from base 1. Open a channel.")
+    if math.dist(*bases) < LEAST_BASE_GAP:
+        raise InputError(f"bases: should be at least {LEAST_BASE_GAP} cells apart.")
+    return sea
+
+
+def _read_catalogue(scenario: Scenario, folder: Path) -> tuple[CatalogueFile, Records[Spec]]:
+    given = scenario.catalogue
+    source = "catalogue" + (f" {given}" if isinstance(given, str) else "")
+    source += " with changes" if scenario.changes else ""
+    if isinstance(given, str) and not given.isprintable():
+        raise InputError(f"catalogue: {given!r:.40} is not a file's name. Write \\ in a path as /.")
+    if not isinstance(given, dict):
+        given = read_toml(BUILT_IN if given is None else folder / given.replace("\\", "/"))
+    try:
+        merged = with_changes(given, scenario.changes)
+    except ValueError as error:
+        raise InputError(f"{source}: {error}.") from None
+    catalogue = CatalogueFile.checked(merged, source)
+    try:
+        return catalogue, new_specs(catalogue)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None

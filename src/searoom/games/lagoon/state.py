@@ -1,0 +1,181 @@
+"""The state of a game of Lagoon, and how a scenario becomes one."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import Records, new_records
+from searoom.arena.catalogue import MAX_KINDS, SITE, UNIT, ByResource
+from searoom.arena.view import NEUTRAL, Entity
+from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, Spec, amounts
+from searoom.games.lagoon.scenario import Setting
+from searoom.sea.chart import Chart
+from searoom.sea.hulls import TICKS_PER_SECOND, Hull, fit_hull
+from searoom.sea.pilot import new_pilot, sailing_costs
+from searoom.spatial._search import Search
+
+NOBODY = -1
+UNDECIDED = -2
+PULSE_TICKS = 5
+QUEUE = 5
+# Each side has its own run of slots, and the points follow. So neither side's order of play
+# depends on what the other has built.
+SIDE_SLOTS = MAX_SHIPS + MAX_BUILDINGS
+
+Counts = Annotated[NDArray[np.int64], (np.int64, (MAX_KINDS,))]
+
+
+class Piece(Hull):
+    """A ship, a building or a resource point. Pieces refer to each other by slot."""
+
+    id: int
+    kind: int
+    side: int
+    born: int  # a tick
+    health: float
+    harm: float  # damage on its way
+    progress: float  # the share built; for a point, the capture, positive for the first seat
+    radius: float
+    reload: int  # pulses until it can fire
+    target: int
+    fired_at: int  # in this pulse
+    queue: Annotated[NDArray[np.int64], (np.int64, (QUEUE,))]
+    queued: int
+    work: float  # seconds spent on the first in the queue
+    squad: int
+    rank: int  # its place in the formation
+    post_x: float  # where it belongs; for a builder, where it sends new ships
+    post_y: float
+    aim_x: float  # where it steers
+    aim_y: float
+    detour_until: int  # a tick
+    push_x: float  # the drift that keeps it clear of others, per tick
+    push_y: float
+    cruise: float  # its own top speed; `top_speed` is what it is allowed for now
+    pace: float
+    stops: bool  # its aim is where it means to stop
+    fights: bool
+    is_ship: bool
+    alive: bool
+
+
+class Squad:
+    """Ships under one order."""
+
+    action: int
+    goal_x: float
+    goal_y: float
+    quarry: int  # a slot, to attack
+    quarry_id: int
+    step_x: float  # where the formation is heading for now
+    step_y: float
+    ahead_x: float  # which way the formation faces
+    ahead_y: float
+    step_until: int
+    members: int
+    centre_x: float
+    centre_y: float
+    weight: float
+    pace: float  # the slowest member's
+    berth: float  # the room between neighbours
+    guide: int  # the member nearest to the centre
+    guide_gap: float
+    arrived: bool
+
+
+class Side:
+    stock: ByResource
+    earned: ByResource
+    spent: ByResource
+    standing: Counts  # finished, by kind
+    owned: Counts  # finished, under way or paid for
+    made: Counts  # finished in this game
+    ships: int  # afloat or paid for
+    buildings: int
+    serial: int
+    refused: int  # orders that could not be carried out
+    first: int  # its stretch of the live list
+    stop: int
+
+
+class Status:
+    seed: Annotated[np.uint64, np.uint64]
+    tick: int
+    winner: int
+    live: int  # entries of the live list
+    ships: int  # entries of the list of ships
+    peak_ships: int
+    changed: bool  # a piece has come or gone since the lists were made
+
+
+class Rules(NamedTuple):
+    """What never changes in a scenario. Threads share it."""
+
+    chart: Chart
+    specs: Records[Spec]
+    models: Records[Piece]  # a new piece of each kind
+    ticks: int
+    by_conquest: bool
+
+
+class War(NamedTuple):
+    """One game."""
+
+    rules: Rules
+    pieces: Records[Piece]
+    squads: Records[Squad]
+    sides: Records[Side]
+    status: Records[Status]  # one record
+    lists: NDArray[np.int64]  # [LIVE or SHIPS, place]: slots, each side's in turn, then points
+    seen: Records[Entity]  # the live pieces, as players see them
+    search: Search
+    route: NDArray[np.int32]
+
+
+LIVE, SHIPS = 0, 1
+
+
+class Opening(NamedTuple):
+    """What a game begins with."""
+
+    pieces: NDArray[np.float64]  # rows of side, kind, x, y; a side's base comes before its ships
+    stock: NDArray[np.float64]
+
+
+def new_rules(setting: Setting) -> Rules:
+    models = new_records(Piece, len(setting.specs))
+    for kind, (model, spec) in enumerate(zip(models, setting.specs, strict=True)):
+        fit_hull(model, spec.speed, spec.acceleration, spec.turn_rate)
+        model.kind, model.health, model.radius, model.progress = kind, spec.health, spec.radius, 1
+        model.progress *= spec.role != SITE
+        model.cruise = model.pace = model.top_speed
+        model.target = model.fired_at = model.squad = NOBODY
+        model.is_ship, model.alive, model.fights = spec.role == UNIT, True, True
+    ticks = round(setting.scenario.time_limit * TICKS_PER_SECOND)
+    return Rules(setting.chart, setting.specs, models, ticks, setting.scenario.rule == "conquest")
+
+
+def new_opening(setting: Setting) -> Opening:
+    catalogue, rows = setting.catalogue, []
+    for side, base in enumerate(setting.scenario.bases):
+        names = [catalogue.start.base, *catalogue.start.ships]
+        rows += [(side, catalogue.names.index(name), *base) for name in names]
+    rows += [(NEUTRAL, len(catalogue.names) - 1, *point) for point in setting.scenario.points]
+    return Opening(np.array(rows, float), np.array(amounts(catalogue.start.stock, "", catalogue)))
+
+
+def new_war(rules: Rules, opening: Opening) -> War:
+    """Return memory for one game at a time. `begin` fills it."""
+    chart, slots = rules.chart, 2 * SIDE_SLOTS + int((opening.pieces[:, 0] == NEUTRAL).sum())
+    return War(
+        rules,
+        new_records(Piece, slots),
+        new_records(Squad, 2 * SIDE_SLOTS),
+        new_records(Side, 2),
+        new_records(Status, 1),
+        np.zeros((2, slots), np.int64),
+        new_records(Entity, slots),
+        new_pilot(chart, sailing_costs(chart)),
+        np.empty(chart.width * chart.height, np.int32),
+    )

@@ -1,0 +1,4 @@
+"""The influence map based AI of Miles, Quiroz, Leigh and Louis.
+
+It knows a game only as a View and a Catalogue, answers with Orders, and never reads a name.
+"""

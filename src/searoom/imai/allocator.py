@@ -1,0 +1,200 @@
+"""Phase 3, the greedy allocator (the strategy paper, II.D), for unit groups.
+
+Benefit = raw benefit × matching × ratio of strength, and an objective is feasible when the ratio
+passes its threshold. The pair of objective and groups with the best benefit over cost is taken,
+again and again.
+"""
+
+from searoom._kernel import Records, kernel, large_kernel
+from searoom.arena.catalogue import DEPOSIT, UNIT
+from searoom.arena.orders import ATTACK_MOVE, GATHER
+from searoom.arena.orders import MOVE as JUST_MOVE
+from searoom.arena.view import Entity
+from searoom.imai.objectives import capped_ratio, enough, matching
+from searoom.imai.resources import SAME_PLACE
+from searoom.imai.sight import distance
+from searoom.imai.state import ATTACK, MEMORY, MOVE, NONE, OWN, SPARE, Group, Mind, Objective
+from searoom.imai.strength import copy_force, join
+
+HALF_MINUTE = 30.0
+# The share of its threshold that is enough for an objective to keep the units that it has.
+HOLDING_ON = 0.75
+
+
+@large_kernel
+def allocate_groups(mind: Mind) -> None:
+    status = mind.status[0]
+    for number in range(status.groups):
+        mind.groups[number].objective = NONE
+    for number in range(status.objectives):
+        objective = mind.objectives[number]
+        objective.benefit = objective.matching = objective.value = 0.0
+        objective.ratio = capped_ratio(mind, number, mind.forces[OWN + number])
+    for number in range(status.objectives):
+        mind.objectives[number].bid = make_bid(mind, number)
+    best = best_bidder(mind)
+    while best != NONE:
+        # Its groups may have gone elsewhere since it bid, so only a fresh bid is acted on.
+        mind.objectives[best].bid = make_bid(mind, best)
+        leader = best_bidder(mind)
+        if leader == best:
+            award(mind, best)
+            mind.objectives[best].bid = make_bid(mind, best)
+            leader = best_bidder(mind)
+        best = leader
+    for number in range(status.groups):
+        if mind.groups[number].objective == NONE:
+            place_spare_group(mind, mind.groups[number])
+
+
+@kernel
+def best_bidder(mind: Mind) -> int:
+    best, highest = NONE, 0.0
+    for number in range(mind.status[0].objectives):
+        if mind.objectives[number].bid > highest:
+            best, highest = number, mind.objectives[number].bid
+    return best
+
+
+@large_kernel
+def make_bid(mind: Mind, number: int) -> float:
+    """Mark the fewest free groups that make an objective feasible, or stronger if it is so already.
+
+    Return the benefit that they add over what they cost, or 0 if there are none.
+    """
+    status, objective, trial = mind.status[0], mind.objectives[number], mind.forces[SPARE + 1]
+    status.bids += 1
+    if objective.task == MOVE or (objective.value > 0 and objective.ratio >= enough(mind, number)):
+        return 0.0
+    copy_force(trial, mind.forces[OWN + number], 1.0, len(mind.kinds))
+    suited, value, cost, needed = (
+        objective.matching,
+        objective.value,
+        0.0,
+        status.threshold[objective.task],
+    )
+    chosen = best_free_group(mind, objective)
+    if chosen != NONE and is_loyal(mind.groups[chosen], objective):
+        needed *= HOLDING_ON
+    while chosen != NONE:
+        group = mind.groups[chosen]
+        group.mark, worth = status.bids, group.count * mind.kinds[group.kind].value
+        join(trial, group.kind, group.count, group.health)
+        suited, value = suited + worth * matching(mind, objective, group.kind), value + worth
+        cost += worth * burden(mind, group, objective)
+        ratio = capped_ratio(mind, number, trial)
+        if ratio >= needed or objective.value > 0:
+            return (objective.raw_benefit * suited / value * ratio - objective.benefit) / cost
+        chosen = best_free_group(mind, objective)
+    return 0.0
+
+
+@kernel
+def best_free_group(mind: Mind, objective: Objective) -> int:
+    status, best, highest = mind.status[0], NONE, 0.0
+    for number in range(status.groups):
+        group = mind.groups[number]
+        if group.objective == NONE and group.mark != status.bids:
+            merit = matching(mind, objective, group.kind) / burden(mind, group, objective)
+            if merit > highest:
+                best, highest = number, merit
+    return best
+
+
+@kernel
+def burden(mind: Mind, group: Group, objective: Objective) -> float:
+    """A group's cost over its value: more if it is far, and less if it is already on the job."""
+    voyage = travel_cost(mind, group.kind, distance(group.x, group.y, objective.x, objective.y))
+    return voyage / (1.0 + mind.status[0].loyalty) if is_loyal(group, objective) else voyage
+
+
+@kernel
+def travel_cost(mind: Mind, kind: int, length: float) -> float:
+    return 1.0 + mind.status[0].travel * length / (mind.kinds[kind].speed * HALF_MINUTE)
+
+
+@kernel
+def is_loyal(group: Group, objective: Objective) -> bool:
+    across, down = group.last_x - objective.x, group.last_y - objective.y
+    return (
+        group.last_task == objective.task
+        and across * across + down * down < 4 * SAME_PLACE * SAME_PLACE
+    )
+
+
+@kernel
+def award(mind: Mind, number: int) -> None:
+    for place in range(mind.status[0].groups):
+        if mind.groups[place].mark == mind.status[0].bids:
+            assign(mind, mind.groups[place], number)
+
+
+@large_kernel
+def assign(mind: Mind, group: Group, number: int) -> None:
+    objective, force = mind.objectives[number], mind.forces[OWN + number]
+    worth = group.count * mind.kinds[group.kind].value
+    group.objective = number
+    join(force, group.kind, group.count, group.health)
+    objective.value += worth
+    objective.matching += worth * matching(mind, objective, group.kind)
+    objective.ratio = capped_ratio(mind, number, force)
+    objective.benefit = (
+        objective.raw_benefit * objective.matching / objective.value * objective.ratio
+    )
+
+
+@kernel
+def place_spare_group(mind: Mind, group: Group) -> None:
+    """What no objective needs adds its weight to a real fight, or else goes where units gather."""
+    best, highest = NONE, 0.0
+    for number in range(mind.status[0].objectives):
+        objective = mind.objectives[number]
+        if objective.task == MOVE or (objective.task == ATTACK and objective.value > 0):
+            merit = objective.raw_benefit * matching(mind, objective, group.kind)
+            merit /= burden(mind, group, objective)
+            if merit > highest:
+                best, highest = number, merit
+    if best != NONE:
+        assign(mind, group, best)
+
+
+@large_kernel
+def order_groups(mind: Mind, entities: Records[Entity]) -> None:
+    """Give one order to all the units of each objective whose units or place have changed."""
+    for number in range(mind.status[0].objectives):
+        mind.objectives[number].changed = False
+    for entity in entities:
+        number = objective_of(mind, entity)
+        if number != NONE:
+            told, objective = mind.memory[entity.id % MEMORY], mind.objectives[number]
+            has_moved = distance(told.x, told.y, objective.x, objective.y) > SAME_PLACE
+            objective.changed |= told.task != objective.task or has_moved
+    for number in range(mind.status[0].objectives):
+        if mind.objectives[number].changed:
+            for place in range(len(entities)):
+                if objective_of(mind, entities[place]) == number:
+                    send(mind, entities, place, number)
+
+
+@kernel
+def objective_of(mind: Mind, entity: Entity) -> int:
+    if not (entity.alive and entity.side == mind.status[0].seat):
+        return NONE
+    told = mind.memory[entity.id % MEMORY]
+    is_grouped = told.id == entity.id and mind.kinds[entity.kind].role == UNIT
+    return mind.groups[told.group].objective if is_grouped else NONE
+
+
+@kernel
+def send(mind: Mind, entities: Records[Entity], place: int, number: int) -> None:
+    status, objective = mind.status[0], mind.objectives[number]
+    told, order = mind.memory[entities[place].id % MEMORY], mind.orders[status.orders]
+    told.task, told.x, told.y = objective.task, objective.x, objective.y
+    order.action = JUST_MOVE if objective.task == MOVE else ATTACK_MOVE
+    order.unit, order.group, order.kind, order.target = place, number, 0, 0
+    order.x, order.y = objective.x, objective.y
+    status.orders += 1
+    if objective.target_id != NONE and mind.kinds[objective.target_kind].role == DEPOSIT:
+        for target in range(len(entities)):
+            if entities[target].id == objective.target_id:
+                order.action, order.target = GATHER, target

@@ -1,0 +1,132 @@
+"""One turn of the IMAI's loop, as a replay shows it."""
+
+import base64
+import collections
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from searoom.arena.catalogue import BUILDING, UNIT, Catalogue
+from searoom.arena.rts_replay import Decision, Goal, Group, Link, NodeMap, TreeMaps
+from searoom.arena.view import View
+from searoom.imai.bearings import Bearings
+from searoom.imai.genome import Genome
+from searoom.imai.setup import new_sight
+from searoom.imai.sight import read_entities, zone
+from searoom.imai.state import (
+    FIRST_KIND,
+    FIRST_RESOURCE,
+    NONE,
+    ORDERED,
+    SAVING,
+    TASKS,
+    WAITING,
+    Mind,
+)
+from searoom.spatial.tree import nodes
+from searoom.spatial.tree.formula import spelt_out
+from searoom.spatial.tree.program import Program
+
+_FATES = {ORDERED: "ordered", SAVING: "saving up", WAITING: "no builder, place or money"}
+
+
+def explain(genome: Genome, mind: Mind, bearings: Bearings, views: Sequence[View]) -> Decision:
+    """`views` are what each phase saw."""
+    catalogue, grid, status = views[0].catalogue, bearings.grid, mind.status[0]
+    assert catalogue is not None
+    goals = _goals(mind, catalogue)
+    places = {node: place for place, node in enumerate(goals)}
+    links = [
+        Link(places[source], places[target], _short(mind.flows[source, target]))
+        for source, target in np.argwhere(mind.flows > 0).tolist()
+        if source in places and target in places
+    ]
+    groups = [
+        Group(int(g.kind), int(g.count), (round(g.x, 1), round(g.y, 1)), int(g.objective))
+        for g in (mind.groups[number] for number in range(status.groups))
+    ]
+    trees = [
+        _tree_maps(name, tree, mind, bearings, views[name != "build"])
+        for name, tree in genome.trees.items()
+    ]
+    grid_facts = grid.shape, grid.cell_size, grid.origin
+    return Decision(views[-1].time, *grid_facts, trees, list(goals.values()), links, groups)
+
+
+def _goals(mind: Mind, catalogue: Catalogue) -> dict[int, Goal]:
+    """Return the dependency graph's nodes by their numbers, the spatial ones first."""
+    names, status = [name.replace("_", " ") for name in catalogue.names], mind.status[0]
+    goals = {number: _spatial(mind, number, names) for number in range(status.objectives)}
+    for number, (kind, state) in enumerate(zip(mind.kinds, mind.states, strict=True)):
+        if kind.role <= BUILDING and state.benefit > 0:
+            task: Any = "train" if kind.role == UNIT else "build"
+            note = _FATES.get(state.fate, "" if state.is_available else "not available")
+            label, chosen = f"{task} {names[number]}", bool(state.fate in (ORDERED, SAVING))
+            goals[FIRST_KIND + number] = Goal(
+                task, label, _short(state.benefit), None, None, None, note, chosen
+            )
+    for number, name in enumerate(catalogue.resources):
+        benefit, note = (
+            mind.flows[:, FIRST_RESOURCE + number].sum(),
+            f"priority {status.priority[number]:.2g}",
+        )
+        goals[FIRST_RESOURCE + number] = Goal(
+            "gather", f"gather {name}", _short(benefit), None, None, None, note, False
+        )
+    return goals
+
+
+def _spatial(mind: Mind, number: int, names: Sequence[str]) -> Goal:
+    objective, units = mind.objectives[number], collections.Counter[str]()
+    for group in (mind.groups[place] for place in range(mind.status[0].groups)):
+        units[names[group.kind]] += int(group.count) * bool(group.objective == number)
+    task: Any = TASKS[objective.task]
+    return Goal(
+        task=task,
+        label=task if objective.target_id == NONE else f"{task} {names[objective.target_kind]}",
+        benefit=_short(objective.benefit),
+        raw_benefit=_short(objective.raw_benefit),
+        point=(round(objective.x, 1), round(objective.y, 1)),
+        ratio=_short(objective.ratio) if objective.value else None,
+        note=", ".join(f"{n} {name}" for name, n in (+units).items()) or "too few units to spare",
+        chosen=bool(objective.value > 0),
+    )
+
+
+def _tree_maps(name: str, tree: nodes.Tree, mind: Mind, bearings: Bearings, view: View) -> TreeMaps:
+    """Run the tree again on the same view, this time keeping every node's map."""
+    assert view.catalogue is not None
+    sight, entities = new_sight([Program(tree, keep=True)], view.catalogue, bearings), view.entities
+    read_entities(mind, sight, entities)
+    zone(mind, sight, 0, len(entities), 0.0, 0)
+    return TreeMaps(name, str(tree), _node_maps(tree, sight.slots))
+
+
+def _node_maps(tree: nodes.Tree, slots: Any) -> list[NodeMap]:
+    maps, stack = [], list[int]()
+    for place, (node, values) in enumerate(zip(tree.walk(), slots, strict=False)):
+        split = len(stack) - len(node.children)
+        children, stack = stack[split:], [*stack[:split], place]
+        low, high = float(values.min()), float(values.max())
+        levels = np.rint((values - low) * (255 / (high - low) if high > low else 0)).astype(
+            np.uint8
+        )
+        weights = list(map(_short, node.weights)) if isinstance(node, nodes.Sum) else []
+        cells = base64.b64encode(levels.tobytes()).decode()
+        maps.append(
+            NodeMap(
+                _label(node), spelt_out(node), children, weights, _short(low), _short(high), cells
+            )
+        )
+    return maps
+
+
+def _label(node: nodes.Tree) -> str:
+    if isinstance(node, nodes.Input | nodes.Constant):
+        return str(node.key) if isinstance(node, nodes.Input) else spelt_out(node)
+    return node.name or type(node).__name__.lower()
+
+
+def _short(number: Any) -> float:
+    return float(f"{number:.4g}")

@@ -1,0 +1,117 @@
+"""All that makes one IMAI differ from another: the trees' parameters, and a few coefficients."""
+
+import functools
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from searoom._files import AnyCase, Document, Number, Whole, format_up_to, plain_name, write_json
+from searoom._numbers import real_number
+from searoom.errors import InputError, suggestion
+from searoom.genes import Gene, distinct_genes, from_bits, to_bits
+from searoom.imai.state import TASKS
+from searoom.imai.trees import TREES
+from searoom.spatial.tree.nodes import Tree
+from searoom.spatial.tree.program import Program
+
+FORMAT = 1
+
+# For each task: (low, high, the defaults for attack, defend and capture).
+PER_TASK = {
+    "threshold": (0.2, 3, (1.3, 0.6, 1.0)),  # the least ratio of strength that is feasible
+    "enough": (1, 3, (1.6, 2.0, 1.4)),  # times the threshold: more strength adds no benefit
+    "caution": (0, 8, (2.0, 0.5, 0.1)),  # unseen resistance, in average units
+    "reinforcements": (0, 1, (0.3, 0.1, 0.0)),  # the share of the enemy's other units expected
+    "size": (0, 1, (0.5, 0.5, 0.0)),  # the kind of unit wanted, from the weakest to the strongest
+    "fussiness": (0, 1, (0.2, 0.2, 0.2)),  # how much a kind of another size loses in matching
+}
+GENERAL = {
+    "resistance_radius": (5, 20, 11),
+    "travel": (0, 4, 1),  # what half a minute's voyage adds to a unit's cost
+    "loyalty": (0, 2, 0.6),  # the bonus for keeping to an objective
+    "group_size": (1, 8, 4),
+    "patience": (0, 60, 15),  # the seconds for which it will save up
+    "standards": (0, 1, 0.5),  # it buys nothing worse than this share of the best buy
+    "technology": (0, 4, 1.2),
+    "industry": (0, 3, 1),
+    "economy": (0, 6, 2),
+    "thrift": (0, 1, 0.1),  # the worth of income that nothing is waiting for
+    "fortify": (0, 4, 0.5),
+}
+GENES = distinct_genes(
+    [
+        *(gene for tree in TREES.values() for gene in tree.genes),
+        *(
+            Gene(f"{task}.{name}", low, high, bits=7, default=default)
+            for name, (low, high, defaults) in PER_TASK.items()
+            for task, default in zip(TASKS, defaults, strict=False)
+        ),
+        *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in GENERAL.items()),
+    ]
+)
+BITS = sum(gene.bits for gene in GENES)
+
+
+class GenomeFile(Document):
+    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    player: Annotated[Literal["imai"], AnyCase]
+    about: str = ""
+    genes: dict[str, Number]
+
+
+class Genome:
+    """Values by gene name. A gene that is left out has its default."""
+
+    def __init__(self, values: Mapping[str, float] | None = None) -> None:
+        genes = {gene.name: gene for gene in GENES}
+        self.values: dict[str, Any] = {name: gene.default for name, gene in genes.items()}
+        for name, value in (values or {}).items():
+            if plain_name(name) not in genes:
+                raise InputError(f'there is no gene "{name}". {suggestion(name, genes)}')
+            gene = genes[plain_name(name)]
+            self.values[gene.name] = real_number(name, value, *gene.extremes)  # type: ignore[arg-type]
+
+    @classmethod
+    def from_bits(cls, bits: NDArray[np.integer]) -> Self:
+        return cls(from_bits(GENES, np.asarray(bits)))
+
+    @classmethod
+    def random(cls, seed: int) -> Self:
+        return cls.from_bits(np.random.default_rng(seed).integers(2, size=BITS))
+
+    @classmethod
+    def from_document(cls, document: Mapping[str, Any], source: str) -> Self:
+        if "player" not in map(plain_name, document):
+            raise InputError(f'{source}: is not an IMAI\'s file, which has "player": "imai".')
+        genes = GenomeFile.checked(document, source).genes
+        try:
+            return cls(genes)
+        except InputError as error:
+            raise InputError(f"{source}: genes: {error}") from None
+
+    def save(self, path: str | os.PathLike[str], about: str = "") -> None:
+        """Write a player's `.json` file."""
+        write_json(Path(path), {**self.document(), "about": about} if about else self.document())
+
+    def bits(self) -> NDArray[np.uint8]:
+        return to_bits(GENES, self.values)
+
+    def document(self) -> dict[str, Any]:
+        return {"format": FORMAT, "player": "imai", "genes": dict(self.values)}
+
+    @functools.cached_property
+    def trees(self) -> dict[str, Tree]:
+        return {name: tree.bind(self.values) for name, tree in TREES.items()}
+
+    @functools.cached_property
+    def programs(self) -> list[Program]:
+        """One for each tree, all reading the same scene."""
+        programs: list[Program] = []
+        for tree in self.trees.values():
+            programs.append(Program(tree, keep=False, beside=programs[0] if programs else None))
+        return programs

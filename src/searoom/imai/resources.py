@@ -1,0 +1,109 @@
+"""Phase 1, identifying resources (the strategy paper, II.A): unit groups and build points.
+
+Money and builders are counted again when they are allocated, so that no order is out of date.
+"""
+
+import math
+
+from searoom._kernel import Records, kernel, large_kernel
+from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
+from searoom.arena.view import Entity
+from searoom.imai.sight import distance, read_entities, zone
+from searoom.imai.state import BUILD, MAX_GROUPS, MEMORY, MOST, NONE, Mind, Recollection, Sight
+from searoom.spatial._filters import copy_line
+
+GROUP_RADIUS = 6.0
+# Objectives of one task that lie closer than this are the same objective.
+SAME_PLACE = 4.0
+BUILD_SPACING = 3.0
+
+
+@large_kernel
+def identify_resources(mind: Mind, sight: Sight, entities: Records[Entity]) -> None:
+    status = mind.status[0]
+    take_stock(mind, entities)
+    form_groups(mind, entities)
+    read_entities(mind, sight, entities)
+    status.build_points = zone(mind, sight, BUILD, len(entities), BUILD_SPACING, MOST[BUILD])
+    for place in range(status.build_points):
+        status.build_x[place] = sight.zoning.zones[place].x
+        status.build_y[place] = sight.zoning.zones[place].y
+    for row in range(len(sight.build_map)):
+        copy_line(sight.build_map[row], sight.slots[0, row])
+
+
+@large_kernel
+def take_stock(mind: Mind, entities: Records[Entity]) -> None:
+    """Count what the player has of each kind, its income, and what it is able to make."""
+    status, standing = mind.status[0], 0
+    for state in mind.states:
+        state.standing = state.owned = 0
+    for resource in range(MAX_RESOURCES):
+        status.income[resource] = 0.0
+    for entity in entities:
+        if entity.alive and entity.side == status.seat:
+            kind, state = mind.kinds[entity.kind], mind.states[entity.kind]
+            state.owned += 1
+            if entity.progress >= 1 or kind.role >= SITE:
+                state.standing += 1
+                standing |= 1 << entity.kind
+            if entity.making != NONE:
+                mind.states[entity.making].owned += entity.queued
+            # What is still being built counts, or it would be ordered again.
+            for resource in range(MAX_RESOURCES):
+                status.income[resource] += kind.income[resource]
+    for number in range(len(mind.kinds)):
+        kind, state = mind.kinds[number], mind.states[number]
+        is_unlocked = kind.requires & ~standing == 0 and kind.built_by & standing != 0
+        state.is_available = kind.role <= BUILDING and is_unlocked and state.owned < kind.limit
+
+
+@kernel
+def form_groups(mind: Mind, entities: Records[Entity]) -> None:
+    """A group is units of one kind that are close together and have the same orders."""
+    status = mind.status[0]
+    status.groups = 0
+    for entity in entities:
+        if entity.alive and entity.side == status.seat and mind.kinds[entity.kind].role == UNIT:
+            told = mind.memory[entity.id % MEMORY]
+            if told.id != entity.id:
+                told.id, told.task = entity.id, NONE
+            told.group = group_for(mind, entity, told)
+            group = mind.groups[told.group]
+            group.count += 1
+            group.health += entity.health
+            group.x += (entity.x - group.x) / group.count
+            group.y += (entity.y - group.y) / group.count
+
+
+@kernel
+def group_for(mind: Mind, entity: Entity, told: Recollection) -> int:
+    status, nearest, least = mind.status[0], NONE, math.inf
+    # A kind that is scarce stays in small groups, so that it can be in several places.
+    size = max(1.0, min(status.group_size, mind.states[entity.kind].standing / 4))
+    for number in range(status.groups):
+        group = mind.groups[number]
+        if group.kind == entity.kind:
+            gap = distance(entity.x, entity.y, group.x, group.y)
+            fits = group.count + 1 <= size and gap <= GROUP_RADIUS and group.last_task == told.task
+            if fits and (
+                told.task == NONE
+                or distance(told.x, told.y, group.last_x, group.last_y) < SAME_PLACE
+            ):
+                return number
+            if gap < least:
+                nearest, least = number, gap
+    # The last places are kept for kinds that have no group yet.
+    if nearest != NONE and status.groups >= MAX_GROUPS - len(mind.kinds):
+        return nearest
+    group = mind.groups[status.groups]
+    group.kind, group.count, group.health, group.x, group.y = (
+        entity.kind,
+        0,
+        0.0,
+        entity.x,
+        entity.y,
+    )
+    group.last_task, group.last_x, group.last_y = told.task, told.x, told.y
+    status.groups += 1
+    return status.groups - 1

@@ -1,0 +1,116 @@
+"""Make a player's working memory from its genome and its first view of a game."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import Records, columns, new_records
+from searoom.arena.catalogue import ROLES, Catalogue
+from searoom.arena.orders import Order
+from searoom.arena.view import View
+from searoom.imai import state
+from searoom.imai.bearings import Bearings, study, take_bearings
+from searoom.imai.genome import GENERAL, PER_TASK, Genome
+from searoom.imai.spending import MAX_PURCHASES
+from searoom.imai.state import NONE, TASKS, Mind, Selection, Sight
+from searoom.imai.trees import ATTRIBUTES, SIDES
+from searoom.spatial._peaks import new_zoning
+from searoom.spatial.tree._interpreter import Scene
+from searoom.spatial.tree.nodes import Input
+from searoom.spatial.tree.program import Program
+
+# The most entities that a view may hold.
+MAX_ENTITIES = 1024
+
+
+def find_homes(view: View, catalogue: Catalogue) -> list[tuple[float, float]]:
+    """Return where this side and the other begin: at a vital thing if there is one."""
+    entities, homes = view.entities, []
+    is_vital = columns(catalogue.kinds)["vital"][entities["kind"]]
+    for seat in (view.seat, 1 - view.seat):
+        first = entities[np.argmax((entities["side"] == seat) * (1 + is_vital))]
+        homes.append((float(first["x"]), float(first["y"])))
+    return homes
+
+
+def new_mind(genome: Genome, view: View, catalogue: Catalogue) -> tuple[Mind, Bearings]:
+    home, enemy = find_homes(view, catalogue)
+    bearings = take_bearings(view.terrain, *((round(x), round(y)) for x, y in (home, enemy)))
+    mind = Mind(
+        catalogue.kinds,
+        new_records(state.KindState, len(catalogue.kinds)),
+        new_records(state.Status, 1),
+        new_records(state.Objective, state.MAX_OBJECTIVES),
+        new_records(state.Force, state.SPARE + 2),
+        new_records(state.Group, state.MAX_GROUPS),
+        new_records(state.Recollection, state.MEMORY),
+        np.zeros((state.NODES, state.NODES)),
+        new_records(Order, MAX_ENTITIES + MAX_PURCHASES),
+    )
+    columns(mind.memory)["id"] = NONE
+    status, traits = mind.status[0], study(catalogue)
+    status.seat, status.unit_value, status.saving_for = view.seat, traits.unit_value, NONE
+    (status.home_x, status.home_y), (status.origin_x, status.origin_y) = home, bearings.grid.origin
+    columns(mind.states)["is_armed"] = traits.is_armed
+    _set_coefficients(mind, genome, traits.sizes)
+    return mind, bearings
+
+
+def _set_coefficients(mind: Mind, genome: Genome, sizes: NDArray[np.float64]) -> None:
+    for name in GENERAL:
+        columns(mind.status)[name] = genome.values[name]
+    # Moving has no genes of this sort: it takes whatever is spare, and expects what an attack does.
+    by_task = {
+        name: [
+            genome.values.get(f"{task}.{name}", genome.values[f"attack.{name}"]) for task in TASKS
+        ]
+        for name in PER_TASK
+    }
+    misfit = np.abs(sizes[:, None] - by_task.pop("size"))
+    columns(mind.states)["matching"] = 1 - 0.99 * np.sqrt(misfit) * by_task.pop("fussiness")
+    for name, values in by_task.items():
+        columns(mind.status)[name] = values
+
+
+def new_sight(programs: list[Program], catalogue: Catalogue, bearings: Bearings) -> Sight:
+    """`programs` read one scene."""
+    grid, leaves = bearings.grid, programs[0].selections
+    names = [str(leaf.key) if isinstance(leaf, Input) else "terrain" for leaf in programs[0].inputs]
+    scene = Scene(
+        np.empty((MAX_ENTITIES, 2)),
+        np.empty((len(leaves), MAX_ENTITIES)),
+        np.empty((len(leaves), MAX_ENTITIES)),
+        np.array([bearings.maps[name] for name in names]),
+        grid.cell_size,
+        np.empty((MAX_ENTITIES, 2)),
+        np.empty((MAX_ENTITIES, 3)),
+    )
+    instructions: Any = np.concatenate([columns(program.instructions) for program in programs])
+    return Sight(
+        instructions.view(columns(programs[0].instructions).dtype),
+        np.cumsum([0, *(len(program.instructions) for program in programs)]),
+        _selections(leaves, grid.cell_size),
+        study(catalogue).attributes,
+        scene,
+        np.empty((max(program.slots for program in programs), *grid.shape)),
+        new_zoning(*grid.shape),
+        np.zeros(grid.shape),
+    )
+
+
+def _selections(leaves: list[Any], cell_size: float) -> Records[Selection]:
+    selections = new_records(Selection, len(leaves))
+    for selection, leaf in zip(selections, leaves, strict=True):
+        selection.sides, selection.roles = _mask(leaf.side, SIDES), _mask(leaf.kind, ROLES)
+        selection.radius = leaf.radius / cell_size
+        selection.weight, selection.radius_by = (
+            NONE if name is None else ATTRIBUTES.index(name)
+            for name in (leaf.weight, leaf.radius_by)
+        )
+    return selections
+
+
+def _mask(wanted: str | tuple[str, ...] | None, names: tuple[str, ...]) -> int:
+    chosen = names if wanted is None else (wanted,) if isinstance(wanted, str) else wanted
+    return sum(1 << names.index(name) for name in chosen)

@@ -1,0 +1,67 @@
+"""Run a tree on what the player sees, and zone its map."""
+
+import math
+
+from searoom._kernel import Records, kernel, large_kernel
+from searoom.arena.catalogue import SITE
+from searoom.arena.view import NEUTRAL, Entity
+from searoom.imai.state import NONE, Mind, Sight
+from searoom.spatial._bits import unsigned
+from searoom.spatial._peaks import find_peaks
+from searoom.spatial.tree._interpreter import Scene, run
+
+# Strength and value fall with health; the attributes after them do not.
+CONDITIONAL = 2
+
+
+@large_kernel
+def read_entities(mind: Mind, sight: Sight, entities: Records[Entity]) -> None:
+    """Fill the scene's points, and every leaf's weights and radii."""
+    status, scene = mind.status[0], sight.scene
+    for place in range(len(entities)):
+        entity, kind = entities[place], mind.kinds[entities[place].kind]
+        scene.points[place, 0] = (entity.x - status.origin_x) / scene.cell_size
+        scene.points[place, 1] = (entity.y - status.origin_y) / scene.cell_size
+        side = 2 if entity.side == NEUTRAL else int(entity.side != status.seat)
+        attributes, condition = sight.attributes[entity.kind], entity.health / kind.health
+        is_ready = entity.progress >= 1 or kind.role >= SITE
+        for row in range(len(sight.selections)):
+            leaf, weight = sight.selections[row], 0.0
+            if entity.alive and leaf.sides >> side & leaf.roles >> kind.role & 1:
+                weight = 1.0 if leaf.weight == NONE else attributes[leaf.weight]
+                weight *= condition if 0 <= leaf.weight < CONDITIONAL else 1.0
+                scale = 1.0 if leaf.radius_by == NONE else attributes[leaf.radius_by] * is_ready
+                scene.radii[row, place] = leaf.radius * scale
+            scene.weights[row, place] = weight
+
+
+@large_kernel
+def zone(mind: Mind, sight: Sight, tree: int, count: int, spacing: float, most: int) -> int:
+    """Leave a tree's map in slot 0 and its peaks in the zoning. Return how many there are."""
+    status, whole, zoning = mind.status[0], sight.scene, sight.zoning
+    scene = Scene(
+        whole.points[:count],
+        whole.weights,
+        whole.radii,
+        whole.inputs,
+        whole.cell_size,
+        whole.sources,
+        whole.envelope,
+    )
+    run(sight.instructions[sight.bounds[tree] : sight.bounds[tree + 1]], scene, sight.slots)
+    for row in range(sight.slots.shape[1]):
+        line, first = sight.slots[0, row], (row + 1) * zoning.stride + 1
+        for column in range(len(line)):
+            zoning.values[unsigned(first + column)] = line[column]
+    size = whole.cell_size
+    home = (
+        (status.home_y - status.origin_y) / size + 1,
+        (status.home_x - status.origin_x) / size + 1,
+    )
+    placing = status.origin_x, status.origin_y, size
+    return max(find_peaks(zoning, 1e-9, spacing / size, most, home, placing), 0)
+
+
+@kernel
+def distance(x: float, y: float, to_x: float, to_y: float) -> float:
+    return math.sqrt((to_x - x) * (to_x - x) + (to_y - y) * (to_y - y))

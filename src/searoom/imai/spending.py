@@ -1,0 +1,132 @@
+"""The greedy allocator for money, builders and build points, and the whole of phase 3."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import Records, kernel, large_kernel
+from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
+from searoom.arena.orders import BUILD, TRAIN
+from searoom.arena.view import Entity
+from searoom.imai.allocator import allocate_groups, order_groups
+from searoom.imai.chaining import best_buy, chain_objectives, merit
+from searoom.imai.resources import take_stock
+from searoom.imai.state import NONE, ORDERED, SAVING, WAITING, Mind
+
+MAX_PURCHASES = 16
+# A builder is free below this many seconds of work in hand. More would tie money up.
+WORK_IN_HAND = 10.0
+
+
+@large_kernel
+def decide(
+    mind: Mind, entities: Records[Entity], stock: NDArray[np.float64], time_left: float
+) -> int:
+    """Allocate everything, and return how many orders that gives."""
+    status = mind.status[0]
+    status.orders, status.time_left = 0, time_left
+    for resource in range(len(stock)):
+        status.stock[resource] = stock[resource]
+    take_stock(mind, entities)
+    allocate_groups(mind)
+    # After the groups, so that what flows on is what the units in hand cannot earn.
+    chain_objectives(mind)
+    spend(mind, entities)
+    order_groups(mind, entities)
+    return status.orders
+
+
+@kernel
+def spend(mind: Mind, entities: Records[Entity]) -> None:
+    """Buy by benefit over cost. What is worth waiting for has its price put aside."""
+    status, standard, saved_for = mind.status[0], best_buy(mind), NONE
+    for _ in range(MAX_PURCHASES):
+        kind = best_open_objective(mind)
+        if kind == NONE or merit(mind, kind) < status.standards * standard:
+            break
+        state, builder = mind.states[kind], free_builder(mind, entities, kind)
+        wait = seconds_to_afford(mind, kind)
+        if builder == NONE or wait > status.patience or (wait == 0 and not has_place(mind, kind)):
+            state.fate, state.is_available = state.fate or WAITING, False
+            continue
+        for resource in range(MAX_RESOURCES):
+            status.stock[resource] -= mind.kinds[kind].cost[resource]
+        if wait > 0:
+            state.fate, state.is_available = state.fate or SAVING, False
+            saved_for = kind if saved_for == NONE else saved_for
+        else:
+            place_order(mind, builder, kind)
+    status.saving_for = saved_for
+
+
+@kernel
+def best_open_objective(mind: Mind) -> int:
+    status, best, highest = mind.status[0], NONE, 0.0
+    for kind in range(len(mind.kinds)):
+        if mind.states[kind].is_available:
+            bid = merit(mind, kind) * (1 + status.loyalty if kind == status.saving_for else 1.0)
+            if bid > highest:
+                best, highest = kind, bid
+    return best
+
+
+@kernel
+def seconds_to_afford(mind: Mind, kind: int) -> float:
+    status, wait = mind.status[0], 0.0
+    for resource in range(MAX_RESOURCES):
+        cost = mind.kinds[kind].cost[resource]
+        if cost > 0 and cost > status.stock[resource]:
+            wait = max(wait, (cost - status.stock[resource]) / (status.income[resource] + 1e-9))
+    return wait
+
+
+@large_kernel
+def free_builder(mind: Mind, entities: Records[Entity], kind: int) -> int:
+    """Return the place of the able builder with the least work in hand, or NONE."""
+    best, least, able, foundations = NONE, WORK_IN_HAND, 0, 0
+    for place in range(len(entities)):
+        entity = entities[place]
+        if entity.alive and entity.side == mind.status[0].seat:
+            foundations += mind.kinds[entity.kind].role == BUILDING and entity.progress < 1
+            if entity.progress >= 1 and mind.kinds[kind].built_by >> entity.kind & 1:
+                able += 1
+                work = work_in_hand(mind, entity, place)
+                if work < least:
+                    best, least = place, work
+    return NONE if mind.kinds[kind].role == BUILDING and foundations >= able else best
+
+
+@kernel
+def work_in_hand(mind: Mind, builder: Entity, place: int) -> float:
+    """What is in the queue is on average half done, so one thing in it still leaves room."""
+    work = 0.0 if builder.queued < 2 else WORK_IN_HAND
+    if builder.queued == 1:
+        work = min(mind.kinds[builder.making].build_time / 2, WORK_IN_HAND - 1)
+    for number in range(mind.status[0].orders):
+        if mind.orders[number].unit == place:
+            work += mind.kinds[mind.orders[number].kind].build_time
+    return work
+
+
+@kernel
+def has_place(mind: Mind, kind: int) -> bool:
+    """A defence has a place of its own; any other building takes the best build point."""
+    status, state = mind.status[0], mind.states[kind]
+    if mind.kinds[kind].role == UNIT or state.place_x < math.inf:
+        return True
+    state.place_x, state.place_y = status.build_x[0], status.build_y[0]
+    has_one, status.build_points = status.build_points > 0, 0
+    return has_one
+
+
+@kernel
+def place_order(mind: Mind, builder: int, kind: int) -> None:
+    status, state, is_unit = mind.status[0], mind.states[kind], mind.kinds[kind].role == UNIT
+    order = mind.orders[status.orders]
+    order.action = TRAIN if is_unit else BUILD
+    order.unit, order.group, order.kind, order.target = builder, NONE, kind, 0
+    order.x, order.y = (0.0, 0.0) if is_unit else (state.place_x, state.place_y)
+    status.orders += 1
+    state.fate, state.owned = ORDERED, state.owned + 1
+    state.is_available = is_unit and state.owned < mind.kinds[kind].limit

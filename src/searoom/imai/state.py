@@ -1,0 +1,171 @@
+"""The IMAI's working memory."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import Records
+from searoom.arena.catalogue import MAX_KINDS, MAX_RESOURCES, ByKind, ByResource, Capability
+from searoom.arena.orders import Order
+from searoom.spatial._peaks import Zoning
+from searoom.spatial.tree._interpreter import Instruction, Scene
+
+NONE = -1
+TASKS = ("attack", "defend", "capture", "move")
+ATTACK, DEFEND, CAPTURE, MOVE, BUILD = range(5)
+# The most objectives of each task, in the order of TASKS; and then the most build points.
+MOST = (4, 4, 8, 1, 3)
+MAX_OBJECTIVES = sum(MOST[:4])
+MAX_GROUPS = 64
+# Units are remembered by their ids, modulo this. A clash loses one unit's memory and no more.
+MEMORY = 4096
+# The dependency graph's nodes: spatial objectives, then one for each kind, then each resource.
+FIRST_KIND, FIRST_RESOURCE = MAX_OBJECTIVES, MAX_OBJECTIVES + MAX_KINDS
+NODES = FIRST_RESOURCE + MAX_RESOURCES
+# What became of a construction objective.
+PASSED_OVER, ORDERED, SAVING, WAITING = range(4)
+
+ByTask = Annotated[NDArray[np.float64], (np.float64, (4,))]
+
+
+class Force:
+    """Armed things, by kind."""
+
+    guns: ByKind  # how many
+    health: ByKind
+
+
+class Objective:
+    """A spatial objective (the strategy paper, II.B)."""
+
+    task: int
+    x: float
+    y: float
+    raw_benefit: float
+    target_id: int  # of the entity that it is placed on, or NONE
+    target_kind: int
+    ratio: float  # of its allocated force to its resistance, capped at enough
+    benefit: float
+    matching: float  # summed over its units, each by its value
+    value: float
+    bid: float  # benefit over cost for what it would take next
+    build_x: float  # the nearest build point, for a defence
+    build_y: float
+    changed: bool  # its units need new orders
+
+
+class Group:
+    kind: int
+    count: int
+    health: float
+    x: float
+    y: float
+    last_task: int
+    last_x: float
+    last_y: float
+    objective: int
+    mark: int  # the bid that it was last counted in
+
+
+class Recollection:
+    """What a unit was last told."""
+
+    id: int
+    group: int
+    task: int
+    x: float
+    y: float
+
+
+class KindState:
+    """How a kind suits each task, how many the player has, and its construction objective."""
+
+    matching: ByTask
+    is_armed: bool
+    standing: int
+    owned: int  # standing, under way or paid for
+    is_available: bool
+    benefit: float
+    place_x: float
+    place_y: float
+    fate: int
+
+
+class Status:
+    """The genes that are not in trees, and this turn's figures."""
+
+    threshold: ByTask
+    enough: ByTask
+    caution: ByTask
+    reinforcements: ByTask
+    resistance_radius: float
+    travel: float
+    loyalty: float
+    group_size: float
+    patience: float
+    standards: float
+    technology: float
+    industry: float
+    economy: float
+    thrift: float
+    fortify: float
+    seat: int
+    home_x: float
+    home_y: float
+    unit_value: float  # of an average unit
+    origin_x: float  # of the maps
+    origin_y: float
+    time_left: float
+    stock: ByResource
+    income: ByResource
+    priority: ByResource  # of the resource-gathering objectives
+    objectives: int
+    groups: int
+    bids: int
+    build_points: int
+    build_x: ByTask
+    build_y: ByTask
+    saving_for: int
+    orders: int
+
+
+class Selection:
+    """A leaf's filter. Sides and roles are bit masks; attributes are columns, or NONE."""
+
+    sides: int
+    roles: int
+    weight: int
+    radius: float  # in the maps' cells
+    radius_by: int
+
+
+class Mind(NamedTuple):
+    """What every phase uses."""
+
+    kinds: Records[Capability]
+    states: Records[KindState]
+    status: Records[Status]  # one record
+    objectives: Records[Objective]
+    # Each objective's resistance, then each one's own force, then two to calculate with.
+    forces: Records[Force]
+    groups: Records[Group]
+    memory: Records[Recollection]
+    flows: NDArray[np.float64]  # benefit, [from node, to node]
+    orders: Records[Order]
+
+
+OWN, SPARE = MAX_OBJECTIVES, 2 * MAX_OBJECTIVES
+
+
+class Sight(NamedTuple):
+    """What the phases that read maps use."""
+
+    instructions: Records[Instruction]
+    bounds: NDArray[np.int64]  # where each tree's instructions begin, and the last one's end
+    selections: Records[Selection]
+    attributes: NDArray[np.float64]  # [kind, attribute]
+    scene: Scene
+    slots: NDArray[np.float64]
+    zoning: Zoning
+    build_map: NDArray[np.float64]

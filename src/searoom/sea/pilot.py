@@ -1,0 +1,81 @@
+"""Find the way round land, a stretch at a time."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import kernel, large_kernel
+from searoom.sea.chart import Chart, is_clear
+from searoom.sea.hulls import Hull
+from searoom.spatial._search import Search, find_route, new_search
+from searoom.spatial._sight import centre_of, node_at
+
+# A cell beside land costs this much, so that routes leave sea room.
+SHORE_COST = 2.5
+
+
+def sailing_costs(chart: Chart) -> NDArray[np.float64]:
+    from scipy import ndimage
+
+    is_water = chart.is_water.reshape(-1, chart.stride)
+    offshore = ndimage.binary_erosion(is_water, np.ones((3, 3), bool))
+    return np.where(offshore, 1.0, np.where(is_water, SHORE_COST, math.inf)).ravel()
+
+
+def new_pilot(chart: Chart, costs: NDArray[np.float64]) -> Search:
+    return new_search(chart.height, chart.width)._replace(cost=costs)
+
+
+@kernel
+def is_water(chart: Chart, x: float, y: float) -> bool:
+    inside = -0.5 < x < chart.width - 0.5 and -0.5 < y < chart.height - 0.5
+    return inside and bool(chart.is_water[node_at(x, y, chart.stride)])
+
+
+@large_kernel
+def next_stretch(
+    chart: Chart,
+    search: Search,
+    route: NDArray[np.int32],
+    start: tuple[float, float],
+    goal: tuple[float, float],
+    longest: int,
+) -> tuple[float, float]:
+    """Return the farthest point in sight among the first `longest` cells of the way to `goal`."""
+    first, last = node_at(*start, chart.stride), node_at(*goal, chart.stride)
+    count = find_route(search, first, last, 1.0, route)
+    if count < 2:
+        return goal
+    for place in range(min(count - 1, longest), 1, -1):
+        x, y = centre_of(route[place], chart.stride)
+        if is_clear(chart, start[0], start[1], x, y):
+            return x, y
+    return centre_of(route[1], chart.stride)
+
+
+@large_kernel
+def nearest_water(chart: Chart, x: float, y: float) -> tuple[float, float]:
+    """Return a point as it is if it is on water; else the nearest, and of equals the inner one."""
+    x, y = min(max(x, 0.0), chart.width - 1.0), min(max(y, 0.0), chart.height - 1.0)
+    if is_water(chart, x, y):
+        return x, y
+    best, best_x, best_y, reach = math.inf, x, y, 1
+    while best > reach * reach and reach < 2 * (chart.width + chart.height):
+        reach *= 2
+        for row in range(max(int(y) - reach, 0), min(int(y) + reach + 2, chart.height)):
+            for column in range(max(int(x) - reach, 0), min(int(x) + reach + 2, chart.width)):
+                out = (2 * column + 1 - chart.width) ** 2 + (2 * row + 1 - chart.height) ** 2
+                gap = (column - x) * (column - x) + (row - y) * (row - y) + out * 1e-9
+                if gap < best and chart.is_water[(row + 1) * chart.stride + column + 1]:
+                    best, best_x, best_y = gap, float(column), float(row)
+    return best_x, best_y
+
+
+@kernel
+def drift(hull: Hull, across: float, down: float, chart: Chart) -> None:
+    """Shift a hull sideways by under a cell, unless land is in the way."""
+    if chart.is_water[node_at(hull.x + across, hull.y, chart.stride)]:
+        hull.x += across
+    if chart.is_water[node_at(hull.x, hull.y + down, chart.stride)]:
+        hull.y += down
