@@ -32,5 +32,6 @@ lint: .venv/ready
 
 bench: .venv-bench/ready
 	.venv-bench/bin/python benchmarks/flag_speed.py
+	.venv-bench/bin/python benchmarks/lagoon_speed.py
 	.venv-bench/bin/python benchmarks/paths.py
 	.venv-bench/bin/python benchmarks/trees.py

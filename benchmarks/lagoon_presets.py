@@ -43,7 +43,7 @@ STYLES: dict[str, tuple[str, tuple[str, ...], dict[str, tuple[float, float]]]] =
         },
     ),
     "defender": (
-        "Expands early, guards its points, builds up to big ships, and attacks only when far ahead.",
+        "Expands early, guards its points, builds big ships, and attacks only when far ahead.",
         ("random", "rusher", "scripted"),
         {
             **dict.fromkeys(("attack.size", "defend.size"), (0.75, 1)),
@@ -71,6 +71,12 @@ STYLES: dict[str, tuple[str, tuple[str, ...], dict[str, tuple[float, float]]]] =
     ),
 }
 
+# Where a search starts, if not from the genes' defaults.
+HINTS = {
+    "defender": {"technology": 3, "patience": 30, "capture.size": 0.2, "defend.alarm": 0.5},
+    "balanced": {"capture.neutral": 1.3, "capture.enemy": 1, "attack.units": 1.5, "economy": 1.5},
+}
+
 
 @functools.cache
 def game_on(name: str) -> Game:
@@ -88,15 +94,15 @@ def score(opponents: tuple[str, ...], values: dict[str, Any], seed: int) -> floa
     return (outcome["winner"] == 0) + (own - theirs) / (own + theirs)
 
 
-def main(style: str, games: str = "6000") -> None:
+def main(style: str, games: str = "3500") -> None:
     about, opponents, bounds = STYLES[style]
     genes = []
     for gene in GENES:
         low, high = bounds.get(gene.name, gene.extremes)
-        default = min(max(gene.default, low), high)
+        default = min(max(HINTS.get(style, {}).get(gene.name, gene.default), low), high)
         genes.append(dataclasses.replace(gene, low=low, high=high, default=default))
     with tempfile.TemporaryDirectory() as folder:
-        settings = {"starts": 4, "play_off": 30}
+        settings = {"starts": 4, "play_off": 40, "step": 0.12}
         play = functools.partial(score, opponents)
         result = searoom.tune(genes, play, games=int(games), out=folder, settings=settings)
     print(f"{style}: {result.untuned_score} untuned, {result.score} tuned")

@@ -25,7 +25,8 @@ Option = str | int | float | bool
 class Gene:
     """A number from `low` to `high`, in 2**`bits` even steps that include both ends.
 
-    `bits` left at 0 becomes 10, or for a `whole` gene enough to reach every int. `default` is its value where none is given.
+    `bits` left at 0 becomes 10, or for a `whole` gene enough to reach every int. `default` is
+    its value where none is given.
     """
 
     name: str
@@ -128,7 +129,7 @@ AnyGene = Gene | Choice
 
 
 def plain_value(value: Any) -> Any:
-    """Return what an enum's member or a NumPy scalar stands for, as it would come back from JSON."""
+    """Return what an enum's member or a NumPy scalar stands for, as JSON would give it back."""
     value = value.value if isinstance(value, enum.Enum) else value
     return value.item() if isinstance(value, np.generic) else value
 

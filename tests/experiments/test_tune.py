@@ -19,11 +19,15 @@ from support import searoom_command
 
 GENES = [Gene("x", -5, 5), Gene("n", 0, 20, whole=True), Choice("mode", ["a", "b", "c"])]
 SCRIPT = """
-import searoom
+import functools, searoom
+
+@functools.cache
+def target(n):
+    return 1 + target(n - 1) if n else 0
 
 def score(parameters, seed):
     print("chatter")
-    return -abs(parameters["x"] - 2) + seed % 3
+    return -abs(parameters["x"] - target(2)) + seed % 3
 
 if __name__ == "__main__":
     searoom.tune([searoom.Gene("x", 0, 5)], score, games=60, out="run")

@@ -68,7 +68,7 @@ def play(
     entrants: Sequence[Entrant],
     watch: Callable[[Sequence[Player]], None] | None = None,
 ) -> None:
-    """Play to the end, calling `watch(players)` after every tick. All decide before any order counts."""
+    """Play to the end, calling `watch` after every tick. All decide before any order counts."""
     players = [_blaming(entrant, match, entrant.make) for entrant in entrants]
     while not match.over:
         for seat, entrant in enumerate(entrants):

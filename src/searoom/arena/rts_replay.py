@@ -1,7 +1,7 @@
 """A recorded real-time strategy game, and what its players were thinking.
 
-Points and *tracks* are as in `replay`, but a piece's tracks begin at its `first_frame`. Pieces refer
-to each other by their place in `RtsReplay.pieces`, and to a side by its seat, with -1 for none.
+Points and *tracks* are as in `replay`, but a piece's tracks begin at its `first_frame`. Pieces
+refer to each other by their place in `RtsReplay.pieces`, and to a side by its seat; -1 is none.
 """
 
 from dataclasses import dataclass

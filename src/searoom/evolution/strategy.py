@@ -14,14 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import Document, Whole
+from searoom._files import Document, Number, Whole
 from searoom._seeds import game_seeds, generator
 from searoom.evolution.method import Champion, Generation, Genomes, Outcomes, Script, Trial
 from searoom.evolution.operators import best_first
 
 Floats = NDArray[np.float64]
 
-FIRST_STEP, LARGEST_STEP = 0.25, 0.6
+LARGEST_STEP = 0.6
 # A search begins with this many populations' worth of uniformly random candidates.
 SURVEY = 3
 PLAY_OFF_EVERY = 6
@@ -35,15 +35,16 @@ MARGIN = 0.05
 class StrategySettings(Document):
     population: Whole = Field(default=16, ge=4, le=MAX_POPULATION)
     starts: Whole = Field(default=1, ge=1, le=1000)  # seeds that a generation shares
+    step: Number = Field(default=0.25, ge=1e-6, le=0.5)  # of each gene's range, at the start
     play_off: Whole = Field(default=12, ge=1, le=10_000)  # seeds that decide the champion
 
 
 class Cloud:
     """A normal distribution: centre + step × shape · z, where z is standard normal."""
 
-    def __init__(self, centre: Floats, population: int) -> None:
+    def __init__(self, centre: Floats, step: float, population: int) -> None:
         size = len(centre)
-        self.centre, self.step, self.shape = centre, FIRST_STEP, np.eye(size)
+        self.centre, self.step, self.shape = centre, step, np.eye(size)
         self._drift = np.zeros(size)
         ranks = np.arange(population // 2, 0, -1)
         self._weights = ranks / ranks.sum()
@@ -111,7 +112,11 @@ class Strategy:
     def _search(self, population: int) -> Script:
         start = yield from self._survey(population)
         cloud, stalls = (
-            Cloud(((start + 0.5) / self._levels + MARGIN) / (1 + 2 * MARGIN), population),
+            Cloud(
+                ((start + 0.5) / self._levels + MARGIN) / (1 + 2 * MARGIN),
+                self._settings.step,
+                population,
+            ),
             0,
         )
         anchor = start
@@ -135,7 +140,8 @@ class Strategy:
         order = best_first((yield from self._judge(genomes)))
         if is_first:
             yield Champion(genomes[order[0]])  # until the play-off against the defaults is over
-        return (yield from self._play_off(list(genomes[order[:2]])))
+        rivals = [*genomes[order[:2]], *([self._champion] if is_first else [])]
+        return (yield from self._play_off(rivals))
 
     def _generation(
         self, cloud: Cloud, population: int
@@ -153,25 +159,29 @@ class Strategy:
         return best
 
     def _judge(self, genomes: Genomes) -> Generator[Trial | Generation, Outcomes, Floats]:
-        fitness = yield from self._play(genomes, self._settings.starts)
+        fitness: Floats = (yield from self._play(genomes, self._settings.starts)).mean(axis=1)
         yield Generation(genomes[fitness.argmax()], fitness.max(), fitness.mean())
         return fitness
 
     def _play_off(self, rivals: list[Genomes]) -> Generator[Trial | Champion, Outcomes, Genomes]:
         """Set rivals against the champion on fresh seeds, and return the best of the rivals."""
         field = list({g.tobytes(): g for g in [self._champion, *rivals]}.values())
-        fitness = yield from self._play(np.array(field), self._settings.play_off)
-        scores = {genome.tobytes(): score for genome, score in zip(field, fitness, strict=True)}
-        self._champion = field[fitness.argmax()]
+        scores = yield from self._play(np.array(field), self._settings.play_off)
+        leads = scores - scores[0]
+        # A rival must lead by a standard error, or luck would often unseat a better champion.
+        doubt = leads.std(axis=1) / math.sqrt(max(leads.shape[1] - 1, 1))
+        self._champion = field[(leads.mean(axis=1) - doubt).argmax()]
         yield Champion(self._champion)
-        return max(rivals, key=lambda genome: scores[genome.tobytes()])
+        means = {g.tobytes(): mean for g, mean in zip(field, scores.mean(axis=1), strict=True)}
+        return max(rivals, key=lambda genome: means[genome.tobytes()])
 
     def _play(self, genomes: Genomes, starts: int) -> Generator[Trial, Outcomes, Floats]:
+        """Return scores as [genome, seed]."""
         seeds = game_seeds(self._seed, "training", self._seeds_used, starts)
         self._seeds_used += starts
         outcomes = yield Trial(genomes, seeds)
-        fitness: Floats = outcomes["score"].mean(axis=1)
-        return fitness
+        scores: Floats = outcomes["score"]
+        return scores
 
     def _genomes(self, points: Floats) -> Genomes:
         """Fold points back into the cube as a mirror would."""

@@ -27,8 +27,6 @@ from searoom.imai.strength import copy_force, join, ratio_of_strength
 HORIZON, SPENDING = 120.0, 30.0
 # Even an objective that has enough keeps this share of its pull: units will be lost.
 SATED = 0.05
-# The share of a building's benefit that reaches its prerequisite.
-DISCOUNT = 0.9
 
 
 @large_kernel
@@ -45,9 +43,17 @@ def chain_objectives(mind: Mind) -> None:
     want_resources(mind, best)
     for _ in range(3):
         for kind in range(len(mind.kinds)):
-            needed = first_missing(mind, kind)
-            if mind.kinds[kind].role == BUILDING and needed != NONE:
-                raise_to(mind, FIRST_KIND + kind, needed, DISCOUNT * mind.states[kind].benefit)
+            if mind.kinds[kind].role == BUILDING:
+                want_prerequisite(mind, kind)
+
+
+@kernel
+def want_prerequisite(mind: Mind, kind: int) -> None:
+    """The two must be bought together, so the first takes its price's share of the benefit."""
+    needed = first_missing(mind, kind)
+    if needed != NONE and seconds_to_afford(mind, kind) <= 2 * mind.status[0].patience:
+        share = mind.kinds[needed].value / (mind.kinds[needed].value + mind.kinds[kind].value)
+        raise_to(mind, FIRST_KIND + kind, needed, share * mind.states[kind].benefit)
 
 
 @kernel
@@ -162,6 +168,16 @@ def affordable_rate(mind: Mind, kind: int) -> float:
             supply = status.income[resource] + status.stock[resource] / SPENDING
             rate = min(rate, supply / mind.kinds[kind].cost[resource])
     return rate * mind.kinds[kind].value
+
+
+@kernel
+def seconds_to_afford(mind: Mind, kind: int) -> float:
+    status, wait = mind.status[0], 0.0
+    for resource in range(MAX_RESOURCES):
+        cost = mind.kinds[kind].cost[resource]
+        if cost > 0 and cost > status.stock[resource]:
+            wait = max(wait, (cost - status.stock[resource]) / (status.income[resource] + 1e-9))
+    return wait
 
 
 @kernel

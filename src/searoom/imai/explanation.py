@@ -17,18 +17,26 @@ from searoom.imai.sight import read_entities, zone
 from searoom.imai.state import (
     FIRST_KIND,
     FIRST_RESOURCE,
+    NO_BUILDER,
+    NO_PLACE,
     NONE,
     ORDERED,
     SAVING,
     TASKS,
-    WAITING,
+    TOO_DEAR,
     Mind,
 )
 from searoom.spatial.tree import nodes
 from searoom.spatial.tree.formula import spelt_out
 from searoom.spatial.tree.program import Program
 
-_FATES = {ORDERED: "ordered", SAVING: "saving up", WAITING: "no builder, place or money"}
+_FATES = {
+    ORDERED: "ordered",
+    SAVING: "saving up",
+    TOO_DEAR: "too dear for now",
+    NO_BUILDER: "builders busy",
+    NO_PLACE: "no room",
+}
 
 
 def explain(genome: Genome, mind: Mind, bearings: Bearings, views: Sequence[View]) -> Decision:

@@ -25,15 +25,15 @@ FORMAT = 1
 PER_TASK = {
     "threshold": (0.2, 3, (1.3, 0.6, 1.0)),  # the least ratio of strength that is feasible
     "enough": (1, 3, (1.6, 2.0, 1.4)),  # times the threshold: more strength adds no benefit
-    "caution": (0, 8, (2.0, 0.5, 0.1)),  # unseen resistance, in average units
+    "caution": (0, 8, (2.0, 0.5, 0.3)),  # unseen resistance, in average units
     "reinforcements": (0, 1, (0.3, 0.1, 0.0)),  # the share of the enemy's other units expected
-    "size": (0, 1, (0.5, 0.5, 0.0)),  # the kind of unit wanted, from the weakest to the strongest
-    "fussiness": (0, 1, (0.2, 0.2, 0.2)),  # how much a kind of another size loses in matching
+    "size": (0, 1, (0.5, 0.5, 0.3)),  # the kind of unit wanted, from the weakest to the strongest
+    "fussiness": (0, 1, (0.2, 0.2, 0.3)),  # how much a kind of another size loses in matching
 }
 GENERAL = {
-    "resistance_radius": (5, 20, 11),
-    "travel": (0, 4, 1),  # what half a minute's voyage adds to a unit's cost
-    "loyalty": (0, 2, 0.6),  # the bonus for keeping to an objective
+    "resistance_radius": (5, 20, 13),
+    "travel": (0, 8, 3),  # what half a minute's voyage adds to a unit's cost
+    "loyalty": (0, 2, 1.0),  # the bonus for keeping to an objective
     "group_size": (1, 8, 4),
     "patience": (0, 60, 15),  # the seconds for which it will save up
     "standards": (0, 1, 0.5),  # it buys nothing worse than this share of the best buy

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+import searoom.imai.state as state
 from searoom._kernel import Records, columns, new_records
 from searoom.arena.catalogue import ROLES, Catalogue
 from searoom.arena.orders import Order
 from searoom.arena.view import View
-from searoom.imai import state
 from searoom.imai.bearings import Bearings, study, take_bearings
 from searoom.imai.genome import GENERAL, PER_TASK, Genome
 from searoom.imai.spending import MAX_PURCHASES

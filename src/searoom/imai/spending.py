@@ -10,9 +10,9 @@ from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.view import Entity
 from searoom.imai.allocator import allocate_groups, order_groups
-from searoom.imai.chaining import best_buy, chain_objectives, merit
+from searoom.imai.chaining import best_buy, chain_objectives, merit, seconds_to_afford
 from searoom.imai.resources import take_stock
-from searoom.imai.state import NONE, ORDERED, SAVING, WAITING, Mind
+from searoom.imai.state import NO_BUILDER, NO_PLACE, NONE, ORDERED, SAVING, TOO_DEAR, Mind
 
 MAX_PURCHASES = 16
 # A builder is free below this many seconds of work in hand. More would tie money up.
@@ -47,8 +47,9 @@ def spend(mind: Mind, entities: Records[Entity]) -> None:
             break
         state, builder = mind.states[kind], free_builder(mind, entities, kind)
         wait = seconds_to_afford(mind, kind)
-        if builder == NONE or wait > status.patience or (wait == 0 and not has_place(mind, kind)):
-            state.fate, state.is_available = state.fate or WAITING, False
+        obstacle = TOO_DEAR if wait > status.patience else NO_BUILDER if builder == NONE else 0
+        if obstacle or (wait == 0 and not has_place(mind, kind)):
+            state.fate, state.is_available = state.fate or obstacle or NO_PLACE, False
             continue
         for resource in range(MAX_RESOURCES):
             status.stock[resource] -= mind.kinds[kind].cost[resource]
@@ -69,16 +70,6 @@ def best_open_objective(mind: Mind) -> int:
             if bid > highest:
                 best, highest = kind, bid
     return best
-
-
-@kernel
-def seconds_to_afford(mind: Mind, kind: int) -> float:
-    status, wait = mind.status[0], 0.0
-    for resource in range(MAX_RESOURCES):
-        cost = mind.kinds[kind].cost[resource]
-        if cost > 0 and cost > status.stock[resource]:
-            wait = max(wait, (cost - status.stock[resource]) / (status.income[resource] + 1e-9))
-    return wait
 
 
 @large_kernel

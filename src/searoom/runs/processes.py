@@ -5,6 +5,8 @@ So lambdas and notebooks work, and a script needs no `__main__` guard.
 """
 
 import contextlib
+import functools
+import io
 import os
 import signal
 import threading
@@ -96,15 +98,32 @@ class Processes:
             self._pool = None
 
 
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Sends a script's `functools.cache` functions by value, as it does its plain ones."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, _CachedFunction) and thing.__module__ == "__main__":
+            return _cached, (thing.__wrapped__, thing.cache_parameters())
+        return super().reducer_override(thing)
+
+
+_CachedFunction: Any = type(functools.cache(len))
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
 def _pack(function: Callable[[Any], Any]) -> bytes:
+    parcel = io.BytesIO()
     try:
-        parcel: bytes = cloudpickle.dumps(function)
+        _Pickler(parcel).dump(function)
     except Exception as error:
         raise InputError(
             f"The function cannot be sent to other processes: {error}. Make what it uses inside "
             "it, or pass workers=1."
         ) from None
-    return parcel
+    return parcel.getvalue()
 
 
 def _start_worker(parcel: bytes, parent: int) -> None:

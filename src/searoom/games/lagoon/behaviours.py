@@ -98,6 +98,10 @@ def push_away(piece: Piece, other: Piece, overlap: float) -> None:
     nudge = 1e-6 if piece.id > other.id else -1e-6
     across = piece.x - other.x + nudge * piece.heading_x
     away_x, away_y = direction(across, piece.y - other.y + nudge * piece.heading_y)
+    against = min(away_x * piece.heading_x + away_y * piece.heading_y, 0.0)
+    if piece.speed > 0 and not other.is_ship:
+        # A building turns a ship aside but never holds it back, or two could form a trap.
+        away_x, away_y = away_x - against * piece.heading_x, away_y - against * piece.heading_y
     piece.push_x = min(max(piece.push_x + away_x * overlap * share, -MAX_PUSH), MAX_PUSH)
     piece.push_y = min(max(piece.push_y + away_y * overlap * share, -MAX_PUSH), MAX_PUSH)
 

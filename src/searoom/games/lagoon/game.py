@@ -35,7 +35,7 @@ class LagoonGame:
     scenario_folder: ClassVar[Path] = Path(__file__).with_name("scenarios")
     players: ClassVar[Mapping[str, str]] = {
         "rusher": "An IMAI that masses cheap boats and goes for the enemy's base early.",
-        "defender": "An IMAI that expands, fortifies, builds big ships, and attacks when far ahead.",
+        "defender": "An IMAI that expands, digs in, builds big ships, and attacks late.",
         "balanced": "An IMAI that keeps capturing, and presses every advantage.",
         "scripted": "A rule-based player that shares no code with the IMAI.",
         "random": "An IMAI with a random genome, new in each game.",
