@@ -1,7 +1,7 @@
 """Tune a built-in IMAI within the bounds of its style, and write its file.
 
-Usage: lagoon_presets.py STYLE [GAMES]. The files were made in the order rusher, defender, balanced,
-since each trains against those before it.
+Usage: lagoon_presets.py STYLE [GAMES]. The search starts from the file as it is, and plays against
+the other built-in players as they are.
 """
 
 import dataclasses
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 import searoom
+from searoom._files import read_json
 from searoom.arena.match import Entrant
 from searoom.games.contract import Game
 from searoom.games.lagoon.game import PRESETS
@@ -49,6 +50,7 @@ STYLES: dict[str, tuple[str, tuple[str, ...], dict[str, tuple[float, float]]]] =
             **dict.fromkeys(("attack.size", "defend.size"), (0.75, 1)),
             **dict.fromkeys(("attack.fussiness", "defend.fussiness"), (0.5, 1)),
             **dict.fromkeys(("technology", "fortify", "defend.sites"), (2, 4)),
+            "patience": (15, 60),
             "attack.threshold": (2, 3),
             "attack.caution": (5, 8),
             "attack.reinforcements": (0.7, 1),
@@ -61,21 +63,17 @@ STYLES: dict[str, tuple[str, tuple[str, ...], dict[str, tuple[float, float]]]] =
     ),
     "balanced": (
         "Captures points all game long, assaults the enemy's too, and presses its advantage.",
-        ("random", "rusher", "defender", "defender", "scripted"),
+        ("rusher", "defender", "scripted", "scripted"),
         {
-            **dict.fromkeys(("capture.neutral", "capture.enemy"), (1, 4)),
-            "attack.production": (0.5, 4),
+            **dict.fromkeys(("capture.neutral", "capture.enemy"), (0.8, 4)),
+            "attack.production": (0.5, 3),
             "attack.threshold": (0.8, 2),
             "attack.distance": (0, 0.8),
+            **dict.fromkeys(("attack.size", "defend.size"), (0.35, 0.8)),
         },
     ),
 }
 
-# Where a search starts, if not from the genes' defaults.
-HINTS = {
-    "defender": {"technology": 3, "patience": 30, "capture.size": 0.2, "defend.alarm": 0.5},
-    "balanced": {"capture.neutral": 1.3, "capture.enemy": 1, "attack.units": 1.5, "economy": 1.5},
-}
 
 
 @functools.cache
@@ -96,10 +94,10 @@ def score(opponents: tuple[str, ...], values: dict[str, Any], seed: int) -> floa
 
 def main(style: str, games: str = "3500") -> None:
     about, opponents, bounds = STYLES[style]
-    genes = []
+    genes, start = [], Genome.from_document(read_json(PRESETS / f"{style}.json"), style).values
     for gene in GENES:
         low, high = bounds.get(gene.name, gene.extremes)
-        default = min(max(HINTS.get(style, {}).get(gene.name, gene.default), low), high)
+        default = min(max(start[gene.name], low), high)
         genes.append(dataclasses.replace(gene, low=low, high=high, default=default))
     with tempfile.TemporaryDirectory() as folder:
         settings = {"starts": 4, "play_off": 40, "step": 0.12}

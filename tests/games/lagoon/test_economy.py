@@ -27,9 +27,9 @@ def refused(match):
     return match.outcome["refused_orders"][0, 0]
 
 
-def test_a_point_is_taken_after_six_seconds_and_then_pays():
+def test_a_point_is_taken_after_eight_seconds_and_then_pays():
     match = with_fleets(lagoon(points=[(50, 30)]), ["scout"], [])
-    match.advance(55)
+    match.advance(75)
     assert match.outcome["points_held"].tolist() == [[0, 0]]
     match.advance(5)
     before = match.observe(0).stock - match.observe(1).stock
@@ -91,7 +91,7 @@ def test_a_queue_holds_five_and_only_what_its_yard_can_make():
     tell(match, 0).build(0, "shipyard", (8, 3))
     match.advance(150)
     orders, yard = tell(match, 0), place_of(match, "shipyard")
-    for kind in ("cruiser", "frigate", *["scout"] * 6):
+    for kind in ("cruiser", "turret", *["scout"] * 6):
         orders.train(yard, kind)
     assert refused(match) == 3
     assert match.observe(0).entities[yard]["queued"] == 5

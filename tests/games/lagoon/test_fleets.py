@@ -66,7 +66,7 @@ def test_land_blocks_fire():
     game = lagoon(land=land, size=None, bases=[(1, 1), (38, 28)])
     match = with_fleets(game, ["destroyer"], ["destroyer"], places=((17, 20), (23, 20)))
     match.advance(100)
-    assert match.outcome["army_value"].tolist() == [[620, 620]]
+    assert match.outcome["army_value"].tolist() == [[540, 540]]
 
 
 @pytest.mark.parametrize("name", MAPS)

@@ -68,7 +68,7 @@ def test_income_can_win_a_game_that_conquest_gives_to_the_side_that_holds_the_se
     outcome = finish(match)
     assert (outcome["winner"], outcome["seconds"]) == (winner, 600)
     assert outcome["total_income"][1] > outcome["total_income"][0]
-    assert (outcome["points_held"].tolist(), outcome["army_value"].tolist()) == ([1, 0], [180, 0])
+    assert (outcome["points_held"].tolist(), outcome["army_value"].tolist()) == ([1, 0], [155, 0])
 
 
 @pytest.mark.parametrize("rule", ["income", "conquest"])
