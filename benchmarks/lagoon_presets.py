@@ -75,7 +75,6 @@ STYLES: dict[str, tuple[str, tuple[str, ...], dict[str, tuple[float, float]]]] =
 }
 
 
-
 @functools.cache
 def game_on(name: str) -> Game:
     return open_scenario(f"lagoon/{name}")

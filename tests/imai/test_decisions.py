@@ -18,6 +18,9 @@ from searoom.spatial import Entities, World
 
 from fleets import lagoon, with_fleets
 
+# One scout will do for a capture.
+BOLD = {"capture.caution": 0, "capture.size": 0}
+
 
 def turn(view, player=None, **genes):
     """Run one whole loop on one view. Return the orders and the reasons."""
@@ -44,7 +47,7 @@ def midgame(seed=0, seconds=200):
 
 
 def test_benefit_flows_from_a_capture_to_a_scout_to_a_shipyard_to_gathering():
-    given, decision = turn(open_scenario("lagoon/classic").start(0, 0).observe(0))
+    given, decision = turn(open_scenario("lagoon/classic").start(0, 0).observe(0), **BOLD)
     links = {
         (decision.goals[link.source].label, decision.goals[link.target].label)
         for link in decision.links
@@ -80,6 +83,7 @@ def test_its_trees_give_the_maps_that_the_spatial_toolkit_gives(seed):
     )
     for name in ("strength", "value"):
         table[name] *= things["health"] / kinds["health"]
+    table["build_reach"] *= (things["progress"] >= 1) | (kinds["role"] > BUILDING)
     sides = np.array(["own", "enemy", "neutral"])[things["side"]]
     entities = Entities(
         np.column_stack([things["x"], things["y"]]), sides, np.array(ROLES)[kinds["role"]], **table
@@ -140,11 +144,15 @@ def test_it_does_not_change_its_mind_when_nothing_has_changed():
 
 def test_it_keeps_to_an_objective_though_another_becomes_a_little_better():
     def second_choice(loyalty):
-        game, player = lagoon(points=[(40, 10), (10, 40)]), Imai(Genome({"loyalty": loyalty}))
+        game, player = (
+            lagoon(points=[(40, 10), (10, 40)]),
+            Imai(Genome({"loyalty": loyalty, **BOLD})),
+        )
         for place in ((27, 23), (23, 27)):
             view = with_fleets(game, ["scout"], [], places=(place, place)).observe(0)
             entities = view.entities.copy()
             entities[["x", "y"]][1] = place
+            entities.flags.writeable = False
             _, decision = turn(dataclasses.replace(view, entities=entities), player)
         return decision.goals[decision.groups[0].goal].point
 
@@ -179,6 +187,7 @@ def tile_game():
     ]
     things["id"], things["alive"], things["progress"], things["making"] = range(7), True, 1, -1
     things["health"] = columns(kinds)["health"][things["kind"]]
+    things.flags.writeable = columns(kinds).flags.writeable = False
     names = ("a", "b", "c", "d", "e")
     return View(
         0,

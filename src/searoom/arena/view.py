@@ -24,7 +24,7 @@ class Entity:
     speed: float  # cells per second
     health: float
     range: float
-    progress: float  # the share that is built; for a site, how far a capture has come
+    progress: float  # the share that is built; for a site, a capture: + for seat 0, − for seat 1
     queued: int  # things that it has been paid to make
     making: int  # the kind of the first of them, or -1
     alive: bool

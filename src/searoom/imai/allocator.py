@@ -6,7 +6,7 @@ again and again.
 """
 
 from searoom._kernel import Records, kernel, large_kernel
-from searoom.arena.catalogue import DEPOSIT, UNIT
+from searoom.arena.catalogue import DEPOSIT
 from searoom.arena.orders import ATTACK_MOVE, GATHER
 from searoom.arena.orders import MOVE as JUST_MOVE
 from searoom.arena.view import Entity
@@ -181,7 +181,7 @@ def objective_of(mind: Mind, entity: Entity) -> int:
     if not (entity.alive and entity.side == mind.status[0].seat):
         return NONE
     told = mind.memory[entity.id % MEMORY]
-    is_grouped = told.id == entity.id and mind.kinds[entity.kind].role == UNIT
+    is_grouped = told.id == entity.id and entity.making == NONE
     return mind.groups[told.group].objective if is_grouped else NONE
 
 

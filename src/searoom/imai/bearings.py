@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._kernel import columns
-from searoom.arena.catalogue import SITE, UNIT, Catalogue
+from searoom.arena.catalogue import BUILDING, SITE, UNIT, Catalogue
 from searoom.imai.trees import ATTRIBUTES, INPUTS
 from searoom.spatial.grid import Grid
 from searoom.spatial.maps import walking_distances
 
 # The trees run on about this many cells a side, whatever the game's own grid.
 MAP_SIDE = 32
+# The least distance between buildings, which leaves units room to pass.
+LANE = 2.9
 
 Cell = tuple[int, int]
 
@@ -75,12 +77,14 @@ def study(catalogue: Catalogue) -> Traits:
     income = np.array([math.fsum(row) for row in kinds["income"]])
     is_producer = np.bitwise_or.reduce(kinds["built_by"][is_unit]) >> np.arange(count) & 1 == 1
     unit_value = _typical(kinds["value"][is_unit])
+    widest = kinds["radius"].max(initial=0, where=kinds["role"] == BUILDING)
     table = {
         "strength": strength / _typical(strength[is_unit]),
         "value": kinds["value"] / unit_value,
         "income": income / (income.max() or 1),
         "production": is_producer,
         "vital": kinds["vital"],
+        "clearance": np.maximum(kinds["radius"] + widest + 0.1, LANE),
         "build_reach": kinds["build_reach"],
     }
     sizes = (strength[is_unit] < strength[:, None]).sum(axis=1) / max(is_unit.sum() - 1, 1)

@@ -200,7 +200,9 @@ def want_resources(mind: Mind, best: float) -> None:
         tightest = max(tightest, status.priority[resource])
     for resource in range(MAX_RESOURCES):
         scarcity = status.priority[resource] / tightest if tightest > 0 else 0.0
-        status.priority[resource] = best * (scarcity * scarcity + status.thrift)
+        status.priority[resource] = worth_of(mind, resource, best) * (
+            scarcity * scarcity + status.thrift
+        )
         for kind in range(len(mind.kinds)):
             flow = status.economy * status.priority[resource] * mind.kinds[kind].income[resource]
             flow *= min(HORIZON, max(status.time_left - mind.kinds[kind].build_time, 0.0))
@@ -210,6 +212,18 @@ def want_resources(mind: Mind, best: float) -> None:
             ):
                 mind.flows[FIRST_RESOURCE + resource, FIRST_KIND + kind] = flow
                 mind.states[kind].benefit += flow
+
+
+@kernel
+def worth_of(mind: Mind, resource: int, best: float) -> float:
+    """With nothing to train, a resource that never comes in is worth what is waiting for it."""
+    status, worth = mind.status[0], best
+    if best == 0 and status.income[resource] == 0:
+        for kind in range(len(mind.kinds)):
+            is_short = mind.kinds[kind].cost[resource] > status.stock[resource]
+            if mind.states[kind].is_available and is_short:
+                worth = max(worth, merit(mind, kind))
+    return worth
 
 
 @large_kernel

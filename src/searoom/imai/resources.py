@@ -9,13 +9,12 @@ from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
 from searoom.arena.view import Entity
 from searoom.imai.sight import distance, read_entities, zone
-from searoom.imai.state import BUILD, MAX_GROUPS, MEMORY, MOST, NONE, Mind, Recollection, Sight
+from searoom.imai.state import BUILD, MAX_GROUPS, MEMORY, NONE, Mind, Recollection, Sight
 from searoom.spatial._filters import copy_line
 
 GROUP_RADIUS = 6.0
 # Objectives of one task that lie closer than this are the same objective.
 SAME_PLACE = 4.0
-BUILD_SPACING = 3.0
 
 
 @large_kernel
@@ -24,10 +23,8 @@ def identify_resources(mind: Mind, sight: Sight, entities: Records[Entity]) -> N
     take_stock(mind, entities)
     form_groups(mind, entities)
     read_entities(mind, sight, entities)
-    status.build_points = zone(mind, sight, BUILD, len(entities), BUILD_SPACING, MOST[BUILD])
-    for place in range(status.build_points):
-        status.build_x[place] = sight.zoning.zones[place].x
-        status.build_y[place] = sight.zoning.zones[place].y
+    status.has_build_point = zone(mind, sight, BUILD, len(entities), 0.0, 1) > 0
+    status.build_x, status.build_y = sight.zoning.zones[0].x, sight.zoning.zones[0].y
     for row in range(len(sight.build_map)):
         copy_line(sight.build_map[row], sight.slots[0, row])
 
@@ -64,7 +61,8 @@ def form_groups(mind: Mind, entities: Records[Entity]) -> None:
     status = mind.status[0]
     status.groups = 0
     for entity in entities:
-        if entity.alive and entity.side == status.seat and mind.kinds[entity.kind].role == UNIT:
+        is_free_unit = mind.kinds[entity.kind].role == UNIT and entity.making == NONE
+        if entity.alive and entity.side == status.seat and is_free_unit:
             told = mind.memory[entity.id % MEMORY]
             if told.id != entity.id:
                 told.id, told.task = entity.id, NONE

@@ -30,7 +30,9 @@ def read_entities(mind: Mind, sight: Sight, entities: Records[Entity]) -> None:
             if entity.alive and leaf.sides >> side & leaf.roles >> kind.role & 1:
                 weight = 1.0 if leaf.weight == NONE else attributes[leaf.weight]
                 weight *= condition if 0 <= leaf.weight < CONDITIONAL else 1.0
-                scale = 1.0 if leaf.radius_by == NONE else attributes[leaf.radius_by] * is_ready
+                scale = 1.0 if leaf.radius_by == NONE else attributes[leaf.radius_by]
+                # The last attribute is the reach for building, which a foundation lacks.
+                weight *= is_ready or leaf.weight != len(attributes) - 1
                 scene.radii[row, place] = leaf.radius * scale
             scene.weights[row, place] = weight
 

@@ -12,7 +12,7 @@ from searoom.arena.view import Entity
 from searoom.imai.allocator import allocate_groups, order_groups
 from searoom.imai.chaining import best_buy, chain_objectives, merit, seconds_to_afford
 from searoom.imai.resources import take_stock
-from searoom.imai.state import NO_BUILDER, NO_PLACE, NONE, ORDERED, SAVING, TOO_DEAR, Mind
+from searoom.imai.state import MEMORY, NO_BUILDER, NO_PLACE, NONE, ORDERED, SAVING, TOO_DEAR, Mind
 
 MAX_PURCHASES = 16
 # A builder is free below this many seconds of work in hand. More would tie money up.
@@ -58,6 +58,9 @@ def spend(mind: Mind, entities: Records[Entity]) -> None:
             saved_for = kind if saved_for == NONE else saved_for
         else:
             place_order(mind, builder, kind)
+            # A unit that builds leaves its group, or it would be sent elsewhere too.
+            if mind.kinds[entities[builder].kind].role == UNIT:
+                mind.memory[entities[builder].id % MEMORY].id = NONE
     status.saving_for = saved_for
 
 
@@ -106,8 +109,8 @@ def has_place(mind: Mind, kind: int) -> bool:
     status, state = mind.status[0], mind.states[kind]
     if mind.kinds[kind].role == UNIT or state.place_x < math.inf:
         return True
-    state.place_x, state.place_y = status.build_x[0], status.build_y[0]
-    has_one, status.build_points = status.build_points > 0, 0
+    state.place_x, state.place_y = status.build_x, status.build_y
+    has_one, status.has_build_point = status.has_build_point, False
     return has_one
 
 

@@ -14,9 +14,9 @@ from searoom.spatial.tree._interpreter import Instruction, Scene
 NONE = -1
 TASKS = ("attack", "defend", "capture", "move")
 ATTACK, DEFEND, CAPTURE, MOVE, BUILD = range(5)
-# The most objectives of each task, in the order of TASKS; and then the most build points.
-MOST = (4, 4, 8, 1, 3)
-MAX_OBJECTIVES = sum(MOST[:4])
+# The most objectives of each task, in the order of TASKS.
+MOST = (4, 4, 8, 1)
+MAX_OBJECTIVES = sum(MOST)
 MAX_GROUPS = 64
 # Units are remembered by their ids, modulo this. A clash loses one unit's memory and no more.
 MEMORY = 4096
@@ -123,9 +123,9 @@ class Status:
     objectives: int
     groups: int
     bids: int
-    build_points: int
-    build_x: ByTask
-    build_y: ByTask
+    has_build_point: bool  # the best one, until it is spent
+    build_x: float
+    build_y: float
     saving_for: int
     orders: int
 

@@ -9,7 +9,7 @@ from searoom.spatial.tree.nodes import Constant, Influence, Input, Terrain, Tree
 
 SIDES = ("own", "enemy", "neutral")
 # Strength and value are in average units, and fall with health. Income is 1 for the best there is.
-ATTRIBUTES = ("strength", "value", "income", "production", "vital", "build_reach")
+ATTRIBUTES = ("strength", "value", "income", "production", "vital", "clearance", "build_reach")
 # The length of the voyage from each home, as a share of the voyage between the two.
 INPUTS = ("from home", "from enemy")
 FROM_HOME, FROM_ENEMY = map(Input, INPUTS)
@@ -90,7 +90,9 @@ def _build() -> Tree:
     reach = Influence(
         "own", radius=0.95, radius_by="build_reach", falloff="constant", weight="build_reach"
     )
-    taken = Influence(kind=("building", *ASSETS), radius=2.9, falloff="constant")
+    taken = Influence(
+        kind=("building", *ASSETS), radius=1, radius_by="clearance", falloff="constant"
+    )
     allowed = (reach.named("reach") >= 1) * (1 - (taken.named("taken") >= 1)) * Terrain()
     shelter = 9 + 0.1 * Terrain().smooth() - 3 * FROM_HOME + FROM_ENEMY
     return allowed.named("allowed") * maximum(shelter, 0.1).named("shelter")

@@ -61,6 +61,15 @@ def test_an_ordered_attack_hunts_down_its_target_past_a_better_one():
     assert match.observe(0).entities["kind"][ships(match, 1)].tolist() == [1]
 
 
+def test_a_squad_whose_target_sinks_at_once_stays_there():
+    match = with_fleets(open_sea(), ["cruiser"] * 8, ["scout"], places=((50, 30), (52, 30)))
+    tell(match, 0).attack(ships(match, 0), ships(match, 1)[0])
+    match.advance(5)
+    assert len(ships(match, 1)) == 0
+    match.advance(300)
+    assert np.hypot(*(places(match) - (52, 30)).T).max() < 10
+
+
 def test_land_blocks_fire():
     land = [("." * 20 + "#" + "." * 19 if row else "." * 40) for row in range(30)]
     game = lagoon(land=land, size=None, bases=[(1, 1), (38, 28)])

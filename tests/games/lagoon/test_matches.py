@@ -91,7 +91,7 @@ def test_the_seed_varies_hits_even_with_no_jitter_and_workers_change_nothing():
         searoom.match("lagoon/open", "random", "scripted", games=9, workers=n) for n in (1, 3)
     )
     assert one == three
-    assert list(one.means) == ["total_income", "points_held", "army_value"]
+    assert list(one.means) == ["total_income", "points_held", "army_value", "refused_orders"]
     game = open_scenario("lagoon/open")
     outcomes = game.play([game.builtin_player("balanced", 0)] * 2, SEEDS[:4], 0)
     assert len({outcome.tobytes() for outcome in outcomes}) == 4

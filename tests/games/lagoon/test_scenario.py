@@ -83,12 +83,17 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(tmp_path, text):
         ),
         ("conquest", "conqest", "rule: should be 'income' or 'conquest'"),
         ("mirror = true", "generate = { seed = 1 }", "generate: makes the land"),
-        ("cost", "cots", r'ships.scout: unknown key "cots". Did you mean "cost"'),
+        ("cost", "cots", '"cots" is unknown.* Did you mean "cost"'),
         ("oil", "oli", r'ships.scout.cost: "oli" is unknown. Did you mean "oil"'),
         ("90.0", "0", "Give it a price"),
-        ("ships.scout]", "ships.scuot]", "ships.scuot.build_time: is missing"),
+        ("ships.scout]", "ships.scuot]", 'Did you mean "scout"'),
         ("cost = { oil = 90.0 }", 'built_by = "shipyrd"', 'Did you mean "shipyard"'),
         ("cost = { oil = 90.0 }", 'armour = "ligth"', 'no factor for the armour "ligth" of scout'),
+        (
+            "ships.scout]\ncost = { oil",
+            "weapons.rockets]\nagainst = { ligth",
+            'Did you mean "light"',
+        ),
         ("mirror", 'catalogue = "lost.toml"\nmirror', "lost.toml: cannot be read"),
     ],
     ids=lambda text: text[:20],
@@ -115,6 +120,23 @@ speed = 2
     players = [game.builtin_player(name, 0) for name in ("balanced", "scripted")]
     made = game.play(players, np.arange(3, dtype=np.uint64), 1)["made"]
     assert made[:, :, game.catalogue.names.index("monitor")].min() > 0
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"start": {"stock": {"power": 0}}, "buildings": {"headquarters": {"income": {"power": 0}}}},
+        {"buildings": {"shipyard": {"radius": 2.5}}},
+        {"buildings": {"generator": {"built_by": "shipyard"}}},
+    ],
+    ids=["power only from generators", "wide yards", "another builder"],
+)
+def test_the_opponents_cope_with_other_economies(changes):
+    game = lagoon(size=(64, 64), bases=[(12, 12), (51, 51)], points=[(32, 32)], changes=changes)
+    players = [game.builtin_player(name, 0) for name in ("balanced", "scripted")]
+    outcomes = game.play(players, np.arange(3, dtype=np.uint64), 1)
+    assert outcomes["made"][:, :, :5].sum(axis=2).min() >= 5
+    assert outcomes["refused_orders"].max() <= 3
 
 
 def test_a_side_stops_at_its_limit_of_ships():

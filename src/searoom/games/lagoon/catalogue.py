@@ -1,5 +1,6 @@
 """The catalogue file, and the table of kinds that the rules and the players read."""
 
+import difflib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -35,7 +36,7 @@ def _plain(value: Any) -> Any:
     return plain_keys(value) if isinstance(value, Mapping) else value
 
 
-Name = Annotated[str, BeforeValidator(_plain), Field(min_length=1, max_length=60)]
+Name = Annotated[str, Field(min_length=1, max_length=60), BeforeValidator(_plain)]
 Names = Annotated[list[Name], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
 Amounts = Annotated[dict[str, Annotated[Number, Field(ge=0, le=1e6)]], BeforeValidator(_plain)]
 
@@ -56,7 +57,7 @@ class Design(Document):
     limit: Whole = Field(default=MAX_SHIPS, ge=0, le=MAX_SHIPS)
     health: Number = Field(ge=1, le=1e6)
     armour: Name
-    weapon: Name | None = None
+    weapon: Annotated[Name | None, BeforeValidator(lambda name: name or None)] = None
     radius: Number = Field(ge=0.1, le=3)
     income: Amounts = Field(default_factory=dict)
 
@@ -118,6 +119,11 @@ def with_changes(
     merged = plain_keys(table)
     for key, change in plain_keys(changes).items():
         is_table = depth and isinstance(change, Mapping) and isinstance(merged.get(key), Mapping)
+        near = difflib.get_close_matches(key, list(merged), n=1, cutoff=0.75)
+        if near and key not in merged and isinstance(change, Mapping) and len(change) < 3:
+            raise ValueError(
+                f'"{key}" is unknown, and too short to be new. Did you mean "{near[0]}"?'
+            )
         merged[key] = with_changes(merged[key], change, depth - 1) if is_table else change
     return merged
 
@@ -195,6 +201,8 @@ def _arm(spec: Spec, name: str, place: str, file: CatalogueFile, armours: list[s
     weapon = file.weapons[name]
     spec.range, spec.accuracy = weapon.range, weapon.accuracy
     spec.reload = round(weapon.reload / PULSE_SECONDS)
+    for armour in weapon.against:
+        _place_of(armour, dict.fromkeys(armours), f"weapons.{name}.against")
     for kind, armour in enumerate(armours):
         # A weapon that lists factors lists them all, so that a misspelt armour is never ignored.
         if weapon.against and armour not in weapon.against:

@@ -59,7 +59,8 @@ def form_squad(war: War, seat: int, order: Order) -> int:
     squad.step_x = squad.step_y = -FAR
     if order.action == ATTACK:
         squad.quarry = war.lists[LIVE, order.target]
-        squad.quarry_id = war.pieces[squad.quarry].id
+        quarry = war.pieces[squad.quarry]
+        squad.quarry_id, squad.goal_x, squad.goal_y = quarry.id, quarry.x, quarry.y
     return number
 
 

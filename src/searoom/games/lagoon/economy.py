@@ -5,7 +5,7 @@ from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
 from searoom.arena.view import NEUTRAL
 from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, PULSE_SECONDS
 from searoom.games.lagoon.roster import add_piece, gap_to, launch
-from searoom.games.lagoon.state import LIVE, NOBODY, QUEUE, SHIPS, SIDE_SLOTS, Piece, War
+from searoom.games.lagoon.state import LIVE, QUEUE, SHIPS, SIDE_SLOTS, Piece, War
 from searoom.sea.pilot import is_water
 
 # A building begins with this share of its health, and gains the rest as it rises.
@@ -81,36 +81,35 @@ def work_on_ship(war: War, builder: Piece) -> None:
 @kernel
 def raise_buildings(war: War, seat: int) -> None:
     """The oldest foundations rise: as many at once as the side has builders for them."""
-    side, after, busy = war.sides[seat], -1, 0
-    while True:
-        oldest = oldest_foundation(war, seat, after)
-        if oldest == NOBODY:
-            return
-        building = war.pieces[oldest]
-        spec, after = war.rules.specs[building.kind], building.id
-        if busy < standing_among(war, seat, spec.built_by):
-            busy += 1
-            share = min(PULSE_SECONDS / spec.build_time, 1 - building.progress)
-            building.progress += share
-            building.health = min(
-                building.health + share * (1 - FOUNDATION) * spec.health, spec.health
-            )
-            if building.progress >= NEARLY:
-                building.progress = 1.0
-                side.standing[building.kind] += 1
-                side.made[building.kind] += 1
+    own = war.lists[LIVE, war.sides[seat].first : war.sides[seat].stop]
+    for slot in own:
+        piece = war.pieces[slot]
+        piece.is_rising = piece.progress < 1 and has_builder(war, piece)
+    for slot in own:
+        if war.pieces[slot].is_rising:
+            work_on_building(war, war.pieces[slot])
 
 
 @kernel
-def oldest_foundation(war: War, seat: int, after: int) -> int:
-    oldest = NOBODY
-    for place in range(war.sides[seat].first, war.sides[seat].stop):
-        slot = war.lists[LIVE, place]
-        piece = war.pieces[slot]
-        is_older = oldest == NOBODY or piece.id < war.pieces[oldest].id
-        if piece.progress < 1 and piece.id > after and is_older:
-            oldest = slot
-    return oldest
+def has_builder(war: War, foundation: Piece) -> bool:
+    side, builders, older = war.sides[foundation.side], war.rules.specs[foundation.kind].built_by, 0
+    for slot in war.lists[LIVE, side.first : side.stop]:
+        other = war.pieces[slot]
+        is_rival = war.rules.specs[other.kind].built_by & builders != 0
+        older += is_rival and other.progress < 1 and other.id < foundation.id
+    return older < standing_among(war, foundation.side, builders)
+
+
+@kernel
+def work_on_building(war: War, building: Piece) -> None:
+    side, spec = war.sides[building.side], war.rules.specs[building.kind]
+    share = min(PULSE_SECONDS / spec.build_time, 1 - building.progress)
+    building.progress += share
+    building.health = min(building.health + share * (1 - FOUNDATION) * spec.health, spec.health)
+    if building.progress >= NEARLY:
+        building.progress = 1.0
+        side.standing[building.kind] += 1
+        side.made[building.kind] += 1
 
 
 @kernel

@@ -45,7 +45,12 @@ class LagoonGame:
     default_games: ClassVar[int] = 0
     default_jitter: ClassVar[float] = 1.0
     has_chance: ClassVar[bool] = True
-    measures: ClassVar[tuple[str, ...]] = ("total_income", "points_held", "army_value")
+    measures: ClassVar[tuple[str, ...]] = (
+        "total_income",
+        "points_held",
+        "army_value",
+        "refused_orders",
+    )
     seats = 2
     task_games = 1
 

@@ -117,7 +117,7 @@ def _read_catalogue(scenario: Scenario, folder: Path) -> tuple[CatalogueFile, Re
     try:
         merged = with_changes(given, scenario.changes)
     except ValueError as error:
-        raise InputError(f"{source}: {error}.") from None
+        raise InputError(f"{source}: {error}") from None
     catalogue = CatalogueFile.checked(merged, source)
     try:
         return catalogue, new_specs(catalogue)

@@ -87,7 +87,9 @@ class _Turn:
         makers = int(np.bitwise_or.reduce(kinds["built_by"][kinds["role"] == UNIT]))
         buildings = buildings[np.argsort(kinds["value"][buildings], kind="stable")].tolist()
         yards = [kind for kind in buildings if makers >> kind & 1]
-        wishes = [(kind, 1.0) for kind in yards[:1]]
+        unearned = ~kinds["income"][self.kind[self.own]].any(axis=0)
+        wishes = [(kind, 1.0) for kind in buildings if kinds["income"][kind][unearned].any()]
+        wishes += [(kind, 1.0) for kind in yards[:1]]
         wishes += [(kind, 0.5 + minutes) for kind in buildings if kinds["income"][kind].any()]
         wishes += [(kind, minutes / 3.5) for kind in yards[1:]][: int(minutes > 3)]
         wishes += [(kind, 99) for kind in yards[:1] if self.stock[0] > 2.5 * kinds["value"][kind]]
@@ -135,7 +137,8 @@ class _Turn:
         room = self.kinds["radius"][self.kind[fixed]] + self.kinds["radius"][kind]
         free = plots[(_distances(plots, self.places[fixed]) > room).all(axis=1)]
         if len(free):
-            self.orders.build(self.base, kind, free[0])
+            able = self.ready & (self.kinds["built_by"][kind] >> self.kind & 1 == 1)
+            self.orders.build(int(able.argmax()), kind, free[0])
 
     def missions(self) -> list[tuple[NDArray[np.int64], tuple[float, float]]]:
         guns = self.enemy & self.armed

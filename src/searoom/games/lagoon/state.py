@@ -56,6 +56,7 @@ class Piece(Hull):
     pace: float
     stops: bool  # its aim is where it means to stop
     fights: bool
+    is_rising: bool  # a foundation that a builder works on in this pulse
     is_ship: bool
     alive: bool
 
