@@ -18,10 +18,10 @@ from searoom.imai import player
 
 SCENARIO, PLAYERS, GAMES = "lagoon/classic", ("rusher", "defender"), 300
 PARTS = {
-    "the simulation": (match, "advance"),
-    "resources": (player, "identify_resources"),
-    "objectives": (player, "create_objectives"),
-    "chaining and allocation": (player, "decide"),
+    "the simulation": (match, "_advance"),
+    "resources": (player, "_identify_resources"),
+    "objectives": (player, "_create_objectives"),
+    "chaining and allocation": (player, "_decide"),
 }
 
 

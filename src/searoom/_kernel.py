@@ -39,6 +39,23 @@ def large_kernel(function: Function) -> Function:
     return _compiled(function, forceinline=False)
 
 
+def pinned(compiled: Function) -> Function:
+    """Return a kernel that takes the types of its first call on trust ever after.
+
+    Numba spends microseconds under the GIL on the types of a large tuple, which other threads wait
+    for. Use this only where the caller makes sure of the types itself.
+    """
+    entry: Any = compiled if numba.config.DISABLE_JIT else None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Function, call)
+
+
 def _compiled(function: Function, *, forceinline: bool) -> Function:
     folder = _cache_folder(Path(inspect.getfile(function)).parent)
     # Numba reads this setting while it decorates, and other libraries share it.

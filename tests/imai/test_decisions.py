@@ -202,10 +202,12 @@ def tile_game():
     )
 
 
-def test_it_harvests_builds_and_trains_in_a_game_of_another_sort():
-    given, _ = turn(tile_game(), **{"capture.size": 0, "technology": 4, "standards": 0})
+def test_it_builds_trains_and_harvests_in_a_game_of_another_sort():
+    view, player = tile_game(), Imai(Genome({**BOLD, "technology": 4, "standards": 0}))
+    given, _ = turn(view, player)
     by_action = {order["action"]: order for order in given}
-    assert by_action[orders.GATHER]["target"] == 3
     assert (by_action[orders.TRAIN]["unit"], by_action[orders.TRAIN]["kind"]) == (0, 0)
-    assert by_action[orders.BUILD]["unit"] in (1, 2)
-    assert len(set(given["unit"][given["unit"] > 0])) == (given["unit"] > 0).sum()
+    assert by_action[orders.BUILD]["kind"] == 3
+    assert (given["unit"] == by_action[orders.BUILD]["unit"]).sum() == 1
+    given, _ = turn(dataclasses.replace(view, stock=np.zeros(1)), **BOLD)
+    assert 3 in given["target"][given["action"] == orders.GATHER]

@@ -31,7 +31,8 @@ class Entity:
     busy: bool  # it is under way on an order
 
 
-@dataclass(frozen=True)
+# Not frozen: that would double the cost of making one, and each is one player's alone.
+@dataclass(slots=True)
 class View:
     """One moment of a game, from one seat. The arrays are copies or read-only."""
 

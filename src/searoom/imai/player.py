@@ -4,10 +4,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from searoom._kernel import columns
-from searoom.arena.catalogue import Catalogue
+from searoom._kernel import columns, pinned, record_dtype
+from searoom.arena.catalogue import MAX_RESOURCES, Catalogue
 from searoom.arena.rts_replay import Decision
-from searoom.arena.view import View
+from searoom.arena.view import Entity, View
 from searoom.errors import InputError
 from searoom.imai.explanation import explain
 from searoom.imai.genome import Genome
@@ -17,6 +17,10 @@ from searoom.imai.setup import MAX_ENTITIES, new_mind, new_sight
 from searoom.imai.spending import decide
 
 RESOURCES, OBJECTIVES, ALLOCATION = range(3)
+_ENTITY = record_dtype(Entity)
+_identify_resources = pinned(identify_resources)
+_create_objectives = pinned(create_objectives)
+_decide = pinned(decide)
 
 
 class Imai:
@@ -31,21 +35,22 @@ class Imai:
         return self._calls > 0 and self._calls % 3 == 0
 
     def act(self, view: View) -> NDArray[Any] | None:
-        if view.catalogue is None or view.stock is None or len(view.entities) > MAX_ENTITIES:
-            raise InputError(f"An IMAI needs a catalogue, and at most {MAX_ENTITIES} entities.")
+        entities, stock, phase = view.entities, view.stock, self._calls % 3
+        if view.catalogue is None or stock is None or not _fits(entities, stock):
+            raise InputError(
+                f"An IMAI needs a catalogue, a stock and up to {MAX_ENTITIES} entities."
+            )
         if self._calls == 0:
             self._begin(view, view.catalogue)
-        phase, entities = self._calls % 3, view.entities
         self._calls += 1
-        if phase == RESOURCES:
-            identify_resources(self._mind, self._sight, entities)
-        elif phase == OBJECTIVES:
-            create_objectives(self._mind, self._sight, entities)
         self._views[phase] = view
-        if phase != ALLOCATION:
-            return None
-        count = decide(self._mind, entities, view.stock, view.time_limit - view.time)
-        return self._orders[:count] if count else None
+        if phase == RESOURCES:
+            _identify_resources(self._mind, self._sight, entities)
+        elif phase == OBJECTIVES:
+            _create_objectives(self._mind, self._sight, entities)
+        elif count := _decide(self._mind, entities, stock, float(view.time_limit - view.time)):
+            return self._orders[:count]
+        return None
 
     def explain(self) -> Decision:
         """Return the reasons for the last turn. Call it when `has_just_decided`."""
@@ -57,3 +62,10 @@ class Imai:
         self._mind, self._bearings = new_mind(self.genome, view, catalogue)
         self._sight = new_sight(self.genome.programs, catalogue, self._bearings)
         self._orders, self._views = columns(self._mind.orders), [view] * 3
+
+
+def _fits(entities: NDArray[Any], stock: NDArray[Any]) -> bool:
+    """The pinned kernels trust these types."""
+    is_table = entities.dtype == _ENTITY and entities.strides == (_ENTITY.itemsize,)
+    is_stock = stock.dtype == float and stock.flags.c_contiguous and stock.ndim == 1
+    return is_table and is_stock and len(entities) <= MAX_ENTITIES and len(stock) <= MAX_RESOURCES

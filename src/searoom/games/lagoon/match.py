@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns, new_records, record_dtype
+from searoom._kernel import columns, new_records, pinned, record_dtype
 from searoom.arena.catalogue import Catalogue
 from searoom.arena.match import Outcomes
 from searoom.arena.orders import Order, Orders
-from searoom.arena.view import View, player_seed
+from searoom.arena.view import Entity, View, player_seed
 from searoom.errors import InputError
 from searoom.games.lagoon.rules import Result, advance, begin
 from searoom.games.lagoon.state import UNDECIDED, Opening, War
@@ -17,6 +17,8 @@ from searoom.sea.chart import water_grid
 from searoom.sea.hulls import TICKS_PER_SECOND
 
 _ORDER = record_dtype(Order)
+_advance = pinned(advance)
+_ENTITY = record_dtype(Entity)
 _NO_ORDERS = np.zeros(0, _ORDER)
 
 
@@ -32,7 +34,7 @@ class LagoonMatch:
         self._entities: NDArray[Any] | None = None
         self._orders: list[Any] = [_NO_ORDERS, _NO_ORDERS]
         self._results = new_records(Result, 1)
-        self._result, self._status = self._results[0], columns(war.status)
+        self._status, self._limit = columns(war.status), war.rules.ticks / TICKS_PER_SECOND
         self._ticks, self._winners = self._status["tick"], self._status["winner"]
         self._stocks = columns(war.sides)["stock"][:, : len(catalogue.resources)]
         self._seen = columns(war.seen).view(np.uint8).reshape(len(war.seen), -1)
@@ -50,11 +52,11 @@ class LagoonMatch:
         if self._entities is None:
             # Bytes that cannot change, so that both seats can share them and keep them.
             content = self._seen[: self._count].tobytes()
-            self._entities = np.frombuffer(content, columns(self.war.seen).dtype)
+            self._entities = np.frombuffer(content, _ENTITY)
         return View(
             seat,
             self._ticks.item() / TICKS_PER_SECOND,
-            self.war.rules.ticks / TICKS_PER_SECOND,
+            self._limit,
             self._terrain,
             self._catalogue.names,
             self._entities,
@@ -70,7 +72,9 @@ class LagoonMatch:
         self._orders[seat] = table if table.flags.carray else table.copy()
 
     def advance(self, ticks: int) -> None:
-        self._count = advance(self.war, self._orders[0], self._orders[1], ticks, self._result)
+        self._count = _advance(
+            self.war, self._orders[0], self._orders[1], int(ticks), self._results
+        )
         self._orders = [_NO_ORDERS, _NO_ORDERS]
         self._entities = None
         self.over = self._winners.item() != UNDECIDED

@@ -68,10 +68,10 @@ def begin(war: War, opening: Opening, jitter: float) -> None:
 
 @large_kernel
 def advance(
-    war: War, first: Records[Order], second: Records[Order], ticks: int, result: Result
+    war: War, first: Records[Order], second: Records[Order], ticks: int, results: Records[Result]
 ) -> int:
     """Obey both seats, and play for `ticks` or to the end. Return how many pieces are in view."""
-    status = war.status[0]
+    status, result = war.status[0], results[0]
     for seat in range(2):
         obey(war, seat, second if seat else first)
     if status.changed:
