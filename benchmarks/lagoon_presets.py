@@ -40,7 +40,8 @@ STYLES: dict[str, tuple[str, tuple[str, ...], dict[str, tuple[float, float]]]] =
             "attack.threshold": (0.6, 1.3),
             "attack.caution": (0, 2),
             "attack.reinforcements": (0, 0.4),
-            "economy": (0, 1.5),
+            "economy": (0, 1),
+            "thrift": (0, 0.02),
         },
     ),
     "defender": (

@@ -68,7 +68,8 @@ def _show_verdict(verdict: Verdict) -> None:
 
 
 def show_match(result: MatchResult) -> None:
-    say(f"{result.scenario}: {result.games:,} games, jitter {result.jitter:g}, seed {result.seed}")
+    games = "1 game" if result.games == 1 else f"{result.games:,} games"
+    say(f"{result.scenario}: {games}, jitter {result.jitter:g}, seed {result.seed}")
     for seat, side in enumerate(result.sides):
         who = f"{side} ({result.players[seat]})" if seat < len(result.players) else side
         line = f"  {who} won {result.wins[seat]:,}: {result.wins[seat] / result.games:.1%}"

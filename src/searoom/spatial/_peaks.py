@@ -36,6 +36,7 @@ class Zoning(NamedTuple):
 
     values: NDArray[np.float64]
     states: NDArray[np.uint8]
+    words: NDArray[np.int64]  # the same memory as `states`
     plateau: NDArray[np.int32]
     peaks: NDArray[np.float64]
     zones: Records[Zone]
@@ -46,8 +47,10 @@ def new_zoning(rows: int, columns: int) -> Zoning:
     nodes = (rows + 2) * (columns + 2)
     # Cells that touch are both peaks only when roughness splits a plateau; most rows stay unused.
     peaks, zones = np.empty((rows * columns, 4)), new_records(Zone, rows * columns)
-    values, states = np.full(nodes, -math.inf), np.zeros(nodes, np.uint8)
-    return Zoning(values, states, np.empty(nodes, np.int32), peaks, zones, columns + 2)
+    values, words = np.full(nodes, -math.inf), np.zeros(nodes // 8 + 1, np.int64)
+    return Zoning(
+        values, words.view(np.uint8), words, np.empty(nodes, np.int32), peaks, zones, columns + 2
+    )
 
 
 @large_kernel
@@ -67,15 +70,15 @@ def find_peaks(
     if not mark_candidates(zoning, above):
         return BAD_VALUE
     count = 0
-    for node in range(len(zoning.states)):
-        if zoning.states[node] == MAYBE:
-            size = flood_plateau(zoning, node)
+    # Candidates are rare, so eight states are tested at once.
+    for word in range(len(zoning.words)):
+        for node in range(8 * word, 8 * word + 8 if zoning.words[word] else 0):
+            size = flood_plateau(zoning, node) if zoning.states[node] == MAYBE else 0
             if size:
                 describe(zoning, middle_of(zoning, size, home), home, zoning.peaks[count])
                 count += 1
     sort_rows(zoning.peaks, count)
-    if level_near_ties(zoning.peaks, count):
-        sort_rows(zoning.peaks, count)
+    level_near_ties(zoning.peaks, count)
     return keep_apart(zoning, count, spacing, most, placing)
 
 
@@ -158,14 +161,17 @@ def describe(
 
 
 @kernel
-def level_near_ties(peaks: NDArray[np.float64], count: int) -> bool:
+def level_near_ties(peaks: NDArray[np.float64], count: int) -> None:
     """Mirror images summed in another order differ in their last bits; `home` must decide them."""
-    changed = False
-    for place in range(1, count):
-        before = peaks[place - 1, MINUS_VALUE]
-        if 0 < peaks[place, MINUS_VALUE] - before <= ROUGHNESS * abs(before):
-            peaks[place, MINUS_VALUE], changed = before, True
-    return changed
+    first = 0
+    for place in range(1, count + 1):
+        level = peaks[first, MINUS_VALUE]
+        if place < count and peaks[place, MINUS_VALUE] - level <= ROUGHNESS * abs(level):
+            peaks[place, MINUS_VALUE] = level
+        else:
+            if place - first > 1:
+                sort_rows(peaks[first:place], place - first)
+            first = place
 
 
 @kernel

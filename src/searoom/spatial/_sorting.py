@@ -1,31 +1,29 @@
-"""A heap sort for kernels, which cannot allocate."""
+"""A Shell sort for kernels, which cannot allocate."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from searoom._kernel import kernel, large_kernel
+from searoom.spatial._bits import unsigned
 
 
 @large_kernel
 def sort_rows(table: NDArray[np.float64], count: int) -> None:
     """Sort the first `count` rows by their first column, then their second, and so on."""
-    for start in range(count // 2 - 1, -1, -1):
-        sift_down(table, start, count)
-    for end in range(count - 1, 0, -1):
-        swap_rows(table, 0, end)
-        sift_down(table, 0, end)
+    gap = count
+    while gap > 1:
+        gap = gap * 5 // 14 | 1 if gap > 5 else 1
+        insert_rows(table, count, gap)
 
 
 @kernel
-def sift_down(table: NDArray[np.float64], parent: int, end: int) -> None:
-    while 2 * parent + 1 < end:
-        child = 2 * parent + 1
-        if child + 1 < end and comes_before(table, child, child + 1):
-            child += 1
-        if not comes_before(table, parent, child):
-            return
-        swap_rows(table, parent, child)
-        parent = child
+def insert_rows(table: NDArray[np.float64], count: int, gap: int) -> None:
+    """Sort rows that are `gap` apart. With a gap of 1 it is quick on rows nearly in order."""
+    for start in range(gap, count):
+        place = start
+        while place >= gap and comes_before(table, unsigned(place), unsigned(place - gap)):
+            swap_rows(table, unsigned(place), unsigned(place - gap))
+            place -= gap
 
 
 @kernel

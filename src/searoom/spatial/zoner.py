@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from searoom._kernel import columns
+from searoom._kernel import columns, pinned
 from searoom._numbers import HUGE, one_point, real_number, whole_number
 from searoom.spatial import _checks
 from searoom.spatial._checks import MAX_CELLS, Cell
@@ -16,6 +16,7 @@ from searoom.spatial._scratch import reusable
 from searoom.spatial.grid import Grid, grid_of
 
 _zoning = reusable(new_zoning)
+_find_peaks = pinned(find_peaks)
 
 
 class Objective(NamedTuple):
@@ -62,7 +63,7 @@ def find_objectives(
     inside[...] = array
     if is_open is not None:
         np.copyto(inside, -math.inf, where=~is_open)
-    count = find_peaks(
+    count = _find_peaks(
         zoning,
         real_number("above", above, -math.inf, math.inf),
         real_number("spacing", spacing, 0, math.inf) / grid.cell_size,

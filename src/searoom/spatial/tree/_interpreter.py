@@ -20,7 +20,7 @@ class Instruction:
     operation: int
     target: int  # the slot that it writes
     source: int  # a slot; for LOAD an input; for STAMP and NEAREST a row of the sources' tables
-    option: int  # a falloff, or a number of passes
+    option: int  # a falloff; a number of passes; or 1 where `source` is an input and no slot
     number: float
 
 
@@ -59,7 +59,8 @@ def run(program: Records[Instruction], scene: Scene, slots: Floats) -> None:
         elif operation == RESCALE:
             rescale(cells)
         else:
-            combine(cells, slots[instruction.source].reshape(size), operation, instruction.number)
+            source = (scene.inputs if instruction.option else slots)[instruction.source]
+            combine(cells, source.reshape(size), operation, instruction.number)
 
 
 @large_kernel

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from searoom._kernel import pinned
 from searoom.errors import InputError
 from searoom.spatial import _checks
 from searoom.spatial._checks import Map
@@ -22,15 +23,16 @@ from searoom.spatial.tree.world import World
 MAX_HELD_CELLS = 2**28
 
 _slots, _inputs = (reusable(lambda *shape: np.empty(shape)) for _ in range(2))
+_run, _copy_out = pinned(run), pinned(copy_out)
 
 
 def evaluate(tree: Tree, world: World, parameters: Parameters) -> Map:
     program = _program(_Same(tree), tuple(resolved(gene, parameters) for gene in tree.genes))
     scene = _read_scene(program, world)
     slots = _slots(program.slots, *world.grid.shape)
-    run(program.instructions, scene, slots)
+    _run(program.instructions, scene, slots)
     values = np.empty(world.grid.shape)
-    if not copy_out(values, slots[program.root]):
+    if not _copy_out(values, slots[program.root]):
         _check_finite(values)
     return values
 
@@ -40,7 +42,7 @@ def evaluate_every_node(tree: Tree, world: World) -> NDArray[np.float64]:
     program = Program(tree, keep=True)
     scene = _read_scene(program, world)
     slots = np.empty((program.slots, *world.grid.shape))
-    run(program.instructions, scene, slots)
+    _run(program.instructions, scene, slots)
     _check_finite(slots[program.root])
     return slots[:-1]
 

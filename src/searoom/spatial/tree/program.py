@@ -47,6 +47,7 @@ class Program:
             before += child.size
             if source != slot:
                 self._take_in(node, place, slot, source)
+                self._skip_copy()
         if isinstance(node, nodes.Smooth):
             self._emit(code.BLUR, slot, option=node.passes, number=node.radius)
         elif isinstance(node, nodes.Normalise):
@@ -62,6 +63,12 @@ class Program:
             self._emit(_MERGES[type(node)], slot, source)  # type: ignore[index]
         else:
             self._emit(code.SCALE, slot, source, number=1.0)
+
+    def _skip_copy(self) -> None:
+        """An input that is loaded only to be taken in can be read where it lies."""
+        load, (operation, slot, _, _, number) = self._rows[-2:]
+        if load[0] == code.LOAD and not self._keep:
+            self._rows[-2:] = [(operation, slot, load[2], 1, number)]
 
     def _leaf(self, leaf: Tree, slot: int) -> None:
         match leaf:
