@@ -76,7 +76,7 @@ def test_defenders_that_move_take_the_second_player(tmp_path):
     scenario.write_text(SCENARIO.replace("= 35", "= 100\nmoves = true").replace("20, 10", "12, 3"))
     assert searoom.match(scenario, "skirt", Answers(lambda view: None)).wins == (100, 0)
     assert searoom.match(scenario, "skirt", "rush").wins[1] > 90
-    with pytest.raises(InputError, match="and one for the defenders"):
+    with pytest.raises(InputError, match="and one for defenders"):
         searoom.match(scenario, "rush")
     with pytest.raises(InputError, match="needs defenders that hold still"):
         searoom.evolve(scenario, out=tmp_path / "run")

@@ -96,5 +96,5 @@ def match(
 
 def _check_seats(game: Game, count: int) -> None:
     if count != game.seats:
-        wanted = " and one for the ".join(game.sides[: game.seats])
-        raise InputError(f'"{game.name}" takes one player for the {wanted}; {count} were given.')
+        wanted = " and one for ".join(game.sides[: game.seats])
+        raise InputError(f'"{game.name}" takes one player for {wanted}; {count} were given.')
