@@ -11,8 +11,14 @@ from searoom.sea.jitter import jitter_start
 OPEN_SEA = new_chart(np.ones((40, 40), bool))
 
 
+class Dinghy(Hull):
+    """Once compiled for a bare Hull, Numba would reuse a kernel for the games' boats, and warn."""
+
+    unused: float
+
+
 def hull_at(x, y, speed=0.0, turn_rate=60):
-    hull = new_records(Hull, 1)[0]
+    hull = new_records(Dinghy, 1)[0]
     fit_hull(hull, 1.2, 0.4, turn_rate)
     hull.x, hull.y, hull.heading_x, hull.speed = x, y, 1, speed / 10
     return hull
