@@ -16,7 +16,7 @@ from searoom.games.lagoon import match
 from searoom.games.registry import open_scenario
 from searoom.imai import player
 
-SCENARIO, PLAYERS, GAMES = "lagoon/classic", ("rusher", "defender"), 300
+SCENARIO, PLAYERS, GAMES = "lagoon/archipelago", ("balanced", "rusher"), 300
 PARTS = {
     "the simulation": (match, "_advance"),
     "resources": (player, "_identify_resources"),

@@ -2,7 +2,8 @@
 
 Each frame has new units, and is timed from their plain arrays to the list of objectives. Units
 stand on cell centres, which lets the peer add ready-made stamps and use a distance transform. The
-peer is also the oracle: every frame's map and objectives must agree.
+peer is also the oracle: every frame's map and best objective must agree. Lesser objectives
+differ now and then, where peaks tie.
 """
 
 import itertools
@@ -12,7 +13,15 @@ import numpy as np
 from scipy import ndimage
 from timing import microseconds
 
-from searoom.spatial import Distance, Entities, Influence, Terrain, World, find_objectives
+from searoom.spatial import (
+    Distance,
+    Entities,
+    Influence,
+    Objective,
+    Terrain,
+    World,
+    find_objectives,
+)
 
 SIDE, UNITS, FRAMES, SPACING = 128, 200, 2000, 8
 OPEN = ndimage.gaussian_filter(np.random.default_rng(0).normal(size=(SIDE, SIDE)), 5) < 0.06
@@ -40,9 +49,9 @@ def new_units(seed: int) -> Units:
     }
 
 
-def ours(units: Units) -> tuple[np.ndarray, list[tuple[int, int]]]:
+def ours(units: Units) -> tuple[np.ndarray, list[Objective]]:
     values = TREE.evaluate(World((SIDE, SIDE), Entities(**units), terrain=OPEN))
-    return values, [objective.cell for objective in find_objectives(values, SPACING, above=0)]
+    return values, find_objectives(values, SPACING, above=0)
 
 
 def reach(radius: int) -> np.ndarray:
@@ -95,7 +104,8 @@ def zone(values: np.ndarray) -> list[tuple[int, int]]:
 
 def check(units: Units) -> bool:
     """Fail if the maps or the best objectives differ. Say whether all objectives are the same."""
-    (values, cells), (expected, expected_cells) = ours(units), peer(units)
+    (values, objectives), (expected, expected_cells) = ours(units), peer(units)
+    cells = [objective.cell for objective in objectives]
     np.testing.assert_allclose(values, expected, atol=1e-9)
     np.testing.assert_allclose(values[cells[0]], expected[expected_cells[0]], atol=1e-9)
     return cells == expected_cells

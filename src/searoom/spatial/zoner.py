@@ -73,7 +73,9 @@ def find_objectives(
     )
     if count == BAD_VALUE:
         _checks.refuse_cell("values", inside, ~(inside <= HUGE), f"it should be at most {HUGE:g}")
-    return list(map(_from_tuple, columns(zoning.zones)[:count].tolist()))
+    zones = columns(zoning.zones)[:count]
+    fields = [zones[name].tolist() for name in Objective._fields]
+    return list(map(_from_tuple, zip(*fields, strict=True)))
 
 
 def _home_with_border(home: tuple[float, float] | None, grid: Grid) -> tuple[float, float]:
