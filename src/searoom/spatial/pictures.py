@@ -112,8 +112,8 @@ def _draw_values(axes: Axes, values: Any, grid: Grid, terrain: ArrayLike | None)
     least, most = (
         (float(values[visible].min()), float(values[visible].max())) if visible.any() else (0, 0)
     )
-    if least == most:
-        least, most = min(least, 0), max(most, 0)
+    if least == most:  # flat ground is pale, unless it stands out from its walls, as terrain does
+        least = float(np.min(1.0 * values, initial=least, where=np.isfinite(values)))
     if least < 0 < most:
         scale, least, most = "RdBu_r", min(least, -most), max(most, -least)
     else:
