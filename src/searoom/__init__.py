@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from searoom.errors import SearoomError
     from searoom.experiments.evolving import evolve
     from searoom.experiments.matching import match
+    from searoom.experiments.ranking import tournament
     from searoom.experiments.reporting import report
     from searoom.experiments.resuming import resume
     from searoom.experiments.tuner import Tuner
@@ -24,6 +25,7 @@ __all__ = [
     "match",
     "report",
     "resume",
+    "tournament",
     "tune",
 ]
 
@@ -38,6 +40,7 @@ _HOMES = {
     "match": "experiments.matching",
     "report": "experiments.reporting",
     "resume": "experiments.resuming",
+    "tournament": "experiments.ranking",
     "tune": "experiments.tuning",
 }
 

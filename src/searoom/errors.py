@@ -16,6 +16,10 @@ class StorageError(SearoomError):
     """A file could not be written, or a run's store could not be read."""
 
 
+class ClusterError(SearoomError):
+    """A scheduler cannot be reached, or a worker cannot be used."""
+
+
 class UserCodeError(SearoomError):
     """The user's own player or function failed. Their exception is the `__cause__`."""
 

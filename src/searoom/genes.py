@@ -176,13 +176,15 @@ def to_bits(genes: Sequence[AnyGene], values: Mapping[str, Any]) -> NDArray[np.u
 
 
 def from_bits(genes: Sequence[AnyGene], bits: NDArray[np.integer]) -> dict[str, Any]:
+    return decode(genes, levels_from_bits(genes, bits))
+
+
+def levels_from_bits(genes: Sequence[AnyGene], bits: NDArray[np.integer]) -> NDArray[np.int64]:
     widths = [gene.bits for gene in genes]
     if bits.shape != (sum(widths),) or not np.isin(bits, (0, 1)).all():
         raise InputError(f"A genome of these genes is {sum(widths)} bits, each 0 or 1.")
     places = np.concatenate([np.arange(width)[::-1] for width in widths])
-    return decode(
-        genes, np.add.reduceat(bits.astype(np.int64) << places, np.cumsum([0, *widths[:-1]]))
-    )
+    return np.add.reduceat(bits.astype(np.int64) << places, np.cumsum([0, *widths[:-1]]))
 
 
 class _GeneEntry(Document):

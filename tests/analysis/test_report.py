@@ -35,7 +35,7 @@ def test_the_report_shows_the_verdict_and_keeps_names_as_text(runs, open_page):
     assert runs[0].verdict.plan["boat 2"] in page.inner_text("#plan")
     assert [count_pixels(chart, (0, 114, 178)) > 300 for chart in page.locator("svg").all()] == [
         True
-    ] * 2
+    ] * 3
 
 
 def test_the_replay_of_a_run_opens_with_its_plan(runs, open_page):
@@ -46,7 +46,7 @@ def test_the_replay_of_a_run_opens_with_its_plan(runs, open_page):
 
 def test_several_runs_share_the_win_chart_but_not_a_fitness_scale(runs, open_page, tmp_path):
     page = open_page(searoom.report(*(run.run for run in runs), out=tmp_path).page)
-    charts = page.locator("svg").all()
+    charts = page.locator("#training svg").all()
     assert [count_pixels(chart, (213, 94, 0)) > 100 for chart in charts] == [True, False, True]
     assert page.locator("#runs tbody th").all_inner_texts() == ["paper", "default"]
 
@@ -61,5 +61,5 @@ def test_the_csv_has_every_generation_and_no_formula(runs):
 
 
 def test_long_runs_are_averaged_down_for_drawing():
-    curves = smoothed(((n, 10 * n, n % 2, 0, 0, 0) for n in range(4000)), 4000)
+    curves = smoothed(((n, 10 * n, n % 2, 0, 0, 0, 0) for n in range(4000)), 4000)
     assert (curves.span, len(curves.games), set(curves.best_fitness)) == (10, 400, {0.5})

@@ -35,7 +35,7 @@ def test_list_names_what_is_built_in():
 def test_a_run_ends_with_win_rates_and_a_plan():
     printed = invoke("evolve flag/line --games 4000").stdout
     rates = [line.split()[0] for line in printed.splitlines() if "% to " in line]
-    assert rates == ["champion", "rush", "skirt"]
+    assert rates == ["champion", "rush", "skirt", "hunt"]
     assert "boat 5: " in printed
     assert "takes the flag" in printed
 
@@ -62,7 +62,7 @@ def test_identical_games_get_no_interval():
     ("line", "message"),
     [
         ("evolve missing.toml", "missing.toml: cannot be read"),
-        ("evolve flag/line flag/nine", "one scenario"),
+        ("evolve flag/line flag/nine", "differ in layout"),
         ("evolve flag/line --set population", "KEY=VALUE"),
         ("match flag/line rsh", 'Did you mean "rush"'),
         ("match flag/line rush skirt", "takes one player"),

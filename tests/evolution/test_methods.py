@@ -6,7 +6,8 @@ import pytest
 from searoom.errors import InputError
 from searoom.evolution.generational import Breeding, Population, genetic_algorithm, random_search
 from searoom.evolution.league import League, LeagueSettings, Variation
-from searoom.evolution.method import Measures, Scripted
+from searoom.evolution.method import Generation, Measures
+from searoom.evolution.scripts import Scripted
 from searoom.evolution.team_operators import mutate_teams
 from searoom.genes import GeneTable
 
@@ -25,15 +26,24 @@ def error_of(genomes):
     return np.abs(genomes.astype(float) - 20).sum(axis=(-1, -2))
 
 
+def players_of(matches):
+    (lineup,) = matches.lineups
+    return lineup.genomes[lineup.places]
+
+
+def generations_in(news):
+    return [item for item in news if isinstance(item, Generation)]
+
+
 def score(matches):
-    return -error_of(matches.genomes[matches.entrants])
+    return -error_of(players_of(matches))
 
 
 def drive(method, games, play=score, at_once=10**9):
     asked, generations = [], []
     while games:
         matches = method.ask(min(games, at_once))
-        generations += method.tell(matches.ids, play(matches))
+        generations += generations_in(method.tell(matches.ids, play(matches)))
         asked.append(matches)
         games -= len(matches)
     return asked, generations
@@ -43,7 +53,7 @@ def drive(method, games, play=score, at_once=10**9):
 def test_it_closes_in_on_the_optimum(name, most):
     method = Scripted(SCRIPTS[name](0), MEASURES.fitness)
     drive(method, 20_000)
-    assert error_of(method.champion) <= most
+    assert error_of(method.champions[0]) <= most
 
 
 @every_method
@@ -54,7 +64,7 @@ def test_how_outcomes_are_cut_up_and_ordered_changes_nothing(name):
     )
     for trial in drive(whole, 10**4)[0][:-1]:
         parts = list(iter(lambda: shuffled.ask(7) or None, None))
-        assert np.array_equal(parts[0].genomes, trial.genomes)
+        assert np.array_equal(np.concatenate(list(map(players_of, parts))), players_of(trial))
         assert np.array_equal(np.concatenate([part.seeds for part in parts]), trial.seeds)
         for part in reversed(parts):
             shuffled.tell(part.ids[::-1], score(part)[::-1])
@@ -75,9 +85,9 @@ def test_an_elite_is_played_again_on_new_starts(name):
     earlier, generations = [], []
     while not generations:
         earlier.append(method.ask(10**9))
-        generations = method.tell(earlier[-1].ids, score(earlier[-1]))
+        generations = generations_in(method.tell(earlier[-1].ids, score(earlier[-1])))
     following = method.ask(10**9)
-    assert any(np.array_equal(genome, generations[0].best) for genome in following.genomes)
+    assert any(np.array_equal(genome, generations[0].best) for genome in players_of(following))
     assert not set(following.seeds) & {seed for matches in earlier for seed in matches.seeds}
 
 
@@ -85,7 +95,7 @@ def test_an_elite_is_played_again_on_new_starts(name):
 def test_a_run_that_ends_in_its_first_trial_gives_the_best_so_far(name):
     method = Scripted(SCRIPTS[name](0), MEASURES.fitness)
     (matches,), _ = drive(method, 8)
-    assert -error_of(method.champion) == score(matches).max()
+    assert -error_of(method.champions[0]) == score(matches).max()
 
 
 def test_an_outcome_that_was_not_awaited_is_refused():

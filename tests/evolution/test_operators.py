@@ -2,7 +2,14 @@ import numpy as np
 import pytest
 
 from searoom.evolution import team_operators
-from searoom.evolution.operators import creep_or_reset, rank_selection, two_point_crossover
+from searoom.evolution.operators import (
+    creep_or_reset,
+    flip_bits,
+    one_point_crossover,
+    rank_selection,
+    roulette_selection,
+    two_point_crossover,
+)
 from searoom.genes import GeneTable
 
 GENES = GeneTable(5, 11, -50, 50)
@@ -61,3 +68,30 @@ def test_a_team_operator_keeps_a_like_minded_team_alike(random, operator):
     assert (changed == changed[:, :1]).all()
     assert (changed != teams).any(axis=1).sum(axis=1).max() <= 2
     assert (operator(random, mixed := GENES.sample(random, 200), GENES) != mixed).any()
+
+
+@pytest.mark.parametrize(
+    ("fitness", "odds"),
+    [
+        ([1, 3, 0], [0.25, 0.75, 0]),
+        ([0, 0], [0.5, 0.5]),
+        ([-2, -1, 1], [0, 0.25, 0.75]),
+        ([-1, -1], [0.5, 0.5]),
+    ],
+)
+def test_roulette_picks_in_proportion_to_fitness(fitness, odds):
+    picks = roulette_selection(np.random.default_rng(0), np.array(fitness, float), 20_000)
+    assert np.bincount(picks, minlength=len(odds)) / 20_000 == pytest.approx(odds, abs=0.01)
+
+
+def test_one_point_crossover_cuts_once_at_its_rate():
+    zeros = np.zeros((10_000, 9), np.uint8)
+    children = one_point_crossover(np.random.default_rng(0), zeros, zeros + 1, 0.75)
+    assert (np.diff(children.astype(int)) >= 0).all()
+    assert set(children.sum(axis=1).tolist()) == set(range(9))
+    assert children.any(axis=1).mean() == pytest.approx(0.75, abs=0.02)
+
+
+def test_a_child_has_two_bit_flips_on_average():
+    flipped = flip_bits(np.random.default_rng(0), np.zeros((10_000, 371), np.uint8), 2)
+    assert flipped.sum(axis=1).mean() == pytest.approx(2, abs=0.05)

@@ -78,8 +78,6 @@ def test_defenders_that_move_take_the_second_player(tmp_path):
     assert searoom.match(scenario, "skirt", "rush").wins[1] > 90
     with pytest.raises(InputError, match="and one for defenders"):
         searoom.match(scenario, "rush")
-    with pytest.raises(InputError, match="needs defenders that hold still"):
-        searoom.evolve(scenario, out=tmp_path / "run")
 
 
 def test_a_replay_cannot_overwrite_a_scenario(tmp_path):

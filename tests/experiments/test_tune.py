@@ -185,7 +185,7 @@ def test_a_run_cannot_make_resume_call_code_from_elsewhere(tmp_path, monkeypatch
         with RunStore.open(run, write=True) as store:
             store.set_facts({"function": name})
             store.commit()
-        with pytest.raises(InputError, match="needs its function"):
+        with pytest.raises(InputError, match="needs the code"):
             searoom.resume(run, games=9)
 
 

@@ -1,15 +1,21 @@
+import functools
 import json
 
 import numpy as np
 import pytest
 
 import searoom
+from searoom._files import read_json
 from searoom._kernel import columns
+from searoom.arena.match import Entrant
 from searoom.errors import InputError
+from searoom.evolution.structure import Grammar, rows_of, varied
+from searoom.games.lagoon import methods
 from searoom.games.lagoon.catalogue import BUILT_IN
 from searoom.games.registry import open_scenario
-from searoom.imai import GENES, Genome
+from searoom.imai import GENES, Genome, Imai, grammar
 from searoom.imai.genome import BITS
+from searoom.imai.trees import TREES
 
 from fleets import FLEET, imai, lagoon
 
@@ -122,3 +128,45 @@ def test_a_mistake_in_a_players_file_is_named(tmp_path, document, message):
     (tmp_path / "p.json").write_text(json.dumps(document))
     with pytest.raises(InputError, match=f"p.json: .*{message}"):
         searoom.match("lagoon/open", tmp_path / "p.json", "rusher")
+
+
+def test_the_fixed_trees_are_sentences_of_the_grammar():
+    for task in TASKS:
+        assert grammar.tree_of(grammar.code_of(TREES[task])) == TREES[task]
+
+
+def test_evolved_trees_are_saved_read_played_and_shown_as_formulas(tmp_path):
+    random, rules = np.random.default_rng(0), Grammar(grammar.ARITIES, 24)
+    shape, game = methods.FIRST_CODES, open_scenario("lagoon/open")
+    for _ in range(12):
+        for _ in range(15):
+            shape = varied(rules, random, shape, shape)
+        genome = methods.as_imai(
+            np.r_[methods.SPACE.sample(random, 1)[0], rows_of(shape, 24).ravel()]
+        )
+        genome.save(tmp_path / "grown.json")
+        read = Genome.from_document(read_json(tmp_path / "grown.json"), "grown.json")
+        assert read.trees == genome.trees != Genome(genome.values).trees
+        names = [line.partition(" = ")[0] for line in str(read.trees["attack"]).splitlines()[1:]]
+        assert len(set(names)) == len(names)
+        players = [
+            Entrant("grown", functools.partial(Imai, read)),
+            game.builtin_player("rusher", 1),
+        ]
+        assert game.play(players, np.zeros(1, np.uint64), 1)["refused_orders"].sum() < 20
+
+
+@pytest.mark.parametrize(
+    ("trees", "message"),
+    [
+        ({"atack": {"node": "terrain"}}, 'Did you mean "attack"'),
+        ({"move": {"node": "input", "key": "from hom"}}, 'Did you mean "from home"'),
+        ({"move": {"node": "influence", "radius": 3, "side": "mine"}}, "side: 'mine' is unknown"),
+        ({"move": {"node": "influence", "radius": "$reach"}}, 'has no "reach"'),
+        ({"move": {"node": "distance"}}, 'no "distance"'),
+        ({"move": {"node": "sum", "of": [{"node": "terrain"}] * 100}}, "limit of 100"),
+    ],
+)
+def test_a_tree_that_the_imai_cannot_run_is_refused(trees, message):
+    with pytest.raises(InputError, match=f"p.json: trees.*{message}"):
+        Genome.from_document({"player": "imai", "genes": {}, "trees": trees}, "p.json")

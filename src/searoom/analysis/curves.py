@@ -10,7 +10,15 @@ import numpy as np
 from searoom.analysis.summary import Curves, RunSummary
 
 MAX_POINTS = 400
-COLUMNS = ("generation", "games", "best_fitness", "mean_fitness", "best_win_rate", "mean_win_rate")
+COLUMNS = (
+    "generation",
+    "games",
+    "best_fitness",
+    "mean_fitness",
+    "best_win_rate",
+    "mean_win_rate",
+    "side",
+)
 
 Rows = Iterable[Sequence[Any]]
 
@@ -20,7 +28,7 @@ def smoothed(rows: Rows, count: int) -> Curves:
     span, remaining, points = max(1, -(-count // MAX_POINTS)), iter(rows), []
     while group := list(itertools.islice(remaining, span)):
         points.append(np.array(group, float).mean(axis=0))
-    _, *series = np.reshape(points, (-1, len(COLUMNS))).T
+    _, *series, _ = np.reshape(points, (-1, len(COLUMNS))).T
     return Curves(span, *series)
 
 

@@ -1,16 +1,18 @@
-"""The report's charts, as SVG."""
+"""The report's charts, as SVG. They hold no text of the user's: the page has the legends."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import cast
 
 import matplotlib
+from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 from numpy.typing import ArrayLike
 
-from searoom.analysis.summary import RunSummary
+from searoom.analysis.comparison import Comparison
+from searoom.analysis.summary import Checkpoint, Curves
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -22,47 +24,78 @@ def colour_of(place: int) -> str:
     return COLOURS[place % len(COLOURS)]
 
 
-def win_rate_chart(runs: Sequence[RunSummary]) -> str:
-    axes = _new_axes("Training games won")
-    for place, run in enumerate(runs):
-        _draw_pair(axes, run, run.curves.best_wins, run.curves.mean_wins, colour_of(place))
-    axes.set_ylim(-0.02, 1.02)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+def win_rate_chart(by_place: Mapping[int, Curves]) -> Markup:
+    axes = _new_axes("Training games won", is_share=True)
+    for place, curves in by_place.items():
+        _draw_pair(axes, curves.games, curves.best_wins, curves.mean_wins, colour_of(place))
     return _as_svg(axes)
 
 
-def fitness_chart(runs: Sequence[RunSummary], scale: str) -> str:
-    """Draw the runs whose fitness is on this scale."""
-    axes = _new_axes("Score" if scale.startswith("Score") else "Fitness")
-    for place, run in enumerate(runs):
-        if run.fitness_scale == scale:
-            curves = run.curves
-            _draw_pair(axes, run, curves.best_fitness, curves.mean_fitness, colour_of(place))
+def fitness_chart(by_place: Mapping[int, Curves], label: str) -> Markup:
+    axes = _new_axes(label)
+    for place, curves in by_place.items():
+        _draw_pair(axes, curves.games, curves.best_fitness, curves.mean_fitness, colour_of(place))
     return _as_svg(axes)
 
 
-def _new_axes(label: str) -> Axes:
+def lines_chart(games: ArrayLike, lines: Iterable[ArrayLike], label: str, is_share: bool) -> Markup:
+    axes = _new_axes(label, is_share=is_share)
+    for place, line in enumerate(lines):
+        _draw_line(axes, games, line, colour_of(place))
+    return _as_svg(axes)
+
+
+def history_chart(history: Sequence[Checkpoint]) -> Markup:
+    games, rates = [point.games for point in history], [point.rate for point in history]
+    return lines_chart(games, [rates], "Fresh games won", is_share=True)
+
+
+def mix_chart(games: ArrayLike, shares: Sequence[ArrayLike]) -> Markup:
+    axes = _new_axes("Share of the value made", is_share=True)
+    axes.stackplot(games, *shares, colors=list(map(colour_of, range(len(shares)))), linewidth=0)
+    return _as_svg(axes)
+
+
+def comparison_chart(comparison: Comparison) -> Markup:
+    label = "Fresh games won" if comparison.is_share else "Score"
+    axes = _new_axes(label, is_share=comparison.is_share)
+    for place, entry in enumerate(comparison.entries):
+        (mean, low, high), colour = entry.band, colour_of(place)
+        axes.fill_between(entry.games, low, high, color=colour, alpha=0.18, linewidth=0)
+        _draw_line(axes, entry.games, mean, colour)
+    return _as_svg(axes)
+
+
+def _new_axes(label: str, *, is_share: bool = False) -> Axes:
     figure = Figure(figsize=(6.4, 3.4))
-    axes = figure.add_axes((0.115, 0.15, 0.86, 0.82))
+    axes = figure.add_axes((0.125, 0.15, 0.85, 0.82))
     axes.set_xlabel("Games played", color=INK)
     axes.set_ylabel(label, color=INK)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.tick_params(colors=INK, length=0)
     axes.grid(color="#d9dfe2", linewidth=0.7)
+    axes.set_axisbelow(True)
     axes.spines[:].set_visible(False)
+    if is_share:
+        axes.set_ylim(-0.02, 1.02)
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
     return axes
 
 
-def _draw_pair(axes: Axes, run: RunSummary, best: ArrayLike, mean: ArrayLike, colour: str) -> None:
-    marker = "o" if len(run.curves.games) < 30 else ""
-    axes.plot(run.curves.games, best, color=colour, linewidth=1.6, marker=marker, markersize=3)
-    axes.plot(run.curves.games, mean, color=colour, linewidth=1, linestyle=(0, (3, 2)), alpha=0.7)
+def _draw_line(axes: Axes, games: ArrayLike, values: ArrayLike, colour: str) -> None:
+    (line,) = axes.plot(games, values, color=colour, linewidth=1.6, markersize=3)
+    line.set_marker("o" if len(line.get_xydata()) < 30 else "")  # type: ignore[arg-type]
 
 
-def _as_svg(axes: Axes) -> str:
+def _draw_pair(axes: Axes, games: ArrayLike, best: ArrayLike, mean: ArrayLike, colour: str) -> None:
+    _draw_line(axes, games, best, colour)
+    axes.plot(games, mean, color=colour, linewidth=1, linestyle=(0, (3, 2)), alpha=0.7)
+
+
+def _as_svg(axes: Axes) -> Markup:
     axes.set_xlim(left=0)
     figure, text = cast(Figure, axes.figure), io.StringIO()
     # A fixed salt and no date, so that the same run gives the same page.
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "searoom"}):
         figure.savefig(text, format="svg", transparent=True, metadata=NO_METADATA)
-    return text.getvalue()[text.getvalue().index("<svg") :]
+    return Markup(text.getvalue()[text.getvalue().index("<svg") :])

@@ -1,32 +1,32 @@
 """The report page."""
 
-from collections.abc import Sequence
+import collections
+from collections.abc import Mapping, Sequence
 
-import jinja2
-from markupsafe import Markup
+from searoom.analysis import figures
+from searoom.analysis.benchmarks import Progression
+from searoom.analysis.comparison import comparisons
+from searoom.analysis.pages import render_page
+from searoom.analysis.summary import Curves, RunSummary
 
-from searoom.analysis.figures import colour_of, fitness_chart, win_rate_chart
-from searoom.analysis.summary import RunSummary
 
-
-def render_report(runs: Sequence[RunSummary], table: str, replay: str | None) -> str:
-    """Return one offline page. `table` and `replay` name files beside it, to link to."""
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("searoom.analysis"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    has_wins = any(run.parameters is None for run in runs)
-    # The charts hold no text of the user's: names stand in the page's own legend.
-    return templates.get_template("report.html").render(
+def render_report(
+    runs: Sequence[RunSummary], benchmarks: Mapping[int, Progression], links: Mapping[str, str]
+) -> str:
+    """`benchmarks` are a lone run's, by side. `links` name files beside the page."""
+    by_scale = collections.defaultdict[str, dict[int, Curves]](dict)
+    for place, run in enumerate(runs):
+        for side, curves in enumerate(run.curves):
+            by_scale[run.fitness_scale(side)][place] = curves
+    alone = {n: run.curves[0] for n, run in enumerate(runs) if run.has_own_wins}
+    return render_page(
+        "report.html",
         runs=runs,
         title=", ".join(dict.fromkeys(run.scenario for run in runs)),
-        colour_of=colour_of,
-        win_rate_chart=Markup(win_rate_chart(runs)) if has_wins else None,
-        fitness_charts={
-            scale: Markup(fitness_chart(runs, scale))
-            for scale in dict.fromkeys(run.fitness_scale for run in runs)
-        },
-        table=table,
-        replay=replay,
+        figures=figures,
+        comparisons=comparisons(runs),
+        benchmarks=benchmarks,
+        win_curves=alone,
+        fitness_curves=by_scale,
+        links=links,
     )

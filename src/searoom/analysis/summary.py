@@ -10,28 +10,68 @@ from numpy.typing import NDArray
 from searoom.analysis.intervals import MeanScore, WinRate
 
 
+def side_label(opponent: str, side: str) -> str:
+    return f"{side} against {opponent}"
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """How the champion that a run held after `games` does on fresh games.
+
+    In a game for two, the rate is its share of the points against all the hand-coded players.
+    """
+
+    games: int
+    rate: float
+
+
+@dataclass(frozen=True)
+class Ancestry:
+    """A run's champions against each other."""
+
+    games: list[int]  # of training, by when each held the title
+    scores: list[list[float]]  # each row's share of the points against each column
+    played: int  # for each score
+    sides: list[str] | None  # of the rows and the columns, if each side has its own champions
+
+
 @dataclass(frozen=True)
 class Verdict:
     """How a champion did on fresh games."""
 
     jitter: float
-    win_rates: dict[str, WinRate]  # the champion's, then the built-in players' on the same games
-    wins_as_written: bool  # from the scenario's exact starts
-    plan: dict[str, str]  # by boat, from the replay's game
+    # In a game for two, its share of the points against each opponent. In a game for one, its wins
+    # and then the built-in players' on the same games.
+    win_rates: dict[str, WinRate]
+    plan: dict[str, str]  # by boat, from the replay's game; or the formulas of its trees
+    history: list[Checkpoint]
+    wins_as_written: bool | None  # from the scenario's exact starts, in a game for one
+    ancestry: Ancestry | None  # in a game for two
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         rates = {name: WinRate(**rate) for name, rate in stored["win_rates"].items()}
-        return cls(**{**stored, "win_rates": rates})
+        history = [Checkpoint(**checkpoint) for checkpoint in stored["history"]]
+        ancestry = Ancestry(**stored["ancestry"]) if stored["ancestry"] else None
+        return cls(**{**stored, "win_rates": rates, "history": history, "ancestry": ancestry})
 
     @property
     def champion(self) -> WinRate:
+        if self.ancestry:
+            return WinRate.pooled(self.win_rates.values())
         return self.win_rates["champion"]
+
+    def against(self, opponent: str) -> WinRate:
+        """Return the champion's share of the points against one opponent, on both sides."""
+        sides = self.ancestry.sides if self.ancestry else None
+        names = [side_label(opponent, side) for side in sides] if sides else [opponent]
+        return WinRate.pooled(self.win_rates[name] for name in names)
 
     @property
     def conditions(self) -> str:
         cells = "cell" if self.jitter == 1 else "cells"
-        return f"{self.champion.games:,} fresh games, starts moved by up to {self.jitter:g} {cells}"
+        games, each = next(iter(self.win_rates.values())).games, " each" if self.ancestry else ""
+        return f"{games:,} fresh games{each}, starts moved by up to {self.jitter:g} {cells}"
 
 
 @dataclass(frozen=True)
@@ -66,11 +106,37 @@ class RunSummary:
     generations: int
     verdict: Verdict | TuneVerdict | None  # None until the champion has been judged
     parameters: Mapping[str, Any] | None  # the best of a tuning run
-    curves: Curves
+    curves: list[Curves]  # by side
+    task: str  # equal for runs whose champions are judged alike
+    seats: int
+    sides: list[str]  # that have champions of their own
+    score_name: str
 
     @property
-    def fitness_scale(self) -> str:
+    def has_own_wins(self) -> bool:
+        """Against moving opponents, wins in training say nothing of progress."""
+        return self.parameters is None and self.seats == 1
+
+    @property
+    def history(self) -> list[Checkpoint]:
+        if isinstance(self.verdict, TuneVerdict):
+            return [Checkpoint(self.games, self.verdict.scores["tuned"].mean)]
+        return self.verdict.history if self.verdict else []
+
+    @property
+    def measure(self) -> str:
+        """Say what `history` holds."""
+        if self.parameters is not None:
+            return "Mean score on fresh seeds"
+        if self.seats == 2:
+            return "Share of the points against the hand-coded players, on fresh games"
+        return "Wins on fresh games"
+
+    def side_note(self, side: int) -> str:
+        return f": the {self.sides[side]}" if len(self.sides) == 2 else ""
+
+    def fitness_scale(self, side: int) -> str:
         """Name what fitness means here. Only runs that agree on it can share a chart."""
         if self.parameters is None:
-            return f"Fitness, by the method “{self.method}”"
+            return f"Fitness, by the method “{self.method}”{self.side_note(side)}"
         return f"Scores ({self.scenario})"

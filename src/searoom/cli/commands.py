@@ -4,9 +4,10 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import searoom
 from searoom.cli import printing
@@ -23,9 +24,17 @@ app = typer.Typer(
 )
 
 SCENARIO_HELP = "A built-in name (see `searoom list`) or a .toml file."
+PLAYER_HELP = "A built-in name, a .json file, a run's folder, or module:object."
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Workers = Annotated[
     int | None, typer.Option(metavar="N", help="Threads to play on.  [default: every core]")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on a running Dask cluster instead.")
+]
+Jitter = Annotated[
+    float | None,
+    typer.Option(metavar="CELLS", help="Move each start by up to this much.  [default: 1]"),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
@@ -40,8 +49,10 @@ def list_builtins() -> None:
 
 @app.command()
 def evolve(
-    scenario: Annotated[list[str], typer.Argument(metavar="SCENARIO", help=SCENARIO_HELP)],
-    method: Annotated[str, typer.Option(metavar="NAME", help="See `searoom list`.")] = "default",
+    scenario: Annotated[list[str], typer.Argument(metavar="SCENARIO...", help=SCENARIO_HELP)],
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="See `searoom list`; or yours, as module:function.")
+    ] = "default",
     games: Annotated[
         int | None, typer.Option(metavar="N", help="The budget.  [default: the game's own]")
     ] = None,
@@ -52,10 +63,14 @@ def evolve(
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A method's setting.")
     ] = None,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="PLAYER", help="Train against this player too.")
+    ] = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
-    """Evolve a player that beats a scenario."""
+    """Evolve a player for one scenario or several."""
     with running():
         result = searoom.evolve(
             *scenario,
@@ -64,7 +79,9 @@ def evolve(
             seed=seed,
             out=out,
             settings=_key_values(settings or []),
+            against=against or [],
             workers=workers,
+            scheduler=scheduler,
         )
     (printing.show_json if as_json else printing.show_run)(result)
 
@@ -76,29 +93,21 @@ def resume(
         int | None, typer.Option(metavar="N", help="A new total budget, to extend the run.")
     ] = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Finish an interrupted run, or extend one."""
     with running():
-        result = searoom.resume(run, games=games, workers=workers)
+        result = searoom.resume(run, games=games, workers=workers, scheduler=scheduler)
     (printing.show_json if as_json else printing.show_resumed)(result)
 
 
 @app.command()
 def match(
     scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help=SCENARIO_HELP)],
-    player: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="PLAYER [PLAYER]",
-            help="A built-in name, a .json file, a run's folder, or module:object.",
-        ),
-    ],
+    player: Annotated[list[str], typer.Argument(metavar="PLAYER [PLAYER]", help=PLAYER_HELP)],
     games: Annotated[int, typer.Option(metavar="N", help="How many to play.")] = 100,
-    jitter: Annotated[
-        float | None,
-        typer.Option(metavar="CELLS", help="Move each start by up to this much.  [default: 1]"),
-    ] = None,
+    jitter: Jitter = None,
     seed: Seed = 0,
     workers: Workers = None,
     replay: Annotated[
@@ -120,6 +129,53 @@ def match(
     (printing.show_json if as_json else printing.show_match)(result)
 
 
+class _ListedPlayers(TyperCommand):
+    """Reads `--player a b` as `--player a --player b`."""
+
+    def parse_args(self, context: Any, arguments: list[str]) -> list[str]:
+        spelt_out: list[str] = []
+        for word in arguments:
+            is_another = spelt_out[-2:-1] == ["--player"] and not word.startswith("-")
+            spelt_out += ["--player", word] if is_another else [word]
+        return super().parse_args(context, spelt_out)
+
+
+@app.command(cls=_ListedPlayers)
+def tournament(
+    scenario: Annotated[list[str], typer.Argument(metavar="SCENARIO...", help=SCENARIO_HELP)],
+    player: Annotated[list[str], typer.Option(metavar="PLAYER...", help=PLAYER_HELP)],
+    games: Annotated[
+        int | None, typer.Option(metavar="N", help="In all.  [default: 100 for each pair]")
+    ] = None,
+    exploit: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Evolve a best response to each player, in N games each."),
+    ] = None,
+    jitter: Jitter = None,
+    seed: Seed = 0,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a page and CSV here.")
+    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Play every pair in both seats, and rank the players."""
+    with running():
+        result = searoom.tournament(
+            *scenario,
+            players=player,
+            games=games,
+            exploit=exploit,
+            jitter=jitter,
+            seed=seed,
+            out=out,
+            workers=workers,
+            scheduler=scheduler,
+        )
+    (printing.show_json if as_json else printing.show_standings)(result)
+
+
 @app.command()
 def report(
     run: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Runs' folders.")],
@@ -128,7 +184,7 @@ def report(
         typer.Option(metavar="DIR", help="[default: the run's folder, or report/ for several]"),
     ] = None,
 ) -> None:
-    """Write a page of curves for runs, with CSV beside it."""
+    """Write a page of curves for a run, or compare several."""
     with running():
         result = searoom.report(*run, out=out)
     printing.say(f"Wrote {result.page} and {result.table}")

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
+    from searoom.analysis.standings import Standings
     from searoom.analysis.summary import Verdict
     from searoom.experiments.evolving import RunResult
     from searoom.experiments.matching import MatchResult
@@ -57,11 +58,17 @@ def show_resumed(result: RunResult | TuneResult) -> None:
 
 
 def _show_verdict(verdict: Verdict) -> None:
-    say(f"\nWins in {verdict.conditions} (95% interval)")
+    is_one_champion = verdict.ancestry is not None and not verdict.ancestry.sides
+    whose = "The champion's wins against these," if is_one_champion else "Wins"
+    say(f"\n{whose} in {verdict.conditions} (95% interval)")
+    width = max(9, *map(len, verdict.win_rates))
     for name, rate in verdict.win_rates.items():
-        say(f"  {name:9} {rate.rate:6.1%}  ({rate.interval})")
-    as_written = "wins" if verdict.wins_as_written else "loses"
-    say(f"From the starts as written, the champion {as_written}.")
+        say(f"  {name:{width}} {rate.rate:6.1%}  ({rate.interval})")
+    if is_one_champion:
+        return  # its plan is pages of formulas, which the report shows
+    if verdict.wins_as_written is not None:
+        as_written = "wins" if verdict.wins_as_written else "loses"
+        say(f"From the starts as written, the champion {as_written}.")
     say("\nThe plan, read from the replay's game")
     for name, words in verdict.plan.items():
         say(f"  {name}: {words}")
@@ -82,3 +89,29 @@ def show_match(result: MatchResult) -> None:
         say(f"  mean {name.replace('_', ' ')}: {first:,.1f} to {second:,.1f}")
     if result.replay:
         say(f"Watch it:  {result.replay}")
+
+
+def show_standings(result: Standings) -> None:
+    say(f"{result.scenario}: {result.games:,} games, jitter {result.jitter:g}, seed {result.seed}")
+    if len(result.players) > 1:
+        _show_table(result)
+    for exploit in result.exploitability:
+        say(
+            f"A best response to {exploit.player} scores {exploit.score.rate:.1%} "
+            f"({exploit.score.interval}): exploitability at least {exploit.at_least:.1%}"
+        )
+    if result.page:
+        say(f"Page:  {result.page}")
+
+
+def _show_table(result: Standings) -> None:
+    order, width = result.order, max(map(len, result.players))
+    say(f"Each row's % of the points in {result.games_each:,} games a pair (95% interval)\n")
+    columns = "".join(f"{f'against {rank}':>16}" for rank in range(1, len(order) + 1))
+    say(f"{'':{width + 3}}{'Elo':>7}{'Nash':>6}{columns}")
+    for rank, row in enumerate(order, start=1):
+        figures = zip(result.score[row], result.low[row], result.high[row], strict=True)
+        cells = [f"{100 * s:.1f} ({100 * low:.0f}-{100 * high:.0f})" for s, low, high in figures]
+        scores = "".join(f"{'' if column == row else cells[column]:>16}" for column in order)
+        name, elo = result.players[row], result.ratings[row].elo
+        say(f"{rank:2} {name:{width}}{elo:+7.0f}{result.nash[row]:6.0%}{scores}".rstrip())

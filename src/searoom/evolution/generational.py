@@ -1,8 +1,9 @@
-"""The tactics paper's genetic algorithm (III.B, IV.A), and random search to set beside it."""
+"""The tactics paper's genetic algorithm (III.B, III.D), and random search to set beside it."""
 
+import functools
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +11,15 @@ from pydantic import Field
 
 from searoom._files import Document, Number, Whole
 from searoom._seeds import game_seeds, generator
-from searoom.evolution.method import Champion, Generation, Genomes, Measures, Script, Trial
+from searoom.evolution.method import Champion, Generation, Genomes, Lineup, Matches, Measures
 from searoom.evolution.operators import (
     best_first,
     creep_or_reset,
     rank_selection,
     two_point_crossover,
 )
+from searoom.evolution.problem import Problem
+from searoom.evolution.scripts import Script, Trial
 from searoom.genes import GeneTable
 
 Breed = Callable[[np.random.Generator, Genomes, NDArray[np.float64]], Genomes]
@@ -39,24 +42,52 @@ class Breeding(Population):
 def genetic_algorithm(
     genes: GeneTable, measures: Measures, settings: Breeding, seed: int
 ) -> Script:
+    return _generations(genes, measures, settings, seed, functools.partial(_bred, genes, settings))
+
+
+def _bred(
+    genes: GeneTable,
+    settings: Breeding,
+    random: np.random.Generator,
+    parents: Genomes,
+    fitness: NDArray[np.float64],
+) -> Genomes:
     """Rank selection, two-point crossover, small and large mutations, and elitism."""
     # Rounding first keeps 0.1 × 30, which floats put just above 3, from becoming 4.
-    elites = min(
-        math.ceil(round(settings.elitism * settings.population, 9)), settings.population - 1
+    elites = min(math.ceil(round(settings.elitism * len(parents), 9)), len(parents) - 1)
+    wanted = len(parents) - elites
+    chosen = parents[rank_selection(random, fitness, wanted + wanted % 2)]
+    crossed = two_point_crossover(random, chosen[::2], chosen[1::2], settings.crossover)
+    children = creep_or_reset(
+        random, crossed[:wanted], genes, settings.mutation, settings.large_mutation
     )
-    wanted = settings.population - elites
+    return np.concatenate([parents[best_first(fitness)[:elites]], children])
 
-    def breed(
-        random: np.random.Generator, parents: Genomes, fitness: NDArray[np.float64]
-    ) -> Genomes:
-        chosen = parents[rank_selection(random, fitness, wanted + wanted % 2)]
-        crossed = two_point_crossover(random, chosen[::2], chosen[1::2], settings.crossover)
-        children = creep_or_reset(
-            random, crossed[:wanted], genes, settings.mutation, settings.large_mutation
-        )
-        return np.concatenate([parents[best_first(fitness)[:elites]], children])
 
-    return _generations(genes, measures, settings, seed, breed)
+def two_populations(problem: Problem, genes: Sequence[GeneTable], settings: Breeding) -> Script:
+    """Each individual challenges `starts` random opponents. All its games count, whoever chose.
+
+    Fitness only compares within a generation, so a side's champion is its latest fittest.
+    """
+    size = settings.population
+    populations = [table.sample(problem.random(), size) for table in genes]
+    challengers = np.arange(size).repeat(settings.starts)
+    while True:
+        random = problem.random()
+        challenged = random.integers(size, size=(2, len(challengers)))
+        seated = np.r_[challengers, challenged[0]], np.r_[challenged[1], challengers]
+        seeds = problem.fresh_seeds(len(seated[0]))
+        outcomes = yield Matches(tuple(map(Lineup, populations, seated)), seeds)
+        for side, (places, measures) in enumerate(zip(seated, problem.measures, strict=True)):
+            fitness, wins = (
+                np.bincount(places, measure(outcomes)) / np.bincount(places)
+                for measure in (measures.fitness, measures.wins)
+            )
+            best = int(fitness.argmax())
+            fittest, summary = populations[side][best], (fitness[best], fitness.mean())
+            yield Generation(fittest, *summary, wins[best], wins.mean(), side, [fittest])
+            yield Champion(fittest, side)
+            populations[side] = _bred(genes[side], settings, random, populations[side], fitness)
 
 
 def random_search(genes: GeneTable, measures: Measures, settings: Population, seed: int) -> Script:

@@ -11,7 +11,7 @@ Three things defeat a plain genetic algorithm here, and each has its answer:
 """
 
 import itertools
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,15 +21,9 @@ from pydantic import Field
 
 from searoom._files import Document, Whole
 from searoom._seeds import game_seeds, generator
-from searoom.evolution.method import (
-    Champion,
-    Generation,
-    Genomes,
-    Measures,
-    Outcomes,
-    Script,
-    Trial,
-)
+from searoom.evolution.breeders import Crossover, Founders
+from searoom.evolution.method import Champion, Generation, Genomes, Measures
+from searoom.evolution.scripts import Script, Steps, Trial
 
 # A race's stages: the share of the field that plays, and on how many more starts.
 Stages = Sequence[tuple[float, int]]
@@ -55,8 +49,8 @@ class LeagueSettings(Document):
 class Variation:
     """Where new genomes come from."""
 
-    founders: Callable[[np.random.Generator, int], Genomes]
-    children: Callable[[np.random.Generator, Genomes, Genomes], Genomes]  # of mothers and fathers
+    founders: Founders
+    children: Crossover
 
 
 class Standings(NamedTuple):
@@ -89,9 +83,7 @@ class League:
         founders = self._variation.founders(generator(self._seed, "founders", season), count * size)
         return founders.reshape(count, size, *founders.shape[1:])
 
-    def _season(
-        self, islands: Genomes
-    ) -> Generator[Trial | Generation | Champion, Outcomes, Genomes]:
+    def _season(self, islands: Genomes) -> Steps[Genomes]:
         """Take `[island, member]` genomes, and return the one island that is left."""
         generations = self._settings.round_generations
         while True:
@@ -106,9 +98,7 @@ class League:
             if len(islands) == 1:
                 return islands
 
-    def _race(
-        self, fields: Genomes, stages: Stages
-    ) -> Generator[Trial | Champion, Outcomes, Standings]:
+    def _race(self, fields: Genomes, stages: Stages) -> Steps[Standings]:
         """Race each field apart, but all on the same seeds and in the same trials."""
         count, size = fields.shape[:2]
         field, totals, played = np.arange(count)[:, None], np.zeros((count, size, 2)), 0
@@ -125,7 +115,7 @@ class League:
                 yield Champion(fields[totals[:, 0, FITNESS].argmax(), 0])
         return Standings(fields, totals / played, opening)
 
-    def _play(self, fields: Genomes, starts: int) -> Generator[Trial, Outcomes, Scores]:
+    def _play(self, fields: Genomes, starts: int) -> Steps[Scores]:
         """Return every runner's summed scores on seeds that no trial has used."""
         seeds = game_seeds(self._seed, "training", self._starts_used, starts)
         self._starts_used += starts
@@ -153,9 +143,7 @@ class League:
         )
         return np.concatenate([parents, children.reshape(*shape, *genome)], axis=1)
 
-    def _play_off(
-        self, parents: Genomes
-    ) -> Generator[Trial | Champion, Outcomes, NDArray[np.float64]]:
+    def _play_off(self, parents: Genomes) -> Steps[NDArray[np.float64]]:
         """Set each island's best against the champion. Return each island's strength."""
         sent = parents[:, : max(1, PLAY_OFF_FIELD // len(parents))]
         field = sent.reshape(-1, *sent.shape[2:])

@@ -12,13 +12,33 @@ def best_first(fitness: NDArray[np.float64]) -> NDArray[np.int64]:
     return np.argsort(-fitness, kind="stable")
 
 
+def centred_ranks(fitness: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return ranks from about −½ to ½. Equals share theirs, so all equal gives all 0."""
+    return (_double_ranks(fitness) - 1) / (2 * len(fitness)) - 0.5
+
+
+def _double_ranks(fitness: NDArray[np.float64]) -> NDArray[np.int64]:
+    ordered = np.sort(fitness)
+    return ordered.searchsorted(fitness) + ordered.searchsorted(fitness, "right") + 1
+
+
+def roulette_selection(
+    random: np.random.Generator, fitness: NDArray[np.float64], count: int
+) -> NDArray[np.int64]:
+    """Pick places with odds in proportion to fitness, counted from the least if that is negative.
+
+    If that leaves no odds at all, every place is as likely.
+    """
+    odds = fitness - min(fitness.min(), 0.0)
+    bounds = (odds if odds.any() else odds + 1).cumsum()
+    return np.asarray(bounds.searchsorted(random.random(count) * bounds[-1], "right"))
+
+
 def rank_selection(
     random: np.random.Generator, fitness: NDArray[np.float64], count: int
 ) -> NDArray[np.int64]:
     """Pick `count` places, each with odds in proportion to its rank. Equals share their ranks."""
-    ordered = np.sort(fitness)
-    double_ranks = ordered.searchsorted(fitness) + ordered.searchsorted(fitness, "right") + 1
-    bounds = double_ranks.cumsum()
+    bounds = _double_ranks(fitness).cumsum()
     return bounds.searchsorted(random.integers(bounds[-1], size=count), "right")
 
 
@@ -34,6 +54,30 @@ def two_point_crossover(
     swapped = swapped.reshape(mothers.shape)
     daughters, sons = np.where(swapped, fathers, mothers), np.where(swapped, mothers, fathers)
     return np.concatenate([daughters, sons])
+
+
+def one_point_crossover(
+    random: np.random.Generator, mothers: Genomes, fathers: Genomes, rate: float
+) -> Genomes:
+    """Return one child a pair. At `rate`, it has its father's genes from a random cut onward."""
+    pairs, length = mothers.shape
+    is_past_cut = np.arange(length) >= random.integers(1, length, size=(pairs, 1))
+    return np.where(is_past_cut & (random.random((pairs, 1)) < rate), fathers, mothers)
+
+
+def uniform_crossover(random: np.random.Generator, mothers: Genomes, fathers: Genomes) -> Genomes:
+    return np.where(random.random(mothers.shape) < 0.5, fathers, mothers)
+
+
+def flip_bits(random: np.random.Generator, strings: Genomes, flips: float) -> Genomes:
+    """Flip each bit alike, `flips` to a string on average."""
+    return np.asarray(strings ^ (random.random(strings.shape) < flips / strings.shape[1]))
+
+
+def nudge(random: np.random.Generator, genomes: Genomes, span: NDArray[np.float64]) -> Genomes:
+    """Move about three genes of each genome, by about a sixth of their spans."""
+    chosen = random.random(genomes.shape) < 3 / span.size
+    return np.asarray(genomes + chosen * span / 6 * random.standard_normal(genomes.shape))
 
 
 def creep_or_reset(

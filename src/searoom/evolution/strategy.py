@@ -8,7 +8,7 @@ No decomposition, `exp` or BLAS is used, as their last bits differ between machi
 
 import itertools
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,9 @@ from pydantic import Field
 
 from searoom._files import Document, Number, Whole
 from searoom._seeds import game_seeds, generator
-from searoom.evolution.method import Champion, Generation, Genomes, Outcomes, Script, Trial
+from searoom.evolution.method import Champion, Floats, Generation, Genomes
 from searoom.evolution.operators import best_first
-
-Floats = NDArray[np.float64]
+from searoom.evolution.scripts import Script, Steps, Trial
 
 LARGEST_STEP = 0.6
 # A search begins with this many populations' worth of uniformly random candidates.
@@ -127,9 +126,7 @@ class Strategy:
             winner = yield from self._play_off([anchor, self._genomes(cloud.centre), best])
             stalls, anchor = stalls + 1 if np.array_equal(winner, anchor) else 0, winner
 
-    def _survey(
-        self, population: int
-    ) -> Generator[Trial | Generation | Champion, Outcomes, Genomes]:
+    def _survey(self, population: int) -> Steps[Genomes]:
         """Return the best of some uniformly random genomes. The first survey includes `first`."""
         genomes = next(self._streams).integers(
             self._levels, size=(SURVEY * population, len(self._levels))
@@ -143,9 +140,7 @@ class Strategy:
         rivals = [*genomes[order[:2]], *([self._champion] if is_first else [])]
         return (yield from self._play_off(rivals))
 
-    def _generation(
-        self, cloud: Cloud, population: int
-    ) -> Generator[Trial | Generation, Outcomes, Genomes]:
+    def _generation(self, cloud: Cloud, population: int) -> Steps[Genomes]:
         normals = next(self._streams).standard_normal((population, len(self._levels)))
         offsets = cloud.offsets(normals)
         genomes = self._genomes(cloud.centre + cloud.step * offsets)
@@ -158,12 +153,12 @@ class Strategy:
         best: Genomes = genomes[order[0]]
         return best
 
-    def _judge(self, genomes: Genomes) -> Generator[Trial | Generation, Outcomes, Floats]:
+    def _judge(self, genomes: Genomes) -> Steps[Floats]:
         fitness: Floats = (yield from self._play(genomes, self._settings.starts)).mean(axis=1)
         yield Generation(genomes[fitness.argmax()], fitness.max(), fitness.mean())
         return fitness
 
-    def _play_off(self, rivals: list[Genomes]) -> Generator[Trial | Champion, Outcomes, Genomes]:
+    def _play_off(self, rivals: list[Genomes]) -> Steps[Genomes]:
         """Set rivals against the champion on fresh seeds, and return the best of the rivals."""
         field = list({g.tobytes(): g for g in [self._champion, *rivals]}.values())
         scores = yield from self._play(np.array(field), self._settings.play_off)
@@ -175,7 +170,7 @@ class Strategy:
         means = {g.tobytes(): mean for g, mean in zip(field, scores.mean(axis=1), strict=True)}
         return max(rivals, key=lambda genome: means[genome.tobytes()])
 
-    def _play(self, genomes: Genomes, starts: int) -> Generator[Trial, Outcomes, Floats]:
+    def _play(self, genomes: Genomes, starts: int) -> Steps[Floats]:
         """Return scores as [genome, seed]."""
         seeds = game_seeds(self._seed, "training", self._seeds_used, starts)
         self._seeds_used += starts

@@ -14,8 +14,8 @@ MAX_JITTER = 512
 PathLike = str | os.PathLike[str]
 
 
-def checked_games(games: int) -> int:
-    return whole_number("games", games, 1, MAX_GAMES)
+def checked_games(games: int, name: str = "games") -> int:
+    return whole_number(name, games, 1, MAX_GAMES)
 
 
 def checked_seed(seed: int) -> int:

@@ -1,26 +1,34 @@
-"""`searoom evolve`: train a player on a scenario, judge it, and write the run's files."""
+"""`searoom evolve`: train a player on scenarios, judge it, and write the run's files."""
 
 import dataclasses
-from collections.abc import Mapping
+import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from searoom._files import plain_name, write_json, write_text
+from searoom._files import write_json, write_text
 from searoom.analysis.summary import Verdict
-from searoom.errors import InputError, suggestion
-from searoom.evolution.method import Matches, Outcomes
+from searoom.errors import InputError
 from searoom.experiments.arguments import PathLike, checked_games, checked_seed
+from searoom.experiments.champions import champions_document
 from searoom.experiments.folders import CHAMPION, REPLAY, run_folder
-from searoom.experiments.judging import judge_champion
+from searoom.experiments.judging import Jury
+from searoom.experiments.monitoring import Monitor
+from searoom.experiments.players import Contender, PlayerLike, find_player
+from searoom.experiments.plugins import MethodLike, OwnMethod, Recipe, plain_settings
 from searoom.experiments.progress import Listener, listening
 from searoom.experiments.reporting import write_report
 from searoom.experiments.training import Trainer, resumable
+from searoom.experiments.venue import Venue, open_workers
 from searoom.games.contract import Game, Training
-from searoom.games.registry import load_scenario, open_scenario
+from searoom.games.registry import load_scenario, open_scenarios
+from searoom.runs.processes import check_not_fetching
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Workers
 from searoom.viewer import render_replay
+
+MAX_RIVALS = 100
 
 
 @dataclass(frozen=True)
@@ -35,86 +43,151 @@ class RunResult:
     verdict: Verdict  # how the champion does on games that it never trained on
 
 
+class Experiment:
+    """All that decides a run's games."""
+
+    def __init__(
+        self,
+        games: Sequence[Game],
+        recipe: Recipe,
+        settings: Mapping[str, Any],
+        seed: int,
+        rivals: Sequence[Contender],
+    ) -> None:
+        self.games, self.game, self.rivals = games, games[0], rivals
+        problem = self.game.problem(seed, len(rivals))
+        if recipe.function is None:
+            self.training = self.game.training(recipe.name, settings, problem)
+        else:
+            plain = plain_settings(settings)
+            self.training = Training(recipe.start(problem, plain), plain, self.game.default_jitter)
+        self.venue = Venue.of(games, rivals, self.training.jitter)
+
+
 def evolve(
     *scenarios: PathLike,
-    method: str = "default",
+    method: MethodLike = "default",
     games: int | None = None,
     seed: int = 0,
     out: PathLike | None = None,
     settings: Mapping[str, Any] | None = None,
+    against: Sequence[PlayerLike] = (),
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Listener | bool = True,
 ) -> RunResult:
-    """Evolve a player for a scenario in `games` games, and write the run to the folder `out`.
+    """Evolve a player for scenarios in `games` games, and write the run to the folder `out`.
 
-    The result depends on the scenario, `method`, `settings`, `seed` and `games` alone.
+    `against` adds players to train against. The result depends on the scenarios, `method`,
+    `settings`, `against`, `seed` and `games` alone.
     """
-    if len(scenarios) != 1:
-        raise InputError(f"A run trains on one scenario; {len(scenarios)} were given.")
-    game, method, seed = open_scenario(scenarios[0]), plain_name(method), checked_seed(seed)
-    if game.methods and method not in game.methods:
-        raise InputError(f'method: "{method}" is unknown. {suggestion(str(method), game.methods)}')
-    training = game.training(method, settings or {}, seed)
+    check_not_fetching()
+    maps, seed = open_scenarios(scenarios), checked_seed(seed)
+    check_shared_terms(maps)
+    game, recipe = maps[0], Recipe.find(method, maps[0].methods)
+    experiment = Experiment(maps, recipe, settings or {}, seed, _rivals(game, against))
     facts = {
         "kind": "evolve",
-        "scenario": game.document(),
-        "title": game.name,
+        "scenarios": [one.document() for one in maps],
+        "title": ", ".join(one.name for one in maps),
         "rules": game.rules_version,
-        "method": method,
-        "settings": training.settings,
+        "method": recipe.name,
+        "settings": experiment.training.settings,
+        "rivals": [rival.stored() for rival in experiment.rivals],
+        "players": game.seats,
+        "score_name": game.score_name,
+        "sides": game.sides[: len(experiment.training.method.champions)],
         "seed": seed,
         "budget": game.default_games if games is None else checked_games(games),
         "games": 0,
-        "champion": game.player_document(training.method.champion),
+        "champion": champions_document(experiment.training.method, game.player_document),
         "verdict": None,
     }
     with (
-        Workers(workers, game.task_games) as pool,
+        open_workers(workers, scheduler, game, experiment.rivals) as pool,
         RunStore.create(run_folder(out, scenarios[0]), facts) as store,
     ):
-        return _carry_on(game, training, store, pool, progress)
+        return _carry_on(experiment, store, pool, progress)
 
 
-def resume_evolving(store: RunStore, workers: int | None, progress: Listener | bool) -> RunResult:
+def check_shared_terms(games: Sequence[Game]) -> None:
+    first = games[0].shared_terms()
+    for game in games[1:]:
+        for term, value in game.shared_terms().items():
+            if value != first[term]:
+                raise InputError(
+                    f'"{games[0].name}" and "{game.name}" differ in {term}, so one run cannot '
+                    "train on both. Start a run for each."
+                )
+
+
+def _rivals(game: Game, against: Sequence[PlayerLike]) -> list[Contender]:
+    given: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
+    if given and game.seats == 1:
+        raise InputError(f'against: "{game.name}" has one player, who meets no other.')
+    if len(given) > MAX_RIVALS:
+        raise InputError(f"against: {len(given)} players are over the limit of {MAX_RIVALS}.")
+    return [find_player(game, player) for player in given]
+
+
+def stored_experiment(
+    store: RunStore, method: OwnMethod | None, against: Sequence[PlayerLike] | None
+) -> Experiment:
+    """`method` and `against` stand in for a user's code that cannot be imported."""
     facts = store.facts()
-    game = load_scenario(facts["scenario"], store.path)
-    _check_rules(facts["rules"], game, store)
-    training = game.training(facts["method"], facts["settings"], facts["seed"])
-    with Workers(workers, game.task_games) as pool:
-        return _carry_on(game, training, store, pool, progress)
-
-
-def _check_rules(version: int, game: Game, store: RunStore) -> None:
-    if version != game.rules_version:
+    games = [load_scenario(scenario, store.path) for scenario in facts["scenarios"]]
+    if facts["rules"] != games[0].rules_version:
         raise InputError(
-            f"{store.folder}: was played under version {version} of the rules, and this searoom "
-            f"has {game.rules_version}. Its champion and report still open, but it cannot go on."
+            f"{store.folder}: was played under version {facts['rules']} of the rules, and this "
+            f"searoom has {games[0].rules_version}. Its champion and report still open, but it "
+            "cannot go on."
         )
+    if against is None:
+        rivals = [Contender.from_stored(rival, store.folder) for rival in facts["rivals"]]
+    else:
+        rivals = _rivals(games[0], against)
+        if [rival.stored() for rival in rivals] != facts["rivals"]:
+            raise InputError(f"against: {store.folder} was begun with other players.")
+    recipe = Recipe.stored(facts["method"], method, store.folder)
+    return Experiment(games, recipe, facts["settings"], facts["seed"], rivals)
+
+
+def resume_evolving(
+    experiment: Experiment,
+    store: RunStore,
+    workers: int | None,
+    scheduler: str | None,
+    progress: Listener | bool,
+) -> RunResult:
+    with open_workers(workers, scheduler, experiment.game, experiment.rivals) as pool:
+        return _carry_on(experiment, store, pool, progress)
 
 
 def _carry_on(
-    game: Game, training: Training, store: RunStore, pool: Workers, progress: Listener | bool
+    experiment: Experiment, store: RunStore, pool: Workers, progress: Listener | bool
 ) -> RunResult:
-    def play(matches: Matches) -> Outcomes:
-        return pool.play(len(matches), lambda a, b: training.play(matches.part(a, b)))
-
+    game, method = experiment.game, experiment.training.method
+    sides = len(method.champions)
+    monitor = Monitor(experiment.games, sides, store, pool) if game.seats == 2 else None
+    start = functools.partial(experiment.venue.start, pool)
     with resumable(store), listening(progress) as tell:
-        Trainer(training.method, store, game.player_document).train(play, pool.least_batch, tell)
-        return _finish(game, training.jitter, store, pool, tell)
+        trainer = Trainer(method, store, game.player_document, monitor)
+        trainer.train(start, pool.count * pool.task_games, tell)
+        return _finish(experiment, store, pool, tell)
 
 
-def _finish(game: Game, jitter: float, store: RunStore, pool: Workers, tell: Listener) -> RunResult:
+def _finish(experiment: Experiment, store: RunStore, pool: Workers, tell: Listener) -> RunResult:
     facts = store.facts()
     write_json(store.folder / CHAMPION, facts["champion"])
-    champion = game.read_player(facts["champion"], "champion", 0)
-    verdict, replay = judge_champion(game, champion, facts["seed"], jitter, pool, tell)
+    jitter = experiment.training.jitter or experiment.game.default_jitter
+    verdict, replay = Jury(experiment.games, store, jitter, pool, tell).judge(experiment.rivals)
     store.set_facts({"verdict": dataclasses.asdict(verdict)})
     store.commit()
     write_text(store.folder / REPLAY, render_replay(replay))
     write_report([store], store.folder)
     return RunResult(
         run=store.folder,
-        scenario=game.name,
+        scenario=facts["title"],
         method=facts["method"],
         seed=facts["seed"],
         games=facts["games"],

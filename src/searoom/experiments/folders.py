@@ -12,6 +12,7 @@ CHAMPION = "champion.json"
 REPLAY = "replay.html"
 REPORT = "report.html"
 CURVES = "report.csv"
+BENCHMARKS = "benchmarks.csv"
 
 
 def run_folder(out: PathLike | None, subject: PathLike) -> Path:
@@ -19,7 +20,8 @@ def run_folder(out: PathLike | None, subject: PathLike) -> Path:
     if out is None:
         return _new_folder(Path("runs", Path(subject).stem.strip()))
     folder = Path(out)
-    taken = [name for name in (CHAMPION, REPLAY, REPORT, CURVES) if os.path.lexists(folder / name)]
+    written = CHAMPION, REPLAY, REPORT, CURVES, BENCHMARKS
+    taken = [name for name in written if os.path.lexists(folder / name)]
     # Where there is a store, it gives the better message.
     if taken and not os.path.lexists(folder / FILE_NAME):
         raise InputError(

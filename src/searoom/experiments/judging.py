@@ -1,36 +1,149 @@
-"""Measure a champion on games that it was not chosen on, beside the built-in players."""
+"""Measure a champion, and those before it, on games that they were not chosen on."""
 
-from searoom.analysis.summary import Verdict
-from searoom.arena.match import Entrant
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from searoom.analysis.intervals import WinRate
+from searoom.analysis.summary import Ancestry, Checkpoint, Verdict, side_label
 from searoom.arena.replay import Replay
 from searoom.arena.rts_replay import RtsReplay
+from searoom.experiments.champions import side_of
+from searoom.experiments.players import Contender, champion_after
 from searoom.experiments.progress import Listener, Progress
-from searoom.experiments.series import Series, Tally, play_series, typical_replay
+from searoom.experiments.series import Series, Tally, tallies, typical_replay
 from searoom.games.contract import Game
+from searoom.runs.store import RunStore
 from searoom.runs.workers import Workers
 
-FRESH_GAMES = 1000
+# The champions that a run held at the end of each of this many equal stages are judged too.
+STAGES = 8
+# A short run of a game for two is judged briefly: on one game an opponent for so many of training.
+TRAINING_PER_FRESH = 50
+# An earlier champion gets this many times fewer games.
+EARLIER_SHARE = 12
 
 
-def judge_champion(
-    game: Game, champion: Entrant, seed: int, jitter: float, workers: Workers, tell: Listener
-) -> tuple[Verdict, Replay | RtsReplay]:
-    """Play the very games of `searoom match` with this seed, so that anyone can check them."""
+class Jury:
+    """Plays the very games of `match` or `tournament` with the run's seed, so anyone can check."""
 
-    def judge(series: Series) -> Tally:
-        note = f"judging {series.entrants[0].name}"
-        return play_series(
-            series, FRESH_GAMES, workers, lambda t: tell(Progress(t.games, FRESH_GAMES, note))
-        )
+    def __init__(
+        self,
+        games: Sequence[Game],
+        store: RunStore,
+        jitter: float,
+        workers: Workers,
+        tell: Listener,
+    ) -> None:
+        self._games, self._game, self._workers, self._tell = games, games[0], workers, tell
+        facts = store.facts()
+        self._seed, self._jitter, self._fresh = facts["seed"], jitter, self._game.fresh_games
+        if self._game.seats == 2:
+            self._fresh = _even(min(self._fresh, facts["games"] // TRAINING_PER_FRESH))
+        self._brief = _even(self._fresh // EARLIER_SHARE)
+        self._lineage = _lineage(store, facts["games"])
+        self._champion = Contender("champion", facts["champion"])
 
-    series = Series(game, [champion], seed, jitter)
-    tally = judge(series)
-    rates = {champion.name: tally.win_rate}
-    for name in game.players:
-        baseline = Series(game, [game.builtin_player(name, 0)], seed, jitter)
-        rates[name] = judge(baseline).win_rate
-    as_written = play_series(Series(game, [champion], seed, 0.0), 1, workers)
-    replay = typical_replay(series, tally)
-    planners = replay.entities if isinstance(replay, Replay) else []
-    plan = {entity.name: entity.mind.plan for entity in planners if entity.mind}
-    return Verdict(jitter, rates, as_written.ends[0] == 1, plan), replay
+    def judge(self, rivals: Sequence[Contender]) -> tuple[Verdict, Replay | RtsReplay]:
+        built_in = [Contender(name) for name in self._game.hand_coded]
+        if self._game.seats == 1:
+            return self._judge_alone(built_in)
+        opponents = list({one.name: one for one in [*built_in, *rivals]}.values())
+        final = self._play("the champion", self._contests(self._champion, opponents, self._fresh))
+        rates = {name: tally.score for name, tally in final.items()}
+        history = [
+            Checkpoint(
+                games, _pooled(self._play(one.name, self._contests(one, built_in, self._brief)))
+            )
+            for games, one in list(self._lineage.items())[:-1]
+        ]
+        on_built_in = {name: final[name] for name in self._contests(self._champion, built_in, 0)}
+        history.append(Checkpoint(max(self._lineage), _pooled(on_built_in)))
+        replay = self._hardest_replay(final)
+        verdict = Verdict(self._jitter, rates, self._plan(replay), history, None, self._ancestry())
+        return verdict, replay
+
+    def _judge_alone(self, built_in: Sequence[Contender]) -> tuple[Verdict, Replay | RtsReplay]:
+        players = {
+            one.name: self._series([one], [0], self._fresh) for one in [self._champion, *built_in]
+        }
+        final = self._play("the champion", players)
+        earlier = list(self._lineage.items())[:-1]
+        past = {games: self._series([one], [0], self._fresh // 4) for games, one in earlier}
+        ends = {**self._play("earlier champions", past), max(self._lineage): final["champion"]}
+        history = [Checkpoint(games, tally.score.rate) for games, tally in ends.items()]
+        as_written = Series.of(self._games, [self._champion], [0], (1, self._seed, 0.0))
+        has_won = self._play("the champion", {0: as_written})[0].ends[0] == 1
+        replay = typical_replay(final["champion"])
+        rates = {name: tally.win_rate for name, tally in final.items()}
+        return Verdict(self._jitter, rates, self._plan(replay), history, has_won, None), replay
+
+    def _contests(
+        self, player: Contender, opponents: Sequence[Contender], games: int
+    ) -> dict[str, Series]:
+        if not player.has_both_sides:
+            return {one.name: self._series([player, one], [0, 1], games) for one in opponents}
+        return {
+            side_label(one.name, side): self._series([player, one], [seat], games)
+            for (seat, side), one in itertools.product(enumerate(self._game.sides), opponents)
+        }
+
+    def _ancestry(self) -> Ancestry:
+        champions, is_sided = list(self._lineage.values()), self._champion.has_both_sides
+        places = range(len(champions))
+        pairs = itertools.product(places, places) if is_sided else itertools.combinations(places, 2)
+        seats = [0] if is_sided else [0, 1]
+        wanted = {
+            pair: self._series([champions[place] for place in pair], seats, self._brief)
+            for pair in pairs
+        }
+        scores = np.full((len(champions), len(champions)), 0.5)
+        for (row, column), tally in self._play("champions against each other", wanted).items():
+            scores[row, column] = tally.score.rate
+            if not is_sided:
+                scores[column, row] = 1 - tally.score.rate
+        sides = list(self._game.sides) if is_sided else None
+        return Ancestry(list(self._lineage), scores.tolist(), self._brief, sides)
+
+    def _hardest_replay(self, final: Mapping[str, Tally]) -> Replay | RtsReplay:
+        """Show two champions against each other, or one against its toughest opponent."""
+        if self._champion.has_both_sides:
+            both = self._series([self._champion, self._champion], [0], self._brief)
+            return typical_replay(self._play("the champions", {0: both})[0])
+        return typical_replay(min(final.values(), key=lambda tally: tally.score.rate))
+
+    def _plan(self, replay: Replay | RtsReplay) -> dict[str, str]:
+        if isinstance(replay, Replay):
+            return {entity.name: entity.mind.plan for entity in replay.entities if entity.mind}
+        assert self._champion.document is not None
+        return self._game.describe(side_of(self._champion.document, 0, "champion"))
+
+    def _series(self, players: Sequence[Contender], seats: Sequence[int], games: int) -> Series:
+        return Series.of(self._games, players, seats, (games, self._seed, self._jitter))
+
+    def _play(self, whom: str, wanted: Mapping[Any, Series]) -> dict[Any, Tally]:
+        def show(played: int, total: int, _: Tally) -> None:
+            self._tell(Progress(played, total, f"judging {whom}"))
+
+        return dict(zip(wanted, tallies(list(wanted.values()), self._workers, show), strict=True))
+
+
+def _lineage(store: RunStore, games: int) -> dict[int, Contender]:
+    """Return the champions by the games played, the last being the run's own."""
+    ends = dict.fromkeys(games * stage // STAGES for stage in range(1, STAGES + 1))
+    documents = {end: champion_after(store, end) for end in ends}
+    return {
+        end: Contender(f"the champion after {end:,} games", document)
+        for end, document in documents.items()
+        if document is not None
+    }
+
+
+def _pooled(counts: Mapping[str, Tally]) -> float:
+    return WinRate.pooled(tally.score for tally in counts.values()).rate
+
+
+def _even(games: int) -> int:
+    return max(games // 2 * 2, 2)

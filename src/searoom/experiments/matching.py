@@ -14,12 +14,12 @@ from searoom.experiments.arguments import (
     checked_seed,
     page_path,
 )
-from searoom.experiments.players import PlayerLike, find_player
+from searoom.experiments.players import Contender, PlayerLike, find_player
 from searoom.experiments.progress import Listener, Progress, listening
-from searoom.experiments.series import Series, play_series, typical_replay
+from searoom.experiments.series import Series, Tally, tallies, typical_replay
+from searoom.experiments.venue import open_workers
 from searoom.games.contract import Game
 from searoom.games.registry import open_scenario
-from searoom.runs.workers import Workers, worker_count
 
 
 @dataclass(frozen=True)
@@ -59,27 +59,22 @@ def match(
     page = None if replay is None else page_path(replay)
     game = open_scenario(scenario)
     jitter = game.default_jitter if jitter is None else checked_jitter(jitter)
-    _check_seats(game, len(players))
-    entrants = [find_player(game, player, seat) for seat, player in enumerate(players)]
-    series = Series(game, entrants, seed, jitter)
+    contenders = _for_each_seat(game, [find_player(game, player) for player in players])
+    series = Series.of([game], contenders, [0], (games, seed, jitter))
+    with open_workers(workers, None, game, contenders) as pool, listening(progress) as tell:
 
-    # Users' players need not be safe on several threads.
-    threads = 1 if any(entrant.is_users for entrant in entrants) else worker_count(workers)
-    with Workers(threads, game.task_games) as pool, listening(progress) as tell:
-        tally = play_series(
-            series,
-            games,
-            pool,
-            lambda t: tell(Progress(t.games, games, f"wins {t.win_rate.rate:.0%}")),
-        )
+        def show(played: int, total: int, tally: Tally) -> None:
+            tell(Progress(played, total, f"wins {tally.win_rate.rate:.0%}"))
+
+        (tally,) = tallies([series], pool, show)
     if page:
         from searoom.viewer import render_replay
 
-        write_text(page, render_replay(typical_replay(series, tally)))
+        write_text(page, render_replay(typical_replay(tally)))
     return MatchResult(
         scenario=game.name,
         sides=game.sides,
-        players=[entrant.name for entrant in entrants],
+        players=[player.name for player in contenders],
         games=games,
         wins=(tally.ends[0], tally.ends[1]),
         draws=tally.ends[DRAW],
@@ -94,7 +89,11 @@ def match(
     )
 
 
-def _check_seats(game: Game, count: int) -> None:
-    if count != game.seats:
+def _for_each_seat(game: Game, players: list[Contender]) -> list[Contender]:
+    """A run that has a champion for each side may be named once."""
+    if len(players) == 1 and players[0].has_both_sides:
+        return players * game.seats
+    if len(players) != game.seats:
         wanted = " and one for ".join(game.sides[: game.seats])
-        raise InputError(f'"{game.name}" takes one player for {wanted}; {count} were given.')
+        raise InputError(f'"{game.name}" takes one player for {wanted}; {len(players)} were given.')
+    return players

@@ -2,41 +2,105 @@
 
 import os
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
 from searoom._files import plain_name, read_json
 from searoom.arena.match import Entrant, Player
 from searoom.arena.user_player import import_object, user_entrant
 from searoom.errors import InputError, suggestion
 from searoom.experiments.arguments import PathLike
+from searoom.experiments.champions import has_both_sides, side_of
+from searoom.experiments.own_code import MODULE_AND_OBJECT, find_own, reference_to
 from searoom.games.contract import Game
 from searoom.runs.store import RunStore
 
 PlayerLike = PathLike | Player | type[Player]
 
-_MODULE_AND_OBJECT = re.compile(r"[\w.-]+:[\w.]+")
+_RUN_AT_GAMES = re.compile(r"(.+)@(\d{1,10})")
 
 
-def find_player(game: Game, player: PlayerLike, seat: int) -> Entrant:
+@dataclass(frozen=True)
+class Contender:
+    """A player that has no seat yet: a file's contents, a user's object, or else a built-in."""
+
+    name: str
+    document: Mapping[str, Any] | None = None
+    source: Any = None
+
+    @property
+    def has_both_sides(self) -> bool:
+        return self.document is not None and has_both_sides(self.document)
+
+    def seated(self, game: Game, seat: int) -> Entrant:
+        if self.document is not None:
+            return game.read_player(side_of(self.document, seat, self.name), self.name, seat)
+        if self.source is not None:
+            return user_entrant(self.source, self.name)
+        return game.builtin_player(self.name, seat)
+
+    def stored(self) -> dict[str, Any]:
+        """Return what a run keeps. Of a user's code, that is only where to find it."""
+        if self.source is None:
+            return {"name": self.name, "document": self.document}
+        is_named = MODULE_AND_OBJECT.fullmatch(self.name)
+        return {"name": self.name, "code": self.name if is_named else reference_to(self.source)}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any], run: Path) -> Self:
+        if "code" in stored:
+            return cls(stored["name"], source=find_own(stored["code"], run, "against"))
+        return cls(stored["name"], stored["document"])
+
+
+def find_player(game: Game, player: PlayerLike) -> Contender:
     """Take a built-in name, a `.json` file, a run's folder, `module:object`, or the object."""
     if not isinstance(player, str | os.PathLike):
-        return user_entrant(player, getattr(player, "__name__", type(player).__name__))
+        name = getattr(player, "__name__", type(player).__name__)
+        user_entrant(player, name)
+        return Contender(name, source=player)
     name = os.fspath(player)
     if isinstance(player, str) and plain_name(name) in game.players:
-        return game.builtin_player(plain_name(name), seat)
+        return Contender(plain_name(name))
     if os.path.isdir(name):
-        with RunStore.open(Path(name)) as store:
-            facts = store.facts()
-        if facts["kind"] == "tune":
-            raise InputError(f"{name}: is a run of `tune`, which holds parameters and no player.")
-        return game.read_player(facts["champion"], name, seat)
+        return Contender(name, _champion_of(Path(name), None))
     if name.lower().endswith(".py"):
         raise InputError(f"{name}: name the player in it too, as {Path(name).stem}:MyPlayer.")
     if name.lower().endswith(".json") or os.path.isfile(name):
-        return game.read_player(read_json(Path(name)), name, seat)
-    if _MODULE_AND_OBJECT.fullmatch(name):
-        return user_entrant(import_object(name), name)
+        return Contender(name, read_json(Path(name)))
+    if (earlier := _RUN_AT_GAMES.fullmatch(name)) and os.path.isdir(earlier[1]):
+        return Contender(name, _champion_of(Path(earlier[1]), int(earlier[2])))
+    if MODULE_AND_OBJECT.fullmatch(name):
+        source = import_object(name)
+        user_entrant(source, name)
+        return Contender(name, source=source)
     raise InputError(
         f'"{name}" is not a built-in player, a .json file, a run\'s folder or module:object. '
         + suggestion(name, game.players)
     )
+
+
+def _champion_of(run: Path, games: int | None) -> Any:
+    with RunStore.open(run) as store:
+        facts = store.facts()
+        if facts["kind"] == "tune":
+            raise InputError(f"{run}: is a run of `tune`, which holds parameters and no player.")
+        if games is not None and games > facts["games"]:
+            raise InputError(f"{run}: has played only {facts['games']:,} games.")
+        champion = champion_after(store, facts["games"] if games is None else games)
+    if champion is None:
+        raise InputError(f"{run}: had no champion yet after {games:,} games. Give more.")
+    return champion
+
+
+def champion_after(store: RunStore, games: int) -> Any:
+    """Return the file that the run would have left had it ended then; None if it kept none."""
+    facts = store.facts()
+    if games == facts["games"]:
+        return facts["champion"]
+    if not has_both_sides(facts["champion"]):
+        return store.champion_after(0, games)
+    sides = [store.champion_after(side, games) for side in range(2)]
+    return None if None in sides else {**facts["champion"], "sides": sides}

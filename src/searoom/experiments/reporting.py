@@ -1,16 +1,19 @@
 """`searoom report`: a page of curves for one run or several, with the data as CSV."""
 
 import contextlib
+import itertools
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from searoom._files import replacing, write_text
+from searoom.analysis.benchmarks import progressions, write_benchmarks
 from searoom.analysis.curves import smoothed, write_csv
 from searoom.analysis.summary import RunSummary, TuneVerdict, Verdict
 from searoom.errors import InputError
 from searoom.experiments.arguments import PathLike
-from searoom.experiments.folders import CURVES, REPLAY, REPORT
+from searoom.experiments.folders import BENCHMARKS, CURVES, REPLAY, REPORT
 from searoom.runs.store import RunStore
 
 MAX_RUNS = 200
@@ -36,35 +39,52 @@ def write_report(stores: Sequence[RunStore], folder: Path) -> ReportResult:
     from searoom.analysis.report import render_report
 
     result = ReportResult(folder / REPORT, folder / CURVES)
-    names = _short_names([store.folder for store in stores])
+    names = short_names([store.folder.resolve() for store in stores], [s.folder for s in stores])
     runs = [_summary(store, name) for store, name in zip(stores, names, strict=True)]
     with replacing(result.table) as file:
         write_csv(file, [(run, store.curves()) for run, store in zip(runs, stores, strict=True)])
     has_replay = len(stores) == 1 and folder == stores[0].folder and (folder / REPLAY).exists()
-    write_text(result.page, render_report(runs, CURVES, REPLAY if has_replay else None))
+    links = {"Watch the champion": REPLAY} if has_replay else {}
+    links["Every generation as CSV"] = CURVES
+    if firsts := [first for store in stores for first in itertools.islice(store.benchmarks(), 1)]:
+        kinds = list(dict.fromkeys(kind for first in firsts for kind in first.mix))
+        with replacing(folder / BENCHMARKS) as file:
+            write_benchmarks(file, zip(names, (s.benchmarks() for s in stores), strict=True), kinds)
+        links["Every benchmark as CSV"] = BENCHMARKS
+    benchmarks = progressions(stores[0].benchmarks(), runs[0].games) if len(runs) == 1 else {}
+    write_text(result.page, render_report(runs, benchmarks, links))
     return result
 
 
-def _short_names(folders: Sequence[Path]) -> list[str]:
-    """Name runs by their folders alone if that tells them apart: a shared page shows no paths."""
-    names = [folder.resolve().name for folder in folders]
-    return names if len(set(names)) == len(names) else [str(folder) for folder in folders]
+def short_names(paths: Sequence[Path], given: Sequence[object]) -> list[str]:
+    """Use last names alone if that tells them apart: a shared page should show no paths."""
+    names = [path.name for path in paths]
+    return names if all(names) and len(set(names)) == len(names) else list(map(str, given))
 
 
 def _summary(store: RunStore, name: str) -> RunSummary:
     facts, generations = store.facts(), store.generation_count()
+    rivals = ",".join(Path(rival["name"]).name for rival in facts.get("rivals", ()))
     is_tuning = facts["kind"] == "tune"
     verdict = TuneVerdict if is_tuning else Verdict
+    sides, jitter = facts.get("sides", [""]), (facts["verdict"] or {}).get("jitter")
     return RunSummary(
         name=name,
         scenario=facts["title"],
         method=facts["method"],
-        settings=facts["settings"],
+        settings=facts["settings"] | ({"against": rivals} if rivals else {}),
         seed=facts["seed"],
         games=facts["games"],
         budget=facts["budget"],
         generations=generations,
         verdict=verdict.from_json(facts["verdict"]) if facts["verdict"] else None,
         parameters=facts["champion"] if is_tuning else None,
-        curves=smoothed(store.curves(), generations),
+        curves=[
+            smoothed((row for row in store.curves() if row[-1] == side), generations // len(sides))
+            for side in range(len(sides))
+        ],
+        task=json.dumps([facts.get(key) for key in ("title", "scenarios", "genes")] + [jitter]),
+        seats=facts["players"],
+        sides=sides,
+        score_name=facts.get("score_name", "Score"),
     )

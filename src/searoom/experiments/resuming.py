@@ -1,10 +1,13 @@
 """`searoom resume`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from searoom.errors import InputError
 from searoom.experiments.arguments import PathLike, checked_games
-from searoom.experiments.evolving import RunResult, resume_evolving
+from searoom.experiments.evolving import RunResult, resume_evolving, stored_experiment
+from searoom.experiments.players import PlayerLike
+from searoom.experiments.plugins import OwnMethod
 from searoom.experiments.progress import Listener
 from searoom.experiments.scoring import Score
 from searoom.experiments.tuning import TuneResult, resume_tuning
@@ -17,12 +20,16 @@ def resume(
     *,
     games: int | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Listener | bool = True,
     score: Score | None = None,
+    method: OwnMethod | None = None,
+    against: Sequence[PlayerLike] | None = None,
 ) -> RunResult | TuneResult:
     """Finish an interrupted run of `evolve` or `tune`, or extend one to a total of `games` games.
 
-    A run of `tune` needs its function as `score`, unless that is in a file in the current folder.
+    Give `score`, `method` or `against` again if it was code of yours that is not in a file in the
+    current folder.
     """
     check_not_fetching()
     with RunStore.open(Path(run), write=True) as store:
@@ -34,8 +41,12 @@ def resume(
                 f"--games is the total, so give more than that."
             )
         store.set_facts({"budget": max(budget, facts["games"])})
+        name, unwanted = ("against", against) if facts["kind"] == "tune" else ("score", score)
+        if unwanted is not None:
+            raise InputError(
+                f"{name}: {store.folder} is a run of `{facts['kind']}`, which takes none."
+            )
         if facts["kind"] == "tune":
-            return resume_tuning(store, score, workers, progress)
-        if score is not None:
-            raise InputError(f"score: {store.folder} is a run of `evolve`, which takes none.")
-        return resume_evolving(store, workers, progress)
+            return resume_tuning(store, score, method, workers, scheduler, progress)
+        experiment = stored_experiment(store, method, against)
+        return resume_evolving(experiment, store, workers, scheduler, progress)

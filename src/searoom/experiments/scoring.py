@@ -1,23 +1,22 @@
-"""The user's scoring function: calling it, checking its answers, and finding it again."""
+"""The user's scoring function: calling it, and checking its answers."""
 
+import contextlib
 import inspect
 import json
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from searoom._numbers import real_number
-from searoom.arena.user_player import import_object
 from searoom.errors import InputError, UserCodeError
 from searoom.evolution.method import Outcomes
-from searoom.runs.processes import fetching_function
+from searoom.experiments.own_code import name_of
 
-# Takes parameters by name and a seed. Higher is better.
-Score = Callable[[dict[str, Any], int], float]
+# Takes parameters by name, for one candidate or two, and a seed. Higher is better for the first.
+Parameters = dict[str, Any]
+Score = Callable[[Parameters, int], float] | Callable[[Parameters, Parameters, int], float]
 OUTCOME = np.dtype([("score", np.float64)])
 
 
@@ -25,11 +24,16 @@ class Candidate(NamedTuple):
     """One game to play."""
 
     id: int
-    parameters: dict[str, Any]
+    parameters: Parameters
     seed: int
+    opponent: Parameters | None = None  # has the second seat, in a game between two
+
+    @property
+    def seated(self) -> list[Parameters]:
+        return [one for one in (self.parameters, self.opponent) if one is not None]
 
     def __str__(self) -> str:
-        return f"{json.dumps(self.parameters)} with seed {self.seed}"
+        return f"{' against '.join(map(json.dumps, self.seated))} with seed {self.seed}"
 
 
 def users_seed(seed: int, *, fresh: bool) -> int:
@@ -56,11 +60,11 @@ def checked_score(score: Any, candidate: Candidate) -> float:
 class Scorer:
     """Calls the function, in whatever process it is sent to."""
 
-    score: Score
+    score: Callable[..., Any]
 
     def __call__(self, candidate: Candidate) -> float:
         try:
-            answer = self.score(dict(candidate.parameters), candidate.seed)
+            answer = self.score(*map(dict, candidate.seated), candidate.seed)
         except (Exception, SystemExit) as error:
             raise UserCodeError(
                 f"{name_of(self.score)} raised {error!r:.200} for {candidate}."
@@ -68,49 +72,19 @@ class Scorer:
         return checked_score(answer, candidate)
 
 
-def check_function(score: Any) -> None:
+def players_of(score: Any) -> int:
+    """Return how many candidates the function takes."""
     try:
-        inspect.signature(score).bind({}, 0)
-    except TypeError:
-        raise InputError(
-            "score: should be a function of two arguments: parameters, seed."
-        ) from None
+        signature = inspect.signature(score)
     except ValueError:
-        return  # compiled functions may have no signature to check
-
-
-def name_of(score: Score) -> str:
-    name = getattr(getattr(score, "func", score), "__name__", type(score).__name__)
-    return "score" if name == "<lambda>" else name
-
-
-def reference_to(score: Score) -> str | None:
-    """Return `module:function` if that names the function. A script goes by its file's name."""
-    module = sys.modules.get(getattr(score, "__module__", ""))
-    if not inspect.isfunction(score) or getattr(module, score.__name__, None) is not score:
-        return None
-    name = score.__module__
-    if name == "__main__":
-        spec, file = getattr(module, "__spec__", None), getattr(module, "__file__", None)
-        name = spec.name if spec else Path(file or "").stem
-    return f"{name}:{score.__name__}" if name else None
-
-
-def find_function(reference: str | None, run: Path) -> Score:
-    """Import a run's function, but only from the user's own files in the current folder.
-
-    A run may come from someone else, so what it names is never looked for anywhere else.
-    """
-    module, _, name = (reference or "").partition(":")
-    parts = module.split(".")
-    if all(word.isidentifier() for word in [*parts, name]):
-        file = Path(*parts).with_suffix(".py").resolve()
-        with fetching_function():
-            found = import_object(f"{module}:{name}") if file.is_file() else None
-        if inspect.isfunction(found) and Path(inspect.getfile(found)).resolve() == file:
-            return found
-    where = f"run this from the folder that holds {Path(*parts)}.py, or " if module else ""
+        return 1  # compiled functions may have no signature to check
+    except TypeError:
+        signature = inspect.Signature()
+    for players in (1, 2):
+        with contextlib.suppress(TypeError):
+            signature.bind(*[{}] * players, 0)
+            return players
     raise InputError(
-        f"{run}: is a run of `tune`, which needs its function: "
-        f"{where}call searoom.resume(run, score=...) in Python."
+        "score: should be a function of two arguments (parameters, seed), "
+        "or of three for a game between two (first, second, seed)."
     )

@@ -1,50 +1,93 @@
 """Play the same players on many seeds, and count."""
 
 import dataclasses
+import functools
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from searoom._seeds import game_seeds
 from searoom.analysis.intervals import WinRate
 from searoom.arena.match import DRAW, Entrant, Outcomes
 from searoom.arena.replay import Replay
 from searoom.arena.rts_replay import RtsReplay
+from searoom.experiments.players import Contender
 from searoom.games.contract import Game
-from searoom.runs.workers import Pace, Workers
+from searoom.runs.workers import Workers, cut_up, in_order
+
+# The longest that one job should take, so that progress keeps coming.
+JOB_MILLISECONDS = 250
+
+
+class Table(NamedTuple):
+    """A scenario with its players seated."""
+
+    game: Game
+    entrants: Sequence[Entrant]
+    seat: int  # of the player whose results are counted
 
 
 @dataclass(frozen=True)
 class Series:
-    """Games numbered from 0. Their seeds are a stream of their own, never used in training."""
+    """Games that go round the tables. Their seeds are a stream that training never uses."""
 
-    game: Game
-    entrants: Sequence[Entrant]
+    tables: Sequence[Table]
+    games: int
     seed: int
     jitter: float
 
-    def play(self, first: int, count: int) -> Outcomes:
-        seeds = game_seeds(self.seed, "match", first, count)
-        return self.game.play(self.entrants, seeds, self.jitter)
+    @classmethod
+    def of(
+        cls,
+        scenarios: Sequence[Game],
+        players: Sequence[Contender],
+        seats: Sequence[int],
+        terms: tuple[int, int, float],
+    ) -> Self:
+        """The first player takes each of `seats` in turn, on each scenario in turn."""
+        tables = []
+        for game, seat in itertools.product(scenarios, seats):
+            seated = enumerate(players[:: -1 if seat else 1])
+            tables.append(Table(game, [player.seated(game, at) for at, player in seated], seat))
+        return cls(tables, *terms)
+
+    def play(self, start: int, stop: int) -> Outcomes:
+        seeds, count = game_seeds(self.seed, "match", start, stop - start), len(self.tables)
+        parts = []
+        for offset in range(min(count, len(seeds))):
+            game, entrants, _ = self.tables[(start + offset) % count]
+            parts.append(game.play(entrants, seeds[offset::count].copy(), self.jitter))
+        by_table = (np.arange(len(seeds)) % count).argsort(kind="stable")
+        return np.concatenate(parts)[by_table.argsort()]
+
+    def seats(self, start: int, stop: int) -> NDArray[np.int64]:
+        return np.array([table.seat for table in self.tables])[
+            np.arange(start, stop) % len(self.tables)
+        ]
 
 
 class Tally:
-    """What a series of games came to."""
+    """What a series came to. An end is 0 if the counted player won, 1 if it lost, or DRAW."""
 
-    def __init__(self, measures: Iterable[str]) -> None:
-        self.games = 0
+    def __init__(self, series: Series) -> None:
+        self.series, self.games = series, 0
         # In thousandths, so that the sums do not depend on how games were batched.
-        self._totals = {name: np.zeros(2, np.int64) for name in measures}
-        self.ends = {0: 0, 1: 0, DRAW: 0}  # by winner
+        self._totals = {name: np.zeros(2, np.int64) for name in series.tables[0].game.measures}
+        self.ends = {0: 0, 1: 0, DRAW: 0}
         self._first_with_end: dict[int, int] = {}
         self._milliseconds = 0
         self._hash = hashlib.sha256()
 
     def add(self, outcomes: Outcomes) -> None:
+        seats = self.series.seats(self.games, self.games + len(outcomes))
+        ends = np.where(outcomes["winner"] == DRAW, DRAW, outcomes["winner"] != seats)
         for end in self.ends:
-            places = np.flatnonzero(outcomes["winner"] == end)
+            places = np.flatnonzero(ends == end)
             self.ends[end] += len(places)
             if len(places):
                 self._first_with_end.setdefault(end, self.games + int(places[0]))
@@ -71,32 +114,51 @@ class Tally:
         return WinRate.of(self.ends[0], self.games)
 
     @property
+    def score(self) -> WinRate:
+        """The share of the points, a draw being ½."""
+        return WinRate.of(self.ends[0] + self.ends[DRAW] / 2, self.games)
+
+    @property
     def typical_game(self) -> int:
         """The first game with the most common end: a replay should not flatter."""
         return self._first_with_end[max(self.ends, key=lambda end: self.ends[end])]
 
 
-def play_series(
-    series: Series, games: int, workers: Workers, on_batch: Callable[[Tally], None] | None = None
-) -> Tally:
-    tally, pace = Tally(series.game.measures), Pace(workers.least_batch)
-    while tally.games < games:
-        count = min(pace.games, games - tally.games)
-        tally.add(workers.play(count, lambda a, b: series.play(tally.games + a, b - a)))
-        pace.played(count)
-        if on_batch:
-            on_batch(tally)
-    return tally
+def _jobs(
+    several: Sequence[Series], workers: Workers
+) -> Iterator[Callable[[], tuple[int, Outcomes]]]:
+    for place, series in enumerate(several):
+        most = int(JOB_MILLISECONDS / series.tables[0].game.game_milliseconds)
+        for start, stop in cut_up(series.games, max(workers.count, 2), workers.task_games, most):
+            yield functools.partial(_play, place, series, start, stop)
 
 
-def typical_replay(series: Series, tally: Tally) -> Replay | RtsReplay:
-    number = tally.typical_game
+def _play(place: int, series: Series, start: int, stop: int) -> tuple[int, Outcomes]:
+    return place, series.play(start, stop)
+
+
+def tallies(
+    several: Sequence[Series], workers: Workers, on_batch: Callable[[int, int, Tally], None]
+) -> list[Tally]:
+    """`on_batch` is told the games played, the games in all, and the tally that has grown."""
+    counts, played, total = list(map(Tally, several)), 0, sum(one.games for one in several)
+    for place, outcomes in in_order(workers, _jobs(several, workers)):
+        counts[place].add(outcomes)
+        played += len(outcomes)
+        on_batch(played, total, counts[place])
+    return counts
+
+
+def typical_replay(tally: Tally) -> Replay | RtsReplay:
+    series, number = tally.series, tally.typical_game
+    game, entrants, seat = series.tables[number % len(series.tables)]
     seed = int(game_seeds(series.seed, "match", number, 1)[0])
-    replay = series.game.record(series.entrants, seed, series.jitter)
     starts = f"moved by up to {series.jitter:g} cell{'' if series.jitter == 1 else 's'}"
+    keeps_seat = all(table.seat == seat for table in series.tables)
+    counted = game.sides[seat] if keeps_seat else f"the {entrants[seat].label}"
     caption = (
         f"Game {number + 1:,} of {tally.games:,}, with starts "
         f"{starts if series.jitter else 'as written'} (seed {series.seed}). "
-        f"{series.game.sides[0].capitalize()} won {tally.ends[0]:,}."
+        f"{counted.capitalize()} won {tally.ends[0]:,}."
     )
-    return dataclasses.replace(replay, caption=caption)
+    return dataclasses.replace(game.record(entrants, seed, series.jitter), caption=caption)

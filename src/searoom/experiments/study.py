@@ -1,16 +1,23 @@
 """What is being tuned, and how: the part that `tune` and `Tuner` share."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol, Self
 
 import numpy as np
+from pydantic import Field
 
-from searoom._files import plain_name
-from searoom.errors import InputError, suggestion
-from searoom.evolution.method import Genomes, Matches, Scripted
+from searoom._files import Whole
+from searoom.errors import InputError
+from searoom.evolution.breeders import Gradient, Lottery
+from searoom.evolution.method import Genomes, Matches, Measures
+from searoom.evolution.problem import Problem, Space
+from searoom.evolution.scripts import Script, Scripted
+from searoom.evolution.searching import Search, SearchSettings
 from searoom.evolution.strategy import Strategy, StrategySettings
 from searoom.experiments.arguments import checked_seed
+from searoom.experiments.plugins import Recipe, plain_settings
 from searoom.experiments.scoring import Candidate, users_seed
 from searoom.genes import (
     AnyGene,
@@ -25,6 +32,16 @@ from searoom.genes import (
 from searoom.runs.processes import check_not_fetching
 
 METHODS = {"default": Strategy.script, "random": Strategy.random_script}
+ALONE = Measures(lambda told: told["score"], lambda told: np.full(told.shape, np.nan))
+# A score is the first seat's lead.
+SEATS = (
+    Measures(lambda told: told["score"], lambda told: (1 + np.sign(told["score"])) / 2),
+    Measures(lambda told: -told["score"], lambda told: (1 - np.sign(told["score"])) / 2),
+)
+
+
+class ContestSettings(SearchSettings):
+    population: Whole = Field(default=16, ge=4, le=1024, multiple_of=2)
 
 
 class HasGenes(Protocol):
@@ -36,50 +53,67 @@ Genes = AnyGene | HasGenes | Iterable[AnyGene | HasGenes]
 
 
 class Study:
-    def __init__(self, genes: Genes, method: str, settings: Mapping[str, Any], seed: int) -> None:
+    def __init__(
+        self, genes: Genes, players: int, recipe: Recipe, settings: Mapping[str, Any], seed: int
+    ) -> None:
         check_not_fetching()
-        self.genes, self.seed = _gathered(genes), checked_seed(seed)
-        self._method_name = plain_name(method)
-        if self._method_name not in METHODS:
-            raise InputError(f'method: "{method}" is unknown. {suggestion(str(method), METHODS)}')
-        self._settings = StrategySettings.checked(settings, "settings")
-        first = np.array([_first_level(gene) for gene in self.genes], np.int64)
-        self._first = first
-        self.untuned = self.parameters(first)
-        strategy = Strategy([gene.bits for gene in self.genes], first, self._settings, self.seed)
-        self.method = Scripted(METHODS[self._method_name](strategy), lambda told: told["score"])
+        self.genes, self.seed, self.players = _gathered(genes), checked_seed(seed), players
+        self._first = np.array([_first_level(gene) for gene in self.genes], np.int64)
+        self.untuned, self._recipe = self.parameters(self._first), recipe
+        measures = SEATS if players == 2 else [ALONE]
+        problem = Problem([Space.of_genes(self.genes)], measures, self.seed)
+        if recipe.function is None:
+            script, self._settings = self._built_in(problem, settings)
+            self.method = Scripted(script, measures[0].fitness)
+        else:
+            self._settings = plain_settings(settings)
+            self.method = recipe.start(problem, self._settings)
+
+    def _built_in(self, problem: Problem, settings: Mapping[str, Any]) -> tuple[Script, Any]:
+        name = self._recipe.name
+        if self.players == 2:
+            chosen = ContestSettings.checked(settings, "settings")
+            new = Gradient if name == "default" else Lottery
+            breeder = functools.partial(new, population=chosen.population)
+            return Search(problem, [breeder], chosen).script(), chosen.model_dump()
+        alone = StrategySettings.checked(settings, "settings")
+        strategy = Strategy([gene.bits for gene in self.genes], self._first, alone, self.seed)
+        return METHODS[name](strategy), alone.model_dump()
 
     @classmethod
-    def from_facts(cls, facts: Mapping[str, Any]) -> Self:
-        return cls(read_genes(facts["genes"]), facts["method"], facts["settings"], facts["seed"])
+    def from_facts(cls, facts: Mapping[str, Any], recipe: Recipe) -> Self:
+        genes = read_genes(facts["genes"])
+        return cls(genes, facts["players"], recipe, facts["settings"], facts["seed"])
 
     def facts(self, title: str, budget: int) -> dict[str, Any]:
         return {
             "kind": "tune",
             "title": title,
             "genes": genes_document(self.genes),
-            "method": self._method_name,
-            "settings": self._settings.model_dump(),
+            "players": self.players,
+            "method": self._recipe.name,
+            "settings": self._settings,
             "seed": self.seed,
             "budget": budget,
             "games": 0,
-            "champion": self.parameters(self.method.champion),
+            "champion": self.parameters(self.method.champions[0]),
             "verdict": None,
         }
 
-    def parameters(self, genome: Genomes) -> dict[str, Any]:
+    def parameters(self, genome: Genomes, side: int = 0) -> dict[str, Any]:
         """The level nearest to a gene's default stands for it exactly, so it can always be kept."""
         at_first = itertools.compress(self.genes, genome == self._first)
         defaults = {gene.name: gene.default for gene in at_first if gene.default is not None}
         return decode(self.genes, genome) | defaults
 
     def candidates(self, matches: Matches) -> list[Candidate]:
-        games = zip(matches.ids.tolist(), matches.entrants, matches.seeds.tolist(), strict=True)
+        seated = [
+            [self.parameters(one) for one in genomes[places]] for genomes, places in matches.lineups
+        ]
+        games = zip(matches.ids.tolist(), matches.seeds.tolist(), *seated, strict=True)
         return [
-            Candidate(
-                number, self.parameters(matches.genomes[entrant]), users_seed(seed, fresh=False)
-            )
-            for number, entrant, seed in games
+            Candidate(number, first, users_seed(seed, fresh=False), *second)
+            for number, seed, first, *second in games
         ]
 
 

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from searoom._files import write_json
+from searoom._numbers import whole_number
 from searoom.errors import InputError
 from searoom.evolution.method import Matches
 from searoom.experiments.arguments import PathLike
 from searoom.experiments.folders import CHAMPION, run_folder
+from searoom.experiments.plugins import MethodLike, Recipe
 from searoom.experiments.reporting import write_report
 from searoom.experiments.scoring import Candidate, as_outcomes, checked_score
-from searoom.experiments.study import Genes, Study
+from searoom.experiments.study import METHODS, Genes, Study
 from searoom.experiments.training import Trainer
 from searoom.runs.store import FILE_NAME, RunStore
 
@@ -33,10 +35,12 @@ class Tuner:
         out: PathLike | None = None,
         resume: bool = False,
         seed: int = 0,
-        method: str = "default",
+        players: int = 1,
+        method: MethodLike = "default",
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        self._study = Study(genes, method, settings or {}, seed)
+        players, recipe = whole_number("players", players, 1, 2), Recipe.find(method, METHODS)
+        self._study = Study(genes, players, recipe, settings or {}, seed)
         self._store = _open_store(out, self._study.facts("Tuning", 0), resume)
         self._trainer = Trainer(self._study.method, self._store, self._study.parameters)
         self._asked: collections.deque[Matches] = collections.deque()  # one game each, in order
@@ -60,7 +64,7 @@ class Tuner:
 
     @property
     def best(self) -> dict[str, Any]:
-        return self._study.parameters(self._study.method.champion)
+        return self._study.parameters(self._study.method.champions[0])
 
     def ask(self) -> Candidate | None:
         """Return a game to play; None only while the search waits for scores that you owe it."""
@@ -115,7 +119,7 @@ def _open_store(out: PathLike | None, facts: Mapping[str, Any], resume: bool) ->
         return RunStore.create(run_folder(out, "tuner"), facts)
     store = RunStore.open(Path(out), write=True)
     stored = store.facts()
-    for key in ("genes", "method", "settings", "seed"):
+    for key in ("genes", "players", "method", "settings", "seed"):
         if json.dumps(stored.get(key)) != json.dumps(facts[key]):
             store.close()
             raise InputError(f"{out}: was begun with other {key}. Use those, or another folder.")

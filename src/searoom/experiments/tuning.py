@@ -1,19 +1,24 @@
 """`searoom.tune`: find the parameters that score best in the user's own game."""
 
 import dataclasses
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from searoom._files import write_json
 from searoom._seeds import game_seeds
 from searoom.analysis.intervals import MeanScore
 from searoom.analysis.summary import TuneVerdict
-from searoom.errors import UserCodeError
-from searoom.evolution.method import Matches, Outcomes
+from searoom.errors import InputError, UserCodeError
+from searoom.evolution.method import Matches
 from searoom.experiments.arguments import PathLike, checked_games
 from searoom.experiments.folders import CHAMPION, run_folder
+from searoom.experiments.own_code import find_own, name_of, reference_to
+from searoom.experiments.plugins import MethodLike, OwnMethod, Recipe
 from searoom.experiments.progress import Listener, Progress, listening
 from searoom.experiments.reporting import write_report
 from searoom.experiments.scoring import (
@@ -21,20 +26,20 @@ from searoom.experiments.scoring import (
     Score,
     Scorer,
     as_outcomes,
-    check_function,
-    find_function,
-    name_of,
-    reference_to,
+    players_of,
     users_seed,
 )
-from searoom.experiments.study import Genes, Study
-from searoom.experiments.training import Trainer, resumable
+from searoom.experiments.study import METHODS, Genes, Study
+from searoom.experiments.training import Task, Trainer, resumable
+from searoom.experiments.venue import open_cluster
 from searoom.runs.processes import Processes, WorkerDiedError
 from searoom.runs.store import RunStore
-from searoom.runs.workers import worker_count
+from searoom.runs.workers import Spread, worker_count
 
 # Fresh seeds are a twentieth of the budget, within these bounds.
 LEAST_FRESH, MOST_FRESH = 8, 500
+
+Pool = Processes | Spread
 
 
 @dataclass(frozen=True)
@@ -54,48 +59,62 @@ def tune(
     games: int = 2000,
     seed: int = 0,
     out: PathLike | None = None,
-    method: str = "default",
+    method: MethodLike = "default",
     settings: Mapping[str, Any] | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Listener | bool = True,
 ) -> TuneResult:
     """Search `genes` (a list, or a tree with some) for the highest `score(parameters, seed)`.
 
-    The search calls the function `games` times, on `workers` processes (by default one for each
-    core; with 1, in this one). Then it measures the result on fresh seeds.
+    A function `score(first, second, seed)` plays two candidates and returns the first's lead; the
+    search then co-evolves. It calls the function `games` times, on `workers` processes (by default
+    one for each core; with 1, in this one). Then it measures the result on fresh seeds.
     """
-    check_function(score)
-    study = Study(genes, method, settings or {}, seed)
+    study = Study(genes, players_of(score), Recipe.find(method, METHODS), settings or {}, seed)
     facts = study.facts(f"Tuning “{name_of(score)}”", checked_games(games)) | {
         "function": reference_to(score)
     }
     with (
-        Processes(worker_count(workers), Scorer(score)) as pool,
+        _open_pool(score, workers, scheduler) as pool,
         RunStore.create(run_folder(out, name_of(score)), facts) as store,
     ):
         return _carry_on(study, store, pool, progress)
 
 
 def resume_tuning(
-    store: RunStore, score: Score | None, workers: int | None, progress: Listener | bool
+    store: RunStore,
+    score: Score | None,
+    method: OwnMethod | None,
+    workers: int | None,
+    scheduler: str | None,
+    progress: Listener | bool,
 ) -> TuneResult:
     facts = store.facts()
-    score = find_function(facts.get("function"), store.folder) if score is None else score
-    check_function(score)
-    with Processes(worker_count(workers), Scorer(score)) as pool:
-        return _carry_on(Study.from_facts(facts), store, pool, progress)
+    score = find_own(facts.get("function"), store.folder, "score") if score is None else score
+    if players_of(score) != facts["players"]:
+        raise InputError(
+            f"score: {store.folder} needs a function of {facts['players'] + 1} arguments."
+        )
+    study = Study.from_facts(facts, Recipe.stored(facts["method"], method, store.folder))
+    with _open_pool(score, workers, scheduler) as pool:
+        return _carry_on(study, store, pool, progress)
 
 
-def _carry_on(
-    study: Study, store: RunStore, pool: Processes, progress: Listener | bool
-) -> TuneResult:
-    def play(matches: Matches) -> Outcomes:
-        return as_outcomes(_scores(study.candidates(matches), pool, store))
+def _open_pool(score: Score, workers: int | None, scheduler: str | None) -> Pool:
+    if scheduler is None:
+        return Processes(worker_count(workers), Scorer(score))
+    return Spread(open_cluster(workers, scheduler, math.inf), Scorer(score))
+
+
+def _carry_on(study: Study, store: RunStore, pool: Pool, progress: Listener | bool) -> TuneResult:
+    def start(matches: Matches) -> list[Task]:
+        return [(matches, lambda: as_outcomes(_scores(study.candidates(matches), pool, store)))]
 
     trainer = Trainer(study.method, store, study.parameters)
     with resumable(store), listening(progress) as tell:
         try:
-            trainer.train(play, 2 * pool.count, tell)
+            trainer.train(start, 2 * pool.count, tell)
         except UserCodeError:
             trainer.commit()
             raise
@@ -111,19 +130,28 @@ def _carry_on(
     )
 
 
-def _judge(study: Study, store: RunStore, pool: Processes, tell: Listener) -> TuneVerdict:
+def _judge(study: Study, store: RunStore, pool: Pool, tell: Listener) -> TuneVerdict:
     facts = store.facts()
-    scores: dict[str, MeanScore] = {}
     count = min(max(facts["games"] // 20, LEAST_FRESH), MOST_FRESH)
-    seeds = game_seeds(study.seed, "match", 0, count).tolist()
-    for name, parameters in (("tuned", facts["champion"]), ("untuned", study.untuned)):
-        tell(Progress(len(scores) * count, 2 * count, f"judging the {name} parameters"))
-        fresh = (Candidate(-1, parameters, users_seed(seed, fresh=True)) for seed in seeds)
-        scores[name] = MeanScore.of(_scores(fresh, pool, store))
-    return TuneVerdict(scores)
+    seeds = [
+        users_seed(seed, fresh=True) for seed in game_seeds(study.seed, "match", 0, count).tolist()
+    ]
+    players = {"tuned": facts["champion"], "untuned": study.untuned}
+    played: list[list[float]] = []
+    for (name, first), second in zip(players.items(), reversed(players.values()), strict=True):
+        tell(Progress(len(played) * count, 2 * count, f"judging the {name} parameters"))
+        opponent = second if study.players == 2 else None
+        played.append(
+            _scores((Candidate(-1, first, seed, opponent) for seed in seeds), pool, store)
+        )
+    if study.players == 2:
+        # The mean of both seats, so that neither a seat's advantage nor the scale's zero counts.
+        leads = np.subtract(played[0], played[1]) / 2
+        played = [leads.tolist(), (-leads).tolist()]
+    return TuneVerdict(dict(zip(players, map(MeanScore.of, played), strict=True)))
 
 
-def _scores(candidates: Iterable[Candidate], pool: Processes, store: RunStore) -> list[float]:
+def _scores(candidates: Iterable[Candidate], pool: Pool, store: RunStore) -> list[float]:
     try:
         return pool.map(list(candidates))
     except WorkerDiedError as death:

@@ -1,6 +1,6 @@
 """What the rest of searoom needs of a game. Nothing above `games` knows more than this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
@@ -11,7 +11,11 @@ from numpy.typing import NDArray
 from searoom.arena.match import Entrant, Outcomes
 from searoom.arena.replay import Replay
 from searoom.arena.rts_replay import RtsReplay
-from searoom.evolution.method import Genomes, Matches, Method
+from searoom.evolution.method import Floats, Genomes, Matches, Method
+from searoom.evolution.problem import Problem
+
+# [seat][number]: players that a run trains against, beside those that it breeds.
+Rivals = Sequence[Sequence[Entrant]]
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,7 @@ class Training:
 
     method: Method
     settings: dict[str, Any]  # every setting, defaults included
-    play: Callable[[Matches], Outcomes]
-    jitter: float  # for judging the champion
+    jitter: float  # of the training games
 
 
 class Game(Protocol):
@@ -31,12 +34,15 @@ class Game(Protocol):
     rules_version: ClassVar[int]
     scenario_folder: ClassVar[Path]
     players: ClassVar[Mapping[str, str]]  # built-in names, each with a line about it
+    hand_coded: ClassVar[tuple[str, ...]]  # those of them that evolved players are measured by
     methods: ClassVar[Mapping[str, str]]
     sides: ClassVar[tuple[str, str]]
     default_games: ClassVar[int]
+    fresh_games: ClassVar[int]  # the most that a champion is judged on, for each figure
     default_jitter: ClassVar[float]
     has_chance: ClassVar[bool]  # games differ by seed even with no jitter
     measures: ClassVar[tuple[str, ...]]  # outcome fields that have a value for each seat
+    score_name: ClassVar[str]
 
     @classmethod
     def load(cls, table: Mapping[str, Any], source: Path) -> Self:
@@ -54,24 +60,41 @@ class Game(Protocol):
         """How many of the sides take a player."""
 
     @property
-    def task_games(self) -> int:
-        """About how many games take a millisecond, and at least 1."""
+    def game_milliseconds(self) -> float:
+        """Roughly what a game costs, for sizing jobs."""
 
     def document(self) -> dict[str, Any]:
         """Return the scenario as JSON that refers to no other file."""
+
+    def shared_terms(self) -> Mapping[str, Any]:
+        """Return, by name, what must be equal in scenarios that one run trains on."""
 
     def builtin_player(self, name: str, seat: int) -> Entrant: ...
 
     def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> Entrant: ...
 
-    def player_document(self, genome: Genomes) -> dict[str, Any]: ...
+    def player_document(self, genome: Genomes, side: int) -> dict[str, Any]: ...
 
-    def training(self, method: str, settings: Mapping[str, Any], seed: int) -> Training: ...
+    def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
+        """Return what a player's file says in a form that people can read, if it has one."""
+
+    def problem(self, seed: int, rivals: int) -> Problem:
+        """Return the genes and the default method's fitness."""
+
+    def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training: ...
 
     def play(
         self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
         """Play one game for each seed."""
+
+    def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes: ...
+
+    def score(self, outcomes: Outcomes, seat: int) -> Floats:
+        """Return the paper's measure of how well each game was played."""
+
+    def unit_mix(self, outcomes: Outcomes, seat: int) -> dict[str, Floats]:
+        """Return the value that each game's player made of each kind of unit."""
 
     def record(
         self, entrants: Sequence[Entrant], seed: int, jitter: float

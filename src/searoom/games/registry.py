@@ -1,8 +1,11 @@
 """Find a game by its name, and a scenario by its name or file."""
 
+import copyreg
+import functools
+import json
 import os
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +13,8 @@ from searoom._files import plain_name, read_toml
 from searoom.errors import InputError, suggestion
 from searoom.games.contract import Game
 
+# For one run or tournament.
+MAX_SCENARIOS = 64
 # Named and not imported, so that playing one game loads no other.
 GAMES = {
     "flag": "searoom.games.flag.game:FlagGame",
@@ -19,7 +24,18 @@ GAMES = {
 
 def game_class(kind: str) -> type[Game]:
     game: type[Game] = pkgutil.resolve_name(GAMES[kind])
+    copyreg.pickle(game, _travelling)
     return game
+
+
+def _travelling(game: Game) -> tuple[Any, ...]:
+    """A game goes to a worker as its scenario, which the worker reads once."""
+    return _arrived, (json.dumps(game.document()),)
+
+
+@functools.lru_cache(MAX_SCENARIOS)
+def _arrived(document: str) -> Game:
+    return load_scenario(json.loads(document), Path("the scenario"))
 
 
 def builtin_scenarios(kind: str) -> dict[str, Path]:
@@ -34,6 +50,17 @@ def open_scenario(reference: str | os.PathLike[str]) -> Game:
         return load_scenario(table, Path(kind, rest))
     path = _scenario_path(os.fspath(reference))
     return load_scenario(read_toml(path), path)
+
+
+def open_scenarios(references: Sequence[str | os.PathLike[str]]) -> list[Game]:
+    """Open scenarios that the same players can play."""
+    if not 1 <= len(references) <= MAX_SCENARIOS:
+        raise InputError(f"Give 1 to {MAX_SCENARIOS} scenarios; {len(references)} were given.")
+    games = list(map(open_scenario, references))
+    for reference, game in zip(references, games, strict=True):
+        if (game.kind, game.seats) != (games[0].kind, games[0].seats):
+            raise InputError(f"{reference}: is another kind of game than {references[0]}.")
+    return games
 
 
 def load_scenario(table: Mapping[str, Any], source: Path) -> Game:

@@ -13,8 +13,9 @@ from pydantic import Field
 from searoom._files import AnyCase, Document, Number, Whole, format_up_to, plain_name, write_json
 from searoom._numbers import real_number
 from searoom.errors import InputError, suggestion
-from searoom.genes import Gene, distinct_genes, from_bits, to_bits
+from searoom.genes import Gene, from_bits, to_bits
 from searoom.imai.state import TASKS
+from searoom.imai.tree_files import check_tree, read_tree, tree_table
 from searoom.imai.trees import TREES
 from searoom.spatial.tree.nodes import Tree
 from searoom.spatial.tree.program import Program
@@ -43,16 +44,14 @@ GENERAL = {
     "thrift": (0, 1, 0.1),  # the worth of income that nothing is waiting for
     "fortify": (0, 4, 0.5),
 }
-GENES = distinct_genes(
-    [
-        *(gene for tree in TREES.values() for gene in tree.genes),
-        *(
-            Gene(f"{task}.{name}", low, high, bits=7, default=default)
-            for name, (low, high, defaults) in PER_TASK.items()
-            for task, default in zip(TASKS, defaults, strict=False)
-        ),
-        *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in GENERAL.items()),
-    ]
+GENES = (
+    *(gene for tree in TREES.values() for gene in tree.genes if isinstance(gene, Gene)),
+    *(
+        Gene(f"{task}.{name}", low, high, bits=7, default=default)
+        for name, (low, high, defaults) in PER_TASK.items()
+        for task, default in zip(TASKS, defaults, strict=False)
+    ),
+    *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in GENERAL.items()),
 )
 BITS = sum(gene.bits for gene in GENES)
 
@@ -62,19 +61,25 @@ class GenomeFile(Document):
     player: Annotated[Literal["imai"], AnyCase]
     about: str = ""
     genes: dict[str, Number]
+    trees: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 
 class Genome:
-    """Values by gene name. A gene that is left out has its default."""
+    """Values by gene name, and trees by task. What is left out has its default."""
 
-    def __init__(self, values: Mapping[str, float] | None = None) -> None:
+    def __init__(
+        self, values: Mapping[str, float] | None = None, trees: Mapping[str, Tree] | None = None
+    ) -> None:
+        self._own_trees = {_task_of(name): tree for name, tree in (trees or {}).items()}
+        for task, tree in self._own_trees.items():
+            check_tree(tree, f"trees.{task}")
         genes = {gene.name: gene for gene in GENES}
         self.values: dict[str, Any] = {name: gene.default for name, gene in genes.items()}
         for name, value in (values or {}).items():
             if plain_name(name) not in genes:
-                raise InputError(f'there is no gene "{name}". {suggestion(name, genes)}')
+                raise InputError(f'genes: there is no gene "{name}". {suggestion(name, genes)}')
             gene = genes[plain_name(name)]
-            self.values[gene.name] = real_number(name, value, *gene.extremes)  # type: ignore[arg-type]
+            self.values[gene.name] = real_number(f"genes: {name}", value, gene.low, gene.high)
 
     @classmethod
     def from_bits(cls, bits: NDArray[np.integer]) -> Self:
@@ -88,11 +93,16 @@ class Genome:
     def from_document(cls, document: Mapping[str, Any], source: str) -> Self:
         if "player" not in map(plain_name, document):
             raise InputError(f'{source}: is not an IMAI\'s file, which has "player": "imai".')
-        genes = GenomeFile.checked(document, source).genes
+        file = GenomeFile.checked(document, source)
         try:
-            return cls(genes)
+            trees = {name: read_tree(t, GENES, f"trees.{name}") for name, t in file.trees.items()}
+            return cls(file.genes, trees)
         except InputError as error:
-            raise InputError(f"{source}: genes: {error}") from None
+            raise InputError(f"{source}: {error}") from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leave the programs behind when it is copied or sent to a worker."""
+        return type(self), (self.values, self._own_trees)
 
     def save(self, path: str | os.PathLike[str], about: str = "") -> None:
         """Write a player's `.json` file."""
@@ -102,11 +112,13 @@ class Genome:
         return to_bits(GENES, self.values)
 
     def document(self) -> dict[str, Any]:
-        return {"format": FORMAT, "player": "imai", "genes": dict(self.values)}
+        document = {"format": FORMAT, "player": "imai", "genes": dict(self.values)}
+        trees = {task: tree_table(tree) for task, tree in self._own_trees.items()}
+        return {**document, "trees": trees} if trees else document
 
     @functools.cached_property
     def trees(self) -> dict[str, Tree]:
-        return {name: tree.bind(self.values) for name, tree in TREES.items()}
+        return {name: tree.bind(self.values) for name, tree in (TREES | self._own_trees).items()}
 
     @functools.cached_property
     def programs(self) -> list[Program]:
@@ -115,3 +127,10 @@ class Genome:
         for tree in self.trees.values():
             programs.append(Program(tree, keep=False, beside=programs[0] if programs else None))
         return programs
+
+
+def _task_of(name: str) -> str:
+    task: str = plain_name(name)
+    if task not in TREES:
+        raise InputError(f'trees: there is no tree "{name}". {suggestion(name, TREES)}')
+    return task

@@ -1,4 +1,4 @@
-"""A run's SQLite file: its settings, every training outcome, and each generation's summary."""
+"""A run's SQLite file: its settings, every training outcome, and how it did along the way."""
 
 import contextlib
 import io
@@ -27,9 +27,15 @@ _TABLES = (
     """CREATE TABLE generations (
         number INTEGER PRIMARY KEY, games INTEGER NOT NULL,
         best_fitness REAL NOT NULL, mean_fitness REAL NOT NULL,
-        best_wins REAL, mean_wins REAL, best BLOB NOT NULL)""",
+        best_wins REAL, mean_wins REAL, side INTEGER NOT NULL, best BLOB NOT NULL)""",
+    """CREATE TABLE champions (
+        side INTEGER, games INTEGER, json TEXT NOT NULL, PRIMARY KEY (side, games))""",
+    """CREATE TABLE benchmarks (
+        generation INTEGER, games INTEGER NOT NULL, side INTEGER NOT NULL, opponent TEXT,
+        played INTEGER NOT NULL, wins REAL NOT NULL, score REAL NOT NULL, mix TEXT NOT NULL,
+        PRIMARY KEY (generation, opponent))""",
 )
-CURVES = ("number", "games", "best_fitness", "mean_fitness", "best_wins", "mean_wins")
+CURVES = ("number", "games", "best_fitness", "mean_fitness", "best_wins", "mean_wins", "side")
 
 
 class Batch(NamedTuple):
@@ -38,6 +44,19 @@ class Batch(NamedTuple):
     first_game: int
     questions: bytes  # a hash of the genomes and seeds of every game so far
     outcomes: NDArray[Any]
+
+
+class Benchmark(NamedTuple):
+    """How a generation's sample did against one hand-coded opponent. The figures are means."""
+
+    generation: int
+    games: int  # of training, by then
+    side: int
+    opponent: str
+    played: int
+    wins: float
+    score: float
+    mix: dict[str, float]  # the value of the units that it made, by kind
 
 
 class RunStore:
@@ -122,10 +141,34 @@ class RunStore:
 
     def add_generation(self, number: int, games: int, generation: Generation) -> None:
         self._execute(
-            "INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             *(number, games, generation.best_fitness, generation.mean_fitness),
-            *(generation.best_wins, generation.mean_wins, generation.best.tobytes()),
+            *(generation.best_wins, generation.mean_wins, generation.side),
+            generation.best.tobytes(),
         )
+
+    def add_champion(self, side: int, games: int, document: Any) -> None:
+        self._execute("REPLACE INTO champions VALUES (?, ?, ?)", side, games, json.dumps(document))
+
+    def champion_after(self, side: int, games: int) -> Any:
+        """Return the file of the champion that the run had then, or None if it had named none."""
+        query = "SELECT json FROM champions WHERE side = ? AND games <= ? ORDER BY games DESC"
+        rows = self._execute(f"{query} LIMIT 1", side, games)
+        return json.loads(rows[0][0]) if rows else None
+
+    def add_benchmark(self, benchmark: Benchmark) -> None:
+        row = *benchmark[:-1], json.dumps(benchmark.mix)
+        self._execute("INSERT INTO benchmarks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
+
+    def last_benchmarked(self) -> int:
+        """Return a generation's number, or −1."""
+        return int(self._execute("SELECT coalesce(max(generation), -1) FROM benchmarks")[0][0])
+
+    def benchmarks(self, page: int = 1024) -> Iterator[Benchmark]:
+        query = "SELECT * FROM benchmarks WHERE generation >= ? AND generation < ? ORDER BY rowid"
+        for first in range(0, self.last_benchmarked() + 1, page):
+            for row in map(Benchmark._make, self._execute(query, first, first + page)):
+                yield row._replace(mix=json.loads(str(row.mix)))
 
     def generation_count(self) -> int:
         return int(self._execute("SELECT coalesce(max(number) + 1, 0) FROM generations")[0][0])

@@ -1,19 +1,22 @@
-"""Spread a batch of games over threads. Kernels release the GIL, so threads use every core."""
+"""Spread games over threads. Kernels release the GIL, so threads use every core."""
 
+import collections
+import functools
+import itertools
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Self
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, Protocol, Self, TypeVar
 
 from searoom._numbers import whole_number
 
 MAX_WORKERS = 1024
 # About the most games that are held in memory at once.
 MAX_BATCH = 8192
+
+Result = TypeVar("Result")
+Result_co = TypeVar("Result_co", covariant=True)
 
 
 def available_cores() -> int:
@@ -27,17 +30,37 @@ def worker_count(wanted: int | None) -> int:
     return available_cores() if wanted is None else whole_number("workers", wanted, 1, MAX_WORKERS)
 
 
-class Workers:
-    """A pool of threads. Results come back in order, however the work was cut up.
+class Promise(Protocol[Result_co]):
+    def done(self) -> bool: ...
 
-    The caller's thread never plays: Ctrl-C there could land inside the compiler, which loses it.
-    """
+    def result(self) -> Result_co: ...
 
-    def __init__(self, count: int | None, task_games: int) -> None:
-        """`task_games` is the fewest games that are worth handing to another thread."""
+
+class Workers(Protocol):
+    """Threads, or a cluster. A job must pickle, and must carry all that it needs."""
+
+    @property
+    def count(self) -> int: ...
+
+    @property
+    def task_games(self) -> int:
+        """The fewest games that are worth handing over as one job."""
+
+    def submit(self, job: Callable[[], Result]) -> Promise[Result]: ...
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, failure: object, *_: object) -> None: ...
+
+
+class Threads:
+    """The caller's thread never plays: Ctrl-C there could land in the compiler, which loses it."""
+
+    TASK_MILLISECONDS = 1
+
+    def __init__(self, count: int | None, game_milliseconds: float) -> None:
         self.count = worker_count(count)
-        self.least_batch = self.count * task_games
-        self._least = task_games
+        self.task_games = max(1, int(self.TASK_MILLISECONDS / game_milliseconds))
         self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="searoom")
 
     def __enter__(self) -> Self:
@@ -46,18 +69,55 @@ class Workers:
     def __exit__(self, failure: object, *_: object) -> None:
         self._pool.shutdown(wait=failure is None, cancel_futures=True)
 
-    def play(self, games: int, task: Callable[[int, int], NDArray[Any]]) -> NDArray[Any]:
-        """Join the results of `task(start, stop)` over ranges that cover `games`."""
-        ranges = cut_up(games, self.count, self._least)
-        return np.concatenate(list(self._pool.map(lambda part: task(*part), ranges)))
+    def submit(self, job: Callable[[], Result]) -> Promise[Result]:
+        return self._pool.submit(job)
 
 
-def cut_up(games: int, workers: int, least: int) -> Iterator[tuple[int, int]]:
+def in_order(workers: Workers, jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+    """Yield each job's result, keeping just enough jobs ahead that no worker waits."""
+    ahead: collections.deque[Promise[Result]] = collections.deque()
+    for job in jobs:
+        ahead.append(workers.submit(job))
+        if len(ahead) > 4 * workers.count:
+            yield ahead.popleft().result()
+    while ahead:
+        yield ahead.popleft().result()
+
+
+class Spread:
+    """Maps one function over inputs, on workers."""
+
+    def __init__(self, workers: Workers, function: Callable[[Any], Any]) -> None:
+        self._workers, self._function = workers, function
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._workers.__exit__(*failure)
+
+    @property
+    def count(self) -> int:
+        return self._workers.count
+
+    def map(self, inputs: Sequence[Any]) -> list[Any]:
+        parts = (inputs[start:stop] for start, stop in cut_up(len(inputs), self.count, 1))
+        jobs = (functools.partial(_mapped, self._function, part) for part in parts)
+        return list(itertools.chain.from_iterable(in_order(self._workers, jobs)))
+
+
+def _mapped(function: Callable[[Any], Any], inputs: Sequence[Any]) -> list[Any]:
+    return list(map(function, inputs))
+
+
+def cut_up(
+    games: int, workers: int, least: int, most: int = MAX_BATCH
+) -> Iterator[tuple[int, int]]:
     """Start with large tasks and end with small ones, so that all workers finish together."""
     start = 0
     while start < games:
         share = games if workers == 1 else (games - start) // (2 * workers)
-        stop = min(start + max(share, least), games)
+        stop = min(start + max(min(share, most), least), games)
         yield start, stop
         start = stop
 
@@ -70,11 +130,14 @@ class Pace:
 
     def __init__(self, least: int) -> None:
         self.games = self._least = least
-        self._since = time.monotonic()
+        self._since, self._played = time.monotonic(), 0
 
     def played(self, games: int) -> None:
-        seconds, self._since = time.monotonic() - self._since, time.monotonic()
+        self._played += games
+        if self._played < self.games:
+            return
+        seconds, self._since, self._played = time.monotonic() - self._since, time.monotonic(), 0
         if seconds > 1:
             self.games = max(self.games // 2, self._least)
-        elif seconds < 0.25 and games == self.games < MAX_BATCH:
+        elif seconds < 0.25 and self.games < MAX_BATCH:
             self.games *= 2

@@ -3,7 +3,7 @@ import pytest
 
 from searoom._kernel import record_dtype
 from searoom.errors import InputError
-from searoom.games.flag.methods import RandomSettings, margin_fitness, paper_fitness
+from searoom.games.flag.fitness import Rewards, margin_fitness, paper_fitness
 from searoom.games.flag.rules import Result
 from searoom.games.registry import open_scenario
 
@@ -14,13 +14,17 @@ def results(*rows):
     return np.array(list(rows), record_dtype(Result))
 
 
+def prepared(game, method, settings, seed=0):
+    return game.training(method, settings, game.problem(seed, 0))
+
+
 def train(game, method, games, seed=0, **settings):
-    training = game.training(method, settings, seed)
+    training = prepared(game, method, settings, seed)
     while games:
         matches = training.method.ask(games)
-        training.method.tell(matches.ids, training.play(matches))
+        training.method.tell(matches.ids, game.play_matches(matches, [], training.jitter))
         games -= len(matches)
-    return training.method.champion
+    return training.method.champions[0]
 
 
 def fresh_win_rate(game, genome):
@@ -29,13 +33,13 @@ def fresh_win_rate(game, genome):
 
 def test_the_papers_fitness_is_its_formula():
     outcomes = results((0, 40, 3, 2, 0, 0, 0), (1, 20, 0, 5, 0, 0, 0), (0, 45, 1, 0, 0, 0, 0))
-    fitness = paper_fitness(open_scenario("flag/line").scenario, RandomSettings(), outcomes)
+    fitness = paper_fitness(open_scenario("flag/line").scenario, Rewards(), 0, outcomes)
     assert fitness.tolist() == [1000 + 36 - 24 + 10, -60, 1000 + 12 + 5 + 100]
 
 
 def test_the_barest_win_outscores_the_best_loss():
     outcomes = results((0, 50, 1, 13, 0.01, 1300, 1), (1, 50, 5, 0, 500, 0, 1.01))
-    win, loss = margin_fitness(open_scenario("flag/two-rows").scenario, outcomes)
+    win, loss = margin_fitness(open_scenario("flag/two-rows").scenario, 0, outcomes)
     assert win > loss
 
 
@@ -44,7 +48,7 @@ def test_the_barest_win_outscores_the_best_loss():
     [("line", (10, 12, 12)), ("screen", (10, 12, 12)), ("two-rows", (20, 5, 15))],
 )
 def test_the_paper_method_takes_the_papers_settings_for_each_scenario(scenario, expected):
-    settings = open_scenario(f"flag/{scenario}").training("paper", {}, 0).settings
+    settings = prepared(open_scenario(f"flag/{scenario}"), "paper", {}).settings
     assert (settings["population"], settings["friend_weight"], settings["enemy_weight"]) == expected
     rates = [settings[key] for key in ("crossover", "mutation", "large_mutation", "elitism")]
     assert (rates, settings["jitter"]) == ([0.3, 0.1, 0.1, 0.1], 0)
@@ -52,24 +56,24 @@ def test_the_paper_method_takes_the_papers_settings_for_each_scenario(scenario, 
 
 def test_a_setting_overrides_the_scenarios_and_a_misspelt_one_is_refused():
     game = open_scenario("flag/two-rows")
-    settings = game.training("paper", {"Population": "10"}, 0).settings
+    settings = prepared(game, "paper", {"Population": "10"}).settings
     assert (settings["population"], settings["enemy_weight"]) == (10, 15)
     with pytest.raises(InputError, match='Did you mean "population"'):
-        game.training("default", {"populaton": 5}, 0)
+        prepared(game, "default", {"populaton": 5})
 
 
 @pytest.mark.parametrize(("scenario", "least", "most"), [("line", 0.95, 1), ("screen", 0, 0.05)])
 def test_how_often_ten_random_genomes_hold_a_winner(scenario, least, most):
     game, holds = open_scenario(f"flag/{scenario}"), []
     for seed in range(200):
-        training = game.training("paper", {}, seed)
-        holds.append((training.play(training.method.ask(10))["winner"] == 0).any())
+        matches = prepared(game, "paper", {}, seed).method.ask(10)
+        holds.append((game.play_matches(matches, [], 0)["winner"] == 0).any())
     assert least <= np.mean(holds) <= most
 
 
 def test_a_population_too_large_to_hold_is_refused():
     with pytest.raises(InputError, match="over the limit"):
-        stage([[1, 1]] * 200).training("default", {"islands": 256}, 0)
+        prepared(stage([[1, 1]] * 200), "default", {"islands": 256})
 
 
 def test_the_default_method_finds_a_tactic_that_survives_moved_starts():

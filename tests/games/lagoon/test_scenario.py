@@ -3,7 +3,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import searoom
 from searoom.errors import InputError
 from searoom.games.lagoon.catalogue import BUILT_IN
 from searoom.games.registry import builtin_scenarios, load_scenario, open_scenario
@@ -144,8 +143,3 @@ def test_a_side_stops_at_its_limit_of_ships():
     game = lagoon(points=[(30, 30)], changes={"ships": {"scout": cheap}})
     (outcome,) = game.play([game.builtin_player("balanced", 0)] * 2, np.zeros(1, np.uint64), 1)
     assert 200 <= outcome["peak_ships"] <= 400
-
-
-def test_evolve_says_that_it_has_no_method_for_lagoon(tmp_path):
-    with pytest.raises(InputError, match="no method for Lagoon"):
-        searoom.evolve("lagoon/classic", out=tmp_path / "run")

@@ -1,5 +1,6 @@
 """The flag game behind the contract that every game keeps."""
 
+import functools
 import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,15 +13,18 @@ from searoom._kernel import columns, new_records
 from searoom.arena.match import Entrant, Outcomes, play
 from searoom.arena.replay import Replay
 from searoom.errors import InputError
-from searoom.evolution.method import Genomes, Matches
-from searoom.games.contract import Training
+from searoom.evolution.method import Floats, Genomes, Matches
+from searoom.evolution.problem import Problem
+from searoom.games.contract import Rivals, Training
 from searoom.games.flag import methods, tactic
+from searoom.games.flag.fitness import Rewards, paper_fitness
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay
 from searoom.games.flag.rules import RULES_VERSION, Result, play_games
 from searoom.games.flag.scenario import Setting, read_scenario
-from searoom.games.flag.state import ATTACKERS, Battle, new_battle, new_rules
+from searoom.games.flag.state import Battle, new_battle, new_rules
+from searoom.games.seating import play_in_turn
 
 # Boat-ticks and map cells that take about a millisecond.
 MILLISECOND_OF_WORK = 200_000
@@ -33,13 +37,17 @@ class FlagGame:
     players: ClassVar[Mapping[str, str]] = {
         "rush": "All boats go straight at the flag.",
         "skirt": "All boats go for the flag, avoiding every enemy.",
+        "hunt": "All boats go for the enemy, and then the flag.",
     }
+    hand_coded: ClassVar[tuple[str, ...]] = tuple(players)
     methods: ClassVar[Mapping[str, str]] = methods.DESCRIPTIONS
     sides: ClassVar[tuple[str, str]] = tactic.SIDES
     default_games: ClassVar[int] = 300_000
+    fresh_games: ClassVar[int] = 1000
     default_jitter: ClassVar[float] = 1.0
     has_chance: ClassVar[bool] = False
     measures: ClassVar[tuple[str, ...]] = ()
+    score_name: ClassVar[str] = "The paper's fitness"
 
     def __init__(self, setting: Setting) -> None:
         self.scenario = setting.scenario
@@ -63,13 +71,17 @@ class FlagGame:
         return 2 if self.scenario.defenders.moves else 1
 
     @property
-    def task_games(self) -> int:
+    def game_milliseconds(self) -> float:
         sailing = self.scenario.boat_count * self.rules.ticks
         mapping = self.scenario.mover_count * len(self.rules.chart.waters)
-        return max(1, MILLISECOND_OF_WORK // (sailing + mapping))
+        return (sailing + mapping) / MILLISECOND_OF_WORK
 
     def document(self) -> dict[str, Any]:
         return self.scenario.model_dump(mode="json")
+
+    def shared_terms(self) -> Mapping[str, Any]:
+        # Fitness is scaled by the voyage, the boats and the time, so it compares on no other.
+        return {"layout": self.document()}
 
     def builtin_player(self, name: str, seat: int) -> Entrant:
         player = tactic.BUILTIN[name](self.scenario, seat)
@@ -79,31 +91,43 @@ class FlagGame:
         player = tactic.read_tactic(document, name, self.scenario, seat)
         return Entrant(name, lambda: player)
 
-    def player_document(self, genome: Genomes) -> dict[str, Any]:
-        return tactic.tactic_document(genome, self.scenario, ATTACKERS)
+    def player_document(self, genome: Genomes, side: int) -> dict[str, Any]:
+        return tactic.tactic_document(genome, self.scenario, side)
 
-    def training(self, method: str, settings: Mapping[str, Any], seed: int) -> Training:
-        if self.scenario.defenders.moves:
-            raise InputError(
-                f'"{self.name}": defenders.moves: evolve needs defenders that hold still. '
-                "Remove `moves`, or give `searoom match` a player for each side."
-            )
-        search, chosen = methods.prepare(method, settings, self.scenario, seed)
+    def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
+        return {}  # weights say little, so a tactic's plan is read from a game
 
-        def play_matches(matches: Matches) -> Outcomes:
-            return self._play_tactics(
-                matches.genomes, matches.entrants, matches.seeds, chosen.jitter
-            )
+    def problem(self, seed: int, rivals: int) -> Problem:
+        return methods.new_problem(self.scenario, seed, rivals)
 
-        jitter = chosen.jitter or self.default_jitter
-        return Training(search, chosen.model_dump(), play_matches, jitter)
+    def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
+        return methods.prepare(method, settings, self.scenario, problem)
+
+    def score(self, outcomes: Outcomes, seat: int) -> Floats:
+        rewards = Rewards(**self.scenario.paper.model_dump())
+        return paper_fitness(self.scenario, rewards, seat, outcomes)
+
+    def unit_mix(self, outcomes: Outcomes, seat: int) -> dict[str, Floats]:
+        return {}
+
+    def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
+        if self.seats == 1:
+            return self._play_tactics(*matches.lineups[0], matches.seeds, jitter)
+        standing = [_standing_orders(entrants) for entrants in rivals]
+        if any(orders is None for orders in standing):
+            return play_in_turn(self, matches, _entrant_of, rivals, jitter)
+        # Backward and last, where a rival's negative place finds it.
+        sides = [
+            np.array([*genomes, *(orders or [])[::-1]])[places]
+            for (genomes, places), orders in zip(matches.lineups, standing, strict=True)
+        ]
+        tactics = np.concatenate(sides, axis=1)
+        return self._play_tactics(tactics, np.arange(len(tactics)), matches.seeds, jitter)
 
     def play(
         self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
-        players = [entrant.make() for entrant in entrants if not entrant.is_users]
-        standing = [player.weights for player in players if isinstance(player, tactic.Tactic)]
-        if len(standing) == len(entrants):
+        if standing := _standing_orders(entrants):
             weights = np.concatenate(standing)[None]
             return self._play_tactics(weights, np.zeros(len(seeds), np.int64), seeds, jitter)
         outcomes = []
@@ -138,3 +162,14 @@ class FlagGame:
             self._per_thread.battle = new_battle(self.rules, self.scenario.mover_count)
         battle: Battle = self._per_thread.battle
         return battle
+
+
+def _standing_orders(entrants: Sequence[Entrant]) -> list[NDArray[np.int8]] | None:
+    """Return each one's weights, if all are tactics."""
+    players = [entrant.make() for entrant in entrants if not entrant.is_users]
+    standing = [player.weights for player in players if isinstance(player, tactic.Tactic)]
+    return standing if len(standing) == len(entrants) else None
+
+
+def _entrant_of(genome: Genomes) -> Entrant:
+    return Entrant("a candidate", functools.partial(tactic.Tactic, genome))

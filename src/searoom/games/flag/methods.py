@@ -1,30 +1,41 @@
-"""The flag game's genes, its two kinds of fitness, and its three methods."""
+"""The flag game's genes and its methods, for attackers alone or for both sides."""
 
 import functools
 from collections.abc import Mapping
 from typing import Annotated, Any
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import Document, Number, plain_name
-from searoom.arena.match import Outcomes, wins
+from searoom._files import Number, Whole
+from searoom.arena.match import wins
 from searoom.errors import InputError
-from searoom.evolution.generational import Breeding, Population, genetic_algorithm, random_search
+from searoom.evolution.breeders import Breeder, Genetic, Lottery
+from searoom.evolution.generational import (
+    Breeding,
+    Population,
+    genetic_algorithm,
+    random_search,
+    two_populations,
+)
 from searoom.evolution.league import League, LeagueSettings, Variation
-from searoom.evolution.method import Genomes, Measures, Method, Scripted
+from searoom.evolution.method import Genomes, Measures
+from searoom.evolution.problem import Problem, Space
+from searoom.evolution.scripts import Script, Scripted
+from searoom.evolution.searching import Search, SearchSettings
 from searoom.evolution.team_operators import exchange_rows, mutate_teams
-from searoom.games.flag.scenario import MAX_SIDE, PaperSettings, Scenario
+from searoom.games.contract import Training
+from searoom.games.flag.fitness import Rewards, margin_fitness, paper_fitness
+from searoom.games.flag.scenario import MAX_SIDE, Scenario
 from searoom.games.flag.tactic import MAX_WEIGHT
+from searoom.games.settings import checked_settings, refuse_rivals
 from searoom.genes import GeneTable
 
 DESCRIPTIONS = {
-    "default": "Finds a tactic that still wins when the starts move.",
+    "default": "Finds tactics that still win when the starts move, or the enemy changes its own.",
     "paper": "The genetic algorithm and fitness of Avery, Louis and Avery, on fixed starts.",
-    "random": "Random search with the paper's fitness, on fixed starts.",
+    "random": "Random search.",
 }
-WIN_SCORE = 1000
 MAX_GENES_HELD = 2**25
 
 Jitter = Annotated[Number, Field(ge=0, le=MAX_SIDE)]
@@ -34,9 +45,7 @@ class DefaultSettings(LeagueSettings):
     jitter: Jitter = 1.0
 
 
-class RandomSettings(PaperSettings, Population):
-    # The paper gives no size for this reward.
-    all_sunk_bonus: Number = Field(default=100.0, ge=0, le=1e6)
+class RandomSettings(Rewards, Population):
     jitter: Jitter = 0.0
 
 
@@ -44,103 +53,125 @@ class GeneticSettings(RandomSettings, Breeding):
     """Random search's settings, and how to breed."""
 
 
-_SETTINGS: dict[str, type[Document]] = {
-    "default": DefaultSettings,
-    "paper": GeneticSettings,
-    "random": RandomSettings,
+class DuelSettings(SearchSettings):
+    population: Whole = Field(default=24, ge=8, le=1000)
+    lineages: Whole = Field(default=4, ge=1, le=64)
+    games_each: Whole = Field(default=8, ge=1, le=1000)
+    season: Whole = Field(default=30, ge=1, le=10_000)
+    play_off: Whole = Field(default=200, ge=2, le=10_000)
+    jitter: Jitter = 1.0
+
+
+class PaperDuelSettings(GeneticSettings):
+    starts: Whole = Field(default=5, ge=1, le=1000)  # each against a random opponent
+
+
+Settings = DefaultSettings | RandomSettings | DuelSettings
+_SETTINGS: dict[int, dict[str, type[Settings]]] = {
+    1: {"default": DefaultSettings, "paper": GeneticSettings, "random": RandomSettings},
+    2: {"default": DuelSettings, "paper": PaperDuelSettings, "random": DuelSettings},
 }
 
 
+def gene_tables(scenario: Scenario) -> list[GeneTable]:
+    boats = [len(scenario.fleet(seat).at) for seat in range(1 + scenario.defenders.moves)]
+    return [GeneTable(rows, scenario.boat_count + 1, -MAX_WEIGHT, MAX_WEIGHT) for rows in boats]
+
+
+def new_problem(scenario: Scenario, seed: int, rivals: int) -> Problem:
+    spaces = [Space.of_table(table) for table in gene_tables(scenario)]
+    return Problem(spaces, _measures(len(spaces), margin_fitness, scenario), seed, rivals)
+
+
+def _measures(seats: int, fitness: Any, *terms: Any) -> list[Measures]:
+    return [
+        Measures(functools.partial(fitness, *terms, seat), functools.partial(wins, seat=seat))
+        for seat in range(seats)
+    ]
+
+
 def prepare(
-    method: str, settings: Mapping[str, Any], scenario: Scenario, seed: int
-) -> tuple[Method, DefaultSettings | RandomSettings]:
-    """Return a method that is ready to be asked, and the settings that it runs with."""
-    genes = GeneTable(len(scenario.attackers.at), scenario.boat_count + 1, -MAX_WEIGHT, MAX_WEIGHT)
-    source = f"settings of the method {method}"
-    _check_owner(method, settings)
-    if method == "default":
-        ours = DefaultSettings.checked(settings, source)
-        _check_size(ours.islands * ours.population, genes)
-        measures = Measures(functools.partial(margin_fitness, scenario), wins)
-        variation = Variation(
-            functools.partial(founders, genes), functools.partial(children, genes)
-        )
-        return Scripted(League(variation, measures, ours, seed).script(), measures.fitness), ours
-    kind = GeneticSettings if method == "paper" else RandomSettings
-    given = kind.checked(settings, source).model_dump(exclude_unset=True)
-    chosen = kind.checked({**scenario.paper.model_dump(), **given}, source)
-    _check_size(chosen.population, genes)
-    measures = Measures(functools.partial(paper_fitness, scenario, chosen), wins)
-    if isinstance(chosen, GeneticSettings):
-        return Scripted(genetic_algorithm(genes, measures, chosen, seed), measures.fitness), chosen
-    return Scripted(random_search(genes, measures, chosen, seed), measures.fitness), chosen
+    method: str, settings: Mapping[str, Any], scenario: Scenario, problem: Problem
+) -> Training:
+    chosen, genes = (
+        checked_settings(_SETTINGS[problem.seats], method, settings),
+        gene_tables(scenario),
+    )
+    if isinstance(chosen, RandomSettings):
+        refuse_rivals(method, problem)
+        chosen = type(chosen)(**scenario.paper.model_dump() | chosen.model_dump(exclude_unset=True))
+        measures = _measures(problem.seats, paper_fitness, scenario, chosen)
+        problem = Problem(problem.spaces, measures, problem.seed)
+    _check_size(
+        getattr(chosen, "islands", getattr(chosen, "lineages", 1)) * chosen.population,
+        max(g.rows for g in genes),
+        genes[0],
+    )
+    script = _script(method, chosen, genes, problem)
+    search = Scripted(script, problem.measures[0].fitness, problem.seats)
+    return Training(search, chosen.model_dump(), chosen.jitter)
 
 
-def _check_owner(method: str, settings: Mapping[str, Any]) -> None:
-    for key in map(plain_name, settings):
-        owners = [name for name, kind in _SETTINGS.items() if key in kind.model_fields]
-        if owners and method not in owners:
-            raise InputError(f"{key}: is a setting of --method {owners[0]}, not of {method}.")
+def _script(method: str, settings: Settings, genes: list[GeneTable], problem: Problem) -> Script:
+    measures, seed = problem.measures[0], problem.seed
+    match settings:
+        case DefaultSettings():
+            variation = Variation(
+                functools.partial(founders, genes[0], 0), functools.partial(children, genes[0])
+            )
+            return League(variation, measures, settings, seed).script()
+        case DuelSettings():
+            sides = range(problem.seats)
+            breeders = [functools.partial(_breeder, method, settings, genes, n) for n in sides]
+            return Search(problem, breeders, settings).script()
+        case PaperDuelSettings():
+            return two_populations(problem, genes, settings)
+        case GeneticSettings():
+            return genetic_algorithm(genes[0], measures, settings, seed)
+    return random_search(genes[0], measures, settings, seed)
 
 
-def _check_size(genomes: int, genes: GeneTable) -> None:
-    if genomes * genes.rows * genes.columns > MAX_GENES_HELD:
+def _breeder(
+    method: str,
+    settings: DuelSettings,
+    genes: list[GeneTable],
+    side: int,
+    space: Space,
+    random: np.random.Generator,
+) -> Breeder:
+    terms = space, random, settings.population
+    if method == "random":
+        return Lottery(*terms)
+    return Genetic(
+        *terms,
+        founders=functools.partial(founders, genes[side], side * genes[0].rows),
+        crossover=exchange_rows,
+        mutation=functools.partial(mutate_teams, genes=genes[side]),
+    )
+
+
+def _check_size(genomes: int, rows: int, genes: GeneTable) -> None:
+    if genomes * rows * genes.columns > MAX_GENES_HELD:
         raise InputError(
-            f"population: {genomes:,} genomes of {genes.rows * genes.columns:,} genes are over the "
+            f"population: {genomes:,} genomes of {rows * genes.columns:,} genes are over the "
             f"limit of {MAX_GENES_HELD:,} genes at once. Choose a smaller population."
         )
 
 
-def paper_fitness(
-    scenario: Scenario, settings: RandomSettings, outcomes: Outcomes
-) -> NDArray[np.float64]:
-    """winScore + fWeight × friendlyCount − eWeight × enemyCount + time, and the all-sunk bonus.
-
-    Time left counts only on a win; otherwise being sunk quickly would pay.
-    """
-    fitness: NDArray[np.float64] = (
-        wins(outcomes) * (WIN_SCORE + scenario.time_limit - outcomes["seconds"])
-        + settings.friend_weight * outcomes["attackers_left"]
-        - settings.enemy_weight * outcomes["defenders_left"]
-        + settings.all_sunk_bonus * (outcomes["defenders_left"] == 0)
-    )
-    return fitness
-
-
-def margin_fitness(scenario: Scenario, outcomes: Outcomes) -> NDArray[np.float64]:
-    """Score a win by its margin, and a loss by how near it came. Any win beats any loss.
-
-    A win with health to spare is likely to be one on other starts too, so the margin tells in a
-    few games what a count of wins would need hundreds for.
-    """
-    attackers, defenders = scenario.attackers, scenario.defenders
-    health = outcomes["attacker_health"] / (attackers.health * len(attackers.at))
-    time_left = 1 - outcomes["seconds"] / scenario.time_limit
-    offsets = np.subtract(attackers.at, scenario.flag)
-    voyage = max(float(np.sqrt((offsets * offsets).sum(axis=1).min())), 1.0)
-    progress = np.maximum(1 - outcomes["nearest"] / voyage, 0)
-    wrecked = len(defenders.at) - outcomes["defender_health"] / defenders.health
-    fitness: NDArray[np.float64] = (
-        wins(outcomes) * (1 + health + 0.1 * time_left)
-        + 0.3 * progress
-        + 0.03 * np.minimum(wrecked / len(attackers.at), 1)
-    )
-    return fitness
-
-
-def founders(genes: GeneTable, random: np.random.Generator, count: int) -> Genomes:
-    """Start all boats of a team alike: drawn to the flag, and minding about half the defenders.
+def founders(genes: GeneTable, own: int, random: np.random.Generator, count: int) -> Genomes:
+    """Start all boats of a team alike: drawn to the flag, and minding about half the enemies.
 
     Most teams are also drawn to one boat, and half shun one. That is the seed of a rally: all
     gather on the first, and set off together when the second arrives and cancels its pull.
+    `own` is the column of the team's first boat.
     """
     row = genes.draw(random, count, genes.columns)
     row = np.where(random.random(row.shape) < 0.6, np.abs(row), row)
     row[random.random(row.shape) < 0.5] = 0
-    row[:, : genes.rows] = 0
+    row[:, own : own + genes.rows] = 0
     for share, low, high in ((0.5, 1, MAX_WEIGHT), (0.7, -MAX_WEIGHT, -20)):
         teams = np.flatnonzero(random.random(count) < share)
-        boats = random.integers(genes.rows, size=len(teams))
+        boats = own + random.integers(genes.rows, size=len(teams))
         row[teams, boats] = random.integers(low, high, len(teams), endpoint=True)
     row[:, -1] = random.integers(-40, -5, count, endpoint=True)
     return row[:, None].repeat(genes.rows, axis=1)

@@ -58,7 +58,7 @@ def read_tactic(document: Mapping[str, Any], source: str, scenario: Scenario, se
     if file.side != SIDES[seat]:
         raise InputError(
             f"{source}: is a tactic for the {file.side}, but has the {SIDES[seat]}' seat. "
-            "Name the attackers' player first."
+            "A match takes the attackers' player first, and a tournament players of both sides."
         )
     _check_count(len(file.boats), f"{source}: boats", scenario, seat)
     for number, boat in enumerate(file.boats, start=1):
@@ -110,9 +110,18 @@ def skirt(scenario: Scenario, seat: int) -> Tactic:
     # With no negative cell the boats would hold still.
     eased = min(MAX_WEIGHT, int((MAX_WEIGHT - 1) / max(math.fsum(cover), 1e-9)))
     weights = rush(scenario, seat).weights
-    first = 0 if seat else len(scenario.attackers.at)
-    weights[:, first : first + len(cover)] = np.where(cover > 0, eased, MAX_WEIGHT)
+    weights[:, _enemy_columns(scenario, seat)] = np.where(cover > 0, eased, MAX_WEIGHT)
     return Tactic(weights)
+
+
+def hunt(scenario: Scenario, seat: int) -> Tactic:
+    weights = rush(scenario, seat).weights
+    weights[:, _enemy_columns(scenario, seat)], weights[:, -1] = -MAX_WEIGHT, -MAX_WEIGHT // 2
+    return Tactic(weights)
+
+
+def _enemy_columns(scenario: Scenario, seat: int) -> slice:
+    return slice(len(scenario.attackers.at)) if seat else slice(len(scenario.attackers.at), -1)
 
 
 def _cover(point: tuple[float, float], flag: tuple[float, float], reach: float) -> float:
@@ -123,4 +132,4 @@ def _cover(point: tuple[float, float], flag: tuple[float, float], reach: float) 
     return max(1 - math.sqrt(across * across + down * down) / max(reach, 1.0), 0.0)
 
 
-BUILTIN = {"rush": rush, "skirt": skirt}
+BUILTIN = {"rush": rush, "skirt": skirt, "hunt": hunt}

@@ -11,20 +11,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._files import read_json
-from searoom.arena.match import Entrant, Outcomes, play
+from searoom.arena.catalogue import UNIT
+from searoom.arena.match import Entrant, Outcomes, play, wins
 from searoom.arena.rts_replay import RtsReplay
-from searoom.errors import InputError
-from searoom.evolution.method import Genomes
-from searoom.games.contract import Training
+from searoom.evolution.method import Floats, Genomes, Matches, Measures
+from searoom.evolution.problem import Problem
+from searoom.games.contract import Rivals, Training
+from searoom.games.lagoon import methods
 from searoom.games.lagoon.catalogue import players_catalogue
+from searoom.games.lagoon.fitness import margin
 from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.recorder import Recorder
 from searoom.games.lagoon.rules import RULES_VERSION
 from searoom.games.lagoon.scenario import Setting, read_scenario
 from searoom.games.lagoon.scripted import Scripted
 from searoom.games.lagoon.state import new_opening, new_rules, new_war
+from searoom.games.seating import play_in_turn
 from searoom.imai.genome import Genome
 from searoom.imai.player import Imai
+from searoom.imai.state import TASKS
 
 PRESETS = Path(__file__).with_name("players")
 
@@ -40,9 +45,11 @@ class LagoonGame:
         "scripted": "A rule-based player that shares no code with the IMAI.",
         "random": "An IMAI with a random genome, new in each game.",
     }
-    methods: ClassVar[Mapping[str, str]] = {}
+    hand_coded: ClassVar[tuple[str, ...]] = ("rusher", "defender", "balanced", "scripted")
+    methods: ClassVar[Mapping[str, str]] = methods.DESCRIPTIONS
     sides: ClassVar[tuple[str, str]] = ("Blue", "Red")
-    default_games: ClassVar[int] = 0
+    default_games: ClassVar[int] = 16_000
+    fresh_games: ClassVar[int] = 200
     default_jitter: ClassVar[float] = 1.0
     has_chance: ClassVar[bool] = True
     measures: ClassVar[tuple[str, ...]] = (
@@ -51,8 +58,9 @@ class LagoonGame:
         "army_value",
         "refused_orders",
     )
+    score_name: ClassVar[str] = "Total income"
     seats = 2
-    task_games = 1
+    game_milliseconds = 35.0
 
     def __init__(self, setting: Setting) -> None:
         self.scenario = setting.scenario
@@ -76,6 +84,14 @@ class LagoonGame:
     def document(self) -> dict[str, Any]:
         return self.scenario.model_dump(mode="json")
 
+    def shared_terms(self) -> Mapping[str, Any]:
+        scenario = self.scenario
+        return {
+            "rule": scenario.rule,
+            "time_limit": scenario.time_limit,
+            "kinds": self.catalogue.names,
+        }
+
     def builtin_player(self, name: str, seat: int) -> Entrant:
         if name == "scripted":
             return Entrant(name, Scripted)
@@ -86,14 +102,34 @@ class LagoonGame:
     def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> Entrant:
         return Entrant(name, functools.partial(Imai, Genome.from_document(document, name)))
 
-    def player_document(self, genome: Genomes) -> dict[str, Any]:
-        return Genome.from_bits(genome).document()
+    def player_document(self, genome: Genomes, side: int) -> dict[str, Any]:
+        return methods.as_imai(genome).document()
 
-    def training(self, method: str, settings: Mapping[str, Any], seed: int) -> Training:
-        raise InputError(
-            "evolve has no method for Lagoon. Play it with `searoom match`, or tune an IMAI's "
-            "genes with searoom.tune."
-        )
+    def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
+        trees = Genome.from_document(document, "the champion").trees
+        return {task: str(trees[task]) for task in TASKS}
+
+    def problem(self, seed: int, rivals: int) -> Problem:
+        terms = self.scenario.time_limit, self.scenario.rule == "income"
+        measures = [
+            Measures(functools.partial(margin, *terms, seat), functools.partial(wins, seat=seat))
+            for seat in range(self.seats)
+        ]
+        return Problem([methods.SPACE], measures, seed, rivals)
+
+    def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
+        return methods.prepare(method, settings, problem)
+
+    def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
+        return play_in_turn(self, matches, lambda g: _entrant_of(g.tobytes()), rivals, jitter)
+
+    def score(self, outcomes: Outcomes, seat: int) -> Floats:
+        return np.asarray(outcomes["total_income"][:, seat])
+
+    def unit_mix(self, outcomes: Outcomes, seat: int) -> dict[str, Floats]:
+        kinds = enumerate(zip(self.catalogue.names, self.catalogue.kinds, strict=True))
+        made = outcomes["made"][:, seat]
+        return {name: made[:, n] * kind.value for n, (name, kind) in kinds if kind.role == UNIT}
 
     def start(self, seed: int, jitter: float) -> LagoonMatch:
         """Begin a game. A thread plays one at a time, as its games share their memory."""
@@ -116,3 +152,10 @@ class LagoonGame:
         recorder = Recorder(match, self.catalogue)
         play(match, entrants, recorder.watch)
         return recorder.replay(self.scenario, self.sides, [entrant.label for entrant in entrants])
+
+
+@functools.lru_cache(512)
+def _entrant_of(genome: bytes) -> Entrant:
+    """A genome plays several games, and its trees are lowered once."""
+    player = methods.as_imai(np.frombuffer(genome, methods.SPACE.low.dtype))
+    return Entrant("a candidate", functools.partial(Imai, player))

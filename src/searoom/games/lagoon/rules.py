@@ -23,6 +23,10 @@ from searoom.sea.jitter import jitter_start
 # Raised whenever the same scenario, orders and seed would give another game.
 RULES_VERSION = 1
 
+# Counted as each side's own, so that one ship against none is no landslide.
+TOKEN_POINTS, TOKEN_ARMY = 1.0, 500.0
+STOCKTAKING_TICKS = 150
+
 BySeat = Annotated[NDArray[np.float64], (np.float64, (2,))]
 
 
@@ -34,6 +38,9 @@ class Result:
     total_income: BySeat  # of all resources, however it was spent
     points_held: BySeat
     army_value: BySeat  # the price of the ships afloat, times their share of health
+    army_built: BySeat  # the price of all the ships that it made
+    lead: float  # the first seat's on the board, from −1 to 1
+    past_lead: float  # its mean over the time allowed, counting 0 after the end
     destroyed: BySeat  # 1 for a side that lost its last vital building
     refused_orders: BySeat
     peak_ships: int  # of both sides together
@@ -83,6 +90,9 @@ def advance(
         status.tick += stretch
         if status.tick % PULSE_TICKS == 0:
             pulse(war)
+        if status.tick % STOCKTAKING_TICKS == 0:
+            tally(war, result)
+            status.lead_so_far += STOCKTAKING_TICKS * result.lead
         if is_over(war):
             status.winner = judge(war, result)
     tally(war, result)
@@ -140,7 +150,7 @@ def tally(war: War, result: Result) -> None:
     result.seconds = status.tick / TICKS_PER_SECOND
     for seat in range(2):
         side = war.sides[seat]
-        result.total_income[seat] = result.army_value[seat] = 0.0
+        result.total_income[seat] = result.army_value[seat] = result.army_built[seat] = 0.0
         for resource in range(MAX_RESOURCES):
             result.total_income[seat] += side.earned[resource]
         for place in range(side.first, side.stop):
@@ -149,8 +159,21 @@ def tally(war: War, result: Result) -> None:
             result.army_value[seat] += piece.is_ship * spec.value * piece.health / spec.health
         for kind in range(len(specs)):
             result.made[seat, kind] = side.made[kind]
+            result.army_built[seat] += (
+                (specs[kind].role == UNIT) * side.made[kind] * specs[kind].value
+            )
         result.points_held[seat] = side.standing[len(specs) - 1]
         result.destroyed[seat], result.refused_orders[seat] = is_destroyed(war, seat), side.refused
+    points, armies = (
+        lead_in(result.points_held, TOKEN_POINTS),
+        lead_in(result.army_value, TOKEN_ARMY),
+    )
+    result.lead, result.past_lead = (points + armies) / 2, status.lead_so_far / war.rules.ticks
+
+
+@kernel
+def lead_in(amounts: BySeat, token: float) -> float:
+    return float((amounts[0] - amounts[1]) / (amounts[0] + amounts[1] + 2 * token))
 
 
 @large_kernel

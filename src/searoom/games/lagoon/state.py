@@ -107,6 +107,7 @@ class Status:
     live: int  # entries of the live list
     ships: int  # entries of the list of ships
     peak_ships: int
+    lead_so_far: float  # the first seat's lead on the board, summed over the ticks
     changed: bool  # a piece has come or gone since the lists were made
 
 

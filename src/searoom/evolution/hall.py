@@ -1,0 +1,48 @@
+"""The hall of fame, after Rosin and Belew, "New Methods for Competitive Coevolution"."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.evolution.method import Floats
+from searoom.evolution.problem import Opponent
+
+MAX_MEMBERS = 200
+# Even a member that always loses is drawn now and then, in case it has been forgotten.
+LEAST_ODDS = 0.02
+# How much of a member's threat its latest games decide.
+RECENCY = 0.5
+
+
+class Hall:
+    """One side's past champions, and how much of a threat each is to those who train now."""
+
+    def __init__(self, rivals: Iterable[int] = ()) -> None:
+        self.members: list[Opponent] = list(rivals)
+        self._rivals = len(self.members)
+        self._threats = [1.0] * self._rivals
+
+    def induct(self, newcomer: Opponent) -> None:
+        if any(np.array_equal(newcomer, member) for member in self.members[self._rivals :]):
+            return
+        if len(self.members) - self._rivals == MAX_MEMBERS:
+            tamest = self._rivals + int(np.argmin(self._threats[self._rivals :]))
+            del self.members[tamest], self._threats[tamest]
+        self.members.append(newcomer)
+        self._threats.append(1.0)
+
+    def draw(self, random: np.random.Generator, count: int) -> NDArray[np.int64]:
+        """Pick places with odds by the square of their threat, evenly spread over those odds."""
+        threats = np.array(self._threats)
+        bounds = (threats * threats + LEAST_ODDS).cumsum()
+        marks = (np.arange(count) + random.random()) / count * bounds[-1]
+        return random.permutation(bounds.searchsorted(marks).clip(0, len(bounds) - 1))
+
+    def at(self, places: Sequence[int] | NDArray[np.int64]) -> list[Opponent]:
+        return [self.members[place] for place in places]
+
+    def note(self, places: NDArray[np.int64], wins: Floats) -> None:
+        """Take the share of games that challengers won against each of these."""
+        for place, share in zip(places.tolist(), wins.tolist(), strict=True):
+            self._threats[place] += RECENCY * (1 - share - self._threats[place])

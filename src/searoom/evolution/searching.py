@@ -1,0 +1,140 @@
+"""The loop round any breeder: judge each generation fairly, and crown champions by play-offs.
+
+In a game for two it is co-evolution, built not to cycle or forget:
+
+- Opponents come from a hall of fame, so what was once beaten must stay beaten.
+- A generation shares its opponents, seats and seeds, so that only its genomes differ.
+- Those whom the generations do worst against are drawn most often.
+- Several lineages begin apart and are halved season by season. One alone often settles on a poor
+  idea, and meets no other.
+"""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from searoom._files import Document, Whole
+from searoom.errors import InputError
+from searoom.evolution.breeders import Breeder, NewBreeder
+from searoom.evolution.hall import Hall
+from searoom.evolution.method import Champion, Floats, Generation, Genomes
+from searoom.evolution.operators import best_first
+from searoom.evolution.problem import Problem, Scores
+from searoom.evolution.scripts import Script, Steps
+
+# The first members of a hall: this many of each lineage's first generation.
+FOUNDERS = 2
+# The leading lineage's best from so many points of a season are finalists too.
+FINALISTS = 3
+
+
+class SearchSettings(Document):
+    lineages: Whole = Field(default=1, ge=1, le=64)  # for each side, at first
+    games_each: Whole = Field(default=2, ge=1, le=1000)  # for a genome, in its generation
+    induct_every: Whole = Field(default=2, ge=1, le=10_000)  # generations
+    season: Whole = Field(default=10, ge=1, le=10_000)  # generations from play-off to play-off
+    play_off: Whole = Field(default=12, ge=2, le=10_000)  # games for each finalist
+    self_play: bool = True  # if not, the halls hold the run's rivals alone
+
+
+def search(problem: Problem, new_breeder: NewBreeder, **settings: Any) -> Script:
+    """Return a method that runs a `new_breeder(space, random)` for each lineage of each side."""
+    chosen = SearchSettings.checked(settings, "settings")
+    return Search(problem, [new_breeder] * len(problem.spaces), chosen).script()
+
+
+class Lineage:
+    def __init__(self, breeder: Breeder) -> None:
+        self._breeder, self.genomes = breeder, np.asarray(breeder.ask())
+        self.bests: list[Genomes] = []  # after each generation of this season
+
+    def learn(self, fitness: Floats) -> None:
+        self._breeder.tell(fitness.copy())
+        self.bests.append(np.array(self._breeder.best()))
+        self.genomes = np.asarray(self._breeder.ask())
+
+
+class Search:
+    def __init__(
+        self, problem: Problem, new_breeders: Sequence[NewBreeder], settings: SearchSettings
+    ) -> None:
+        """`new_breeders` has one for each side."""
+        if not settings.self_play and not problem.rivals:
+            raise InputError("self_play: without it there is no opponent. Name one with --against.")
+        self._problem, self._settings = problem, settings
+        self._lineages = [
+            [Lineage(new(space, problem.random())) for _ in range(settings.lineages)]
+            for new, space in zip(new_breeders, problem.spaces, strict=True)
+        ]
+        self._random, self._sides = problem.random(), range(len(new_breeders))
+        self._halls = [Hall(range(problem.rivals)) for _ in self._sides]
+        self._champions: dict[int, Genomes] = {}
+
+    def script(self) -> Script:
+        for side, lineages in enumerate(self._lineages):
+            yield Champion(lineages[0].genomes[0], side)
+            self._induct([one for lineage in lineages for one in lineage.genomes[:FOUNDERS]], side)
+        games = self._settings.games_each
+        while True:
+            for number, side in itertools.product(range(self._settings.season), self._sides):
+                yield from self._generation(side, games)
+                if number % self._settings.induct_every == 0:
+                    self._induct([lineage.bests[-1] for lineage in self._lineages[side]], side)
+            # What a cut saves goes in part to judging those who are left more surely.
+            games += (len(self._lineages[0]) > 1) * math.ceil(self._settings.games_each / 2)
+            for side in self._sides:
+                yield from self._play_off(side)
+
+    def _induct(self, genomes: Sequence[Genomes], side: int) -> None:
+        for genome in genomes if self._settings.self_play else ():
+            self._halls[side].induct(genome.copy())
+
+    def _generation(self, side: int, games: int) -> Script:
+        lineages = self._lineages[side]
+        genomes = np.concatenate([lineage.genomes for lineage in lineages])
+        scores = yield from self._judge(genomes, side, games)
+        fitness, wins = scores.fitness.mean(axis=1), scores.wins.mean(axis=1)
+        shares = np.split(fitness, np.cumsum([len(line.genomes) for line in lineages]))[:-1]
+        for lineage, share in zip(lineages, shares, strict=True):
+            lineage.learn(share)
+        best = lineages[np.argmax([share.mean() for share in shares])].bests[-1]
+        fittest = int(fitness.argmax())
+        summary = fitness[fittest], fitness.mean(), wins[fittest], wins.mean()
+        yield Generation(genomes[fittest], *summary, side=side, sample=[best])
+        if side not in self._champions:  # until the first play-off, the latest stands in
+            yield Champion(best, side)
+
+    def _judge(self, genomes: Genomes, side: int, games: int) -> Steps[Scores]:
+        if self._problem.seats == 1:
+            return (yield from self._problem.play(genomes, games))
+        hall = self._halls[self._problem.other_side(side)]
+        drawn = hall.draw(self._random, games)
+        scores = yield from self._problem.meet(genomes, hall.at(drawn), side)
+        hall.note(drawn, scores.wins.mean(axis=0))
+        return scores
+
+    def _play_off(self, side: int) -> Script:
+        """Keep the better half of the lineages, and crown a champion.
+
+        The latest has learnt the most, so an earlier one must lead it by a standard error.
+        """
+        lineages, latest = self._lineages[side], [line.bests[-1] for line in self._lineages[side]]
+        step = math.ceil(self._settings.season / FINALISTS)
+        earlier = lineages[0].bests[::-step][1:] if len(lineages) == 1 else []
+        holder = [self._champions[side]] if side in self._champions else []
+        field = np.array([*latest, *earlier, *holder])
+        self._induct(latest, side)
+        fitness = (yield from self._judge(field, side, self._settings.play_off)).fitness
+        order = best_first(fitness[: len(latest)].mean(axis=1))
+        leads = fitness - fitness[order[0]]
+        doubt = leads.std(axis=1) / math.sqrt(leads.shape[1] - 1)
+        self._champions[side] = field[(leads.mean(axis=1) - doubt).argmax()]
+        self._induct([self._champions[side]], side)
+        self._lineages[side] = [lineages[place] for place in order[: (len(order) + 1) // 2]]
+        for lineage in lineages:
+            lineage.bests.clear()
+        yield Champion(self._champions[side], side)

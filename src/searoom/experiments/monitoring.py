@@ -1,0 +1,76 @@
+"""Benchmarks (the strategy paper, VI): each generation's sample meets the hand-coded players."""
+
+import collections
+import functools
+import statistics
+from collections.abc import Sequence
+
+import numpy as np
+
+from searoom._seeds import generator
+from searoom.arena.match import Outcomes, wins
+from searoom.evolution.method import Generation, Lineup, Matches
+from searoom.experiments.players import Contender
+from searoom.experiments.venue import Venue
+from searoom.games.contract import Game
+from searoom.runs.store import Benchmark, RunStore
+from searoom.runs.workers import Promise, Workers
+
+# Of the latest benchmarks, how many the progress line speaks of.
+RECENT = 40
+
+
+class Monitor:
+    """Its games are outside the budget and the digest, and no method hears of them."""
+
+    def __init__(
+        self, games: Sequence[Game], sides: int, store: RunStore, workers: Workers
+    ) -> None:
+        game, self._store, self._workers, self._sides = games[0], store, workers, sides
+        opponents = [Contender(name) for name in game.hand_coded]
+        self._venue = Venue.of(games, opponents, game.default_jitter)
+        self._seed, self._done = store.facts()["seed"], store.last_benchmarked()
+        self._pending: collections.deque[Promise[list[Benchmark]]] = collections.deque()
+        self._recent: collections.deque[float] = collections.deque(maxlen=RECENT)
+
+    @property
+    def news(self) -> str:
+        if len(self._recent) < RECENT:
+            return ""
+        return f"lately wins {statistics.fmean(self._recent):.0%} against the hand-coded"
+
+    def note(self, number: int, games: int, generation: Generation) -> None:
+        if number > self._done and len(generation.sample):
+            seat = generation.side if self._sides == 2 else number % 2
+            terms = self._venue, self._seed, number, games, generation, seat
+            self._pending.append(self._workers.submit(functools.partial(_benchmarks, *terms)))
+        if len(self._pending) > 4 * self._workers.count:
+            self._save_first()
+
+    def save(self, *, wait: bool) -> None:
+        while self._pending and (wait or self._pending[0].done()):
+            self._save_first()
+
+    def _save_first(self) -> None:
+        for benchmark in self._pending.popleft().result():
+            self._store.add_benchmark(benchmark)
+            self._recent.append(benchmark.wins)
+
+
+def _benchmarks(
+    venue: Venue, seed: int, number: int, games: int, generation: Generation, seat: int
+) -> list[Benchmark]:
+    game, sample = venue.games[0], np.array(generation.sample)
+    opponents, places = np.divmod(np.arange(len(game.hand_coded) * len(sample)), len(sample))
+    lineups = Lineup(sample, places), Lineup(sample[:0], ~opponents)
+    seeds = generator(seed, "benchmark games", number).bit_generator.random_raw(len(places))
+    outcomes = venue.play(Matches(lineups[:: -1 if seat else 1], seeds))
+    return [
+        Benchmark(number, games, generation.side, name, len(sample), *_means(game, played, seat))
+        for name, played in zip(game.hand_coded, outcomes.reshape(-1, len(sample)), strict=True)
+    ]
+
+
+def _means(game: Game, outcomes: Outcomes, seat: int) -> tuple[float, float, dict[str, float]]:
+    mix = {kind: float(value.mean()) for kind, value in game.unit_mix(outcomes, seat).items()}
+    return float(wins(outcomes, seat).mean()), float(game.score(outcomes, seat).mean()), mix

@@ -1,0 +1,66 @@
+"""Where a method's matches are played: on which scenarios, and by whose processors."""
+
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from searoom.arena.match import Outcomes
+from searoom.errors import InputError
+from searoom.evolution.method import Matches
+from searoom.experiments.players import Contender
+from searoom.experiments.training import Task
+from searoom.games.contract import Game, Rivals
+from searoom.runs.workers import Threads, Workers, cut_up, worker_count
+
+
+@dataclass(frozen=True)
+class Venue:
+    """A match's seed picks its scenario, so those who share a seed share that too."""
+
+    games: Sequence[Game]
+    rivals: Sequence[Rivals]  # for each scenario
+    jitter: float
+
+    @classmethod
+    def of(cls, games: Sequence[Game], rivals: Sequence[Contender], jitter: float) -> "Venue":
+        seated = [
+            [[rival.seated(game, seat) for rival in rivals] for seat in range(game.seats)]
+            for game in games
+        ]
+        return cls(games, seated, jitter)
+
+    def play(self, matches: Matches) -> Outcomes:
+        if len(self.games) == 1:
+            return self.games[0].play_matches(matches, self.rivals[0], self.jitter)
+        maps = matches.seeds % np.uint64(len(self.games))
+        parts = [
+            self.games[n].play_matches(matches.only(maps == n), self.rivals[n], self.jitter)
+            for n in np.unique(maps).tolist()
+        ]
+        return np.concatenate(parts)[maps.argsort(kind="stable").argsort()]
+
+    def start(self, workers: Workers, matches: Matches) -> Iterator[Task]:
+        for start, stop in cut_up(len(matches), workers.count, workers.task_games):
+            part = matches.part(start, stop)
+            yield part, workers.submit(functools.partial(self.play, part)).result
+
+
+def open_workers(
+    workers: int | None, scheduler: str | None, game: Game, players: Iterable[Contender] = ()
+) -> Workers:
+    if scheduler is not None:
+        return open_cluster(workers, scheduler, game.game_milliseconds)
+    count = worker_count(workers)
+    # Users' players need not be safe on several threads.
+    has_users = any(player.source is not None for player in players)
+    return Threads(1 if has_users else count, game.game_milliseconds)
+
+
+def open_cluster(workers: int | None, scheduler: str, game_milliseconds: float) -> Workers:
+    from searoom.runs.cluster import Cluster
+
+    if workers is not None:
+        raise InputError("workers: a scheduler brings its own. Give one or the other.")
+    return Cluster(scheduler, game_milliseconds)

@@ -1,0 +1,37 @@
+"""How the default method scores a game of Lagoon."""
+
+import numpy as np
+
+from searoom.arena.match import Outcomes
+from searoom.evolution.method import Floats
+from searoom.games.lagoon.rules import TOKEN_ARMY
+
+# Both sides earn most of their income whatever they do, so its lead is small beside the others.
+INCOME_SCALE = 5.0
+HISTORY_WEIGHT = 0.5
+# Without this, players that only meet each other learn to feed ships in one by one.
+TRADE_WEIGHT = 0.5
+
+
+def margin(time_limit: float, by_income: bool, seat: int, outcomes: Outcomes) -> Floats:
+    """The end of the game, plus the lead all through it, plus how well ships were traded.
+
+    The end is 1 for destroying the enemy, and else the lead on the board: in points and army. Where
+    income decides the game, a smaller lead in income takes its place, but a greater one never
+    does. So farming gains nothing. A side that is destroyed loses less the longer it held out.
+    """
+    sign, time_left = 1 - 2 * seat, 1 - outcomes["seconds"] / time_limit
+    standing = sign * outcomes["lead"]
+    if by_income:
+        earned = sign * INCOME_SCALE * _lead(outcomes["total_income"], 1.0)
+        standing = np.minimum(standing, earned).clip(-1, 1)
+    knockout = outcomes["destroyed"][..., 1 - seat] - outcomes["destroyed"][..., seat]
+    end = np.where(knockout, knockout - (knockout < 0) * time_left / 2, standing)
+    history = sign * outcomes["past_lead"] + knockout * time_left
+    losses = np.maximum(outcomes["army_built"] - outcomes["army_value"], 0)
+    trade = -sign * _lead(losses, TOKEN_ARMY)
+    return np.asarray(end + HISTORY_WEIGHT * history + TRADE_WEIGHT * trade)
+
+
+def _lead(by_seat: Floats, token: float) -> Floats:
+    return np.asarray((by_seat[..., 0] - by_seat[..., 1]) / (by_seat.sum(axis=-1) + token))

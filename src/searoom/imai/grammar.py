@@ -1,0 +1,79 @@
+"""What the IMAI's trees may be made of when their structure evolves, and their prefix codes."""
+
+import collections
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from searoom.imai.state import TASKS
+from searoom.imai.trees import ASSETS, FROM_ENEMY, FROM_HOME, TREES
+from searoom.spatial.tree import nodes
+from searoom.spatial.tree.nodes import Constant, Influence, Terrain, Tree
+
+# Stands for a child in a symbol.
+_HOLE = Constant(0)
+
+
+def _symbol_of(node: Tree) -> Tree:
+    return _with_children(node, [_HOLE] * len(node.children))
+
+
+def _with_children(node: Tree, children: Sequence[Tree]) -> Tree:
+    if isinstance(node, nodes.Filter):
+        return dataclasses.replace(node, of=children[0])
+    if isinstance(node, nodes.Combination):
+        return dataclasses.replace(node, of=tuple(children))
+    return node
+
+
+def _new_leaves() -> Iterator[Tree]:
+    yield from (FROM_HOME, FROM_ENEMY, Terrain(), Constant(0.5), Constant(1))
+    for radius in (5, 12):
+        yield Influence("neutral", ASSETS, radius=radius)
+        for side in ("own", "enemy"):
+            yield Influence(side, ASSETS, radius=radius)
+            yield Influence(side, "unit", radius=radius, weight="strength")
+            yield Influence(side, "building", radius=radius, weight="income")
+            yield Influence(side, "building", radius=radius, weight="vital")
+
+
+def _new_branches() -> Iterator[Tree]:
+    pair = _HOLE, _HOLE
+    yield from (nodes.Sum(pair, (1, weight)) for weight in (-1, -0.3, -0.1, 0.1, 0.3, 1))
+    yield from (nodes.Product(pair), nodes.Minimum(pair), nodes.Maximum(pair))
+    yield from (nodes.Sum((_HOLE,), (weight,)) for weight in (0.5, 2))
+    yield from (_HOLE.smooth(), _HOLE.normalise(), _HOLE >= 0.5)
+
+
+# The fixed trees' own nodes, genes and all, so that evolution can begin from those trees.
+SYMBOLS = tuple(
+    dict.fromkeys(
+        [
+            *(_symbol_of(node) for task in TASKS for node in TREES[task].walk()),
+            *_new_leaves(),
+            *_new_branches(),
+        ]
+    )
+)
+ARITIES = tuple(len(symbol.children) for symbol in SYMBOLS)
+
+
+def code_of(tree: Tree) -> list[int]:
+    below = [symbol for child in tree.children for symbol in code_of(child)]
+    return [SYMBOLS.index(_symbol_of(tree)), *below]
+
+
+def tree_of(code: Sequence[int]) -> Tree:
+    """Different parts that have one name are numbered, so that the formula reads one way."""
+    symbols, namesakes = iter(code), collections.defaultdict[str, list[Tree]](list)
+
+    def next_node() -> Tree:
+        symbol = SYMBOLS[next(symbols)]
+        node = _with_children(symbol, [next_node() for _ in symbol.children])
+        if node.name is None:
+            return node
+        if node not in namesakes[node.name]:
+            namesakes[node.name].append(node)
+        number = namesakes[node.name].index(node) + 1
+        return node.named(f"{node.name} {number}") if number > 1 else node
+
+    return next_node()

@@ -1,0 +1,45 @@
+"""Trees in a player's file, and the check that the IMAI can run them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from searoom.arena.catalogue import ROLES
+from searoom.errors import InputError, suggestion
+from searoom.genes import Gene, genes_document
+from searoom.imai.trees import ATTRIBUTES, INPUTS, SIDES
+from searoom.spatial.tree import nodes
+from searoom.spatial.tree.files import tree_from_dict, tree_to_dict
+from searoom.spatial.tree.nodes import Tree
+
+# A replay shows every node's map at every decision.
+MAX_NODES = 100
+_WORDS = {"side": SIDES, "kind": ROLES, "weight": ATTRIBUTES, "radius_by": ATTRIBUTES}
+
+
+def tree_table(tree: Tree) -> dict[str, Any]:
+    table: dict[str, Any] = tree_to_dict(tree)["tree"]
+    return table
+
+
+def read_tree(table: Mapping[str, Any], genes: tuple[Gene, ...], source: str) -> Tree:
+    return tree_from_dict({"genes": genes_document(genes), "tree": table}, source)
+
+
+def check_tree(tree: Tree, source: str) -> None:
+    if tree.size > MAX_NODES:
+        raise InputError(f"{source}: has more nodes than the limit of {MAX_NODES}.")
+    for node in tree.walk():
+        if isinstance(node, nodes.Distance):
+            raise InputError(f'{source}: an IMAI has no "distance". Use an input: {INPUTS}.')
+        if isinstance(node, nodes.Input):
+            _check_word(node.key, INPUTS, f"{source}: key")
+        if isinstance(node, nodes.Influence):
+            for key, known in _WORDS.items():
+                given = getattr(node, key)
+                for word in given if isinstance(given, tuple) else [given]:
+                    _check_word(word, known, f"{source}: {key}")
+
+
+def _check_word(word: Any, known: tuple[str, ...], place: str) -> None:
+    if word is not None and word not in known:
+        raise InputError(f"{place}: {word!r:.40} is unknown. {suggestion(str(word), known)}")

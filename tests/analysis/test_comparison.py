@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from searoom.analysis.benchmarks import progressions
+from searoom.analysis.comparison import comparisons
+from searoom.analysis.summary import Checkpoint, RunSummary, Verdict
+from searoom.runs.store import Benchmark
+
+
+def run(method, seed, history, task="a", **settings):
+    verdict = Verdict(1, {}, {}, [Checkpoint(*point) for point in history.items()], None, None)
+    terms = max(history), max(history), 1, verdict, None, [], task, 1, [""], ""
+    return RunSummary("run", "Sea", method, settings, seed, *terms)
+
+
+def test_a_longer_run_counts_as_it_stood_after_the_shorter_ones_games():
+    runs = [run("a", 0, {50: 0.1, 100: 0.2}), run("b", 0, {40: 0.3, 80: 0.5, 160: 0.9})]
+    (comparison,) = comparisons(runs)
+    assert comparison.games == 100
+    assert [entry.band.mean[-1] for entry in comparison.entries] == [0.2, 0.5]
+    assert np.isnan(comparison.entries[1].lead.low).all()
+
+
+def test_the_interval_over_seeds_is_scipys_bootstrap():
+    rates = np.random.default_rng(0).random(12)
+    runs = [run("a", seed, {100: rate}) for seed, rate in enumerate(rates)]
+    runs += [run("b", seed, {100: 0.25}) for seed in range(2)]
+    ours, flat = comparisons(runs)[0].entries
+    low, high = stats.bootstrap([rates], np.mean, method="percentile").confidence_interval
+    assert (*ours.band.low, *ours.band.high) == pytest.approx((low, high), abs=0.02)
+    assert (*flat.lead.low, *flat.lead.high) == pytest.approx((0.25 - high, 0.25 - low), abs=0.02)
+
+
+def test_runs_are_grouped_by_task_and_settings_and_a_seed_counts_once():
+    runs = [run("a", 0, {9: 0}, size=1, step=2), run("a", 0, {9: 0}, size=1, step=2)]
+    runs += [run("a", 1, {9: 1}, size=3, step=2), run("a", 0, {9: 1}, task="elsewhere")]
+    (comparison,) = comparisons(runs)
+    assert {e.label: e.seeds for e in comparison.entries} == {"a size=1": [0], "a size=3": [1]}
+
+
+def test_a_cycle_shows_in_the_short_average_and_not_in_the_long():
+    phases = [n // 50 % 2 for n in range(1000)]
+    rows = [
+        Benchmark(n, 25 * n, 0, "foe", 5, phase, 100.0, {"small": 30.0 * phase, "big": 10.0})
+        for n, phase in enumerate(phases)
+    ]
+    progression = progressions(rows, 25_000)[0]
+    assert np.ptp(progression.short.wins["foe"]) == 1
+    assert np.ptp(progression.long.wins["foe"][20:-20]) < 0.3
+    assert (progression.short.mix["big"].min(), progression.short.mix["big"].max()) == (0.25, 1)
+    assert progression.long.scores["foe"] == pytest.approx(100)

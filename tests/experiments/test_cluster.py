@@ -1,0 +1,186 @@
+"""A real scheduler and real worker processes, all on the loopback address."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import searoom
+from searoom.errors import ClusterError, InputError
+
+from staging import SCENARIO
+
+PLAYER = """
+from pull import PULL
+
+class Rush:
+    def act(self, view):
+        return [0] * (len(view.entities) - 1) + [PULL]
+"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Dask:
+    """Its processes run in an empty folder, so they share no file with the test."""
+
+    def __init__(self, folder, stack):
+        self.folder, self.stack, port = folder, stack, free_port()
+        self.address = f"tcp://127.0.0.1:{port}"
+        self.scheduler = self.start("scheduler", "--port", str(port))
+
+    def start(self, *arguments, **environment):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        process = subprocess.Popen(
+            [sys.executable, "-m", "dask", *arguments, *local],
+            cwd=self.folder,
+            env=os.environ | environment,
+            stderr=subprocess.DEVNULL,
+        )
+        self.stack.enter_context(process)
+        self.stack.callback(process.kill)
+        return process
+
+    def worker(self, **environment):
+        return self.start("worker", self.address, "--nthreads", "1", "--no-nanny", **environment)
+
+    def await_workers(self, count):
+        from distributed import Client
+
+        with Client(self.address, timeout=60, set_as_default=False) as client:
+            if count:
+                client.wait_for_workers(count, timeout=60)
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Dask(tmp_path_factory.mktemp("dask"), stack)
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        cluster = Dask(tmp_path_factory.mktemp("dask"), stack)
+        cluster.worker(), cluster.worker()
+        cluster.await_workers(2)
+        yield cluster.address
+
+
+def once_under_way(action):
+    """Return a listener that acts at the first commit, and the list of when it did."""
+    done = []
+
+    def listen(at):
+        if at.games and not done:
+            action()
+            done.append(at.games / at.budget)
+
+    return listen, done
+
+
+@pytest.mark.parametrize(
+    ("scenario", "method", "games"),
+    [("flag/nine", "default", 3000), ("flag/duel", "paper", 900), ("lagoon/open", "paper", 26)],
+)
+def test_a_cluster_gives_the_run_that_threads_give(address, tmp_path, scenario, method, games):
+    terms = {"method": method, "games": games}
+    here = searoom.evolve(scenario, out=tmp_path / "here", **terms)
+    there = searoom.evolve(scenario, out=tmp_path / "there", scheduler=address, **terms)
+    assert (there.digest, there.verdict) == (here.digest, here.verdict)
+
+
+def test_a_scenario_and_a_players_modules_travel_with_the_job(address, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    Path("land.txt").write_text(("#" + "." * 31 + "\n") * 32)
+    Path("s.toml").write_text(SCENARIO.replace("flag =", 'land = "land.txt"\nflag ='))
+    Path("travels.py").write_text(PLAYER)
+    Path("pull.py").write_text("PULL = -50")
+    terms = {"players": ["travels:Rush", "hunt"], "games": 40}
+    assert searoom.tournament("s.toml", scheduler=address, **terms) == searoom.tournament(
+        "s.toml", **terms
+    )
+
+
+def test_tuning_runs_on_a_cluster_and_a_failure_names_its_candidate(address, tmp_path):
+    gene = searoom.Gene("x", 0, 1)
+
+    def tune(name, score, **where):
+        return searoom.tune(gene, score, games=100, out=tmp_path / name, **where)
+
+    there = tune("there", lambda values, seed: values["x"], scheduler=address)
+    assert there.digest == tune("here", lambda values, seed: values["x"], workers=1).digest
+    with pytest.raises(searoom.SearoomError, match=r'ZeroDivisionError.*"x": 0\.5.*resume'):
+        tune("broken", lambda values, seed: 1 / 0, scheduler=address)
+
+
+def test_a_worker_killed_midway_changes_nothing(dask, tmp_path):
+    doomed, _ = dask.worker(), dask.worker()
+    dask.await_workers(2)
+    listen, done = once_under_way(doomed.kill)
+    terms = {"scheduler": dask.address, "progress": listen}
+    there = searoom.evolve("flag/duel", games=8000, out=tmp_path / "there", **terms)
+    assert done[0] < 0.8
+    assert there.digest == searoom.evolve("flag/duel", games=8000, out=tmp_path / "here").digest
+
+
+def test_a_lost_scheduler_gives_a_message_and_a_run_that_resumes(dask, tmp_path):
+    dask.worker()
+    dask.await_workers(1)
+    listen, _ = once_under_way(dask.scheduler.kill)
+    with pytest.raises(ClusterError, match=r"was lost.*searoom resume"):
+        searoom.evolve("flag/nine", out=tmp_path / "run", scheduler=dask.address, progress=listen)
+    resumed = searoom.resume(tmp_path / "run", games=30_000)
+    assert (
+        resumed.digest == searoom.evolve("flag/nine", games=30_000, out=tmp_path / "whole").digest
+    )
+
+
+def test_a_worker_with_other_code_is_refused_whenever_it_joins(dask, tmp_path):
+    other = shutil.copytree(Path(searoom.__file__).parent, tmp_path / "other/searoom")
+    (other / "errors.py").write_text((other / "errors.py").read_text() + "\n# changed\n")
+    dask.await_workers(0)
+
+    def join(_):
+        if not late:
+            late.append(dask.worker(PYTHONPATH=str(other.parent)))
+
+    late, terms = [], {"games": 100, "scheduler": dask.address}
+    with pytest.raises(ClusterError, match=r"A worker has searoom .* but this is"):
+        searoom.evolve("flag/line", out=tmp_path / "late", progress=join, **terms)
+    with pytest.raises(ClusterError, match=r"The worker tcp://127\.0\.0\.1:\d+ has searoom"):
+        searoom.evolve("flag/line", out=tmp_path / "early", **terms)
+    assert not (tmp_path / "early").exists()
+
+
+def test_a_scheduler_that_is_not_there_is_named_promptly(tmp_path, monkeypatch):
+    monkeypatch.setattr("searoom.runs.cluster.CONNECT_SECONDS", 0.2)
+    # Bound and not listening, so that nothing else can answer on this port.
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(ClusterError, match=f"No Dask scheduler answered at {address}"):
+            searoom.evolve("flag/line", out=tmp_path / "run", scheduler=address)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        {"scheduler": " "},
+        {"scheduler": "x://127.0.0.1:1"},
+        {"scheduler": "127.0.0.1:1", "workers": 2},
+    ],
+)
+def test_a_bad_address_or_workers_beside_one_is_refused(tmp_path, where):
+    with pytest.raises(InputError, match="scheduler"):
+        searoom.evolve("flag/line", out=tmp_path, **where)

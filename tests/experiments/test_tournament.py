@@ -1,0 +1,89 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import searoom
+from searoom.cli.commands import app
+from searoom.errors import InputError
+
+FIELD = ["rush", "skirt", "hunt"]
+NAME = "=1+1<b>.json"
+
+
+def test_a_score_is_the_mean_of_both_seats():
+    result = searoom.tournament("flag/duel", players=FIELD, games=3001)
+    assert (result.games, result.games_each) == (3000, 1000)
+    score, low, high = map(np.array, (result.score, result.low, result.high))
+    assert score + score.T == pytest.approx(np.ones((3, 3)))
+    assert ((low <= score) & (score <= high) & (high - low < 0.07)).all()
+    attacking = searoom.match("flag/duel", "rush", "skirt", games=1000).win_rate.rate
+    defending = 1 - searoom.match("flag/duel", "skirt", "rush", games=1000).win_rate.rate
+    assert score[0, 1] == pytest.approx((attacking + defending) / 2, abs=0.02)
+    assert result.order[-1] == 1
+    assert result.nash[1] == 0
+
+
+def test_workers_change_nothing_and_every_scenario_is_played():
+    terms = {"players": ["rusher", "random"], "games": 8}
+    one, two = (
+        searoom.tournament("lagoon/open", "lagoon/strait", workers=n, **terms) for n in (1, 2)
+    )
+    assert one == two
+    assert (one.scenario, one.score[0][1] > 0.5) == ("Open sea, Strait", True)
+
+
+def test_in_a_game_for_one_a_point_goes_to_whoever_wins_where_the_other_fails():
+    result = searoom.tournament("flag/nine", players=["skirt", "rush"], games=400)
+    skirt, rush = (searoom.match("flag/nine", name, games=200).wins[0] for name in result.players)
+    assert skirt > rush
+    assert result.score[0][1] == pytest.approx(0.5 + (skirt - rush) / 400)
+
+
+def test_a_best_response_bounds_exploitability_from_below(tmp_path):
+    result = searoom.tournament("flag/duel", players=["hunt"], exploit=12_000, out=tmp_path)
+    (exploit,) = result.exploitability
+    assert 0.2 < exploit.at_least < exploit.score.rate - 0.5
+    again = searoom.tournament("flag/duel", players=[exploit.run, "hunt"], games=1000, seed=9)
+    assert again.score[0][1] > 0.5 + exploit.at_least - 0.05
+    with pytest.raises(InputError, match="holds best responses already"):
+        searoom.tournament("flag/duel", players=["rush"], exploit=10, out=tmp_path)
+
+
+def test_the_page_and_the_table_keep_names_as_text(tmp_path, open_page):
+    run = searoom.evolve("flag/duel", games=50, out=tmp_path / "run").run
+    (run / "champion.json").rename(tmp_path / NAME)
+    result = searoom.tournament("flag/duel", players=[tmp_path / NAME, *FIELD], out=tmp_path)
+    page = open_page(result.page)
+    names = [[NAME, *FIELD][place] for place in result.order]
+    assert page.locator("#ratings tbody th").all_inner_texts() == names
+    assert f"{result.score[1][2]:.1%}" in page.inner_text("#scores")
+    with (tmp_path / "tournament.csv").open(newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    assert [float(row["score"]) for row in rows[:3]] == result.score[0][1:]
+
+
+@pytest.mark.parametrize("players", ["--player rush skirt", "--player rush --player skirt"])
+def test_the_command_takes_players_in_a_row_or_one_by_one(players):
+    command = f"tournament flag/duel {players} --games 20".split()
+    printed = json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)
+    assert (printed["players"], printed["games"]) == (["rush", "skirt"], 20)
+    assert f"{100 * printed['score'][0][1]:.1f} (" in CliRunner().invoke(app, command).stdout
+
+
+@pytest.mark.parametrize(
+    ("scenarios", "arguments", "message"),
+    [
+        (["flag/duel"], {"players": ["rush"]}, "2 to 100"),
+        (["flag/duel"], {"players": "rush"}, "2 to 100"),
+        (["flag/duel"], {"players": FIELD, "games": 5}, "6 is the least"),
+        (["flag/line"], {"players": FIELD, "exploit": 100}, "has one player"),
+        (["flag/duel", "flag/line"], {"players": FIELD}, "another kind of game"),
+        (["flag/duel"], {"players": ["rush", "hunter"]}, 'Did you mean "hunt"'),
+    ],
+)
+def test_bad_input_is_named(scenarios, arguments, message):
+    with pytest.raises(InputError, match=message):
+        searoom.tournament(*scenarios, **arguments)
