@@ -1,5 +1,6 @@
-"""Fixtures that open pages in a real browser."""
+"""Fixtures that open pages in a real browser, and one that starts a cluster."""
 
+import contextlib
 import os
 import shutil
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from clusters import Dask
 from support import lacking
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -67,3 +69,13 @@ def open_page(browser, shared_window):
     for page in pages:
         page.close()
     assert not faults, "\n".join(faults)
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    """That of a scheduler with two workers."""
+    with contextlib.ExitStack() as stack:
+        cluster = Dask(tmp_path_factory.mktemp("dask"), stack)
+        cluster.worker(), cluster.worker()
+        cluster.await_workers(2)
+        yield cluster.address

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,13 +11,20 @@ from matplotlib import pyplot
 from typer.testing import CliRunner
 
 import searoom
-from searoom import spatial
+from searoom import evolution, spatial
 from searoom.cli.commands import app
 from searoom.games.flag.game import FlagGame
+from searoom.games.lagoon.game import LagoonGame
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?:Save\s+this\s+as\s+`(\S+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+
+
+def shortened(line, request):
+    if "--scheduler" in line:
+        line = re.sub(r"tcp://\S+", request.getfixturevalue("address"), line)
+    return re.sub(r"--(games|exploit) \d{2,}", r"--\1 24", line) if "lagoon" in line else line
 
 
 def run_command(line):
@@ -25,10 +33,13 @@ def run_command(line):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.setattr(FlagGame, "default_games", 2000)
+    monkeypatch.setattr(LagoonGame, "default_games", 20)
+    shutil.copy(ROOT / "examples/methods.py", tmp_path)
+    monkeypatch.delitem(sys.modules, "methods", raising=False)
     pyplot.switch_backend("agg")
     names = {"__name__": "example"}
     for file, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
@@ -41,7 +52,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
             run_command("searoom match example.toml rush")
         elif language == "sh":
             for line in re.findall(r"^searoom .*", text, re.MULTILINE):
-                run_command(line)
+                run_command(shortened(line, request))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -52,5 +63,5 @@ def test_links_lead_somewhere(page):
 
 def test_the_reference_has_every_public_name():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    names = [*searoom.__all__, *spatial.__all__]
+    names = [*searoom.__all__, *spatial.__all__, *evolution.__all__]
     assert [name for name in names if not re.search(rf"`(searoom\.)?{name}\b", text)] == []

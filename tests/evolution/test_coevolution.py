@@ -176,8 +176,9 @@ def test_the_hall_draws_those_who_are_hard_to_beat_and_forgets_no_one():
         hall.induct(np.array([number]))
     for _ in range(20):
         hall.note(np.arange(3), np.array([1.0, 0.5, 0.0]))
-    beaten, even, feared = np.bincount(hall.draw(random, 1000))
-    assert 0 < 5 * beaten < even < feared / 2
+    beaten, even, feared = np.bincount(hall.draw(random, 1000, 2))
+    assert 0 < 3 * beaten < even < feared / 2
+    assert np.bincount(hall.draw(random, 300, 0)).tolist() == [100] * 3
 
 
 def test_a_full_hall_drops_its_tamest_member_but_never_a_rival():

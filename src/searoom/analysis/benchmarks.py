@@ -16,8 +16,10 @@ from searoom.runs.store import Benchmark
 Floats = NDArray[np.float64]
 
 BINS = 120
-# A short average is of at least this many games against an opponent. A long one spans 5 times more.
-SHORT_GAMES, LONGER = 10, 5
+# A short average is of about this many games against an opponent, or more.
+SHORT_GAMES = 10
+# A long one takes in this many bins on either side, a fifth of the run in all.
+LONG_REACH = 12
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,8 @@ class _Sums:
         played = next(iter(self.played.values()))
         used = np.flatnonzero(played)
         reach = max(math.ceil(SHORT_GAMES * BINS / played.sum()) // 2, 1)
-        short, long = (self._averages(used, min(n, BINS)) for n in (reach, LONGER * reach + 2))
+        reaches = reach, max(LONG_REACH, 2 * reach)
+        short, long = (self._averages(used, min(n, BINS)) for n in reaches)
         return Progression((used + 0.5) * self.stretch, short, long)
 
     def _averages(self, used: NDArray[np.int64], reach: int) -> Averages:

@@ -1,5 +1,6 @@
 """The hall of fame, after Rosin and Belew, "New Methods for Competitive Coevolution"."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -9,8 +10,10 @@ from searoom.evolution.method import Floats
 from searoom.evolution.problem import Opponent
 
 MAX_MEMBERS = 200
-# Even a member that always loses is drawn now and then, in case it has been forgotten.
-LEAST_ODDS = 0.02
+# The share of draws that ignore threat, in case a member that used to lose has been forgotten.
+REVIEW = 0.15
+# What a generation leaves of every threat: those who train move on, and a member does not.
+AGEING = 0.96
 # How much of a member's threat its latest games decide.
 RECENCY = 0.5
 
@@ -32,10 +35,10 @@ class Hall:
         self.members.append(newcomer)
         self._threats.append(1.0)
 
-    def draw(self, random: np.random.Generator, count: int) -> NDArray[np.int64]:
-        """Pick places with odds by the square of their threat, evenly spread over those odds."""
-        threats = np.array(self._threats)
-        bounds = (threats * threats + LEAST_ODDS).cumsum()
+    def draw(self, random: np.random.Generator, count: int, focus: int) -> NDArray[np.int64]:
+        """Pick places with odds by threat to the power `focus`, evenly spread over those odds."""
+        odds = np.array([math.prod([max(threat, 0.01)] * focus) for threat in self._threats])
+        bounds = ((1 - REVIEW) * odds / math.fsum(odds) + REVIEW / len(odds)).cumsum()
         marks = (np.arange(count) + random.random()) / count * bounds[-1]
         return random.permutation(bounds.searchsorted(marks).clip(0, len(bounds) - 1))
 
@@ -44,5 +47,6 @@ class Hall:
 
     def note(self, places: NDArray[np.int64], wins: Floats) -> None:
         """Take the share of games that challengers won against each of these."""
+        self._threats = [AGEING * threat for threat in self._threats]
         for place, share in zip(places.tolist(), wins.tolist(), strict=True):
             self._threats[place] += RECENCY * (1 - share - self._threats[place])

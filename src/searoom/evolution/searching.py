@@ -30,11 +30,15 @@ from searoom.evolution.scripts import Script, Steps
 FOUNDERS = 2
 # The leading lineage's best from so many points of a season are finalists too.
 FINALISTS = 3
+# A side that wins this much more of its games than the other breeds only one round in REST, or
+# the other would lose every game and have nothing to learn from.
+FAR_AHEAD, REST = 0.1, 4
 
 
 class SearchSettings(Document):
     lineages: Whole = Field(default=1, ge=1, le=64)  # for each side, at first
     games_each: Whole = Field(default=2, ge=1, le=1000)  # for a genome, in its generation
+    focus: Whole = Field(default=3, ge=0, le=8)  # on the hardest opponents; 0 draws all alike
     induct_every: Whole = Field(default=2, ge=1, le=10_000)  # generations
     season: Whole = Field(default=10, ge=1, le=10_000)  # generations from play-off to play-off
     play_off: Whole = Field(default=12, ge=2, le=10_000)  # games for each finalist
@@ -72,6 +76,7 @@ class Search:
         ]
         self._random, self._sides = problem.random(), range(len(new_breeders))
         self._halls = [Hall(range(problem.rivals)) for _ in self._sides]
+        self._wins = [0.0 for _ in self._sides]  # of each side's latest generation
         self._champions: dict[int, Genomes] = {}
 
     def script(self) -> Script:
@@ -81,13 +86,17 @@ class Search:
         games = self._settings.games_each
         while True:
             for number, side in itertools.product(range(self._settings.season), self._sides):
-                yield from self._generation(side, games)
+                if number % REST == 0 or not self._is_far_ahead(side):
+                    yield from self._generation(side, games)
                 if number % self._settings.induct_every == 0:
                     self._induct([lineage.bests[-1] for lineage in self._lineages[side]], side)
             # What a cut saves goes in part to judging those who are left more surely.
             games += (len(self._lineages[0]) > 1) * math.ceil(self._settings.games_each / 2)
             for side in self._sides:
                 yield from self._play_off(side)
+
+    def _is_far_ahead(self, side: int) -> bool:
+        return self._wins[side] > self._wins[self._problem.other_side(side)] + FAR_AHEAD
 
     def _induct(self, genomes: Sequence[Genomes], side: int) -> None:
         for genome in genomes if self._settings.self_play else ():
@@ -102,7 +111,7 @@ class Search:
         for lineage, share in zip(lineages, shares, strict=True):
             lineage.learn(share)
         best = lineages[np.argmax([share.mean() for share in shares])].bests[-1]
-        fittest = int(fitness.argmax())
+        fittest, self._wins[side] = int(fitness.argmax()), wins.mean()
         summary = fitness[fittest], fitness.mean(), wins[fittest], wins.mean()
         yield Generation(genomes[fittest], *summary, side=side, sample=[best])
         if side not in self._champions:  # until the first play-off, the latest stands in
@@ -112,7 +121,7 @@ class Search:
         if self._problem.seats == 1:
             return (yield from self._problem.play(genomes, games))
         hall = self._halls[self._problem.other_side(side)]
-        drawn = hall.draw(self._random, games)
+        drawn = hall.draw(self._random, games, self._settings.focus)
         scores = yield from self._problem.meet(genomes, hall.at(drawn), side)
         hall.note(drawn, scores.wins.mean(axis=0))
         return scores

@@ -172,7 +172,7 @@ def _carry_on(
     start = functools.partial(experiment.venue.start, pool)
     with resumable(store), listening(progress) as tell:
         trainer = Trainer(method, store, game.player_document, monitor)
-        trainer.train(start, pool.count * pool.task_games, tell)
+        trainer.train(start, pool.count * pool.least_job(1), tell)
         return _finish(experiment, store, pool, tell)
 
 

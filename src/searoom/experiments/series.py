@@ -129,7 +129,8 @@ def _jobs(
 ) -> Iterator[Callable[[], tuple[int, Outcomes]]]:
     for place, series in enumerate(several):
         most = int(JOB_MILLISECONDS / series.tables[0].game.game_milliseconds)
-        for start, stop in cut_up(series.games, max(workers.count, 2), workers.task_games, most):
+        least = workers.least_job(series.games)
+        for start, stop in cut_up(series.games, max(workers.count, 2), least, most):
             yield functools.partial(_play, place, series, start, stop)
 
 

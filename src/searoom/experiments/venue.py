@@ -42,7 +42,7 @@ class Venue:
         return np.concatenate(parts)[maps.argsort(kind="stable").argsort()]
 
     def start(self, workers: Workers, matches: Matches) -> Iterator[Task]:
-        for start, stop in cut_up(len(matches), workers.count, workers.task_games):
+        for start, stop in cut_up(len(matches), workers.count, workers.least_job(len(matches))):
             part = matches.part(start, stop)
             yield part, workers.submit(functools.partial(self.play, part)).result
 

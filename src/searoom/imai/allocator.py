@@ -47,6 +47,22 @@ def allocate_groups(mind: Mind) -> None:
             place_spare_group(mind, mind.groups[number])
 
 
+@large_kernel
+def weigh_dangers(mind: Mind, entities: Records[Entity]) -> None:
+    """Mark the groups that should fall back. An objective's resistance says nothing of the way."""
+    status = mind.status[0]
+    for number in range(status.groups):
+        group, balance = mind.groups[number], 0.0
+        for place in range(len(entities) if status.retreat > 0 else 0):
+            entity = entities[place]
+            across, down, kind = entity.x - group.x, entity.y - group.y, mind.kinds[entity.kind]
+            is_near = across * across + down * down < status.retreat_radius * status.retreat_radius
+            if is_near and entity.alive and mind.states[entity.kind].is_armed:
+                worth = kind.value * entity.health / kind.health
+                balance += worth if entity.side == status.seat else -status.retreat * worth
+        group.is_outgunned = balance < 0
+
+
 @kernel
 def best_bidder(mind: Mind) -> int:
     best, highest = NONE, 0.0
@@ -94,7 +110,7 @@ def best_free_group(mind: Mind, objective: Objective) -> int:
     status, best, highest = mind.status[0], NONE, 0.0
     for number in range(status.groups):
         group = mind.groups[number]
-        if group.objective == NONE and group.mark != status.bids:
+        if group.objective == NONE and group.mark != status.bids and not group.is_outgunned:
             merit = matching(mind, objective, group.kind) / burden(mind, group, objective)
             if merit > highest:
                 best, highest = number, merit
@@ -149,8 +165,9 @@ def place_spare_group(mind: Mind, group: Group) -> None:
     best, highest = NONE, 0.0
     for number in range(mind.status[0].objectives):
         objective = mind.objectives[number]
-        if objective.task == MOVE or (objective.task == ATTACK and objective.value > 0):
+        if objective.task == MOVE or (objective.value > 0 and not group.is_outgunned):
             merit = objective.raw_benefit * matching(mind, objective, group.kind)
+            merit *= 1.0 if objective.task in (ATTACK, MOVE) else mind.status[0].massing
             merit /= burden(mind, group, objective)
             if merit > highest:
                 best, highest = number, merit

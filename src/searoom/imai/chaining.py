@@ -12,6 +12,7 @@ from searoom.imai.allocator import travel_cost
 from searoom.imai.objectives import enough, matching
 from searoom.imai.sight import distance
 from searoom.imai.state import (
+    CAPTURE,
     DEFEND,
     FIRST_KIND,
     FIRST_RESOURCE,
@@ -27,6 +28,8 @@ from searoom.imai.strength import copy_force, join, ratio_of_strength
 HORIZON, SPENDING = 120.0, 30.0
 # Even an objective that has enough keeps this share of its pull: units will be lost.
 SATED = 0.05
+# Less resistance than this many average units is none to speak of.
+UNCONTESTED = 0.5
 
 
 @large_kernel
@@ -69,7 +72,11 @@ def want_forces(mind: Mind, number: int) -> None:
 def want_unit(mind: Mind, number: int, kind: int) -> None:
     status, objective = mind.status[0], mind.objectives[number]
     length = distance(status.home_x, status.home_y, objective.x, objective.y)
-    flow = matching(mind, objective, kind) / travel_cost(mind, kind, length)
+    fit = matching(mind, objective, kind)
+    if fit > 0 and objective.task == CAPTURE and objective.value == 0:
+        is_free = resisting_value(mind, number) < UNCONTESTED * status.unit_value
+        fit = max(fit, is_free * status.scouting)
+    flow = fit / travel_cost(mind, kind, length)
     if flow > 0:
         flow *= benefit_of_one_more(mind, number, kind)
         mind.flows[number, FIRST_KIND + kind] = flow
@@ -91,16 +98,23 @@ def want_defence(mind: Mind, number: int, kind: int) -> None:
 @large_kernel
 def benefit_of_one_more(mind: Mind, number: int, kind: int) -> float:
     """Judge a kind in the numbers that the fight would take, and return one unit's share."""
-    objective, trial, foes = mind.objectives[number], mind.forces[SPARE + 1], 0.0
-    for other in range(len(mind.kinds)):
-        foes += mind.forces[number].guns[other] * mind.kinds[other].value
-    count, most = max(1.0, foes / mind.kinds[kind].value), enough(mind, number)
+    objective, trial = mind.objectives[number], mind.forces[SPARE + 1]
+    count = max(1.0, resisting_value(mind, number) / mind.kinds[kind].value)
+    most = enough(mind, number)
     copy_force(trial, trial, 0.0, len(mind.kinds))
     join(trial, kind, count, count * mind.kinds[kind].health)
     gain = min(ratio_of_strength(trial, mind.forces[number], mind.kinds) / count, most)
     has_force = objective.value > 0 or objective.task == DEFEND
     unmet = max(1 - objective.ratio / most, SATED) if has_force and objective.task != MOVE else 1.0
     return objective.raw_benefit * gain * unmet
+
+
+@kernel
+def resisting_value(mind: Mind, number: int) -> float:
+    total = 0.0
+    for kind in range(len(mind.kinds)):
+        total += mind.forces[number].guns[kind] * mind.kinds[kind].value
+    return total
 
 
 @kernel

@@ -35,6 +35,10 @@ GENERAL = {
     "resistance_radius": (5, 20, 13),
     "travel": (0, 8, 3),  # what half a minute's voyage adds to a unit's cost
     "loyalty": (0, 2, 1.0),  # the bonus for keeping to an objective
+    "retreat": (0, 2, 0),  # how heavily the guns near a group weigh against its friends there
+    "retreat_radius": (6, 20, 12),
+    "massing": (0, 2, 0),  # how much spare groups like to join a capture or a defence
+    "scouting": (0, 1, 0),  # the least matching of a unit bought for a site that nobody contests
     "group_size": (1, 8, 4),
     "patience": (0, 60, 15),  # the seconds for which it will save up
     "standards": (0, 1, 0.5),  # it buys nothing worse than this share of the best buy

@@ -9,7 +9,7 @@ from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.view import Entity
-from searoom.imai.allocator import allocate_groups, order_groups
+from searoom.imai.allocator import allocate_groups, order_groups, weigh_dangers
 from searoom.imai.chaining import best_buy, chain_objectives, merit, seconds_to_afford
 from searoom.imai.resources import take_stock
 from searoom.imai.state import MEMORY, NO_BUILDER, NO_PLACE, NONE, ORDERED, SAVING, TOO_DEAR, Mind
@@ -29,6 +29,7 @@ def decide(
     for resource in range(len(stock)):
         status.stock[resource] = stock[resource]
     take_stock(mind, entities)
+    weigh_dangers(mind, entities)
     allocate_groups(mind)
     # After the groups, so that what flows on is what the units in hand cannot earn.
     chain_objectives(mind)

@@ -65,6 +65,7 @@ class Group:
     last_x: float
     last_y: float
     objective: int
+    is_outgunned: bool
     mark: int  # the bid that it was last counted in
 
 
@@ -102,6 +103,10 @@ class Status:
     resistance_radius: float
     travel: float
     loyalty: float
+    retreat: float
+    retreat_radius: float
+    massing: float
+    scouting: float
     group_size: float
     patience: float
     standards: float

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import importlib.metadata
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -19,6 +20,18 @@ from searoom.runs.workers import Promise, Result
 CONNECT_SECONDS = 5
 # How long a job may stay silent before we look whether any worker is left.
 PATIENCE_SECONDS = 3
+# About what Dask spends on a task, and the shortest job that makes that small.
+TASK_MILLISECONDS, JOB_MILLISECONDS = 2.5, 50
+
+
+def least_job(games: int, workers: int, game_milliseconds: float) -> int:
+    """The scheduler deals out one task at a time, so many workers need longer jobs.
+
+    Beyond the root of the batch's work in tasks' costs, waiting for the last job costs more.
+    """
+    task = TASK_MILLISECONDS / game_milliseconds
+    dealt = min(workers * task, math.sqrt(games * task))
+    return max(1, round(dealt), int(JOB_MILLISECONDS / game_milliseconds))
 
 
 @functools.cache
@@ -49,12 +62,8 @@ def _portable_runner() -> Callable[[str, bytes | None], tuple[str, Any]]:
 class Cluster:
     """Dask plays a lost worker's jobs again elsewhere, and a job's result depends on it alone."""
 
-    # Dask spends about 2.5 ms on a task.
-    TASK_MILLISECONDS = 50
-
     def __init__(self, address: str, game_milliseconds: float) -> None:
-        self.address = address
-        self.task_games = max(1, int(self.TASK_MILLISECONDS / game_milliseconds))
+        self.address, self._game_milliseconds = address, game_milliseconds
         self._run, self._client = _portable_runner(), _connect(address)
         self._own_modules = _own_modules()
         for module in self._own_modules:
@@ -81,6 +90,9 @@ class Cluster:
         if time.monotonic() - self._counted_at > PATIENCE_SECONDS:
             self.take_roll()
         return self._count
+
+    def least_job(self, games: int) -> int:
+        return least_job(games, self.count, self._game_milliseconds)
 
     def take_roll(self) -> None:
         with self.explained():

@@ -42,9 +42,8 @@ class Workers(Protocol):
     @property
     def count(self) -> int: ...
 
-    @property
-    def task_games(self) -> int:
-        """The fewest games that are worth handing over as one job."""
+    def least_job(self, games: int) -> int:
+        """Return the fewest games of a batch that are worth handing over as one job."""
 
     def submit(self, job: Callable[[], Result]) -> Promise[Result]: ...
 
@@ -60,7 +59,7 @@ class Threads:
 
     def __init__(self, count: int | None, game_milliseconds: float) -> None:
         self.count = worker_count(count)
-        self.task_games = max(1, int(self.TASK_MILLISECONDS / game_milliseconds))
+        self._least = max(1, int(self.TASK_MILLISECONDS / game_milliseconds))
         self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="searoom")
 
     def __enter__(self) -> Self:
@@ -68,6 +67,9 @@ class Threads:
 
     def __exit__(self, failure: object, *_: object) -> None:
         self._pool.shutdown(wait=failure is None, cancel_futures=True)
+
+    def least_job(self, games: int) -> int:
+        return self._least
 
     def submit(self, job: Callable[[], Result]) -> Promise[Result]:
         return self._pool.submit(job)

@@ -32,7 +32,7 @@ DESCRIPTIONS = {
     "random": "Random genomes, judged as by the default.",
 }
 # Other genes that start at 0 are weights, for which 0.1 against 0.2 says as much as 1 against 2.
-SCALES = ("size", "fussiness", "depth", "loyalty", "standards")
+SCALES = ("size", "fussiness", "depth", "loyalty", "standards", "retreat")
 SPACE = dataclasses.replace(
     Space.of_genes(GENES),
     is_fine=np.array([gene.low == 0 and not gene.name.endswith(SCALES) for gene in GENES]),
