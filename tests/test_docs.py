@@ -24,7 +24,9 @@ BLOCK = re.compile(r"(?:Save\s+this\s+as\s+`(\S+)`:\n\n)?```(\w+)\n(.*?)```", re
 def shortened(line, request):
     if "--scheduler" in line:
         line = re.sub(r"tcp://\S+", request.getfixturevalue("address"), line)
-    return re.sub(r"--(games|exploit) \d{2,}", r"--\1 24", line) if "lagoon" in line else line
+    if "lagoon" in line:
+        return re.sub(r"--(games|exploit) \d{2,}", r"--\1 24", line)
+    return re.sub(r"--(games|exploit) \d{5,}", r"--\1 2000", line) if "duel" in line else line
 
 
 def run_command(line):

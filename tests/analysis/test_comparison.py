@@ -9,7 +9,9 @@ from searoom.runs.store import Benchmark
 
 
 def run(method, seed, history, task="a", **settings):
-    verdict = Verdict(1, {}, {}, [Checkpoint(*point) for point in history.items()], None, None)
+    verdict = Verdict(
+        1, {}, {}, [Checkpoint(*point, 0, 1) for point in history.items()], None, None
+    )
     terms = max(history), max(history), 1, verdict, None, [], task, 1, [""], ""
     return RunSummary("run", "Sea", method, settings, seed, *terms)
 
@@ -37,6 +39,12 @@ def test_runs_are_grouped_by_task_and_settings_and_a_seed_counts_once():
     runs += [run("a", 1, {9: 1}, size=3, step=2), run("a", 0, {9: 1}, task="elsewhere")]
     (comparison,) = comparisons(runs)
     assert {e.label: e.seeds for e in comparison.entries} == {"a size=1": [0], "a size=3": [1]}
+    assert comparison.left_out == ["run"]
+
+
+def test_a_run_with_no_champion_judged_by_then_is_named_as_left_out():
+    (comparison,) = comparisons([run("a", 0, {9: 0}), run("b", 0, {10: 1, 80: 1})])
+    assert ([entry.label for entry in comparison.entries], comparison.left_out) == (["a"], ["run"])
 
 
 def test_a_cycle_shows_in_the_short_average_and_not_in_the_long():

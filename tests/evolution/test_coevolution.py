@@ -109,7 +109,7 @@ def test_a_win_is_shared_among_all_who_beat_that_opponent():
 
 @pytest.mark.parametrize("window", [1, 8, 60])
 def test_the_queue_holds_a_window_of_matches_and_refills_in_order(window):
-    method = steady_state(window=window)
+    method = steady_state(window=window, population=40)
     asked = list(iter(lambda: method.ask(1) or None, None))
     assert len(asked) == window
     for matches in asked[1:]:
@@ -119,6 +119,32 @@ def test_the_queue_holds_a_window_of_matches_and_refills_in_order(window):
     assert len(list(iter(lambda: method.ask(1) or None, None))) == window
     with pytest.raises(InputError, match="told twice"):
         method.tell(asked[0].ids, nearer_to_40(asked[0]))
+
+
+def test_a_window_that_would_waste_most_matches_is_refused():
+    with pytest.raises(InputError, match="Raise the population"):
+        SteadyStateSettings.checked({"window": 128}, "settings")
+
+
+def test_a_side_that_has_no_genes_of_its_own_is_refused():
+    with pytest.raises(InputError, match="side"):
+        next(Problem([SPACE], SEATS, 0).meet(RIVAL[None], [RIVAL], side=1))
+
+
+def test_a_side_that_is_far_ahead_breeds_less_often():
+    method = searching(Genetic, list(map(Space.of_table, TABLES)), season=20)
+    _, news = drive(method, 5000, lambda matches: np.ones(len(matches)))
+    ahead, behind = np.bincount([item.side for item in news if isinstance(item, Generation)])
+    assert 3 * ahead < behind
+
+
+def test_lineages_are_halved_down_to_the_survivors():
+    method, sizes = searching(Genetic, lineages=8, season=1, games_each=2), []
+    for _ in range(10):
+        matches = method.ask(10**9)
+        method.tell(matches.ids, nearer_to_40(matches))
+        sizes.append(len(matches))
+    assert sizes[::2] == [8 * 32 * 2, 4 * 32 * 3, *[2 * 32 * 4] * 3]
 
 
 def test_five_are_benchmarked_after_every_25_evaluations_and_it_changes_nothing():
@@ -177,7 +203,7 @@ def test_the_hall_draws_those_who_are_hard_to_beat_and_forgets_no_one():
     for _ in range(20):
         hall.note(np.arange(3), np.array([1.0, 0.5, 0.0]))
     beaten, even, feared = np.bincount(hall.draw(random, 1000, 2))
-    assert 0 < 3 * beaten < even < feared / 2
+    assert 0 < 2 * beaten < even < feared / 2
     assert np.bincount(hall.draw(random, 300, 0)).tolist() == [100] * 3
 
 

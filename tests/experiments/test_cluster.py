@@ -1,7 +1,10 @@
 import contextlib
+import importlib
+import os
 import shutil
 import socket
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -55,9 +58,10 @@ def test_a_scenario_and_a_players_modules_travel_with_the_job(address, tmp_path,
     monkeypatch.setattr(sys, "path", sys.path.copy())
     Path("land.txt").write_text(("#" + "." * 31 + "\n") * 32)
     Path("s.toml").write_text(SCENARIO.replace("flag =", 'land = "land.txt"\nflag ='))
-    Path("travels.py").write_text(PLAYER)
+    Path("travels").mkdir()
+    Path("travels/far.py").write_text(PLAYER)
     Path("pull.py").write_text("PULL = -50")
-    terms = {"players": ["travels:Rush", "hunt"], "games": 40}
+    terms = {"players": ["travels.far:Rush", "hunt"], "games": 40}
     assert searoom.tournament("s.toml", scheduler=address, **terms) == searoom.tournament(
         "s.toml", **terms
     )
@@ -73,6 +77,29 @@ def test_tuning_runs_on_a_cluster_and_a_failure_names_its_candidate(address, tmp
     assert there.digest == tune("here", lambda values, seed: values["x"], workers=1).digest
     with pytest.raises(searoom.SearoomError, match=r'ZeroDivisionError.*"x": 0\.5.*resume'):
         tune("broken", lambda values, seed: 1 / 0, scheduler=address)
+
+
+def test_a_function_has_its_process_to_itself_on_a_worker_with_threads(dask, tmp_path):
+    def score(values, seed):
+        os.environ["SHARED_BY_THREADS"] = str(values["x"])
+        time.sleep(0.002)
+        return float(os.environ.pop("SHARED_BY_THREADS"))
+
+    dask.start("worker", dask.address, "--nthreads", "4", "--no-nanny")
+    dask.await_workers(1)
+    here, there = (
+        searoom.tune(searoom.Gene("x", 0, 1), score, games=60, out=tmp_path / name, **{name: where})
+        for name, where in (("workers", 1), ("scheduler", dask.address))
+    )
+    assert there.digest == here.digest
+
+
+def test_a_module_that_workers_lack_is_named(address, tmp_path, monkeypatch):
+    (tmp_path / "only_here.py").write_text("def score(values, seed):\n    return 0\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    score = importlib.import_module("only_here").score
+    with pytest.raises(ClusterError, match="No module named 'only_here'"):
+        searoom.tune(searoom.Gene("x", 0, 1), score, out=tmp_path / "run", scheduler=address)
 
 
 def test_a_worker_killed_midway_changes_nothing(dask, tmp_path):

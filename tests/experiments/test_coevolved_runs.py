@@ -111,7 +111,7 @@ def test_both_sides_of_a_duel_learn(duel):
         searoom.match("flag/duel", one, early, games=500).wins[0] for one in (early, duel.run)
     ]
     defence = searoom.match("flag/duel", early, duel.run, games=500).wins[1]
-    assert attack[1] > 250
+    assert attack[1] > max(250, attack[0])
     assert defence > 500 - attack[0]
 
 
@@ -181,6 +181,8 @@ def test_the_report_of_several_runs_compares_methods(tmp_path, open_page):
         (["lagoon/open"], {"against": ["rusher"], "method": "paper"}, "plays only its own"),
         (["lagoon/open"], {"settings": {"window": 4}}, "--method paper"),
         (["lagoon/open"], {"settings": {"trees": True, "tree_size": 3}}, "tree_size"),
+        (["lagoon/open"], {"settings": {"population": 1000, "games_each": 1000}}, "over the limit"),
+        (["flag/duel"], {"against": ["rush", "Rush"]}, "one name"),
         ([], {}, "Give 1 to"),
     ],
 )

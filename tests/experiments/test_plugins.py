@@ -1,5 +1,6 @@
 """Users' own methods, and `tune` for two."""
 
+import functools
 import runpy
 import shutil
 import sys
@@ -23,7 +24,7 @@ def error_of(values):
     return abs(values["x"] - 7) + abs(values["y"] - 2)
 
 
-def duel(first, second, seed):
+def duel(first, second, seed=0):
     """The first seat has an edge that is greater than any skill."""
     return 100 + error_of(second) - error_of(first) + np.random.default_rng(seed).normal()
 
@@ -81,6 +82,20 @@ def test_a_method_that_cannot_be_imported_is_asked_for_again(tmp_path):
     assert searoom.resume(run, games=200, method=method).games == 200
 
 
+def test_a_method_that_names_no_champion_hands_over_its_latest_best(tmp_path):
+    def modest(problem, level):
+        space = problem.spaces[0]
+        while True:
+            yield from problem.play(space.low[None])
+            yield Generation(space.low + level, 0, 0)
+
+    result = searoom.evolve(
+        "flag/line", method=functools.partial(modest, level=3), games=2, out=tmp_path
+    )
+    assert '"flag": -47' in (tmp_path / "champion.json").read_text()
+    assert result.method == ":modest level=3"
+
+
 def out_of_range(problem):
     yield from problem.play(problem.spaces[0].high[None] + 1)
 
@@ -105,6 +120,11 @@ def ends(problem):
     yield from problem.play(problem.spaces[0].low[None])
 
 
+def never_plays(problem):
+    while True:
+        yield Champion(problem.spaces[0].low)
+
+
 def crowns_another_side(problem):
     yield Champion(problem.spaces[0].low, side=1)
 
@@ -122,6 +142,7 @@ def reports_nan(problem):
         (meets_nobody, "use problem.play"),
         (forgets_from, "yield from problem.play"),
         (ends, "ended"),
+        (never_plays, "never asks for games"),
         (crowns_another_side, "side"),
         (reports_nan, "best_fitness"),
         (lambda problem: 1 / 0, "ZeroDivisionError"),

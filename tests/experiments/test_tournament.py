@@ -48,8 +48,19 @@ def test_a_best_response_bounds_exploitability_from_below(tmp_path):
     assert 0.2 < exploit.at_least < exploit.score.rate - 0.5
     again = searoom.tournament("flag/duel", players=[exploit.run, "hunt"], games=1000, seed=9)
     assert again.score[0][1] > 0.5 + exploit.at_least - 0.05
-    with pytest.raises(InputError, match="holds best responses already"):
+    with pytest.raises(InputError, match="holds a tournament already"):
         searoom.tournament("flag/duel", players=["rush"], exploit=10, out=tmp_path)
+
+
+def test_games_that_would_all_be_the_same_are_played_once():
+    result = searoom.tournament("flag/duel", players=["rush", "skirt"], jitter=0)
+    assert (result.games, result.low[0][1] < 0.5) == (2, True)
+
+
+def test_a_folder_that_cannot_be_made_is_found_before_any_game(tmp_path):
+    (tmp_path / "taken").touch()
+    with pytest.raises(searoom.SearoomError, match="cannot be made"):
+        searoom.tournament("flag/duel", players=FIELD, games=10**9, out=tmp_path / "taken")
 
 
 def test_the_page_and_the_table_keep_names_as_text(tmp_path, open_page):

@@ -170,3 +170,11 @@ def test_evolved_trees_are_saved_read_played_and_shown_as_formulas(tmp_path):
 def test_a_tree_that_the_imai_cannot_run_is_refused(trees, message):
     with pytest.raises(InputError, match=f"p.json: trees.*{message}"):
         Genome.from_document({"player": "imai", "genes": {}, "trees": trees}, "p.json")
+
+
+def test_a_tree_with_no_input_and_with_capitals_plays_and_is_shown():
+    tree = {"node": "influence", "Side": ["Neutral", "enemy"], "kind": "Site", "radius": 4}
+    game = lagoon(time_limit=30, points=[(30, 30)])
+    player = game.read_player({"player": "imai", "genes": {}, "trees": {"Capture": tree}}, "p", 0)
+    replay = game.record([player, player], 0, 0)
+    assert "influence(side=neutral|enemy, kind=site, radius=4)" in repr(replay)

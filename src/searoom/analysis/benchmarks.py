@@ -43,6 +43,7 @@ class _Sums:
     """Totals in equal stretches of a run, so that memory does not grow with its length."""
 
     def __init__(self, games: int) -> None:
+        self.games = games
         self.stretch = math.ceil((games + 1) / BINS)
         self.played, self.wins, self.scores, self.mix = (
             collections.defaultdict[str, Floats](lambda: np.zeros(BINS)) for _ in range(4)
@@ -74,7 +75,7 @@ class _Sums:
         )
         made = np.maximum(moving(sum(self.mix.values(), np.zeros(BINS))), 1e-9)
         mix = {kind: moving(value) / made for kind, value in self.mix.items()}
-        return Averages(min(2 * reach + 1, BINS) * self.stretch, wins, scores, mix)
+        return Averages(min((2 * reach + 1) * self.stretch, self.games), wins, scores, mix)
 
 
 def progressions(rows: Iterable[Benchmark], games: int) -> dict[int, Progression]:

@@ -2,7 +2,6 @@
 
 import bisect
 import collections
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -30,6 +29,7 @@ class Entry:
     """The runs of one method with one set of settings."""
 
     label: str
+    variant: str
     seeds: list[int]
     games: list[int]
     band: Band  # at each of `games`
@@ -43,6 +43,7 @@ class Comparison:
     is_share: bool
     games: int  # the least that any run played
     entries: list[Entry]
+    left_out: list[str]  # runs' names
 
 
 def comparisons(runs: Sequence[RunSummary]) -> list[Comparison]:
@@ -51,42 +52,49 @@ def comparisons(runs: Sequence[RunSummary]) -> list[Comparison]:
     for run in runs:
         if run.history:
             by_task[run.task].append(run)
-    compared = (_compare(alike) for alike in by_task.values() if len(alike) > 1)
-    return [comparison for comparison in compared if comparison.entries]
+    return [_compare(alike) for alike in by_task.values() if len(alike) > 1]
 
 
 def _compare(runs: Sequence[RunSummary]) -> Comparison:
     least = min(run.games for run in runs)
+    groups = _groups([run for run in runs if run.history[0].games <= least])
+    counted = [run for group in groups for run in group]
     # Where every run has a judged champion, and none has played on.
-    begun = max(run.history[0].games for run in runs)
-    games = sorted({c.games for run in runs for c in run.history if begun <= c.games <= least})
-    entries: list[Entry] = []
-    for place, (label, group) in enumerate(_groups(runs).items() if games else ()):
-        table = np.array([[_rate_at(run.history, at) for at in games] for run in group])
-        picks = generator(place, "bootstrap").integers(len(group), size=(RESAMPLES, len(group)))
-        mean, resampled = table.mean(axis=0), table[picks].mean(axis=1)
-        if len(group) == 1:
-            resampled[:] = np.nan
-        if not entries:
-            base_mean, base_resampled = mean[-1:], resampled[:, -1:]
-        lead = _band(mean[-1:] - base_mean, resampled[:, -1:] - base_resampled) if entries else None
-        entries.append(
-            Entry(label, [run.seed for run in group], games, _band(mean, resampled), lead)
+    begun = max(run.history[0].games for run in counted)
+    games = sorted({c.games for run in counted for c in run.history if begun <= c.games <= least})
+    draws = [_resampled(group, games, place) for place, group in enumerate(groups)]
+    entries = [
+        Entry(
+            _label(group[0], runs),
+            group[0].variant,
+            [run.seed for run in group],
+            games,
+            _band(means),
+            None if means is draws[0] else _band(means[:, -1:] - draws[0][:, -1:]),
         )
-    return Comparison(runs[0].scenario, runs[0].measure, runs[0].parameters is None, least, entries)
+        for group, means in zip(groups, draws, strict=True)
+    ]
+    left_out = [run.name for run in runs if not any(run is one for one in counted)]
+    first = runs[0]
+    return Comparison(
+        first.scenario, first.measure, first.parameters is None, least, entries, left_out
+    )
 
 
-def _groups(runs: Sequence[RunSummary]) -> dict[str, list[RunSummary]]:
+def _groups(runs: Sequence[RunSummary]) -> list[list[RunSummary]]:
     """Two runs with one seed are one run cut at two lengths, so a seed counts once."""
-    groups = collections.defaultdict[tuple[str, str], dict[int, RunSummary]](dict)
+    groups: dict[str, dict[int, RunSummary]] = {run.variant: {} for run in runs}
     for run in sorted(runs, key=lambda run: -run.games):
-        groups[_variant(run)][run.seed] = run
-    firsts = {_variant(run): run for run in runs}
-    return {_label(run, runs): list(groups[variant].values()) for variant, run in firsts.items()}
+        groups[run.variant][run.seed] = run
+    return [list(by_seed.values()) for by_seed in groups.values()]
 
 
-def _variant(run: RunSummary) -> tuple[str, str]:
-    return run.method, json.dumps(run.settings, sort_keys=True)
+def _resampled(group: Sequence[RunSummary], games: Sequence[int], stream: int) -> Floats:
+    """Return the means over the seeds at each of `games`, and below them those of resamples."""
+    table = np.array([[_rate_at(run.history, at) for at in games] for run in group])
+    picks = generator(stream, "bootstrap").integers(len(group), size=(RESAMPLES, len(group)))
+    shares = (picks[..., None] == np.arange(len(group))).mean(axis=1)
+    return np.vstack([table.mean(axis=0), shares @ table * (1 if len(group) > 1 else np.nan)])
 
 
 def _label(run: RunSummary, runs: Sequence[RunSummary]) -> str:
@@ -101,5 +109,5 @@ def _rate_at(history: Sequence[Checkpoint], games: int) -> float:
     return history[bisect.bisect_right(history, games, key=lambda point: point.games) - 1].rate
 
 
-def _band(mean: Floats, resampled: Floats) -> Band:
-    return Band(mean, *np.quantile(resampled, (0.025, 0.975), axis=0))
+def _band(means: Floats) -> Band:
+    return Band(means[0], *np.quantile(means[1:], (0.025, 0.975), axis=0))

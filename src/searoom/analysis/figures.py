@@ -1,5 +1,6 @@
 """The report's charts, as SVG. They hold no text of the user's: the page has the legends."""
 
+import dataclasses
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import cast
@@ -24,17 +25,17 @@ def colour_of(place: int) -> str:
     return COLOURS[place % len(COLOURS)]
 
 
-def win_rate_chart(by_place: Mapping[int, Curves]) -> Markup:
+def win_rate_chart(coloured: Iterable[tuple[str, Curves]]) -> Markup:
     axes = _new_axes("Training games won", is_share=True)
-    for place, curves in by_place.items():
-        _draw_pair(axes, curves.games, curves.best_wins, curves.mean_wins, colour_of(place))
+    for colour, curves in coloured:
+        _draw_pair(axes, curves.games, curves.best_wins, curves.mean_wins, colour)
     return _as_svg(axes)
 
 
-def fitness_chart(by_place: Mapping[int, Curves], label: str) -> Markup:
+def fitness_chart(coloured: Iterable[tuple[str, Curves]], label: str) -> Markup:
     axes = _new_axes(label)
-    for place, curves in by_place.items():
-        _draw_pair(axes, curves.games, curves.best_fitness, curves.mean_fitness, colour_of(place))
+    for colour, curves in coloured:
+        _draw_pair(axes, curves.games, curves.best_fitness, curves.mean_fitness, colour)
     return _as_svg(axes)
 
 
@@ -46,8 +47,10 @@ def lines_chart(games: ArrayLike, lines: Iterable[ArrayLike], label: str, is_sha
 
 
 def history_chart(history: Sequence[Checkpoint]) -> Markup:
-    games, rates = [point.games for point in history], [point.rate for point in history]
-    return lines_chart(games, [rates], "Fresh games won", is_share=True)
+    axes = _new_axes("Fresh games won", is_share=True)
+    games, *band = zip(*map(dataclasses.astuple, history), strict=True)
+    _draw_band(axes, games, band, colour_of(0))
+    return _as_svg(axes)
 
 
 def mix_chart(games: ArrayLike, shares: Sequence[ArrayLike]) -> Markup:
@@ -56,14 +59,19 @@ def mix_chart(games: ArrayLike, shares: Sequence[ArrayLike]) -> Markup:
     return _as_svg(axes)
 
 
-def comparison_chart(comparison: Comparison) -> Markup:
+def comparison_chart(comparison: Comparison, colours: Mapping[str, str]) -> Markup:
+    """`colours` is by variant."""
     label = "Fresh games won" if comparison.is_share else "Score"
     axes = _new_axes(label, is_share=comparison.is_share)
-    for place, entry in enumerate(comparison.entries):
-        (mean, low, high), colour = entry.band, colour_of(place)
-        axes.fill_between(entry.games, low, high, color=colour, alpha=0.18, linewidth=0)
-        _draw_line(axes, entry.games, mean, colour)
+    for entry in comparison.entries:
+        _draw_band(axes, entry.games, entry.band, colours[entry.variant])
     return _as_svg(axes)
+
+
+def _draw_band(axes: Axes, games: ArrayLike, band: Iterable[ArrayLike], colour: str) -> None:
+    mean, low, high = band
+    axes.fill_between(games, low, high, color=colour, alpha=0.18, linewidth=0)
+    _draw_line(axes, games, mean, colour)
 
 
 def _new_axes(label: str, *, is_share: bool = False) -> Axes:

@@ -1,5 +1,6 @@
 """What there is to say about a run."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -8,10 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.analysis.intervals import MeanScore, WinRate
-
-
-def side_label(opponent: str, side: str) -> str:
-    return f"{side} against {opponent}"
 
 
 @dataclass(frozen=True)
@@ -23,6 +20,12 @@ class Checkpoint:
 
     games: int
     rate: float
+    low: float  # its 95% interval
+    high: float
+
+    @classmethod
+    def of(cls, games: int, rate: WinRate) -> Self:
+        return cls(games, rate.rate, rate.low, rate.high)
 
 
 @dataclass(frozen=True)
@@ -60,12 +63,6 @@ class Verdict:
         if self.ancestry:
             return WinRate.pooled(self.win_rates.values())
         return self.win_rates["champion"]
-
-    def against(self, opponent: str) -> WinRate:
-        """Return the champion's share of the points against one opponent, on both sides."""
-        sides = self.ancestry.sides if self.ancestry else None
-        names = [side_label(opponent, side) for side in sides] if sides else [opponent]
-        return WinRate.pooled(self.win_rates[name] for name in names)
 
     @property
     def conditions(self) -> str:
@@ -120,7 +117,8 @@ class RunSummary:
     @property
     def history(self) -> list[Checkpoint]:
         if isinstance(self.verdict, TuneVerdict):
-            return [Checkpoint(self.games, self.verdict.scores["tuned"].mean)]
+            score = self.verdict.scores["tuned"]
+            return [Checkpoint(self.games, score.mean, score.low, score.high)]
         return self.verdict.history if self.verdict else []
 
     @property
@@ -131,6 +129,11 @@ class RunSummary:
         if self.seats == 2:
             return "Share of the points against the hand-coded players, on fresh games"
         return "Wins on fresh games"
+
+    @property
+    def variant(self) -> str:
+        """Equal for runs that differ only in their seeds and lengths."""
+        return json.dumps([self.task, self.method, self.settings], sort_keys=True)
 
     def side_note(self, side: int) -> str:
         return f": the {self.sides[side]}" if len(self.sides) == 2 else ""

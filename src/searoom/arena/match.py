@@ -1,7 +1,5 @@
 """The one match loop: observe, act, advance."""
 
-import contextlib
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,8 +17,6 @@ Orders = Any
 # or DRAW; and `seconds`, the simulated time.
 Outcomes = NDArray[Any]
 DRAW = -1
-# A cluster's worker may have several threads, and users' players need not be safe on them.
-_USERS_TURN = threading.RLock()
 
 
 class Player(Protocol):
@@ -73,13 +69,6 @@ def play(
     watch: Callable[[Sequence[Player]], None] | None = None,
 ) -> None:
     """Play to the end, calling `watch` after every tick. All decide before any order counts."""
-    with _USERS_TURN if any(one.is_users for one in entrants) else contextlib.nullcontext():
-        _play_out(match, entrants, watch)
-
-
-def _play_out(
-    match: Match, entrants: Sequence[Entrant], watch: Callable[[Sequence[Player]], None] | None
-) -> None:
     players = [_blaming(entrant, match, entrant.make) for entrant in entrants]
     while not match.over:
         for seat, entrant in enumerate(entrants):

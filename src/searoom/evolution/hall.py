@@ -11,9 +11,9 @@ from searoom.evolution.problem import Opponent
 
 MAX_MEMBERS = 200
 # The share of draws that ignore threat, in case a member that used to lose has been forgotten.
-REVIEW = 0.15
+REVIEW = 0.2
 # What a generation leaves of every threat: those who train move on, and a member does not.
-AGEING = 0.96
+AGEING = 0.985
 # How much of a member's threat its latest games decide.
 RECENCY = 0.5
 

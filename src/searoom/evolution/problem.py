@@ -7,11 +7,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from searoom._numbers import whole_number
 from searoom._seeds import game_seeds, generator
 from searoom.errors import InputError
 from searoom.evolution.method import Floats, Genomes, Lineup, Matches, Measures
 from searoom.evolution.scripts import Steps, Trial
 from searoom.genes import AnyGene, GeneTable
+
+MAX_AT_ONCE = 500_000
 
 # A genome, or the number of one of the run's rivals.
 Opponent = Genomes | int
@@ -93,6 +96,7 @@ class Problem:
 
     def play(self, genomes: Genomes, starts: int = 1) -> Steps[Scores]:
         """Play each genome on the same fresh seeds, in a game that has one player."""
+        _check_size(len(genomes), starts)
         outcomes = yield Trial(np.asarray(genomes), self.fresh_seeds(starts))
         return Scores(self.measures[0].fitness(outcomes), self.measures[0].wins(outcomes))
 
@@ -103,6 +107,8 @@ class Problem:
         """
         if self.seats != 2:
             raise InputError("This game has one player, so use problem.play, not problem.meet.")
+        side = whole_number("side", side, 0, len(self.spaces) - 1)
+        _check_size(len(genomes), len(opponents))
         turns = self._seeds_used + np.arange(len(opponents))
         seats = turns % 2 if len(self.spaces) == 1 else np.full(len(opponents), side)
         seeds = self.fresh_seeds(len(opponents))
@@ -121,9 +127,17 @@ class Problem:
         )
 
 
+def _check_size(genomes: int, games: int) -> None:
+    if genomes * games > MAX_AT_ONCE:
+        raise InputError(
+            f"{genomes:,} genomes with {games:,} games each are over the limit of "
+            f"{MAX_AT_ONCE:,} games at once. Choose a smaller population, or fewer games each."
+        )
+
+
 def _lineup(opponents: Sequence[Opponent], space: Space) -> Lineup:
-    genomes = [space.low if isinstance(one, int) else one for one in opponents]
-    places = [~one if isinstance(one, int) else place for place, one in enumerate(opponents)]
+    genomes = [one if np.ndim(one) else space.low for one in opponents]
+    places = [place if np.ndim(one) else ~int(one) for place, one in enumerate(opponents)]
     return Lineup(np.array(genomes), np.array(places, np.int64))
 
 

@@ -5,8 +5,8 @@ In a game for two it is co-evolution, built not to cycle or forget:
 - Opponents come from a hall of fame, so what was once beaten must stay beaten.
 - A generation shares its opponents, seats and seeds, so that only its genomes differ.
 - Those whom the generations do worst against are drawn most often.
-- Several lineages begin apart and are halved season by season. One alone often settles on a poor
-  idea, and meets no other.
+- Several lineages begin apart and are halved season by season, down to two. One alone often
+  settles on a poor idea, and meets no other.
 """
 
 import itertools
@@ -37,8 +37,9 @@ FAR_AHEAD, REST = 0.1, 4
 
 class SearchSettings(Document):
     lineages: Whole = Field(default=1, ge=1, le=64)  # for each side, at first
+    survivors: Whole = Field(default=2, ge=1, le=64)  # lineages, when the halving ends
     games_each: Whole = Field(default=2, ge=1, le=1000)  # for a genome, in its generation
-    focus: Whole = Field(default=3, ge=0, le=8)  # on the hardest opponents; 0 draws all alike
+    focus: Whole = Field(default=2, ge=0, le=8)  # on the hardest opponents; 0 draws all alike
     induct_every: Whole = Field(default=2, ge=1, le=10_000)  # generations
     season: Whole = Field(default=10, ge=1, le=10_000)  # generations from play-off to play-off
     play_off: Whole = Field(default=12, ge=2, le=10_000)  # games for each finalist
@@ -91,7 +92,8 @@ class Search:
                 if number % self._settings.induct_every == 0:
                     self._induct([lineage.bests[-1] for lineage in self._lineages[side]], side)
             # What a cut saves goes in part to judging those who are left more surely.
-            games += (len(self._lineages[0]) > 1) * math.ceil(self._settings.games_each / 2)
+            if len(self._lineages[0]) > self._settings.survivors:
+                games += math.ceil(self._settings.games_each / 2)
             for side in self._sides:
                 yield from self._play_off(side)
 
@@ -143,7 +145,8 @@ class Search:
         doubt = leads.std(axis=1) / math.sqrt(leads.shape[1] - 1)
         self._champions[side] = field[(leads.mean(axis=1) - doubt).argmax()]
         self._induct([self._champions[side]], side)
-        self._lineages[side] = [lineages[place] for place in order[: (len(order) + 1) // 2]]
+        kept = order[: max((len(order) + 1) // 2, self._settings.survivors)]
+        self._lineages[side] = [lineages[place] for place in kept]
         for lineage in lineages:
             lineage.bests.clear()
         yield Champion(self._champions[side], side)

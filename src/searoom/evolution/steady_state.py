@@ -7,11 +7,11 @@ So any number of workers up to `window` is kept busy, and all give the same run.
 import collections
 import itertools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from searoom._files import Document, Number, Whole
 from searoom._seeds import generator
@@ -44,6 +44,16 @@ class SteadyStateSettings(Document):
     benchmarked: Whole = Field(default=5, ge=0, le=1000)
     replace_every: Whole = Field(default=5, ge=1, le=10**6)
     window: Whole = Field(default=8, ge=1, le=4096)
+
+    @model_validator(mode="after")
+    def _check_window(self) -> Self:
+        """A match is wasted if either player is replaced while it waits: a third, at this limit."""
+        if self.window > max(self.population * self.replace_every / 3, 8):
+            raise ValueError(
+                "window: should be at most population × replace_every / 3, or most players would "
+                "be replaced before their matches were played. Raise the population"
+            )
+        return self
 
 
 class Fixture(NamedTuple):

@@ -127,7 +127,10 @@ def _rivals(game: Game, against: Sequence[PlayerLike]) -> list[Contender]:
         raise InputError(f'against: "{game.name}" has one player, who meets no other.')
     if len(given) > MAX_RIVALS:
         raise InputError(f"against: {len(given)} players are over the limit of {MAX_RIVALS}.")
-    return [find_player(game, player) for player in given]
+    rivals = [find_player(game, player) for player in given]
+    if len({rival.name for rival in rivals}) < len(rivals):
+        raise InputError("against: two players have one name. Give each once.")
+    return rivals
 
 
 def stored_experiment(
@@ -172,7 +175,7 @@ def _carry_on(
     start = functools.partial(experiment.venue.start, pool)
     with resumable(store), listening(progress) as tell:
         trainer = Trainer(method, store, game.player_document, monitor)
-        trainer.train(start, pool.count * pool.least_job(1), tell)
+        trainer.train(start, lambda: pool.count * pool.least_job(1), tell)
         return _finish(experiment, store, pool, tell)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from searoom.analysis.intervals import WinRate
-from searoom.analysis.summary import Ancestry, Checkpoint, Verdict, side_label
+from searoom.analysis.summary import Ancestry, Checkpoint, Verdict
 from searoom.arena.replay import Replay
 from searoom.arena.rts_replay import RtsReplay
 from searoom.experiments.champions import side_of
@@ -42,6 +42,7 @@ class Jury:
         self._seed, self._jitter, self._fresh = facts["seed"], jitter, self._game.fresh_games
         if self._game.seats == 2:
             self._fresh = _even(min(self._fresh, facts["games"] // TRAINING_PER_FRESH))
+            self._fresh += -self._fresh % (2 * len(games))  # as a tournament would have it
         self._brief = _even(self._fresh // EARLIER_SHARE)
         self._lineage = _lineage(store, facts["games"])
         self._champion = Contender("champion", facts["champion"])
@@ -54,13 +55,13 @@ class Jury:
         final = self._play("the champion", self._contests(self._champion, opponents, self._fresh))
         rates = {name: tally.score for name, tally in final.items()}
         history = [
-            Checkpoint(
+            Checkpoint.of(
                 games, _pooled(self._play(one.name, self._contests(one, built_in, self._brief)))
             )
             for games, one in list(self._lineage.items())[:-1]
         ]
         on_built_in = {name: final[name] for name in self._contests(self._champion, built_in, 0)}
-        history.append(Checkpoint(max(self._lineage), _pooled(on_built_in)))
+        history.append(Checkpoint.of(max(self._lineage), _pooled(on_built_in)))
         replay = self._hardest_replay(final)
         verdict = Verdict(self._jitter, rates, self._plan(replay), history, None, self._ancestry())
         return verdict, replay
@@ -73,7 +74,7 @@ class Jury:
         earlier = list(self._lineage.items())[:-1]
         past = {games: self._series([one], [0], self._fresh // 4) for games, one in earlier}
         ends = {**self._play("earlier champions", past), max(self._lineage): final["champion"]}
-        history = [Checkpoint(games, tally.score.rate) for games, tally in ends.items()]
+        history = [Checkpoint.of(games, tally.score) for games, tally in ends.items()]
         as_written = Series.of(self._games, [self._champion], [0], (1, self._seed, 0.0))
         has_won = self._play("the champion", {0: as_written})[0].ends[0] == 1
         replay = typical_replay(final["champion"])
@@ -86,7 +87,7 @@ class Jury:
         if not player.has_both_sides:
             return {one.name: self._series([player, one], [0, 1], games) for one in opponents}
         return {
-            side_label(one.name, side): self._series([player, one], [seat], games)
+            f"{side} against {one.name}": self._series([player, one], [seat], games)
             for (seat, side), one in itertools.product(enumerate(self._game.sides), opponents)
         }
 
@@ -141,8 +142,8 @@ def _lineage(store: RunStore, games: int) -> dict[int, Contender]:
     }
 
 
-def _pooled(counts: Mapping[str, Tally]) -> float:
-    return WinRate.pooled(tally.score for tally in counts.values()).rate
+def _pooled(counts: Mapping[str, Tally]) -> WinRate:
+    return WinRate.pooled(tally.score for tally in counts.values())
 
 
 def _even(games: int) -> int:

@@ -94,6 +94,8 @@ def _for_each_seat(game: Game, players: list[Contender]) -> list[Contender]:
     if len(players) == 1 and players[0].has_both_sides:
         return players * game.seats
     if len(players) != game.seats:
+        for player in players[:1]:
+            player.seated(game, 0)  # a fault in its file may be the cause
         wanted = " and one for ".join(game.sides[: game.seats])
         raise InputError(f'"{game.name}" takes one player for {wanted}; {len(players)} were given.')
     return players

@@ -16,7 +16,7 @@ MODULE_AND_OBJECT = re.compile(r"[\w.-]+:[\w.]+")
 
 def name_of(code: Any) -> str:
     name = getattr(getattr(code, "func", code), "__name__", type(code).__name__)
-    return "score" if name == "<lambda>" else name
+    return "unnamed" if name == "<lambda>" else name
 
 
 def reference_to(code: Any) -> str | None:

@@ -1,5 +1,6 @@
 """Turn what a user calls a player into one."""
 
+import dataclasses
 import os
 import re
 from collections.abc import Mapping
@@ -36,7 +37,9 @@ class Contender:
 
     def seated(self, game: Game, seat: int) -> Entrant:
         if self.document is not None:
-            return game.read_player(side_of(self.document, seat, self.name), self.name, seat)
+            place = f"{self.name}: sides[{seat + 1}]" if self.has_both_sides else self.name
+            entrant = game.read_player(side_of(self.document, seat, self.name), place, seat)
+            return dataclasses.replace(entrant, name=self.name)
         if self.source is not None:
             return user_entrant(self.source, self.name)
         return game.builtin_player(self.name, seat)

@@ -23,6 +23,8 @@ from searoom.experiments.own_code import MODULE_AND_OBJECT, find_own, name_of, r
 # Called with a Problem, and with the run's settings as keywords.
 OwnMethod = Callable[..., Script]
 MethodLike = str | OwnMethod
+# In a row, with no games between.
+MAX_REPORTS = 1000
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Recipe:
     @classmethod
     def find(cls, method: MethodLike, built_in: Mapping[str, Any]) -> Self:
         if callable(method):
-            return cls(reference_to(method) or f":{name_of(method)}", method)
+            return cls(reference_to(method) or f":{name_of(method)}{_bound(method)}", method)
         if isinstance(method, str) and MODULE_AND_OBJECT.fullmatch(method):
             function = import_object(method)
             if not callable(function):
@@ -61,6 +63,12 @@ class Recipe:
         return Scripted(script, problem.measures[0].fitness, len(problem.spaces))
 
 
+def _bound(method: OwnMethod) -> str:
+    """Tell partial functions apart by their keywords."""
+    keywords = getattr(method, "keywords", {}).items()
+    return "".join(f" {key}={json.dumps(value, default=name_of)}" for key, value in keywords)
+
+
 def plain_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Return settings as the run will store them, with "40" from a command line read as 40."""
     try:
@@ -83,11 +91,17 @@ def _guarded(name: str, method: OwnMethod, problem: Problem, settings: Mapping[s
         script: Any = method(problem, **settings)
         if not hasattr(script, "send"):
             raise InputError("should be a generator, or return one such as search(...) does.")
-    answer = None
+    answer, reports, names_champions = None, 0, False
     while True:
         with _blaming(name):
             step = _checked(script.send(answer), problem)
+            reports = reports + 1 if isinstance(step, Champion | Generation) else 0
+            if reports > MAX_REPORTS:
+                raise InputError("it never asks for games. Is a `yield from` missing?")
         outcomes = yield step
+        names_champions |= isinstance(step, Champion)
+        if isinstance(step, Generation) and not names_champions:
+            yield Champion(step.best, step.side)
         answer = None if outcomes is None else outcomes.copy()
 
 

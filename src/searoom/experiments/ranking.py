@@ -4,8 +4,9 @@ import dataclasses
 import itertools
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from searoom.analysis.intervals import WinRate
 from searoom.analysis.pages import render_page
 from searoom.analysis.ratings import nash_mixture, ratings
 from searoom.analysis.standings import Exploit, Standings, write_standings
-from searoom.errors import InputError
+from searoom.errors import InputError, StorageError
 from searoom.experiments.arguments import PathLike, checked_games, checked_jitter, checked_seed
 from searoom.experiments.evolving import check_shared_terms, evolve
 from searoom.experiments.players import Contender, PlayerLike, find_player
@@ -54,33 +55,52 @@ def tournament(
     maps, seed = open_scenarios(scenarios), checked_seed(seed)
     jitter = maps[0].default_jitter if jitter is None else checked_jitter(jitter)
     field = _field(maps[0], players, needs_pair=exploit is None)
-    if exploit is not None:
-        exploit = _checked_exploit(exploit, maps, out, len(field))
+    exploit = None if exploit is None else _checked_exploit(exploit, maps)
     shares = len(field) if maps[0].seats == 1 else math.comb(len(field), 2)
-    each = _games_each(games, shares, len(maps) * maps[0].seats)
+    tables = len(maps) * maps[0].seats
+    each = _games_each(games, shares, tables)
+    if not (jitter or maps[0].has_chance or any(one.source is not None for one in field)):
+        each = tables  # more would repeat these, and narrow the intervals falsely
+    _claim(out)
     with open_workers(workers, scheduler, maps[0], field) as pool, listening(progress) as tell:
         play = _same_starts if maps[0].seats == 1 else _round_robin
         scores = play(maps, field, (each, seed, jitter), pool, tell)
     standings = _standings(maps, field, scores, shares * each, (each, seed, jitter))
     _write(standings, out)
+    how = {"seed": seed, "workers": workers, "scheduler": scheduler, "progress": progress}
     for number, player in enumerate(players if exploit else (), start=1):
-        response = evolve(
-            *scenarios,
-            games=exploit,
-            seed=seed,
-            out=None if out is None else _response_folder(out, number),
-            settings={"self_play": False, "jitter": jitter},
-            against=[player],
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
-        )
-        name = field[number - 1].name
-        score = response.verdict.against(name)
-        found = Exploit(name, response.run, response.games, score, max(score.low - 0.5, 0.0))
-        standings.exploitability.append(found)
+        folder = None if out is None else Path(out, f"response-{number}")
+        standings.exploitability.append(_exploit(scenarios, player, exploit, jitter, folder, how))
         _write(standings, out)
     return dataclasses.replace(standings, page=None if out is None else Path(out, PAGE))
+
+
+def _exploit(
+    scenarios: Sequence[PathLike],
+    player: PlayerLike,
+    games: int | None,
+    jitter: float,
+    out: Path | None,
+    how: Mapping[str, Any],
+) -> Exploit:
+    settings = {"self_play": False, "jitter": jitter}
+    response = evolve(*scenarios, games=games, out=out, settings=settings, against=[player], **how)
+    fresh = max(next(iter(response.verdict.win_rates.values())).games, 2 * len(scenarios))
+    met = tournament(*scenarios, players=[response.run, player], games=fresh, jitter=jitter, **how)
+    score = WinRate.of(round(2 * met.score[0][1] * met.games) / 2, met.games)
+    return Exploit(met.players[1], response.run, response.games, score, max(score.low - 0.5, 0.0))
+
+
+def _claim(out: PathLike | None) -> None:
+    """Find out before the games whether their result can be kept."""
+    if out is None:
+        return
+    if any(os.path.lexists(Path(out, name)) for name in (PAGE, TABLE, "response-1")):
+        raise InputError(f"{out} holds a tournament already. Choose another --out.")
+    try:
+        Path(out).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"{out}: cannot be made a folder: {error.strerror}.") from None
 
 
 def _field(game: Game, players: Sequence[PlayerLike], *, needs_pair: bool) -> list[Contender]:
@@ -89,19 +109,11 @@ def _field(game: Game, players: Sequence[PlayerLike], *, needs_pair: bool) -> li
     return [find_player(game, player) for player in players]
 
 
-def _checked_exploit(games: int, maps: Sequence[Game], out: PathLike | None, players: int) -> int:
+def _checked_exploit(games: int, maps: Sequence[Game]) -> int:
     if maps[0].seats == 1:
         raise InputError(f'exploit: "{maps[0].name}" has one player, so none can respond to it.')
     check_shared_terms(maps)
-    if out is not None and any(
-        os.path.lexists(_response_folder(out, n + 1)) for n in range(players)
-    ):
-        raise InputError(f"{out} holds best responses already. Choose another --out.")
     return checked_games(games, "exploit")
-
-
-def _response_folder(out: PathLike, number: int) -> Path:
-    return Path(out, f"response-{number}")
 
 
 def _games_each(games: int | None, shares: int, tables: int) -> int:

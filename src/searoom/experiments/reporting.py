@@ -3,9 +3,11 @@
 import contextlib
 import itertools
 import json
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from searoom._files import replacing, write_text
 from searoom.analysis.benchmarks import progressions, write_benchmarks
@@ -62,9 +64,15 @@ def short_names(paths: Sequence[Path], given: Sequence[object]) -> list[str]:
     return names if all(names) and len(set(names)) == len(names) else list(map(str, given))
 
 
+def _rival_label(rival: Mapping[str, Any]) -> str:
+    """Two files may have one name, so their contents tell them apart."""
+    name, document = Path(rival["name"]).name, rival.get("document")
+    return f"{name}#{zlib.crc32(json.dumps(document).encode()):08x}" if document else name
+
+
 def _summary(store: RunStore, name: str) -> RunSummary:
     facts, generations = store.facts(), store.generation_count()
-    rivals = ",".join(Path(rival["name"]).name for rival in facts.get("rivals", ()))
+    rivals = ",".join(map(_rival_label, facts.get("rivals", ())))
     is_tuning = facts["kind"] == "tune"
     verdict = TuneVerdict if is_tuning else Verdict
     sides, jitter = facts.get("sides", [""]), (facts["verdict"] or {}).get("jitter")

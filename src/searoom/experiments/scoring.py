@@ -80,7 +80,8 @@ def players_of(score: Any) -> int:
         return 1  # compiled functions may have no signature to check
     except TypeError:
         signature = inspect.Signature()
-    for players in (1, 2):
+    # In `duel(first, second, seed=0)`, only the name tells.
+    for players in (2, 1) if list(signature.parameters)[2:3] == ["seed"] else (1, 2):
         with contextlib.suppress(TypeError):
             signature.bind(*[{}] * players, 0)
             return players

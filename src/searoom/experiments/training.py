@@ -69,7 +69,10 @@ class Trainer:
                 )
 
     def train(
-        self, start: Callable[[Matches], Iterable[Task]], least_batch: int, tell: Listener
+        self,
+        start: Callable[[Matches], Iterable[Task]],
+        least_batch: Callable[[], int],
+        tell: Listener,
     ) -> None:
         """Catch up, then play until the stored budget is spent. Outcomes count in order."""
         self.catch_up()
@@ -165,4 +168,4 @@ def resumable(store: RunStore) -> Iterator[None]:
         stop.add_note(advice)
         raise
     except ClusterError as error:
-        raise ClusterError(f"{error} {advice}") from None
+        raise type(error)(f"{error} {advice}") from None

@@ -104,7 +104,7 @@ def resume_tuning(
 def _open_pool(score: Score, workers: int | None, scheduler: str | None) -> Pool:
     if scheduler is None:
         return Processes(worker_count(workers), Scorer(score))
-    return Spread(open_cluster(workers, scheduler, math.inf), Scorer(score))
+    return Spread(open_cluster(workers, scheduler, math.inf, has_users=True), Scorer(score))
 
 
 def _carry_on(study: Study, store: RunStore, pool: Pool, progress: Listener | bool) -> TuneResult:
@@ -114,7 +114,7 @@ def _carry_on(study: Study, store: RunStore, pool: Pool, progress: Listener | bo
     trainer = Trainer(study.method, store, study.parameters)
     with resumable(store), listening(progress) as tell:
         try:
-            trainer.train(start, 2 * pool.count, tell)
+            trainer.train(start, lambda: 2 * pool.count, tell)
         except UserCodeError:
             trainer.commit()
             raise

@@ -50,17 +50,19 @@ class Venue:
 def open_workers(
     workers: int | None, scheduler: str | None, game: Game, players: Iterable[Contender] = ()
 ) -> Workers:
+    has_users = any(player.source is not None for player in players)
     if scheduler is not None:
-        return open_cluster(workers, scheduler, game.game_milliseconds)
+        return open_cluster(workers, scheduler, game.game_milliseconds, has_users)
     count = worker_count(workers)
     # Users' players need not be safe on several threads.
-    has_users = any(player.source is not None for player in players)
     return Threads(1 if has_users else count, game.game_milliseconds)
 
 
-def open_cluster(workers: int | None, scheduler: str, game_milliseconds: float) -> Workers:
+def open_cluster(
+    workers: int | None, scheduler: str, game_milliseconds: float, has_users: bool
+) -> Workers:
     from searoom.runs.cluster import Cluster
 
     if workers is not None:
         raise InputError("workers: a scheduler brings its own. Give one or the other.")
-    return Cluster(scheduler, game_milliseconds)
+    return Cluster(scheduler, game_milliseconds, has_users_code=has_users)

@@ -75,6 +75,8 @@ class Genome:
         self, values: Mapping[str, float] | None = None, trees: Mapping[str, Tree] | None = None
     ) -> None:
         self._own_trees = {_task_of(name): tree for name, tree in (trees or {}).items()}
+        if len(self._own_trees) < len(trees or {}):
+            raise InputError("trees: one task is given twice.")
         for task, tree in self._own_trees.items():
             check_tree(tree, f"trees.{task}")
         genes = {gene.name: gene for gene in GENES}

@@ -81,7 +81,7 @@ def new_sight(programs: list[Program], catalogue: Catalogue, bearings: Bearings)
         np.empty((MAX_ENTITIES, 2)),
         np.empty((len(leaves), MAX_ENTITIES)),
         np.empty((len(leaves), MAX_ENTITIES)),
-        np.array([bearings.maps[name] for name in names]),
+        np.reshape([bearings.maps[name] for name in names], (len(names), *grid.shape)),
         grid.cell_size,
         np.empty((MAX_ENTITIES, 2)),
         np.empty((MAX_ENTITIES, 3)),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from searoom._files import plain_name
 from searoom.arena.catalogue import ROLES
 from searoom.errors import InputError, suggestion
 from searoom.genes import Gene, genes_document
@@ -22,7 +23,16 @@ def tree_table(tree: Tree) -> dict[str, Any]:
 
 
 def read_tree(table: Mapping[str, Any], genes: tuple[Gene, ...], source: str) -> Tree:
-    return tree_from_dict({"genes": genes_document(genes), "tree": table}, source)
+    return tree_from_dict({"genes": genes_document(genes), "tree": _plain(table)}, source)
+
+
+def _plain(value: Any, key: str = "") -> Any:
+    """Forgive capitals in the IMAI's own words."""
+    if isinstance(value, Mapping):
+        return {name: _plain(item, plain_name(name)) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item, key) for item in value]
+    return plain_name(value) if key in (*_WORDS, "key") else value
 
 
 def check_tree(tree: Tree, source: str) -> None:
@@ -30,7 +40,9 @@ def check_tree(tree: Tree, source: str) -> None:
         raise InputError(f"{source}: has more nodes than the limit of {MAX_NODES}.")
     for node in tree.walk():
         if isinstance(node, nodes.Distance):
-            raise InputError(f'{source}: an IMAI has no "distance". Use an input: {INPUTS}.')
+            raise InputError(
+                f'{source}: an IMAI has no "distance". Use an input such as "{INPUTS[0]}".'
+            )
         if isinstance(node, nodes.Input):
             _check_word(node.key, INPUTS, f"{source}: key")
         if isinstance(node, nodes.Influence):

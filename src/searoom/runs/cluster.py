@@ -4,8 +4,10 @@ import contextlib
 import functools
 import hashlib
 import importlib.metadata
+import inspect
 import math
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,13 +17,15 @@ from typing import Any, Generic, Self
 import cloudpickle
 
 from searoom.errors import ClusterError, InputError
-from searoom.runs.workers import Promise, Result
+from searoom.runs.workers import DeadlyJobError, Promise, Result
 
 CONNECT_SECONDS = 5
 # How long a job may stay silent before we look whether any worker is left.
 PATIENCE_SECONDS = 3
 # About what Dask spends on a task, and the shortest job that makes that small.
 TASK_MILLISECONDS, JOB_MILLISECONDS = 2.5, 50
+
+_USERS_TURN = threading.Lock()
 
 
 def least_job(games: int, workers: int, game_milliseconds: float) -> int:
@@ -41,29 +45,52 @@ def version_stamp() -> str:
     for path in sorted(root.rglob("*"), key=Path.as_posix):
         if path.suffix in (".py", ".toml", ".json"):
             digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return f"searoom {importlib.metadata.version('searoom')} ({digest.hexdigest()[:8]})"
+    version, python = importlib.metadata.version("searoom"), _python(sys.version_info)
+    return f"searoom {version} ({digest.hexdigest()[:8]}) on {python}"
 
 
-def _portable_runner() -> Callable[[str, bytes | None], tuple[str, Any]]:
+def _python(version: Any) -> str:
+    return f"Python {version[0]}.{version[1]}"
+
+
+def _portable_runner() -> Callable[[str, bytes | None], tuple[str, Any, BaseException | None]]:
     """Return a local function, which is sent by value: it runs even where searoom is missing."""
 
-    def run_searoom(wanted: str, job: bytes | None) -> tuple[str, Any]:
-        import pickle
-
+    def run_searoom(wanted: str, job: bytes | None) -> tuple[str, Any, BaseException | None]:
         try:
-            from searoom.runs.cluster import version_stamp as stamp
+            from searoom.runs import cluster
         except ImportError:
-            return "no searoom that it can import", None
-        return stamp(), pickle.loads(job)() if job and stamp() == wanted else None
+            return "no searoom that it can import", None, None
+        found = cluster.version_stamp()
+        return (found, *cluster.attempt(job)) if job and found == wanted else (found, None, None)
 
     return run_searoom
+
+
+def attempt(parcel: bytes) -> tuple[Any, BaseException | None]:
+    """On a worker. A job's error is returned, so that it is never taken for one of Dask's."""
+    try:
+        job = cloudpickle.loads(parcel)
+    except Exception as error:
+        return None, ClusterError(f"A worker cannot load its job: {error}. Install that there too.")
+    try:
+        return job(), None
+    except Exception as error:
+        return None, error
+
+
+def _alone(job: Callable[[], Result]) -> Result:
+    """A worker may have several threads, and users' code need not be safe on them."""
+    with _USERS_TURN:
+        return job()
 
 
 class Cluster:
     """Dask plays a lost worker's jobs again elsewhere, and a job's result depends on it alone."""
 
-    def __init__(self, address: str, game_milliseconds: float) -> None:
+    def __init__(self, address: str, game_milliseconds: float, *, has_users_code: bool) -> None:
         self.address, self._game_milliseconds = address, game_milliseconds
+        self._has_users_code = has_users_code
         self._run, self._client = _portable_runner(), _connect(address)
         self._own_modules = _own_modules()
         for module in self._own_modules:
@@ -71,9 +98,17 @@ class Cluster:
         self._count, self._counted_at, self._is_deserted = 1, -float("inf"), False
         with contextlib.ExitStack() as on_failure, self.explained():
             on_failure.push(self)
-            for worker, (found, _) in self._client.run(self._run, "", None).items():
+            self._check_pythons()
+            for worker, (found, *_) in self._client.run(self._run, "", None).items():
                 check_version(found, f"The worker {worker}")
             on_failure.pop_all()
+
+    def _check_pythons(self) -> None:
+        """Jobs hold bytecode, which another Python may crash on."""
+        for worker, versions in self._client.get_versions()["workers"].items():
+            found = _python(versions["host"]["python"].split("."))
+            if found != _python(sys.version_info):
+                check_version(found, f"The worker {worker}")
 
     def __enter__(self) -> Self:
         return self
@@ -104,7 +139,9 @@ class Cluster:
 
     def submit(self, job: Callable[[], Result]) -> Promise[Result]:
         try:
-            parcel = cloudpickle.dumps(job)
+            parcel = cloudpickle.dumps(
+                functools.partial(_alone, job) if self._has_users_code else job
+            )
         except Exception as error:
             raise InputError(f"A player or function cannot be sent to workers: {error}.") from None
         with self.explained():
@@ -122,7 +159,9 @@ class Cluster:
         try:
             yield
         except KilledWorker:
-            raise ClusterError("One job ended each worker that took it. See their logs.") from None
+            raise DeadlyJobError(
+                "One job ended each worker that took it; see their logs."
+            ) from None
         except (OSError, CancelledError, ClosedClientError):
             raise ClusterError(f"The scheduler at {self.address} was lost.") from None
 
@@ -139,8 +178,10 @@ class _Answer(Generic[Result]):
         with self._cluster.explained():
             while not self._has_come():
                 self._cluster.take_roll()
-            found, answer = self._future.result()
+            found, answer, error = self._future.result()
         check_version(found, "A worker")
+        if error:
+            raise error
         return answer
 
     def _has_come(self) -> bool:
@@ -161,12 +202,14 @@ def check_version(found: str, worker: str) -> None:
 
 def _own_modules() -> list[ModuleType]:
     """Return what was imported from the current folder, which a worker may not have."""
-    here, found = Path.cwd(), []
+    here, sent = Path.cwd(), cloudpickle.list_registry_pickle_by_value()
+    found = []
     for name, module in list(sys.modules.items()):
-        file = getattr(module, "__file__", None) if "." not in name and name != "searoom" else None
-        if file and Path(file) in (here / f"{name}.py", here / name / "__init__.py"):
-            found.append(module)
-    return [m for m in found if m.__name__ not in cloudpickle.list_registry_pickle_by_value()]
+        if name.isidentifier() and name not in ("searoom", *sent) and inspect.ismodule(module):
+            places = [vars(module).get("__file__"), *vars(module).get("__path__", ())]
+            if any(place in (str(here / f"{name}.py"), str(here / name)) for place in places):
+                found.append(module)
+    return found
 
 
 def _connect(address: str) -> Any:

@@ -2,7 +2,6 @@
 
 import collections
 import functools
-import itertools
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, Self, TypeVar
 
 from searoom._numbers import whole_number
+from searoom.errors import ClusterError
 
 MAX_WORKERS = 1024
 # About the most games that are held in memory at once.
@@ -17,6 +17,10 @@ MAX_BATCH = 8192
 
 Result = TypeVar("Result")
 Result_co = TypeVar("Result_co", covariant=True)
+
+
+class DeadlyJobError(ClusterError):
+    """A job ended every worker that tried it."""
 
 
 def available_cores() -> int:
@@ -103,9 +107,17 @@ class Spread:
         return self._workers.count
 
     def map(self, inputs: Sequence[Any]) -> list[Any]:
-        parts = (inputs[start:stop] for start, stop in cut_up(len(inputs), self.count, 1))
-        jobs = (functools.partial(_mapped, self._function, part) for part in parts)
-        return list(itertools.chain.from_iterable(in_order(self._workers, jobs)))
+        parts = [inputs[start:stop] for start, stop in cut_up(len(inputs), self.count, 1)]
+        results = in_order(
+            self._workers, (functools.partial(_mapped, self._function, p) for p in parts)
+        )
+        joined: list[Any] = []
+        for part in parts:
+            try:
+                joined += next(results)
+            except DeadlyJobError as error:
+                raise DeadlyJobError(f"{error} It was for: {'; '.join(map(str, part))}.") from None
+        return joined
 
 
 def _mapped(function: Callable[[Any], Any], inputs: Sequence[Any]) -> list[Any]:
@@ -130,9 +142,14 @@ class Pace:
     No result depends on how games are batched, so the clock may decide.
     """
 
-    def __init__(self, least: int) -> None:
-        self.games = self._least = least
+    def __init__(self, least: Callable[[], int]) -> None:
+        """`least` gives a batch that keeps all workers busy, however many there are by now."""
+        self._least, self._games = least, least()
         self._since, self._played = time.monotonic(), 0
+
+    @property
+    def games(self) -> int:
+        return max(self._games, self._least())
 
     def played(self, games: int) -> None:
         self._played += games
@@ -140,6 +157,6 @@ class Pace:
             return
         seconds, self._since, self._played = time.monotonic() - self._since, time.monotonic(), 0
         if seconds > 1:
-            self.games = max(self.games // 2, self._least)
+            self._games = self.games // 2
         elif seconds < 0.25 and self.games < MAX_BATCH:
-            self.games *= 2
+            self._games = 2 * self.games

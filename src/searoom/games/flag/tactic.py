@@ -58,7 +58,7 @@ def read_tactic(document: Mapping[str, Any], source: str, scenario: Scenario, se
     if file.side != SIDES[seat]:
         raise InputError(
             f"{source}: is a tactic for the {file.side}, but has the {SIDES[seat]}' seat. "
-            "A match takes the attackers' player first, and a tournament players of both sides."
+            "Name the attackers' first. Whoever must play both sides needs a tactic for each."
         )
     _check_count(len(file.boats), f"{source}: boats", scenario, seat)
     for number, boat in enumerate(file.boats, start=1):

@@ -18,15 +18,18 @@ def margin(time_limit: float, by_income: bool, seat: int, outcomes: Outcomes) ->
 
     The end is 1 for destroying the enemy, and else the lead on the board: in points and army. Where
     income decides the game, a smaller lead in income takes its place, but a greater one never
-    does. So farming gains nothing. A side that is destroyed loses less the longer it held out.
+    does. So farming gains nothing. Destroying the enemy counts for less while behind on income,
+    as a tougher one would have lasted. A side that is destroyed loses less the longer it held out.
     """
     sign, time_left = 1 - 2 * seat, 1 - outcomes["seconds"] / time_limit
-    standing = sign * outcomes["lead"]
-    if by_income:
-        earned = sign * INCOME_SCALE * _lead(outcomes["total_income"], 1.0)
-        standing = np.minimum(standing, earned).clip(-1, 1)
+    earned = (sign * INCOME_SCALE * _lead(outcomes["total_income"], 1.0)).clip(-1, 1)
+    earned = earned if by_income else np.ones_like(earned)
     knockout = outcomes["destroyed"][..., 1 - seat] - outcomes["destroyed"][..., seat]
-    end = np.where(knockout, knockout - (knockout < 0) * time_left / 2, standing)
+    end = np.select(
+        [knockout > 0, knockout < 0],
+        [1 + np.minimum(earned, 0) / 2, -1 - time_left / 2],
+        np.minimum(sign * outcomes["lead"], earned),
+    )
     history = sign * outcomes["past_lead"] + knockout * time_left
     losses = np.maximum(outcomes["army_built"] - outcomes["army_value"], 0)
     trade = -sign * _lead(losses, TOKEN_ARMY)

@@ -48,7 +48,7 @@ class LagoonGame:
     hand_coded: ClassVar[tuple[str, ...]] = ("rusher", "defender", "balanced", "scripted")
     methods: ClassVar[Mapping[str, str]] = methods.DESCRIPTIONS
     sides: ClassVar[tuple[str, str]] = ("Blue", "Red")
-    default_games: ClassVar[int] = 16_000
+    default_games: ClassVar[int] = 20_000
     fresh_games: ClassVar[int] = 200
     default_jitter: ClassVar[float] = 1.0
     has_chance: ClassVar[bool] = True

@@ -47,8 +47,8 @@ class Jittered(Document):
 class RandomSettings(Jittered, SearchSettings):
     population: Whole = Field(default=24, ge=8, le=1000, multiple_of=2)
     lineages: Whole = Field(default=4, ge=1, le=64)
-    season: Whole = Field(default=28, ge=1, le=10_000)
-    play_off: Whole = Field(default=36, ge=2, le=10_000)
+    season: Whole = Field(default=30, ge=1, le=10_000)
+    play_off: Whole = Field(default=64, ge=2, le=10_000)
 
 
 class DefaultSettings(RandomSettings):
