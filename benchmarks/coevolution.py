@@ -1,7 +1,7 @@
-"""How well co-evolution does, at the default budgets. Each run takes one core.
+"""How well co-evolution does. Each run takes one core.
 
 Runs are kept in FOLDER, so a stopped benchmark goes on, and `searoom report` can compare them.
-Usage: coevolution.py FOLDER (lagoon [VARIANT...] | maps | duel)
+Usage: coevolution.py FOLDER (lagoon | methods [VARIANT...] | maps | duel)
 """
 
 import itertools
@@ -18,16 +18,18 @@ from searoom.games.lagoon.game import LagoonGame
 SEEDS = range(3)
 # Not a run's own, so that these games are fresh to its verdict too.
 FRESH = {"seed": 1000, "workers": 1, "progress": False}
+# Methods are compared after this many games, which is just past the default's second play-off.
+EQUAL = 11_000
 VARIANTS: dict[str, dict[str, Any]] = {
-    "default": {},
     "paper": {"method": "paper", "settings": {"benchmarked": 0}},
-    "one-lineage": {"settings": {"lineages": 1, "games_each": 4}},
+    "no-specialists": {"settings": {"specialists": 0}},
     "trees": {"settings": {"trees": True}},
 }
 SEEN = [f"lagoon/{name}" for name in ("classic", "strait", "open", "archipelago")]
 SEEN += [f"lagoon/generated-{number}" for number in range(1, 5)]
 UNSEEN = [f"lagoon/generated-{number}" for number in range(101, 111)]
-EARLY = 15_000
+# The duel's champions after 1% to 5% of the run, and after 21% to 25%.
+STAGES = {"early": range(3000, 15_001, 3000), "at a quarter": range(63_000, 75_001, 3000)}
 
 
 def run(folder: Path, scenarios: list[str], seed: int, terms: dict[str, Any]) -> Path:
@@ -64,18 +66,18 @@ class Bench:
         pairs = ([(run, name) for run in runs] for name in LagoonGame.hand_coded)
         return " | ".join(spread(self.scores(scenarios, some, 200)) for some in pairs)
 
-    def lagoon(self, *variants: str) -> None:
-        """The last column is the mean over every pair of seeds."""
-        print("| Method | " + " | ".join(LagoonGame.hand_coded) + " | The default against it |")
-        ours = self.runs("default", SEEN[:1], SEEDS)
+    def lagoon(self) -> None:
+        print("| " + " | ".join(LagoonGame.hand_coded) + " |")
+        print(f"| {self.against_hand_coded(SEEN[:1], self.runs('default', SEEN[:1], SEEDS))} |")
+
+    def methods(self, *variants: str) -> None:
+        """The mean over every pair of seeds, with the least and the most."""
+        print(f"| After {EQUAL:,} games | The default's score against it |")
+        ours = [f"{run}@{EQUAL}" for run in self.runs("default", SEEN[:1], SEEDS)]
         for name in variants or VARIANTS:
-            runs = self.runs(name, SEEN[:1], SEEDS, **VARIANTS[name])
-            pairs = itertools.product(ours, runs if name != "default" else [])
-            met = self.scores(SEEN[:1], pairs, 60)
-            versus = (
-                f"{statistics.fmean(met):.1%} ({min(met):.1%} to {max(met):.1%})" if met else ""
-            )
-            print(f"| {name} | {self.against_hand_coded(SEEN[:1], runs)} | {versus} |", flush=True)
+            runs = self.runs(name, SEEN[:1], SEEDS, games=EQUAL, **VARIANTS[name])
+            met = self.scores(SEEN[:1], itertools.product(ours, [f"{r}@{EQUAL}" for r in runs]), 60)
+            print(f"| {name} | {statistics.fmean(met):.1%} ({min(met):.1%} to {max(met):.1%}) |")
 
     def maps(self) -> None:
         print("| On ten unseen maps | " + " | ".join(LagoonGame.hand_coded) + " |")
@@ -84,21 +86,27 @@ class Bench:
             print(f"| {name} | {self.against_hand_coded(UNSEEN, runs)} |", flush=True)
 
     def duel(self) -> None:
-        print("| Method | Late attackers, early defenders | Late defenders, early attackers |")
+        print("| Method | Against champions | The last attackers win | The last defenders win |")
         runs = {
             method: self.runs(f"duel-{method}", ["flag/duel"], range(5), method=method)
             for method in ("default", "paper")
         }
-        for method, folders in runs.items():
-            late = [attackers_win(run, f"{run}@{EARLY}") for run in folders]
-            early = [1 - attackers_win(f"{run}@{EARLY}", run) for run in folders]
-            print(f"| {method} | {spread(late)} | {spread(early)} |")
+        for (method, folders), (stage, games) in itertools.product(runs.items(), STAGES.items()):
+            wins = [last_against_earlier(run, games) for run in folders]
+            print(f"| {method} | {stage} | {' | '.join(map(spread, zip(*wins, strict=True)))} |")
         met = self.scores(["flag/duel"], itertools.product(*runs.values()), 200)
         print(f"The default against the paper's: {statistics.fmean(met):.1%}; {spread(met)}")
 
 
-def attackers_win(attackers: Any, defenders: Any) -> float:
-    return searoom.match("flag/duel", attackers, defenders, games=500, **FRESH).win_rate.rate
+def last_against_earlier(run: Path, stage: range) -> tuple[float, float]:
+    """Return the mean wins of the last attackers, and of the last defenders."""
+
+    def attackers_win(*players: Any) -> float:
+        return searoom.match("flag/duel", *players, games=100, **FRESH).win_rate.rate
+
+    earlier = [f"{run}@{games}" for games in stage]
+    attacking = statistics.fmean(attackers_win(run, one) for one in earlier)
+    return attacking, 1 - statistics.fmean(attackers_win(one, run) for one in earlier)
 
 
 if __name__ == "__main__":

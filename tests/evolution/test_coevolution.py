@@ -138,6 +138,20 @@ def test_a_side_that_is_far_ahead_breeds_less_often():
     assert 3 * ahead < behind
 
 
+def test_specialists_follow_their_own_fitness_until_the_first_play_off():
+    told = []
+
+    class Listener(Genetic):
+        def tell(self, fitness):
+            told.append(fitness[0])
+            super().tell(fitness)
+
+    seats = [Measures(np.ones_like, np.ones_like, np.zeros_like)] * 2
+    script = search(Problem([SPACE], seats, 0), Listener, lineages=2, specialists=1, season=2)
+    drive(Scripted(script, np.ones_like), 600)
+    assert told[:8] == [0, 1, 0, 1, 1, 1, 1, 1]
+
+
 def test_lineages_are_halved_down_to_the_survivors():
     method, sizes = searching(Genetic, lineages=8, season=1, games_each=2), []
     for _ in range(10):

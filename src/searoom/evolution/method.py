@@ -87,6 +87,21 @@ class Measures:
 
     fitness: PerMatch
     wins: PerMatch  # a draw is ½
+    # A fitness that favours a style of play which the other tends to pass by.
+    specialty: PerMatch | None = None
+
+    def read(self, outcomes: Outcomes) -> "Scores":
+        fitness = self.fitness(outcomes)
+        specialty = self.specialty(outcomes) if self.specialty else fitness
+        return Scores(fitness, self.wins(outcomes), specialty)
+
+
+class Scores(NamedTuple):
+    """Each is [genome, game]."""
+
+    fitness: Floats
+    wins: Floats
+    specialty: Floats
 
 
 class Method(Protocol):

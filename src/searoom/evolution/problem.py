@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from searoom._numbers import whole_number
 from searoom._seeds import game_seeds, generator
 from searoom.errors import InputError
-from searoom.evolution.method import Floats, Genomes, Lineup, Matches, Measures
+from searoom.evolution.method import Genomes, Lineup, Matches, Measures, Scores
 from searoom.evolution.scripts import Steps, Trial
 from searoom.genes import AnyGene, GeneTable
 
@@ -60,13 +60,6 @@ class Space:
         return np.asarray(np.rint(values).clip(self.low, self.high), self.low.dtype)
 
 
-class Scores(NamedTuple):
-    """Both are [genome, game]."""
-
-    fitness: Floats
-    wins: Floats
-
-
 class Problem:
     """One run's search. A game whose seats are alike has one space, and one population will do."""
 
@@ -98,7 +91,7 @@ class Problem:
         """Play each genome on the same fresh seeds, in a game that has one player."""
         _check_size(len(genomes), starts)
         outcomes = yield Trial(np.asarray(genomes), self.fresh_seeds(starts))
-        return Scores(self.measures[0].fitness(outcomes), self.measures[0].wins(outcomes))
+        return self.measures[0].read(outcomes)
 
     def meet(self, genomes: Genomes, opponents: Sequence[Opponent], side: int = 0) -> Steps[Scores]:
         """Play each genome against each opponent, on one fresh seed for each opponent.
@@ -121,10 +114,7 @@ class Problem:
         lineups = _mixed(ours, theirs, seats[turns]) if len(self.spaces) == 1 else (ours, theirs)
         outcomes = yield Matches(lineups[:: -1 if side else 1], seeds[turns])
         table, (first, second) = outcomes.reshape(len(genomes), -1), self.measures
-        return Scores(
-            np.where(seats, second.fitness(table), first.fitness(table)),
-            np.where(seats, second.wins(table), first.wins(table)),
-        )
+        return Scores(*np.where(seats, second.read(table), first.read(table)))
 
 
 def _check_size(genomes: int, games: int) -> None:

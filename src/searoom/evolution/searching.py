@@ -21,9 +21,9 @@ from searoom._files import Document, Whole
 from searoom.errors import InputError
 from searoom.evolution.breeders import Breeder, NewBreeder
 from searoom.evolution.hall import Hall
-from searoom.evolution.method import Champion, Floats, Generation, Genomes
+from searoom.evolution.method import Champion, Floats, Generation, Genomes, Scores
 from searoom.evolution.operators import best_first
-from searoom.evolution.problem import Problem, Scores
+from searoom.evolution.problem import Problem
 from searoom.evolution.scripts import Script, Steps
 
 # The first members of a hall: this many of each lineage's first generation.
@@ -38,6 +38,7 @@ FAR_AHEAD, REST = 0.1, 4
 class SearchSettings(Document):
     lineages: Whole = Field(default=1, ge=1, le=64)  # for each side, at first
     survivors: Whole = Field(default=2, ge=1, le=64)  # lineages, when the halving ends
+    specialists: Whole = Field(default=0, ge=0, le=64)  # lineages that begin on the specialty
     games_each: Whole = Field(default=2, ge=1, le=1000)  # for a genome, in its generation
     focus: Whole = Field(default=2, ge=0, le=8)  # on the hardest opponents; 0 draws all alike
     induct_every: Whole = Field(default=2, ge=1, le=10_000)  # generations
@@ -109,10 +110,12 @@ class Search:
         genomes = np.concatenate([lineage.genomes for lineage in lineages])
         scores = yield from self._judge(genomes, side, games)
         fitness, wins = scores.fitness.mean(axis=1), scores.wins.mean(axis=1)
-        shares = np.split(fitness, np.cumsum([len(line.genomes) for line in lineages]))[:-1]
-        for lineage, share in zip(lineages, shares, strict=True):
-            lineage.learn(share)
-        best = lineages[np.argmax([share.mean() for share in shares])].bests[-1]
+        ends = itertools.accumulate((len(lineage.genomes) for lineage in lineages), initial=0)
+        parts = list(itertools.starmap(slice, itertools.pairwise(ends)))
+        specialists = 0 if side in self._champions else self._settings.specialists
+        for place, (lineage, part) in enumerate(zip(lineages, parts, strict=True)):
+            lineage.learn((scores.specialty.mean(axis=1) if place < specialists else fitness)[part])
+        best = lineages[np.argmax([fitness[part].mean() for part in parts])].bests[-1]
         fittest, self._wins[side] = int(fitness.argmax()), wins.mean()
         summary = fitness[fittest], fitness.mean(), wins[fittest], wins.mean()
         yield Generation(genomes[fittest], *summary, side=side, sample=[best])

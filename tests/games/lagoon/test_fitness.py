@@ -4,7 +4,7 @@ import pytest
 import searoom
 from searoom._kernel import record_dtype
 from searoom.errors import InputError
-from searoom.games.lagoon.fitness import margin
+from searoom.games.lagoon.fitness import haste, margin
 from searoom.games.lagoon.rules import Result
 from searoom.games.registry import open_scenario
 
@@ -41,6 +41,12 @@ def test_it_pays_to_destroy_to_hold_out_to_lead_all_along_and_to_trade_well():
     assert fitness(army_built=(1000, 3000)) > 0 > fitness(seat=1, army_built=(1000, 3000))
 
 
+def test_haste_prefers_a_strong_opening_to_a_late_win():
+    early, late = outcome(early_lead=0.2, lead=-0.2), outcome(early_lead=-0.1, destroyed=(0, 1))
+    assert haste(600, True, 0, early) > haste(600, True, 0, late)
+    assert margin(600, True, 0, early) < margin(600, True, 0, late)
+
+
 def test_the_lead_of_a_real_game_is_the_mean_of_its_stocktakings():
     game, leads = open_scenario("lagoon/open"), []
     players = [game.builtin_player(name, 0).make() for name in ("defender", "rusher")]
@@ -57,6 +63,7 @@ def test_the_lead_of_a_real_game_is_the_mean_of_its_stocktakings():
                 -np.diff(points) / (points.sum() + 2) - np.diff(armies) / (armies.sum() + 1000)
             )
     assert now["past_lead"] == pytest.approx(np.sum(leads) / 2 / 40)
+    assert now["early_lead"] == pytest.approx(np.sum(leads[:16]) / 2 / 16)
     assert now["army_built"][1] == sum(game.unit_mix(match.outcome, 1).values())[0] > 0
 
 

@@ -4,13 +4,15 @@ import numpy as np
 
 from searoom.arena.match import Outcomes
 from searoom.evolution.method import Floats
-from searoom.games.lagoon.rules import TOKEN_ARMY
+from searoom.games.lagoon.rules import OPENING, TOKEN_ARMY
 
 # Both sides earn most of their income whatever they do, so its lead is small beside the others.
 INCOME_SCALE = 5.0
 HISTORY_WEIGHT = 0.5
 # Without this, players that only meet each other learn to feed ships in one by one.
 TRADE_WEIGHT = 0.5
+# An early lead is seldom over 0.3, and must outweigh the end.
+HASTE_WEIGHT = 10.0
 
 
 def margin(time_limit: float, by_income: bool, seat: int, outcomes: Outcomes) -> Floats:
@@ -34,6 +36,17 @@ def margin(time_limit: float, by_income: bool, seat: int, outcomes: Outcomes) ->
     losses = np.maximum(outcomes["army_built"] - outcomes["army_value"], 0)
     trade = -sign * _lead(losses, TOKEN_ARMY)
     return np.asarray(end + HISTORY_WEIGHT * history + TRADE_WEIGHT * trade)
+
+
+def haste(time_limit: float, by_income: bool, seat: int, outcomes: Outcomes) -> Floats:
+    """Mostly the lead in the opening. It breeds the early attacks that keep greedy players honest.
+
+    Big ships forgive poorly set genes, so lineages that begin on `margin` tend to settle on them.
+    """
+    knockout = outcomes["destroyed"][..., 1 - seat] - outcomes["destroyed"][..., seat]
+    opening_left = np.maximum(1 - outcomes["seconds"] / (OPENING * time_limit), 0)
+    early = (1 - 2 * seat) * outcomes["early_lead"] + knockout * opening_left
+    return np.asarray(HASTE_WEIGHT * early + margin(time_limit, by_income, seat, outcomes))
 
 
 def _lead(by_seat: Floats, token: float) -> Floats:

@@ -19,7 +19,7 @@ from searoom.evolution.problem import Problem
 from searoom.games.contract import Rivals, Training
 from searoom.games.lagoon import methods
 from searoom.games.lagoon.catalogue import players_catalogue
-from searoom.games.lagoon.fitness import margin
+from searoom.games.lagoon.fitness import haste, margin
 from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.recorder import Recorder
 from searoom.games.lagoon.rules import RULES_VERSION
@@ -112,7 +112,11 @@ class LagoonGame:
     def problem(self, seed: int, rivals: int) -> Problem:
         terms = self.scenario.time_limit, self.scenario.rule == "income"
         measures = [
-            Measures(functools.partial(margin, *terms, seat), functools.partial(wins, seat=seat))
+            Measures(
+                functools.partial(margin, *terms, seat),
+                functools.partial(wins, seat=seat),
+                functools.partial(haste, *terms, seat),
+            )
             for seat in range(self.seats)
         ]
         return Problem([methods.SPACE], measures, seed, rivals)

@@ -47,6 +47,7 @@ class Jittered(Document):
 class RandomSettings(Jittered, SearchSettings):
     population: Whole = Field(default=24, ge=8, le=1000, multiple_of=2)
     lineages: Whole = Field(default=4, ge=1, le=64)
+    specialists: Whole = Field(default=2, ge=0, le=64)
     season: Whole = Field(default=30, ge=1, le=10_000)
     play_off: Whole = Field(default=64, ge=2, le=10_000)
 

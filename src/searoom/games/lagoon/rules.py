@@ -26,6 +26,8 @@ RULES_VERSION = 1
 # Counted as each side's own, so that one ship against none is no landslide.
 TOKEN_POINTS, TOKEN_ARMY = 1.0, 500.0
 STOCKTAKING_TICKS = 150
+# The share of the time allowed that counts as the opening.
+OPENING = 0.4
 
 BySeat = Annotated[NDArray[np.float64], (np.float64, (2,))]
 
@@ -41,6 +43,7 @@ class Result:
     army_built: BySeat  # the price of all the ships that it made
     lead: float  # the first seat's on the board, from −1 to 1
     past_lead: float  # its mean over the time allowed, counting 0 after the end
+    early_lead: float  # its mean over the opening, likewise
     destroyed: BySeat  # 1 for a side that lost its last vital building
     refused_orders: BySeat
     peak_ships: int  # of both sides together
@@ -93,6 +96,8 @@ def advance(
         if status.tick % STOCKTAKING_TICKS == 0:
             tally(war, result)
             status.lead_so_far += STOCKTAKING_TICKS * result.lead
+            if status.tick <= OPENING * war.rules.ticks:
+                status.early_lead = status.lead_so_far
         if is_over(war):
             status.winner = judge(war, result)
     tally(war, result)
@@ -169,6 +174,7 @@ def tally(war: War, result: Result) -> None:
         lead_in(result.army_value, TOKEN_ARMY),
     )
     result.lead, result.past_lead = (points + armies) / 2, status.lead_so_far / war.rules.ticks
+    result.early_lead = status.early_lead / (OPENING * war.rules.ticks)
 
 
 @kernel

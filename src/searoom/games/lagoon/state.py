@@ -108,6 +108,7 @@ class Status:
     ships: int  # entries of the list of ships
     peak_ships: int
     lead_so_far: float  # the first seat's lead on the board, summed over the ticks
+    early_lead: float  # the same, for the opening alone
     changed: bool  # a piece has come or gone since the lists were made
 
 
