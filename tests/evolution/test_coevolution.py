@@ -152,6 +152,19 @@ def test_specialists_follow_their_own_fitness_until_the_first_play_off():
     assert told[:8] == [0, 1, 0, 1, 1, 1, 1, 1]
 
 
+def test_the_better_specialist_survives_though_the_others_beat_it():
+    levels = iter([0, 10, 38, 40])
+
+    class Fixed:
+        def __init__(self, space, random):
+            self.genomes = np.full((2, 4), next(levels))
+            self.ask, self.tell, self.best = lambda: self.genomes, len, lambda: self.genomes[0]
+
+    method = searching(Fixed, lineages=4, specialists=2, season=1, games_each=1, play_off=2)
+    drive(method, 4 * 2 + 4 * 2)
+    assert method.ask(10**9).lineups[0].genomes[:4, 0].tolist() == [40, 40, 10, 10]
+
+
 def test_lineages_are_halved_down_to_the_survivors():
     method, sizes = searching(Genetic, lineages=8, season=1, games_each=2), []
     for _ in range(10):

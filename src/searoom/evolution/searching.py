@@ -101,6 +101,10 @@ class Search:
     def _is_far_ahead(self, side: int) -> bool:
         return self._wins[side] > self._wins[self._problem.other_side(side)] + FAR_AHEAD
 
+    def _specialists(self, side: int) -> int:
+        """Return how many of the first lineages follow the specialty: none after a play-off."""
+        return 0 if side in self._champions else self._settings.specialists
+
     def _induct(self, genomes: Sequence[Genomes], side: int) -> None:
         for genome in genomes if self._settings.self_play else ():
             self._halls[side].induct(genome.copy())
@@ -112,7 +116,7 @@ class Search:
         fitness, wins = scores.fitness.mean(axis=1), scores.wins.mean(axis=1)
         ends = itertools.accumulate((len(lineage.genomes) for lineage in lineages), initial=0)
         parts = list(itertools.starmap(slice, itertools.pairwise(ends)))
-        specialists = 0 if side in self._champions else self._settings.specialists
+        specialists = self._specialists(side)
         for place, (lineage, part) in enumerate(zip(lineages, parts, strict=True)):
             lineage.learn((scores.specialty.mean(axis=1) if place < specialists else fitness)[part])
         best = lineages[np.argmax([fitness[part].mean() for part in parts])].bests[-1]
@@ -146,10 +150,17 @@ class Search:
         order = best_first(fitness[: len(latest)].mean(axis=1))
         leads = fitness - fitness[order[0]]
         doubt = leads.std(axis=1) / math.sqrt(leads.shape[1] - 1)
+        kept = self._survivors(order.tolist(), side)
         self._champions[side] = field[(leads.mean(axis=1) - doubt).argmax()]
         self._induct([self._champions[side]], side)
-        kept = order[: max((len(order) + 1) // 2, self._settings.survivors)]
         self._lineages[side] = [lineages[place] for place in kept]
         for lineage in lineages:
             lineage.bests.clear()
         yield Champion(self._champions[side], side)
+
+    def _survivors(self, order: list[int], side: int) -> list[int]:
+        """Specialists are halved apart from the rest, as they were bred for something else."""
+        is_specialist = [place < self._specialists(side) for place in order]
+        ranks = {place: is_specialist[:n].count(is_specialist[n]) for n, place in enumerate(order)}
+        count = max((len(order) + 1) // 2, self._settings.survivors)
+        return sorted(sorted(order, key=ranks.__getitem__)[:count], key=order.index)

@@ -150,3 +150,10 @@ def test_a_users_player_that_answers_wrongly_is_told_what_to_return():
     assert searoom.match("lagoon/open", Idle, Idle, games=1).draws == 1
     with pytest.raises(searoom.SearoomError, match=r"Confused, in the game .*searoom\.Orders"):
         searoom.match("lagoon/open", Confused, Idle, games=1)
+
+
+def test_the_admiral_beats_the_best_hand_coded_player_which_beats_the_cadet():
+    result = searoom.tournament(
+        "lagoon/classic", players=["admiral", "balanced", "cadet"], games=18
+    )
+    assert (result.score[0][1], result.score[1][2]) == (1, 1)

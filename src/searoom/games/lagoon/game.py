@@ -43,6 +43,8 @@ class LagoonGame:
         "defender": "An IMAI that expands, digs in, builds big ships, and attacks late.",
         "balanced": "An IMAI that keeps capturing, and presses every advantage.",
         "scripted": "A rule-based player that shares no code with the IMAI.",
+        "admiral": "The best IMAI that co-evolution has found.",
+        "cadet": "The admiral's ancestor, after a twentieth of its training.",
         "random": "An IMAI with a random genome, new in each game.",
     }
     hand_coded: ClassVar[tuple[str, ...]] = ("rusher", "defender", "balanced", "scripted")
