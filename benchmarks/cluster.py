@@ -73,6 +73,15 @@ def train(games: int, doomed: Any = None, **where: Any) -> tuple[str, float, flo
     return digest, clock / played, own / played
 
 
+def killed_and_resumed(games: int, seconds: float) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["-m", "searoom", "evolve", SCENARIO, "--games", str(games), "--out", folder]
+        with subprocess.Popen([sys.executable, *command], stderr=subprocess.DEVNULL) as process:
+            time.sleep(seconds)
+            process.kill()
+        return searoom.resume(folder, progress=False).digest
+
+
 def game_costs() -> tuple[list[float], float]:
     """Return the seconds that each of some games takes, and that readying a genome does."""
     game, costs = open_scenario(SCENARIO), []
@@ -114,6 +123,7 @@ def main(games: int) -> None:
         print(
             f"{name}: {digest[:12]}, {1 / clock:.1f} games a second, {alone / clock:.2f} times one"
         )
+    print(f"killed and resumed: {killed_and_resumed(games, alone * games / 4)[:12]}")
     costs, readying = game_costs()
     print(f"Method and store: {own / alone:.1%}. Readying genomes: {readying / 2 / alone:.1%}")
     for count, runs, generation in PROJECTIONS:
@@ -122,4 +132,4 @@ def main(games: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 2000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 1500)

@@ -88,7 +88,7 @@ class Bench:
     def duel(self) -> None:
         print("| Method | Against champions | The last attackers win | The last defenders win |")
         runs = {
-            method: self.runs(f"duel-{method}", ["flag/duel"], range(5), method=method)
+            method: self.runs(f"duel-{method}", ["flag/duel"], SEEDS, method=method)
             for method in ("default", "paper")
         }
         for (method, folders), (stage, games) in itertools.product(runs.items(), STAGES.items()):
