@@ -106,13 +106,12 @@ def test_an_earlier_champion_is_the_champion_of_a_shorter_run(duel, tmp_path):
 
 
 def test_both_sides_of_a_duel_learn(duel):
-    early = f"{duel.run}@1200"
-    attack = [
-        searoom.match("flag/duel", one, early, games=500).wins[0] for one in (early, duel.run)
-    ]
-    defence = searoom.match("flag/duel", early, duel.run, games=500).wins[1]
-    assert attack[1] > max(250, attack[0])
-    assert defence > 500 - attack[0]
+    def attackers_win(*players):
+        return searoom.match("flag/duel", *players, games=500).win_rate.rate
+
+    early, late = f"{duel.run}@1200", duel.run
+    assert attackers_win(early, late) < min(attackers_win(early, early), attackers_win(late, late))
+    assert attackers_win(late, early) > 0.5
 
 
 def test_sides_of_unequal_size_co_evolve(tmp_path):
