@@ -45,7 +45,8 @@ def entrant(weights):
 
 
 def start(game, *weights, seed=0, jitter=0):
-    match = FlagMatch(new_battle(game.rules, game.scenario.mover_count), seed, jitter)
+    shape = game.scenario.mover_count, game.scenario.column_count
+    match = FlagMatch(new_battle(game.rules, *shape), game.scenario, seed, jitter)
     for seat, rows in enumerate(weights):
         match.give(seat, rows)
     return match
@@ -71,12 +72,16 @@ def influence_map(match, mover):
     )
 
 
+def watch(game, *weights):
+    return game.record([entrant(rows) for rows in weights], 0, 0)
+
+
 def plans(game, *weights):
-    replay = game.record([entrant(rows) for rows in weights], 0, 0)
-    return [entity.mind.plan for entity in replay.entities if entity.mind]
+    """Return each boat's plan, less the names of its tactics."""
+    return [plan.partition(" [")[0] for plan in watch(game, *weights).plan.values()]
 
 
-def random_stage(seed, *, land=False, moves=False):
+def random_stage(seed, *, land=False, moves=False, ground=False):
     """Return a small random game, and random weights for each side that takes them."""
     random = np.random.default_rng(seed)
     width, height = random.integers(6, 25, 2).tolist()
@@ -100,11 +105,13 @@ def random_stage(seed, *, land=False, moves=False):
         attackers,
         defenders,
         flag=random.choice(open_cells).tolist(),
-        attack=stats(),
+        attack=stats() | ({"groups": [[len(attackers)]], "leader": 1} if ground else {}),
+        areas=(3, 2),
         defence={**stats(), "moves": moves},
         land=["".join(".#"[cell] for cell in row) for row in is_land.tolist()],
         time_limit=20,
     )
-    entities = len(attackers) + len(defenders) + 1
+    entities = game.scenario.column_count
     sides = (attackers, defenders) if moves else (attackers,)
-    return game, [random.integers(-50, 51, (len(side), entities)) for side in sides]
+    is_used = ground | (np.arange(entities) <= game.scenario.boat_count)
+    return game, [random.integers(-50, 51, (len(side), entities)) * is_used for side in sides]

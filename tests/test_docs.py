@@ -24,6 +24,8 @@ BLOCK = re.compile(r"(?:Save\s+this\s+as\s+`(\S+)`:\n\n)?```(\w+)\n(.*?)```", re
 def shortened(line, request):
     if "--scheduler" in line:
         line = re.sub(r"tcp://\S+", request.getfixturevalue("address"), line)
+    if line.startswith("searoom reproduce") and "--quick" not in line:
+        return line.replace("reproduce", "reproduce --quick")
     if "lagoon" in line:
         return re.sub(r"--(games|exploit) \d{2,}", r"--\1 24", line)
     return re.sub(r"--(games|exploit) \d{5,}", r"--\1 2000", line) if "duel" in line else line

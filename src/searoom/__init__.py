@@ -7,9 +7,11 @@ if TYPE_CHECKING:
     from searoom.arena.orders import Orders
     from searoom.errors import SearoomError
     from searoom.experiments.evolving import evolve
+    from searoom.experiments.exploring import explore
     from searoom.experiments.matching import match
     from searoom.experiments.ranking import tournament
     from searoom.experiments.reporting import report
+    from searoom.experiments.reproducing import reproduce
     from searoom.experiments.resuming import resume
     from searoom.experiments.tuner import Tuner
     from searoom.experiments.tuning import tune
@@ -22,8 +24,10 @@ __all__ = [
     "SearoomError",
     "Tuner",
     "evolve",
+    "explore",
     "match",
     "report",
+    "reproduce",
     "resume",
     "tournament",
     "tune",
@@ -37,8 +41,10 @@ _HOMES = {
     "SearoomError": "errors",
     "Tuner": "experiments.tuner",
     "evolve": "experiments.evolving",
+    "explore": "experiments.exploring",
     "match": "experiments.matching",
     "report": "experiments.reporting",
+    "reproduce": "experiments.reproducing",
     "resume": "experiments.resuming",
     "tournament": "experiments.ranking",
     "tune": "experiments.tuning",

@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self, TextIO, TypeVar
+from typing import IO, Annotated, Any, Self, TypeVar
 
 import pydantic
 from pydantic_core import ErrorDetails
@@ -143,6 +143,11 @@ def write_text(path: Path, text: str) -> None:
         file.write(text)
 
 
+def write_bytes(path: Path, content: bytes) -> None:
+    with _replacing(path, "wb") as file:
+        file.write(content)
+
+
 def write_json(path: Path, document: Any) -> None:
     """Write JSON for people to read: indented, but with each list of numbers on one line."""
     text = json.dumps(document, indent=2)
@@ -150,14 +155,18 @@ def write_json(path: Path, document: Any) -> None:
     write_text(path, numbers.sub(lambda found: json.dumps(json.loads(found[0])), text) + "\n")
 
 
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
+def replacing(path: Path) -> contextlib.AbstractContextManager[IO[str]]:
     """Replace `path` in one step, so that a crash or a full disk leaves the old file whole."""
+    return _replacing(path, "w", encoding="utf-8", newline="")
+
+
+@contextlib.contextmanager
+def _replacing(path: Path, mode: str, **options: Any) -> Iterator[IO[Any]]:
     draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
+            with draft.open(mode, **options) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())

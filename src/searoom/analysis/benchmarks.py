@@ -5,7 +5,7 @@ import csv
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TextIO
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,7 +87,7 @@ def progressions(rows: Iterable[Benchmark], games: int) -> dict[int, Progression
 
 
 def write_benchmarks(
-    file: TextIO, runs: Iterable[tuple[str, Iterable[Benchmark]]], kinds: list[str]
+    file: IO[str], runs: Iterable[tuple[str, Iterable[Benchmark]]], kinds: list[str]
 ) -> None:
     writer = csv.writer(file)
     writer.writerow(["run", *Benchmark._fields[:-1], *(f"made_{kind}" for kind in kinds)])

@@ -3,7 +3,7 @@
 import csv
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from typing import IO, Any
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def smoothed(rows: Rows, count: int) -> Curves:
     return Curves(span, *series)
 
 
-def write_csv(file: TextIO, runs: Iterable[tuple[RunSummary, Rows]]) -> None:
+def write_csv(file: IO[str], runs: Iterable[tuple[RunSummary, Rows]]) -> None:
     writer = csv.writer(file)
     writer.writerow(["run", "scenario", "method", "seed", *COLUMNS])
     for run, rows in runs:

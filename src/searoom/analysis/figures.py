@@ -77,8 +77,13 @@ def _draw_band(axes: Axes, games: ArrayLike, band: Iterable[ArrayLike], colour: 
 def _new_axes(label: str, *, is_share: bool = False) -> Axes:
     figure = Figure(figsize=(6.4, 3.4))
     axes = figure.add_axes((0.125, 0.15, 0.85, 0.82))
-    axes.set_xlabel("Games played", color=INK)
-    axes.set_ylabel(label, color=INK)
+    style_axes(axes, "Games played", label, is_share=is_share)
+    return axes
+
+
+def style_axes(axes: Axes, across: str, up: str, *, is_share: bool) -> None:
+    axes.set_xlabel(across, color=INK)
+    axes.set_ylabel(up, color=INK)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.tick_params(colors=INK, length=0)
     axes.grid(color="#d9dfe2", linewidth=0.7)
@@ -87,7 +92,6 @@ def _new_axes(label: str, *, is_share: bool = False) -> Axes:
     if is_share:
         axes.set_ylim(-0.02, 1.02)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-    return axes
 
 
 def _draw_line(axes: Axes, games: ArrayLike, values: ArrayLike, colour: str) -> None:
@@ -102,7 +106,11 @@ def _draw_pair(axes: Axes, games: ArrayLike, best: ArrayLike, mean: ArrayLike, c
 
 def _as_svg(axes: Axes) -> Markup:
     axes.set_xlim(left=0)
-    figure, text = cast(Figure, axes.figure), io.StringIO()
+    return as_svg(cast(Figure, axes.figure))
+
+
+def as_svg(figure: Figure) -> Markup:
+    text = io.StringIO()
     # A fixed salt and no date, so that the same run gives the same page.
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "searoom"}):
         figure.savefig(text, format="svg", transparent=True, metadata=NO_METADATA)

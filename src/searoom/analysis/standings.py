@@ -4,7 +4,7 @@ import csv
 import itertools
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import IO
 
 from searoom.analysis.curves import as_text
 from searoom.analysis.intervals import WinRate
@@ -44,7 +44,7 @@ class Standings:
         return sorted(range(len(self.players)), key=lambda place: -self.ratings[place].elo)
 
 
-def write_standings(file: TextIO, standings: Standings) -> None:
+def write_standings(file: IO[str], standings: Standings) -> None:
     writer, names = csv.writer(file), list(map(as_text, standings.players))
     writer.writerow(["player", "opponent", "games", "score", "low", "high", "elo", "nash"])
     for row, column in itertools.permutations(range(len(names)), 2):

@@ -47,6 +47,7 @@ class Verdict:
     # and then the built-in players' on the same games.
     win_rates: dict[str, WinRate]
     plan: dict[str, str]  # by boat, from the replay's game; or the formulas of its trees
+    tactics: dict[str, str]  # by name, what happened in the replay's game
     history: list[Checkpoint]
     wins_as_written: bool | None  # from the scenario's exact starts, in a game for one
     ancestry: Ancestry | None  # in a game for two

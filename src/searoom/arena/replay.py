@@ -5,7 +5,7 @@ list with one value per frame. It may stop early, and then its last value holds 
 Entities refer to each other by their place in `Replay.entities`, with -1 for none.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -34,6 +34,9 @@ class Weights:
 
     frame: int
     values: list[int]  # one per entity; low attracts and high repels
+    shore: int = 0  # on the cells beside land
+    shore_reach: float = 0.0  # the gap from land at which that has faded to nothing
+    areas: list[int] | None = None  # its group's, row by row
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Route:
     """A planned path, in force from `frame` until the next `Route`."""
 
     frame: int
-    objective: int  # the entity that draws the boat
+    objective: int  # the entity that draws the boat; none if it is the shore or an area
     label: str  # such as "sink defender 4"
     points: list[tuple[int, int]]  # from where it was planned to the destination; may be empty
 
@@ -51,7 +54,8 @@ class Mind:
     """Why a boat goes where it goes.
 
     Its influence map at a frame is a sum over the flag and every boat afloat: the entity's weight
-    times the entity's footprint, centred on the entity's cell and clipped to the sea.
+    times the entity's footprint, centred on the entity's cell and clipped to the sea. To that
+    are added the shore's weight times (1 − gap / reach), within reach, and the cell's area's.
     """
 
     plan: str  # the whole game in words, such as "sink defender 4, then the flag"
@@ -78,6 +82,7 @@ class Entity:
     health: list[float]
     target: list[int]  # the entity that it fires at
     mind: Mind | None  # None for what never moves
+    role: str = ""  # such as "leader, group 2"
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,17 @@ class Event:
     kind: Literal["sunk", "captured"]
     entity: int  # the boat that sank, or that took the flag
     text: str
+
+
+@dataclass(frozen=True)
+class NamedTactic:
+    """Something that a side did, by a rule of the game's."""
+
+    name: str  # such as "decoy"
+    side: int
+    boats: list[int]  # those that took part
+    time: float  # when it began
+    text: str  # such as "boat 2 draws the fire of defender 4 from boat 1"
 
 
 @dataclass(frozen=True)
@@ -106,3 +122,19 @@ class Replay:
     footprints: list[list[tuple[int, int, float]]]  # each lists (x offset, y offset, share)
     entities: list[Entity]
     events: list[Event]
+    tactics: list[NamedTactic] = field(default_factory=list)
+    shore_gaps: list[float] | None = None  # by cell, where there is land: 0 beside it
+    # Across and down. Cell (x, y) is in column x × across // width, and row y × down // height.
+    areas: tuple[int, int] | None = None
+
+    @property
+    def captor(self) -> int | None:
+        return next((event.entity for event in self.events if event.kind == "captured"), None)
+
+    @property
+    def plan(self) -> dict[str, str]:
+        return {entity.name: entity.mind.plan for entity in self.entities if entity.mind}
+
+    @property
+    def named(self) -> dict[str, str]:
+        return {tactic.name: tactic.text for tactic in self.tactics}

@@ -36,6 +36,12 @@ Jitter = Annotated[
     float | None,
     typer.Option(metavar="CELLS", help="Move each start by up to this much.  [default: 1]"),
 ]
+Budget = Annotated[
+    int | None, typer.Option(metavar="N", help="The budget.  [default: the game's own]")
+]
+RunFolder = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="[default: a new folder under runs/]")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -53,13 +59,9 @@ def evolve(
     method: Annotated[
         str, typer.Option(metavar="NAME", help="See `searoom list`; or yours, as module:function.")
     ] = "default",
-    games: Annotated[
-        int | None, typer.Option(metavar="N", help="The budget.  [default: the game's own]")
-    ] = None,
+    games: Budget = None,
     seed: Seed = 0,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="[default: a new folder under runs/]")
-    ] = None,
+    out: RunFolder = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A method's setting.")
     ] = None,
@@ -188,6 +190,51 @@ def report(
     with running():
         result = searoom.report(*run, out=out)
     printing.say(f"Wrote {result.page} and {result.table}")
+
+
+@app.command()
+def explore(
+    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help=SCENARIO_HELP)],
+    games: Budget = None,
+    seed: Seed = 0,
+    jitter: Jitter = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="PLAYER", help="The defenders' player, if they move.")
+    ] = None,
+    out: RunFolder = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Find the different ways through a defence."""
+    with running():
+        result = searoom.explore(
+            scenario,
+            games=games,
+            seed=seed,
+            jitter=jitter,
+            against=against,
+            out=out,
+            workers=workers,
+        )
+    (printing.show_json if as_json else printing.show_exploration)(result)
+
+
+@app.command()
+def reproduce(
+    paper: Annotated[str, typer.Argument(metavar="PAPER", help="tactics or strategy.")],
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Run every step, on too few games to judge by.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="[default: reproductions/PAPER]")
+    ] = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Run a paper's experiments, and judge its claims."""
+    with running():
+        result = searoom.reproduce(paper, quick=quick, out=out, workers=workers)
+    (printing.show_json if as_json else printing.show_reproduction)(result)
 
 
 def _key_values(pairs: list[str]) -> dict[str, str]:

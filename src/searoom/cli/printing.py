@@ -9,10 +9,12 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
+    from searoom.analysis.gallery import Exploration
     from searoom.analysis.standings import Standings
     from searoom.analysis.summary import Verdict
     from searoom.experiments.evolving import RunResult
     from searoom.experiments.matching import MatchResult
+    from searoom.experiments.reproducing import Reproduction
     from searoom.experiments.tuning import TuneResult
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -46,9 +48,12 @@ def show_run(result: RunResult) -> None:
     say(f"\nWatch it:  {result.run / 'replay.html'}\nCurves:    {result.run / 'report.html'}")
 
 
-def show_resumed(result: RunResult | TuneResult) -> None:
+def show_resumed(result: RunResult | TuneResult | Exploration) -> None:
+    from searoom.analysis.gallery import Exploration
     from searoom.experiments.tuning import TuneResult
 
+    if isinstance(result, Exploration):
+        return show_exploration(result)
     if not isinstance(result, TuneResult):
         return show_run(result)
     say(f"Tuned in {result.games:,} games. On fresh seeds: {result.score}")
@@ -70,7 +75,7 @@ def _show_verdict(verdict: Verdict) -> None:
         as_written = "wins" if verdict.wins_as_written else "loses"
         say(f"From the starts as written, the champion {as_written}.")
     say("\nThe plan, read from the replay's game")
-    for name, words in verdict.plan.items():
+    for name, words in (verdict.tactics | verdict.plan).items():
         say(f"  {name}: {words}")
 
 
@@ -89,6 +94,23 @@ def show_match(result: MatchResult) -> None:
         say(f"  mean {name.replace('_', ' ')}: {first:,.1f} to {second:,.1f}")
     if result.replay:
         say(f"Watch it:  {result.replay}")
+
+
+def show_exploration(result: Exploration) -> None:
+    say(f"{result.scenario}: {result.summary}")
+    if result.tactics:
+        say(f"\nWins in {result.fresh_games:,} fresh games, with jitter {result.jitter:g}")
+    for tactic in result.tactics:
+        say(f"  {tactic.win_rate:6.1%}  {tactic.player}  {tactic.name}")
+    say(f"\nGallery:  {result.page}")
+
+
+def show_reproduction(result: Reproduction) -> None:
+    for claim in result.claims:
+        say(f"{claim.verdict:7} {claim.claim}\n        {claim.measured}")
+    if result.quick:
+        say("\nA quick run has too few games for these verdicts to mean anything.")
+    say(f"\nFigures and data:  {result.page}")
 
 
 def show_standings(result: Standings) -> None:

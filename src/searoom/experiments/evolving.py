@@ -137,6 +137,15 @@ def stored_experiment(
     store: RunStore, method: OwnMethod | None, against: Sequence[PlayerLike] | None
 ) -> Experiment:
     """`method` and `against` stand in for a user's code that cannot be imported."""
+    facts, (games, rivals) = store.facts(), stored_games(store, against)
+    recipe = Recipe.stored(facts["method"], method, store.folder)
+    return Experiment(games, recipe, facts["settings"], facts["seed"], rivals)
+
+
+def stored_games(
+    store: RunStore, against: Sequence[PlayerLike] | None
+) -> tuple[list[Game], list[Contender]]:
+    """Return a run's scenarios, and the players that it trains against."""
     facts = store.facts()
     games = [load_scenario(scenario, store.path) for scenario in facts["scenarios"]]
     if facts["rules"] != games[0].rules_version:
@@ -151,8 +160,7 @@ def stored_experiment(
         rivals = _rivals(games[0], against)
         if [rival.stored() for rival in rivals] != facts["rivals"]:
             raise InputError(f"against: {store.folder} was begun with other players.")
-    recipe = Recipe.stored(facts["method"], method, store.folder)
-    return Experiment(games, recipe, facts["settings"], facts["seed"], rivals)
+    return games, rivals
 
 
 def resume_evolving(

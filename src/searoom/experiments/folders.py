@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from searoom.errors import InputError, StorageError
@@ -13,14 +14,16 @@ REPLAY = "replay.html"
 REPORT = "report.html"
 CURVES = "report.csv"
 BENCHMARKS = "benchmarks.csv"
+GALLERY = "gallery.html"
+TACTICS = "tactics"
+RUN_FILES = CHAMPION, REPLAY, REPORT, CURVES, BENCHMARKS
 
 
-def run_folder(out: PathLike | None, subject: PathLike) -> Path:
+def run_folder(out: PathLike | None, subject: PathLike, written: Sequence[str] = RUN_FILES) -> Path:
     """Return `out`, or else a new folder under `runs/` named for `subject`."""
     if out is None:
         return _new_folder(Path("runs", Path(subject).stem.strip()))
     folder = Path(out)
-    written = CHAMPION, REPLAY, REPORT, CURVES, BENCHMARKS
     taken = [name for name in written if os.path.lexists(folder / name)]
     # Where there is a store, it gives the better message.
     if taken and not os.path.lexists(folder / FILE_NAME):

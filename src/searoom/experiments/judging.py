@@ -63,7 +63,7 @@ class Jury:
         on_built_in = {name: final[name] for name in self._contests(self._champion, built_in, 0)}
         history.append(Checkpoint.of(max(self._lineage), _pooled(on_built_in)))
         replay = self._hardest_replay(final)
-        verdict = Verdict(self._jitter, rates, self._plan(replay), history, None, self._ancestry())
+        verdict = Verdict(self._jitter, rates, *self._plan(replay), history, None, self._ancestry())
         return verdict, replay
 
     def _judge_alone(self, built_in: Sequence[Contender]) -> tuple[Verdict, Replay | RtsReplay]:
@@ -79,7 +79,7 @@ class Jury:
         has_won = self._play("the champion", {0: as_written})[0].ends[0] == 1
         replay = typical_replay(final["champion"])
         rates = {name: tally.win_rate for name, tally in final.items()}
-        return Verdict(self._jitter, rates, self._plan(replay), history, has_won, None), replay
+        return Verdict(self._jitter, rates, *self._plan(replay), history, has_won, None), replay
 
     def _contests(
         self, player: Contender, opponents: Sequence[Contender], games: int
@@ -115,11 +115,11 @@ class Jury:
             return typical_replay(self._play("the champions", {0: both})[0])
         return typical_replay(min(final.values(), key=lambda tally: tally.score.rate))
 
-    def _plan(self, replay: Replay | RtsReplay) -> dict[str, str]:
+    def _plan(self, replay: Replay | RtsReplay) -> tuple[dict[str, str], dict[str, str]]:
         if isinstance(replay, Replay):
-            return {entity.name: entity.mind.plan for entity in replay.entities if entity.mind}
+            return replay.plan, replay.named
         assert self._champion.document is not None
-        return self._game.describe(side_of(self._champion.document, 0, "champion"))
+        return self._game.describe(side_of(self._champion.document, 0, "champion")), {}
 
     def _series(self, players: Sequence[Contender], seats: Sequence[int], games: int) -> Series:
         return Series.of(self._games, players, seats, (games, self._seed, self._jitter))

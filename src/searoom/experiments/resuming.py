@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from searoom.analysis.gallery import Exploration
 from searoom.errors import InputError
 from searoom.experiments.arguments import PathLike, checked_games
 from searoom.experiments.evolving import RunResult, resume_evolving, stored_experiment
+from searoom.experiments.exploring import resume_exploring
 from searoom.experiments.players import PlayerLike
 from searoom.experiments.plugins import OwnMethod
 from searoom.experiments.progress import Listener
@@ -25,8 +27,8 @@ def resume(
     score: Score | None = None,
     method: OwnMethod | None = None,
     against: Sequence[PlayerLike] | None = None,
-) -> RunResult | TuneResult:
-    """Finish an interrupted run of `evolve` or `tune`, or extend one to a total of `games` games.
+) -> RunResult | TuneResult | Exploration:
+    """Finish an interrupted run of `evolve`, `explore` or `tune`, or extend one to `games` games.
 
     Give `score`, `method` or `against` again if it was code of yours that is not in a file in the
     current folder.
@@ -48,5 +50,7 @@ def resume(
             )
         if facts["kind"] == "tune":
             return resume_tuning(store, score, method, workers, scheduler, progress)
+        if facts["kind"] == "explore":
+            return resume_exploring(store, against, workers, scheduler, progress)
         experiment = stored_experiment(store, method, against)
         return resume_evolving(experiment, store, workers, scheduler, progress)

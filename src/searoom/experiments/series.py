@@ -150,10 +150,18 @@ def tallies(
     return counts
 
 
+def outcomes_of(series: Series, workers: Workers) -> Outcomes:
+    return np.concatenate([part for _, part in in_order(workers, _jobs([series], workers))])
+
+
+def replay_of(series: Series, number: int) -> Replay | RtsReplay:
+    game, entrants, _ = series.tables[number % len(series.tables)]
+    return game.record(entrants, int(game_seeds(series.seed, "match", number, 1)[0]), series.jitter)
+
+
 def typical_replay(tally: Tally) -> Replay | RtsReplay:
     series, number = tally.series, tally.typical_game
     game, entrants, seat = series.tables[number % len(series.tables)]
-    seed = int(game_seeds(series.seed, "match", number, 1)[0])
     starts = f"moved by up to {series.jitter:g} cell{'' if series.jitter == 1 else 's'}"
     keeps_seat = all(table.seat == seat for table in series.tables)
     counted = game.sides[seat] if keeps_seat else f"the {entrants[seat].label}"
@@ -162,4 +170,4 @@ def typical_replay(tally: Tally) -> Replay | RtsReplay:
         f"{starts if series.jitter else 'as written'} (seed {series.seed}). "
         f"{counted.capitalize()} won {tally.ends[0]:,}."
     )
-    return dataclasses.replace(game.record(entrants, seed, series.jitter), caption=caption)
+    return dataclasses.replace(replay_of(series, number), caption=caption)

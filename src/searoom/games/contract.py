@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from searoom.arena.match import Entrant, Outcomes
 from searoom.arena.replay import Replay
 from searoom.arena.rts_replay import RtsReplay
+from searoom.evolution.illumination import Niches
 from searoom.evolution.method import Floats, Genomes, Matches, Method
 from searoom.evolution.problem import Problem
 
@@ -82,6 +83,9 @@ class Game(Protocol):
         """Return the genes and the default method's fitness."""
 
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training: ...
+
+    def niches(self) -> Niches | None:
+        """Return what `explore` searches, if the game has a defence to get through."""
 
     def play(
         self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float

@@ -72,7 +72,7 @@ def test_boats_plan_for_the_lowest_cell_exactly_when_the_paper_says(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_route_is_the_cheapest_over_the_map(seed):
     game, (weights,) = random_stage(seed, land=True)
-    weights[0, -1] = -50
+    weights[0, game.scenario.boat_count] = -50
     match = start(game, weights)
     match.advance(0)
     cost = 10 + np.maximum(influence_map(match, 0), 0)

@@ -11,7 +11,7 @@ from staging import entrant, stage
 
 
 def results(*rows):
-    return np.array(list(rows), record_dtype(Result))
+    return np.array([(*row, 0, 0, 0) for row in rows], record_dtype(Result))
 
 
 def prepared(game, method, settings, seed=0):

@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 
+from searoom.analysis import tracks
+from searoom.sea.chart import water_grid
+
 from staging import entrant, influence_map, random_stage, stage, start, ticks
 
 
@@ -8,23 +11,9 @@ def at(track, frame):
     return track[min(frame, len(track) - 1)]
 
 
-def map_from_replay(replay, boat, frame):
-    (width, height), mind = replay.size, replay.entities[boat].mind
-    values = np.zeros((height, width))
-    for entity, weight, shape in zip(
-        replay.entities, mind.weights[0].values, mind.footprints, strict=True
-    ):
-        row, column = divmod(at(entity.cell, frame), width)
-        present = entity.kind == "flag" or at(entity.health, frame) > 0
-        for across, down, share in replay.footprints[shape] if present else ():
-            if 0 <= row + down < height and 0 <= column + across < width:
-                values[row + down, column + across] += weight * share
-    return values
-
-
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_replay_holds_the_game_and_the_very_maps_that_steered_it(seed):
-    game, weights = random_stage(seed, moves=seed % 2 == 1)
+    game, weights = random_stage(seed, moves=seed % 2 == 1, land=seed > 5, ground=seed > 3)
     replay = game.record([entrant(rows) for rows in weights], 7, 1)
     match = start(game, *weights, seed=7, jitter=1)
     for frame, boats in enumerate(ticks(match), start=1):
@@ -33,7 +22,9 @@ def test_a_replay_holds_the_game_and_the_very_maps_that_steered_it(seed):
         ]
         assert np.abs(np.array(shown) - boats[["x", "y", "health"]].tolist()).max() <= 0.001
         if boats[0].afloat and frame % 10 == 0:
-            assert np.array_equal(map_from_replay(replay, 0, frame), influence_map(match, 0))
+            error = tracks.influence_map(replay, 0, frame) - influence_map(match, 0)
+            is_reachable = water_grid(game.rules.chart) & (influence_map(match, 0) < 10**5)
+            assert np.abs(error[is_reachable]).max() <= (0.1 if replay.land else 0)
     assert (replay.winner, replay.times[-1]) == match.outcome[["winner", "seconds"]][0].tolist()
 
 

@@ -86,7 +86,7 @@ def test_a_scenario_turned_to_the_other_corner_plays_the_same():
             attackers, defenders = (turn(random.uniform(0, 31, (5, 2))).tolist() for _ in "ab")
             game = stage(attackers, defenders, flag=turn(np.array([29, 2])).tolist())
             weights = 25 * random.integers(-2, 3, (5, 11))  # few values, so that ties abound
-            results.append(game.play([entrant(weights)], SEEDS[:1], 0)[0].tolist())
+            results.append(game.play([entrant(weights)], SEEDS[:1], 0)[0].tolist()[:7])
         return np.array(results)
 
     assert outcomes(lambda p: p) == pytest.approx(outcomes(lambda p: 31 - p), abs=1e-6)

@@ -1,5 +1,6 @@
 """The flag game behind the contract that every game keeps."""
 
+import dataclasses
 import functools
 import threading
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,8 @@ from searoom._kernel import columns, new_records
 from searoom.arena.match import Entrant, Outcomes, play
 from searoom.arena.replay import Replay
 from searoom.errors import InputError
-from searoom.evolution.method import Floats, Genomes, Matches
+from searoom.evolution.illumination import Niches
+from searoom.evolution.method import Floats, Genomes, Lineup, Matches
 from searoom.evolution.problem import Problem
 from searoom.games.contract import Rivals, Training
 from searoom.games.flag import methods, tactic
@@ -103,6 +105,9 @@ class FlagGame:
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
         return methods.prepare(method, settings, self.scenario, problem)
 
+    def niches(self) -> Niches:
+        return methods.niches(self.scenario)
+
     def score(self, outcomes: Outcomes, seat: int) -> Floats:
         rewards = Rewards(**self.scenario.paper.model_dump())
         return paper_fitness(self.scenario, rewards, seat, outcomes)
@@ -111,6 +116,11 @@ class FlagGame:
         return {}
 
     def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
+        lineups = (
+            Lineup(tactic.with_group_maps(genomes, self.scenario, seat), places)
+            for seat, (genomes, places) in enumerate(matches.lineups)
+        )
+        matches = dataclasses.replace(matches, lineups=tuple(lineups))
         if self.seats == 1:
             return self._play_tactics(*matches.lineups[0], matches.seeds, jitter)
         standing = [_standing_orders(entrants) for entrants in rivals]
@@ -132,13 +142,13 @@ class FlagGame:
             return self._play_tactics(weights, np.zeros(len(seeds), np.int64), seeds, jitter)
         outcomes = []
         for seed in seeds.tolist():
-            match = FlagMatch(self._battle(), seed, jitter)
+            match = FlagMatch(self._battle(), self.scenario, seed, jitter)
             play(match, entrants)
             outcomes.append(match.outcome)
         return np.concatenate(outcomes)
 
     def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> Replay:
-        match = FlagMatch(self._battle(), seed, jitter)
+        match = FlagMatch(self._battle(), self.scenario, seed, jitter)
         recorder = Recorder(match.battle)
         play(match, entrants, recorder.watch)
         return build_replay(recorder, self.scenario, [entrant.label for entrant in entrants])
@@ -159,7 +169,8 @@ class FlagGame:
 
     def _battle(self) -> Battle:
         if not hasattr(self._per_thread, "battle"):
-            self._per_thread.battle = new_battle(self.rules, self.scenario.mover_count)
+            shape = self.scenario.mover_count, self.scenario.column_count
+            self._per_thread.battle = new_battle(self.rules, *shape)
         battle: Battle = self._per_thread.battle
         return battle
 

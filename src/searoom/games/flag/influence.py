@@ -1,6 +1,7 @@
 """Each boat's influence map (the tactics paper, III.B).
 
 An enemy adds v − d·v/r out to its firing range r; a friend or the flag adds v to its one cell.
+Under those lie the shore and the group's areas (section V), which never change in a game.
 Maps are updated in place when an entity changes cell or sinks, never rebuilt during a game.
 """
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._kernel import kernel, large_kernel
-from searoom.games.flag.state import BLOCK, NOWHERE, UNIT, Battle, Boat
+from searoom.games.flag.state import AREA, BLOCK, NOWHERE, REACH_STEPS, SHORE, UNIT, Battle, Boat
 from searoom.sea.weapons import NOBODY
 from searoom.spatial._bits import lowest_bit, unsigned
 from searoom.spatial._sight import centre_of, node_at
@@ -37,11 +38,41 @@ def draw_maps(battle: Battle) -> None:
             values[node] = 0 if waters[node] == own_water else UNREACHABLE
         for block in range(len(lows)):
             lows[block] = 0
+        if battle.weights.shape[1] > flag + 1:
+            lay_ground(battle, mover)
         add_mark(values, lows, flag_node(battle), int(battle.weights[mover, flag]))
         battle.boats[mover].stale = True
     for entity in range(len(battle.boats)):
         if battle.boats[entity].afloat:
             stamp(battle, entity, 1)
+
+
+@large_kernel
+def lay_ground(battle: Battle, mover: int) -> None:
+    values, floor = battle.maps[mover], 0
+    for node in range(len(battle.rules.cells)):
+        if values[node] == 0:
+            values[node] = shore_part(battle, mover, node) + area_part(battle, mover, node)
+            floor = min(floor, int(values[node]))
+    battle.boats[mover].floor = floor
+    for block in range(battle.lows.shape[1]):
+        battle.lows[mover, block] = UNKNOWN
+
+
+@kernel
+def shore_part(battle: Battle, mover: int, node: int) -> int:
+    """The shore fades as an enemy does, from the cells beside land out to the boat's reach."""
+    if not battle.rules.chart.has_land:
+        return 0
+    column, gap = len(battle.boats) + SHORE, REACH_STEPS * battle.rules.cells[node].shore_gap
+    reach = abs(int(battle.weights[mover, column + 1]))
+    return int(battle.weights[mover, column]) * int(UNIT * (1 - gap / reach)) if gap < reach else 0
+
+
+@kernel
+def area_part(battle: Battle, mover: int, node: int) -> int:
+    column = battle.rules.cells[node].area_column
+    return UNIT * int(battle.weights[mover, column]) if column else 0
 
 
 @kernel
@@ -151,12 +182,15 @@ def remoteness(node: int, x: float, y: float, start: Boat, stride: int) -> float
 
 @kernel
 def strongest_pull(battle: Battle, mover: int, node: int) -> int:
-    """Return the entity that lowers `node` most on a boat's map; of equals, the first listed."""
+    """Return what lowers `node` most on a boat's map; of equals, the first listed."""
     strongest, least = NOBODY, 0
     for entity in range(len(battle.boats) + 1):
         part = int(battle.weights[mover, entity]) * share_at(battle, mover, entity, node)
         if part < least:
             strongest, least = entity, part
+    shore, area = shore_part(battle, mover, node), area_part(battle, mover, node)
+    if min(shore, area) < least:
+        return len(battle.boats) + (SHORE if shore <= area else AREA)
     return strongest
 
 

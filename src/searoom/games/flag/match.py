@@ -6,6 +6,7 @@ from searoom._kernel import columns, new_records, record_dtype
 from searoom.arena.match import Orders, Outcomes
 from searoom.arena.view import Entity, View, player_seed
 from searoom.games.flag.rules import Result, advance, begin
+from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import DEFENDERS, UNDECIDED, Battle
 from searoom.games.flag.tactic import checked_orders
 from searoom.sea.chart import water_grid
@@ -17,8 +18,8 @@ KINDS = ("boat", "flag")
 class FlagMatch:
     decision_ticks = TICKS_PER_SECOND
 
-    def __init__(self, battle: Battle, seed: int, jitter: float) -> None:
-        self.battle = battle
+    def __init__(self, battle: Battle, scenario: Scenario, seed: int, jitter: float) -> None:
+        self.battle, self._scenario = battle, scenario
         self.seed = seed
         self._orders = np.zeros_like(battle.weights)
         self._result = new_records(Result, 1)
@@ -57,7 +58,7 @@ class FlagMatch:
     def give(self, seat: int, orders: Orders) -> None:
         split = self.battle.rules.attackers
         rows = self._orders[split:] if seat == DEFENDERS else self._orders[:split]
-        rows[:] = checked_orders(orders, *rows.shape)
+        rows[:] = checked_orders(orders, self._scenario, seat)
 
     def advance(self, ticks: int) -> None:
         advance(self.battle, self._orders, ticks, self._result[0])

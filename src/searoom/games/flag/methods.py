@@ -1,6 +1,7 @@
 """The flag game's genes and its methods, for attackers alone or for both sides."""
 
 import functools
+import operator
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ from searoom.evolution.generational import (
     random_search,
     two_populations,
 )
+from searoom.evolution.illumination import Niches, Trait
 from searoom.evolution.league import League, LeagueSettings, Variation
 from searoom.evolution.method import Genomes, Measures
 from searoom.evolution.problem import Problem, Space
@@ -37,6 +39,8 @@ DESCRIPTIONS = {
     "random": "Random search.",
 }
 MAX_GENES_HELD = 2**25
+# The sea is cut into this many parts on each axis, to tell where the line is crossed.
+PLACES = 8
 
 Jitter = Annotated[Number, Field(ge=0, le=MAX_SIDE)]
 
@@ -75,7 +79,7 @@ _SETTINGS: dict[int, dict[str, type[Settings]]] = {
 
 def gene_tables(scenario: Scenario) -> list[GeneTable]:
     boats = [len(scenario.fleet(seat).at) for seat in range(1 + scenario.defenders.moves)]
-    return [GeneTable(rows, scenario.boat_count + 1, -MAX_WEIGHT, MAX_WEIGHT) for rows in boats]
+    return [GeneTable(rows, scenario.column_count, -MAX_WEIGHT, MAX_WEIGHT) for rows in boats]
 
 
 def new_problem(scenario: Scenario, seed: int, rivals: int) -> Problem:
@@ -107,22 +111,19 @@ def prepare(
         max(g.rows for g in genes),
         genes[0],
     )
-    script = _script(method, chosen, genes, problem)
+    script = _script(method, chosen, scenario, problem)
     search = Scripted(script, problem.measures[0].fitness, problem.seats)
     return Training(search, chosen.model_dump(), chosen.jitter)
 
 
-def _script(method: str, settings: Settings, genes: list[GeneTable], problem: Problem) -> Script:
-    measures, seed = problem.measures[0], problem.seed
+def _script(method: str, settings: Settings, scenario: Scenario, problem: Problem) -> Script:
+    genes, measures, seed = gene_tables(scenario), problem.measures[0], problem.seed
     match settings:
         case DefaultSettings():
-            variation = Variation(
-                functools.partial(founders, genes[0], 0), functools.partial(children, genes[0])
-            )
-            return League(variation, measures, settings, seed).script()
+            return League(variation(scenario), measures, settings, seed).script()
         case DuelSettings():
             sides = range(problem.seats)
-            breeders = [functools.partial(_breeder, method, settings, genes, n) for n in sides]
+            breeders = [functools.partial(_breeder, method, settings, scenario, n) for n in sides]
             return Search(problem, breeders, settings).script()
         case PaperDuelSettings():
             return two_populations(problem, genes, settings)
@@ -134,7 +135,7 @@ def _script(method: str, settings: Settings, genes: list[GeneTable], problem: Pr
 def _breeder(
     method: str,
     settings: DuelSettings,
-    genes: list[GeneTable],
+    scenario: Scenario,
     side: int,
     space: Space,
     random: np.random.Generator,
@@ -144,9 +145,9 @@ def _breeder(
         return Lottery(*terms)
     return Genetic(
         *terms,
-        founders=functools.partial(founders, genes[side], side * genes[0].rows),
+        founders=functools.partial(founders, scenario, side),
         crossover=exchange_rows,
-        mutation=functools.partial(mutate_teams, genes=genes[side]),
+        mutation=functools.partial(mutate_teams, genes=gene_tables(scenario)[side]),
     )
 
 
@@ -158,23 +159,58 @@ def _check_size(genomes: int, rows: int, genes: GeneTable) -> None:
         )
 
 
-def founders(genes: GeneTable, own: int, random: np.random.Generator, count: int) -> Genomes:
+def niches(scenario: Scenario) -> Niches:
+    """Tell tactics apart by where they cross the line, the boats they lose, and their time."""
+    boats, (width, height) = len(scenario.attackers.at), scenario.size or (0, 0)
+    across, down = (
+        # The first bin is for those that never cross.
+        Trait(operator.itemgetter(field), -0.5 - side / PLACES, side - 0.5, PLACES + 1)
+        for field, side in (("crossing_x", width), ("crossing_y", height))
+    )
+    lost = Trait(
+        lambda outcomes: boats - outcomes["attackers_left"], -0.5, boats + 0.5, min(boats + 1, 6)
+    )
+    time = Trait(operator.itemgetter("seconds"), 0, scenario.time_limit, 5)
+    traits = {"crossing_x": across, "crossing_y": down, "boats_lost": lost, "seconds": time}
+    return Niches(variation(scenario), traits)
+
+
+def variation(scenario: Scenario) -> Variation:
+    """Return how the attackers' genomes are made."""
+    genes = gene_tables(scenario)[0]
+    return Variation(functools.partial(founders, scenario, 0), functools.partial(children, genes))
+
+
+def founders(scenario: Scenario, seat: int, random: np.random.Generator, count: int) -> Genomes:
     """Start all boats of a team alike: drawn to the flag, and minding about half the enemies.
 
     Most teams are also drawn to one boat, and half shun one. That is the seed of a rally: all
     gather on the first, and set off together when the second arrives and cancels its pull.
-    `own` is the column of the team's first boat.
     """
-    row = genes.draw(random, count, genes.columns)
+    genes, own = gene_tables(scenario)[seat], seat * len(scenario.attackers.at)
+    row = genes.draw(random, count, scenario.boat_count + 1)
     row = np.where(random.random(row.shape) < 0.6, np.abs(row), row)
     row[random.random(row.shape) < 0.5] = 0
     row[:, own : own + genes.rows] = 0
     for share, low, high in ((0.5, 1, MAX_WEIGHT), (0.7, -MAX_WEIGHT, -20)):
-        teams = np.flatnonzero(random.random(count) < share)
-        boats = own + random.integers(genes.rows, size=len(teams))
-        row[teams, boats] = random.integers(low, high, len(teams), endpoint=True)
+        chosen = np.flatnonzero(random.random(count) < share)
+        boats = own + random.integers(genes.rows, size=len(chosen))
+        row[chosen, boats] = random.integers(low, high, len(chosen), endpoint=True)
     row[:, -1] = random.integers(-40, -5, count, endpoint=True)
-    return row[:, None].repeat(genes.rows, axis=1)
+    teams = np.zeros((count, genes.rows, genes.columns), np.int8)
+    teams[:, :, : row.shape[1]] = row[:, None]
+    if scenario.land:
+        shore = _mild(random, (count, 1), 0.5), random.integers(MAX_WEIGHT, size=(count, 1))
+        teams[:, :, scenario.shore_columns] = np.stack(shore, axis=-1)
+    if scenario.has_groups:
+        areas = teams[:, :, scenario.area_columns]
+        areas[:] = _mild(random, areas.shape, 0.2) * (random.random((count, 1, 1)) < 0.5)
+    return teams
+
+
+def _mild(random: np.random.Generator, shape: tuple[int, ...], share: float) -> Genomes:
+    """Return weights that bend a route, but seldom outdo the flag. All but `share` are 0."""
+    return random.integers(-12, 20, shape, endpoint=True) * (random.random(shape) < share)
 
 
 def children(

@@ -16,7 +16,7 @@ from searoom.spatial._sight import centre_of
 
 # The paper's 300 units.
 REPLAN_DISTANCE = 3.0
-# A cell costs this plus its value, if that is positive: A* cannot take negative costs.
+# A cell costs this plus what its value has above the boat's floor: A* takes no negative costs.
 OPEN_WATER_COST = 10.0
 # A boat steers for the first waypoint beyond this distance, which smooths the grid's zigzag.
 LOOKAHEAD = 1.5
@@ -57,9 +57,9 @@ def plan(battle: Battle, mover: int) -> None:
     boat.objective = strongest_pull(battle, mover, boat.destination)
     boat.destination_x, boat.destination_y = centre_of(boat.destination, stride)
     values, ends = battle.maps[mover], (boat.node, boat.destination)
-    boat.route_length = walk_straight(values, stride, ends, 0, UNREACHABLE // 2, route)
+    boat.route_length = walk_straight(values, stride, ends, boat.floor, UNREACHABLE // 2, route)
     if boat.route_length == 0:
-        price_cells(values, battle.search.cost)
+        price_cells(values, np.int32(boat.floor), battle.search.cost)
         boat.route_length = find_route(battle.search, *ends, OPEN_WATER_COST, route)
     # The first node is where the boat is, so a route of one is already sailed.
     boat.waypoint = 1
@@ -67,26 +67,31 @@ def plan(battle: Battle, mover: int) -> None:
 
 
 @large_kernel
-def price_cells(values: NDArray[np.int32], cost: NDArray[np.float64]) -> None:
+def price_cells(values: NDArray[np.int32], floor: np.int32, cost: NDArray[np.float64]) -> None:
     for node in range(len(cost)):
-        price = OPEN_WATER_COST + max(values[node], np.int32(0)) * (1.0 / UNIT)
+        price = OPEN_WATER_COST + (max(values[node], floor) - floor) * (1.0 / UNIT)
         cost[node] = price if values[node] < UNREACHABLE // 2 else math.inf
 
 
 @kernel
 def follow_route(boat: Boat, route: NDArray[np.int32], chart: Chart, flag: int) -> None:
-    """Set heading and speed for this tick. A boat brakes for any destination but the flag."""
+    """Set heading and speed for this tick. A boat brakes for any destination but the flag.
+
+    One that is adrift (IV.D) brakes for none: it sails the rest of its route, and then coasts.
+    """
     if boat.waypoint >= boat.route_length:
-        brake(boat)
+        if not boat.adrift:
+            brake(boat)
         return
     pass_waypoints(boat, route, chart)
     left = gap_to(boat, boat.destination_x, boat.destination_y)
     arrival = max(ARRIVAL_RADIUS, boat.speed)
     if boat.waypoint == boat.route_length - 1 and left <= arrival * arrival:
         boat.waypoint += 1
-        brake(boat)
+        if not boat.adrift:
+            brake(boat)
         return
-    has_room = boat.objective == flag or can_stop_within(boat, left)
+    has_room = boat.adrift or boat.objective == flag or can_stop_within(boat, left)
     steer(boat, boat.waypoint_x - boat.x, boat.waypoint_y - boat.y, has_room)
 
 

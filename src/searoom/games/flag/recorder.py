@@ -70,7 +70,8 @@ class Recorder:
 
     def cast(self, names: list[str]) -> Cast:
         captor = int(self.battle.status[0].captor)
-        return Cast(names, self._boats["side"].tolist(), self.sunk_at, captor, self.ticks[-1])
+        sides, leader = self._boats["side"].tolist(), self.battle.rules.leader
+        return Cast(names, sides, self.sunk_at, captor, self.ticks[-1], leader)
 
     def voyage(self, mover: int) -> Voyage:
         *earlier, last = self._legs[mover]

@@ -1,17 +1,31 @@
 """Turn a recorded flag game into a Replay."""
 
-from collections.abc import Sequence
+import itertools
+import operator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.replay import Entity, Event, Mind, Replay, Route, Side, Weights, track
+from searoom.arena.replay import (
+    Entity,
+    Event,
+    Mind,
+    NamedTactic,
+    Replay,
+    Route,
+    Side,
+    Weights,
+    track,
+)
+from searoom.games.flag.ground import shore_gaps
+from searoom.games.flag.naming import Log, name_tactics
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.scenario import Scenario
-from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, UNIT, Rules
+from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, REACH_STEPS, UNIT, Rules
 from searoom.games.flag.story import Cast, objective_label, plan_in_words
-from searoom.games.flag.tactic import SIDES
+from searoom.games.flag.tactic import MAX_REACH, SIDES
 from searoom.sea.hulls import TICKS_PER_SECOND
 from searoom.sea.weapons import NOBODY
 
@@ -22,7 +36,11 @@ ONE_CELL = 2
 def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str]) -> Replay:
     rules, cast = recorder.battle.rules, recorder.cast(scenario.entity_names())
     frames = np.stack(recorder.frames)
-    boats = [_boat(recorder, frames[:, n], n, cast) for n in range(scenario.boat_count)]
+    tactics = name_tactics(Log(frames, recorder.ticks, cast, rules))
+    boats = [
+        _boat(rules, frames[:, n], cast.names[n], _mind(recorder, scenario, n, cast, tactics), role)
+        for n, role in enumerate(_roles(scenario))
+    ]
     return Replay(
         title=scenario.name,
         caption="",
@@ -36,15 +54,29 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
         footprints=[*(_offsets(square) for square in rules.footprints), [(0, 0, 1.0)]],
         entities=[*boats, _flag(rules, cast)],
         events=_events(cast),
+        tactics=tactics,
+        shore_gaps=_shore_gaps(rules) if scenario.land else None,
+        areas=scenario.areas if scenario.has_groups else None,
     )
 
 
-def _boat(recorder: Recorder, frames: NDArray[Any], number: int, cast: Cast) -> Entity:
-    chart, start = recorder.battle.rules.chart, frames[0]
+def _shore_gaps(rules: Rules) -> list[float]:
+    gaps: list[float] = shore_gaps(rules.chart).clip(0, MAX_REACH).round(3).ravel().tolist()
+    return gaps
+
+
+def _roles(scenario: Scenario) -> Iterator[str]:
+    for fleet, leader in ((scenario.attackers, scenario.attackers.leader), (scenario.defenders, 0)):
+        for boat in range(1, len(fleet.at) + 1):
+            groups = [f"group {n}" for n, group in enumerate(fleet.groups, 1) if boat in group]
+            yield ", ".join(["leader"] * (boat == leader) + groups)
+
+
+def _boat(rules: Rules, frames: NDArray[Any], name: str, mind: Mind | None, role: str) -> Entity:
+    chart, start = rules.chart, frames[0]
     rows, places = np.divmod(frames["node"], chart.stride)
-    moves = number < len(recorder.routes)
     return Entity(
-        name=cast.names[number],
+        name=name,
         kind="boat",
         side=int(start["side"]),
         reach=float(start["reach"]),
@@ -57,32 +89,42 @@ def _boat(recorder: Recorder, frames: NDArray[Any], number: int, cast: Cast) -> 
         # Rounding must not sink a boat that has a sliver of health left.
         health=track(np.where(frames["afloat"], np.maximum(frames["health"], 0.001), 0)),
         target=track(frames["target"]),
-        mind=_mind(recorder, frames, number, cast) if moves else None,
+        mind=mind,
+        role=role,
     )
 
 
-def _mind(recorder: Recorder, frames: NDArray[Any], number: int, cast: Cast) -> Mind:
+def _mind(
+    recorder: Recorder, scenario: Scenario, number: int, cast: Cast, tactics: list[NamedTactic]
+) -> Mind | None:
+    if number >= scenario.mover_count:
+        return None
     stride, own_side = recorder.battle.rules.chart.stride, cast.sides[number]
     routes = [
         Route(
             frame,
-            objective,
+            objective if objective <= cast.flag else NOBODY,
             objective_label(number, objective, cast),
             [(node % stride - 1, node // stride - 1) for node in nodes.tolist()],
         )
         for frame, (objective, nodes) in recorder.routes[number].items()
     ]
-    weights: list[Weights] = []
-    for frame, table in recorder.weights.items():
-        if not weights or table[number].tolist() != weights[-1].values:
-            weights.append(Weights(frame, table[number].tolist()))
+    rows = ((frame, table[number].tolist()) for frame, table in recorder.weights.items())
+    changes = [next(run) for _, run in itertools.groupby(rows, operator.itemgetter(1))]
+    parts = ", ".join(tactic.name for tactic in tactics if number in tactic.boats)
     return Mind(
-        plan=plan_in_words(recorder.voyage(number), cast),
+        plan=plan_in_words(recorder.voyage(number), cast) + (f" [{parts}]" if parts else ""),
         footprints=[ONE_CELL if side == own_side else side for side in cast.sides] + [ONE_CELL],
-        weights=weights,
+        weights=[_weights(frame, row, scenario) for frame, row in changes],
         routes=routes,
-        waypoint=track(frames["waypoint"]),
+        waypoint=track(np.array([boats["waypoint"][number] for boats in recorder.frames])),
     )
+
+
+def _weights(frame: int, row: list[int], scenario: Scenario) -> Weights:
+    shore, reach = row[scenario.shore_columns] or (0, 0)
+    values, areas = row[: scenario.boat_count + 1], row[scenario.area_columns] or None
+    return Weights(frame, values, shore, abs(reach) / REACH_STEPS, areas)
 
 
 def _flag(rules: Rules, cast: Cast) -> Entity:
@@ -114,13 +156,18 @@ def _offsets(footprint: NDArray[np.int32]) -> list[tuple[int, int, float]]:
 
 def _events(cast: Cast) -> list[Event]:
     events = [
-        Event(tick / TICKS_PER_SECOND, "sunk", entity, f"{cast.names[entity]} sinks")
+        Event(tick / TICKS_PER_SECOND, "sunk", entity, _sinking(entity, cast))
         for entity, tick in cast.sunk_at.items()
     ]
     if cast.captor != NOBODY:
         text = f"{cast.names[cast.captor]} takes the flag"
         events.append(Event(cast.last_tick / TICKS_PER_SECOND, "captured", cast.captor, text))
     return events
+
+
+def _sinking(entity: int, cast: Cast) -> str:
+    loss = ", and the others drift without their leader" if entity == cast.leader else ""
+    return f"{cast.names[entity]} sinks{loss}"
 
 
 def _result(cast: Cast, rules: Rules) -> str:

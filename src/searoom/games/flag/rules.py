@@ -8,7 +8,14 @@ from numpy.typing import NDArray
 from searoom._kernel import Records, kernel, large_kernel
 from searoom.games.flag.influence import draw_maps, stamp
 from searoom.games.flag.navigation import follow_route, gap_to, reconsider, recover_from_shore
-from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, UNDECIDED, Battle
+from searoom.games.flag.state import (
+    ATTACKERS,
+    CAPTURE_RADIUS,
+    DEFENDERS,
+    NOWHERE,
+    UNDECIDED,
+    Battle,
+)
 from searoom.sea.chart import is_clear
 from searoom.sea.hulls import TICKS_PER_SECOND, sail
 from searoom.sea.jitter import jitter_start
@@ -20,7 +27,7 @@ from searoom.sea.weapons import (
     apply_damage,
     list_contacts,
 )
-from searoom.spatial._sight import node_at
+from searoom.spatial._sight import centre_of, node_at
 
 # Raised whenever the same scenario, players and seed would give another game.
 RULES_VERSION = 1
@@ -36,6 +43,9 @@ class Result:
     attacker_health: float  # summed over the side
     defender_health: float
     nearest: float  # how close an attacker came to the flag, in cells
+    crossing_x: float  # where that attacker crossed the line, or NOWHERE
+    crossing_y: float
+    leader_sunk: int
 
 
 @large_kernel
@@ -60,9 +70,9 @@ def begin(battle: Battle, seed: np.uint64, jitter: float) -> None:
         battle.boats[number] = battle.rules.starts[number]
         boat = battle.boats[number]
         jitter_start(boat, number, seed, jitter, chart)
-        boat.node = node_at(boat.x, boat.y, chart.stride)
+        boat.node = boat.crossing = node_at(boat.x, boat.y, chart.stride)
     status.tick, status.winner, status.captor = 0, UNDECIDED, NOBODY
-    status.nearest = math.inf
+    status.nearest, status.foremost = math.inf, 0
 
 
 @large_kernel
@@ -95,7 +105,7 @@ def advance_tick(battle: Battle) -> None:
     """All decide, then all move, then all fire lands at once, so that no side acts first."""
     for mover in range(len(battle.maps)):
         boat = battle.boats[mover]
-        if boat.afloat and (boat.stale or boat.must_plan):
+        if boat.afloat and (boat.stale or boat.must_plan) and not boat.adrift:
             reconsider(battle, mover)
     for mover in range(len(battle.maps)):
         if battle.boats[mover].afloat:
@@ -116,6 +126,8 @@ def move(battle: Battle, mover: int) -> None:
         stamp(battle, mover, -1)
         boat.node = node
         stamp(battle, mover, 1)
+        if not battle.rules.cells[boat.crossing].behind_line:
+            boat.crossing = node
 
 
 @kernel
@@ -139,6 +151,9 @@ def sink(battle: Battle, entity: int) -> None:
     stamp(battle, entity, -1)
     for mover in range(len(battle.maps)):
         battle.boats[mover].must_plan |= battle.boats[mover].objective == entity
+    if entity == battle.rules.leader:
+        for number in range(battle.rules.attackers):
+            battle.boats[number].adrift = True
 
 
 @kernel
@@ -151,10 +166,11 @@ def judge(battle: Battle) -> None:
         if boat.afloat:
             any_afloat = True
             gap = gap_to(boat, rules.flag_x, rules.flag_y)
-            status.nearest = min(status.nearest, gap)
+            if gap < status.nearest:
+                status.nearest, status.foremost = gap, number
             near = gap <= CAPTURE_RADIUS * CAPTURE_RADIUS
             if near and is_clear(rules.chart, boat.x, boat.y, rules.flag_x, rules.flag_y):
-                status.winner, status.captor = ATTACKERS, number
+                status.winner, status.captor, status.foremost = ATTACKERS, number, number
                 return
     if not any_afloat or status.tick == rules.ticks:
         status.winner = DEFENDERS
@@ -166,6 +182,11 @@ def tally(battle: Battle, result: Result) -> None:
     result.winner = status.winner
     result.seconds = status.tick / TICKS_PER_SECOND
     result.nearest = math.sqrt(status.nearest)
+    foremost = battle.boats[status.foremost]
+    result.crossing_x, result.crossing_y = centre_of(foremost.crossing, battle.rules.chart.stride)
+    if status.captor == NOBODY and not battle.rules.cells[foremost.crossing].behind_line:
+        result.crossing_x = result.crossing_y = NOWHERE
+    result.leader_sunk = int(foremost.adrift)
     result.attackers_left = result.defenders_left = 0
     result.attacker_health = result.defender_health = 0.0
     for boat in battle.boats:

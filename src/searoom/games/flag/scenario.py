@@ -1,5 +1,6 @@
 """The flag game's scenario file, and its limits."""
 
+import itertools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -15,10 +16,12 @@ from searoom.spatial.terrain import terrain_to_rows
 FORMAT = 1
 MAX_SIDE = 512
 MAX_BOATS = 200
+MAX_AREAS = 16  # on each axis
 # Every boat that moves has a map of the whole sea, in every worker.
 MAX_MAP_CELLS = 2**23
 
 Length = Annotated[Whole, Field(ge=2, le=MAX_SIDE)]
+AreaCount = Annotated[Whole, Field(ge=1, le=MAX_AREAS)]
 
 
 class Fleet(Document):
@@ -32,6 +35,11 @@ class Fleet(Document):
     speed: Number = Field(default=1.2, gt=0, le=10)
     acceleration: Number = Field(default=0.4, gt=0, le=100)
     turn_rate: Number = Field(default=60.0, gt=0, le=900)
+    groups: list[list[Whole]] = Field(default=[], max_length=MAX_BOATS)  # of boats, from 1
+
+
+class Attack(Fleet):
+    leader: Whole | None = None  # a boat, from 1
 
 
 class Defence(Fleet):
@@ -54,7 +62,8 @@ class Scenario(Document):
     time_limit: Number = Field(default=50.0, ge=0.1, le=3600)
     flag: Point
     land: Land = None
-    attackers: Fleet
+    areas: tuple[AreaCount, AreaCount] = (4, 4)  # of each group's map: across, down
+    attackers: Attack
     defenders: Defence = Defence(at=[])
     paper: PaperSettings = PaperSettings()
 
@@ -66,6 +75,24 @@ class Scenario(Document):
     def mover_count(self) -> int:
         """The boats that have a map. They come first in every list of boats."""
         return self.boat_count if self.defenders.moves else len(self.attackers.at)
+
+    @property
+    def has_groups(self) -> bool:
+        return bool(self.attackers.groups or self.defenders.groups)
+
+    @property
+    def shore_columns(self) -> slice:
+        """A boat's weights are the entities', then the shore's value and reach, then the areas'."""
+        return slice(self.boat_count + 1, self.boat_count + (3 if self.land else 1))
+
+    @property
+    def area_columns(self) -> slice:
+        first = self.shore_columns.stop
+        return slice(first, first + self.has_groups * self.areas[0] * self.areas[1])
+
+    @property
+    def column_count(self) -> int:
+        return int(self.area_columns.stop)
 
     def fleet(self, seat: int) -> Fleet:
         return self.defenders if seat else self.attackers
@@ -91,6 +118,7 @@ def read_scenario(table: Mapping[str, Any], source: Path) -> Setting:
         is_water = read_water(scenario.land, scenario.size, source.parent, MAX_SIDE)
         chart = new_chart(is_water)
         _check_fleets(scenario, is_water.size)
+        _check_command(scenario)
         _check_places(scenario, chart)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
@@ -111,6 +139,31 @@ def _check_fleets(scenario: Scenario, cells: int) -> None:
         raise InputError(
             f"{scenario.mover_count} moving boats on {cells:,} cells is over the limit of "
             f"{MAX_MAP_CELLS:,} boats × cells. Use fewer boats or a smaller sea."
+        )
+
+
+def _check_command(scenario: Scenario) -> None:
+    attackers, defenders = scenario.attackers, scenario.defenders
+    if attackers.leader is not None:
+        _check_boat(attackers.leader, "attackers.leader", attackers)
+    if defenders.groups and not defenders.moves:
+        raise InputError("defenders.groups: boats that hold still use no map. Add moves = true.")
+    for key, fleet in (("attackers.groups", attackers), ("defenders.groups", defenders)):
+        if not all(fleet.groups):
+            raise InputError(f"{key}: a group is empty. Remove it, or give it a boat.")
+        seen: set[int] = set()
+        for boat in itertools.chain.from_iterable(fleet.groups):
+            _check_boat(boat, key, fleet)
+            if boat in seen:
+                raise InputError(f"{key}: boat {boat} is listed twice. Put it in one group.")
+            seen.add(boat)
+
+
+def _check_boat(number: int, key: str, fleet: Fleet) -> None:
+    if not 1 <= number <= len(fleet.at):
+        raise InputError(
+            f"{key}: there is no boat {number}. "
+            f"Boats count from 1 to {len(fleet.at)}, in the order of `at`."
         )
 
 

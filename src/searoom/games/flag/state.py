@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._kernel import Records, new_records
+from searoom.games.flag.ground import Cell, new_cells
 from searoom.games.flag.scenario import Fleet, Setting
 from searoom.sea.chart import Chart
 from searoom.sea.hulls import TICKS_PER_SECOND, fit_hull
@@ -22,6 +23,10 @@ CAPTURE_RADIUS = 1.0
 UNIT = 1024
 # A map's least value is kept for each block of this many nodes, so a change rescans one block.
 BLOCK = 16
+# A boat's reach from the shore is its gene, without the sign, in steps of this many to a cell.
+REACH_STEPS = 5
+# Beyond the flag's column. They also number the objectives that are no entity.
+SHORE, AREA = 1, 2
 
 
 class Boat(Warship):
@@ -40,8 +45,11 @@ class Boat(Warship):
     destination_x: float
     destination_y: float
     plans: int  # how many routes it has made
+    floor: int  # the least that the shore and the areas put on its map, or else 0
+    crossing: int  # the node at which it crossed the defence's line; until then, its own
     stale: bool  # its map has changed in a way that may move the lowest node
     must_plan: bool
+    adrift: bool  # its leader has sunk
 
 
 class Status:
@@ -50,6 +58,7 @@ class Status:
     tick: int
     winner: int
     captor: int  # the boat that took the flag
+    foremost: int  # the attacker that has been nearest to the flag
     contacts: int  # entries in use
     nearest: float  # the least squared distance that an attacker has had to the flag
 
@@ -58,9 +67,11 @@ class Rules(NamedTuple):
     """What never changes in a scenario. Threads share it."""
 
     chart: Chart
+    cells: Records[Cell]  # by node
     starts: Records[Boat]
     footprints: NDArray[np.int32]  # by side, a square of UNIT × (1 − d/r)
     attackers: int
+    leader: int  # or NOBODY
     ticks: int
     flag_x: float
     flag_y: float
@@ -72,7 +83,7 @@ class Battle(NamedTuple):
     rules: Rules
     boats: Records[Boat]
     status: Records[Status]  # one record
-    weights: NDArray[np.int8]  # [moving boat, entity]: the genes
+    weights: NDArray[np.int8]  # [moving boat, column]: the genes
     maps: NDArray[np.int32]  # [moving boat, node], padded to whole blocks
     lows: NDArray[np.int32]  # [moving boat, block]
     routes: NDArray[np.int32]  # [moving boat, place]
@@ -94,7 +105,9 @@ def new_rules(setting: Setting) -> Rules:
     radius = min(int(max(attackers.range, defenders.range)), max(chart.width, chart.height))
     footprints = np.stack([_footprint(fleet.range, radius) for fleet in (attackers, defenders)])
     ticks = round(scenario.time_limit * TICKS_PER_SECOND)
-    return Rules(chart, starts, footprints, len(attackers.at), ticks, *scenario.flag)
+    leader = NOBODY if attackers.leader is None else attackers.leader - 1
+    cells = new_cells(setting)
+    return Rules(chart, cells, starts, footprints, len(attackers.at), leader, ticks, *scenario.flag)
 
 
 def _launch(boat: Boat, side: int, fleet: Fleet, point: Point, facing: Point) -> None:
@@ -119,7 +132,7 @@ def _footprint(reach: float, radius: int) -> NDArray[np.int32]:
     return footprint
 
 
-def new_battle(rules: Rules, movers: int) -> Battle:
+def new_battle(rules: Rules, movers: int, columns: int) -> Battle:
     """Return memory for one game at a time. `begin` fills it."""
     chart, boats = rules.chart, len(rules.starts)
     blocks = -(-len(chart.waters) // BLOCK)
@@ -127,7 +140,7 @@ def new_battle(rules: Rules, movers: int) -> Battle:
         rules,
         new_records(Boat, boats),
         new_records(Status, 1),
-        np.zeros((movers, boats + 1), np.int8),
+        np.zeros((movers, columns), np.int8),
         np.zeros((movers, blocks * BLOCK), np.int32),
         np.empty((movers, blocks), np.int32),
         np.empty((movers, chart.width * chart.height), np.int32),

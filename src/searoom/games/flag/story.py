@@ -4,12 +4,14 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from searoom.games.flag.state import AREA, ATTACKERS, SHORE
 from searoom.sea.hulls import TICKS_PER_SECOND
 from searoom.sea.weapons import NOBODY
 
 # An objective that is dropped sooner than this was a passing thought.
 BRIEF_TICKS = 15
 MAX_STEPS = 6
+_BEYOND_BOATS = {0: "take the flag", SHORE: "make for the shore", AREA: "make for its group's area"}
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,19 @@ class Cast:
     sunk_at: dict[int, int]  # entity to tick
     captor: int
     last_tick: int
+    leader: int = NOBODY
+
+    @property
+    def flag(self) -> int:
+        return len(self.names) - 1
 
 
 def objective_label(boat: int, objective: int, cast: Cast) -> str:
     """Say what a boat is trying to do."""
     if objective in (NOBODY, boat):
         return "hold position"
-    if objective == len(cast.names) - 1:
-        return "take the flag"
+    if objective >= cast.flag:
+        return _BEYOND_BOATS[objective - cast.flag]
     verb = "follow" if cast.sides[objective] == cast.sides[boat] else "sink"
     return f"{verb} {cast.names[objective]}"
 
@@ -58,9 +65,16 @@ def plan_in_words(voyage: Voyage, cast: Cast) -> str:
     steps = [step for step, _ in itertools.groupby(_deed(leg, voyage, cast) for leg in lasting)]
     if steps[-1] == "wait":
         steps[-1] = "hold position" if voyage.left_home else "stay home"
+    if voyage.left_home and _outlives_leader(voyage.boat, cast):
+        steps.append("drift")
     if len(steps) > MAX_STEPS:
         steps = [*steps[: MAX_STEPS - 2], f"{len(steps) - MAX_STEPS + 1} more moves", steps[-1]]
     return ", then ".join(steps) + _fate(voyage.boat, cast)
+
+
+def _outlives_leader(boat: int, cast: Cast) -> bool:
+    lost_at = cast.sunk_at.get(cast.leader, cast.last_tick)
+    return cast.sides[boat] == ATTACKERS and lost_at < cast.sunk_at.get(boat, cast.last_tick)
 
 
 def _matters(leg: Leg, cast: Cast) -> bool:
@@ -74,7 +88,7 @@ def _ends_in_sinking(leg: Leg, cast: Cast) -> bool:
 def _deed(leg: Leg, voyage: Voyage, cast: Cast) -> str:
     if leg.objective in (NOBODY, voyage.boat):
         return "wait"
-    if leg.objective == len(cast.names) - 1:
+    if leg.objective == cast.flag:
         return "the flag"
     label = objective_label(voyage.boat, leg.objective, cast)
     if not label.startswith("sink"):

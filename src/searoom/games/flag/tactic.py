@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import AnyCase, Document, Whole, format_up_to
+from searoom._files import AnyCase, Document, Number, Whole, format_up_to
 from searoom.arena.view import View
 from searoom.errors import InputError
 from searoom.games.flag.scenario import Scenario
+from searoom.games.flag.state import REACH_STEPS
 
 FORMAT = 1
 MAX_WEIGHT = 50
+MAX_REACH = MAX_WEIGHT / REACH_STEPS
 SIDES = ("attackers", "defenders")
 
 Weight = Annotated[Whole, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
@@ -25,7 +27,7 @@ Weight = Annotated[Whole, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 class Tactic:
     """A player whose orders never change."""
 
-    weights: NDArray[np.int8]  # [own boat, entity]; entities are attackers, defenders, flag
+    weights: NDArray[np.int8]  # [own boat, column], laid out as the scenario says
 
     def act(self, view: View) -> NDArray[np.int8] | None:
         return self.weights if view.time == 0 else None
@@ -35,6 +37,12 @@ class BoatWeights(Document):
     attackers: list[Weight]
     defenders: list[Weight]
     flag: Weight
+    shore: Weight = 0
+    shore_reach: Number = Field(default=2.0, ge=0, le=MAX_REACH)  # cells
+
+
+class GroupWeights(Document):
+    areas: list[list[Weight]]  # [row][column]
 
 
 class TacticFile(Document):
@@ -42,15 +50,42 @@ class TacticFile(Document):
     game: Annotated[Literal["flag"], AnyCase]
     side: Annotated[Literal["attackers", "defenders"], AnyCase] = "attackers"
     boats: list[BoatWeights]
+    groups: list[GroupWeights] = Field(default=[])
 
 
 def tactic_document(weights: NDArray[np.int8], scenario: Scenario, seat: int) -> dict[str, Any]:
-    split = len(scenario.attackers.at)
-    boats = [
-        {"attackers": row[:split], "defenders": row[split:-1], "flag": row[-1]}
-        for row in weights.tolist()
-    ]
-    return {"format": FORMAT, "game": "flag", "side": SIDES[seat], "boats": boats}
+    boats = [_boat_document(row, scenario) for row in weights.tolist()]
+    document = {"format": FORMAT, "game": "flag", "side": SIDES[seat], "boats": boats}
+    maps = [weights[group[0] - 1, scenario.area_columns] for group in scenario.fleet(seat).groups]
+    groups = [{"areas": areas.reshape(scenario.areas[::-1]).tolist()} for areas in maps]
+    return document | ({"groups": groups} if groups else {})
+
+
+def _boat_document(row: list[int], scenario: Scenario) -> dict[str, Any]:
+    split, flag = len(scenario.attackers.at), scenario.boat_count
+    boat: dict[str, Any] = {
+        "attackers": row[:split],
+        "defenders": row[split:flag],
+        "flag": row[flag],
+    }
+    if scenario.land:
+        value, reach = row[scenario.shore_columns]
+        boat |= {"shore": value, "shore_reach": abs(reach) / REACH_STEPS}
+    return boat
+
+
+def with_group_maps(weights: NDArray[np.int8], scenario: Scenario, seat: int) -> NDArray[np.int8]:
+    """Give each boat the areas of its group's first boat, and none to a boat in no group.
+
+    So a genome stays one table, and the simulator need not know of groups.
+    """
+    if not scenario.has_groups:
+        return weights
+    shared, areas = weights.copy(), scenario.area_columns
+    shared[..., areas] = 0
+    for group in scenario.fleet(seat).groups:
+        shared[..., np.subtract(group, 1), areas] = weights[..., group[0] - 1, None, areas]
+    return shared
 
 
 def read_tactic(document: Mapping[str, Any], source: str, scenario: Scenario, seat: int) -> Tactic:
@@ -64,7 +99,34 @@ def read_tactic(document: Mapping[str, Any], source: str, scenario: Scenario, se
     for number, boat in enumerate(file.boats, start=1):
         _check_count(len(boat.attackers), f"{source}: boats[{number}].attackers", scenario, 0)
         _check_count(len(boat.defenders), f"{source}: boats[{number}].defenders", scenario, 1)
-    return Tactic(np.array([[*b.attackers, *b.defenders, b.flag] for b in file.boats], np.int8))
+    weights = _no_weights(scenario, seat)
+    for row, boat in zip(weights, file.boats, strict=True):
+        shore = [boat.shore, round(boat.shore_reach * REACH_STEPS)] if scenario.land else []
+        row[: scenario.shore_columns.stop] = [*boat.attackers, *boat.defenders, boat.flag, *shore]
+    if file.groups:
+        _check_groups(file.groups, source, scenario, seat)
+    for boats, group in zip(scenario.fleet(seat).groups, file.groups, strict=False):
+        weights[np.subtract(boats, 1), scenario.area_columns] = np.ravel(group.areas)
+    return Tactic(weights)
+
+
+def _check_groups(groups: list[GroupWeights], source: str, scenario: Scenario, seat: int) -> None:
+    wanted, (across, down) = len(scenario.fleet(seat).groups), scenario.areas
+    if len(groups) != wanted:
+        raise InputError(
+            f'{source}: groups: has {len(groups)}, but "{scenario.name}" puts the {SIDES[seat]} '
+            f"in {wanted}. Remove `groups`, or evolve a tactic for this scenario."
+        )
+    for number, group in enumerate(groups, start=1):
+        if list(map(len, group.areas)) != [across] * down:
+            raise InputError(
+                f"{source}: groups[{number}].areas: should be {down} rows of {across} weights, "
+                f'as the areas of "{scenario.name}" are.'
+            )
+
+
+def _no_weights(scenario: Scenario, seat: int) -> NDArray[np.int8]:
+    return np.zeros((len(scenario.fleet(seat).at), scenario.column_count), np.int8)
 
 
 def _check_count(count: int, place: str, scenario: Scenario, seat: int) -> None:
@@ -75,18 +137,20 @@ def _check_count(count: int, place: str, scenario: Scenario, seat: int) -> None:
         )
 
 
-def checked_orders(orders: Any, boats: int, entities: int) -> NDArray[np.int8]:
-    """Take a player's weights, as a row for each boat or as one row for all."""
+def checked_orders(orders: Any, scenario: Scenario, seat: int) -> NDArray[np.int8]:
+    """Take a row of weights for each boat, or one for all. A row may stop after the flag's."""
+    whole = _no_weights(scenario, seat)
+    boats, widths = len(whole), dict.fromkeys([scenario.boat_count + 1, scenario.column_count])
     try:
         given = np.asarray(orders, np.float64)
     except (TypeError, ValueError, OverflowError):
         given = np.empty(0)
-    if given.shape not in ((entities,), (boats, entities)):
+    if not any(given.shape in ((width,), (boats, width)) for width in widths):
         raise InputError(
-            f"orders should be {boats} rows of {entities} weights, or one such row, "
-            f"not {orders!r:.60}."
+            f"orders should be {boats} rows of {' or '.join(map(str, widths))} weights, "
+            f"or one such row, not {orders!r:.60}."
         )
-    weights = np.broadcast_to(given, (boats, entities))
+    weights = np.broadcast_to(given, (boats, given.shape[-1]))
     wrong = np.argwhere(~(np.abs(weights) <= MAX_WEIGHT) | (weights != np.rint(weights)))
     if len(wrong):
         row, column = wrong[0]
@@ -94,12 +158,13 @@ def checked_orders(orders: Any, boats: int, entities: int) -> NDArray[np.int8]:
             f"orders[{row}][{column}] is {weights[row, column]:g}; "
             f"weights are whole numbers from -{MAX_WEIGHT} to {MAX_WEIGHT}."
         )
-    return weights.astype(np.int8)
+    whole[:, : weights.shape[1]] = weights
+    return with_group_maps(whole, scenario, seat)
 
 
 def rush(scenario: Scenario, seat: int) -> Tactic:
-    weights = np.zeros((len(scenario.fleet(seat).at), scenario.boat_count + 1), np.int8)
-    weights[:, -1] = -MAX_WEIGHT
+    weights = _no_weights(scenario, seat)
+    weights[:, scenario.boat_count] = -MAX_WEIGHT
     return Tactic(weights)
 
 
@@ -116,12 +181,14 @@ def skirt(scenario: Scenario, seat: int) -> Tactic:
 
 def hunt(scenario: Scenario, seat: int) -> Tactic:
     weights = rush(scenario, seat).weights
-    weights[:, _enemy_columns(scenario, seat)], weights[:, -1] = -MAX_WEIGHT, -MAX_WEIGHT // 2
+    weights[:, _enemy_columns(scenario, seat)] = -MAX_WEIGHT
+    weights[:, scenario.boat_count] = -MAX_WEIGHT // 2
     return Tactic(weights)
 
 
 def _enemy_columns(scenario: Scenario, seat: int) -> slice:
-    return slice(len(scenario.attackers.at)) if seat else slice(len(scenario.attackers.at), -1)
+    split = len(scenario.attackers.at)
+    return slice(split) if seat else slice(split, scenario.boat_count)
 
 
 def _cover(point: tuple[float, float], flag: tuple[float, float], reach: float) -> float:

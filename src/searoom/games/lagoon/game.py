@@ -129,6 +129,9 @@ class LagoonGame:
     def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
         return play_in_turn(self, matches, lambda g: _entrant_of(g.tobytes()), rivals, jitter)
 
+    def niches(self) -> None:
+        return None
+
     def score(self, outcomes: Outcomes, seat: int) -> Floats:
         return np.asarray(outcomes["total_income"][:, seat])
 

@@ -8,6 +8,7 @@ import { mountProbe } from "viewer/flag/page/probe.js";
 import { mountResult } from "viewer/flag/page/result.js";
 import { mountRoster } from "viewer/flag/page/roster.js";
 import { boatShortcuts } from "viewer/flag/page/shortcuts.js";
+import { mountTactics } from "viewer/flag/page/tactics.js";
 import { timelineOf } from "viewer/flag/page/timeline.js";
 import { FlagView } from "viewer/flag/page/view.js";
 import { mountControls } from "viewer/page/controls.js";
@@ -31,6 +32,7 @@ stage.open(view, [
   mountControls(view, playback, timelineOf(replay)),
   mountRoster(view),
   mountInspector(view),
+  mountTactics(view, playback),
   mountResult(view, playback),
   mountPointer(view, playback),
   mountProbe(view),

@@ -1,19 +1,31 @@
 /** Rebuilds a boat's influence map from its weights, as `Mind` in replay.py defines it. */
 
-/** @import { Mind, Replay } from "viewer/flag/model/types.js" */
+/** @import { Mind, Replay, Weights } from "viewer/flag/model/types.js" */
 /** @import { Field, Point } from "viewer/model/types.js" */
 import { hasSunk } from "viewer/flag/model/moment.js";
 import { inForce, valueAt } from "viewer/model/tracks.js";
 
 /** @typedef {Field & {mind: Mind, frame: number}} InfluenceMap */
-/** @typedef {{entity: number, value: number}} Part */
+/** @typedef {{name: string, value: number, sunk?: boolean}} Part */
+/** @typedef {(cell: number, value: number, name: string) => void} Visit */
 
 const SAMPLED_FRAMES = 16;
 const LIMIT_STEP = 10;
 
-/** @type {(mind: Mind, frame: number) => number[]} */
-export function weightsAt(mind, frame) {
-  return inForce(mind.weights, frame)?.values ?? [];
+/**
+ * Every weight that is not 0.
+ * @type {(replay: Replay, mind: Mind, frame: number) => Part[]}
+ */
+export function weightsAt({ entities }, mind, frame) {
+  const weights = inForce(mind.weights, frame);
+  if (!weights) return [];
+  const { values, shore, shore_reach: reach, areas } = weights;
+  return [
+    ...entities.map((it, n) => ({ name: it.name, value: values[n], sunk: hasSunk(it, frame) })),
+    { name: "the shore", value: reach ? shore : 0 },
+    { name: "lowest area", value: Math.min(0, ...(areas ?? [])) },
+    { name: "highest area", value: Math.max(0, ...(areas ?? [])) },
+  ].filter(({ value }) => value !== 0);
 }
 
 /**
@@ -32,15 +44,15 @@ export function influenceAt(replay, mind, frame, previous) {
 }
 
 /**
- * Each entity's part in the value of one cell, strongest first.
+ * The parts of one cell's value, strongest first.
  * @type {(replay: Replay, map: InfluenceMap, cell: Point) => Part[]}
  */
 export function partsAt(replay, { mind, frame }, [x, y]) {
   const wanted = y * replay.size[0] + x;
   /** @type {Part[]} */
   const parts = [];
-  stamp(replay, mind, frame, (cell, value, entity) => {
-    if (cell === wanted && value !== 0) parts.push({ entity, value });
+  stamp(replay, mind, frame, (cell, value, name) => {
+    if (cell === wanted && value !== 0) parts.push({ name, value });
   });
   return strongestFirst(parts);
 }
@@ -51,22 +63,39 @@ export function strongestFirst(parts) {
 }
 
 /**
- * Visit every cell that every entity marks.
- * @param {Replay} replay
- * @param {Mind} mind
- * @param {number} frame
- * @param {(cell: number, value: number, entity: number) => void} visit
+ * Visit every cell that the ground and every entity mark.
+ * @type {(replay: Replay, mind: Mind, frame: number, visit: Visit) => void}
  */
-function stamp({ size: [width, height], entities, footprints }, mind, frame, visit) {
-  weightsAt(mind, frame).forEach((weight, index) => {
+function stamp(replay, mind, frame, visit) {
+  const { size, entities, footprints } = replay;
+  const [width, height] = size;
+  const weights = inForce(mind.weights, frame);
+  if (!weights) return;
+  stampGround(replay, weights, visit);
+  weights.values.forEach((weight, index) => {
+    const { name } = entities[index];
     if (weight === 0 || hasSunk(entities[index], frame)) return;
     const centre = valueAt(entities[index].cell, frame);
     for (const [right, down, share] of footprints[mind.footprints[index]]) {
       const x = (centre % width) + right;
       const y = Math.floor(centre / width) + down;
-      if (x >= 0 && x < width && y >= 0 && y < height) visit(y * width + x, weight * share, index);
+      if (x >= 0 && x < width && y >= 0 && y < height) visit(y * width + x, weight * share, name);
     }
   });
+}
+
+/** @type {(replay: Replay, weights: Weights, visit: Visit) => void} */
+function stampGround({ size: [width, height], land, shore_gaps: gaps, areas }, weights, visit) {
+  const { shore, shore_reach: reach } = weights;
+  if (!shore && !weights.areas) return;
+  for (let cell = 0; cell < width * height; cell++) {
+    const [x, y] = [cell % width, Math.floor(cell / width)];
+    if (land?.[y][x] === "#") continue;
+    if (gaps && gaps[cell] < reach) visit(cell, shore * (1 - gaps[cell] / reach), "the shore");
+    if (!areas || !weights.areas) continue;
+    const [column, row] = [(x * areas[0]) / width, (y * areas[1]) / height].map(Math.floor);
+    visit(cell, weights.areas[row * areas[0] + column], "its group's area");
+  }
 }
 
 /** @type {(replay: Replay, mind: Mind, frame: number) => Float64Array} */

@@ -2,7 +2,16 @@
 
 /** @import { Game, Point } from "viewer/model/types.js" */
 
-/** @typedef {{frame: number, values: number[]}} Weights */
+/**
+ * @typedef {object} Weights
+ * @property {number} frame
+ * @property {number[]} values
+ * @property {number} shore
+ * @property {number} shore_reach
+ * @property {number[] | null} areas
+ */
+
+/** @typedef {{name: string, side: number, boats: number[], time: number, text: string}} Named */
 /** @typedef {{frame: number, objective: number, label: string, points: Point[]}} Route */
 /** @typedef {{time: number, kind: "sunk" | "captured", entity: number, text: string}} GameEvent */
 
@@ -30,6 +39,7 @@
  * @property {number[]} health
  * @property {number[]} target
  * @property {Mind | null} mind
+ * @property {string} role
  */
 
 /**
@@ -37,6 +47,9 @@
  * @property {[x: number, y: number, share: number][][]} footprints
  * @property {Entity[]} entities
  * @property {GameEvent[]} events
+ * @property {Named[]} tactics
+ * @property {number[] | null} shore_gaps
+ * @property {Point | null} areas
  */
 
 /** @typedef {Game & FlagFields} Replay */

@@ -1,8 +1,9 @@
 /** The panel about the chosen boat: what it is doing, its map's legend, its strongest weights. */
 
 /** @import { Scene } from "viewer/flag/draw/layers.js" */
-/** @import { InfluenceMap } from "viewer/flag/model/influence.js" */
+/** @import { InfluenceMap, Part } from "viewer/flag/model/influence.js" */
 /** @import { Moment, Piece } from "viewer/flag/model/moment.js" */
+/** @import { Replay } from "viewer/flag/model/types.js" */
 /** @import { FlagView } from "viewer/flag/page/view.js" */
 import { influenceCss, influenceGradient } from "viewer/draw/palette.js";
 import { strongestFirst, weightsAt } from "viewer/flag/model/influence.js";
@@ -24,7 +25,7 @@ export function mountInspector(view) {
     if (chosen) describe(chosen, moment);
     if (influence && influence !== shown) {
       showLegend(influence.limit);
-      showWeights(influence, moment);
+      showWeights(view.replay, influence);
     }
     shown = influence;
   };
@@ -32,13 +33,13 @@ export function mountInspector(view) {
 
 /** @type {(boat: Piece, moment: Moment) => void} */
 function describe(boat, { frame }) {
-  const { name, mind, reach } = boat.entity;
+  const { name, role, mind, reach } = boat.entity;
   const activity = activityOf(boat, frame);
   const health = `Health ${healthOf(boat)}.`;
   const afloat = mind
     ? `Objective: ${activity}.\n${health}`
     : `It holds its position, and fires at the closest enemy within ${reach} cells.\n${health}`;
-  setText(byId("chosen"), name);
+  setText(byId("chosen"), role ? `${name} (${role})` : name);
   setText(byId("doing"), boat.sunkAt === null ? afloat : `${activity}.`);
 }
 
@@ -48,29 +49,28 @@ function showLegend(limit) {
   byId("ticks").replaceChildren(...ticks);
 }
 
-/** @type {(map: InfluenceMap, moment: Moment) => void} */
-function showWeights({ mind, frame }, { pieces }) {
-  const weights = weightsAt(mind, frame).map((value, entity) => ({ entity, value }));
-  const ranked = strongestFirst(weights.filter(({ value }) => value !== 0));
+/** @type {(replay: Replay, map: InfluenceMap) => void} */
+function showWeights(replay, { mind, frame }) {
+  const ranked = strongestFirst(weightsAt(replay, mind, frame));
   // What draws the boat matters most, and a wall of threats must not push it off the list.
   const pulls = ranked.filter(({ value }) => value < 0).slice(0, MOST_WEIGHTS / 2);
   const rows = [...new Set([...pulls, ...ranked])]
     .slice(0, MOST_WEIGHTS)
     .sort((one, other) => one.value - other.value)
-    .map(({ entity, value }) => weightRow(pieces[entity], value, Math.abs(ranked[0].value)));
+    .map((weight) => weightRow(weight, Math.abs(ranked[0].value)));
   const unlisted = ranked.length - rows.length;
   if (unlisted) rows.push(element("li", "hint", `and ${unlisted} more`));
   if (!rows.length) rows.push(element("li", "hint", "all zero"));
   byId("weights").replaceChildren(...rows);
 }
 
-/** @type {(piece: Piece, weight: number, strongest: number) => HTMLElement} */
-function weightRow({ entity, sunkAt }, weight, strongest) {
+/** @type {(weight: Part, strongest: number) => HTMLElement} */
+function weightRow({ name, value, sunk }, strongest) {
   const bar = element("span", "bar");
-  const end = 0.5 + weight / strongest / 2;
+  const end = 0.5 + value / strongest / 2;
   setShare(bar, "--from", Math.min(0.5, end));
   setShare(bar, "--to", Math.max(0.5, end));
-  bar.style.setProperty("--fill", influenceCss(0.8 * Math.sign(weight)));
-  const name = element("span", "name", entity.name);
-  return element("li", sunkAt === null ? "" : "sunk", name, bar, element("b", "", signed(weight)));
+  bar.style.setProperty("--fill", influenceCss(0.8 * Math.sign(value)));
+  const label = element("span", "name", name);
+  return element("li", sunk ? "sunk" : "", label, bar, element("b", "", signed(value)));
 }

@@ -1,4 +1,4 @@
-/** Answers "why here?" beside the pointer: a cell's value, and each entity's part in it. */
+/** Answers "why here?" beside the pointer: a cell's value, and what it is made of. */
 
 /** @import { Scene } from "viewer/flag/draw/layers.js" */
 /** @import { InfluenceMap } from "viewer/flag/model/influence.js" */
@@ -29,7 +29,7 @@ function explain(replay, map, [x, y]) {
   const total = map.values[y * replay.size[0] + x];
   const lines = parts
     .slice(0, MOST_PARTS)
-    .map(({ entity, value }) => line("part", "span", replay.entities[entity].name, value));
+    .map(({ name, value }) => line("part", "span", name, value));
   const rest = parts.slice(MOST_PARTS);
   if (rest.length) {
     const sum = rest.reduce((running, { value }) => running + value, 0);

@@ -53,7 +53,8 @@ function entry(view, index) {
   const node = element("button", entity.mind ? "boat" : "post", badge, health);
   if (entity.mind) {
     health.before(objective);
-    health.after(element("span", "plan", `Plan: ${entity.mind.plan}`));
+    const role = entity.role ? [element("b", "role", entity.role), " "] : [];
+    health.after(element("span", "plan", ...role, `Plan: ${entity.mind.plan}`));
   }
   node.addEventListener("click", () => view.toggle(index));
   let shown = "";

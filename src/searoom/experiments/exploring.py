@@ -1,0 +1,202 @@
+"""`searoom explore`: find the different ways through a defence."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from searoom._files import write_json, write_text
+from searoom.analysis.gallery import (
+    Exploration,
+    FoundTactic,
+    Way,
+    pick_different,
+    render_gallery,
+    summary_of,
+)
+from searoom.analysis.intervals import WinRate
+from searoom.arena.match import wins
+from searoom.arena.replay import Replay
+from searoom.errors import InputError
+from searoom.evolution.illumination import Elites, Illumination
+from searoom.evolution.scripts import Scripted
+from searoom.experiments.arguments import PathLike, checked_games, checked_jitter, checked_seed
+from searoom.experiments.evolving import stored_games
+from searoom.experiments.folders import GALLERY, TACTICS, run_folder
+from searoom.experiments.players import Contender, PlayerLike, find_player
+from searoom.experiments.progress import Listener, Progress, listening
+from searoom.experiments.series import Series, Tally, outcomes_of, replay_of, tallies
+from searoom.experiments.training import Trainer, resumable
+from searoom.experiments.venue import Venue, open_workers
+from searoom.games.contract import Game
+from searoom.games.registry import open_scenario
+from searoom.runs.store import RunStore
+from searoom.runs.workers import Workers
+from searoom.viewer import render_replay
+
+# The most elites that are watched, and the games among which each one's typical win is sought.
+MAX_WATCHED = 150
+WATCHED_GAMES = 48
+
+
+def explore(
+    scenario: PathLike,
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    jitter: float | None = None,
+    against: PlayerLike | None = None,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    progress: Listener | bool = True,
+) -> Exploration:
+    """Search for `games` games, and write a gallery of winning tactics to the folder `out`.
+
+    `against` is the defenders' player, in a scenario where they move.
+    """
+    game, seed = open_scenario(scenario), checked_seed(seed)
+    jitter = game.default_jitter if jitter is None else checked_jitter(jitter)
+    explorer = Explorer(game, _defence(game, against), seed, jitter)
+    facts = {
+        "kind": "explore",
+        "scenarios": [game.document()],
+        "title": game.name,
+        "rules": game.rules_version,
+        "method": "explore",
+        "settings": {"jitter": jitter},
+        "rivals": [rival.stored() for rival in explorer.rivals],
+        "players": 1,
+        "seed": seed,
+        "budget": game.default_games if games is None else checked_games(games),
+        "games": 0,
+        "champion": game.player_document(explorer.method.champions[0], 0),
+        "verdict": None,
+    }
+    with (
+        open_workers(workers, None, game, explorer.rivals) as pool,
+        RunStore.create(run_folder(out, scenario, (GALLERY, TACTICS)), facts) as store,
+    ):
+        return explorer.carry_on(store, pool, progress)
+
+
+def resume_exploring(
+    store: RunStore,
+    against: Sequence[PlayerLike] | None,
+    workers: int | None,
+    scheduler: str | None,
+    progress: Listener | bool,
+) -> Exploration:
+    facts, ((game,), rivals) = store.facts(), stored_games(store, against)
+    explorer = Explorer(game, rivals, facts["seed"], facts["settings"]["jitter"])
+    with open_workers(workers, scheduler, game, rivals) as pool:
+        return explorer.carry_on(store, pool, progress)
+
+
+def _defence(game: Game, against: PlayerLike | None) -> list[Contender]:
+    if game.niches() is None:
+        raise InputError(
+            f'"{game.name}" has no defence to get through. To find a player\'s weakness, '
+            "use `searoom tournament --exploit`."
+        )
+    if against is not None and game.seats == 1:
+        raise InputError(f'against: the defenders of "{game.name}" hold still, and take no player.')
+    if against is None and game.seats == 2:
+        raise InputError(
+            f'The defenders of "{game.name}" move. Name their player with --against: '
+            f"{', '.join(game.players)}, a file or a run."
+        )
+    return [] if against is None else [find_player(game, against)]
+
+
+class Explorer:
+    def __init__(self, game: Game, rivals: Sequence[Contender], seed: int, jitter: float) -> None:
+        problem, niches = game.problem(seed, len(rivals)), game.niches()
+        assert niches is not None
+        self.rivals, self._game, self._traits = rivals, game, niches.traits
+        self._seed, self._jitter, self._search = seed, jitter, Illumination(problem, niches)
+        self.method = Scripted(self._search.script(), problem.measures[0].fitness)
+        seated = [[], [rival.seated(game, 1) for rival in rivals]]
+        self._venue = Venue([game], [seated], jitter)
+
+    def carry_on(self, store: RunStore, pool: Workers, progress: Listener | bool) -> Exploration:
+        start = functools.partial(self._venue.start, pool)
+        with resumable(store), listening(progress) as tell:
+            trainer = Trainer(self.method, store, self._game.player_document)
+            trainer.train(start, lambda: pool.count * pool.least_job(1), tell)
+            ways = self._watch(self._search.elites, pool, tell) if self._search.elites else []
+            return self._publish(ways, store, pool, tell)
+
+    def _watch(self, elites: Elites, pool: Workers, tell: Listener) -> list[Way]:
+        winners = [n for n in np.argsort(-elites.scores, kind="stable") if elites.wins[n]]
+        ways = []
+        for done, place in enumerate(winners[:MAX_WATCHED]):
+            tell(Progress(done, min(len(winners), MAX_WATCHED), "watching the winners"))
+            document = self._game.player_document(elites.genomes[place], 0)
+            record = WinRate.of(elites.wins[place], int(elites.games[place]))
+            if found := self._typical_win(self._series(document, WATCHED_GAMES), pool):
+                ways.append(Way(document, record, *found))
+        return ways
+
+    def _typical_win(self, series: Series, pool: Workers) -> tuple[Replay, dict[str, float]] | None:
+        """Return the win whose traits are nearest to the medians of all the wins."""
+        outcomes = outcomes_of(series, pool)
+        won = np.flatnonzero(wins(outcomes))
+        if not len(won):
+            return None
+        values = np.column_stack([trait.read(outcomes[won]) for trait in self._traits.values()])
+        widths = [(trait.high - trait.low) / trait.bins for trait in self._traits.values()]
+        typical = (np.abs(values - np.median(values, axis=0)) / widths).sum(axis=1).argmin()
+        replay = replay_of(series, int(won[typical]))
+        assert isinstance(replay, Replay)
+        return replay, dict(zip(self._traits, values[typical].tolist(), strict=True))
+
+    def _series(self, document: dict[str, object], games: int) -> Series:
+        players = [Contender("a found tactic", document), *self.rivals]
+        return Series.of([self._game], players, [0], (games, self._seed, self._jitter))
+
+    def _publish(
+        self, ways: list[Way], store: RunStore, pool: Workers, tell: Listener
+    ) -> Exploration:
+        def show(played: int, total: int, _: Tally) -> None:
+            tell(Progress(played, total, "judging the tactics"))
+
+        picked, fresh, facts = pick_different(ways), self._game.fresh_games, store.facts()
+        counts = tallies([self._series(way.document, fresh) for way in picked], pool, show)
+        ranked = sorted(zip(picked, counts, strict=True), key=lambda pair: -pair[1].win_rate.rate)
+        tactics = [
+            _write_tactic(store.folder / TACTICS / f"tactic-{number}", way, tally.win_rate)
+            for number, (way, tally) in enumerate(ranked, start=1)
+        ]
+        for number in range(len(tactics), facts.get("tactics", 0)):
+            for suffix in (".json", ".html"):  # left by a shorter search
+                (store.folder / TACTICS / f"tactic-{number + 1}{suffix}").unlink(missing_ok=True)
+        store.set_facts({"tactics": len(tactics)})
+        store.commit()
+        rates = [tactic.win_rate for tactic in tactics]
+        result = Exploration(
+            run=store.folder,
+            page=store.folder / GALLERY,
+            scenario=self._game.name,
+            seed=self._seed,
+            games=facts["games"],
+            digest=facts["digest"],
+            jitter=self._jitter,
+            fresh_games=fresh,
+            summary=summary_of(rates, facts["games"], self._search.wins_seen),
+            tactics=tactics,
+        )
+        start = replay_of(dataclasses.replace(self._series(facts["champion"], 1), jitter=0.0), 0)
+        assert isinstance(start, Replay)
+        write_text(result.page, render_gallery(result, start, [way for way, _ in ranked], ways))
+        return result
+
+
+def _write_tactic(stem: Path, way: Way, rate: WinRate) -> FoundTactic:
+    player, page, replay = stem.with_suffix(".json"), stem.with_suffix(".html"), way.replay
+    caption = f"{way.name}: a typical win. It won {rate.wins:,} of {rate.games:,} fresh games."
+    write_json(player, way.document)
+    write_text(page, render_replay(dataclasses.replace(replay, caption=caption)))
+    figures = rate.rate, rate.low, rate.high
+    return FoundTactic(way.name, player, page, *figures, way.traits, replay.named, replay.plan)

@@ -1,0 +1,1 @@
+"""Each paper's experiments, and what they say of its claims."""

@@ -1,0 +1,73 @@
+"""`searoom reproduce`: run a paper's experiments, and judge its claims."""
+
+import os
+import pkgutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from searoom._files import plain_name, read_json, write_json
+from searoom.analysis.findings import PAGE, Claim, write_findings
+from searoom.errors import InputError, suggestion
+from searoom.experiments.arguments import PathLike
+from searoom.experiments.progress import Listener, listening
+from searoom.games.registry import game_class
+from searoom.runs.workers import worker_count
+
+FORMAT = 1
+MANIFEST = "reproduction.json"
+# Each paper's game, and the function that reproduces it.
+PAPERS = {
+    "tactics": ("flag", "searoom.experiments.papers.tactics:reproduce_tactics"),
+    "strategy": ("lagoon", "searoom.experiments.papers.strategy:reproduce_strategy"),
+}
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    paper: str
+    quick: bool
+    folder: Path
+    page: Path
+    claims: list[Claim]
+
+
+def reproduce(
+    paper: str,
+    *,
+    quick: bool = False,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    progress: Listener | bool = True,
+) -> Reproduction:
+    """Reproduce the paper "tactics" or "strategy" in the folder `out`, or go on with it there.
+
+    `quick` runs every step on so few games that the verdicts mean nothing.
+    """
+    paper, workers = plain_name(paper), worker_count(workers)
+    if not isinstance(paper, str) or paper not in PAPERS:
+        raise InputError(f"{paper!r:.40} is not a paper. {suggestion(str(paper), PAPERS)}")
+    game, function = PAPERS[paper]
+    folder = Path(out or Path("reproductions", f"{paper}-quick" if quick else paper))
+    rules = game_class(game).rules_version
+    _claim_folder(folder, {"format": FORMAT, "paper": paper, "quick": bool(quick), "rules": rules})
+    try:
+        with listening(progress) as tell:
+            findings = pkgutil.resolve_name(function)(folder, quick, workers, tell)
+        write_findings(findings, folder)
+    except KeyboardInterrupt as stop:
+        stop.__notes__ = ["Give the same command again to go on."]
+        raise
+    return Reproduction(paper, bool(quick), folder, folder / PAGE, findings.claims)
+
+
+def _claim_folder(folder: Path, manifest: dict[str, object]) -> None:
+    if os.path.isfile(folder / MANIFEST):
+        if read_json(folder / MANIFEST) != manifest:
+            raise InputError(
+                f"{folder} holds a reproduction of another paper, size or version of the rules. "
+                "Choose another --out."
+            )
+    elif os.path.isdir(folder) and any(folder.glob("[!.]*")):
+        raise InputError(f"{folder} holds files that might be replaced. Choose another --out.")
+    else:
+        write_json(folder / MANIFEST, manifest)

@@ -1,0 +1,215 @@
+"""Name the tactics of a game from what the boats did. Each function states its rule."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.arena.replay import NamedTactic
+from searoom.games.flag.state import ATTACKERS, DEFENDERS, Rules
+from searoom.games.flag.story import Cast
+from searoom.sea.chart import is_clear
+from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.sea.weapons import NOBODY
+
+FLANK_SHARE = 1 / 6
+DECOY_SECONDS = 1.0
+FOCUS_SECONDS = 0.5
+GUARD_SECONDS = 3.0
+ALL_OUT_SHARE = 0.8
+# Less than this many cells is no voyage.
+FAR = 3.0
+
+Mask = NDArray[np.bool_]
+
+
+class Log:
+    """A finished game. Each array is `[frame, boat]`."""
+
+    def __init__(
+        self, frames: NDArray[Any], ticks: Sequence[int], cast: Cast, rules: Rules
+    ) -> None:
+        self.cast, self.rules = cast, rules
+        self.times = np.array(ticks) / TICKS_PER_SECOND
+        self.places = np.stack([frames["x"], frames["y"]], axis=-1)
+        self.afloat, self.target = frames["afloat"], frames["target"]
+        self.objective = np.where(self.afloat, frames["objective"], NOBODY)
+        self.reach = frames["reach"][0]
+        self.attackers = range(rules.attackers)
+        self.defenders = range(rules.attackers, frames.shape[1])
+        self.flag = frames.shape[1]
+
+    def seconds(self, frames: Mask) -> float:
+        return round(float(np.diff(self.times, prepend=0)[frames].sum()), 6)
+
+    def gaps(self, boat: int, other: Any) -> NDArray[np.float64]:
+        """Return a boat's distance in each frame from a point, or from a point for each frame."""
+        return np.asarray(np.linalg.norm(self.places[:, boat] - other, axis=-1))
+
+    def covered(self, boat: int, frames: Mask) -> float:
+        """Return how far apart the boat's first and last places in those frames are."""
+        places = self.places[frames, boat]
+        return float(np.linalg.norm(places[-1] - places[0])) if len(places) else 0.0
+
+    def names(self, boats: Iterable[int]) -> str:
+        *others, last = (self.cast.names[boat] for boat in sorted(set(boats)))
+        if len(others) > 4:
+            return f"{len(others) + 1} boats"
+        return f"{', '.join(others)} and {last}" if others else last
+
+
+class Deed(NamedTuple):
+    boats: Sequence[int]
+    frame: int  # when it began
+    text: str
+
+
+def dart(log: Log) -> Iterator[Deed]:
+    """A boat takes the flag after coming under fire, and none that fired on it was sunk."""
+    runner = log.cast.captor
+    frames, shooters = np.nonzero(log.target == runner)
+    if runner != NOBODY and len(frames) and log.afloat[-1, shooters].all():
+        text = f"{log.names([runner])} runs through the fire of {log.names(shooters.tolist())}"
+        yield Deed([runner], frames[0], text)
+
+
+def flank(log: Log) -> Iterator[Deed]:
+    """The boat that takes the flag leaves all but a sixth of two or more defenders to one side."""
+    runner = log.cast.captor
+    if runner == NOBODY or len(log.defenders) < 2:
+        return
+    steps = np.diff(log.places[:, runner], axis=0)
+    frames = np.flatnonzero(steps.any(axis=1))
+    if not len(frames):
+        return
+    offsets = log.places[frames][:, log.defenders] - log.places[frames, runner, None]
+    gaps = np.linalg.norm(offsets, axis=-1)
+    nearest = gaps.argmin(axis=0)
+    offset, step = offsets[nearest, range(len(nearest))], steps[frames[nearest]]
+    to_starboard = int((step[:, 0] * offset[:, 1] > step[:, 1] * offset[:, 0]).sum())
+    if min(to_starboard, len(nearest) - to_starboard) <= FLANK_SHARE * len(nearest):
+        side = "left" if 2 * to_starboard > len(nearest) else "right"
+        text = f"{log.names([runner])} passes the defence on the {side}"
+        yield Deed([runner], frames[gaps.min(axis=1).argmin()], text)
+
+
+def decoy(log: Log) -> Iterator[Deed]:
+    """A defender that is never sunk fires on a boat for a second, with the flag-taker in reach."""
+    runner = log.cast.captor
+    for defender in log.defenders if runner != NOBODY else ():
+        aims = log.target[:, defender]
+        is_drawn = (aims != NOBODY) & (aims != runner) & log.afloat[-1, defender]
+        is_drawn &= log.gaps(defender, log.places[:, runner]) <= log.reach[defender]
+        for frame in np.flatnonzero(is_drawn) if log.rules.chart.has_land else ():
+            ends = log.places[frame, [defender, runner]].ravel().tolist()
+            is_drawn[frame] = is_clear(log.rules.chart, *ends)
+        for boat in np.unique(aims[is_drawn]).tolist():
+            if log.seconds(frames := is_drawn & (aims == boat)) >= DECOY_SECONDS:
+                drawn, spared = log.names([defender]), log.names([runner])
+                text = f"{log.names([boat])} draws the fire of {drawn} from {spared}"
+                yield Deed([boat], int(frames.argmax()), text)
+
+
+def focused_fire(log: Log) -> Iterator[Deed]:
+    """Two or more boats fire on one defender together for half a second, and it sinks."""
+    for defender in sorted(set(log.defenders) & set(log.cast.sunk_at)):
+        firing = log.target == defender
+        together = firing.sum(axis=1) > 1
+        if log.seconds(together) >= FOCUS_SECONDS:
+            boats = np.flatnonzero(firing[together].any(axis=0)).tolist()
+            text = f"{log.names(boats)} sink {log.names([defender])}"
+            yield Deed(boats, int(together.argmax()), text)
+
+
+def follow(log: Log) -> Iterator[Deed]:
+    """A friend is a boat's objective while both of them sail 3 cells."""
+    for friend, boats, frames in _drawn_to_friends(log):
+        boats = [b for b in boats if min(log.covered(n, frames[:, b]) for n in (b, friend)) >= FAR]
+        if boats:
+            text = f"{log.names([friend])} is followed by {log.names(boats)}"
+            yield Deed(boats, int(frames[:, boats].any(axis=1).argmax()), text)
+
+
+def rally(log: Log) -> Iterator[Deed]:
+    """Two or more boats make for a friend that waits, and then all of them sail on."""
+    for friend, boats, frames in _drawn_to_friends(log):
+        gathering = frames.sum(axis=1) > 0
+        afterward = ~np.logical_or.accumulate(gathering[::-1])[::-1]
+        party = [boat for boat in [friend, *boats] if log.covered(boat, afterward) >= FAR]
+        if len(party) > 2 and friend in party and log.covered(friend, gathering) < FAR:
+            text = f"{log.names(party[1:])} gather on {log.names([friend])}, and go on with it"
+            yield Deed(party, int(gathering.argmax()), text)
+
+
+def _drawn_to_friends(log: Log) -> Iterator[tuple[int, list[int], Mask]]:
+    for friend in log.attackers:
+        frames = log.objective[:, log.attackers] == friend
+        frames[:, friend] = False
+        if frames.any():
+            yield friend, np.flatnonzero(frames.any(axis=0)).tolist(), frames
+
+
+def chained_objectives(log: Log) -> Iterator[Deed]:
+    """A boat's objective is a defender until that sinks, and then another defender or the flag."""
+    for defender in sorted(set(log.defenders) & set(log.cast.sunk_at)):
+        frame = int(log.afloat[:, defender].argmin())
+        before, after = log.objective[[frame - 1, min(frame + 1, len(log.times) - 1)]]
+        goes_on = (after >= log.defenders.start) & (after <= log.flag) & (after != defender)
+        if boats := np.flatnonzero(((before == defender) & goes_on)[log.attackers]).tolist():
+            sunk, goals = log.names([defender]), log.names(after[boats].tolist())
+            yield Deed(boats, frame, f"once {sunk} sinks, {goals} is next for {log.names(boats)}")
+
+
+def reserve(log: Log) -> Iterator[Deed]:
+    """A boat stays within 3 cells of its start and out of the fight, while another sails on."""
+    stays = [log.gaps(boat, log.places[0, boat]).max() < FAR for boat in log.attackers]
+    fighters = {*np.unique(log.target), *np.flatnonzero((log.target != NOBODY).any(axis=0))}
+    boats = [boat for boat in log.attackers if stays[boat] and boat not in fighters]
+    if boats and not all(stays):
+        yield Deed(boats, 0, f"{log.names(boats)} {'stay' if boats[1:] else 'stays'} behind")
+
+
+def all_out_attack(log: Log) -> Iterator[Deed]:
+    """No defender guards, and four in five have an attacker as objective for most of their time."""
+    hunts = np.isin(log.objective, log.attackers)
+    boats = [b for b in log.defenders if 2 * hunts[:, b].sum() > log.afloat[:, b].sum()]
+    if boats and len(boats) >= ALL_OUT_SHARE * len(log.defenders) and not any(guarding(log)):
+        yield Deed(boats, 0, f"the attackers are hunted by {log.names(boats)}")
+
+
+def guarding(log: Log) -> Iterator[Deed]:
+    """A defender that can move keeps the flag within its range for 3 seconds, chasing nobody."""
+    flag = log.rules.flag_x, log.rules.flag_y
+    for boat in log.defenders:
+        frames = log.afloat[:, boat] & (log.gaps(boat, flag) <= log.reach[boat])
+        frames &= ~np.isin(log.objective[:, boat], log.attackers)
+        if log.rules.starts[boat].top_speed and log.seconds(frames) >= GUARD_SECONDS:
+            yield Deed([boat], int(frames.argmax()), f"{log.names([boat])} keeps by the flag")
+
+
+RULES: dict[str, tuple[int, Callable[[Log], Iterator[Deed]]]] = {
+    "rally": (ATTACKERS, rally),
+    "follow": (ATTACKERS, follow),
+    "flank": (ATTACKERS, flank),
+    "focused fire": (ATTACKERS, focused_fire),
+    "chained objectives": (ATTACKERS, chained_objectives),
+    "decoy": (ATTACKERS, decoy),
+    "dart": (ATTACKERS, dart),
+    "reserve": (ATTACKERS, reserve),
+    "all-out attack": (DEFENDERS, all_out_attack),
+    "guarding the flag": (DEFENDERS, guarding),
+}
+
+
+def name_tactics(log: Log) -> list[NamedTactic]:
+    """Each name stands once, with all the boats that took part, and tells of its first instance."""
+    named = []
+    for name, (side, rule) in RULES.items():
+        if deeds := sorted(rule(log), key=lambda deed: deed.frame):
+            boats = sorted(set(itertools.chain.from_iterable(deed.boats for deed in deeds)))
+            more = f", and {len(deeds) - 1} more like it" if deeds[1:] else ""
+            time = float(log.times[deeds[0].frame])
+            named.append(NamedTactic(name, side, boats, time, deeds[0].text + more))
+    return named

@@ -1,0 +1,116 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import searoom
+from searoom.analysis.intervals import WinRate
+from searoom.errors import InputError
+from searoom.experiments.papers import strategy_claims, tactics_claims
+from searoom.experiments.papers.strategy_claims import Endings, History
+from searoom.experiments.papers.tactics_runs import Run
+
+FIGURES = {"tactics": [2, 4, 6, 7, 8], "strategy": [7, 8, 9]}
+
+
+def stop_after(games):
+    def listen(at):
+        if at.games > games:
+            raise KeyboardInterrupt
+
+    return listen
+
+
+@pytest.fixture(scope="module", params=FIGURES)
+def resumed(request, tmp_path_factory):
+    """A quick reproduction that was stopped once."""
+    folder = tmp_path_factory.mktemp(request.param)
+    with pytest.raises(KeyboardInterrupt, match="same command"):
+        searoom.reproduce(request.param, quick=True, out=folder, progress=stop_after(60))
+    first = min(folder.glob("runs/*paper-0*"))
+    written = first.stat().st_mtime_ns
+    result = searoom.reproduce(request.param, quick=True, out=folder, progress=False)
+    assert first.stat().st_mtime_ns == written, "finished work was done again"
+    return result
+
+
+def test_it_writes_claims_figures_data_and_a_page(resumed, open_page):
+    claims = json.loads((resumed.folder / "claims.json").read_text())
+    assert len(claims) == {"tactics": 9, "strategy": 7}[resumed.paper]
+    for claim in claims:
+        assert all(claim[key] for key in ("claim", "paper", "measured", "threshold"))
+        assert claim["verdict"] in ("holds", "partly", "fails")
+    for number in FIGURES[resumed.paper]:
+        assert len(np.unique(Image.open(resumed.folder / f"figure-{number}.png"))) > 50
+    with (resumed.folder / "champions.csv").open() as file:
+        assert {row["method"] for row in csv.DictReader(file)} == {"paper", "random", "default"}
+    assert resumed.page.read_text().count("<img") == len(FIGURES[resumed.paper])
+
+
+def test_its_runs_are_those_of_evolve(resumed, tmp_path):
+    if resumed.paper == "tactics":
+        stored = json.loads((resumed.folder / "runs/nine-paper-1.json").read_text())["champion"]
+        scenario, games = "flag/nine", 120
+    else:
+        stored = json.loads((resumed.folder / "runs/paper-1/champion.json").read_text())
+        scenario, games = "lagoon/classic", 25
+    searoom.evolve(scenario, method="paper", games=games, seed=1, out=tmp_path, progress=False)
+    assert json.loads((tmp_path / "champion.json").read_text()) == stored
+
+
+def test_a_quick_folder_is_not_taken_for_a_full_one(resumed):
+    with pytest.raises(InputError, match="another paper, size"):
+        searoom.reproduce(resumed.paper, out=resumed.folder)
+
+
+def test_bad_input_writes_nothing(tmp_path):
+    (tmp_path / "claims.json").write_text("mine")
+    with pytest.raises(InputError, match="another --out"):
+        searoom.reproduce("tactics", out=tmp_path)
+    with pytest.raises(InputError, match='Did you mean "tactics"'):
+        searoom.reproduce("tactic", out=tmp_path / "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def tactics_world(is_papers):
+    """Runs that went as the paper says, or wholly otherwise."""
+
+    def run(scenario, method):
+        solved_at = {"line": 0, "nine": 12}.get(scenario, 25) if is_papers else 99
+        solved_at = 0 if scenario == "screen" and not is_papers else solved_at
+        wins = [float(number >= solved_at) for number in range(60)]
+        fitness = wins if is_papers else list(range(60))
+        return Run(
+            *(scenario, method, 0, 0, {}, {"best_wins": wins, "best_fitness": fitness}, 0.0),
+            wins=True,
+            tactics=["chained objectives"] * is_papers,
+            ending={"leader_sunk": is_papers},
+            wins_alone=not is_papers,
+            early_wins=True,
+            early_losses=1 if is_papers else 2,
+            defences=[["all-out attack"] * is_papers, ["guarding the flag"]],
+        )
+
+    scenarios = "line", "screen", "two-rows", "nine", "leader", "duel"
+    return {(s, m): [run(s, m)] * 3 for s in scenarios for m in ("paper", "default")}
+
+
+def strategy_world(is_papers):
+    time = np.linspace(0, 1, 120)[None, :, None] + np.zeros((3, 1, 3))
+    noise = np.random.default_rng(0).normal(0, 0.001, time.shape)
+    wins = np.minimum(0.3 + 4 * time, 0.9) if is_papers else 0.4 * time
+    scores = (time + np.array([1, 0, 0])) * (1 if is_papers else -1) + noise
+    is_large = (np.abs(time[..., :1] - 0.5) < 0.2) & is_papers
+    mix = np.where(is_large, [1.0, 9.0], [9.0, 1.0])
+    history = History(np.arange(1, 121) * 25, wins, scores, ["small", "large"], mix)
+    pairs = {name: WinRate.of(80 if is_papers else 40, 100) for name in ("rusher", "defender")}
+    return history, pairs, [Endings(100, 90, 60, 30 if is_papers else 1)] * 3
+
+
+@pytest.mark.parametrize(("is_papers", "verdict"), [(True, "holds"), (False, "fails")])
+def test_every_verdict_follows_the_data(is_papers, verdict):
+    claims = tactics_claims.judge(tactics_world(is_papers))
+    claims += strategy_claims.judge(*strategy_world(is_papers))
+    assert [claim.claim for claim in claims if claim.verdict != verdict] == []
