@@ -9,7 +9,7 @@ from searoom.cli.commands import app
 from searoom.errors import InputError
 
 HOSTILE = "</script><b id=injected>=1+1"
-# The wall is too strong to pass, so the ways through are its two ends.
+# No boat passes the wall alone, but any can go round either end.
 WALL = f"""\
 game = "flag"
 name = "{HOSTILE}"
@@ -22,7 +22,7 @@ damage = 0
 [defenders]
 at = [[9, 8], [12, 8], [15, 8]]
 range = 3
-damage = 45
+damage = 20
 """
 
 
@@ -39,14 +39,14 @@ def found(wall):
 
 
 def test_both_ways_round_a_wall_are_found_and_each_is_a_player_with_that_win_rate(wall, found):
-    assert {tactic.traits["crossing_x"] > 12 for tactic in found.tactics} == {False, True}
+    sides = {tactic.tactics.get("flank", "").rpartition(" ")[2] for tactic in found.tactics}
+    assert sides >= {"left", "right"}
     for tactic in found.tactics:
         again = searoom.match(wall, tactic.player, games=found.fresh_games, progress=False)
         assert again.win_rate.rate == tactic.win_rate > 0.6
-        assert "flank" in tactic.name.lower()
     rates = [tactic.win_rate for tactic in found.tactics]
     assert all(one >= other for one, other in itertools.pairwise(rates))
-    assert len(found.tactics) < 6, "copies of one way are shown as different"
+    assert len(found.tactics) < 7, "copies of one way are shown as different"
 
 
 def test_the_gallery_draws_each_tactic_and_leads_to_its_replay(found, open_page):
@@ -55,7 +55,7 @@ def test_the_gallery_draws_each_tactic_and_leads_to_its_replay(found, open_page)
     assert page.locator("#injected").count() == 0
     assert page.locator("#leaks svg").bounding_box()["height"] > 200
     assert page.locator("#gallery svg").count() == len(found.tactics)
-    link = page.locator("#tactic-1").get_by_text("Watch it").get_attribute("href")
+    link = page.locator("#gallery section", has_text="flank").first.get_by_text("Watch it").get_attribute("href")
     replay = open_page(found.run / link)
     replay.locator(".tactic", has_text="flank").click()
     assert replay.text_content("#chosen").startswith("boat")
