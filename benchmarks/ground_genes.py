@@ -16,8 +16,8 @@ from searoom.games.contract import Game
 from searoom.games.registry import open_scenario
 from searoom.runs.workers import Threads, in_order
 
-SEEDS = 10
-BUDGETS = (10_000, 50_000)
+SEEDS = {"flag/pincer": 30, "flag/islands": 8}
+BUDGETS = (10_000, 40_000)
 FRESH_GAMES = 1000
 
 
@@ -45,9 +45,9 @@ def run(game: Game, seed: int, has_genes: bool) -> list[tuple[float, float]]:
 
 def main(name: str) -> None:
     game = open_scenario(name)
-    jobs = [lambda s=s, g=g: run(game, s, g) for s in range(SEEDS) for g in (True, False)]
+    jobs = [lambda s=s, g=g: run(game, s, g) for s in range(SEEDS[name]) for g in (True, False)]
     with Threads(None, 1) as pool:
-        figures = np.reshape(list(in_order(pool, jobs)), (SEEDS, 2, len(BUDGETS), 2))
+        figures = np.reshape(list(in_order(pool, jobs)), (-1, 2, len(BUDGETS), 2))
     for (place, measure), _ in np.ndenumerate(figures[0, 0]):
         having, lacking = figures[:, :, place, measure].T
         gain = MeanScore.of((having - lacking).tolist())
@@ -59,5 +59,5 @@ def main(name: str) -> None:
 
 
 if __name__ == "__main__":
-    for scenario in sys.argv[1:] or ["flag/pincer", "flag/islands"]:
+    for scenario in sys.argv[1:] or SEEDS:
         main(scenario)

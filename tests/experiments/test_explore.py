@@ -55,7 +55,11 @@ def test_the_gallery_draws_each_tactic_and_leads_to_its_replay(found, open_page)
     assert page.locator("#injected").count() == 0
     assert page.locator("#leaks svg").bounding_box()["height"] > 200
     assert page.locator("#gallery svg").count() == len(found.tactics)
-    link = page.locator("#gallery section", has_text="flank").first.get_by_text("Watch it").get_attribute("href")
+    link = (
+        page.locator("#gallery section", has_text="flank")
+        .first.get_by_text("Watch it")
+        .get_attribute("href")
+    )
     replay = open_page(found.run / link)
     replay.locator(".tactic", has_text="flank").click()
     assert replay.text_content("#chosen").startswith("boat")
@@ -74,7 +78,7 @@ def test_an_extended_search_on_one_thread_equals_an_unbroken_one(wall, found, tm
     assert searoom.report(tmp_path).page.exists()
 
 
-@pytest.mark.parametrize("games", [1, 4000])
+@pytest.mark.parametrize("games", [2, 4000])
 def test_no_winner_is_none_found_and_never_unbreakable(tmp_path, games):
     path = tmp_path / "short.toml"
     path.write_text(WALL.replace("time_limit = 30", "time_limit = 3"))
@@ -83,6 +87,12 @@ def test_no_winner_is_none_found_and_never_unbreakable(tmp_path, games):
     for text in (printed, (tmp_path / "run/gallery.html").read_text()):
         assert f"none found in {games:,} games" in text
         assert "unbreakable" not in text
+
+
+def test_a_short_search_finds_an_open_door_and_without_jitter_claims_one_game(wall, tmp_path):
+    found = searoom.explore(wall, games=300, jitter=0, out=tmp_path, progress=False)
+    assert (found.fresh_games, found.tactics[0].win_rate) == (1, 1)
+    assert "95%" not in found.page.read_text()
 
 
 def test_json_lists_tactics_against_moving_defenders(tmp_path):

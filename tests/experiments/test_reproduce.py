@@ -51,7 +51,7 @@ def test_it_writes_claims_figures_data_and_a_page(resumed, open_page):
 
 def test_its_runs_are_those_of_evolve(resumed, tmp_path):
     if resumed.paper == "tactics":
-        stored = json.loads((resumed.folder / "runs/nine-paper-1.json").read_text())["champion"]
+        stored = json.loads((resumed.folder / "runs/nine-paper-1-120.json").read_text())["champion"]
         scenario, games = "flag/nine", 120
     else:
         stored = json.loads((resumed.folder / "runs/paper-1/champion.json").read_text())

@@ -2,15 +2,16 @@
 
 import functools
 import itertools
-import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from searoom.analysis.intervals import WinRate
 from searoom.analysis.pages import render_page
 from searoom.analysis.tracks import Track, breach_of, fleet_of, track_of, widest_gap
-from searoom.arena.replay import Replay
+from searoom.arena.replay import Entity, Replay
 
 MAX_TACTICS = 8
 # The least that a tactic must surely win to be shown, if any does.
@@ -51,8 +52,8 @@ class Way:
         posts = [one for one in self.replay.entities if one.side and one.kind == "boat"]
         if not posts:
             return manner
-        nearest = min(posts, key=lambda one: math.dist((one.x[0], one.y[0]), self.crossing))
-        return f"{manner}, by {nearest.name}"
+        nearest = min(posts, key=lambda one: _closest(self.breach, one))
+        return f"{manner}, past {nearest.name}"
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,10 @@ class Exploration:
     fresh_games: int  # for each tactic
     summary: str
     tactics: list[FoundTactic]  # the most often won first
+
+
+def _closest(track: Track, post: Entity) -> float:
+    return float(np.linalg.norm(track - (post.x[0], post.y[0]), axis=1).min())
 
 
 def pick_different(ways: Sequence[Way]) -> list[Way]:
@@ -110,14 +115,15 @@ def _goes_otherwise(way: Way, other: Way) -> bool:
 
 def summary_of(rates: Sequence[float], games: int, wins_seen: int) -> str:
     """A search proves no defence safe, so the words claim no more than was tried."""
+    searched = "1 game" if games == 1 else f"{games:,} games"
     if not rates:
-        flukes = f" {wins_seen:,} single games were won, but by no tactic again." * bool(wins_seen)
-        return (
-            f"Winning tactics: none found in {games:,} games.{flukes} A longer search may find one."
+        flukes = f" {wins_seen:,} of them were won, but by no tactic that held up." * bool(
+            wins_seen
         )
+        return f"Winning tactics: none found in {searched}.{flukes} A longer search may find one."
     ways = "1 way" if len(rates) == 1 else f"{len(rates)} different ways"
     caveat = "" if max(rates) >= RELIABLE else f", though none wins {RELIABLE:.0%} of its games"
-    return f"{ways} through, found in {games:,} games{caveat}."
+    return f"{ways} through, found in {searched}{caveat}."
 
 
 def render_gallery(

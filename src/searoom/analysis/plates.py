@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -42,7 +43,7 @@ def cycles_plate(steps: ArrayLike, wins: Lines, mix: Lines, step_label: str) -> 
         upper.set_title(f"Seed {seed}", color=INK, fontsize=10)
         for place, (name, by_seed) in enumerate(wins.items()):
             upper.plot(steps, by_seed[seed], color=colour_of(place), linewidth=1.2, label=name)
-        colours = [colour_of(len(wins) + place) for place in range(len(mix))]
+        colours = matplotlib.colormaps["viridis_r"](np.linspace(0, 0.9, len(mix)))
         shares = [by_seed[seed] for by_seed in mix.values()]
         lower.stackplot(steps, *shares, labels=list(mix), colors=colours, linewidth=0)
     for axes in grid[:, -1]:

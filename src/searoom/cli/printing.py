@@ -99,17 +99,20 @@ def show_match(result: MatchResult) -> None:
 def show_exploration(result: Exploration) -> None:
     say(f"{result.scenario}: {result.summary}")
     if result.tactics:
-        say(f"\nWins in {result.fresh_games:,} fresh games, with jitter {result.jitter:g}")
+        fresh = f"in {result.fresh_games:,} fresh games, with jitter {result.jitter:g}"
+        say(f"\nWins {fresh if result.jitter else 'from the starts as written'}")
     for tactic in result.tactics:
         say(f"  {tactic.win_rate:6.1%}  {tactic.player}  {tactic.name}")
     say(f"\nGallery:  {result.page}")
 
 
 def show_reproduction(result: Reproduction) -> None:
+    from searoom.experiments.reproducing import TOO_FEW
+
     for claim in result.claims:
         say(f"{claim.verdict:7} {claim.claim}\n        {claim.measured}")
     if result.quick:
-        say("\nA quick run has too few games for these verdicts to mean anything.")
+        say(f"\n{TOO_FEW}")
     say(f"\nFigures and data:  {result.page}")
 
 

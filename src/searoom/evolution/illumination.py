@@ -27,7 +27,8 @@ from searoom.evolution.operators import best_first
 from searoom.evolution.problem import Problem
 from searoom.evolution.scripts import Script, Steps, Trial
 
-CHILDREN = 384
+# Generations double in size between these, so that a short search has elites too.
+FIRST_CHILDREN, CHILDREN = 24, 384
 # The share of a generation that are founders, and not children of elites.
 NEWCOMERS = 0.15
 # A score is the mean fitness, less this over the square root of the games.
@@ -92,8 +93,10 @@ class Illumination:
         self.wins_seen = 0
 
     def script(self) -> Script:
+        size = FIRST_CHILDREN
         while True:
-            challengers = yield from self._race(self._children())
+            challengers = yield from self._race(self._children(size))
+            size = min(2 * size, CHILDREN)
             if self.elites is None:
                 field = challengers
             else:
@@ -106,21 +109,21 @@ class Illumination:
             )
             yield Champion(elites.genomes[best])
 
-    def _children(self) -> Genomes:
+    def _children(self, size: int) -> Genomes:
         random, founders, breed = self._random, self._variation.founders, self._variation.children
         if self.elites is None:
-            return np.asarray(founders(random, CHILDREN))
-        newcomers, ranked = int(NEWCOMERS * CHILDREN), best_first(self.elites.scores)
-        places = random.integers(len(ranked), size=(3, CHILDREN - newcomers))
+            return np.asarray(founders(random, size))
+        newcomers, ranked = int(NEWCOMERS * size), best_first(self.elites.scores)
+        places = random.integers(len(ranked), size=(3, size - newcomers))
         mothers, fathers = self.elites.genomes[ranked[[places[:2].min(axis=0), places[2]]]]
         return np.concatenate([founders(random, newcomers), breed(random, mothers, fathers)])
 
     def _race(self, genomes: Genomes) -> Steps[Elites]:
         """Those go on who look most like improving on the holder of their niche."""
         played: list[Outcomes] = []
-        order = np.arange(len(genomes))
+        order, size = np.arange(len(genomes)), len(genomes)
         for share, starts in BREEDING_RACE:
-            runners = order[: int(share * CHILDREN)]
+            runners = order[: int(share * size)]
             genomes, played = genomes[runners], [outcomes[runners] for outcomes in played]
             played.append((yield from self._play(genomes, starts)))
             field = self._described(genomes, np.concatenate(played, axis=1))

@@ -111,7 +111,8 @@ class League:
             played += starts
             order = np.argsort(-totals[..., FITNESS], axis=1, kind="stable")
             fields, totals = fields[field, order], totals[field, order]
-            if self._champion is None:  # until the first play-off, the best so far stands in
+            # Until the first play-off, the latest race's winner stands in; or its leader, at first.
+            if self._champion is None and (self._generation == 0 or starts == stages[-1][1]):
                 yield Champion(fields[totals[:, 0, FITNESS].argmax(), 0])
         return Standings(fields, totals / played, opening)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from searoom._files import write_json, write_text
 from searoom.analysis.gallery import (
+    RELIABLE,
     Exploration,
     FoundTactic,
     Way,
@@ -135,7 +136,9 @@ class Explorer:
             tell(Progress(done, min(len(winners), MAX_WATCHED), "watching the winners"))
             document = self._game.player_document(elites.genomes[place], 0)
             record = WinRate.of(elites.wins[place], int(elites.games[place]))
-            if found := self._typical_win(self._series(document, WATCHED_GAMES), pool):
+            # Other seeds than those that it will be judged on.
+            series = dataclasses.replace(self._series(document, WATCHED_GAMES), seed=self._seed + 1)
+            if found := self._typical_win(series, pool):
                 ways.append(Way(document, record, *found))
         return ways
 
@@ -162,9 +165,11 @@ class Explorer:
         def show(played: int, total: int, _: Tally) -> None:
             tell(Progress(played, total, "judging the tactics"))
 
-        picked, fresh, facts = pick_different(ways), self._game.fresh_games, store.facts()
+        picked, facts = pick_different(ways), store.facts()
+        fresh = self._game.fresh_games if self._jitter else 1
         counts = tallies([self._series(way.document, fresh) for way in picked], pool, show)
         ranked = sorted(zip(picked, counts, strict=True), key=lambda pair: -pair[1].win_rate.rate)
+        ranked = [pair for pair in ranked if pair[1].win_rate.rate >= RELIABLE] or ranked
         tactics = [
             _write_tactic(store.folder / TACTICS / f"tactic-{number}", way, tally.win_rate)
             for number, (way, tally) in enumerate(ranked, start=1)

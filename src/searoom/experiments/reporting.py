@@ -15,7 +15,7 @@ from searoom.analysis.curves import smoothed, write_csv
 from searoom.analysis.summary import RunSummary, TuneVerdict, Verdict
 from searoom.errors import InputError
 from searoom.experiments.arguments import PathLike
-from searoom.experiments.folders import BENCHMARKS, CURVES, REPLAY, REPORT
+from searoom.experiments.folders import BENCHMARKS, CURVES, GALLERY, REPLAY, REPORT
 from searoom.runs.store import RunStore
 
 MAX_RUNS = 200
@@ -45,8 +45,11 @@ def write_report(stores: Sequence[RunStore], folder: Path) -> ReportResult:
     runs = [_summary(store, name) for store, name in zip(stores, names, strict=True)]
     with replacing(result.table) as file:
         write_csv(file, [(run, store.curves()) for run, store in zip(runs, stores, strict=True)])
-    has_replay = len(stores) == 1 and folder == stores[0].folder and (folder / REPLAY).exists()
-    links = {"Watch the champion": REPLAY} if has_replay else {}
+    is_own_folder = len(stores) == 1 and folder == stores[0].folder
+    pages = {"Watch the champion": REPLAY, "The gallery of tactics": GALLERY}
+    links = {
+        words: page for words, page in pages.items() if is_own_folder and (folder / page).exists()
+    }
     links["Every generation as CSV"] = CURVES
     if firsts := [first for store in stores for first in itertools.islice(store.benchmarks(), 1)]:
         kinds = list(dict.fromkeys(kind for first in firsts for kind in first.mix))

@@ -1,5 +1,6 @@
 """`searoom reproduce`: run a paper's experiments, and judge its claims."""
 
+import dataclasses
 import os
 import pkgutil
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from searoom.runs.workers import worker_count
 
 FORMAT = 1
 MANIFEST = "reproduction.json"
+TOO_FEW = "A quick run has too few games for these verdicts to mean anything."
 # Each paper's game, and the function that reproduces it.
 PAPERS = {
     "tactics": ("flag", "searoom.experiments.papers.tactics:reproduce_tactics"),
@@ -53,6 +55,8 @@ def reproduce(
     try:
         with listening(progress) as tell:
             findings = pkgutil.resolve_name(function)(folder, quick, workers, tell)
+        if quick:
+            findings = dataclasses.replace(findings, method=f"{TOO_FEW} {findings.method}")
         write_findings(findings, folder)
     except KeyboardInterrupt as stop:
         stop.__notes__ = ["Give the same command again to go on."]

@@ -78,6 +78,11 @@ def test_a_boat_that_values_the_shore_most_makes_for_it():
     assert plans(stage([[25, 15]], land=ISLAND), [0, -10, -30, 10]) == ["make for the shore"]
 
 
+def test_the_flag_is_the_objective_even_in_an_area_that_is_lower():
+    game = stage([[14, 30]], flag=(16, 1), attack={"groups": [[1]]}, areas=(1, 2))
+    assert plans(game, [0, -15, -20, 0])[0].startswith("the flag (takes")
+
+
 def two_groups():
     groups = {"groups": [[2, 1], [3]]}
     return stage(

@@ -20,7 +20,7 @@ def test_a_dart_survives_fire_that_it_does_not_silence():
     assert run([16, 15], damage=90) == run([25, 15], **HARMLESS) == {}
 
 
-@pytest.mark.parametrize(("x", "side"), [(3, "left"), (15, None), (28, "right")])
+@pytest.mark.parametrize(("x", "side"), [(3, "left"), (15, None), (19, None), (28, "right")])
 def test_a_flank_leaves_the_defence_to_one_side(x, side):
     game = stage([[x, 27]], [[10, 15], [13, 15], [21, 15]], flag=(x, 2), defence=HARMLESS)
     named = watch(game, [0, 0, 0, 0, -50]).named
@@ -88,6 +88,11 @@ def test_defenders_attack_all_out_or_guard(rows, expected):
     orders = {"hunt": [-50, 0, 0, 0], "guard": [0, 0, 0, -50], "idle": [0] * 4}
     game = stage([[3, 27]], [[12, 12], [22, 8]], attack=HARMLESS, defence={"moves": True})
     assert boats_by_name(game, [0] * 4, [orders[row] for row in rows.split()]) == expected
+
+
+def test_to_sail_past_the_flag_is_not_to_guard_it():
+    game = stage([[3, 27]], [[2, 4], [30, 4]], flag=(16, 3), defence={"moves": True})
+    assert boats_by_name(game, [0] * 4, [[0, 0, -50, 0], [0] * 4]) == {}
 
 
 def test_a_post_beside_the_flag_is_no_tactic():

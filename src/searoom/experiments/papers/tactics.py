@@ -15,7 +15,7 @@ from searoom.analysis.plates import seeds_plate
 from searoom.analysis.sea_charts import mind_chart
 from searoom.arena.replay import Replay
 from searoom.experiments.papers.tactics_claims import Runs, judge
-from searoom.experiments.papers.tactics_runs import CURVES, Job, Run, watched
+from searoom.experiments.papers.tactics_runs import CURVES, WATCH_EVERY, Job, Run, watched
 from searoom.experiments.progress import Listener, Progress
 from searoom.games.registry import open_scenario
 from searoom.runs.workers import Threads, in_order
@@ -51,9 +51,14 @@ def reproduce_tactics(folder: Path, quick: bool, workers: int | None, tell: List
         comparison=[_compared(scenario, runs) for scenario in GENERATION],
         comparison_note="The runs whose champion wins from the starts as written; then the "
         "champions' mean wins on fresh starts, which in the duel are both sides' against the "
-        "built-in players.",
+        "built-in players. So few games are at most one generation of the default, so its figures "
+        "come mostly from how it draws and races its first genomes.",
         plates=[*_examples(runs), _fitness_plate(runs)],
-        tables={"champions.csv": _champion_rows(runs), "generations.csv": _generation_rows(runs)},
+        tables={
+            "champions.csv": _champion_rows(runs),
+            "defences.csv": _defence_rows(runs),
+            "generations.csv": _generation_rows(runs),
+        },
     )
 
 
@@ -86,13 +91,22 @@ def _labels(run: Run) -> dict[str, Any]:
 
 
 def _champion_rows(runs: Runs) -> Rows:
-    facts = "games", "fresh_wins", "wins", "wins_alone", "early_wins", "early_losses"
+    """A duel has no one game to tell of, so its other cells are empty."""
+    rows = []
+    for run in itertools.chain.from_iterable(runs.values()):
+        rows.append(_labels(run) | {"games": run.games, "fresh_wins": run.fresh_wins})
+        if run.ending:
+            facts = "wins", "wins_alone", "early_wins", "early_losses"
+            rows[-1] |= {fact: getattr(run, fact) for fact in facts} | run.ending
+            rows[-1]["tactics"] = ", ".join(run.tactics)
+    return rows
+
+
+def _defence_rows(runs: Runs) -> Rows:
     return [
-        _labels(run)
-        | {fact: getattr(run, fact) for fact in facts[: 2 if run.scenario == "duel" else None]}
-        | run.ending
-        | {"tactics": "; ".join(run.tactics or (", ".join(d) or "neither" for d in run.defences))}
-        for run in itertools.chain.from_iterable(runs.values())
+        _labels(run) | {"generation": number * WATCH_EVERY, "tactics": ", ".join(names)}
+        for run in runs["duel", "paper"]
+        for number, names in enumerate(run.defences, start=1)
     ]
 
 

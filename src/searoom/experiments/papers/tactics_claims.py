@@ -111,10 +111,16 @@ def solved_by_chaining(runs: Sequence[Run], others: Sequence[Run]) -> Claim:
     return Claim(
         "Scenario 3 is solved by chained objectives",
         "Boats usually sank defenders first, and then turned to the flag (IV.C, V).",
-        f"Of the method's winners, {count} chain objectives; of the default's, {ours}.",
+        _of_winners(count, ours, "chain objectives"),
         grade(count.share > 0.5, count.share >= 0.1),
         "Holds for most of the method's winners; partly from 10%.",
     )
+
+
+def _of_winners(papers: Count, ours: Count, deed: str) -> str:
+    if not papers.cases:
+        return f"The method has no winner to judge. Of the default's, {ours} {deed}."
+    return f"Of the method's winners, {papers} {deed}; of the default's, {ours}."
 
 
 def levels_off_near_12(runs: Sequence[Run]) -> Claim:
@@ -138,7 +144,7 @@ def sacrifices_the_leader(runs: Sequence[Run], others: Sequence[Run]) -> Claim:
     return Claim(
         "Winning tactics sacrifice the leader",
         "The leader sank, and the rest floated on to the flag (IV.D, footnote 1).",
-        f"Of the method's winners, {count} lose their leader; of the default's, {ours}.",
+        _of_winners(count, ours, "lose their leader"),
         grade(count.share > 0.5, count.share >= 0.1),
         "Holds for most of the method's winners; partly from 10%.",
     )

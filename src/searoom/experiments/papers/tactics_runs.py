@@ -58,7 +58,7 @@ class Job:
     folder: Path
 
     def __call__(self) -> Run:
-        path = self.folder / f"{self.scenario}-{self.method}-{self.seed}.json"
+        path = self.folder / f"{self.scenario}-{self.method}-{self.seed}-{self.games}.json"
         if not path.exists():
             write_json(path, dataclasses.asdict(self._run()))
         try:

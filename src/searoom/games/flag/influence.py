@@ -182,14 +182,17 @@ def remoteness(node: int, x: float, y: float, start: Boat, stride: int) -> float
 
 @kernel
 def strongest_pull(battle: Battle, mover: int, node: int) -> int:
-    """Return what lowers `node` most on a boat's map; of equals, the first listed."""
+    """Return the entity that lowers `node` most on a boat's map; of equals, the first listed.
+
+    The ground is broad, so it is the objective only where no entity picks the cell.
+    """
     strongest, least = NOBODY, 0
     for entity in range(len(battle.boats) + 1):
         part = int(battle.weights[mover, entity]) * share_at(battle, mover, entity, node)
         if part < least:
             strongest, least = entity, part
     shore, area = shore_part(battle, mover, node), area_part(battle, mover, node)
-    if min(shore, area) < least:
+    if strongest == NOBODY and min(shore, area) < 0:
         return len(battle.boats) + (SHORE if shore <= area else AREA)
     return strongest
 

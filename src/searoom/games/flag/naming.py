@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.replay import NamedTactic
-from searoom.games.flag.state import ATTACKERS, DEFENDERS, Rules
+from searoom.games.flag.state import ATTACKERS, DEFENDERS, NOWHERE, Rules
 from searoom.games.flag.story import Cast
 from searoom.sea.chart import is_clear
 from searoom.sea.hulls import TICKS_PER_SECOND
 from searoom.sea.weapons import NOBODY
 
-FLANK_SHARE = 1 / 6
 DECOY_SECONDS = 1.0
 FOCUS_SECONDS = 0.5
 GUARD_SECONDS = 3.0
@@ -34,6 +33,8 @@ class Log:
         self.cast, self.rules = cast, rules
         self.times = np.array(ticks) / TICKS_PER_SECOND
         self.places = np.stack([frames["x"], frames["y"]], axis=-1)
+        goals = np.stack([frames["destination_x"], frames["destination_y"]], axis=-1)
+        self.goals = np.where(frames["destination"][..., None] == NOWHERE, self.places, goals)
         self.afloat, self.target = frames["afloat"], frames["target"]
         self.objective = np.where(self.afloat, frames["objective"], NOBODY)
         self.reach = frames["reach"][0]
@@ -76,23 +77,22 @@ def dart(log: Log) -> Iterator[Deed]:
 
 
 def flank(log: Log) -> Iterator[Deed]:
-    """The boat that takes the flag leaves all but a sixth of two or more defenders to one side."""
+    """The boat that takes the flag passes two or more defenders, and has all on one side."""
     runner = log.cast.captor
-    if runner == NOBODY or len(log.defenders) < 2:
-        return
     steps = np.diff(log.places[:, runner], axis=0)
     frames = np.flatnonzero(steps.any(axis=1))
-    if not len(frames):
+    if runner == NOBODY or not len(frames) or not log.defenders:
         return
     offsets = log.places[frames][:, log.defenders] - log.places[frames, runner, None]
-    gaps = np.linalg.norm(offsets, axis=-1)
-    nearest = gaps.argmin(axis=0)
-    offset, step = offsets[nearest, range(len(nearest))], steps[frames[nearest]]
-    to_starboard = int((step[:, 0] * offset[:, 1] > step[:, 1] * offset[:, 0]).sum())
-    if min(to_starboard, len(nearest) - to_starboard) <= FLANK_SHARE * len(nearest):
-        side = "left" if 2 * to_starboard > len(nearest) else "right"
-        text = f"{log.names([runner])} passes the defence on the {side}"
-        yield Deed([runner], frames[gaps.min(axis=1).argmin()], text)
+    nearest = np.linalg.norm(offsets, axis=-1).argmin(axis=0)
+    passed = np.flatnonzero((nearest > 0) & (nearest < len(frames) - 1))
+    offset, step = offsets[nearest[passed], passed], steps[frames[nearest[passed]]]
+    sides = set((step[:, 0] * offset[:, 1] > step[:, 1] * offset[:, 0]).tolist())
+    if len(passed) > 1 and len(sides) == 1:
+        text = (
+            f"{log.names([runner])} passes the defence on the {'left' if any(sides) else 'right'}"
+        )
+        yield Deed([runner], frames[nearest[passed].min()], text)
 
 
 def decoy(log: Log) -> Iterator[Deed]:
@@ -158,8 +158,9 @@ def chained_objectives(log: Log) -> Iterator[Deed]:
         before, after = log.objective[[frame - 1, min(frame + 1, len(log.times) - 1)]]
         goes_on = (after >= log.defenders.start) & (after <= log.flag) & (after != defender)
         if boats := np.flatnonzero(((before == defender) & goes_on)[log.attackers]).tolist():
-            sunk, goals = log.names([defender]), log.names(after[boats].tolist())
-            yield Deed(boats, frame, f"once {sunk} sinks, {goals} is next for {log.names(boats)}")
+            sunk, goal = log.names([defender]), after[boats[0]]
+            party = log.names(boat for boat in boats if after[boat] == goal)
+            yield Deed(boats, frame, f"once {sunk} sinks, {log.names([goal])} is next for {party}")
 
 
 def reserve(log: Log) -> Iterator[Deed]:
@@ -180,10 +181,11 @@ def all_out_attack(log: Log) -> Iterator[Deed]:
 
 
 def guarding(log: Log) -> Iterator[Deed]:
-    """A defender that can move keeps the flag within its range for 3 seconds, chasing nobody."""
+    """A defender that can move is within range of the flag for 3 seconds, and means to stay."""
     flag = log.rules.flag_x, log.rules.flag_y
     for boat in log.defenders:
         frames = log.afloat[:, boat] & (log.gaps(boat, flag) <= log.reach[boat])
+        frames &= np.linalg.norm(log.goals[:, boat] - flag, axis=-1) <= log.reach[boat]
         frames &= ~np.isin(log.objective[:, boat], log.attackers)
         if log.rules.starts[boat].top_speed and log.seconds(frames) >= GUARD_SECONDS:
             yield Deed([boat], int(frames.argmax()), f"{log.names([boat])} keeps by the flag")
