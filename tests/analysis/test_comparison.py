@@ -10,7 +10,7 @@ from searoom.runs.store import Benchmark
 
 def run(method, seed, history, task="a", **settings):
     verdict = Verdict(
-        1, {}, {}, [Checkpoint(*point, 0, 1) for point in history.items()], None, None
+        1, {}, {}, {}, [Checkpoint(*point, 0, 1) for point in history.items()], None, None
     )
     terms = max(history), max(history), 1, verdict, None, [], task, 1, [""], ""
     return RunSummary("run", "Sea", method, settings, seed, *terms)
