@@ -1,0 +1,125 @@
+"""The flag game's controls: an agent for each boat."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from searoom._kernel import Records, kernel
+from searoom.arena.view import Entity, View
+from searoom.envs.controls import Observation, one_of, unit_box
+from searoom.envs.flag_actions import ACTIONS
+from searoom.envs.planes import PlanesLike, chosen_trees, draw_planes
+from searoom.errors import InputError
+from searoom.spatial.tree.nodes import Influence, Terrain
+
+# The numbers that an observation begins with, and those that follow for each entity.
+HEAD, PER_ENTITY = 3, 8
+PLANES = (
+    Terrain(),
+    Influence("own", "boat", radius=1, radius_by="range", weight="health"),
+    Influence("enemy", "boat", radius=1, radius_by="range", weight="health"),
+    Influence(kind="flag", radius=8),
+)
+
+
+@kernel
+def describe(
+    entities: Records[Entity],
+    first: int,
+    full_health: NDArray[np.float64],
+    size: tuple[int, int],
+    time_left: float,
+    features: NDArray[np.float32],
+) -> None:
+    """Fill a row of zeros for each boat from `first` on. A sunk entity's numbers stay 0."""
+    height, width = size
+    for boat in range(len(features)):
+        own, row = entities[first + boat], features[boat]
+        row[0], row[1], row[2] = (
+            time_left,
+            (2 * own.x + 1) / width - 1,
+            (2 * own.y + 1) / height - 1,
+        )
+        for number in range(len(entities)):
+            other, at = entities[number], HEAD + PER_ENTITY * number
+            if other.alive:
+                row[at] = number == first + boat
+                row[at + 1] = 1 if other.side == own.side else -1
+                row[at + 2] = other.health / full_health[number]
+                row[at + 3], row[at + 4] = (other.x - own.x) / width, (other.y - own.y) / height
+                row[at + 5], row[at + 6] = other.heading_x, other.heading_y
+                row[at + 7] = other.speed / (1 + other.speed)
+
+
+@kernel
+def mark_choices(entities: Records[Entity], first: int, masks: NDArray[np.int8]) -> None:
+    """A boat may always hold. While afloat it may make for anything else that is."""
+    for boat in range(len(masks)):
+        masks[boat, 0] = 1
+        for number in range(len(entities)):
+            is_open = entities[first + boat].alive and entities[number].alive
+            is_open &= number != first + boat
+            masks[boat, 1 + number] = masks[boat, 1 + len(entities) + number] = is_open
+
+
+class FlagControls:
+    def __init__(self, first_view: View, actions: str | None, planes: PlanesLike) -> None:
+        sides, health = first_view.entities["side"][:-1], first_view.entities["health"]
+        names = [
+            f"{role}_{number}"
+            for seat, role in enumerate(("attacker", "defender"))
+            for number in range(np.count_nonzero(sides == seat))
+        ]
+        is_own = sides == first_view.seat
+        self.agents = [name for name, own in zip(names, is_own, strict=True) if own]
+        kind = one_of("actions", "objectives" if actions is None else actions, ACTIONS)
+        self._actions = kind([*names, "flag"], np.append(~is_own, False))
+        self.action_names = self._actions.names
+        self._first, self._size = int(is_own.argmax()), first_view.terrain.shape
+        self._full_health = np.where(health > 0, health, 1.0)
+        self._length = HEAD + PER_ENTITY * len(health)
+        self._trees = chosen_trees(planes, PLANES)
+
+    def observation_space(self) -> spaces.Dict:
+        parts: dict[str, spaces.Space[Any]] = {"observation": unit_box(self._length)}
+        if self._actions.is_masked:
+            parts["action_mask"] = spaces.MultiBinary(len(self.action_names))
+        if self._trees:
+            parts["planes"] = unit_box(len(self._trees) + 1, *self._size)
+        return spaces.Dict(parts)
+
+    def action_space(self) -> spaces.Space[Any]:
+        return self._actions.space()
+
+    def observe(self, view: View) -> list[Observation]:
+        entities, count = view.entities, len(self.agents)
+        if len(entities) != len(self._full_health):
+            raise InputError("A player serves one game, and this view is of another.")
+        features = np.zeros((count, self._length), np.float32)
+        time_left = 1 - view.time / view.time_limit
+        describe(entities, self._first, self._full_health, self._size, time_left, features)
+        if self._actions.is_masked:
+            masks = np.empty((count, len(self.action_names)), np.int8)
+            mark_choices(entities, self._first, masks)
+            seen = [{"observation": features[n], "action_mask": masks[n]} for n in range(count)]
+        else:
+            seen = [{"observation": features[n]} for n in range(count)]
+        if self._trees:
+            self._add_planes(view, seen)
+        return seen
+
+    def orders(self, actions: Sequence[Any]) -> NDArray[np.int8]:
+        return self._actions.weights(self.agents, actions)
+
+    def _add_planes(self, view: View, seen: list[Observation]) -> None:
+        """The side's planes, and then one that marks the boat's own cell."""
+        entities = view.entities
+        kinds, health = np.take(view.kinds, entities["kind"]), entities["health"]
+        shared = draw_planes(self._trees, view, kinds, health=health / self._full_health)
+        for observation, boat in zip(seen, entities[self._first :], strict=False):
+            planes = observation["planes"] = np.zeros((len(shared) + 1, *self._size), np.float32)
+            planes[:-1] = shared
+            planes[-1, int(boat["y"] + 0.5), int(boat["x"] + 0.5)] = boat["alive"]

@@ -1,0 +1,67 @@
+"""A boat's two kinds of action. Each comes to a row of weights, one for each entity."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from searoom._numbers import whole_number
+from searoom.envs.controls import unit_box
+from searoom.errors import InputError
+from searoom.games.flag.tactic import MAX_WEIGHT
+
+# Enough to keep to the edge of an enemy's range, yet too little for one enemy to hide an objective.
+WARINESS = MAX_WEIGHT // 2
+
+
+class Objectives:
+    """Hold; go straight to an entity; or go to it round the other enemies."""
+
+    is_masked = True
+
+    def __init__(self, entities: Sequence[str], is_enemy: NDArray[np.bool_]) -> None:
+        self.names = ["hold", *(f"{way} to {e}" for way in ("go", "sneak") for e in entities)]
+        straight = -MAX_WEIGHT * np.eye(len(entities))
+        wary = np.where(straight, straight, WARINESS * is_enemy)
+        self._rows = np.vstack([np.zeros(len(entities)), straight, wary]).astype(np.int8)
+
+    def space(self) -> spaces.Space[Any]:
+        return spaces.Discrete(len(self.names))
+
+    def weights(self, agents: Sequence[str], actions: Sequence[Any]) -> NDArray[np.int8]:
+        last = len(self.names) - 1
+        chosen = [whole_number(*pair, 0, last) for pair in zip(agents, actions, strict=True)]
+        return self._rows.take(chosen, axis=0)
+
+
+class Weights:
+    """The weights themselves, from −1 to 1."""
+
+    is_masked = False
+
+    def __init__(self, entities: Sequence[str], is_enemy: NDArray[np.bool_]) -> None:
+        self.names = list(entities)
+
+    def space(self) -> spaces.Space[Any]:
+        return unit_box(len(self.names))
+
+    def weights(self, agents: Sequence[str], actions: Sequence[Any]) -> NDArray[np.int8]:
+        rows = np.array([self._row(*pair) for pair in zip(agents, actions, strict=True)])
+        # A Gaussian policy strays outside the box.
+        return np.asarray(np.rint(MAX_WEIGHT * rows.clip(-1, 1)), np.int8)
+
+    def _row(self, agent: str, action: Any) -> NDArray[np.float64]:
+        try:
+            row = np.asarray(action, np.float64)
+        except (TypeError, ValueError, OverflowError):
+            row = np.empty(0)
+        if row.shape != (len(self.names),) or np.isnan(row).any():
+            raise InputError(
+                f"{agent}: should be {len(self.names)} weights from -1 to 1, not {action!r:.60}."
+            )
+        return row
+
+
+ACTIONS: dict[str, type[Objectives | Weights]] = {"objectives": Objectives, "weights": Weights}

@@ -1,0 +1,200 @@
+"""PettingZoo's parallel API on the one match loop: a step is one decision of every player."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.utils import EzPickle
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
+
+from searoom._numbers import real_number, whole_number
+from searoom.arena.match import Entrant, Match, wins
+from searoom.envs.controls import Observation, one_of
+from searoom.envs.hosting import controls_for, open_host
+from searoom.envs.picture import draw
+from searoom.envs.planes import PlanesLike
+from searoom.errors import InputError, suggestion
+from searoom.experiments.arguments import PathLike, checked_jitter
+from searoom.experiments.players import PlayerLike, find_player
+from searoom.games.contract import Game
+
+SEEDS = 2**64
+MODES = {"rgb_array": "rgb_array"}
+METADATA = {"render_modes": list(MODES), "render_fps": 10}
+
+Infos = dict[str, dict[str, Any]]
+Step = tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]
+
+
+class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
+    """A scenario as a PettingZoo environment. docs/rl.md gives the spaces and the rewards.
+
+    With an `opponent`, the agents play `side` (by default the first) and it plays the other.
+    """
+
+    def __init__(
+        self,
+        scenario: PathLike,
+        *,
+        opponent: PlayerLike | None = None,
+        side: str | None = None,
+        actions: str | None = None,
+        planes: PlanesLike = False,
+        shaping: float = 0.0,
+        jitter: float | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        # A copy is made anew from these: a match's arrays are views that pickling would part.
+        EzPickle.__init__(
+            self,
+            scenario,
+            opponent=opponent,
+            side=side,
+            actions=actions,
+            planes=planes,
+            shaping=shaping,
+            jitter=jitter,
+            render_mode=render_mode,
+        )
+        self._host = open_host(scenario)
+        game = self._host.game
+        self.metadata = {**METADATA, "name": f"searoom_{game.kind}_v{game.rules_version}"}
+        self.render_mode = (
+            None if render_mode is None else one_of("render_mode", render_mode, MODES)
+        )
+        self._shaping = real_number("shaping", shaping, 0)
+        self._jitter = game.default_jitter if jitter is None else checked_jitter(jitter)
+        seats, self._opponents = _seating(game, opponent, side)
+        self.sides = [game.sides[seat] for seat in seats]
+        sample = self._host.start(0, 0.0)
+        self._controls = {s: controls_for(sample.observe(s), actions, planes) for s in seats}
+        for seat, controls in self._controls.items():
+            controls.observe(sample.observe(seat))  # a fault in the planes shows here
+        owners = {agent: c for c in self._controls.values() for agent in c.agents}
+        self.possible_agents, self.agents = list(owners), list[str]()
+        self.observation_spaces = {agent: c.observation_space() for agent, c in owners.items()}
+        self.action_spaces = {agent: c.action_space() for agent, c in owners.items()}
+        self.action_names = list(self._controls[seats[0]].action_names)
+        self._random = np.random.default_rng()
+        self._match: Match | None = None
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[self._known(agent)]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[self._known(agent)]
+
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        """`options` may give a `game_seed`. PettingZoo requires that other keys be ignored."""
+        if seed is not None:
+            self._random = np.random.default_rng(whole_number("seed", seed, 0, SEEDS - 1))
+        given = (options or {}).get("game_seed")
+        number = next_game_seed(self._random) if given is None else given
+        game_seed = whole_number("game_seed", number, 0, SEEDS - 1)
+        self._match = match = self._host.start(game_seed, self._jitter)
+        self._players = {seat: entrant.make() for seat, entrant in self._opponents.items()}
+        self._potential = self._shaping and self._shaping * self._host.lead(match)
+        self.agents = self.possible_agents.copy()
+        return self._observe(match), {agent: {"game_seed": game_seed} for agent in self.agents}
+
+    def step(self, actions: Mapping[str, Any]) -> Step:
+        match, agents = self._match, self.agents
+        if match is None or not agents:
+            raise InputError("No game is under way. Call reset() first.")
+        if not isinstance(actions, Mapping) or actions.keys() != self.action_spaces.keys():
+            raise self._wrong_agents(actions)
+        # All are checked before any is given, so that a refused step changes nothing.
+        orders = {s: c.orders([actions[a] for a in c.agents]) for s, c in self._controls.items()}
+        for seat, player in self._players.items():
+            orders[seat] = player.act(match.observe(seat))
+        for seat, given in orders.items():
+            if given is not None:
+                self._give(match, seat, given)
+        match.advance(match.decision_ticks)
+        over = match.over
+        if over:
+            self.agents = []
+        return (
+            self._observe(match),
+            self._rewards(match, over),
+            dict.fromkeys(agents, over),
+            # The time limit is a rule that decides the game, and agents see the clock.
+            dict.fromkeys(agents, False),
+            {agent: _result(match) if over else {} for agent in agents},
+        )
+
+    def render(self) -> NDArray[np.uint8]:
+        if self.render_mode is None:
+            raise InputError('To render, make the environment with render_mode="rgb_array".')
+        if self._match is None:
+            raise InputError("There is nothing to render yet. Call reset() first.")
+        return draw(self._match.observe(0))
+
+    def _observe(self, match: Match) -> dict[str, Observation]:
+        seen: dict[str, Observation] = {}
+        for seat, controls in self._controls.items():
+            seen.update(zip(controls.agents, controls.observe(match.observe(seat)), strict=True))
+        return seen
+
+    def _rewards(self, match: Match, over: bool) -> dict[str, float]:
+        """Shaping is a potential that ends at 0, so it adds the same to every way of playing."""
+        if not (over or self._shaping):
+            return dict.fromkeys(self.possible_agents, 0.0)
+        worth = 2 * wins(match.outcome)[0] - 1 if over else self._shaping * self._host.lead(match)
+        gain, self._potential = float(worth - self._potential), worth
+        return {a: -gain if s else gain for s, c in self._controls.items() for a in c.agents}
+
+    def _give(self, match: Match, seat: int, orders: Any) -> None:
+        try:
+            match.give(seat, orders)
+        except InputError as error:
+            raise InputError(f"opponent: {self._opponents[seat].name}: {error}") from None
+
+    def _known(self, agent: str) -> str:
+        if agent not in self.action_spaces:
+            hint = suggestion(str(agent), self.possible_agents)
+            raise InputError(f"{agent!r:.40} is not an agent here. {hint}")
+        return agent
+
+    def _wrong_agents(self, actions: Any) -> InputError:
+        if not isinstance(actions, Mapping):
+            return InputError(f"actions: should be a dictionary by agent, not {actions!r:.40}.")
+        missing = sorted(set(self.agents) - set(map(self._known, actions)))
+        return InputError(
+            f"actions: has none for {', '.join(missing)}. Even a sunk boat needs one."
+        )
+
+
+parallel_env = GameEnv
+
+
+def next_game_seed(random: np.random.Generator) -> int:
+    """It goes into `infos`, which Gymnasium's vectors hold as signed integers."""
+    return int(random.integers(2**63))
+
+
+def _seating(
+    game: Game, opponent: PlayerLike | None, side: str | None
+) -> tuple[list[int], dict[int, Entrant]]:
+    """Return the agents' seats, and the fixed player by its seat."""
+    seats = {name.lower(): seat for seat, name in enumerate(game.sides)}
+    seat = 0 if side is None else one_of("side", side, seats)
+    if game.seats == 1 and (seat or opponent is not None):
+        raise InputError(
+            f'The defenders of "{game.name}" do not move, so nobody can play them. '
+            "Leave out `opponent` and `side`, or take a scenario such as flag/duel."
+        )
+    if opponent is not None:
+        return [seat], {1 - seat: find_player(game, opponent).seated(game, 1 - seat)}
+    if side is not None and game.seats > 1:
+        raise InputError("side: needs an `opponent` to play the other side.")
+    return list(range(game.seats)), {}
+
+
+def _result(match: Match) -> dict[str, Any]:
+    outcome = match.outcome
+    return {"outcome": {name: outcome[name][0].tolist() for name in outcome.dtype.names or ()}}

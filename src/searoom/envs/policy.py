@@ -1,0 +1,56 @@
+"""A trained policy as a player, for matches, tournaments and evolution to play against."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from searoom.arena.match import Orders
+from searoom.arena.view import View
+from searoom.envs.controls import Controls, Observation
+from searoom.envs.hosting import controls_for
+from searoom.envs.planes import PlanesLike
+from searoom.envs.team import Team
+from searoom.errors import InputError
+
+Policy = Callable[[Observation], Any]
+
+
+class PolicyPlayer:
+    """Shows `policy` what an environment would, and carries out its actions as one would.
+
+    `policy` serves every agent, or is a dictionary of one for each. With `whole_side` it gets the
+    observations of `gymnasium_env`. Give the `actions` and `planes` that it was trained with.
+    """
+
+    def __init__(
+        self,
+        policy: Policy | Mapping[str, Policy],
+        *,
+        name: str = "policy",
+        whole_side: bool = False,
+        actions: str | None = None,
+        planes: PlanesLike = False,
+    ) -> None:
+        each = policy.values() if isinstance(policy, Mapping) and not whole_side else [policy]
+        if not all(map(callable, each)):
+            raise InputError(f"policy: should be a function of an observation, not {policy!r:.40}.")
+        self.__name__ = name  # what standings call it
+        self._policy: Any = policy
+        self._whole_side, self._options = whole_side, (actions, planes)
+        self._controls: Controls | None = None
+
+    def act(self, view: View) -> Orders:
+        if self._controls is None or view.time == 0:
+            self._controls = controls_for(view, *self._options)
+        agents, seen = self._controls.agents, self._controls.observe(view)
+        if self._whole_side:
+            team = Team(agents)
+            return self._controls.orders(team.actions(self._policy(team.observation(seen))))
+        pairs = zip(agents, seen, strict=True)
+        return self._controls.orders([self._policy_of(agent)(own) for agent, own in pairs])
+
+    def _policy_of(self, agent: str) -> Any:
+        if not isinstance(self._policy, Mapping):
+            return self._policy
+        if agent not in self._policy:
+            raise InputError(f"policy: has none for {agent}.")
+        return self._policy[agent]

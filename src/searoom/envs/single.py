@@ -1,0 +1,60 @@
+"""Gymnasium's API: one agent commands a whole side."""
+
+import dataclasses
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._numbers import whole_number
+from searoom.envs.controls import Observation
+from searoom.envs.parallel import METADATA, SEEDS, GameEnv, next_game_seed
+from searoom.envs.team import Team
+from searoom.errors import InputError
+from searoom.experiments.arguments import PathLike
+
+ID = "searoom/Side-v0"
+
+
+class SideEnv(gymnasium.Env[Observation, Any]):
+    metadata = METADATA
+
+    def __init__(self, scenario: PathLike, **options: Any) -> None:
+        self._env = env = GameEnv(scenario, **options)
+        if len(env.sides) > 1:
+            raise InputError(
+                f"{scenario}: has two sides, and one agent plays one. "
+                "Name an `opponent`; `searoom list` shows the built-in players."
+            )
+        self._team, self._speaker = Team(env.possible_agents), env.possible_agents[0]
+        self.observation_space = self._team.space(env.observation_space(self._speaker))
+        self.action_space = self._team.space(env.action_space(self._speaker))
+        self.render_mode, self.action_names = env.render_mode, env.action_names
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=None if seed is None else whole_number("seed", seed, 0, SEEDS - 1))
+        chosen = {"game_seed": next_game_seed(self.np_random), **(options or {})}
+        seen, infos = self._env.reset(options=chosen)
+        return self._team.observation(list(seen.values())), infos[self._speaker]
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        actions = zip(self._env.possible_agents, self._team.actions(action), strict=True)
+        seen, rewards, ended, cut_short, infos = self._env.step(dict(actions))
+        observation, agent = self._team.observation(list(seen.values())), self._speaker
+        return observation, rewards[agent], ended[agent], cut_short[agent], infos[agent]
+
+    def render(self) -> NDArray[np.uint8] | None:
+        return self._env.render()
+
+
+gymnasium.register(ID, f"{__name__}:SideEnv")
+
+
+def gymnasium_env(scenario: PathLike, **options: Any) -> SideEnv:
+    """Return what `gymnasium.make` would, with no wrappers. The options are `parallel_env`'s."""
+    env = SideEnv(scenario, **options)
+    env.spec = dataclasses.replace(gymnasium.spec(ID), kwargs={"scenario": scenario, **options})
+    return env
