@@ -27,11 +27,12 @@ lint: .venv/ready
 # The peers are large, so they get an environment of their own.
 .venv-bench/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-bench
-	.venv-bench/bin/python -m pip install --quiet --editable ".[bench]"
+	.venv-bench/bin/python -m pip install --quiet --editable ".[bench,rl]"
 	touch $@
 
 bench: .venv-bench/ready
 	.venv-bench/bin/python benchmarks/flag_speed.py
 	.venv-bench/bin/python benchmarks/lagoon_speed.py
+	.venv-bench/bin/python benchmarks/env_speed.py
 	.venv-bench/bin/python benchmarks/paths.py
 	.venv-bench/bin/python benchmarks/trees.py
