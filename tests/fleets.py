@@ -88,7 +88,7 @@ def ratio(match):
         for ship in entities[ships(match, seat)]:
             forces[seat].guns[ship["kind"]] += 1
             forces[seat].health[ship["kind"]] += ship["health"]
-    return ratio_of_strength(forces[0], forces[1], match.observe(0).catalogue.kinds)
+    return ratio_of_strength(forces[0], forces[1], match.observe(0).catalogue.kinds, 0.0)
 
 
 def worth(name, budget, game=None):

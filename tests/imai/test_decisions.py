@@ -159,7 +159,7 @@ def test_it_keeps_to_an_objective_though_another_becomes_a_little_better():
     assert (second_choice(0), second_choice(0.6)) == ((10, 40), (40, 10))
 
 
-def tile_game():
+def tile_game(hall_at=(3, 3), **catalogue):
     """A game with no ships, oil or points: workers harvest and build, and a hall trains them."""
     kinds = new_records(Capability, 5)
     worker, soldier, hall, barracks, mine = range(5)
@@ -179,10 +179,11 @@ def tile_game():
             role == UNIT,
         )
     kinds[worker].gathers, kinds[hall].vital, kinds[hall].build_reach = True, True, 6
-    kinds[mine].role, kinds[mine].health, kinds[mine].income[0] = DEPOSIT, 1, 0.1
+    kinds[worker].carries, kinds[hall].stores = 1, True
+    kinds[mine].role, kinds[mine].health, kinds[mine].income[0] = DEPOSIT, 50, 0.2
     things = columns(new_records(Entity, 7))
     things[["kind", "side", "x", "y"]] = [
-        *((hall, 0, 3, 3), (worker, 0, 2, 2), (worker, 0, 4, 4), (mine, -1, 0, 0)),
+        *((hall, 0, *hall_at), (worker, 0, 2, 2), (worker, 0, 4, 4), (mine, -1, 0, 0)),
         *((hall, 1, 12, 12), (worker, 1, 13, 13), (mine, -1, 15, 15)),
     ]
     things["id"], things["alive"], things["progress"], things["making"] = range(7), True, 1, -1
@@ -197,7 +198,7 @@ def tile_game():
         names,
         things,
         0,
-        Catalogue(names, ("r",), kinds),
+        Catalogue(names, ("r",), kinds, **catalogue),
         np.array([20.0]),
     )
 
@@ -211,3 +212,32 @@ def test_it_builds_trains_and_harvests_in_a_game_of_another_sort():
     assert (given["unit"] == by_action[orders.BUILD]["unit"]).sum() == 1
     given, _ = turn(dataclasses.replace(view, stock=np.zeros(1)), **BOLD)
     assert 3 in given["target"][given["action"] == orders.GATHER]
+
+
+def test_in_a_hurry_every_call_is_a_whole_turn():
+    given = Imai(Genome(BOLD)).act(tile_game(is_hurried=True))
+    assert given.tolist() == turn(tile_game(), **BOLD)[0].tolist()
+
+
+@pytest.mark.parametrize(("supply", "crowding", "crew"), [(0.2, 3, 1), (3, 3, 2), (3, 1, 1)])
+def test_the_crew_is_what_the_producers_need_and_the_field_has_room_for(supply, crowding, crew):
+    view = dataclasses.replace(tile_game((2, 0), scale=1 / 3), stock=np.zeros(1))
+    given, _ = turn(view, supply=supply, crowding=crowding)
+    assert (given["action"] == orders.GATHER).sum() == crew
+
+
+@pytest.mark.parametrize(("warning", "builds"), [(5, True), (40, False)])
+def test_it_puts_off_building_while_the_enemy_could_soon_be_at_its_door(warning, builds):
+    view = dataclasses.replace(tile_game(scale=1 / 3), stock=np.array([5.5]))
+    given, _ = turn(view, **BOLD, technology=4, economy=0, warning=warning, nerve=1)
+    assert (orders.BUILD in given["action"]) == builds
+
+
+@pytest.mark.parametrize("hall_at", [(2, 2), (0, 13)])
+def test_it_builds_a_store_by_a_field_only_if_the_haul_is_long(hall_at):
+    view = tile_game(hall_at, scale=1 / 3)
+    view.catalogue.kinds.flags.writeable = True
+    view.catalogue.kinds[2].build_reach = 99
+    given, _ = turn(view, expansion=4, economy=0, industry=0, **{"capture.fear": 0.5})
+    stores = given[(given["action"] == orders.BUILD) & (given["kind"] == 2)]
+    assert [np.hypot(*at) < 4 for at in stores[["x", "y"]].tolist()] == [True] * (hall_at[1] > 2)

@@ -10,7 +10,8 @@ from searoom._kernel import Records
 
 MAX_KINDS = 32
 MAX_RESOURCES = 4
-# A site is captured by staying near it, and then pays its owner. A deposit is harvested by units.
+# A site is captured by staying near it, and then pays its owner. A deposit is harvested by units,
+# and its health is what is left in it.
 ROLES = ("unit", "building", "site", "deposit")
 UNIT, BUILDING, SITE, DEPOSIT = range(4)
 
@@ -37,6 +38,9 @@ class Capability:
     radius: float
     captures: bool
     gathers: bool
+    carries: float  # the load that a gatherer takes to a store, or 0 if it needs none
+    stores: bool
+    unqueued: bool  # it can be ordered only from a builder that is idle
     vital: bool  # a side that loses the last of these is destroyed
 
 
@@ -45,3 +49,12 @@ class Catalogue:
     names: tuple[str, ...]  # for people; a general player reads only `kinds`
     resources: tuple[str, ...]
     kinds: Records[Capability]
+    # What a distance of one cell in Lagoon comes to, where guns reach 5 to 11 cells.
+    scale: float = 1.0
+    is_hurried: bool = False  # fights last only a few turns, so a player should decide in each
+
+    def value_of_units(self, counts: NDArray[np.int32]) -> dict[str, NDArray[np.float64]]:
+        """Take `[game, kind]`, and return each game's value by the name of each kind of unit."""
+        kinds = enumerate(zip(self.names, self.kinds, strict=True))
+        values = counts.astype(np.float64)
+        return {name: values[:, n] * kind.value for n, (name, kind) in kinds if kind.role == UNIT}

@@ -25,6 +25,9 @@ class Order:
     y: float
 
 
+_ORDER = record_dtype(Order)
+
+
 class Orders:
     """Collects a turn's orders. `units` is one place in `view.entities`, several, or a mask."""
 
@@ -44,6 +47,11 @@ class Orders:
         place = whole_number("target", target, 0, len(self._view.entities) - 1)
         return self._add(ATTACK, units, target=place)
 
+    def gather(self, units: ArrayLike, deposit: int) -> Self:
+        """Harvest this deposit and those round it, in a game that has any."""
+        place = whole_number("deposit", deposit, 0, len(self._view.entities) - 1)
+        return self._add(GATHER, units, target=place)
+
     def stop(self, units: ArrayLike) -> Self:
         return self._add(STOP, units)
 
@@ -58,7 +66,7 @@ class Orders:
         return self._add(RALLY, builder, point=point)
 
     def table(self) -> NDArray[Any]:
-        return np.array(self._rows, record_dtype(Order))
+        return np.array(self._rows, _ORDER)
 
     def _add(
         self, action: int, units: ArrayLike, kind: int = 0, target: int = 0, point: Any = (0, 0)
@@ -86,3 +94,11 @@ class Orders:
         if kind not in names:
             raise InputError(f'kind: "{kind}" is unknown. {suggestion(kind, names)}')
         return names.index(kind)
+
+
+def order_table(orders: Any) -> NDArray[Any]:
+    """Take what a player answered with, and return a table that compiled code can trust."""
+    table = orders.table() if isinstance(orders, Orders) else orders
+    if not (isinstance(table, np.ndarray) and table.dtype == _ORDER and table.ndim == 1):
+        raise InputError(f"orders should be searoom.Orders(view) or None, not {orders!r:.60}.")
+    return table if table.flags.carray else table.copy()

@@ -15,7 +15,7 @@ class Kind:
     """A row of the catalogue. Users can rename, add and change them."""
 
     name: str
-    role: Literal["unit", "building", "site"]  # a site is captured and never harmed
+    role: Literal["unit", "building", "site", "deposit"]  # the last two are never harmed
     radius: float  # of its hull or platform, in cells
     reach: float  # its firing range, 0 if unarmed; for a site, how near a unit must be to take it
     full_health: float
@@ -23,6 +23,7 @@ class Kind:
     income: list[float]  # by resource, each second
     produces: bool  # it trains units
     vital: bool  # a side that loses the last of these is destroyed
+    widest: float | None = None  # the most cells across that it may be drawn, on a board of tiles
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,10 @@ again and again.
 """
 
 from searoom._kernel import Records, kernel, large_kernel
-from searoom.arena.catalogue import DEPOSIT
 from searoom.arena.orders import ATTACK_MOVE, GATHER
 from searoom.arena.orders import MOVE as JUST_MOVE
 from searoom.arena.view import Entity
-from searoom.imai.objectives import capped_ratio, enough, matching
+from searoom.imai.objectives import capped_ratio, enough, is_harvest, matching
 from searoom.imai.resources import SAME_PLACE
 from searoom.imai.sight import distance
 from searoom.imai.state import ATTACK, MEMORY, MOVE, NONE, OWN, SPARE, Group, Mind, Objective
@@ -22,7 +21,7 @@ HOLDING_ON = 0.75
 
 
 @large_kernel
-def allocate_groups(mind: Mind) -> None:
+def free_groups(mind: Mind) -> None:
     status = mind.status[0]
     for number in range(status.groups):
         mind.groups[number].objective = NONE
@@ -30,6 +29,11 @@ def allocate_groups(mind: Mind) -> None:
         objective = mind.objectives[number]
         objective.benefit = objective.matching = objective.value = 0.0
         objective.ratio = capped_ratio(mind, number, mind.forces[OWN + number])
+
+
+@large_kernel
+def allocate_groups(mind: Mind) -> None:
+    status = mind.status[0]
     for number in range(status.objectives):
         mind.objectives[number].bid = make_bid(mind, number)
     best = best_bidder(mind)
@@ -80,17 +84,19 @@ def make_bid(mind: Mind, number: int) -> float:
     """
     status, objective, trial = mind.status[0], mind.objectives[number], mind.forces[SPARE + 1]
     status.bids += 1
-    if objective.task == MOVE or (objective.value > 0 and objective.ratio >= enough(mind, number)):
+    is_sated = objective.value > 0 and objective.ratio >= enough(mind, number)
+    if is_sated or objective.task == MOVE or is_harvest(mind, objective):
         return 0.0
     copy_force(trial, mind.forces[OWN + number], 1.0, len(mind.kinds))
+    lateness = 1 - status.time_left / status.time_limit if status.daring > 0 else 0.0
     suited, value, cost, needed = (
         objective.matching,
         objective.value,
         0.0,
-        status.threshold[objective.task],
+        status.threshold[objective.task] * (1 - status.daring * lateness * lateness),
     )
     chosen = best_free_group(mind, objective)
-    if chosen != NONE and is_loyal(mind.groups[chosen], objective):
+    if chosen != NONE and is_loyal(mind, mind.groups[chosen], objective):
         needed *= HOLDING_ON
     while chosen != NONE:
         group = mind.groups[chosen]
@@ -121,7 +127,7 @@ def best_free_group(mind: Mind, objective: Objective) -> int:
 def burden(mind: Mind, group: Group, objective: Objective) -> float:
     """A group's cost over its value: more if it is far, and less if it is already on the job."""
     voyage = travel_cost(mind, group.kind, distance(group.x, group.y, objective.x, objective.y))
-    return voyage / (1.0 + mind.status[0].loyalty) if is_loyal(group, objective) else voyage
+    return voyage / (1.0 + mind.status[0].loyalty) if is_loyal(mind, group, objective) else voyage
 
 
 @kernel
@@ -130,12 +136,10 @@ def travel_cost(mind: Mind, kind: int, length: float) -> float:
 
 
 @kernel
-def is_loyal(group: Group, objective: Objective) -> bool:
+def is_loyal(mind: Mind, group: Group, objective: Objective) -> bool:
     across, down = group.last_x - objective.x, group.last_y - objective.y
-    return (
-        group.last_task == objective.task
-        and across * across + down * down < 4 * SAME_PLACE * SAME_PLACE
-    )
+    near = 2 * SAME_PLACE * mind.status[0].scale
+    return group.last_task == objective.task and across * across + down * down < near * near
 
 
 @kernel
@@ -165,7 +169,8 @@ def place_spare_group(mind: Mind, group: Group) -> None:
     best, highest = NONE, 0.0
     for number in range(mind.status[0].objectives):
         objective = mind.objectives[number]
-        if objective.task == MOVE or (objective.value > 0 and not group.is_outgunned):
+        is_fight = objective.value > 0 and not is_harvest(mind, objective)
+        if objective.task == MOVE or (is_fight and not group.is_outgunned):
             merit = objective.raw_benefit * matching(mind, objective, group.kind)
             merit *= 1.0 if objective.task in (ATTACK, MOVE) else mind.status[0].massing
             merit /= burden(mind, group, objective)
@@ -178,13 +183,14 @@ def place_spare_group(mind: Mind, group: Group) -> None:
 @large_kernel
 def order_groups(mind: Mind, entities: Records[Entity]) -> None:
     """Give one order to all the units of each objective whose units or place have changed."""
+    same_place = SAME_PLACE * mind.status[0].scale
     for number in range(mind.status[0].objectives):
         mind.objectives[number].changed = False
     for entity in entities:
         number = objective_of(mind, entity)
         if number != NONE:
             told, objective = mind.memory[entity.id % MEMORY], mind.objectives[number]
-            has_moved = distance(told.x, told.y, objective.x, objective.y) > SAME_PLACE
+            has_moved = distance(told.x, told.y, objective.x, objective.y) > same_place
             objective.changed |= told.task != objective.task or has_moved
     for number in range(mind.status[0].objectives):
         if mind.objectives[number].changed:
@@ -211,7 +217,7 @@ def send(mind: Mind, entities: Records[Entity], place: int, number: int) -> None
     order.unit, order.group, order.kind, order.target = place, number, 0, 0
     order.x, order.y = objective.x, objective.y
     status.orders += 1
-    if objective.target_id != NONE and mind.kinds[objective.target_kind].role == DEPOSIT:
+    if is_harvest(mind, objective):
         for target in range(len(entities)):
             if entities[target].id == objective.target_id:
                 order.action, order.target = GATHER, target

@@ -84,7 +84,7 @@ def study(catalogue: Catalogue) -> Traits:
         "income": income / (income.max() or 1),
         "production": is_producer,
         "vital": kinds["vital"],
-        "clearance": np.maximum(kinds["radius"] + widest + 0.1, LANE),
+        "clearance": np.maximum(kinds["radius"] + widest + 0.1, LANE * catalogue.scale),
         "build_reach": kinds["build_reach"],
     }
     sizes = (strength[is_unit] < strength[:, None]).sum(axis=1) / max(is_unit.sum() - 1, 1)

@@ -9,7 +9,7 @@ import math
 from searoom._kernel import kernel, large_kernel
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
 from searoom.imai.allocator import travel_cost
-from searoom.imai.objectives import enough, matching
+from searoom.imai.objectives import enough, is_harvest, matching, strength_against
 from searoom.imai.sight import distance
 from searoom.imai.state import (
     CAPTURE,
@@ -22,7 +22,7 @@ from searoom.imai.state import (
     SPARE,
     Mind,
 )
-from searoom.imai.strength import copy_force, join, ratio_of_strength
+from searoom.imai.strength import copy_force, join
 
 # The seconds over which a building must earn its price, and over which savings count as income.
 HORIZON, SPENDING = 120.0, 30.0
@@ -40,7 +40,8 @@ def chain_objectives(mind: Mind) -> None:
     for state in mind.states:
         state.benefit, state.fate, state.place_x = 0.0, PASSED_OVER, math.inf
     for number in range(mind.status[0].objectives):
-        want_forces(mind, number)
+        if not is_harvest(mind, mind.objectives[number]):
+            want_forces(mind, number)
     best = best_buy(mind)
     want_producers(mind, best)
     want_resources(mind, best)
@@ -76,11 +77,22 @@ def want_unit(mind: Mind, number: int, kind: int) -> None:
     if fit > 0 and objective.task == CAPTURE and objective.value == 0:
         is_free = resisting_value(mind, number) < UNCONTESTED * status.unit_value
         fit = max(fit, is_free * status.scouting)
-    flow = fit / travel_cost(mind, kind, length)
+    flow = fit / travel_cost(mind, kind, length) * taste(mind, kind)
     if flow > 0:
         flow *= benefit_of_one_more(mind, number, kind)
         mind.flows[number, FIRST_KIND + kind] = flow
         mind.states[kind].benefit += flow
+
+
+@kernel
+def taste(mind: Mind, kind: int) -> float:
+    status, army = mind.status[0], 1e-9
+    if mind.kinds[kind].gathers:
+        return status.militia
+    for other in range(len(mind.kinds) if status.variety > 0 else 0):
+        is_soldier = mind.kinds[other].role == UNIT and not mind.kinds[other].gathers
+        army += is_soldier * mind.states[other].owned * mind.kinds[other].value
+    return 1 / (1 + status.variety * mind.states[kind].owned * mind.kinds[kind].value / army)
 
 
 @kernel
@@ -103,7 +115,7 @@ def benefit_of_one_more(mind: Mind, number: int, kind: int) -> float:
     most = enough(mind, number)
     copy_force(trial, trial, 0.0, len(mind.kinds))
     join(trial, kind, count, count * mind.kinds[kind].health)
-    gain = min(ratio_of_strength(trial, mind.forces[number], mind.kinds) / count, most)
+    gain = min(strength_against(mind, number, trial) / count, most)
     has_force = objective.value > 0 or objective.task == DEFEND
     unmet = max(1 - objective.ratio / most, SATED) if has_force and objective.task != MOVE else 1.0
     return objective.raw_benefit * gain * unmet
@@ -137,6 +149,16 @@ def best_buy(mind: Mind) -> float:
         if mind.kinds[kind].role == UNIT and mind.states[kind].is_available:
             best = max(best, merit(mind, kind))
     return best
+
+
+@kernel
+def buying_standard(mind: Mind) -> float:
+    """Return the least merit that is worth money. A player that is pressed takes anything."""
+    status, best = mind.status[0], best_buy(mind)
+    for kind in range(len(mind.kinds) if status.foresight > 0 else 0):
+        if mind.kinds[kind].role == UNIT and first_missing(mind, kind) == NONE:
+            best = max(best, status.foresight * merit(mind, kind))
+    return 0.0 if status.is_pressed else status.standards * best
 
 
 @kernel

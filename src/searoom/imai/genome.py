@@ -57,6 +57,27 @@ GENES = (
     ),
     *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in GENERAL.items()),
 )
+# For games in which units gather and build, or fights are short. Lagoon evolves none of these, and
+# at their defaults they change nothing there.
+FURTHER = {
+    "supply": (0.2, 3, 1.2),  # the income wanted, in what the producers can spend
+    "siege_supply": (0.2, 3, 1),  # the same while it is pressed
+    "crowding": (0.5, 3, 1.5),  # gatherers to a deposit that lies beside a store
+    "haul": (0, 1, 0.5),  # it works no field that yields less than this share of the best
+    "expansion": (0, 4, 1),  # its taste for a store by a distant field
+    "militia": (0.1, 1.5, 1),  # the worth of buying a gatherer to fight
+    "outranging": (0, 6, 0),  # what having the longer guns adds to a ratio of strength
+    "variety": (0, 4, 0),  # how much less it wants a kind that its army is full of
+    "foresight": (0, 1, 0),  # how much it saves for what a producer under way will unlock
+    "warning": (0, 45, 0),  # the seconds within which an enemy's coming counts
+    "nerve": (0, 3, 1),  # it is pressed when the threat is this many times its own army
+    "sally": (0, 1, 0),  # how far from an asset toward the nearest enemy it defends
+    "daring": (0, 1, 0),  # the share of its thresholds that is gone when time runs out
+}
+ALL_GENES = (
+    *GENES,
+    *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in FURTHER.items()),
+)
 BITS = sum(gene.bits for gene in GENES)
 
 
@@ -79,7 +100,7 @@ class Genome:
             raise InputError("trees: one task is given twice.")
         for task, tree in self._own_trees.items():
             check_tree(tree, f"trees.{task}")
-        genes = {gene.name: gene for gene in GENES}
+        genes = {gene.name: gene for gene in ALL_GENES}
         self.values: dict[str, Any] = {name: gene.default for name, gene in genes.items()}
         for name, value in (values or {}).items():
             if plain_name(name) not in genes:
@@ -118,7 +139,9 @@ class Genome:
         return to_bits(GENES, self.values)
 
     def document(self) -> dict[str, Any]:
-        document = {"format": FORMAT, "player": "imai", "genes": dict(self.values)}
+        unset = [name for name, (_, _, default) in FURTHER.items() if self.values[name] == default]
+        genes = {name: value for name, value in self.values.items() if name not in unset}
+        document = {"format": FORMAT, "player": "imai", "genes": genes}
         trees = {task: tree_table(tree) for task, tree in self._own_trees.items()}
         return {**document, "trees": trees} if trees else document
 

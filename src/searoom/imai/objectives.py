@@ -35,7 +35,8 @@ def create_objectives(mind: Mind, sight: Sight, entities: Records[Entity]) -> No
     read_entities(mind, sight, entities)
     muster_enemy(mind, entities, mind.forces[SPARE])
     for task in range(MOVE + 1):
-        for peak in range(zone(mind, sight, task, len(entities), SPACING[task], MOST[task])):
+        spacing = SPACING[task] * status.scale
+        for peak in range(zone(mind, sight, task, len(entities), spacing, MOST[task])):
             found, objective = sight.zoning.zones[peak], mind.objectives[status.objectives]
             objective.task, objective.raw_benefit = task, found.raw_benefit
             objective.x, objective.y = found.x, found.y
@@ -43,6 +44,7 @@ def create_objectives(mind: Mind, sight: Sight, entities: Records[Entity]) -> No
             if task != CAPTURE or objective.target_id != NONE:
                 expect_resistance(mind, status.objectives, entities)
                 find_build_point(mind, sight, objective)
+                sally(mind, objective, entities)
                 status.objectives += 1
 
 
@@ -50,12 +52,32 @@ def create_objectives(mind: Mind, sight: Sight, entities: Records[Entity]) -> No
 def snap(mind: Mind, objective: Objective, entities: Records[Entity]) -> None:
     """The maps are coarse, and a site must be reached exactly."""
     objective.target_id = objective.target_kind = NONE
-    x, y, least = objective.x, objective.y, SNAP
+    x, y, least = objective.x, objective.y, SNAP * mind.status[0].scale
     for entity in entities:
         gap = distance(x, y, entity.x, entity.y)
         if gap < least and entity.alive and is_fitting(mind, objective.task, entity):
             objective.x, objective.y, least = entity.x, entity.y, gap
             objective.target_id, objective.target_kind = entity.id, entity.kind
+
+
+@kernel
+def sally(mind: Mind, objective: Objective, entities: Records[Entity]) -> None:
+    """Defenders that stand on what they defend get in its way, and are struck first."""
+    status = mind.status[0]
+    across, down, least = 0.0, 0.0, 2 * status.resistance_radius
+    for place in range(len(entities) if objective.task == DEFEND and status.sally > 0 else 0):
+        entity = entities[place]
+        gap = distance(entity.x, entity.y, objective.x, objective.y)
+        is_enemy = entity.alive and entity.side == 1 - status.seat
+        if gap < least and is_enemy and mind.states[entity.kind].is_armed:
+            across, down, least = entity.x - objective.x, entity.y - objective.y, gap
+    objective.x += status.sally * across
+    objective.y += status.sally * down
+
+
+@kernel
+def is_harvest(mind: Mind, objective: Objective) -> bool:
+    return objective.task == CAPTURE and mind.kinds[objective.target_kind].role == DEPOSIT
 
 
 @kernel
@@ -125,9 +147,9 @@ def likely_value(mind: Mind, army: Force, kind: int) -> float:
 
 @kernel
 def find_build_point(mind: Mind, sight: Sight, objective: Objective) -> None:
-    """Find where a building could best stand to help a defence."""
+    """Find where a building could best stand to help a defence or a harvest."""
     objective.build_x = objective.build_y = math.inf
-    if objective.task != DEFEND:
+    if objective.task != DEFEND and not is_harvest(mind, objective):
         return
     status, size, least = mind.status[0], sight.scene.cell_size, math.inf
     # Of equally near cells, the one on the side away from home.
@@ -147,15 +169,21 @@ def matching(mind: Mind, objective: Objective, kind: int) -> float:
     """How well a kind of unit suits an objective, from 0 to 1."""
     able = mind.states[kind].is_armed or objective.task == MOVE
     if objective.task == CAPTURE:
-        is_deposit = mind.kinds[objective.target_kind].role == DEPOSIT
-        able = mind.kinds[kind].gathers if is_deposit else mind.kinds[kind].captures
+        able = (
+            mind.kinds[kind].gathers if is_harvest(mind, objective) else mind.kinds[kind].captures
+        )
     return float(mind.states[kind].matching[objective.task]) if able else 0.0
 
 
 @kernel
 def capped_ratio(mind: Mind, number: int, force: Force) -> float:
     """Return a force's ratio of strength to an objective's resistance, up to what is enough."""
-    return min(ratio_of_strength(force, mind.forces[number], mind.kinds), enough(mind, number))
+    return min(strength_against(mind, number, force), enough(mind, number))
+
+
+@kernel
+def strength_against(mind: Mind, number: int, force: Force) -> float:
+    return ratio_of_strength(force, mind.forces[number], mind.kinds, mind.status[0].outranging)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The IMAI's main loop (the strategy paper, figure 2): one phase at each call."""
+"""The IMAI's main loop (the strategy paper, figure 2): one phase a call, or all in a hurry."""
 
 from typing import Any
 
@@ -35,13 +35,19 @@ class Imai:
         return self._calls > 0 and self._calls % 3 == 0
 
     def act(self, view: View) -> NDArray[Any] | None:
-        entities, stock, phase = view.entities, view.stock, self._calls % 3
+        entities, stock = view.entities, view.stock
         if view.catalogue is None or stock is None or not _fits(entities, stock):
             raise InputError(
                 f"An IMAI needs a catalogue, a stock and up to {MAX_ENTITIES} entities."
             )
         if self._calls == 0:
             self._begin(view, view.catalogue)
+        for _ in range(2 * view.catalogue.is_hurried):
+            self._next_phase(view, entities, stock)
+        return self._next_phase(view, entities, stock)
+
+    def _next_phase(self, view: View, entities: Any, stock: Any) -> NDArray[Any] | None:
+        phase = self._calls % 3
         self._calls += 1
         self._views[phase] = view
         if phase == RESOURCES:

@@ -79,14 +79,16 @@ def group_for(mind: Mind, entity: Entity, told: Recollection) -> int:
     status, nearest, least = mind.status[0], NONE, math.inf
     # A kind that is scarce stays in small groups, so that it can be in several places.
     size = max(1.0, min(status.group_size, mind.states[entity.kind].standing / 4))
+    size = 1.0 if mind.kinds[entity.kind].gathers else size
+    radius, same_place = GROUP_RADIUS * status.scale, SAME_PLACE * status.scale
     for number in range(status.groups):
         group = mind.groups[number]
         if group.kind == entity.kind:
             gap = distance(entity.x, entity.y, group.x, group.y)
-            fits = group.count + 1 <= size and gap <= GROUP_RADIUS and group.last_task == told.task
+            fits = group.count + 1 <= size and gap <= radius and group.last_task == told.task
             if fits and (
                 told.task == NONE
-                or distance(told.x, told.y, group.last_x, group.last_y) < SAME_PLACE
+                or distance(told.x, told.y, group.last_x, group.last_y) < same_place
             ):
                 return number
             if gap < least:

@@ -11,7 +11,7 @@ from searoom.arena.catalogue import ROLES, Catalogue
 from searoom.arena.orders import Order
 from searoom.arena.view import View
 from searoom.imai.bearings import Bearings, study, take_bearings
-from searoom.imai.genome import GENERAL, PER_TASK, Genome
+from searoom.imai.genome import FURTHER, GENERAL, PER_TASK, Genome
 from searoom.imai.spending import MAX_PURCHASES
 from searoom.imai.state import NONE, TASKS, Mind, Selection, Sight
 from searoom.imai.trees import ATTRIBUTES, SIDES
@@ -54,11 +54,14 @@ def new_mind(genome: Genome, view: View, catalogue: Catalogue) -> tuple[Mind, Be
     (status.home_x, status.home_y), (status.origin_x, status.origin_y) = home, bearings.grid.origin
     columns(mind.states)["is_armed"] = traits.is_armed
     _set_coefficients(mind, genome, traits.sizes)
+    status.scale, status.time_limit = catalogue.scale, view.time_limit
+    status.resistance_radius *= catalogue.scale
+    status.retreat_radius *= catalogue.scale
     return mind, bearings
 
 
 def _set_coefficients(mind: Mind, genome: Genome, sizes: NDArray[np.float64]) -> None:
-    for name in GENERAL:
+    for name in (*GENERAL, *FURTHER):
         columns(mind.status)[name] = genome.values[name]
     # Moving has no genes of this sort: it takes whatever is spare, and expects what an attack does.
     by_task = {
@@ -90,7 +93,7 @@ def new_sight(programs: list[Program], catalogue: Catalogue, bearings: Bearings)
     return Sight(
         instructions.view(columns(programs[0].instructions).dtype),
         np.cumsum([0, *(len(program.instructions) for program in programs)]),
-        _selections(leaves, grid.cell_size),
+        _selections(leaves, grid.cell_size, catalogue.scale),
         study(catalogue).attributes,
         scene,
         np.empty((max(program.slots for program in programs), *grid.shape)),
@@ -99,11 +102,12 @@ def new_sight(programs: list[Program], catalogue: Catalogue, bearings: Bearings)
     )
 
 
-def _selections(leaves: list[Any], cell_size: float) -> Records[Selection]:
+def _selections(leaves: list[Any], cell_size: float, scale: float) -> Records[Selection]:
     selections = new_records(Selection, len(leaves))
     for selection, leaf in zip(selections, leaves, strict=True):
         selection.sides, selection.roles = _mask(leaf.side, SIDES), _mask(leaf.kind, ROLES)
-        selection.radius = leaf.radius / cell_size
+        # An attribute is in the game's own cells already.
+        selection.radius = leaf.radius * (1 if leaf.radius_by else scale) / cell_size
         selection.weight, selection.radius_by = (
             NONE if name is None else ATTRIBUTES.index(name)
             for name in (leaf.weight, leaf.radius_by)

@@ -9,9 +9,17 @@ from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.view import Entity
-from searoom.imai.allocator import allocate_groups, order_groups, weigh_dangers
-from searoom.imai.chaining import best_buy, chain_objectives, merit, seconds_to_afford
+from searoom.imai.allocator import allocate_groups, free_groups, order_groups, weigh_dangers
+from searoom.imai.chaining import (
+    buying_standard,
+    chain_objectives,
+    merit,
+    seconds_to_afford,
+    spending_capacity,
+)
+from searoom.imai.gathering import staff_deposits, want_economy, weigh_pressure
 from searoom.imai.resources import take_stock
+from searoom.imai.sight import distance
 from searoom.imai.state import MEMORY, NO_BUILDER, NO_PLACE, NONE, ORDERED, SAVING, TOO_DEAR, Mind
 
 MAX_PURCHASES = 16
@@ -30,25 +38,32 @@ def decide(
         status.stock[resource] = stock[resource]
     take_stock(mind, entities)
     weigh_dangers(mind, entities)
+    weigh_pressure(mind, entities)
+    free_groups(mind)
+    staff_deposits(mind, entities)
     allocate_groups(mind)
     # After the groups, so that what flows on is what the units in hand cannot earn.
     chain_objectives(mind)
-    spend(mind, entities)
+    standard = buying_standard(mind)
+    want_economy(mind)
+    spend(mind, entities, standard)
     order_groups(mind, entities)
     return status.orders
 
 
 @kernel
-def spend(mind: Mind, entities: Records[Entity]) -> None:
+def spend(mind: Mind, entities: Records[Entity], standard: float) -> None:
     """Buy by benefit over cost. What is worth waiting for has its price put aside."""
-    status, standard, saved_for = mind.status[0], best_buy(mind), NONE
+    status, saved_for = mind.status[0], NONE
     for _ in range(MAX_PURCHASES):
         kind = best_open_objective(mind)
-        if kind == NONE or merit(mind, kind) < status.standards * standard:
+        if kind == NONE or merit(mind, kind) < standard:
             break
         state, builder = mind.states[kind], free_builder(mind, entities, kind)
         wait = seconds_to_afford(mind, kind)
         obstacle = TOO_DEAR if wait > status.patience else NO_BUILDER if builder == NONE else 0
+        if obstacle == NO_BUILDER and mind.kinds[kind].unqueued:
+            keep_for_later(mind, kind)
         if obstacle or (wait == 0 and not has_place(mind, kind)):
             state.fate, state.is_available = state.fate or obstacle or NO_PLACE, False
             continue
@@ -66,10 +81,30 @@ def spend(mind: Mind, entities: Records[Entity]) -> None:
 
 
 @kernel
+def keep_for_later(mind: Mind, kind: int) -> None:
+    """With no queue to pay into, put aside what income will not bring before a builder is free."""
+    status, wanted = mind.status[0], mind.kinds[kind]
+    for resource in range(MAX_RESOURCES):
+        coming = status.income[resource] * wanted.build_time / 2
+        status.stock[resource] -= max(wanted.cost[resource] - coming, 0.0)
+
+
+@kernel
+def must_wait(mind: Mind, kind: int) -> bool:
+    """A player that is pressed builds only with money that its producers cannot use meanwhile."""
+    status, wanted, stock = mind.status[0], mind.kinds[kind], 0.0
+    if not status.is_pressed or wanted.role != BUILDING or mind.states[kind].is_armed:
+        return False
+    for resource in range(MAX_RESOURCES):
+        stock += status.stock[resource]
+    return stock < wanted.value + spending_capacity(mind) * wanted.build_time
+
+
+@kernel
 def best_open_objective(mind: Mind) -> int:
     status, best, highest = mind.status[0], NONE, 0.0
     for kind in range(len(mind.kinds)):
-        if mind.states[kind].is_available:
+        if mind.states[kind].is_available and not must_wait(mind, kind):
             bid = merit(mind, kind) * (1 + status.loyalty if kind == status.saving_for else 1.0)
             if bid > highest:
                 best, highest = kind, bid
@@ -87,9 +122,21 @@ def free_builder(mind: Mind, entities: Records[Entity], kind: int) -> int:
             if entity.progress >= 1 and mind.kinds[kind].built_by >> entity.kind & 1:
                 able += 1
                 work = work_in_hand(mind, entity, place)
+                if mind.kinds[kind].unqueued:
+                    work = WORK_IN_HAND if work else remoteness(mind, entity, kind)
                 if work < least:
                     best, least = place, work
     return NONE if mind.kinds[kind].role == BUILDING and foundations >= able else best
+
+
+@kernel
+def remoteness(mind: Mind, builder: Entity, kind: int) -> float:
+    """Rank an idle builder by its way to the site, from 0 to just under 1."""
+    status, state = mind.status[0], mind.states[kind]
+    has_own = state.place_x < math.inf
+    x, y = (state.place_x, state.place_y) if has_own else (status.build_x, status.build_y)
+    gap = distance(builder.x, builder.y, x, y)
+    return gap / (gap + 1)
 
 
 @kernel

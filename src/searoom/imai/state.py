@@ -50,8 +50,11 @@ class Objective:
     matching: float  # summed over its units, each by its value
     value: float
     bid: float  # benefit over cost for what it would take next
-    build_x: float  # the nearest build point, for a defence
+    build_x: float  # the nearest build point, for a defence or a store
     build_y: float
+    room: float  # for more gatherers. This and the next two are a field of deposits'
+    rate: float  # what one of them brings in each second
+    left: float
     changed: bool  # its units need new orders
 
 
@@ -115,6 +118,22 @@ class Status:
     economy: float
     thrift: float
     fortify: float
+    supply: float
+    siege_supply: float
+    crowding: float
+    haul: float
+    expansion: float
+    militia: float
+    outranging: float
+    variety: float
+    foresight: float
+    warning: float
+    nerve: float
+    sally: float
+    daring: float
+    scale: float  # cells to each of the lengths that genes and constants are given in
+    is_pressed: bool
+    shortfall: float  # the share of the income wanted for which there are no gatherers
     seat: int
     home_x: float
     home_y: float
@@ -122,6 +141,7 @@ class Status:
     origin_x: float  # of the maps
     origin_y: float
     time_left: float
+    time_limit: float
     stock: ByResource
     income: ByResource
     priority: ByResource  # of the resource-gathering objectives

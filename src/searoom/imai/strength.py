@@ -12,7 +12,9 @@ RANGE_EDGE = 0.05
 
 
 @large_kernel
-def ratio_of_strength(own: Force, enemy: Force, kinds: Records[Capability]) -> float:
+def ratio_of_strength(
+    own: Force, enemy: Force, kinds: Records[Capability], outranging: float
+) -> float:
     """Return how many times stronger `own` is. Above 1 it should win; twice the units give about 2.
 
     This is Lanchester's square law: the root of the ratio of the times that each side needs to
@@ -25,6 +27,9 @@ def ratio_of_strength(own: Force, enemy: Force, kinds: Records[Capability]) -> f
     if own_time == math.inf or enemy_time == 0:
         return 0.0
     edge = (1 + RANGE_EDGE * own_range) / (1 + RANGE_EDGE * enemy_range)
+    if outranging > 0 and own_range > 0 and enemy_range > 0:
+        gain = 1 + outranging * (1 - min(own_range, enemy_range) / max(own_range, enemy_range))
+        edge *= gain if own_range > enemy_range else 1 / gain
     return min(math.sqrt(enemy_time / own_time) * edge, OVERWHELMING)
 
 
