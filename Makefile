@@ -22,6 +22,7 @@ lint: .venv/ready
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[test,lint]"
+	$(BIN)/python -m pip install --quiet --no-deps --ignore-requires-python gym-microrts==0.6.0
 	touch $@
 
 # The peers are large, so they get an environment of their own.

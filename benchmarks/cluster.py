@@ -87,7 +87,7 @@ def game_costs() -> tuple[list[float], float]:
     game, costs = open_scenario(SCENARIO), []
     matches = game.training("default", {}, game.problem(0, 0)).method.ask(200)
     genomes, began = np.unique(matches.lineups[0].genomes, axis=0), time.thread_time()
-    assert all(lagoon.methods.as_imai(genome).programs for genome in genomes)
+    assert all(lagoon.METHODS.as_imai(genome).programs for genome in genomes)
     readying = (time.thread_time() - began) / len(genomes)
     for number in range(len(matches)):
         began = time.thread_time()

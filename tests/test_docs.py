@@ -26,6 +26,8 @@ def shortened(line, request):
         line = re.sub(r"tcp://\S+", request.getfixturevalue("address"), line)
     if line.startswith("searoom reproduce") and "--quick" not in line:
         return line.replace("reproduce", "reproduce --quick")
+    if "microrts" in line:
+        return re.sub(r"--games \d{2,}", "--games 8", line) + " --workers 1"
     if "lagoon" in line:
         return re.sub(r"--(games|exploit) \d{2,}", r"--\1 24", line)
     return re.sub(r"--(games|exploit) \d{5,}", r"--\1 2000", line) if "duel" in line else line

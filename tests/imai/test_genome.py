@@ -10,8 +10,9 @@ from searoom._kernel import columns
 from searoom.arena.match import Entrant
 from searoom.errors import InputError
 from searoom.evolution.structure import Grammar, rows_of, varied
-from searoom.games.lagoon import methods
+from searoom.games.imai_methods import FIRST_CODES
 from searoom.games.lagoon.catalogue import BUILT_IN
+from searoom.games.lagoon.game import METHODS
 from searoom.games.registry import open_scenario
 from searoom.imai import GENES, Genome, Imai, grammar
 from searoom.imai.genome import BITS
@@ -137,12 +138,12 @@ def test_the_fixed_trees_are_sentences_of_the_grammar():
 
 def test_evolved_trees_are_saved_read_played_and_shown_as_formulas(tmp_path):
     random, rules = np.random.default_rng(0), Grammar(grammar.ARITIES, 24)
-    shape, game = methods.FIRST_CODES, open_scenario("lagoon/open")
+    shape, game = FIRST_CODES, open_scenario("lagoon/open")
     for _ in range(12):
         for _ in range(15):
             shape = varied(rules, random, shape, shape)
-        genome = methods.as_imai(
-            np.r_[methods.SPACE.sample(random, 1)[0], rows_of(shape, 24).ravel()]
+        genome = METHODS.as_imai(
+            np.r_[METHODS.space.sample(random, 1)[0], rows_of(shape, 24).ravel()]
         )
         genome.save(tmp_path / "grown.json")
         read = Genome.from_document(read_json(tmp_path / "grown.json"), "grown.json")

@@ -69,7 +69,8 @@ class Verdict:
     def conditions(self) -> str:
         cells = "cell" if self.jitter == 1 else "cells"
         games, each = next(iter(self.win_rates.values())).games, " each" if self.ancestry else ""
-        return f"{games:,} fresh games{each}, starts moved by up to {self.jitter:g} {cells}"
+        moved = f", starts moved by up to {self.jitter:g} {cells}" if self.jitter else ""
+        return f"{games:,} fresh games{each}{moved}"
 
 
 @dataclass(frozen=True)

@@ -74,15 +74,28 @@ class Gradient:
     SURVEY = 3
     PACE, WIDTH_PACE = 1.5, 0.2
     WIDTHS = (0.05, 0.22)
+    NEAR_START = 0.1
     # The centre may leave the cube by this much, or half the cloud would always miss a gene's end.
     MARGIN = 0.1
     # The share of the way to the centre that the running mean moves in a generation.
     SETTLING = 0.2
 
-    def __init__(self, space: Space, random: np.random.Generator, population: int = 24) -> None:
+    def __init__(
+        self,
+        space: Space,
+        random: np.random.Generator,
+        population: int = 24,
+        *,
+        start: Floats | None = None,
+    ) -> None:
+        """`start` is a point of the cube to search round, in place of a survey."""
         self._space, self._random, self._pairs = space, random, population // 2
-        self._widths = np.full(space.size, self.WIDTHS[1])
-        self._survey: Floats | None = random.random((self.SURVEY * population, space.size))
+        self._widths = np.full(space.size, self.WIDTHS[1] if start is None else self.NEAR_START)
+        self._survey: Floats | None = None
+        if start is None:
+            self._survey = random.random((self.SURVEY * population, space.size))
+        else:
+            self._centre = self._settled = start
 
     def ask(self) -> Genomes:
         if self._survey is not None:
@@ -96,7 +109,7 @@ class Gradient:
             self._learn(4 * centred_ranks(fitness)[:, None] / len(fitness))
         else:
             # Most of the best one's genes are luck, so the cloud starts nearer the middle.
-            self._centre: Floats = 0.2 + 0.6 * self._survey[fitness.argmax()]
+            self._centre = 0.2 + 0.6 * self._survey[fitness.argmax()]
             self._settled, self._survey = self._centre, None
 
     def _learn(self, pull: Floats) -> None:

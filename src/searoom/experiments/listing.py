@@ -12,7 +12,8 @@ def builtins() -> dict[str, Mapping[str, str]]:
     sections: dict[str, Mapping[str, str]] = {}
     for kind in GAMES:
         files = builtin_scenarios(kind)
-        sections[f"{kind} scenarios"] = {name: _first_comment(files[name]) for name in files}
+        described = {name: _first_comment(files[name]) for name in files}
+        sections[f"{kind} scenarios"] = {**described, **game_class(kind).generated_names}
         sections[f"{kind} players"] = game_class(kind).players
         sections[f"{kind} methods"] = game_class(kind).methods
     return {heading: names for heading, names in sections.items() if names}

@@ -65,8 +65,10 @@ def find_player(game: Game, player: PlayerLike) -> Contender:
         user_entrant(player, name)
         return Contender(name, source=player)
     name = os.fspath(player)
-    if isinstance(player, str) and plain_name(name) in game.players:
-        return Contender(plain_name(name))
+    for built_in in game.players if isinstance(player, str) else ():
+        short = plain_name(built_in).removeprefix(f"{game.kind}/")
+        if plain_name(name) in (short, f"{game.kind}/{short}"):
+            return Contender(built_in)
     if os.path.isdir(name):
         return Contender(name, _champion_of(Path(name), None))
     if name.lower().endswith(".py"):

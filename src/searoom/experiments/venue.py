@@ -54,6 +54,10 @@ def open_workers(
     if scheduler is not None:
         return open_cluster(workers, scheduler, game.game_milliseconds, has_users)
     count = worker_count(workers)
+    if game.needs_processes and count > 1 and not has_users:
+        from searoom.runs.processes import ProcessWorkers
+
+        return ProcessWorkers(count)
     # Users' players need not be safe on several threads.
     return Threads(1 if has_users else count, game.game_milliseconds)
 

@@ -34,6 +34,7 @@ class Game(Protocol):
     kind: ClassVar[str]
     rules_version: ClassVar[int]
     scenario_folder: ClassVar[Path]
+    generated_names: ClassVar[Mapping[str, str]]  # of scenarios with no file, each with a line
     players: ClassVar[Mapping[str, str]]  # built-in names, each with a line about it
     hand_coded: ClassVar[tuple[str, ...]]  # those of them that evolved players are measured by
     methods: ClassVar[Mapping[str, str]]
@@ -41,6 +42,7 @@ class Game(Protocol):
     default_games: ClassVar[int]
     fresh_games: ClassVar[int]  # the most that a champion is judged on, for each figure
     default_jitter: ClassVar[float]
+    needs_processes: ClassVar[bool]  # a process can play only one game at a time
     has_chance: ClassVar[bool]  # games differ by seed even with no jitter
     measures: ClassVar[tuple[str, ...]]  # outcome fields that have a value for each seat
     score_name: ClassVar[str]

@@ -19,6 +19,7 @@ MAX_SCENARIOS = 64
 GAMES = {
     "flag": "searoom.games.flag.game:FlagGame",
     "lagoon": "searoom.games.lagoon.game:LagoonGame",
+    "microrts": "searoom.games.microrts.game:MicroGame",
 }
 
 
@@ -46,7 +47,7 @@ def builtin_scenarios(kind: str) -> dict[str, Path]:
 def open_scenario(reference: str | os.PathLike[str]) -> Game:
     """Open a built-in scenario such as `flag/two-rows`, or a TOML file."""
     kind, _, rest = plain_name(os.fspath(reference)).partition("/")
-    if kind in GAMES and (table := game_class(kind).generated(rest)):
+    if kind in GAMES and not rest.endswith(".toml") and (table := game_class(kind).generated(rest)):
         return load_scenario(table, Path(kind, rest))
     path = _scenario_path(os.fspath(reference))
     return load_scenario(read_toml(path), path)
@@ -67,7 +68,7 @@ def load_scenario(table: Mapping[str, Any], source: Path) -> Game:
     kinds = [plain_name(value) for key, value in table.items() if plain_name(key) == "game"]
     if not kinds:
         raise InputError(
-            f'{source}: game: is missing. Begin the file with game = "flag" or "lagoon".'
+            f'{source}: game: is missing. Begin the file with a line such as game = "flag".'
         )
     if not isinstance(kinds[0], str) or kinds[0] not in GAMES:
         hint = suggestion(str(kinds[0]), GAMES)

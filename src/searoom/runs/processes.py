@@ -1,4 +1,4 @@
-"""Call a user's Python function in other processes, where it has a GIL of its own.
+"""Work in other processes, where a user's function has a GIL of its own, and a game a JVM.
 
 Loky starts them afresh on every system, and sends the function by value if it cannot be imported.
 So lambdas and notebooks work, and a script needs no `__main__` guard.
@@ -18,8 +18,8 @@ from typing import Any, Self
 import cloudpickle
 import loky
 
-from searoom.errors import InputError
-from searoom.runs.workers import cut_up
+from searoom.errors import ClusterError, InputError
+from searoom.runs.workers import Promise, Result, cut_up
 
 # In a worker: the function, as bytes until the first call.
 _function: Any = None
@@ -96,6 +96,34 @@ class Processes:
         if self._pool is not None:
             self._pool.shutdown(kill_workers=kill)
             self._pool = None
+
+
+class ProcessWorkers:
+    """Workers for games that cannot share a process."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._pool = loky.ProcessPoolExecutor(
+            count, initializer=_start_worker, initargs=(b"", os.getpid())
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, failure: object = None, *_: object) -> None:
+        self._pool.shutdown(kill_workers=kind is not None)
+        if isinstance(failure, BrokenExecutor):
+            raise ClusterError(
+                "A worker process died, perhaps for want of memory. Try fewer --workers; "
+                "a run can go on by `searoom resume`."
+            ) from None
+
+    def least_job(self, games: int) -> int:
+        return 1
+
+    def submit(self, job: Callable[[], Result]) -> Promise[Result]:
+        promise: Promise[Result] = self._pool.submit(job)
+        return promise
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

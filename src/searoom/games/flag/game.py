@@ -36,6 +36,7 @@ class FlagGame:
     kind: ClassVar[str] = "flag"
     rules_version: ClassVar[int] = RULES_VERSION
     scenario_folder: ClassVar[Path] = Path(__file__).with_name("scenarios")
+    generated_names: ClassVar[Mapping[str, str]] = {}
     players: ClassVar[Mapping[str, str]] = {
         "rush": "All boats go straight at the flag.",
         "skirt": "All boats go for the flag, avoiding every enemy.",
@@ -47,6 +48,7 @@ class FlagGame:
     default_games: ClassVar[int] = 300_000
     fresh_games: ClassVar[int] = 1000
     default_jitter: ClassVar[float] = 1.0
+    needs_processes: ClassVar[bool] = False
     has_chance: ClassVar[bool] = False
     measures: ClassVar[tuple[str, ...]] = ()
     score_name: ClassVar[str] = "The paper's fitness"

@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._files import read_json
-from searoom.arena.catalogue import UNIT
 from searoom.arena.match import Entrant, Outcomes, play, wins
 from searoom.arena.rts_replay import RtsReplay
 from searoom.evolution.method import Floats, Genomes, Matches, Measures
 from searoom.evolution.problem import Problem
 from searoom.games.contract import Rivals, Training
-from searoom.games.lagoon import methods
+from searoom.games.imai_methods import ImaiMethods, formulas, read_imai
 from searoom.games.lagoon.catalogue import players_catalogue
 from searoom.games.lagoon.fitness import haste, margin
 from searoom.games.lagoon.match import LagoonMatch
@@ -27,17 +26,20 @@ from searoom.games.lagoon.scenario import Setting, read_scenario
 from searoom.games.lagoon.scripted import Scripted
 from searoom.games.lagoon.state import new_opening, new_rules, new_war
 from searoom.games.seating import play_in_turn
-from searoom.imai.genome import Genome
+from searoom.imai.genome import GENES
 from searoom.imai.player import Imai
-from searoom.imai.state import TASKS
 
 PRESETS = Path(__file__).with_name("players")
+METHODS = ImaiMethods(GENES)
 
 
 class LagoonGame:
     kind: ClassVar[str] = "lagoon"
     rules_version: ClassVar[int] = RULES_VERSION
     scenario_folder: ClassVar[Path] = Path(__file__).with_name("scenarios")
+    generated_names: ClassVar[Mapping[str, str]] = {
+        "lagoon/generated-N": "The random map of the seed N."
+    }
     players: ClassVar[Mapping[str, str]] = {
         "rusher": "An IMAI that masses cheap boats and goes for the enemy's base early.",
         "defender": "An IMAI that expands, digs in, builds big ships, and attacks late.",
@@ -48,11 +50,16 @@ class LagoonGame:
         "random": "An IMAI with a random genome, new in each game.",
     }
     hand_coded: ClassVar[tuple[str, ...]] = ("rusher", "defender", "balanced", "scripted")
-    methods: ClassVar[Mapping[str, str]] = methods.DESCRIPTIONS
+    methods: ClassVar[Mapping[str, str]] = {
+        "default": "Co-evolves against a hall of fame, for a lead on the board.",
+        "paper": "The steady-state genetic algorithm of Miles, Quiroz, Leigh and Louis.",
+        "random": "Random genomes, judged as by the default.",
+    }
     sides: ClassVar[tuple[str, str]] = ("Blue", "Red")
     default_games: ClassVar[int] = 20_000
     fresh_games: ClassVar[int] = 200
     default_jitter: ClassVar[float] = 1.0
+    needs_processes: ClassVar[bool] = False
     has_chance: ClassVar[bool] = True
     measures: ClassVar[tuple[str, ...]] = (
         "total_income",
@@ -102,14 +109,13 @@ class LagoonGame:
         return self.read_player(read_json(PRESETS / f"{name}.json"), name, seat)
 
     def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> Entrant:
-        return Entrant(name, functools.partial(Imai, Genome.from_document(document, name)))
+        return read_imai(document, name)
 
     def player_document(self, genome: Genomes, side: int) -> dict[str, Any]:
-        return methods.as_imai(genome).document()
+        return METHODS.as_imai(genome).document()
 
     def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
-        trees = Genome.from_document(document, "the champion").trees
-        return {task: str(trees[task]) for task in TASKS}
+        return formulas(document)
 
     def problem(self, seed: int, rivals: int) -> Problem:
         terms = self.scenario.time_limit, self.scenario.rule == "income"
@@ -121,13 +127,13 @@ class LagoonGame:
             )
             for seat in range(self.seats)
         ]
-        return Problem([methods.SPACE], measures, seed, rivals)
+        return Problem([METHODS.space], measures, seed, rivals)
 
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
-        return methods.prepare(method, settings, problem)
+        return METHODS.prepare(method, settings, problem)
 
     def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
-        return play_in_turn(self, matches, lambda g: _entrant_of(g.tobytes()), rivals, jitter)
+        return play_in_turn(self, matches, METHODS.entrant_of, rivals, jitter)
 
     def niches(self) -> None:
         return None
@@ -136,9 +142,7 @@ class LagoonGame:
         return np.asarray(outcomes["total_income"][:, seat])
 
     def unit_mix(self, outcomes: Outcomes, seat: int) -> dict[str, Floats]:
-        kinds = enumerate(zip(self.catalogue.names, self.catalogue.kinds, strict=True))
-        made = outcomes["made"][:, seat]
-        return {name: made[:, n] * kind.value for n, (name, kind) in kinds if kind.role == UNIT}
+        return self.catalogue.value_of_units(outcomes["made"][:, seat])
 
     def start(self, seed: int, jitter: float) -> LagoonMatch:
         """Begin a game. A thread plays one at a time, as its games share their memory."""
@@ -161,10 +165,3 @@ class LagoonGame:
         recorder = Recorder(match, self.catalogue)
         play(match, entrants, recorder.watch)
         return recorder.replay(self.scenario, self.sides, [entrant.label for entrant in entrants])
-
-
-@functools.lru_cache(512)
-def _entrant_of(genome: bytes) -> Entrant:
-    """A genome plays several games, and its trees are lowered once."""
-    player = methods.as_imai(np.frombuffer(genome, methods.SPACE.low.dtype))
-    return Entrant("a candidate", functools.partial(Imai, player))

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from searoom._kernel import columns, new_records, pinned, record_dtype
 from searoom.arena.catalogue import Catalogue
 from searoom.arena.match import Outcomes
-from searoom.arena.orders import Order, Orders
+from searoom.arena.orders import Order, order_table
 from searoom.arena.view import Entity, View, player_seed
-from searoom.errors import InputError
 from searoom.games.lagoon.rules import Result, advance, begin
 from searoom.games.lagoon.state import UNDECIDED, Opening, War
 from searoom.sea.chart import water_grid
@@ -66,10 +65,7 @@ class LagoonMatch:
         )
 
     def give(self, seat: int, orders: Any) -> None:
-        table = orders.table() if isinstance(orders, Orders) else orders
-        if not (isinstance(table, np.ndarray) and table.dtype == _ORDER and table.ndim == 1):
-            raise InputError(f"orders should be searoom.Orders(view) or None, not {orders!r:.60}.")
-        self._orders[seat] = table if table.flags.carray else table.copy()
+        self._orders[seat] = order_table(orders)
 
     def advance(self, ticks: int) -> None:
         self._count = _advance(

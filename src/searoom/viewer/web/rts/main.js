@@ -19,6 +19,7 @@ import { minutes } from "viewer/rts/page/words.js";
 import { readReplay, Stage } from "viewer/stage.js";
 
 const SPEED = 8;
+const SHORT_SECONDS = 200;
 const SKIP_SECONDS = 5;
 
 /** @type {Replay} */
@@ -34,7 +35,7 @@ const marks = replay.moments.map((moment) => ({
   livery: liveryOf(moment.side),
 }));
 
-playback.speed = SPEED;
+playback.speed = playback.duration < SHORT_SECONDS ? SPEED / 2 : SPEED;
 mountKeys([
   ...playbackShortcuts(playback, SKIP_SECONDS),
   ...chartShortcuts(view, playback),

@@ -34,7 +34,8 @@ export function nominalSize({ emblem, rank, peers }) {
 export function sizeOf({ scale, unit }, look) {
   const growth = clamp(Math.sqrt(scale / unit / NOMINAL_SCALE), 0.65, 2);
   const life = (look.emblem === "ship" ? 2.2 : 1.7) * look.kind.radius * scale;
-  return Math.max(life, nominalSize(look) * unit * growth);
+  const widest = (look.kind.widest ?? Infinity) * scale;
+  return Math.min(Math.max(life, nominalSize(look) * unit * growth), widest);
 }
 
 /**
@@ -42,8 +43,8 @@ export function sizeOf({ scale, unit }, look) {
  * @type {(pen: Pen, look: Look, size: number, side: number, aim: number) => void}
  */
 export function drawKind(pen, look, size, side, aim) {
-  const draw = { unit: drawShip, building: drawPlatform, site: drawSite }[look.kind.role];
-  draw(pen, look, size, liveryOf(side), aim);
+  const draw = { unit: drawShip, building: drawPlatform, site: drawSite, deposit: drawSite };
+  draw[look.kind.role](pen, look, size, liveryOf(side), aim);
 }
 
 /** @type {(body: Body) => number} */
@@ -71,7 +72,8 @@ export function drawPieces(pen, camera, { battle, looks }) {
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
 export function drawHealth(pen, camera, { battle, looks }) {
   for (const body of battle.present) {
-    if (body.kind.role === "site" || body.health >= UNHARMED * body.progress) continue;
+    if (looks[body.piece.kind].emblem === "site") continue;
+    if (body.health >= UNHARMED * body.progress) continue;
     const size = sizeOf(camera, looks[body.piece.kind]);
     const upright = body.kind.role === "unit" ? Math.abs(Math.sin(body.heading)) : 1;
     const [x, y] = camera.toPixel(body.point);

@@ -11,7 +11,8 @@
 /**
  * @typedef {object} Kind
  * @property {string} name
- * @property {"unit" | "building" | "site"} role
+ * @property {"unit" | "building" | "site" | "deposit"} role
+ * @property {number | null} widest
  * @property {number} radius
  * @property {number} reach
  * @property {number} full_health

@@ -59,6 +59,8 @@ function mapFacts({ decision, tree, node }, point) {
 function pieceFacts({ replay: { sides, resources }, battle }, body) {
   const { kind, progress } = body;
   const site = kind.role === "site";
+  const deposit = kind.role === "deposit";
+  const health = amount(body.health * kind.full_health);
   const target = battle.byIndex.get(body.target);
   const captor = site && sides[captorOf(body)];
   /** @type {(amounts: number[]) => string} */
@@ -67,10 +69,8 @@ function pieceFacts({ replay: { sides, resources }, battle }, body) {
   /** @type {Fact[]} */
   const facts = [
     [kind.name, sides[body.side]?.name ?? "unclaimed"],
-    [
-      "Health",
-      site ? "" : `${amount(body.health * kind.full_health)} of ${amount(kind.full_health)}`,
-    ],
+    ["Health", site || deposit ? "" : `${health} of ${amount(kind.full_health)}`],
+    ["Left", deposit ? health : ""],
     ["Built", isUnfinished(body) ? percent(progress) : ""],
     ["Capture", captor ? `${captor.name}, ${percent(progress)}` : ""],
     ["Firing at", target ? target.kind.name : ""],

@@ -1,0 +1,170 @@
+"""One game of microRTS, as the match loop sees it."""
+
+import json
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import columns, pinned, record_dtype
+from searoom.arena.match import DRAW, Outcomes
+from searoom.arena.orders import Orders, order_table
+from searoom.arena.view import Entity, View, player_seed
+from searoom.games.microrts.bots import Bot
+from searoom.games.microrts.catalogue import catalogue, specs
+from searoom.games.microrts.engine import java, unit_types
+from searoom.games.microrts.reading import read_state, show_entities
+from searoom.games.microrts.scenario import Scenario
+from searoom.games.microrts.state import CYCLES_PER_SECOND, MAKE, STRIKE, World, new_world
+from searoom.games.microrts.steering import spendable, steer, take_orders
+from searoom.games.microrts.stock import StockExecutor
+
+_ENTITY = record_dtype(Entity)
+_read_state, _show_entities = pinned(read_state), pinned(show_entities)
+_steer, _spendable, _take_orders = pinned(steer), pinned(spendable), pinned(take_orders)
+
+
+class MicroMatch:
+    """Hold `engine.ONE_GAME` from its start to its end."""
+
+    decision_ticks = CYCLES_PER_SECOND
+
+    def __init__(self, scenario: Scenario, is_open: NDArray[np.bool_], seed: int) -> None:
+        assert scenario.cycles is not None
+        self.seed, self.over, self.time = seed, False, 0
+        self.world = new_world(specs(), is_open, scenario.cycles, seed)
+        self._scenario, self._limit, self._terrain = scenario, scenario.cycles, is_open
+        self._state, self._writer = _new_state(scenario, is_open), java("java.io.StringWriter")()
+        self._buffer, self._bots = self._writer.getBuffer(), dict[int, Any]()
+        self._stock = [StockExecutor() for _ in "ab"] if scenario.orders == "stock" else []
+        self._deeds, self._wake = columns(self.world.deeds), columns(self.world.status)["wake"][0]
+        self._read_at = -1
+        self._entities: NDArray[Any] | None = None
+        self._watched: World | None = None
+
+    @property
+    def outcome(self) -> Outcomes:
+        self.refresh()
+        return self._outcome_in(self.world)
+
+    def glimpse(self) -> tuple[World, Outcomes, NDArray[Any]]:
+        """Read the game into a second picture, so that watching changes nothing in the first."""
+        self._watched = self._watched or new_world(specs(), self._terrain, self._limit, 0)
+        self._read_into(self._watched)
+        return self._watched, self._outcome_in(self._watched), _entities_in(self._watched)
+
+    def _outcome_in(self, world: World) -> Outcomes:
+        outcome, players = columns(world.result).copy(), map(self._state.getPlayer, (0, 1))
+        spent = outcome["made"][0, :, : len(specs())] @ columns(specs())["cost"]
+        stocks = [player.getResources() for player in players]
+        outcome["harvested"] = spent + stocks - self._scenario.resources
+        outcome["winner"] = self._state.winner() if self._state.gameover() else DRAW
+        outcome["past_lead"] += outcome["lead"] * (1 - outcome["time_share"])
+        return outcome
+
+    def refresh(self) -> None:
+        if self._read_at != self.time:
+            self._read_into(self.world)
+            self._read_at, self._entities = self.time, None
+
+    def _read_into(self, world: World) -> None:
+        self._buffer.setLength(0)
+        self._state.toJSON(self._writer)
+        _read_state(world, np.frombuffer(str(self._writer.toString()).encode(), np.uint8))
+
+    def observe(self, seat: int) -> View:
+        self.refresh()
+        if self._entities is None:
+            self._entities = _entities_in(self.world)
+        return View(
+            seat,
+            self.time / CYCLES_PER_SECOND,
+            self._limit / CYCLES_PER_SECOND,
+            self._terrain,
+            catalogue().names,
+            self._entities,
+            player_seed(self.seed, seat),
+            catalogue(),
+            np.array([_spendable(self.world, seat)]),
+        )
+
+    def give(self, seat: int, orders: Orders | Bot) -> None:
+        if isinstance(orders, Bot):
+            self._bots[seat] = java(orders.java_class)(unit_types())
+        else:
+            _take_orders(self.world, seat, order_table(orders))
+
+    def advance(self, ticks: int) -> None:
+        state = self._state
+        # Idle pieces are thought of once for each decision.
+        if self.time % self.decision_ticks == 0:
+            self._wake[:] = self.time
+        for _ in range(ticks):
+            for action in [self._action(0), self._action(1)]:
+                if action is not None:
+                    state.issueSafe(action)
+            self.time += 1
+            self.over = state.cycle() or self.time >= self._limit
+            if self.over:
+                return
+
+    def _action(self, seat: int) -> Any:
+        if seat in self._bots:
+            return self._ask_bot(seat) if self._state.canExecuteAnyAction(seat) else None
+        if self._stock:
+            self.refresh()
+            return self._stock[seat].action(self.world, self._state, seat)
+        if self.time < self._wake[seat]:
+            return None
+        self.refresh()
+        count = _steer(self.world, seat)
+        if not count:
+            return None
+        self._read_at = -1  # or the second seat would see what the first has just chosen
+        return _player_action(self._state, self._deeds[:count].tolist())
+
+    def _ask_bot(self, seat: int) -> Any:
+        try:
+            return self._bots[seat].getAction(seat, self._state)
+        except java("java.lang.Exception"):
+            self.world.result[0].bot_errors[seat] += 1
+            return None
+
+
+def _entities_in(world: World) -> NDArray[Any]:
+    _show_entities(world)
+    return np.frombuffer(columns(world.seen)[: world.status[0].pieces].tobytes(), _ENTITY)
+
+
+def _new_state(scenario: Scenario, is_open: NDArray[np.bool_]) -> Any:
+    kinds = {str(kind.name).lower(): kind for kind in unit_types().getUnitTypes()}
+    units = [
+        unit.model_dump()
+        | {"ID": number, "type": str(kinds[unit.type].name)}
+        | {"hitpoints": unit.hitpoints or int(kinds[unit.type].hp)}
+        for number, unit in enumerate(scenario.units)
+    ]
+    board = {
+        "height": is_open.shape[0],
+        "width": is_open.shape[1],
+        "terrain": "".join(np.where(is_open, "0", "1").ravel()),
+        "players": [{"ID": n, "resources": stock} for n, stock in enumerate(scenario.resources)],
+        "units": units,
+    }
+    text = json.dumps({"time": 0, "pgs": board, "actions": []})
+    state = java("rts.GameState").fromJSON(text, unit_types())
+    java("rts.units.Unit").next_ID = len(units)
+    return state
+
+
+def _player_action(state: Any, deeds: list[tuple[int, ...]]) -> Any:
+    actions, new_action = java("rts.PlayerAction")(), java("rts.UnitAction")
+    for engine_id, action, direction, x, y, making in deeds:
+        if action == STRIKE:
+            made = new_action(action, x, y)
+        elif action == MAKE:
+            made = new_action(action, direction, unit_types().getUnitType(making))
+        else:
+            made = new_action(action, direction)
+        actions.addUnitAction(state.getUnit(engine_id), made)
+    return actions

@@ -1,0 +1,137 @@
+"""Find a piece's next step: by walking distances over what stands still, and round the rest."""
+
+from searoom._kernel import kernel, large_kernel
+from searoom.games.microrts.state import (
+    BOARD,
+    CLAIMS,
+    DEPTHS,
+    EMPTY,
+    FIELDS,
+    FIRST_STEPS,
+    NOBODY,
+    QUEUE,
+    STEP,
+    VISITS,
+    WALL,
+    Piece,
+    World,
+    beside,
+)
+
+# A row of `World.fields`, as a kernel cannot return an array.
+Distances = int
+
+FAR = 1 << 20
+# What distances are measured to: a cell, the deposits round a cell, or a side's stores.
+CELL, DEPOSITS, STORES = range(3)
+DEPOSITS_RADIUS = 4
+# How many steps ahead a piece looks for a way round others.
+LOOK_AHEAD = 6
+# It will take almost this many steps for each one that it gains.
+DETOUR = 5
+
+
+@kernel
+def steps_between(one: Piece, x: int, y: int) -> int:
+    return abs(one.x - x) + abs(one.y - y)
+
+
+@large_kernel
+def distances_to(world: World, sort: int, which: int) -> Distances:
+    status, key = world.status[0], 3 * which + sort
+    for slot in range(FIELDS):
+        if world.field_names[slot].key == key and world.field_names[slot].layout == status.layout:
+            return slot
+    slot, queue, count = status.fields_made % FIELDS, world.grids[QUEUE], 0
+    status.fields_made += 1
+    world.field_names[slot].key, world.field_names[slot].layout = key, status.layout
+    for place in range(status.pieces if sort != CELL else 0):
+        if is_source(world, world.pieces[place], sort, which):
+            queue[count], count = world.pieces[place].cell, count + 1
+    if sort == CELL:
+        queue[0], count = which, 1
+    flood(world, slot, count, FAR)
+    return slot
+
+
+@kernel
+def is_source(world: World, piece: Piece, sort: int, which: int) -> bool:
+    spec, stride = world.specs[piece.kind], world.status[0].stride
+    if sort == STORES:
+        return spec.stores and piece.side == which
+    is_near = steps_between(piece, which % stride - 1, which // stride - 1) <= DEPOSITS_RADIUS
+    return spec.is_deposit and is_near
+
+
+@kernel
+def distances_near(world: World, cell: int, most: int) -> Distances:
+    """For something that moves, and so is not worth keeping."""
+    world.grids[QUEUE, 0] = cell
+    flood(world, FIELDS, 1, most)
+    return FIELDS
+
+
+@large_kernel
+def flood(world: World, row: Distances, count: int, most: int) -> None:
+    """Spread from the first `count` cells of the queue."""
+    distances, queue, done = world.fields[row], world.grids[QUEUE], 0
+    for cell in range(len(distances)):
+        distances[cell] = FAR
+    for place in range(count):
+        distances[queue[place]] = 0
+    while done < count and distances[queue[done]] < most:
+        cell, done = queue[done], done + 1
+        for direction in range(4):
+            other = beside(world, cell, direction)
+            if distances[other] == FAR and not stands_still(world, other):
+                distances[other], queue[count] = distances[cell] + 1, other
+                count += 1
+
+
+@kernel
+def stands_still(world: World, cell: int) -> bool:
+    held = world.grids[BOARD, cell]
+    return bool(
+        held == WALL or (held >= 0 and not world.specs[world.pieces[held].kind].move_cycles)
+    )
+
+
+@large_kernel
+def step_down(world: World, piece: Piece, row: Distances) -> int:
+    """Return the cell to step to, which a friend may still be leaving; or NOBODY if none helps."""
+    status, grids, distances = world.status[0], world.grids, world.fields[row]
+    status.searches += 1
+    queue, count, done = grids[QUEUE], 1, 0
+    queue[0], grids[VISITS, piece.cell], grids[DEPTHS, piece.cell] = piece.cell, status.searches, 0
+    best, least, first = NOBODY, 2 * DETOUR * distances[piece.cell], first_direction(world, piece)
+    while done < count and grids[DEPTHS, queue[done]] < LOOK_AHEAD:
+        cell, done = queue[done], done + 1
+        for turn in range(4):
+            other = beside(world, cell, (first + turn) & 3)
+            if grids[VISITS, other] == status.searches or not is_passable(world, other):
+                continue
+            step = other if cell == piece.cell else grids[FIRST_STEPS, cell]
+            grids[VISITS, other], grids[FIRST_STEPS, other] = status.searches, step
+            grids[DEPTHS, other], queue[count] = grids[DEPTHS, cell] + 1, other
+            count += 1
+            must_wait = grids[BOARD, step] != EMPTY or grids[CLAIMS, step] != EMPTY
+            cost = 2 * (DETOUR * distances[other] + grids[DEPTHS, other]) + must_wait
+            if cost < least and grids[CLAIMS, other] == EMPTY:
+                best, least = step, cost
+    return best
+
+
+@kernel
+def is_passable(world: World, cell: int) -> bool:
+    held, claimant = world.grids[BOARD, cell], world.grids[CLAIMS, cell]
+    if held == WALL or (held >= 0 and world.pieces[held].action != STEP):
+        return False
+    return bool(claimant == EMPTY or world.pieces[claimant].action == STEP)
+
+
+@kernel
+def first_direction(world: World, piece: Piece) -> int:
+    """Ties are broken by the game's seed, so that no direction is favoured and games differ."""
+    status = world.status[0]
+    mixed = (status.seed + 7919 * piece.id + 104729 * piece.cell) * 2654435761 & 0xFFFFFFFF
+    return (mixed ^ mixed >> 15) * 40503 >> 13 & 3

@@ -1,0 +1,89 @@
+"""What the recorders of strategy games share: frames of rows become a replay's pieces."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._kernel import columns
+from searoom.arena.catalogue import BUILDING, ROLES, UNIT, Catalogue
+from searoom.arena.replay import track
+from searoom.arena.rts_replay import Kind, Moment, Piece, Series
+
+MAX_FRAMES = 1200
+# A game with more pieces in more frames than this keeps only some of its frames.
+MAX_PIECE_FRAMES = 130_000
+DECISIONS = 20
+NO_TARGET = -1
+# Each with its decimal places.
+TRACKS = {"x": 2, "y": 2, "heading_x": 2, "heading_y": 2, "health": 0, "progress": 2}
+ROW = np.dtype([(name, np.float64) for name in ("frame", "id", "kind", "side", "target", *TRACKS)])
+
+
+def frames_kept(frames: Sequence[NDArray[Any]]) -> list[int]:
+    last, step = len(frames) - 1, -(-sum(map(len, frames)) // MAX_PIECE_FRAMES)
+    return [*range(0, last, step), last]
+
+
+def series_of(name: str, by_frame_and_seat: NDArray[np.float64]) -> Series:
+    return Series(name, [track(values.astype(np.int64)) for values in by_frame_and_seat.T])
+
+
+def pieces_of(frames: list[NDArray[Any]]) -> list[Piece]:
+    rows = np.concatenate(frames)
+    rows["frame"] = np.repeat(np.arange(len(frames)), list(map(len, frames)))
+    rows = rows[np.argsort(rows["id"], kind="stable")]
+    ids, firsts = np.unique(rows["id"], return_index=True)
+    rows["target"] = np.where(
+        np.isin(rows["target"], ids), ids.searchsorted(rows["target"]), NO_TARGET
+    )
+    return [_piece(life, len(frames)) for life in np.split(rows, firsts[1:])]
+
+
+def _piece(life: NDArray[Any], frames: int) -> Piece:
+    end = int(life["frame"][-1]) + 1
+    return Piece(
+        kind=int(life["kind"][0]),
+        first_frame=int(life["frame"][0]),
+        lost_frame=end if end < frames else None,
+        side=track(life["side"].astype(np.int64)),
+        target=track(life["target"].astype(np.int64)),
+        **{name: track(life[name], digits) for name, digits in TRACKS.items()},
+    )
+
+
+def kinds_of(catalogue: Catalogue) -> list[Kind]:
+    kinds, count = columns(catalogue.kinds), len(catalogue.resources)
+    producers = int(np.bitwise_or.reduce(kinds["built_by"][kinds["role"] == UNIT]))
+    return [
+        Kind(
+            name=name.replace("_", " "),
+            role=ROLES[kind.role],  # type: ignore[arg-type]
+            radius=float(kind.radius),
+            reach=float(kind.range),
+            full_health=float(kind.health),
+            cost=kind.cost[:count].tolist(),
+            income=kind.income[:count].tolist(),
+            produces=bool(producers >> number & 1),
+            vital=bool(kind.vital),
+        )
+        for number, (name, kind) in enumerate(zip(catalogue.names, catalogue.kinds, strict=True))
+    ]
+
+
+def moments_of(
+    pieces: list[Piece], times: list[float], catalogue: Catalogue, sides: Sequence[str]
+) -> list[Moment]:
+    """Mark each side's first of a kind, and every building lost."""
+    moments, known = [], set()
+    for piece in pieces:
+        side, name = piece.side[0], catalogue.names[piece.kind].replace("_", " ")
+        if piece.first_frame and (side, name) not in known:
+            moments.append(Moment(times[piece.first_frame], side, f"{sides[side]}'s first {name}"))
+        known.add((side, name))
+        if piece.lost_frame is not None and catalogue.kinds[piece.kind].role == BUILDING:
+            moments.append(
+                Moment(times[piece.lost_frame], 1 - side, f"{sides[side]}'s {name} falls")
+            )
+    return sorted(moments, key=lambda moment: moment.time)

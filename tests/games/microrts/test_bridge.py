@@ -1,0 +1,144 @@
+"""Our loop and our picture of a game, against the engine's own."""
+
+import importlib.util
+import json
+import os
+import subprocess
+
+import numpy as np
+import pytest
+
+import searoom
+from searoom.arena.match import play
+from searoom.errors import InputError
+from searoom.games.microrts.bots import BOTS
+from searoom.games.microrts.engine import installation, java, unit_types
+from searoom.games.microrts.match import MicroMatch
+from searoom.games.registry import open_scenario
+
+from support import searoom_command
+
+SMALL = "microrts/basesWorkers8x8A"
+SEEDS = np.arange(2, dtype=np.uint64) << np.uint64(40)
+
+
+def players(game, *names):
+    return [game.builtin_player(f"microrts/{name}", seat) for seat, name in enumerate(names)]
+
+
+@pytest.mark.parametrize(
+    "bots", [("LightRush", "WorkerRush"), ("Mayari", "CRush_V2"), ("EconomyRush", "LightDefense")]
+)
+def test_bots_play_as_in_the_engines_own_loop_on_its_own_reading_of_the_map(bots):
+    path = installation() / "maps/8x8/basesWorkers8x8A.xml"
+    board = java("rts.PhysicalGameState").load(str(path), unit_types())
+    for number, unit in enumerate(board.getUnits()):
+        unit.setID(number)
+    java("rts.units.Unit").next_ID = len(board.getUnits())
+    state = java("rts.GameState")(board, unit_types())
+    minds, is_over = [java(BOTS[name][0])(unit_types()) for name in bots], False
+    while not is_over and state.getTime() < 3000:
+        for action in [mind.getAction(seat, state) for seat, mind in enumerate(minds)]:
+            state.issueSafe(action)
+        is_over = state.cycle()
+    game = open_scenario(SMALL)
+    outcome = game.play(players(game, *bots), SEEDS[:1], 0)[0]
+    assert (outcome["winner"], outcome["seconds"]) == (state.winner(), state.getTime() / 10)
+
+
+def test_our_picture_is_the_engines_and_every_action_of_ours_is_legal():
+    game, seen = open_scenario("microrts/basesWorkers12x12"), set()
+    match = MicroMatch(game.scenario, game._is_open, 0)
+
+    def compare(_players):
+        world, *_ = match.glimpse()
+        state = match._state
+        for piece, unit in zip(
+            world.pieces[: world.status[0].pieces], state.getUnits(), strict=True
+        ):
+            facts = unit.getType().ID, unit.getPlayer(), unit.getX(), unit.getY()
+            assert (piece.kind, piece.side, piece.x, piece.y) == facts
+            assert (piece.health, piece.cargo) == (unit.getHitPoints(), unit.getResources())
+            if assigned := state.getActionAssignment(unit):
+                action = assigned.action
+                assert (piece.action, piece.ends) == (
+                    action.getType(),
+                    assigned.time + action.ETA(unit),
+                )
+                seen.add((piece.side, piece.action))
+
+    play(match, players(game, "admiral", "Passive"), lambda p: match.time % 7 or compare(p))
+    # The engine turns an illegal action into waiting, which is action 0.
+    assert {action for side, action in seen if side == 0} == {1, 2, 3, 4, 5}
+
+
+def test_a_seed_gives_one_game_whatever_was_played_before_and_when_it_is_watched():
+    game = open_scenario(SMALL)
+    pair = players(game, "admiral", "WorkerRush")
+    first, second = game.play(pair, SEEDS, 0)
+    assert first != second
+    assert game.play(pair, SEEDS[::-1].copy(), 0).tolist()[1][:3] == first.tolist()[:3]
+    assert game.record(pair, int(SEEDS[0]), 0).times[-1] == first["seconds"]
+
+
+def test_a_run_is_the_same_on_processes_and_resumes_and_the_screen_stays_clean(tmp_path):
+    terms = {"against": ["WorkerRush"], "settings": {"population": 8, "games_each": 2}}
+    searoom.evolve(SMALL, games=10, out=tmp_path, workers=1, progress=False, **terms)
+    resumed = searoom.resume(tmp_path, games=20, workers=1, progress=False)
+    command = searoom_command("evolve", SMALL, "--games", 20, "--against", "microrts/workerrush")
+    options = f"--set population=8 --set games_each=2 --workers 2 --json --out {tmp_path}/whole"
+    done = subprocess.run([*command, *options.split()], capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["digest"] == resumed.digest
+    assert all("games" in line or "compiling" in line for line in done.stderr.splitlines())
+
+
+def test_a_missing_part_is_named_with_its_command(monkeypatch, tmp_path):
+    command = searoom_command("match", SMALL, "Coac", "Mayari")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    (tmp_path / "jpype.py").write_text("raise ImportError")
+    done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, b'pip install "searoom[microrts]"' in done.stderr) == (2, True)
+    (tmp_path / "jpype.py").write_text(
+        "JException = KeyError\ndef startJVM(*_, **__): raise ValueError('No JVM.')"
+    )
+    done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, b"openjdk-17" in done.stderr) == (2, True)
+    monkeypatch.setattr(importlib.util, "find_spec", lambda _: None)
+    with pytest.raises(InputError, match="--no-deps --ignore-requires-python gym-microrts"):
+        open_scenario(SMALL)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('map = "basesWorker8x8A"', 'Did you mean "basesWorkers8x8A"'),
+        ('map = "broken.xml"', "broken.xml: is not a microRTS map"),
+        ("", "map: is missing"),
+        ('land = ["..", ".."]', "player 0 has none"),
+        ('land = ["#.", ".."]\nunits = [{type="Base", player=0, x=0, y=0}]', "not a free cell"),
+        ('land = ["..", ".."]\nunits = [{type="Base", player=-1, x=0, y=0}]', "else 0 or 1"),
+    ],
+)
+def test_a_bad_scenario_is_named(text, message, tmp_path):
+    (tmp_path / "broken.xml").write_text('<rts.PhysicalGameState width="2" height="2"/>')
+    (tmp_path / "mine.toml").write_text(f'game = "microrts"\n{text}')
+    with pytest.raises(InputError, match=message):
+        open_scenario(tmp_path / "mine.toml")
+
+
+def test_jitter_is_refused():
+    with pytest.raises(InputError, match="played as they are"):
+        searoom.match(SMALL, "admiral", "Passive", jitter=1, workers=1)
+
+
+def test_the_replay_shows_the_battle_and_the_admirals_maps(tmp_path, open_page):
+    page_file = tmp_path / "game.html"
+    result = searoom.match(
+        "microrts/basesWorkers16x16", "admiral", "LightRush", games=2, workers=1, replay=page_file
+    )
+    assert result.wins == (2, 0)
+    page = open_page(page_file, "t=30")
+    page.get_by_text("Graph", exact=True).click()
+    page.get_by_text("capture resource").first.wait_for()
+    page.get_by_text("Trees", exact=True).click()
+    assert "attack" in page.text_content("#tree-names").lower()
