@@ -54,8 +54,9 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
         elif language == "python":
             exec(text, names)
         elif language == "toml" and text.startswith("game ="):
+            players = "Passive Passive --games 1 --workers 1" if "microrts" in text else "rush"
             Path("example.toml").write_text(text, encoding="utf-8")
-            run_command("searoom match example.toml rush")
+            run_command(f"searoom match example.toml {players}")
         elif language == "sh":
             for line in re.findall(r"^searoom .*", text, re.MULTILINE):
                 run_command(shortened(line, request))

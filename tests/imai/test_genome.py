@@ -45,7 +45,8 @@ def test_bit_strings_and_values_convert_both_ways():
     for seed in range(20):
         bits = np.random.default_rng(seed).integers(2, size=BITS)
         assert np.array_equal(Genome.from_bits(bits).bits(), bits)
-    assert Genome.from_bits(np.ones(BITS, int)).values == {gene.name: gene.high for gene in GENES}
+    highest = Genome.from_bits(np.ones(BITS, int)).document()["genes"]
+    assert highest == {gene.name: gene.high for gene in GENES}
     first_high_bit = Genome.from_bits(np.eye(BITS, dtype=int)[0]).values[GENES[0].name]
     assert first_high_bit == pytest.approx(GENES[0].high * 64 / 127)
     with pytest.raises(InputError, match=f"{BITS} bits"):

@@ -27,7 +27,8 @@ def players(game, *names):
 
 
 @pytest.mark.parametrize(
-    "bots", [("LightRush", "WorkerRush"), ("Mayari", "CRush_V2"), ("EconomyRush", "LightDefense")]
+    "bots",
+    [("LightRush", "WorkerRush"), ("CRush_V2", "WorkerRush"), ("EconomyRush", "LightDefense")],
 )
 def test_bots_play_as_in_the_engines_own_loop_on_its_own_reading_of_the_map(bots):
     path = installation() / "maps/8x8/basesWorkers8x8A.xml"

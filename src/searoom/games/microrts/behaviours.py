@@ -159,7 +159,10 @@ def best_victim(world: World, piece: Piece) -> int:
         across, down = other.x - piece.x, other.y - piece.y
         if other.side != 1 - piece.side or across * across + down * down > spec.range * spec.range:
             continue
+        is_beside_the_point = piece.order == ATTACK and other.id != piece.subject
         if other.action == STEP and other.ends <= status.time + spec.attack_cycles:
+            continue
+        if is_beside_the_point and not world.specs[other.kind].damage:
             continue
         health = other.health - damage_coming(world, other)
         if health > 0:

@@ -18,7 +18,7 @@ BOTS = {
     },
     "CRush_V2": ("ai.abstraction.cRush.CRush_V2", "A scripted competition bot."),
     "Coac": ("ai.coac.CoacAI", "The winner of the 2020 competition. It does not repeat."),
-    "Mayari": ("mayariBot.mayari", "The winner of the 2021 competition."),
+    "Mayari": ("mayariBot.mayari", "The winner of the 2021 competition. It watches the clock."),
     "Droplet": ("GNS.Droplet", _SEARCHING),
     "GuidedRojoA3N": ("ai.competition.GRojoA3N.GuidedRojoA3N", _SEARCHING),
     "Izanagi": ("ai.competition.IzanagiBot.Izanagi", _SEARCHING),
