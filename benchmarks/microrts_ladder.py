@@ -13,12 +13,13 @@ from searoom.analysis.intervals import WinRate
 from searoom.experiments.players import find_player
 from searoom.experiments.series import Series, tallies
 from searoom.experiments.venue import open_workers
-from searoom.games.microrts.bots import BOTS
+from searoom.games.microrts.bots import SCRIPTED
 from searoom.games.registry import load_scenario
 
 TRAINED = ["basesWorkers8x8A", "basesWorkers16x16", "basesWorkers24x24A", "BWDistantResources32x32"]
 UNSEEN = ["complexBasesWorkers12x12", "TwoBasesBarracks16x16", "DoubleGame24x24", "chambers32x32"]
-SCRIPTED, STRONG, SEARCHING = list(BOTS)[:8], list(BOTS)[8:11], list(BOTS)[11:16]
+STRONG = ("CRush_V2", "Coac", "Mayari")
+SEARCHING = ("Droplet", "GuidedRojoA3N", "Izanagi", "MixedBot", "Tiamat")
 # The maps, who carries out orders, and the games on each map against each bot.
 LADDERS = {
     "trained": (TRAINED, "ours", dict.fromkeys(SCRIPTED, 10) | dict.fromkeys(STRONG, 40)),
@@ -42,7 +43,7 @@ def main(ladder: str, player: str = "microrts/admiral") -> None:
             played = tallies(several, pool, lambda *_: None)
             whole = WinRate.pooled(tally.score for tally in played)
             scripted += [whole] * (bot in SCRIPTED)
-            errors = np.sum([tally.means["bot_errors"] for tally in played])
+            errors = count * np.sum([tally.means["bot_errors"] for tally in played])
             cells = " | ".join(f"{tally.score.rate:.0%}" for tally in played)
             note = f" {errors:.0f} exceptions" if errors else ""
             print(f"| {bot} | {cells} | {whole.rate:.1%} ({whole.interval}) |{note}", flush=True)

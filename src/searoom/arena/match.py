@@ -69,12 +69,12 @@ def play(
     watch: Callable[[Sequence[Player]], None] | None = None,
 ) -> None:
     """Play to the end, calling `watch` after every tick. All decide before any order counts."""
-    players = [_blaming(entrant, match, entrant.make) for entrant in entrants]
+    players = [blaming(entrant, match, entrant.make) for entrant in entrants]
     while not match.over:
         for seat, entrant in enumerate(entrants):
-            orders = _blaming(entrant, match, players[seat].act, match.observe(seat))
+            orders = blaming(entrant, match, players[seat].act, match.observe(seat))
             if orders is not None:
-                _give(match, seat, orders, entrant)
+                give_blaming(match, seat, orders, entrant)
         if watch is None:
             match.advance(match.decision_ticks)
             continue
@@ -84,7 +84,8 @@ def play(
                 watch(players)
 
 
-def _blaming(entrant: Entrant, match: Match, call: Callable[..., Any], *arguments: Any) -> Any:
+def blaming(entrant: Entrant, match: Match, call: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a player's code, so that an error in a user's names the player and the game."""
     try:
         return call(*arguments)
     except Exception as error:
@@ -94,7 +95,7 @@ def _blaming(entrant: Entrant, match: Match, call: Callable[..., Any], *argument
         raise UserCodeError(message) from error
 
 
-def _give(match: Match, seat: int, orders: Orders, entrant: Entrant) -> None:
+def give_blaming(match: Match, seat: int, orders: Orders, entrant: Entrant) -> None:
     try:
         match.give(seat, orders)
     except InputError as error:

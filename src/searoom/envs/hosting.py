@@ -69,6 +69,9 @@ class LagoonHost:
 
 
 HOSTS: dict[str, Callable[[Any], Host]] = {"flag": FlagHost, "lagoon": LagoonHost}
+NOT_HOSTED = (
+    "only the flag game and Lagoon have environments. microRTS has its own, in MicroRTS-Py."
+)
 
 
 def open_host(scenario: PathLike) -> Host:
@@ -78,13 +81,12 @@ def open_host(scenario: PathLike) -> Host:
     is_microrts = plain_name(os.fspath(scenario)).startswith("microrts/")
     game = None if is_microrts and not os.path.isfile(scenario) else open_scenario(scenario)
     if game is None or game.kind not in HOSTS:
-        raise InputError(
-            f"{scenario}: only the flag game and Lagoon have environments. "
-            "microRTS has its own, in MicroRTS-Py."
-        )
+        raise InputError(f"{scenario}: {NOT_HOSTED}")
     return HOSTS[game.kind](game)
 
 
 def controls_for(first_view: View, actions: str | None, planes: PlanesLike) -> Controls:
+    if "worker" in first_view.kinds and "barracks" in first_view.kinds:
+        raise InputError(f"policy: {NOT_HOSTED}")
     kind = FlagControls if first_view.catalogue is None else LagoonControls
     return kind(first_view, actions, planes)

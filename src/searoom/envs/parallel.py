@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from searoom._numbers import real_number, whole_number
-from searoom.arena.match import Entrant, Match, wins
+from searoom.arena.match import Entrant, Match, blaming, give_blaming, wins
 from searoom.envs.controls import Observation, one_of
 from searoom.envs.hosting import controls_for, open_host
 from searoom.envs.picture import draw
@@ -96,7 +96,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         number = next_game_seed(self._random) if given is None else given
         game_seed = whole_number("game_seed", number, 0, SEEDS - 1)
         self._match = match = self._host.start(game_seed, self._jitter)
-        self._players = {seat: entrant.make() for seat, entrant in self._opponents.items()}
+        self._players = {s: blaming(e, match, e.make) for s, e in self._opponents.items()}
         self._potential = self._shaping and self._shaping * self._host.lead(match)
         self.agents = self.possible_agents.copy()
         return self._observe(match), {agent: {"game_seed": game_seed} for agent in self.agents}
@@ -110,10 +110,12 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         # All are checked before any is given, so that a refused step changes nothing.
         orders = {s: c.orders([actions[a] for a in c.agents]) for s, c in self._controls.items()}
         for seat, player in self._players.items():
-            orders[seat] = player.act(match.observe(seat))
+            opponent = self._opponents[seat]
+            if (given := blaming(opponent, match, player.act, match.observe(seat))) is not None:
+                give_blaming(match, seat, given, opponent)
         for seat, given in orders.items():
             if given is not None:
-                self._give(match, seat, given)
+                match.give(seat, given)
         match.advance(match.decision_ticks)
         over = match.over
         if over:
@@ -147,12 +149,6 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         worth = 2 * wins(match.outcome)[0] - 1 if over else self._shaping * self._host.lead(match)
         gain, self._potential = float(worth - self._potential), worth
         return {a: -gain if s else gain for s, c in self._controls.items() for a in c.agents}
-
-    def _give(self, match: Match, seat: int, orders: Any) -> None:
-        try:
-            match.give(seat, orders)
-        except InputError as error:
-            raise InputError(f"opponent: {self._opponents[seat].name}: {error}") from None
 
     def _known(self, agent: str) -> str:
         if agent not in self.action_spaces:

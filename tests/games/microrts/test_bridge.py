@@ -3,14 +3,18 @@
 import importlib.util
 import json
 import os
+import signal
 import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 import searoom
 from searoom.arena.match import play
-from searoom.errors import InputError
+from searoom.arena.orders import Orders
+from searoom.envs import PolicyPlayer
+from searoom.errors import InputError, UserCodeError
 from searoom.games.microrts.bots import BOTS
 from searoom.games.microrts.engine import installation, java, unit_types
 from searoom.games.microrts.match import MicroMatch
@@ -125,6 +129,39 @@ def test_a_bad_scenario_is_named(text, message, tmp_path):
     (tmp_path / "mine.toml").write_text(f'game = "microrts"\n{text}')
     with pytest.raises(InputError, match=message):
         open_scenario(tmp_path / "mine.toml")
+
+
+def test_a_bot_that_has_chance_of_its_own_follows_the_seed():
+    game = open_scenario("microrts/basesWorkers24x24A")
+    pair, seeds = players(game, "EconomyRush", "EconomyMilitaryRush"), SEEDS[[0, 0, 0, 1]]
+    *same, other = (outcome.tobytes() for outcome in game.play(pair, seeds, 0))
+    assert same == [same[0]] * 3 != [other] * 3
+
+
+def test_a_player_does_not_see_orders_that_the_other_has_yet_to_begin():
+    game = open_scenario(SMALL)
+    match = MicroMatch(game.scenario, game._is_open, 0)
+    view = match.observe(0)
+    orders, is_base = Orders(view), view.entities["kind"] == view.kinds.index("base")
+    orders.train(np.flatnonzero(is_base & (view.entities["side"] == 0)), "worker")
+    match.give(0, orders)
+    assert [match.observe(seat).entities["queued"].sum() for seat in (0, 1)] == [1, 0]
+
+
+def test_a_map_of_the_oldest_form_is_played():
+    units = open_scenario("microrts/melee4x4Mixed2").scenario.units
+    assert [unit.type for unit in units] == ["light", "heavy"] * 2
+
+
+def test_a_process_with_the_engine_in_it_can_be_ended(tmp_path):
+    code = "import signal; from searoom.games.microrts.engine import unit_types as u; u(); "
+    done = subprocess.run([sys.executable, "-c", code + "signal.raise_signal(15)"], cwd=tmp_path)
+    assert done.returncode == -signal.SIGTERM
+
+
+def test_a_policy_is_refused():
+    with pytest.raises(UserCodeError, match="only the flag game and Lagoon"):
+        searoom.match(SMALL, PolicyPlayer(lambda _: 0), "Passive", workers=1)
 
 
 def test_jitter_is_refused():

@@ -71,7 +71,7 @@ def travel(world: World, piece: Piece) -> Intent:
     if piece.order in (MOVE, ATTACK_MOVE):
         distances = distances_to(world, CELL, piece.goal)
         step, is_there = walk(world, piece, distances), world.fields[distances, piece.cell] <= THERE
-        if step[0] == STEP and not (is_there and is_in_the_way(world, step[1])):
+        if step[0] == STEP and not (is_there and is_in_the_way(world, piece, step[1])):
             return step
     return make_way(world, piece)
 
@@ -201,20 +201,21 @@ def quarry(world: World, piece: Piece) -> int:
 def make_way(world: World, piece: Piece) -> Intent:
     """A piece with nothing to do keeps clear of buildings, deposits and sites for building."""
     best, first = NOBODY, first_direction(world, piece)
-    for turn in range(4 if is_in_the_way(world, piece.cell) else 0):
+    for turn in range(4 if is_in_the_way(world, piece, piece.cell) else 0):
         cell = beside(world, piece.cell, (first + turn) & 3)
-        if is_free(world, cell) and (best == NOBODY or not is_in_the_way(world, cell)):
+        if is_free(world, cell) and (best == NOBODY or not is_in_the_way(world, piece, cell)):
             best = cell
     return (WAIT, piece.cell) if best == NOBODY else (STEP, best)
 
 
 @large_kernel
-def is_in_the_way(world: World, cell: int) -> bool:
+def is_in_the_way(world: World, piece: Piece, cell: int) -> bool:
     for direction in range(4):
         other = beside(world, cell, direction)
         if world.grids[BOARD, other] >= 0 and stands_still(world, other):
             return True
     for place in range(world.status[0].pieces):
-        if world.pieces[place].order == BUILD and world.pieces[place].goal == cell:
+        builder = world.pieces[place]
+        if builder.side == piece.side and builder.order == BUILD and builder.goal == cell:
             return True
     return False

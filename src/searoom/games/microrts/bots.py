@@ -1,21 +1,22 @@
 """microRTS's own bots, as players."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from searoom.arena.view import View
+from searoom.games.microrts.engine import java, unit_types
 
+SCRIPTED = (
+    *("WorkerRush", "LightRush", "HeavyRush", "RangedRush"),
+    *("EconomyRush", "EconomyMilitaryRush", "WorkerDefense", "LightDefense"),
+)
+# What the competition allows a bot for a look at a map that it has seen before.
+STUDY_MILLISECONDS = 1000
 _SCRIPTED = "One of microRTS's scripted bots."
 _SEARCHING = "A competition bot that searches by the clock, so it is slow and does not repeat."
 # By name: the class, and a line about it.
 BOTS = {
-    **{
-        name: (f"ai.abstraction.{name}", _SCRIPTED)
-        for name in (
-            *("WorkerRush", "LightRush", "HeavyRush", "RangedRush"),
-            *("EconomyRush", "EconomyMilitaryRush", "WorkerDefense", "LightDefense"),
-        )
-    },
+    **{name: (f"ai.abstraction.{name}", _SCRIPTED) for name in SCRIPTED},
     "CRush_V2": ("ai.abstraction.cRush.CRush_V2", "A scripted competition bot."),
     "Coac": ("ai.coac.CoacAI", "The winner of the 2020 competition. It does not repeat."),
     "Mayari": ("mayariBot.mayari", "The winner of the 2021 competition. It watches the clock."),
@@ -36,3 +37,14 @@ class Bot:
 
     def act(self, view: View) -> Self | None:
         return self if view.time == 0 else None
+
+    def awake(self, state: Any, seed: int) -> Any:
+        """Return the engine's bot, ready to play, with any generator of its own seeded."""
+        bot = java(self.java_class)(unit_types())
+        for field in bot.getClass().getDeclaredFields():
+            if field.getType() == java("java.util.Random").class_:
+                field.setAccessible(True)
+                if generator := field.get(bot):
+                    generator.setSeed(seed >> 1)
+        bot.preGameAnalysis(state.clone(), STUDY_MILLISECONDS)
+        return bot

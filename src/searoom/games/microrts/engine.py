@@ -11,8 +11,11 @@ from searoom.errors import InputError
 # The engine numbers its units from one counter, and bots break ties by those numbers. So a process
 # plays one game at a time, which counts from the start.
 ONE_GAME = threading.RLock()
-# A game is one thread, and runs beside others.
-_JAVA_OPTIONS = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx1g", "-Djava.awt.headless=true")
+_JAVA_OPTIONS = (
+    *("-XX:+UseSerialGC", "-Xmx1g"),  # a game is one thread, and runs beside others
+    *("-XX:-UsePerfData", "-Djava.awt.headless=true"),
+    "-Xrs",  # leaves signals alone: JPype's own handler crashes on SIGTERM
+)
 
 
 def installation() -> Path:

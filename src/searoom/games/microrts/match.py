@@ -15,7 +15,7 @@ from searoom.games.microrts.catalogue import catalogue, specs
 from searoom.games.microrts.engine import java, unit_types
 from searoom.games.microrts.reading import read_state, show_entities
 from searoom.games.microrts.scenario import Scenario
-from searoom.games.microrts.state import CYCLES_PER_SECOND, MAKE, STRIKE, World, new_world
+from searoom.games.microrts.state import CYCLES_PER_SECOND, MAKE, NOBODY, STRIKE, World, new_world
 from searoom.games.microrts.steering import spendable, steer, take_orders
 from searoom.games.microrts.stock import StockExecutor
 
@@ -39,7 +39,6 @@ class MicroMatch:
         self._stock = [StockExecutor() for _ in "ab"] if scenario.orders == "stock" else []
         self._deeds, self._wake = columns(self.world.deeds), columns(self.world.status)["wake"][0]
         self._read_at = -1
-        self._entities: NDArray[Any] | None = None
         self._watched: World | None = None
 
     @property
@@ -51,7 +50,8 @@ class MicroMatch:
         """Read the game into a second picture, so that watching changes nothing in the first."""
         self._watched = self._watched or new_world(specs(), self._terrain, self._limit, 0)
         self._read_into(self._watched)
-        return self._watched, self._outcome_in(self._watched), _entities_in(self._watched)
+        watched = self._watched
+        return watched, self._outcome_in(watched), _entities_in(watched, NOBODY)
 
     def _outcome_in(self, world: World) -> Outcomes:
         outcome, players = columns(world.result).copy(), map(self._state.getPlayer, (0, 1))
@@ -65,7 +65,7 @@ class MicroMatch:
     def refresh(self) -> None:
         if self._read_at != self.time:
             self._read_into(self.world)
-            self._read_at, self._entities = self.time, None
+            self._read_at = self.time
 
     def _read_into(self, world: World) -> None:
         self._buffer.setLength(0)
@@ -74,15 +74,13 @@ class MicroMatch:
 
     def observe(self, seat: int) -> View:
         self.refresh()
-        if self._entities is None:
-            self._entities = _entities_in(self.world)
         return View(
             seat,
             self.time / CYCLES_PER_SECOND,
             self._limit / CYCLES_PER_SECOND,
             self._terrain,
             catalogue().names,
-            self._entities,
+            _entities_in(self.world, seat),
             player_seed(self.seed, seat),
             catalogue(),
             np.array([_spendable(self.world, seat)]),
@@ -90,7 +88,7 @@ class MicroMatch:
 
     def give(self, seat: int, orders: Orders | Bot) -> None:
         if isinstance(orders, Bot):
-            self._bots[seat] = java(orders.java_class)(unit_types())
+            self._bots[seat] = orders.awake(self._state, player_seed(self.seed, seat))
         else:
             _take_orders(self.world, seat, order_table(orders))
 
@@ -110,7 +108,7 @@ class MicroMatch:
 
     def _action(self, seat: int) -> Any:
         if seat in self._bots:
-            return self._ask_bot(seat) if self._state.canExecuteAnyAction(seat) else None
+            return self._ask_bot(seat)  # every cycle, as the engine's own loop does
         if self._stock:
             self.refresh()
             return self._stock[seat].action(self.world, self._state, seat)
@@ -126,13 +124,13 @@ class MicroMatch:
     def _ask_bot(self, seat: int) -> Any:
         try:
             return self._bots[seat].getAction(seat, self._state)
-        except java("java.lang.Exception"):
+        except java("java.lang.Throwable"):
             self.world.result[0].bot_errors[seat] += 1
             return None
 
 
-def _entities_in(world: World) -> NDArray[Any]:
-    _show_entities(world)
+def _entities_in(world: World, seat: int) -> NDArray[Any]:
+    _show_entities(world, seat)
     return np.frombuffer(columns(world.seen)[: world.status[0].pieces].tobytes(), _ENTITY)
 
 

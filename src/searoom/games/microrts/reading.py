@@ -237,8 +237,8 @@ def tally(world: World, elapsed: int) -> None:
 
 
 @large_kernel
-def show_entities(world: World) -> None:
-    """A piece that is stepping is shown on its way."""
+def show_entities(world: World, seat: int) -> None:
+    """A piece that is stepping is shown on its way. A seat sees only its own unbegun orders."""
     status = world.status[0]
     for place in range(status.pieces):
         piece, entity = world.pieces[place], world.seen[place]
@@ -251,6 +251,6 @@ def show_entities(world: World) -> None:
         entity.x, entity.y = piece.x + way * entity.heading_x, piece.y + way * entity.heading_y
         entity.health = piece.cargo if spec.is_deposit else piece.health
         entity.range, entity.progress, entity.busy = spec.range, 1.0, piece.action > WAIT
-        is_bound = piece.order in (TRAIN, BUILD)
+        is_bound = piece.side == seat and piece.order in (TRAIN, BUILD)
         entity.making = piece.subject if is_bound and piece.making == NOBODY else piece.making
         entity.queued = int(is_bound) + int(piece.making != NOBODY)

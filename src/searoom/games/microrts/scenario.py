@@ -92,7 +92,8 @@ def _read_map(path: Path) -> dict[str, Any]:
         stocks = [player.attrib["resources"] for player in root.iter("rts.Player")]
     except (ElementTree.ParseError, KeyError, ValueError) as error:
         raise InputError(f"{path}: is not a microRTS map: {error}.") from None
-    units = [unit.attrib for unit in root.iter("rts.units.Unit")]
+    # In the oldest maps, the tag gives the type.
+    units = [{"type": unit.tag.split(".")[-1]} | unit.attrib for unit in root.iterfind("units/*")]
     return {
         "land": [row.translate(str.maketrans("01", ".#")) for row in rows],
         "resources": stocks,
@@ -112,4 +113,4 @@ def _check_units(units: list[Unit], is_open: Any) -> None:
             )
         taken.add(cell)
     for player in {0, 1} - {unit.player for unit in units}:
-        raise InputError(f"units: player {player} has none. Give it one.")
+        raise InputError(f"units: player {player} has none, and a game needs two players.")
