@@ -47,8 +47,7 @@ class Way:
 
     @property
     def name(self) -> str:
-        *others, last = self.names or ["plain run"]
-        manner = (f"{', '.join(others)} and {last}" if others else last).capitalize()
+        manner = tactic_name(self.replay)
         posts = [one for one in self.replay.entities if one.side and one.kind == "boat"]
         if not posts:
             return manner
@@ -81,6 +80,12 @@ class Exploration:
     fresh_games: int  # for each tactic
     summary: str
     tactics: list[FoundTactic]  # the most often won first
+
+
+def tactic_name(replay: Replay) -> str:
+    """Join the names of all that the attackers did."""
+    *others, last = [tactic.name for tactic in replay.tactics if tactic.side == 0] or ["plain run"]
+    return (f"{', '.join(others)} and {last}" if others else last).capitalize()
 
 
 def _closest(track: Track, post: Entity) -> float:

@@ -53,16 +53,16 @@ def breach_of(replay: Replay) -> Track:
         if enemy.side != side and enemy.kind == "boat":
             gaps = np.linalg.norm(track - track_of(replay, number), axis=1)
             is_near |= gaps <= APPROACH * enemy.reach
-    return _thinned(track[is_near.argmax() :])
+    return thinned(track[is_near.argmax() :])
 
 
 def fleet_of(replay: Replay) -> Track:
     """Return points along the tracks of all the winners' boats."""
     boats = [n for n, entity in enumerate(replay.entities) if entity.side == replay.winner]
-    return _thinned(np.concatenate([track_of(replay, boat) for boat in boats]), 4)
+    return thinned(np.concatenate([track_of(replay, boat) for boat in boats]), 4)
 
 
-def _thinned(track: Track, detail: int = 1) -> Track:
+def thinned(track: Track, detail: int = 1) -> Track:
     return track[:: -(-len(track) // (detail * SAMPLES))]
 
 

@@ -1,5 +1,6 @@
 """The commands. Each loads its work only when it runs, which keeps `--help` quick."""
 
+import functools
 import io
 import os
 import sys
@@ -235,6 +236,26 @@ def reproduce(
     with running():
         result = searoom.reproduce(paper, quick=quick, out=out, workers=workers)
     (printing.show_json if as_json else printing.show_reproduction)(result)
+
+
+@app.command()
+def studio(
+    scenario: Annotated[
+        str | None, typer.Argument(metavar="[SCENARIO]", help=SCENARIO_HELP)
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", help="[default: 8765, or the next that is free]")
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+) -> None:
+    """Draw a scenario, break it, and play against what evolved, in your browser."""
+    from searoom.studio import serve
+
+    announce = functools.partial(printing.say, file=sys.stdout)
+    with running():
+        serve(scenario, port=port, browser=not no_browser, announce=announce)
 
 
 def _key_values(pairs: list[str]) -> dict[str, str]:

@@ -177,7 +177,7 @@ class Explorer:
         for number in range(len(tactics), facts.get("tactics", 0)):
             for suffix in (".json", ".html"):  # left by a shorter search
                 (store.folder / TACTICS / f"tactic-{number + 1}{suffix}").unlink(missing_ok=True)
-        store.set_facts({"tactics": len(tactics)})
+        store.set_facts({"tactics": len(tactics), "published": facts["games"]})
         store.commit()
         rates = [tactic.win_rate for tactic in tactics]
         result = Exploration(

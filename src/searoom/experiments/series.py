@@ -79,7 +79,7 @@ class Tally:
         # In thousandths, so that the sums do not depend on how games were batched.
         self._totals = {name: np.zeros(2, np.int64) for name in series.tables[0].game.measures}
         self.ends = {0: 0, 1: 0, DRAW: 0}
-        self._first_with_end: dict[int, int] = {}
+        self.first_with_end: dict[int, int] = {}
         self._milliseconds = 0
         self._hash = hashlib.sha256()
 
@@ -90,7 +90,7 @@ class Tally:
             places = np.flatnonzero(ends == end)
             self.ends[end] += len(places)
             if len(places):
-                self._first_with_end.setdefault(end, self.games + int(places[0]))
+                self.first_with_end.setdefault(end, self.games + int(places[0]))
         self.games += len(outcomes)
         self._milliseconds += int(np.rint(outcomes["seconds"] * 1000).sum())
         self._hash.update(outcomes.tobytes())
@@ -121,7 +121,7 @@ class Tally:
     @property
     def typical_game(self) -> int:
         """The first game with the most common end: a replay should not flatter."""
-        return self._first_with_end[max(self.ends, key=lambda end: self.ends[end])]
+        return self.first_with_end[max(self.ends, key=lambda end: self.ends[end])]
 
 
 def _jobs(

@@ -46,11 +46,16 @@ def builtin_scenarios(kind: str) -> dict[str, Path]:
 
 def open_scenario(reference: str | os.PathLike[str]) -> Game:
     """Open a built-in scenario such as `flag/two-rows`, or a TOML file."""
+    return load_scenario(*scenario_table(reference))
+
+
+def scenario_table(reference: str | os.PathLike[str]) -> tuple[Mapping[str, Any], Path]:
+    """Return what a scenario says, unchecked, and where it is from."""
     kind, _, rest = plain_name(os.fspath(reference)).partition("/")
     if kind in GAMES and not rest.endswith(".toml") and (table := game_class(kind).generated(rest)):
-        return load_scenario(table, Path(kind, rest))
+        return table, Path(kind, rest)
     path = _scenario_path(os.fspath(reference))
-    return load_scenario(read_toml(path), path)
+    return read_toml(path), path
 
 
 def open_scenarios(references: Sequence[str | os.PathLike[str]]) -> list[Game]:

@@ -147,6 +147,13 @@ class RunStore:
             generation.best.tobytes(),
         )
 
+    def best_of(self, generation: int) -> tuple[int, int, bytes]:
+        """Return the games played by a generation's end, its side, and its best genome."""
+        query = "SELECT games, side, best FROM generations WHERE number = ?"
+        for games, side, best in self._execute(query, generation):
+            return games, side, best
+        raise InputError(f"{self.folder.name}: has no generation {generation:,}.")
+
     def add_champion(self, side: int, games: int, document: Any) -> None:
         self._execute("REPLACE INTO champions VALUES (?, ?, ?)", side, games, json.dumps(document))
 

@@ -23,6 +23,10 @@ Point = tuple[Number, Number]
 Land = Annotated[str | None, BeforeValidator(_join_rows)]
 
 
+def names_a_file(land: str) -> bool:
+    return not ("\n" in land or re.fullmatch(r"[.#\s]*", land))
+
+
 def read_water(
     land: str | None, size: tuple[int, int] | None, folder: Path, max_side: int
 ) -> NDArray[np.bool_]:
@@ -32,7 +36,7 @@ def read_water(
             raise InputError("size: is missing. Add one such as size = [32, 32].")
         return np.ones(size[::-1], bool)
     try:
-        if "\n" in land or re.fullmatch(r"[.#\s]*", land):
+        if not names_a_file(land):
             is_water = terrain_from_rows(land)
         elif not land.isprintable():
             raise InputError(f"{land!r:.40} is not a file's name. Write \\ in a path as /.")

@@ -136,6 +136,10 @@ class FlagGame:
         tactics = np.concatenate(sides, axis=1)
         return self._play_tactics(tactics, np.arange(len(tactics)), matches.seeds, jitter)
 
+    def start(self, seed: int, jitter: float) -> FlagMatch:
+        """Begin a game. A thread plays one at a time, as its games share their memory."""
+        return FlagMatch(self._battle(), self.scenario, seed, jitter)
+
     def play(
         self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
@@ -144,13 +148,13 @@ class FlagGame:
             return self._play_tactics(weights, np.zeros(len(seeds), np.int64), seeds, jitter)
         outcomes = []
         for seed in seeds.tolist():
-            match = FlagMatch(self._battle(), self.scenario, seed, jitter)
+            match = self.start(seed, jitter)
             play(match, entrants)
             outcomes.append(match.outcome)
         return np.concatenate(outcomes)
 
     def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> Replay:
-        match = FlagMatch(self._battle(), self.scenario, seed, jitter)
+        match = self.start(seed, jitter)
         recorder = Recorder(match.battle)
         play(match, entrants, recorder.watch)
         return build_replay(recorder, self.scenario, [entrant.label for entrant in entrants])

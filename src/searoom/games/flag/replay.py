@@ -99,15 +99,10 @@ def _mind(
 ) -> Mind | None:
     if number >= scenario.mover_count:
         return None
-    stride, own_side = recorder.battle.rules.chart.stride, cast.sides[number]
+    own_side, rules = cast.sides[number], recorder.battle.rules
     routes = [
-        Route(
-            frame,
-            objective if objective <= cast.flag else NOBODY,
-            objective_label(number, objective, cast),
-            [(node % stride - 1, node // stride - 1) for node in nodes.tolist()],
-        )
-        for frame, (objective, nodes) in recorder.routes[number].items()
+        route_of(frame, number, *planned, cast, rules)
+        for frame, planned in recorder.routes[number].items()
     ]
     rows = ((frame, table[number].tolist()) for frame, table in recorder.weights.items())
     changes = [next(run) for _, run in itertools.groupby(rows, operator.itemgetter(1))]
@@ -115,13 +110,21 @@ def _mind(
     return Mind(
         plan=plan_in_words(recorder.voyage(number), cast) + (f" [{parts}]" if parts else ""),
         footprints=[ONE_CELL if side == own_side else side for side in cast.sides] + [ONE_CELL],
-        weights=[_weights(frame, row, scenario) for frame, row in changes],
+        weights=[weights_of(frame, row, scenario) for frame, row in changes],
         routes=routes,
         waypoint=track(np.array([boats["waypoint"][number] for boats in recorder.frames])),
     )
 
 
-def _weights(frame: int, row: list[int], scenario: Scenario) -> Weights:
+def route_of(
+    frame: int, boat: int, objective: int, nodes: NDArray[np.int32], cast: Cast, rules: Rules
+) -> Route:
+    stride, label = rules.chart.stride, objective_label(boat, objective, cast)
+    points = [(node % stride - 1, node // stride - 1) for node in nodes.tolist()]
+    return Route(frame, objective if objective <= cast.flag else NOBODY, label, points)
+
+
+def weights_of(frame: int, row: list[int], scenario: Scenario) -> Weights:
     shore, reach = row[scenario.shore_columns] or (0, 0)
     values, areas = row[: scenario.boat_count + 1], row[scenario.area_columns] or None
     return Weights(frame, values, shore, abs(reach) / REACH_STEPS, areas)

@@ -13,7 +13,7 @@ from searoom.arena.replay import Side
 from searoom.arena.rts_replay import Decision, RtsReplay
 from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.scenario import Scenario
-from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS
+from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, UNDECIDED
 from searoom.games.rts_recording import (
     DECISIONS,
     MAX_FRAMES,
@@ -99,8 +99,8 @@ class Recorder:
 
 def _result(result: Any, rule: str, sides: Sequence[str]) -> str:
     winner = int(result["winner"])
-    if winner == DRAW:
-        return "A draw"
+    if winner in (DRAW, UNDECIDED):
+        return "A draw" if winner == DRAW else "Unfinished"
     if result["destroyed"][1 - winner] and not result["destroyed"][winner]:
         minutes, seconds = divmod(int(result["seconds"]), 60)
         return f"{sides[winner]} destroys {sides[1 - winner]} at {minutes}:{seconds:02}"

@@ -35,7 +35,7 @@ export class Chart {
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {Game} game
+   * @param {Pick<Game, "size" | "land">} game
    * @param {Layers<Scene>} layers
    */
   constructor(canvas, { size, land }, layers) {
@@ -43,6 +43,12 @@ export class Chart {
     this.#canvas = canvas;
     this.coastline = land ? traceCoastline(land) : new Path2D();
     this.#layers = layers;
+  }
+
+  /** @param {string[]} land */
+  setLand(land) {
+    this.coastline = traceCoastline(land);
+    this.#viewpoint = "";
   }
 
   /** @param {Scene} scene */

@@ -15,11 +15,11 @@ const SINKING_SECONDS = 4;
 const WRECK_SECONDS = 30;
 
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
-export function drawShots(pen, camera, { battle, looks, calm }) {
+export function drawShots(pen, camera, { battle, looks, calm, haste = 1 }) {
   for (const { index, piece, point, target } of battle.present) {
     const victim = battle.byIndex.get(target);
     if (!victim) continue;
-    const phase = calm ? 0.25 : battle.time * SHELLS_PER_SECOND;
+    const phase = calm ? 0.25 : battle.time * SHELLS_PER_SECOND * haste;
     const size = sizeOf(camera, looks[piece.kind]);
     drawShot(
       pen,
@@ -33,9 +33,9 @@ export function drawShots(pen, camera, { battle, looks, calm }) {
 
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
 export function drawWrecks(pen, camera, { battle, looks }) {
-  for (const { lostAt, piece, point, side } of battle.lost) {
+  for (const { lostAt, piece, kind, point, side } of battle.lost) {
     const age = (battle.time - (lostAt ?? 0)) / WRECK_SECONDS;
-    if (age >= 1) continue;
+    if (age >= 1 || kind.role === "deposit") continue;
     placed(pen, camera.toPixel(point), 0, () => {
       pen.globalAlpha = 0.7 * (1 - age);
       drawWreck(pen, sizeOf(camera, looks[piece.kind]), liveryOf(side));
@@ -49,7 +49,7 @@ export function drawSinkings(pen, camera, { replay, battle, looks, calm }) {
   if (calm || battle.frame === replay.times.length - 1) return;
   for (const body of battle.lost) {
     const progress = Math.max(0, battle.time - (body.lostAt ?? 0)) / SINKING_SECONDS;
-    if (progress >= 1) continue;
+    if (progress >= 1 || body.kind.role === "deposit") continue;
     const look = looks[body.piece.kind];
     const size = sizeOf(camera, look);
     placed(pen, camera.toPixel(body.point), facingOf(body), () =>

@@ -23,6 +23,7 @@ import {
  * @property {Look[]} looks one per kind
  * @property {Battle} battle
  * @property {Body | null} chosen
+ * @property {number} [haste] how much faster shells fly, for a game that is shown at its own pace
  * @property {Decision | null} decision the one on show
  * @property {TreeMaps | null} tree the one on show
  * @property {NodeMap | null} node the one whose map lies over the sea

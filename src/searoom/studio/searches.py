@@ -1,0 +1,104 @@
+"""The studio's one search. It runs beside the server, so it outlives the page that began it."""
+
+import functools
+import threading
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal
+
+from searoom._files import write_text
+from searoom.errors import InputError, SearoomError
+from searoom.experiments.evolving import evolve
+from searoom.experiments.exploring import explore
+from searoom.experiments.progress import Progress
+from searoom.experiments.resuming import resume
+from searoom.studio.drafts import Draft, as_toml
+from searoom.studio.workspace import Workspace
+
+SCENARIO = "scenario.toml"
+
+
+class _StoppedError(Exception):
+    """Raised from the listener, which is told only after a commit."""
+
+
+class Searches:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._lock = workspace, threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._stopping = threading.Event()
+        self._run = self._note = self._error = ""
+
+    def status(self) -> dict[str, Any]:
+        return {
+            "run": self._run,
+            "is_running": self._thread is not None and self._thread.is_alive(),
+            "note": self._note,
+            "error": self._error,
+        }
+
+    def start(
+        self, draft: Draft, how: Literal["explore", "evolve"], against: str | None = None
+    ) -> str:
+        game = self._workspace.game(draft)
+        if against is not None and against not in game.players:
+            raise InputError(f"{against!r:.60} is not a built-in player.")
+        with self._lock:
+            self._check_idle()
+            folder = self._workspace.new_folder("runs", game.name)
+            write_text(folder / SCENARIO, as_toml(draft))
+            search = functools.partial(explore, against=against) if how == "explore" else evolve
+            return self._begin(folder, functools.partial(search, folder / SCENARIO, out=folder))
+
+    def resume(self, run: str) -> str:
+        """Finish a run, or give a finished one as many games again."""
+        with self._workspace.open_run(run) as store:
+            facts, folder = store.facts(), store.folder
+        games = [self._workspace.game(table) for table in facts.get("scenarios", ())]
+        is_ours = games and facts["method"] in ("explore", *games[0].methods)
+        if not is_ours or any("code" in rival for rival in facts["rivals"]):
+            raise InputError(f"{run} uses code of your own. Go on by: searoom resume {run}")
+        budget = 2 * facts["games"] if is_finished(facts) else None
+        with self._lock:
+            self._check_idle()
+            return self._begin(folder, functools.partial(resume, folder, games=budget))
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def close(self, seconds: float) -> None:
+        self.stop()
+        if self._thread:
+            self._thread.join(seconds)
+
+    def _check_idle(self) -> None:
+        if self.status()["is_running"]:
+            raise InputError(f"{self._run} is still running. Stop it first.")
+
+    def _begin(self, folder: Path, search: Callable[..., object]) -> str:
+        self._run, self._note, self._error = self._workspace.name(folder), "", ""
+        self._stopping.clear()
+        self._thread = threading.Thread(target=self._carry_out, args=(search,), daemon=True)
+        self._thread.start()
+        return self._run
+
+    def _carry_out(self, search: Callable[..., object]) -> None:
+        try:
+            search(progress=self._listen)
+        except _StoppedError:
+            pass
+        except SearoomError as error:
+            self._error = str(error)
+        except Exception as error:
+            traceback.print_exc()
+            self._error = f"The search failed: {error!r}"
+
+    def _listen(self, at: Progress) -> None:
+        self._note = at.note
+        if self._stopping.is_set():
+            raise _StoppedError
+
+
+def is_finished(facts: dict[str, Any]) -> bool:
+    return bool(facts["verdict"] or facts.get("published") == facts["budget"])

@@ -1,0 +1,97 @@
+"""`searoom studio`: serve the app to this machine alone."""
+
+import contextlib
+import mimetypes
+import socket
+import webbrowser
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket
+
+from searoom._numbers import whole_number
+from searoom.errors import InputError
+from searoom.games.registry import scenario_table
+from searoom.runs.store import FILE_NAME
+from searoom.studio import journal
+from searoom.studio.connection import MAX_MESSAGE, Connection
+from searoom.studio.desk import Desk
+from searoom.studio.drafts import draft_of
+from searoom.studio.guard import SAVED_PAGE_POLICY, Guard
+from searoom.studio.workspace import Workspace
+
+# The browser keeps unsaved work by port, so the studio comes back to the same one if it can.
+USUAL_PORTS = range(8765, 8785)
+_WEB = Path(__file__).with_name("web")
+_VIEWER = _WEB.parent.with_name("viewer") / "web"
+STOPPING_SECONDS = 3
+
+
+def serve(
+    scenario: str | None = None,
+    *,
+    port: int | None = None,
+    browser: bool = True,
+    announce: Callable[[str], None] = print,
+) -> None:
+    """Serve the current folder until Ctrl-C. A `port` of 0 takes any that is free."""
+    first_draft = None if scenario is None else draft_of(*scenario_table(scenario))
+    with _listen(port) as listener:
+        port = listener.getsockname()[1]
+        address = f"http://127.0.0.1:{port}/"
+        app = new_app(Desk(Workspace(Path.cwd()), first_draft), port)
+        # Past this limit the socket is closed; below it, an oversized message gets an answer.
+        limits = uvicorn.Config(app, log_level="warning", ws_max_size=64 * MAX_MESSAGE)
+        announce(f"The studio is at {address}  Ctrl-C stops it.")
+        if browser:
+            webbrowser.open(address)
+        uvicorn.Server(limits).run([listener])
+
+
+def _listen(port: int | None) -> socket.socket:
+    for number in USUAL_PORTS if port is None else [whole_number("port", port, 0, 65535)]:
+        try:
+            return socket.create_server(("127.0.0.1", number))
+        except OSError as error:
+            cause = f"port {number}: {error.strerror}".partition(" (")[0]
+    raise InputError(f"{cause}. Choose another --port.")
+
+
+def new_app(desk: Desk, port: int) -> ASGIApp:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have been told otherwise
+
+    async def connect(socket: WebSocket) -> None:
+        await Connection(socket, desk).serve()
+
+    @contextlib.asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        desk.searches.close(STOPPING_SECONDS)
+        await desk.table.close()
+
+    routes = [
+        WebSocketRoute("/socket", connect),
+        Route("/files/{name:path}", lambda request: _saved_page(desk.workspace, request)),
+        Mount("/viewer", StaticFiles(directory=_VIEWER)),
+        Mount("/", StaticFiles(directory=_WEB, html=True)),
+    ]
+    return Guard(Starlette(routes=routes, lifespan=lifespan), port)
+
+
+def _saved_page(workspace: Workspace, request: Request) -> Response:
+    """Serve only what runs and games have left."""
+    with contextlib.suppress(InputError, OSError):
+        path = workspace.path(request.path_params["name"])
+        homes = [home for home in path.parents[:2] if home.is_relative_to(workspace.root)]
+        is_ours = any((home / FILE_NAME).is_file() for home in homes)
+        is_ours |= path.parent == workspace.root / journal.FOLDER
+        if is_ours and path.suffix in (".html", ".json", ".csv") and path.is_file():
+            return FileResponse(path, headers={"Content-Security-Policy": SAVED_PAGE_POLICY})
+    return PlainTextResponse("There is no such page.", 404)

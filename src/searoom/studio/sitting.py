@@ -1,0 +1,81 @@
+"""A game between a person and a player, a tick at a time."""
+
+from typing import Any, Protocol
+
+from searoom.arena.match import Match, Player
+from searoom.arena.replay import Replay
+from searoom.arena.rts_replay import RtsReplay
+from searoom.errors import InputError
+from searoom.experiments.players import Contender
+from searoom.games.contract import Game
+from searoom.games.flag.game import FlagGame
+from searoom.games.lagoon.game import LagoonGame
+from searoom.studio.duel_seat import DuelSeat
+from searoom.studio.lagoon_seat import LagoonSeat
+
+# Far more than a person can give in the longest game.
+MAX_ORDERS = 100_000
+
+
+class Seat(Protocol):
+    """What a game shows a person, and how their orders reach it."""
+
+    @property
+    def match(self) -> Match: ...
+
+    def stage(self) -> dict[str, Any]:
+        """Return what does not change."""
+
+    def frame(self) -> dict[str, Any]: ...
+
+    def obey(self, order: dict[str, Any]) -> bool:
+        """Give an order now, and say whether the rules allowed it."""
+
+    def watch(self, players: list[Player]) -> None: ...
+
+    def replay(self, names: list[str]) -> Replay | RtsReplay: ...
+
+
+class Sitting:
+    """The opponent is asked as in any match. The person's orders count from the tick they come."""
+
+    def __init__(self, game: Game, seat: int, opponent: Contender, seed: int) -> None:
+        self.game, self.seat, self.opponent, self.seed = game, seat, opponent, seed
+        self.chair = _seat(game, seat, seed)
+        self.player = opponent.seated(game, 1 - seat).make()
+        self.tick = 0
+        self.orders: list[tuple[int, dict[str, Any]]] = []
+
+    @property
+    def over(self) -> bool:
+        return self.chair.match.over
+
+    def give(self, order: dict[str, Any]) -> bool:
+        if self.over or len(self.orders) >= MAX_ORDERS:
+            raise InputError("The game takes no more orders.")
+        is_allowed = self.chair.obey(order)
+        self.orders.append((self.tick, order))
+        return is_allowed
+
+    def step(self) -> None:
+        match = self.chair.match
+        if self.tick % match.decision_ticks == 0:
+            orders = self.player.act(match.observe(1 - self.seat))
+            if orders is not None:
+                match.give(1 - self.seat, orders)
+        match.advance(1)
+        self.tick += 1
+        self.chair.watch([self.player, _Person()][:: 1 if self.seat else -1])
+
+
+class _Person:
+    def act(self, view: object) -> None:
+        """A person's orders come by `Sitting.give`."""
+
+
+def _seat(game: Game, seat: int, seed: int) -> Seat:
+    if isinstance(game, LagoonGame):
+        return LagoonSeat(game, seat, seed)
+    if isinstance(game, FlagGame) and game.seats == 2:
+        return DuelSeat(game, seat, seed)
+    raise InputError(f'"{game.name}" cannot be played. Choose Lagoon, or defenders that move.')

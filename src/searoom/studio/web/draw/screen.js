@@ -1,0 +1,133 @@
+/** Assembles the screen on which a scenario is drawn and searched. */
+
+/** @import { Table } from "studio/draw/draft.js" */
+/** @import { Problem, Scene } from "studio/draw/layers.js" */
+/** @import { Showing } from "studio/watch/screen.js" */
+import { Board } from "studio/board.js";
+import { inputById, onChange, onClick, onKey } from "studio/controls.js";
+import { Draft } from "studio/draw/draft.js";
+import { mayReplace, mountFiles, save } from "studio/draw/files.js";
+import { Form } from "studio/draw/form.js";
+import { LAYERS } from "studio/draw/layers.js";
+import { mirror } from "studio/draw/pieces.js";
+import { Search } from "studio/draw/search.js";
+import { Tools } from "studio/draw/tools.js";
+import { ask, latest } from "studio/link.js";
+import { byId, element, setText } from "viewer/page/dom.js";
+
+/** @typedef {{folder: string, launch: string, draft: Table | null}} Hello */
+
+const MOST_PROBLEMS = 3;
+
+class Drawing {
+  board = new Board(byId("draw-chart"));
+  /** @type {Problem[]} */
+  #problems = [];
+  #shown = { game: "", size: "", land: "", reviewed: "" };
+
+  /**
+   * @param {Draft} draft
+   * @param {(showing: Showing) => void} watch
+   */
+  constructor(draft, watch) {
+    this.draft = draft;
+    this.tools = new Tools(draft, this.board);
+    this.form = new Form(draft);
+    this.search = new Search(draft, this.board.invalidate, watch);
+    draft.addEventListener("change", () => this.#update());
+    mountFiles(draft);
+    onClick("undo", () => draft.travel("undo"));
+    onClick("redo", () => draft.travel("redo"));
+    onChange("show-ranges", this.board.invalidate);
+    onChange("mirror", () => {
+      if (inputById("mirror").checked) mirror(draft.table);
+      draft.settle();
+    });
+    onKey(byId("draw-screen"), (event) => this.#key(event));
+  }
+
+  enter() {
+    this.#update();
+    this.search.follow();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+    if (!ctrlKey && !metaKey) return !altKey && this.tools.press(key);
+    const letter = key.toLowerCase();
+    if (letter === "s") save(this.draft);
+    else if (letter === "z" && !shiftKey) this.draft.travel("undo");
+    else if (letter === "z" || letter === "y") this.draft.travel("redo");
+    else return false;
+    return true;
+  }
+
+  #update() {
+    const { table } = this.draft;
+    const [size, land] = [table.size.join(), table.land.join()];
+    if (table.game !== this.#shown.game) {
+      this.tools.show();
+      this.form.show();
+      byId("mirroring").hidden = table.game !== "lagoon";
+    }
+    if (size !== this.#shown.size) this.board.open(table, LAYERS, () => this.#scene());
+    else if (land !== this.#shown.land) this.board.chart?.setLand(table.land);
+    Object.assign(this.#shown, { game: table.game, size, land });
+    inputById("undo").disabled = !this.draft.can("undo");
+    inputById("redo").disabled = !this.draft.can("redo");
+    setText(byId("unsaved"), this.draft.isSaved ? "" : "Not saved");
+    this.form.update();
+    this.search.update();
+    this.board.invalidate();
+    this.#review();
+  }
+
+  #review = latest(async () => {
+    const reviewed = JSON.stringify(this.draft.table);
+    if (reviewed === this.#shown.reviewed) return;
+    const { problems, catalogue } = await ask("review", { draft: this.draft.table });
+    [this.#problems, this.#shown.reviewed] = [problems, reviewed];
+    this.form.catalogue = catalogue ?? this.form.catalogue;
+    this.search.isPlayable = problems.length === 0;
+    const texts = this.#problems.slice(0, MOST_PROBLEMS).map(({ text }) => text);
+    byId("problems").replaceChildren(...texts.map((text) => element("li", "", text)));
+    this.form.update();
+    this.search.update();
+    this.board.invalidate();
+    this.search.retry();
+  });
+
+  /** @returns {Scene} */
+  #scene() {
+    const { table } = this.draft;
+    const { pointer } = this.board;
+    const { tool, radius, chosen } = this.tools;
+    return {
+      influence: null,
+      table,
+      chosen,
+      problems: this.#problems,
+      traces: this.search.isPlayable ? this.search.traces : [],
+      ranges: inputById("show-ranges").checked ? this.#ranges() : {},
+      brush: tool.sign && pointer ? { at: this.board.cellOf(pointer), radius } : null,
+    };
+  }
+
+  #ranges() {
+    const { game, attackers, defenders } = this.draft.table;
+    if (game === "flag") return { attackers: attackers.range, defenders: defenders.range };
+    const { weapons, buildings, start, point } = this.form.catalogue ?? {};
+    return { bases: weapons?.[buildings[start.base].weapon]?.range, points: point?.radius };
+  }
+}
+
+/** @type {(hello: Hello, watch: (showing: Showing) => void) => Promise<Drawing>} */
+export async function mountDrawing({ folder, launch, draft: named }, watch) {
+  const draft = new Draft(folder, named ?? (await ask("open", { name: "flag/two-rows" })));
+  const drawing = new Drawing(draft, watch);
+  if (named && draft.notes.launch !== launch) {
+    draft.notes.launch = launch;
+    mayReplace(draft).then((may) => (may ? draft.replace(named, "") : draft.keep()));
+  }
+  return drawing;
+}

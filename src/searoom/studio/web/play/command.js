@@ -1,0 +1,132 @@
+/** Turns a person's clicks and keys into Lagoon's orders. */
+
+/** @import { Board, Press } from "studio/board.js" */
+/** @import { War } from "studio/play/war.js" */
+/** @import { Point } from "viewer/model/types.js" */
+/** @import { Look } from "viewer/rts/model/looks.js" */
+import { ask } from "studio/link.js";
+import { toast } from "studio/notices.js";
+import { panBy } from "studio/play/panning.js";
+import { nearestTo, Selection } from "studio/play/selection.js";
+import { sizeOf } from "viewer/rts/draw/pieces.js";
+
+export class Command {
+  selection = new Selection();
+  /** @type {number | "attack" | null} what the next click does: build a kind, or attack-move */
+  armed = null;
+  /** @type {Set<string>} the sorts of order given so far */
+  given = new Set();
+
+  /**
+   * @param {War} war
+   * @param {Board} board
+   * @param {Look[]} looks
+   */
+  constructor(war, board, looks) {
+    this.war = war;
+    this.board = board;
+    this.looks = looks;
+    board.hands = {
+      press: (press) => this.#press(press),
+      drag: (press) => this.selection.drag(press),
+      release: () =>
+        this.selection.end(this.#candidates().filter(({ side }) => side === war.stage.seat)),
+    };
+  }
+
+  get chosen() {
+    return this.war.own.filter(({ index }) => this.selection.ids.has(index));
+  }
+
+  get #ships() {
+    return this.chosen.flatMap(({ kind, index }) => (kind.role === "unit" ? index : []));
+  }
+
+  /**
+   * Train a ship, at a selected yard if one can; or take up a building to place.
+   * @param {number} kind
+   */
+  buy(kind) {
+    const obstacle = this.war.obstacleTo(kind);
+    const makers = this.war.makersOf(kind);
+    const maker = makers.find(({ index }) => this.selection.ids.has(index)) ?? makers[0];
+    if (obstacle) toast(`${obstacle}.`);
+    else if (this.war.stage.kinds[kind].role === "unit")
+      this.#give("train", [maker.index], { kind });
+    else this.armed = kind;
+    this.board.invalidate();
+  }
+
+  /**
+   * What a right click means: ships go or attack, and yards send their ships there.
+   * @type {(point: Point, target?: number, fights?: boolean) => void}
+   */
+  send(point, target, fights = this.armed === "attack") {
+    const yards = this.chosen.flatMap(({ kind, index }) => (kind.produces ? index : []));
+    this.armed = null;
+    if (this.#ships.length && target !== undefined) this.#give("attack", this.#ships, { target });
+    else if (this.#ships.length)
+      this.#give(fights ? "attack_move" : "move", this.#ships, { point });
+    else if (yards.length) this.#give("rally", yards, { point });
+    else toast("Select some of your ships first: drag a box round them.");
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    const group = this.selection.groupKey(event);
+    const key = event.ctrlKey || event.metaKey || event.altKey ? "" : event.key.toUpperCase();
+    const { own } = this.war;
+    /** @type {Record<string, () => unknown>} */
+    const acts = {
+      A: () => Object.assign(this, { armed: this.#ships.length ? "attack" : null }),
+      S: () => this.#ships.length && this.#give("stop", this.#ships, {}),
+      F: () =>
+        this.selection.set(own.flatMap(({ kind, index }) => (kind.role === "unit" ? index : []))),
+      H: () => this.board.camera.lookAt((own.find(({ kind }) => kind.vital) ?? own[0]).point),
+      ESCAPE: () =>
+        this.armed === null ? this.selection.set([]) : Object.assign(this, { armed: null }),
+    };
+    if (group === "again" && this.chosen.length) this.board.camera.lookAt(this.chosen[0].point);
+    acts[key]?.();
+    return Boolean(group) || key in acts || panBy(this.board, event.key);
+  }
+
+  #candidates() {
+    const { camera } = this.board;
+    return [...this.war.bodies.values()].flatMap(({ index, point, piece, kind, side }) => {
+      const reach = Math.max(11, 0.6 * sizeOf(camera, this.looks[piece.kind]));
+      const found = { id: index, pixel: camera.toPixel(point), reach, kind: piece.kind, side };
+      return kind.role === "site" ? [] : { ...found, isBoat: kind.role === "unit" };
+    });
+  }
+
+  /** @param {Press} press */
+  #press(press) {
+    const { armed, war } = this;
+    if (typeof armed === "number") {
+      if (press.isOrder) this.armed = null;
+      else this.#build(armed, press);
+    } else if (press.isOrder || armed === "attack") {
+      const enemies = this.#candidates().filter(({ side }) => side === 1 - war.stage.seat);
+      this.send(press.point, nearestTo(enemies, press.pixel)?.id);
+    } else this.selection.begin(press);
+  }
+
+  /** @type {(kind: number, press: Press) => void} */
+  #build(kind, press) {
+    const point = this.board.cellOf(press.point);
+    const obstacle = this.war.obstacleTo(kind);
+    const objection = obstacle ? `${obstacle}.` : this.war.objectionTo(kind, point);
+    if (objection) return toast(objection);
+    this.armed = press.adds ? kind : null;
+    this.#give("build", [this.war.makersOf(kind)[0].index], { kind, point });
+    return undefined;
+  }
+
+  /** @type {(action: string, units: number[], terms: object) => Promise<void>} */
+  async #give(action, units, terms) {
+    this.given.add(action);
+    const isAllowed = await ask("order", { order: { action, units, ...terms } });
+    if (!isAllowed) toast("That cannot be done now.");
+  }
+}

@@ -1,0 +1,179 @@
+/** A person's side of a game of Lagoon: the chart, and the panel beside it. */
+
+/** @import { Board } from "studio/board.js" */
+/** @import { Frame, Stage } from "studio/play/war.js" */
+/** @import { Layers } from "viewer/draw/chart.js" */
+/** @import { Scene } from "viewer/rts/draw/layers.js" */
+/** @import { Decision, Replay } from "viewer/rts/model/types.js" */
+import { counted, fact, keyList, setOptions } from "studio/controls.js";
+import { ask } from "studio/link.js";
+import { Command } from "studio/play/command.js";
+import { hintFor } from "studio/play/hints.js";
+import { Menu } from "studio/play/menu.js";
+import { Minimap } from "studio/play/minimap.js";
+import { drawHand, drawIntent } from "studio/play/overlay.js";
+import { War } from "studio/play/war.js";
+import { byId, element, setText } from "viewer/page/dom.js";
+import { LAYERS } from "viewer/rts/draw/layers.js";
+import { looksOf } from "viewer/rts/model/looks.js";
+import { fieldOf, objectivesOf, SPATIAL_TASKS } from "viewer/rts/model/mind.js";
+
+const KEYS = {
+  Drag: "select",
+  "Right-click": "move, attack, rally",
+  A: "attack-move",
+  S: "stop",
+  F: "all ships",
+  H: "look at home",
+  "Ctrl 1": "make a group",
+  1: "select it",
+  "← →": "pan",
+  Wheel: "zoom",
+};
+/** A replay is watched at several times the pace, and its shells are slow to suit. */
+const HASTE = 4;
+
+export class Lagoon {
+  /** @type {Decision | null} */
+  #decision = null;
+  #figures = element("div", "figures");
+  #showsMind = Object.assign(element("input", ""), { type: "checkbox" });
+  #tree = Object.assign(element("select", ""), { ariaLabel: "Which map" });
+  #isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  #isPanelStale = true;
+
+  /**
+   * @param {Stage} stage
+   * @param {Board} board
+   */
+  constructor(stage, board) {
+    this.board = board;
+    this.war = new War(stage);
+    this.command = new Command(this.war, board, looksOf(stage.kinds));
+    this.menu = new Menu(this.command);
+    this.minimap = new Minimap(this.command);
+    /** @type {Layers<Scene>} */
+    const layers = {
+      ...LAYERS,
+      underBorder: [
+        ...LAYERS.underBorder,
+        (pen, _, { battle }) => drawIntent(pen, this.command, battle),
+      ],
+      upper: [...LAYERS.upper, (pen) => drawHand(pen, this.command)],
+    };
+    board.open(stage, layers, () => this.#sceneNow());
+    this.#layOut(stage);
+    addEventListener("pointerup", this.#touch);
+    addEventListener("click", this.#touch);
+  }
+
+  /** @param {Stage} stage */
+  #layOut({ has_mind, opponent }) {
+    setOptions(this.#tree, SPATIAL_TASKS);
+    this.#showsMind.disabled = !has_mind;
+    this.#showsMind.addEventListener("change", () => {
+      this.#decision = null;
+      ask("show_mind", { is_shown: this.#showsMind.checked });
+    });
+    for (const control of [this.#showsMind, this.#tree])
+      control.addEventListener("change", this.#touch);
+    const words = has_mind ? `Show what ${opponent} thinks` : `${opponent} has no maps to show`;
+    byId("panel").replaceChildren(
+      element("div", "overview", this.minimap.canvas, this.#figures),
+      element("h3", "", "Build"),
+      this.menu.buildings,
+      element("h3", "", "Train"),
+      this.menu.ships,
+      this.menu.queues,
+      element(
+        "div",
+        "row",
+        element("label", "check", this.#showsMind, words),
+        ...(has_mind ? [this.#tree] : []),
+      ),
+      keyList(KEYS),
+    );
+  }
+
+  close() {
+    this.board.hands = {};
+    removeEventListener("pointerup", this.#touch);
+    removeEventListener("click", this.#touch);
+  }
+
+  /** @param {Frame} frame */
+  show(frame) {
+    this.war.add(frame);
+    this.#touch();
+  }
+
+  /** @param {Decision} decision */
+  think(decision) {
+    this.#decision = decision;
+    this.#touch();
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    this.#touch();
+    const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
+    return this.command.key(event) || (isPlain && this.menu.press(event.key));
+  }
+
+  /** The panel follows the game ten times a second, and not at every drawing. */
+  #touch = () => {
+    this.#isPanelStale = true;
+    this.board.invalidate();
+  };
+
+  /** @returns {Scene} */
+  #sceneNow() {
+    const { war } = this;
+    if (war.pulse.isGliding) this.board.invalidate();
+    if (this.#isPanelStale) this.#updatePanel();
+    this.minimap.draw();
+    const decision = this.#showsMind.checked ? this.#decision : null;
+    const tree = decision?.trees.find(({ name }) => name === this.#tree.value) ?? null;
+    const node = tree?.nodes.at(-1) ?? null;
+    return {
+      replay: /** @type {Replay} */ (
+        /** @type {unknown} */ ({ times: war.times, kinds: war.stage.kinds })
+      ),
+      looks: this.command.looks,
+      battle: war.battleNow(),
+      chosen: null,
+      haste: HASTE,
+      decision,
+      tree,
+      node,
+      influence: decision && node && fieldOf(decision, node),
+      objectives: decision
+        ? objectivesOf(decision).filter(({ goal }) => goal.chosen || goal.task === tree?.name)
+        : [],
+      focus: null,
+      ranges: false,
+      calm: this.#isCalm,
+    };
+  }
+
+  #updatePanel() {
+    this.#isPanelStale = false;
+    const { stock, income, scores } = this.war.frame;
+    const { resources, seat } = this.war.stage;
+    const both = (/** @type {number[]} */ it) =>
+      [it[seat], it[1 - seat]].map((n) => counted(Math.floor(n))).join(" to ");
+    const chosen = Map.groupBy(this.command.chosen, ({ kind }) => kind.name);
+    const names = [...chosen].map(([name, bodies]) => `${bodies.length} ${name}`).join(", ");
+    this.#figures.replaceChildren(
+      ...resources.map((name, n) =>
+        fact(name, `${counted(Math.floor(stock[n]))}  (+${income[n]}/s)`, "b"),
+      ),
+      fact("points, yours first", both(scores.points_held)),
+      fact("total income", both(scores.total_income)),
+      element("p", "hint", names ? `Selected: ${names}` : "Nothing is selected."),
+    );
+    this.menu.update();
+    setText(byId("hint"), hintFor(this.command, this.menu));
+    this.board.canvas.style.cursor = this.command.armed === null ? "" : "crosshair";
+  }
+}

@@ -1,0 +1,121 @@
+/** Choosing a game to play, and the record of those that were played. */
+
+/** @import { Draft } from "studio/draw/draft.js" */
+import { addressOf, inputById, onChange, setOptions } from "studio/controls.js";
+import { ask } from "studio/link.js";
+import { byId, element, setText } from "viewer/page/dom.js";
+
+const DRAWING = "The one on the drawing board";
+/** Those of Lagoon come in this order, easiest first. */
+const LADDER = ["cadet", "defender", "rusher", "scripted", "balanced", "admiral"];
+const ENDS = ["won", "lost", "drawn"];
+
+export class Lobby {
+  /** @type {Record<string, Record<string, string>>} by game */
+  #opponents = {};
+  /** @type {any} */
+  #scenario = null;
+
+  /**
+   * @param {Draft} draft
+   * @param {(stage: any) => void} onBegin
+   */
+  constructor(draft, onBegin) {
+    this.draft = draft;
+    onChange("play-scenario", () => this.#choose());
+    byId("challenge").addEventListener("submit", async (event) => {
+      event.preventDefault();
+      const opponent = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("opponent");
+      const seat = Number(inputById("play-seat").value);
+      inputById("begin").disabled = true;
+      setText(byId("play-note"), "Setting up. The very first game takes a minute to compile.");
+      try {
+        onBegin(await ask("start", { scenario: this.#scenario, opponent, seat }));
+      } finally {
+        inputById("begin").disabled = false;
+        setText(byId("play-note"), "");
+      }
+    });
+  }
+
+  async show() {
+    const [{ files, built_in }, opponents, games] = await Promise.all(
+      ["scenarios", "opponents", "games"].map((name) => ask(name)),
+    );
+    this.#opponents = opponents;
+    const maps = built_in.filter((/** @type {string} */ name) => name.startsWith("lagoon/"));
+    const names = [...new Set(["lagoon/classic", ...maps]), "flag/duel", DRAWING, ...files];
+    setOptions(byId("play-scenario"), names);
+    showRecord(games);
+    await this.#choose();
+  }
+
+  async #choose() {
+    const name = inputById("play-scenario").value;
+    inputById("begin").disabled = true;
+    const scenario = name === DRAWING ? this.draft.table : await ask("open", { name });
+    const isFlag = scenario.game === "flag";
+    const isPlayable = !isFlag || scenario.defenders.moves;
+    this.#scenario = scenario;
+    setOptions(byId("play-seat"), isFlag ? ["Attackers", "Defenders"] : ["Blue", "Red"], [
+      "0",
+      "1",
+    ]);
+    setText(
+      byId("play-note"),
+      isPlayable ? "" : "Its defenders hold still. Let them move, to play it.",
+    );
+    inputById("begin").disabled = !isPlayable;
+    showOpponents(this.#opponents[scenario.game]);
+  }
+}
+
+/** @param {Record<string, string>} opponents each with a line about it */
+function showOpponents(opponents) {
+  const box = byId("opponents");
+  const before =
+    /** @type {HTMLInputElement | null} */ (box.querySelector(":checked"))?.value ?? "";
+  const names = [
+    ...new Set([...LADDER.filter((name) => name in opponents), ...Object.keys(opponents)]),
+  ];
+  const rows = names.map((value) => {
+    const checked = value === (names.includes(before) ? before : names[0]);
+    const radio = Object.assign(element("input", ""), {
+      type: "radio",
+      name: "opponent",
+      value,
+      checked,
+    });
+    return element(
+      "label",
+      "",
+      radio,
+      element("b", "", value),
+      element("span", "hint", opponents[value]),
+    );
+  });
+  box.replaceChildren(element("legend", "", "Opponent"), ...rows);
+}
+
+/** @param {{latest: Record<string, string>[], tally: Record<string, Record<string, number>>}} games */
+function showRecord({ latest, tally }) {
+  /** @type {(tag: "th" | "td", cells: string[]) => HTMLElement} */
+  const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
+  const rows = Object.entries(tally).map(([name, ends]) =>
+    row("td", [name, ...ENDS.map((end) => String(ends[end] ?? 0))]),
+  );
+  byId("no-games").hidden = latest.length > 0;
+  byId("tally").replaceChildren(
+    ...(rows.length ? [row("th", ["Against", "Won", "Lost", "Drawn"]), ...rows] : []),
+  );
+  const items = latest.map(({ page, title, opponent, end, result }) => {
+    const link = element(
+      "a",
+      "item",
+      element("b", "", `${title} against ${opponent}: ${end}`),
+      element("span", "hint", `${result}. Watch it.`),
+    );
+    return element("li", "", Object.assign(link, { href: addressOf(page), target: "_blank" }));
+  });
+  byId("past-games").replaceChildren(...items);
+}

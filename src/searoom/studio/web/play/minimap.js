@@ -1,0 +1,59 @@
+/** The whole sea in small. A click looks there, and a right click sends the chosen there. */
+
+/** @import { Command } from "studio/play/command.js" */
+/** @import { Pen } from "viewer/draw/pen.js" */
+/** @import { Point } from "viewer/model/types.js" */
+import { COAST, INK, LAND, SEA } from "viewer/draw/palette.js";
+import { element } from "viewer/page/dom.js";
+
+const PIXELS = 280;
+const COLOURS = ["#17498c", "#d0262c"];
+
+export class Minimap {
+  canvas = element("canvas", "minimap");
+
+  /** @param {Command} command */
+  constructor(command) {
+    const { canvas } = this;
+    const { size } = command.war.stage;
+    this.command = command;
+    this.scale = PIXELS / Math.max(...size);
+    [canvas.width, canvas.height] = size.map((cells) => Math.round(cells * this.scale));
+    canvas.ariaLabel = "The minimap";
+    /** @type {(event: MouseEvent) => Point} */
+    const pointOf = ({ offsetX, offsetY }) => [
+      (offsetX / canvas.clientWidth) * size[0] - 0.5,
+      (offsetY / canvas.clientHeight) * size[1] - 0.5,
+    ];
+    /** @param {PointerEvent} event */
+    const look = (event) => {
+      if (event.buttons === 1) command.board.camera.lookAt(pointOf(event));
+      if (event.buttons === 1) command.board.invalidate();
+    };
+    canvas.addEventListener("pointerdown", look);
+    canvas.addEventListener("pointermove", look);
+    canvas.addEventListener("contextmenu", (event) => {
+      event.preventDefault();
+      command.send(pointOf(event));
+    });
+  }
+
+  draw() {
+    const { war, board } = this.command;
+    const pen = /** @type {Pen} */ (this.canvas.getContext("2d"));
+    pen.setTransform(this.scale, 0, 0, this.scale, this.scale / 2, this.scale / 2);
+    pen.fillStyle = SEA;
+    pen.fillRect(-0.5, -0.5, ...war.stage.size);
+    pen.fillStyle = LAND;
+    if (board.chart) pen.fill(board.chart.coastline);
+    for (const { point, side, kind } of war.bodies.values()) {
+      const width = (kind.role === "unit" ? 6 : 11) / this.scale;
+      pen.fillStyle = COLOURS[side] ?? COAST;
+      pen.fillRect(point[0] - width / 2, point[1] - width / 2, width, width);
+    }
+    const { left, top, right, bottom } = board.camera.window;
+    const [from, to] = [board.camera.toPoint([left, top]), board.camera.toPoint([right, bottom])];
+    [pen.strokeStyle, pen.lineWidth] = [INK, 2 / this.scale];
+    pen.strokeRect(...from, to[0] - from[0], to[1] - from[1]);
+  }
+}

@@ -1,0 +1,77 @@
+/** What a person's own orders look like on the chart. */
+
+/** @import { Command } from "studio/play/command.js" */
+/** @import { Buildable } from "studio/play/war.js" */
+/** @import { Pen } from "viewer/draw/pen.js" */
+/** @import { Point } from "viewer/model/types.js" */
+/** @import { Battle } from "viewer/rts/model/battle.js" */
+import { FIRE, GOLD, INK } from "viewer/draw/palette.js";
+import { circle, faded, fill, placed, stroke, TURN } from "viewer/draw/pen.js";
+import { drawFlag } from "viewer/draw/symbols.js";
+import { drawKind, sizeOf } from "viewer/rts/draw/pieces.js";
+
+const [GOOD, BAD] = ["#1d8a5a", "#b01c22"];
+
+/**
+ * Under the pieces: rings round the chosen, their courses, and their rally points.
+ * @type {(pen: Pen, command: Command, battle: Battle) => void}
+ */
+export function drawIntent(pen, { selection, board: { camera }, war, looks }, { byIndex }) {
+  const chosen = [...selection.ids].flatMap((id) => byIndex.get(id) ?? []);
+  for (const [fights, colour] of /** @type {const} */ ([
+    [0, INK],
+    [1, FIRE],
+  ])) {
+    pen.beginPath();
+    for (const [id, x, y, mood] of war.frame.courses) {
+      const ship = mood === fights && selection.ids.has(id) && byIndex.get(id);
+      if (ship) traceCourse(pen, camera.toPixel(ship.point), camera.toPixel([x, y]));
+    }
+    stroke(pen, faded(colour, 0.55), camera.unit);
+  }
+  pen.beginPath();
+  for (const { point, piece } of chosen) {
+    const [[x, y], radius] = [camera.toPixel(point), 0.62 * sizeOf(camera, looks[piece.kind]) + 2];
+    pen.moveTo(x + radius, y);
+    pen.arc(x, y, radius, 0, TURN);
+  }
+  fill(pen, faded(GOLD, 0.75));
+  for (const { id, rally } of war.frame.yards) {
+    const yard = byIndex.get(id);
+    if (!selection.ids.has(id) || !yard?.kind.produces) continue;
+    pen.beginPath();
+    traceCourse(pen, camera.toPixel(yard.point), camera.toPixel(rally));
+    stroke(pen, INK, camera.unit, [4, 3]);
+    placed(pen, camera.toPixel(rally), 0, () => drawFlag(pen, 18 * camera.unit, 1));
+  }
+}
+
+/** @type {(pen: Pen, from: Point, to: Point) => void} */
+function traceCourse(pen, from, [x, y]) {
+  pen.moveTo(...from);
+  pen.lineTo(x, y);
+  pen.rect(x - 3, y - 3, 6, 6);
+}
+
+/**
+ * Over the pieces: the selecting box, and a building that is being placed.
+ * @type {(pen: Pen, command: Command) => void}
+ */
+export function drawHand(pen, { selection, armed, board, war, looks }) {
+  const { camera, pointer } = board;
+  selection.drawBox(pen);
+  if (typeof armed !== "number") return;
+  for (const { point, kind } of war.anchors) {
+    circle(pen, camera.toPixel(point), /** @type {Buildable} */ (kind).build_reach * camera.scale);
+    fill(pen, faded(GOOD, 0.1));
+    stroke(pen, GOOD, 1.5 * camera.unit);
+  }
+  if (!pointer) return;
+  const [cell, size] = [board.cellOf(pointer), sizeOf(camera, looks[armed])];
+  circle(pen, camera.toPixel(cell), 0.85 * size);
+  fill(pen, faded(war.objectionTo(armed, cell) ? BAD : GOOD, 0.55));
+  placed(pen, camera.toPixel(cell), 0, () => {
+    pen.globalAlpha = 0.8;
+    drawKind(pen, looks[armed], size, war.stage.seat, 0);
+  });
+}

@@ -1,0 +1,90 @@
+/** Choosing things with a click or a box, as in any real-time strategy game. */
+
+/** @import { Press } from "studio/board.js" */
+/** @import { Pen } from "viewer/draw/pen.js" */
+/** @import { Point } from "viewer/model/types.js" */
+import { GOLD, INK } from "viewer/draw/palette.js";
+import { distance, faded, fill, stroke } from "viewer/draw/pen.js";
+
+/** @typedef {{id: number, pixel: Point, reach: number, kind: number, isBoat: boolean}} Candidate */
+
+/** Pixels that a press may wander and still be a click. */
+const CLICK_SLACK = 5;
+
+/** @type {<T extends Candidate>(candidates: T[], pixel: Point) => T | undefined} */
+export function nearestTo(candidates, pixel) {
+  const near = candidates.filter((it) => distance(it.pixel, pixel) <= it.reach);
+  return near.sort((one, other) => distance(one.pixel, pixel) - distance(other.pixel, pixel))[0];
+}
+
+export class Selection {
+  /** @type {Set<number>} */
+  ids = new Set();
+  /** @type {{from: Press, to: Point} | null} */
+  #box = null;
+  /** @type {Map<string, number[]>} */
+  #groups = new Map();
+
+  /** @param {number[]} ids */
+  set(ids) {
+    this.ids = new Set(ids);
+  }
+
+  /** @param {Press} press */
+  begin(press) {
+    this.#box = { from: press, to: press.pixel };
+  }
+
+  /** @param {Press} press */
+  drag({ pixel }) {
+    if (this.#box) this.#box.to = pixel;
+  }
+
+  /**
+   * A box takes boats before anything else. A double click takes all of one kind.
+   * @param {Candidate[]} own
+   */
+  end(own) {
+    if (!this.#box) return;
+    const { from, to } = this.#box;
+    this.#box = null;
+    const isInside = (/** @type {Candidate} */ { pixel }) =>
+      pixel.every((at, axis) => (at - from.pixel[axis]) * (at - to[axis]) <= 0);
+    const clicked = nearestTo(own, to);
+    const isClick = distance(from.pixel, to) <= CLICK_SLACK;
+    const alike = own.filter((it) => (from.twice ? it.kind === clicked?.kind : it === clicked));
+    const boxed = own.filter(isInside);
+    const taken = isClick
+      ? alike
+      : boxed.filter((it) => it.isBoat || !boxed.some(({ isBoat }) => isBoat));
+    if (from.adds && isClick && clicked && this.ids.delete(clicked.id)) return;
+    this.set([...(from.adds ? this.ids : []), ...taken.map(({ id }) => id)]);
+  }
+
+  /**
+   * A digit recalls a group, and with Ctrl or Shift makes one. Say what was done.
+   * @param {KeyboardEvent} event
+   */
+  groupKey({ code, ctrlKey, shiftKey, metaKey }) {
+    const digit = /^Digit(\d)$/.exec(code)?.[1];
+    if (!digit) return null;
+    if (ctrlKey || shiftKey || metaKey) {
+      this.#groups.set(digit, [...this.ids]);
+      return "made";
+    }
+    const ids = this.#groups.get(digit) ?? [];
+    const isAgain = this.ids.size > 0 && [...this.ids].every((id) => ids.includes(id));
+    this.set(ids);
+    return isAgain ? "again" : "recalled";
+  }
+
+  /** @param {Pen} pen */
+  drawBox(pen) {
+    if (!this.#box) return;
+    const [[left, top], [right, bottom]] = [this.#box.from.pixel, this.#box.to];
+    pen.beginPath();
+    pen.rect(left, top, right - left, bottom - top);
+    fill(pen, faded(GOLD, 0.18));
+    stroke(pen, INK, 1);
+  }
+}

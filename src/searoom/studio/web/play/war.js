@@ -1,0 +1,172 @@
+/** A live game of Lagoon, in the form that the replay's renderer draws. */
+
+/** @import { Point } from "viewer/model/types.js" */
+/** @import { Battle, Body } from "viewer/rts/model/battle.js" */
+/** @import { Kind, Piece } from "viewer/rts/model/types.js" */
+import { Pulse } from "studio/play/pulse.js";
+import { distance } from "viewer/draw/pen.js";
+import { headingAt, pointAt, positionAt } from "viewer/model/tracks.js";
+
+/** @typedef {Kind & {built_by: number[], requires: number[], limit: number, build_time: number, build_reach: number}} Buildable */
+/** @typedef {{id: number, queue: number[], work: number, rally: Point}} Yard */
+
+/**
+ * @typedef {object} Stage As studio/lagoon_seat.py gives it, and the next.
+ * @property {Point} size
+ * @property {string[] | null} land
+ * @property {string} rule
+ * @property {Buildable[]} kinds
+ * @property {string[]} resources
+ * @property {number} queue
+ * @property {number} seat
+ * @property {string[]} sides
+ * @property {string} opponent
+ * @property {boolean} has_mind
+ * @property {Frame} frame
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} time
+ * @property {number} speed
+ * @property {boolean} is_paused
+ * @property {number[][]} pieces
+ * @property {number[]} stock
+ * @property {number[]} income
+ * @property {number[]} owned
+ * @property {Record<string, number[]>} scores
+ * @property {Yard[]} yards
+ * @property {number[][]} courses
+ */
+
+/** Enough for a wake. */
+const KEPT_FRAMES = 40;
+const WRECK_SECONDS = 30;
+const VOYAGE = /** @type {const} */ (["x", "y", "heading_x", "heading_y"]);
+
+export class War {
+  pulse = new Pulse();
+  /** @type {number[]} */
+  times = [];
+  /** @type {Map<number, Body>} by id, as the last frame has them */
+  bodies = new Map();
+  /** @type {Body[]} */
+  #lost = [];
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.frame = stage.frame;
+  }
+
+  get own() {
+    return [...this.bodies.values()].filter(({ side }) => side === this.stage.seat);
+  }
+
+  /**
+   * An order is answered with the same moment again, which then replaces the last.
+   * @param {Frame} frame
+   */
+  add(frame) {
+    const isNew = frame.time !== this.times.at(-1);
+    if (isNew) {
+      this.pulse.beat(frame);
+      this.times = [...this.times.slice(1 - KEPT_FRAMES), frame.time];
+    }
+    const before = this.bodies;
+    this.frame = frame;
+    this.bodies = new Map(
+      frame.pieces.map((row) => [row[0], this.#bodyOf(row, before.get(row[0]), isNew)]),
+    );
+    const gone = [...before.values()].filter(({ index }) => !this.bodies.has(index));
+    const wrecks = this.#lost.filter(({ lostAt }) => (lostAt ?? 0) > frame.time - WRECK_SECONDS);
+    this.#lost = [...wrecks, ...gone.map((body) => ({ ...body, lostAt: frame.time }))];
+  }
+
+  /** @type {(row: number[], before: Body | undefined, isNew: boolean) => Body} */
+  #bodyOf([index, number, side, x, y, right, down, health, progress, target], before, isNew) {
+    const kind = this.stage.kinds[number];
+    const piece = /** @type {Piece} */ ({ kind: number });
+    VOYAGE.forEach((name, place) => {
+      const earlier = before?.piece[name].slice(
+        isNew ? 1 - KEPT_FRAMES : 0,
+        isNew ? undefined : -1,
+      );
+      piece[name] = [...(earlier ?? []), [x, y, right, down][place]];
+    });
+    piece.first_frame = this.times.length - piece.x.length;
+    const state = { health: health / (kind.full_health || 1), progress, target, lostAt: null };
+    return { index, piece, kind, side, point: [x, y], heading: Math.atan2(down, right), ...state };
+  }
+
+  /** @returns {Battle} */
+  battleNow() {
+    const { time } = this.pulse;
+    const position = positionAt(this.times, time);
+    const present = [...this.bodies.values()].map((body) => {
+      const age = Math.max(0, position - body.piece.first_frame);
+      return { ...body, point: pointAt(body.piece, age), heading: headingAt(body.piece, age) };
+    });
+    const byIndex = new Map(present.map((body) => [body.index, body]));
+    return { time, frame: -1, present, lost: this.#lost, byIndex };
+  }
+
+  /**
+   * The finished things that can make a kind, those with the shortest queues first.
+   * @param {number} number
+   */
+  makersOf(number) {
+    const queued = (/** @type {Body} */ { index }) =>
+      this.frame.yards.find(({ id }) => id === index)?.queue.length ?? 0;
+    const { built_by, role } = this.stage.kinds[number];
+    const makers = this.own.filter(
+      ({ piece, progress }) => progress >= 1 && built_by.includes(piece.kind),
+    );
+    const free = makers.filter((it) => role !== "unit" || queued(it) < this.stage.queue);
+    return free.sort((one, other) => queued(one) - queued(other));
+  }
+
+  /**
+   * Say why a kind cannot be ordered now, or "". The studio has the last word.
+   * @param {number} number
+   */
+  obstacleTo(number) {
+    const { kinds, resources } = this.stage;
+    const { built_by, requires, limit, cost } = kinds[number];
+    const standing = new Set(
+      this.own.flatMap(({ piece, progress }) => (progress < 1 ? [] : piece.kind)),
+    );
+    const missing = built_by.some((it) => standing.has(it))
+      ? requires.find((it) => !standing.has(it))
+      : built_by[0];
+    if (missing !== undefined) return `Needs ${kinds[missing].name}`;
+    if (this.frame.owned[number] >= limit) return `At most ${limit}`;
+    if (!this.makersOf(number).length) return "Queues are full";
+    const short = cost.findIndex((price, place) => price > this.frame.stock[place]);
+    return short < 0 ? "" : `Short of ${resources[short]}`;
+  }
+
+  /** What one may build beside. */
+  get anchors() {
+    return this.own.filter(({ kind, progress }) => {
+      return (
+        /** @type {Buildable} */ (kind).build_reach > 0 && (progress >= 1 || kind.role === "site")
+      );
+    });
+  }
+
+  /**
+   * Say why a building cannot stand at a point, or "".
+   * @type {(number: number, point: Point) => string}
+   */
+  objectionTo(number, point) {
+    const { radius } = this.stage.kinds[number];
+    const reaches = (/** @type {Body} */ it) =>
+      distance(it.point, point) <= /** @type {Buildable} */ (it.kind).build_reach;
+    const blocks = (/** @type {Body} */ it) =>
+      it.kind.role !== "unit" && distance(it.point, point) < radius + it.kind.radius;
+    if (!this.anchors.some(reaches)) return "Build inside a green ring.";
+    if (this.stage.land?.[point[1]][point[0]] === "#") return "Build on water.";
+    return [...this.bodies.values()].some(blocks) ? "Something stands there already." : "";
+  }
+}

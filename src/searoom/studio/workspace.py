@@ -1,0 +1,137 @@
+"""The folder where the studio was started. Every name in a request goes through it."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from searoom._files import plain_name, read_json, write_text
+from searoom.errors import InputError, StorageError
+from searoom.experiments.players import Contender, find_player
+from searoom.games.contract import Game
+from searoom.games.registry import load_scenario
+from searoom.runs.store import FILE_NAME, RunStore
+from searoom.sea.layout import names_a_file
+
+# How far listings look, so that starting in a home folder does not hang the page.
+MAX_DEPTH, MAX_FOLDERS = 3, 2000
+HEAD_BYTES = 4096
+
+# A built-in name, a file or a run in the workspace, or the contents of a player's file.
+PlayerName = str | dict[str, Any]
+
+
+class ExistsError(InputError):
+    """The page asks before it replaces a file."""
+
+
+class Workspace:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+
+    def path(self, name: str | Path) -> Path:
+        try:
+            path = (self.root / name).resolve()
+        except (OSError, ValueError, RuntimeError):
+            raise InputError(f"{str(name)!r:.60} is not a file's name.") from None
+        if not path.is_relative_to(self.root):
+            raise InputError(f"{name}: is outside the folder where the studio was started.")
+        return path
+
+    def name(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    def folders(self) -> Iterator[tuple[Path, list[str]]]:
+        """Yield each folder with its files' names. Runs are not entered, nor are links."""
+        for folder, inner, files in itertools.islice(os.walk(self.root), MAX_FOLDERS):
+            is_deepest = len(Path(folder).relative_to(self.root).parts) >= MAX_DEPTH
+            is_closed = is_deepest or (FILE_NAME in files and Path(folder) != self.root)
+            inner[:] = [] if is_closed else sorted(n for n in inner if not n.startswith("."))
+            yield Path(folder), [n for n in sorted(files) if not Path(folder, n).is_symlink()]
+
+    def files(self, suffix: str, sign: re.Pattern[bytes]) -> list[str]:
+        """Name the files of one sort: those whose beginning holds `sign`, outside runs."""
+        return [
+            self.name(folder / name)
+            for folder, names in self.folders()
+            for name in names
+            if FILE_NAME not in names and name.lower().endswith(suffix)
+            if sign.search(_head(folder / name))
+        ]
+
+    def open_run(self, run: str) -> RunStore:
+        return RunStore.open(self.path(Path(run, FILE_NAME)).parent)
+
+    def save(self, name: str, suffix: str, text: str, overwrite: bool) -> str:
+        stem = name.strip().removesuffix(suffix)
+        if not stem or not stem.isprintable() or Path(stem).name.startswith("."):
+            raise InputError("Give the file a name, such as my-harbour.")
+        path = self.path(stem + suffix)
+        if os.path.lexists(path) and not overwrite:
+            raise ExistsError(f"{self.name(path)} exists already.")
+        write_text(path, text)
+        return self.name(path)
+
+    def new_folder(self, parent: str, title: str) -> Path:
+        for path in self.fresh_paths(parent, title, ""):
+            try:
+                path.mkdir(parents=True)
+            except FileExistsError:
+                continue
+            except OSError as error:
+                raise StorageError(f"{path}: cannot be made: {error.strerror}.") from None
+            return path
+        raise AssertionError
+
+    def fresh_paths(self, parent: str, title: str, suffix: str) -> Iterator[Path]:
+        """Yield paths that are named for `title`, and that nothing has yet."""
+        stem = "-".join(re.findall(r"\w+", title.lower()))[:60] or "untitled"
+        folder = self.path(parent)
+        if os.path.lexists(folder) and not folder.is_dir():
+            raise StorageError(f"{parent}: should be a folder, but is a file. Rename it.")
+        for number in itertools.count(1):
+            path = folder / (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix)
+            if not os.path.lexists(path):
+                yield path
+
+    def confine(self, table: Mapping[str, Any], folder: Path) -> None:
+        """Refuse a scenario that would read a file from outside the workspace."""
+        for key, value in table.items():
+            is_file = plain_name(key) in ("catalogue", "map")
+            if isinstance(value, str) and (is_file or _is_land_file(key, value)):
+                self.path(folder / value.replace("\\", "/"))
+
+    def game(self, table: Mapping[str, Any]) -> Game:
+        self.confine(table, self.root)
+        try:
+            return load_scenario(table, self.root / "scenario")
+        except InputError as error:
+            raise InputError(str(error).replace(f"{self.root / 'scenario'}: ", "")) from None
+
+    def player(self, game: Game, name: PlayerName) -> Contender:
+        """Unlike the command line, this never imports anything."""
+        if isinstance(name, dict):
+            return Contender("evolved", name)
+        if name in game.players:
+            return Contender(name)
+        path = self.path(name)
+        if path.is_dir():
+            self.path(path / FILE_NAME)
+            return Contender(name, find_player(game, path).document)
+        if path.suffix.lower() == ".json" and path.is_file():
+            return Contender(name, read_json(path))
+        raise InputError(f"{name!r:.60} is not a built-in player, a .json file or a run.")
+
+
+def _is_land_file(key: str, value: str) -> bool:
+    return plain_name(key) == "land" and names_a_file(value)
+
+
+def _head(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(HEAD_BYTES)
+    except OSError:
+        return b""
