@@ -4,9 +4,11 @@ import re
 import shlex
 import shutil
 import sys
+import webbrowser
 from pathlib import Path
 
 import pytest
+import uvicorn
 from matplotlib import pyplot
 from typer.testing import CliRunner
 
@@ -46,6 +48,8 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
     monkeypatch.setattr(LagoonGame, "default_games", 20)
     shutil.copy(ROOT / "examples/methods.py", tmp_path)
     monkeypatch.delitem(sys.modules, "methods", raising=False)
+    monkeypatch.setattr(uvicorn.Server, "run", lambda *_: None)  # or the studio would never end
+    monkeypatch.setattr(webbrowser, "open", lambda _: True)
     pyplot.switch_backend("agg")
     names = {"__name__": "example"}
     for file, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):

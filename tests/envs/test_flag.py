@@ -128,7 +128,9 @@ def test_any_form_of_player_is_an_opponent(tmp_path):
         for opponent in ("hunt", file, Hunter, Hunter(), "rush")
     ]
     assert ends[0] == ends[1] == ends[2] == ends[3] != ends[4]
-    with pytest.raises(InputError, match=r"Greedy, in the game with seed \d+: orders\[0\]\[0\] is -51"):
+    with pytest.raises(
+        InputError, match=r"Greedy, in the game with seed \d+: orders\[0\]\[0\] is -51"
+    ):
         next(steps(parallel_env("flag/duel", opponent=Greedy), *["hold"] * 5))
 
 

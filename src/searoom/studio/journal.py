@@ -71,7 +71,7 @@ def save_game(workspace: Workspace, sitting: Sitting, has_resigned: bool) -> dic
         scenario=game.document(),
         orders=sitting.orders,
     )
-    title = f"{datetime.datetime.now():%Y-%m-%d %H%M} {label}"
+    title = f"{datetime.datetime.now():%Y-%m-%d %H%M%S} {label}"
     paths = workspace.fresh_paths(FOLDER, title, ".json")
     path = next(path for path in paths if not os.path.lexists(path.with_suffix(".html")))
     write_json(path, journal.model_dump(mode="json"))
@@ -94,7 +94,8 @@ def past_games(workspace: Workspace) -> dict[str, Any]:
             entries.append(_entry(workspace, path, journal))
     tally = collections.defaultdict[str, dict[str, int]](collections.Counter)
     for entry in entries:
-        tally[entry["opponent"]][entry["end"]] += 1
+        if entry["end"] != "unfinished":
+            tally[entry["opponent"]][entry["end"]] += 1
     return {"latest": entries[:MAX_LISTED], "tally": tally}
 
 

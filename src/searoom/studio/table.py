@@ -92,8 +92,9 @@ class Table:
         await self._tell_mind(page)
 
     async def resign(self, page: Send) -> None:
-        self._attended(page)
-        await self._finish(page, has_resigned=True)
+        """Leaving a game that has not begun is no loss."""
+        sitting = self._attended(page)
+        await self._finish(page, has_resigned=bool(sitting.tick > 1 or sitting.orders))
 
     async def close(self) -> None:
         async with self._changing:

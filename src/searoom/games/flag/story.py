@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from searoom.games.flag.state import AREA, ATTACKERS, SHORE
+from searoom.games.flag.state import AREA, ATTACKERS, DEFENDERS, SHORE
 from searoom.sea.hulls import TICKS_PER_SECOND
 from searoom.sea.weapons import NOBODY
 
@@ -53,6 +53,8 @@ def objective_label(boat: int, objective: int, cast: Cast) -> str:
     """Say what a boat is trying to do."""
     if objective in (NOBODY, boat):
         return "hold position"
+    if objective == cast.flag and cast.sides[boat] == DEFENDERS:
+        return "guard the flag"
     if objective >= cast.flag:
         return _BEYOND_BOATS[objective - cast.flag]
     verb = "follow" if cast.sides[objective] == cast.sides[boat] else "sink"

@@ -59,6 +59,12 @@ export function keyList(meanings) {
   return element("dl", "keys", ...rows);
 }
 
+/** Space presses a button only if the keyboard, and not a click, brought the focus to it. */
+let isTabbedTo = false;
+addEventListener("focusin", ({ target }) => {
+  isTabbedTo = /** @type {Element} */ (target).matches(":is(button, input):focus-visible");
+});
+
 /**
  * Listen to keys that are meant for a screen, and not for a field or a dialog on it.
  * `act` says whether it used the key.
@@ -69,7 +75,7 @@ export function onKey(screen, act) {
     const target = /** @type {HTMLElement} */ (event.target);
     const isTyping = target.closest("dialog, select, input[type=text], input[type=number]");
     const isSliding = target.matches("input[type=range]") && event.key.startsWith("Arrow");
-    const isPressing = event.key === " " && target.matches(":is(button, input):focus-visible");
+    const isPressing = event.key === " " && isTabbedTo && target !== document.body;
     if (isTyping || isSliding || isPressing || event.defaultPrevented) return;
     if (screen.checkVisibility() && act(event)) event.preventDefault();
   });

@@ -75,7 +75,7 @@ class Drawing {
     Object.assign(this.#shown, { game: table.game, size, land });
     inputById("undo").disabled = !this.draft.can("undo");
     inputById("redo").disabled = !this.draft.can("redo");
-    setText(byId("unsaved"), this.draft.isSaved ? "" : "Not saved");
+    setText(byId("unsaved"), this.draft.isSaved ? "" : "Unsaved");
     this.form.update();
     this.search.update();
     this.board.invalidate();

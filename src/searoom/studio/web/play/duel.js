@@ -27,8 +27,8 @@ const KEYS = {
   G: "go to the flag",
   S: "hold still",
   Space: "pause",
-  "Ctrl 1": "make a group",
-  1: "select it",
+  "Ctrl 1–9": "make a group",
+  "1–9": "select it",
 };
 
 export class Duel {
@@ -38,6 +38,8 @@ export class Duel {
   #showsMind = Object.assign(element("input", ""), { type: "checkbox" });
   #roster = element("div", "figures");
   #hasOrdered = false;
+  /** @type {Set<number>} */
+  #ordered = new Set();
   /** @type {number[][]} */
   #rows = [];
   /** @type {Scene} */
@@ -107,6 +109,7 @@ export class Duel {
     const { times, entities, size } = this.replay;
     const isNew = frame.time > times[times.length - 1];
     if (isNew) times.push(frame.time);
+    if (isNew) this.#ordered.clear();
     this.#pulse.beat(frame);
     frame.boats.forEach((/** @type {number[]} */ values, /** @type {number} */ n) => {
       const boat = entities[n];
@@ -144,7 +147,15 @@ export class Duel {
     if (this.#pulse.isGliding) this.board.invalidate();
     this.#scene = this.view.sceneAt(this.#pulse.time);
     const { pieces, frame } = this.#scene.moment;
-    const lines = this.own.map((n) => fact(pieces[n].entity.name, activityOf(pieces[n], frame)));
+    const lines = this.own.map((n, place) => {
+      // A boat takes up an order when time next moves.
+      const next = this.#ordered.has(n) && pieces[n].sunkAt === null;
+      const target = pieces[this.#rows[place]?.indexOf(FIRST)]?.entity.name ?? "hold still";
+      return fact(
+        pieces[n].entity.name,
+        next ? `ordered: ${target}` : activityOf(pieces[n], frame),
+      );
+    });
     if (lines.map((it) => it.textContent).join("") !== this.#roster.textContent)
       this.#roster.replaceChildren(...lines);
     return this.#scene;
@@ -197,6 +208,7 @@ export class Duel {
     const weights = this.own.map((n, place) =>
       this.selection.ids.has(n) ? row : this.#rows[place],
     );
+    for (const boat of this.selection.ids) this.#ordered.add(boat);
     return ask("order", { order: { weights } });
   }
 

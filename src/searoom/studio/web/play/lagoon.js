@@ -25,11 +25,13 @@ const KEYS = {
   S: "stop",
   F: "all ships",
   H: "look at home",
-  "Ctrl 1": "make a group",
-  1: "select it",
+  "Ctrl 1–9": "make a group",
+  "1–9": "select it",
   "← →": "pan",
   Wheel: "zoom",
 };
+const LEGEND =
+  "Orange is where it wants to be. Pins are its goals: Attack, Defend, Capture, Move. Arrows show whom it sends.";
 /** A replay is watched at several times the pace, and its shells are slow to suit. */
 const HASTE = 4;
 
@@ -39,6 +41,7 @@ export class Lagoon {
   #figures = element("div", "figures");
   #showsMind = Object.assign(element("input", ""), { type: "checkbox" });
   #tree = Object.assign(element("select", ""), { ariaLabel: "Which map" });
+  #legend = element("p", "hint", LEGEND);
   #isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   #isPanelStale = true;
 
@@ -91,6 +94,7 @@ export class Lagoon {
         element("label", "check", this.#showsMind, words),
         ...(has_mind ? [this.#tree] : []),
       ),
+      this.#legend,
       keyList(KEYS),
     );
   }
@@ -168,11 +172,13 @@ export class Lagoon {
       ...resources.map((name, n) =>
         fact(name, `${counted(Math.floor(stock[n]))}  (+${income[n]}/s)`, "b"),
       ),
-      fact("points, yours first", both(scores.points_held)),
+      fact("", "you to them"),
+      fact("points held", both(scores.points_held)),
       fact("total income", both(scores.total_income)),
       element("p", "hint", names ? `Selected: ${names}` : "Nothing is selected."),
     );
     this.menu.update();
+    this.#legend.hidden = !this.#showsMind.checked;
     setText(byId("hint"), hintFor(this.command, this.menu));
     this.board.canvas.style.cursor = this.command.armed === null ? "" : "crosshair";
   }

@@ -1,7 +1,9 @@
 /** Choosing a game to play, and the record of those that were played. */
 
 /** @import { Draft } from "studio/draw/draft.js" */
+import { Board } from "studio/board.js";
 import { addressOf, inputById, onChange, setOptions } from "studio/controls.js";
+import { LAYERS } from "studio/draw/layers.js";
 import { ask } from "studio/link.js";
 import { byId, element, setText } from "viewer/page/dom.js";
 
@@ -15,6 +17,7 @@ export class Lobby {
   #opponents = {};
   /** @type {any} */
   #scenario = null;
+  #preview = new Board(byId("preview"));
 
   /**
    * @param {Draft} draft
@@ -57,6 +60,15 @@ export class Lobby {
     const isFlag = scenario.game === "flag";
     const isPlayable = !isFlag || scenario.defenders.moves;
     this.#scenario = scenario;
+    const bare = {
+      influence: null,
+      chosen: null,
+      brush: null,
+      problems: [],
+      traces: [],
+      ranges: {},
+    };
+    this.#preview.open(scenario, LAYERS, () => ({ ...bare, table: scenario }));
     setOptions(byId("play-seat"), isFlag ? ["Attackers", "Defenders"] : ["Blue", "Red"], [
       "0",
       "1",

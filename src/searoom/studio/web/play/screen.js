@@ -29,7 +29,7 @@ class Playing {
     this.board.sparesArrows = true;
     onNews("frame", ({ frame }) => this.#show(frame));
     onNews("mind", ({ decision }) => this.game instanceof Lagoon && this.game.think(decision));
-    onNews("over", ({ saved }) => this.#end(saved));
+    onNews("over", ({ saved }) => (saved ? this.#end(saved) : this.#sit(null)));
     onNews("trouble", ({ text }) => toast(text));
     onNews("moved", () => {
       toast("The game goes on in another tab.");
@@ -58,6 +58,7 @@ class Playing {
     byId("table").hidden = stage === null;
     if (stage === null) return this.lobby.show();
     this.#limit = stage.time_limit ?? stage.replay.time_limit;
+    this.board.camera.zoom = 1;
     this.game = new (stage.game === "lagoon" ? Lagoon : Duel)(stage, this.board);
     this.#show(stage.frame);
     return this.board.canvas.focus({ focusVisible: false });
@@ -91,7 +92,7 @@ class Playing {
 
   async #resign() {
     await this.#pace({ is_paused: true });
-    const body = [element("p", "", "It counts as a loss, and the replay is saved.")];
+    const body = [element("p", "", "Once you have begun, it counts as a loss and is saved.")];
     if ((await question("Resign?", body, ["Play on", "Resign"])) === "Resign") await ask("resign");
   }
 

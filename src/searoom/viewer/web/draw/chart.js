@@ -59,10 +59,10 @@ export class Chart {
     pen.save();
     clipToSea(pen, camera);
     if (influence) inCells(pen, camera, () => this.#heatmap.draw(pen, influence));
-    else pen.drawImage(this.#water, 0, 0, ...camera.canvasSize);
+    else copy(pen, this.#water);
     drawGraticule(pen, camera);
     for (const drawLayer of this.#layers.underLand) drawLayer(pen, camera, scene);
-    pen.drawImage(this.#land, 0, 0, ...camera.canvasSize);
+    copy(pen, this.#land);
     for (const drawLayer of this.#layers.underBorder) drawLayer(pen, camera, scene);
     pen.restore();
     drawBorder(pen, camera);
@@ -99,9 +99,22 @@ export class Chart {
   }
 }
 
+/**
+ * Pixel for pixel, which is several times as fast as through the pen's scale.
+ * @type {(pen: Pen, picture: HTMLCanvasElement) => void}
+ */
+function copy(pen, picture) {
+  pen.save();
+  pen.resetTransform();
+  pen.drawImage(picture, 0, 0);
+  pen.restore();
+}
+
 /** @type {(pen: Pen, camera: Camera) => void} */
 function clipToSea(pen, { window: { left, top, width, height } }) {
+  // A clip that cuts through pixels slows all that is drawn inside it.
+  const [x, y, right, bottom] = [left, top, left + width, top + height].map(Math.round);
   pen.beginPath();
-  pen.rect(left, top, width, height);
+  pen.rect(x, y, right - x, bottom - y);
   pen.clip();
 }

@@ -15,7 +15,7 @@ export function freshPen(canvas, [width, height], density) {
   canvas.width = Math.max(1, Math.round(width * density));
   canvas.height = Math.max(1, Math.round(height * density));
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
-  pen.scale(canvas.width / width, canvas.height / height);
+  pen.scale(density, density);
   pen.lineJoin = "round";
   pen.textAlign = "center";
   pen.textBaseline = "middle";

@@ -11,6 +11,7 @@ import { drawChosenRing, drawHealthBar, strokeRange } from "viewer/draw/symbols.
 import { drawWake, wakePositions } from "viewer/draw/wakes.js";
 import { clamp, mix } from "viewer/numbers.js";
 import { drawConstruction, drawPlatform, drawSite } from "viewer/rts/draw/buildings.js";
+import { drawPlainWake, isCrowded, stampShip } from "viewer/rts/draw/crowds.js";
 import { liveryOf } from "viewer/rts/draw/liveries.js";
 import { drawShip } from "viewer/rts/draw/ships.js";
 import { captorOf, isUnfinished } from "viewer/rts/model/battle.js";
@@ -60,6 +61,10 @@ export function drawPieces(pen, camera, { battle, looks }) {
   for (const body of bodies) {
     const look = looks[body.piece.kind];
     const size = sizeOf(camera, look);
+    if (afloat(body) && isCrowded(battle)) {
+      stampShip(pen, camera, body, look, size);
+      continue;
+    }
     const target = battle.byIndex.get(body.target);
     const aim = (target ? bearing(body.point, target.point) : body.heading) - facingOf(body);
     placed(pen, camera.toPixel(body.point), facingOf(body), () => {
@@ -85,10 +90,12 @@ export function drawHealth(pen, camera, { battle, looks }) {
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
 export function drawWakes(pen, camera, { replay, battle, looks }) {
   const positions = wakePositions(replay.times, battle.time);
-  for (const { piece, kind } of battle.present) {
-    if (kind.role !== "unit") continue;
+  for (const ship of battle.present.filter(({ kind }) => kind.role === "unit")) {
+    const { piece } = ship;
+    const length = 0.8 * sizeOf(camera, looks[piece.kind]);
     const ages = positions.map((position) => Math.max(0, position - piece.first_frame));
-    drawWake(pen, camera, piece, ages, 0.8 * sizeOf(camera, looks[piece.kind]));
+    if (isCrowded(battle)) drawPlainWake(pen, camera, ship, ages[ages.length - 3], length);
+    else drawWake(pen, camera, piece, ages, length);
   }
 }
 

@@ -1,0 +1,35 @@
+import contextlib
+
+import pytest
+from playwright.sync_api import expect
+from studios import PATIENCE, Studio
+
+
+@pytest.fixture(scope="module")
+def studio(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("studio") / "my home"
+    folder.mkdir()
+    with contextlib.closing(Studio(folder)) as started:
+        yield started
+
+
+@pytest.fixture
+def line(studio):
+    with studio.line() as opened:
+        yield opened
+
+
+@pytest.fixture
+def page(browser, studio):
+    """The test fails if the page logs an error, or asks anyone but the studio for anything."""
+    page, faults = browser.new_page(viewport={"width": 1366, "height": 768}), []
+    page.set_default_timeout(1000 * PATIENCE)
+    expect.set_options(timeout=30_000)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    own = (studio.address, "data:")
+    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    yield page
+    expect.set_options(timeout=None)
+    page.close()
+    assert not faults

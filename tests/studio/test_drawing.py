@@ -1,0 +1,160 @@
+"""The editor, the search and the sliders, with real clicks."""
+
+import json
+import re
+import subprocess
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+from studios import PATIENCE, Chart, wait_until
+
+from searoom.games.registry import open_scenario
+
+from support import searoom_command
+
+
+@pytest.fixture
+def chart(page, studio):
+    page.goto(studio.address)
+    expect(page.locator("#explore")).to_be_enabled()
+    return Chart(page, "#draw-chart", [32, 32])
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def save(page, name):
+    press(page, "Save…")
+    page.get_by_label("File name").fill(name)
+    page.keyboard.press("Enter")
+
+
+def saved(studio, name):
+    path = studio.folder / name
+    wait_until(path.exists)
+    return tomllib.loads(path.read_text())
+
+
+def test_draw_an_island_search_watch_a_winner_save_and_run_the_file(page, chart, studio):
+    press(page, "New…")
+    press(page, "Capture the flag")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("My scenario")
+    press(page, "Land")
+    chart.drag((12, 17), (16, 17))
+    press(page, "Defender")
+    for post in (22, 12), (27, 9):
+        chart.click(post)
+    press(page, "Evolve only the best")
+    expect(page.locator("#found .wins")).to_be_visible(timeout=1000 * PATIENCE)
+    expect(page.locator("#search-curve polyline").first).to_have_attribute(
+        "points", re.compile(",")
+    )
+    press(page, "Stop")
+    expect(page.locator("#search-note")).to_contain_text("stopped")
+
+    # The same tactic is tried again as the drawing changes.
+    page.get_by_label("defenders: Range").fill("40")
+    page.keyboard.press("Enter")
+    expect(page.locator("#found .stopped")).to_have_text("0%")
+    press(page, "Undo")
+    expect(page.locator("#found .wins")).to_be_visible()
+
+    press(page, "Watch")
+    expect(page.locator("#watch-caption")).to_contain_text("The attackers take the flag")
+    page.get_by_role("link", name="Draw and break").click()
+    save(page, "island")
+    table = saved(studio, "island.toml")
+    assert table["defenders"]["at"] == [[22, 12], [27, 9]]
+    assert table["land"].splitlines()[17] == "." * 11 + "#" * 7 + "." * 14
+    command = searoom_command("match", "island.toml", "runs/my-scenario", "--games", 20, "--json")
+    done = subprocess.run(command, cwd=studio.folder, capture_output=True, check=True)
+    assert json.loads(done.stdout)["wins"][0] > 10
+
+
+def test_any_generation_can_be_watched_asked_why_and_changed(page, studio):
+    command = searoom_command("evolve", "flag/line", "--games", 3000, "--out", "runs/z")
+    subprocess.run(command, cwd=studio.folder, capture_output=True, check=True)
+    page.goto(f"{studio.address}#watch")
+    expect(page.locator("#watch-caption")).to_contain_text("Line. The attackers take the flag")
+    page.locator("#generation").press("Home")
+    expect(page.locator("#generation-name")).to_have_text("The best of generation 1")
+    page.locator("#generation").press("End")
+    expect(page.locator("#watch-caption")).to_contain_text("The attackers take the flag")
+    page.locator("#watch-time").press("Home")
+    sea = Chart(page, "#watch-chart", [32, 32])
+    page.get_by_label("All boats").check()
+    page.get_by_role("slider", name="defender 3", exact=True).fill("50")
+    sea.click((16, 13))
+    expect(page.locator("#why")).to_contain_text(re.compile(r"Cell \(16, 13\).*defender 3\+"))
+    page.get_by_role("slider", name="defender 3", exact=True).fill("-50")
+    expect(page.locator("#why")).to_contain_text(re.compile(r"defender 3[-−]"))
+    press(page, "Save player…")
+    page.keyboard.press("Enter")
+    path = studio.folder / "my-player.json"
+    wait_until(path.exists)
+    assert {boat["defenders"][2] for boat in json.loads(path.read_text())["boats"]} == {-50}
+
+
+def test_problems_show_in_place_and_unsaved_work_survives_a_reload(page, chart):
+    press(page, "Land")
+    chart.click((11, 27))
+    expect(page.locator("#problems")).to_have_text("Boat 2 is on land. Move it to the water.")
+    expect(page.locator("#explore")).to_be_disabled()
+    page.keyboard.press("Control+z")
+    chart.drag((23, 0), (31, 8))
+    expect(page.locator("#problems")).to_contain_text("The flag is out of reach")
+    page.reload()
+    expect(page.locator("#problems")).to_contain_text("The flag is out of reach")
+    expect(page.locator("#unsaved")).to_have_text("Unsaved")
+
+
+def test_a_file_is_replaced_only_when_asked_and_a_name_stays_text(page, chart, studio):
+    (studio.folder / "mine.toml").write_text("precious = 1")
+    page.get_by_label("Name", exact=True).fill("</script><b>x")
+    page.keyboard.press("Enter")
+    save(page, "mine")
+    expect(page.get_by_text("mine.toml exists already")).to_be_visible()
+    page.keyboard.press("Enter")  # which is Cancel
+    press(page, "Open…")
+    press(page, "flag/line")
+    expect(page.locator("dialog")).to_contain_text("“</script><b>x” has changes")
+    assert saved(studio, "mine.toml") == {"precious": 1}
+    press(page, "Cancel")
+    save(page, "mine")
+    press(page, "Replace")
+    expect(page.locator("#toast")).to_have_text("Saved as mine.toml")
+    assert saved(studio, "mine.toml")["name"] == "</script><b>x"
+
+
+def test_the_keyboard_alone_can_draw(page, chart, studio):
+    chart.canvas.focus()
+    for key in "d", *["ArrowDown"] * 4, "Enter", "Control+s":
+        page.keyboard.press(key)
+    page.get_by_label("File name").fill("keys")
+    page.keyboard.press("Enter")
+    assert saved(studio, "keys.toml")["defenders"]["at"][-1] == [16, 20]
+
+
+def test_a_mirrored_lagoon_map_with_changed_ships_is_saved_as_drawn(page, chart, studio):
+    press(page, "New…")
+    press(page, "A Lagoon map")
+    page.get_by_label("Mirror").check()
+    sea = Chart(page, "#draw-chart", [48, 48])
+    press(page, "Land")
+    sea.click((10, 10))
+    press(page, "Point")
+    sea.click((20, 30))
+    press(page, "Move")
+    sea.drag((8, 39), (6, 36))
+    page.get_by_label("Ship", exact=True).select_option("frigate")
+    page.get_by_label("Health").fill("999")
+    page.keyboard.press("Enter")
+    save(page, "pond")
+    saved(studio, "pond.toml")
+    table = open_scenario(studio.folder / "pond.toml").document()
+    land = table["land"].splitlines()
+    assert (table["bases"], table["points"]) == ([[6, 36], [41, 11]], [[20, 30], [27, 17]])
+    assert land[10][10] == land[37][37] == "#"
+    assert table["catalogue"]["ships"]["frigate"]["health"] == 999

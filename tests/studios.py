@@ -1,0 +1,100 @@
+"""A studio in a process of its own, and two ways to use it: by its socket, and by its page."""
+
+import contextlib
+import json
+import re
+import signal
+import subprocess
+import time
+
+from websockets.sync.client import connect
+
+from support import searoom_command
+
+# The first game or search of a test run may have to compile.
+PATIENCE = 180
+
+
+class Studio:
+    def __init__(self, folder, *arguments):
+        self.folder = folder
+        command = searoom_command("studio", *arguments, "--port", 0, "--no-browser")
+        self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
+        self.host = re.search(r"127\.0\.0\.1:\d+", self.process.stdout.readline())[0]
+        self.address = f"http://{self.host}/"
+
+    def close(self):
+        self.process.send_signal(signal.SIGINT)
+        try:
+            self.process.communicate(timeout=20)
+        finally:
+            self.process.kill()
+
+    @contextlib.contextmanager
+    def line(self, **options):
+        with connect(f"ws://{self.host}/socket", proxy=None, max_queue=None, **options) as socket:
+            yield Line(socket)
+
+
+class RefusedError(Exception):
+    pass
+
+
+class Line:
+    def __init__(self, socket):
+        self.socket, self.events = socket, []
+
+    def ask(self, request, /, **terms):
+        return self.send(json.dumps({"id": 1, "do": request, "with": terms}))
+
+    def send(self, text):
+        self.socket.send(text)
+        while "event" in (message := json.loads(self.socket.recv(PATIENCE))):
+            self.events.append(message)
+        if "error" in message:
+            raise RefusedError(message["error"])
+        return message["result"]
+
+    def next(self, event):
+        while (message := json.loads(self.socket.recv(PATIENCE))).get("event") != event:
+            pass
+        return message
+
+
+def wait_until(condition, pause=time.sleep):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        pause(0.1)
+    return found
+
+
+class Chart:
+    """Clicks on the cells of a chart that shows the whole sea."""
+
+    def __init__(self, page, canvas, size):
+        self.page, self.canvas, self.size = page, page.locator(canvas), size
+
+    def pixel(self, point):
+        box = self.canvas.bounding_box()
+        x, y = self.page.evaluate(
+            """async ([size, { width, height }, point]) => {
+                const camera = new (await import("/viewer/draw/camera.js")).Camera(size);
+                camera.resize([width, height]);
+                return camera.toPixel(point);
+            }""",
+            [self.size, box, list(point)],
+        )
+        return box["x"] + x, box["y"] + y
+
+    def click(self, point, button="left"):
+        self.page.mouse.click(*self.pixel(point), button=button)
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.pixel(start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixel(end), steps=4)
+        self.page.mouse.up()
+
+    def picture(self):
+        return self.canvas.evaluate("canvas => canvas.toDataURL()")
