@@ -85,7 +85,9 @@ def test_build_a_shipyard_train_a_ship_capture_a_point_and_sink_an_enemy(page, s
 
     sea.click((7, 20))
     sea.click((8, 16), "right")
-    seen.wait_until(lambda: pytest.approx([8, 16], abs=0.1) in [y["rally"] for y in seen.frame["yards"]])
+    seen.wait_until(
+        lambda: pytest.approx([8, 16], abs=0.1) in [y["rally"] for y in seen.frame["yards"]]
+    )
     frigate.click()
     seen.wait_until(lambda: [p for p in seen.pieces("frigate", 0) if p[Y] < 17.5])
     sea.drag((0, 10), (14, 25))

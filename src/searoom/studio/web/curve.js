@@ -24,7 +24,9 @@ export function curveOf(lines, budget) {
   }
   svg.append(text(`${counted(budget)} games`, [LEFT + WIDTH, 101], "end", FAINT_INK));
   names.forEach((name, place) => {
-    const points = lines[name].map(placed).join(" ");
+    const points = [[0, lines[name][0]?.[1] ?? 0], ...lines[name]]
+      .map(([x, y]) => placed([x, y]))
+      .join(" ");
     const stroke = COLOURS[place];
     svg.append(
       svgElement("polyline", { points, fill: "none", stroke, "stroke-width": 1.5 }),

@@ -96,7 +96,7 @@ class Watching {
     const name = number < count ? `The best of generation ${counted(number + 1)}` : "The champion";
     setText(
       byId("generation-name"),
-      number < count ? name : `${name}, after ${counted(count)} generations`,
+      number < count ? name : `${name}, after generation ${counted(count)}`,
     );
   }
 

@@ -66,7 +66,8 @@ export class Tinker {
     this.theatre.show(replay, !isNew);
     const record =
       games > 1 ? ` The attackers win ${counted(wins)} of ${counted(games)} games like it.` : "";
-    setText(byId("watch-caption"), `${replay.title}. ${replay.result}.${record}`);
+    const whose = "entities" in replay ? "" : " The maps and genes are Blue's.";
+    setText(byId("watch-caption"), `${replay.title}. ${replay.result}.${record}${whose}`);
     byId("transport").hidden = byId("tinker").hidden = false;
     if (isNew) this.#pick(this.theatre.view instanceof FlagView ? 0 : SPATIAL_TASKS[0]);
     else this.#point();
