@@ -1,6 +1,7 @@
 """The one compile policy, and the record arrays that compiled code keeps its state in."""
 
 import functools
+import gc
 import hashlib
 import inspect
 import os
@@ -15,6 +16,8 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.types import unliteral
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = TypeVar("Record")
@@ -31,12 +34,12 @@ def kernel(function: Function) -> Function:
     A kernel runs without the GIL and checks no bounds, so its caller validates. It cannot
     allocate: Numba's reference counting is off, as it costs more than most kernels' own work.
     """
-    return _compiled(function, forceinline=True)
+    return cast(Function, _Kernel(function, forceinline=True))
 
 
 def large_kernel(function: Function) -> Function:
     """Like `kernel`, but called and not inlined: big, rare work then compiles only once."""
-    return _compiled(function, forceinline=False)
+    return cast(Function, _Kernel(function, forceinline=False))
 
 
 def pinned(compiled: Function) -> Function:
@@ -50,28 +53,52 @@ def pinned(compiled: Function) -> Function:
     def call(*arguments: Any) -> Any:
         nonlocal entry
         if entry is None:
-            entry = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+            entry = cast(Any, compiled).for_python.compile(tuple(map(numba.typeof, arguments)))
         return entry(*arguments)
 
     return cast(Function, call)
 
 
-def _compiled(function: Function, *, forceinline: bool) -> Function:
-    folder = _cache_folder(Path(inspect.getfile(function)).parent)
-    # Numba reads this setting while it decorates, and other libraries share it.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-    try:
-        compile_lazily = numba.njit(
-            cache=folder is not None,
-            nogil=True,
-            error_model="numpy",
-            forceinline=forceinline,
-            no_cfunc_wrapper=True,
-            _nrt=False,
-        )
-        return cast(Function, compile_lazily(function))
-    finally:
-        numba.config.CACHE_DIR = previous
+class _Kernel:
+    """A function that is compiled one way for Python to call, and another for kernels.
+
+    Most are called only by kernels, and the code that unpacks Python's arguments would double their
+    compile time.
+    """
+
+    def __init__(self, function: Callable[..., Any], *, forceinline: bool) -> None:
+        functools.update_wrapper(self, function)
+        self._function, self._forceinline = function, forceinline
+        # Found now, so that it is named for the source that is running.
+        self._folder = _cache_folder(Path(inspect.getfile(function)).parent)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.for_python(*arguments)
+
+    @functools.cached_property
+    def for_python(self) -> Any:
+        return self._dispatcher("outer")
+
+    @functools.cached_property
+    def _numba_type_(self) -> Any:
+        """What Numba asks of a global that it meets in a kernel."""
+        inner = self._dispatcher("inner", no_cpython_wrapper=True, forceinline=self._forceinline)
+        # Or Numba would compile it anew for each constant that it is called with.
+        resolve = inner.get_call_template
+        inner.get_call_template = lambda kinds, named: resolve(tuple(map(unliteral, kinds)), named)
+        self._inner = inner  # the type holds it only weakly
+        return numba.typeof(inner)
+
+    def _dispatcher(self, name: str, **options: bool) -> Any:
+        options |= {"cache": self._folder is not None, "nogil": True, "no_cfunc_wrapper": True}
+        # Numba reads this setting while it decorates, and other libraries share it.
+        with global_compiler_lock:
+            previous = numba.config.CACHE_DIR
+            numba.config.CACHE_DIR = str(self._folder / name) if self._folder else ""
+            try:
+                return numba.njit(error_model="numpy", _nrt=False, **options)(self._function)
+            finally:
+                numba.config.CACHE_DIR = previous
 
 
 @functools.cache
@@ -118,22 +145,32 @@ def _short_hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Says once why the first run is slow. Numba sends no event when it loads from the cache."""
+class _CompileWatch(event.Listener):  # type: ignore[misc]
+    """Says once why the first run is slow. Numba sends no event when it loads from the cache.
 
-    shown = False
+    It also holds off the garbage collector, whose sweeps would take a twentieth of that time.
+    """
+
+    shown, was_collecting, depth = False, False, 0
 
     def on_start(self, compilation: Any) -> None:
         module = compilation.data["dispatcher"].py_func.__module__ or ""
-        if module.startswith("searoom.") and not self.shown:
+        if self.depth:
+            self.depth += 1
+        elif module.startswith("searoom."):
+            self.depth, self.was_collecting = 1, gc.isenabled()
+            gc.disable()
+        if self.depth and not self.shown:
             self.shown = True
             print("searoom: compiling for this machine; this happens once.", file=sys.stderr)
 
     def on_end(self, compilation: Any) -> None:
-        """Numba requires this method."""
+        if self.depth == 1 and self.was_collecting:
+            gc.enable()
+        self.depth = max(self.depth - 1, 0)
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _CompileWatch())
 
 
 class Records(Protocol[Record_co]):

@@ -22,7 +22,7 @@ def line(studio):
 @pytest.fixture
 def page(browser, studio):
     """The test fails if the page logs an error, or asks anyone but the studio for anything."""
-    page, faults = browser.new_page(viewport={"width": 1366, "height": 768}), []
+    page, faults = browser.new_context(viewport={"width": 1366, "height": 768}).new_page(), []
     page.set_default_timeout(1000 * PATIENCE)
     expect.set_options(timeout=30_000)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -31,5 +31,5 @@ def page(browser, studio):
     page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
     yield page
     expect.set_options(timeout=None)
-    page.close()
+    page.context.close()
     assert not faults

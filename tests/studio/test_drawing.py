@@ -158,3 +158,47 @@ def test_a_mirrored_lagoon_map_with_changed_ships_is_saved_as_drawn(page, chart,
     assert (table["bases"], table["points"]) == ([[6, 36], [41, 11]], [[20, 30], [27, 17]])
     assert land[10][10] == land[37][37] == "#"
     assert table["catalogue"]["ships"]["frigate"]["health"] == 999
+
+
+def test_a_second_tab_shows_the_same_drawing_and_undo_knows_its_file(page, chart, studio):
+    other = page.context.new_page()
+    other.goto(studio.address)
+    expect(other.locator("#explore")).to_be_enabled()
+    page.get_by_label("Name", exact=True).fill("Harbour")
+    page.keyboard.press("Control+s")
+    page.keyboard.press("Enter")
+    saved(studio, "harbour.toml")
+    expect(other.get_by_label("Name", exact=True)).to_have_value("Harbour")
+    press(page, "Open…")
+    press(page, "flag/nine")
+    expect(other.get_by_label("Name", exact=True)).not_to_have_value("Harbour")
+    page.get_by_role("button", name="Undo").click()
+    page.get_by_label("Width").fill("20")
+    press(page, "Save…")
+    expect(page.get_by_label("File name")).to_have_value("harbour.toml")
+    expect(page.locator("#problems")).to_be_empty()
+
+
+def test_a_tactic_keeps_its_weights_as_defenders_come_go_and_move(line):
+    draft = line.ask("open", name="flag/line")
+    posts = draft["defenders"]["at"]
+    boat = {"attackers": [0] * 5, "defenders": [1, 2, 3, 4, 5], "flag": -50}
+    casts = [[{"game": "flag", "side": "attackers", "boats": [boat] * 5}]]
+    for now, weights in [
+        (posts[1:], [2, 3, 4, 5]),
+        ([*posts[1:], posts[0], [3, 3]], [2, 3, 4, 5, 1, 0]),
+        ([[27, 11], *posts[1:]], [1, 2, 3, 4, 5]),
+    ]:
+        scenario = draft | {"defenders": {"at": now}}
+        (trial,) = line.ask("retry", scenario=scenario, casts=casts, posts=posts)
+        assert trial["rate"] > 0
+        assert trial["cast"][0]["boats"][0]["defenders"] == weights
+
+
+def test_a_mirrored_file_with_a_base_on_land_opens_to_be_mended(line, studio):
+    land = ["#" + "." * 19, *["." * 20] * 19]
+    text = f"game = 'lagoon'\nmirror = true\nbases = [[0, 0]]\nland = {land}"
+    (studio.folder / "aground.toml").write_text(text)
+    told = line.ask("review", draft=line.ask("open", name="aground.toml"))
+    assert [problem["at"] for problem in told["problems"]] == [[0, 0], [19, 19]]
+    assert "frigate" in told["catalogue"]["ships"]

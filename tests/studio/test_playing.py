@@ -56,8 +56,9 @@ def set_sail(page, studio, scenario, opponent, seat="0"):
             line.ask("resign")
     page.goto(f"{studio.address}#play")
     page.select_option("#play-scenario", scenario)
-    page.locator(f"input[value='{opponent}']").check()
     page.select_option("#play-seat", seat)
+    expect(page.locator("#begin")).to_be_enabled()
+    page.locator(f"input[value='{opponent}']").check()
     page.click("#begin")
     page.get_by_role("button", name="Start", exact=True).wait_for()
 
@@ -100,14 +101,16 @@ def test_build_a_shipyard_train_a_ship_capture_a_point_and_sink_an_enemy(page, s
     expect(page.locator("#panel")).to_contain_text("Nothing is selected")
     page.keyboard.press(" ")
     seen.wait_until(lambda: seen.frame["is_paused"])
+    page.get_by_role("link", name="Draw and break").click()
+    page.get_by_role("link", name="Play").click()
     before = sea.picture()
     page.get_by_label("Show what sleeper.json thinks").check()
+    seen.wait_until(lambda: sea.picture() != before)
     page.keyboard.press("1")
     victim = seen.pieces("scout", 1)[0]
     sea.click(victim[X : Y + 1], "right")
     page.keyboard.press(" ")
     seen.wait_until(lambda: victim[ID] not in [piece[ID] for piece in seen.frame["pieces"]])
-    assert sea.picture() != before
 
     page.click("#resign")
     page.locator("dialog").get_by_role("button", name="Resign").click()

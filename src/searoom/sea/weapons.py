@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from searoom._kernel import Records, kernel
 from searoom.sea.chart import Chart, is_clear
 from searoom.sea.hulls import Hull
+from searoom.spatial._bits import unsigned
 
 NOBODY = -1
 # Ticks for which one list of contacts stays complete.
@@ -41,11 +42,12 @@ def list_contacts(ships: Records[Ship], split: int, contacts: NDArray[np.uint16]
         ship = ships[one]
         if ship.afloat:
             for other in range(split, len(ships)):
-                enemy = ships[other]
+                enemy = ships[unsigned(other)]
                 closing = CONTACT_TICKS * (ship.top_speed + enemy.top_speed)
                 near = max(ship.reach, enemy.reach) + closing
-                contacts[used], contacts[used + 1] = one, other
-                used += 2 * int(enemy.afloat & (gap_between(ship, enemy) <= near * near))
+                if gap_between(ship, enemy) <= near * near and enemy.afloat:
+                    contacts[unsigned(used)], contacts[unsigned(used + 1)] = one, other
+                    used += 2
     return used
 
 
@@ -65,7 +67,7 @@ def aim_at_closest(
         ship.target_gap = ship.reach * ship.reach
     # Backward, so that `<=` both includes the edge of the range and leaves the first of equals.
     for entry in range(used - 2, -1, -2):
-        one, other = contacts[entry], contacts[entry + 1]
+        one, other = contacts[unsigned(entry)], contacts[unsigned(entry + 1)]
         ship, enemy = ships[one], ships[other]
         gap = gap_between(ship, enemy)
         wanted = gap <= ship.target_gap or gap <= enemy.target_gap
@@ -87,7 +89,7 @@ def apply_damage(ships: Records[Ship]) -> bool:
     any_lost = False
     for ship in ships:
         if ship.target != NOBODY:
-            victim = ships[ship.target]
+            victim = ships[unsigned(ship.target)]
             victim.health -= ship.damage
             any_lost |= victim.health < LEAST_HEALTH
     return any_lost

@@ -1,12 +1,15 @@
 """Single machine instructions that Numba has no name for. Each also runs with the JIT off."""
 
+import inspect
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
-from llvmlite.ir import FunctionType
-from numba import types
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
-from numba.extending import intrinsic, overload
+from llvmlite import ir
+from numba import float64, int64, uint64
+from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
 
 
 def lowest_bit(word: int) -> int:
@@ -43,38 +46,31 @@ def unsigned(index: int) -> int:
     return int(index)
 
 
-def _reinterpret(_typing: Any, _value: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(arguments[0], context.get_value_type(types.int64))
+def compile_as(function: Any, signature: Any, emit: Callable[..., Any]) -> None:
+    """Let kernels call `function`, by the instructions that `emit` writes."""
 
-    return types.int64(types.float64), emit
+    def typer(*_: Any) -> Any:
+        return signature
 
-
-def _llvm_pair(name: str) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        double = arguments[0].type
-        function = builder.module.declare_intrinsic(
-            name, [double], FunctionType(double, [double] * 2)
-        )
-        return builder.call(function, arguments)
-
-    signature = types.float64(types.float64, types.float64)
-    return intrinsic(lambda _typing, one, other: (signature, emit))
+    typer.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+    type_callable(function)(lambda _context: typer)
+    lower_builtin(function, *signature.args)(lambda how, code, _, given: emit(how, code, *given))
 
 
-_as_integer = intrinsic(_reinterpret)
-_maximum, _minimum = _llvm_pair("llvm.maxnum"), _llvm_pair("llvm.minnum")
+def call_llvm(name: str, result: Any, _context: Any, code: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return code.call(cgutils.get_or_insert_function(code.module, kind, name), arguments)
 
 
-def _compile_as(function: Any, body: Any) -> None:
-    options = {"_nrt": False, "forceinline": True}
-    overload(function, jit_options=options, strict=False)(lambda *_: body)
-
-
-_compile_as(lowest_bit, lambda word: trailing_zeros(word))
-_compile_as(highest_bit, lambda word: 63 - leading_zeros(word))
-_compile_as(single_bit, lambda place: 1 << place)
-_compile_as(float_bits, lambda value: _as_integer(value))
-_compile_as(higher, lambda one, other: _maximum(one, other))
-_compile_as(lower, lambda one, other: _minimum(one, other))
-_compile_as(unsigned, lambda index: np.uint64(index))
+_WORD, _NEVER_ZERO = ir.IntType(64), ir.IntType(1)(1)
+compile_as(lowest_bit, int64(int64), lambda _, code, word: code.cttz(word, _NEVER_ZERO))
+compile_as(
+    highest_bit,
+    int64(int64),
+    lambda _, code, word: code.sub(_WORD(63), code.ctlz(word, _NEVER_ZERO)),
+)
+compile_as(single_bit, int64(int64), lambda _, code, place: code.shl(_WORD(1), place))
+compile_as(float_bits, int64(float64), lambda _, code, value: code.bitcast(value, _WORD))
+compile_as(unsigned, uint64(int64), lambda _, __, index: index)
+for _function, _name in (higher, "llvm.maxnum.f64"), (lower, "llvm.minnum.f64"):
+    compile_as(_function, float64(float64, float64), partial(call_llvm, _name, ir.DoubleType()))

@@ -23,15 +23,15 @@ class Queue(NamedTuple):
     """Buckets as linked stacks. The caller holds the current key and hands out the entries."""
 
     filled: NDArray[np.int64]  # one bit a bucket
-    heads: NDArray[np.int32]  # a filled bucket's top entry
+    heads: NDArray[np.int32]  # a bucket's top entry, or END
     entries: NDArray[np.int32]  # pairs of (item, the entry below)
 
 
 def new_queue(capacity: int) -> Queue:
     """Return a queue with room for `capacity` pushes between clearings."""
     return Queue(
-        np.empty(BUCKETS // 64, np.int64),
-        np.empty(BUCKETS, np.int32),
+        np.zeros(BUCKETS // 64, np.int64),
+        np.full(BUCKETS, END, np.int32),
         np.empty(2 * capacity, np.int32),
     )
 
@@ -39,7 +39,9 @@ def new_queue(capacity: int) -> Queue:
 @kernel
 def clear(queue: Queue) -> None:
     for word in range(len(queue.filled)):
-        queue.filled[word] = 0
+        while queue.filled[word]:
+            queue.heads[unsigned(word * 64 + lowest_bit(queue.filled[word]))] = END
+            queue.filled[word] ^= single_bit(lowest_bit(queue.filled[word]))
 
 
 @kernel
@@ -50,12 +52,10 @@ def push(queue: Queue, entry: int, item: int, key: int, current: int) -> None:
     if key ^ current >= LEVEL_SIZE:
         level = highest_bit(key ^ current) // LEVEL_BITS
         bucket = level * LEVEL_SIZE + ((key >> (level * LEVEL_BITS)) & (LEVEL_SIZE - 1))
-    word, bit = unsigned(bucket >> 6), single_bit(bucket & 63)
-    top = queue.heads[unsigned(bucket)]
     queue.entries[unsigned(2 * entry)] = item
-    queue.entries[unsigned(2 * entry + 1)] = top if queue.filled[word] & bit else END
+    queue.entries[unsigned(2 * entry + 1)] = queue.heads[unsigned(bucket)]
     queue.heads[unsigned(bucket)] = entry
-    queue.filled[word] |= bit
+    queue.filled[unsigned(bucket >> 6)] |= single_bit(bucket & 63)
 
 
 @kernel
@@ -81,7 +81,7 @@ def pop(queue: Queue, bucket: int) -> tuple[int, int]:
 
 @kernel
 def is_filled(queue: Queue, bucket: int) -> bool:
-    return bool(queue.filled[bucket >> 6] & single_bit(bucket & 63) != 0)
+    return bool(queue.heads[unsigned(bucket)] != END)
 
 
 @kernel

@@ -9,36 +9,83 @@ from searoom._kernel import kernel, large_kernel
 from searoom._numbers import HUGE
 from searoom.spatial._bits import lower
 from searoom.spatial._search import SQRT2, Search, find_route, walk_straight
+from searoom.spatial._waves import Numbers, find_route_in_waves
 
 Floats = NDArray[np.float64]
 Cells = NDArray[np.int64]
 
 BAD_COST = -1
+EVEN = 1.001
 
 
 @large_kernel
-def least_cost(cost: Floats) -> float:
-    """Return the least cost, at most HUGE; or BAD_COST if any is out of range."""
-    least, valid = HUGE, 0
-    for node in range(len(cost)):
-        least = lower(least, cost[node])
-        valid += (cost[node] <= HUGE) | (cost[node] == math.inf)
-    return least if valid == len(cost) and least >= 1 / HUGE else BAD_COST
+def least_cost(search: Search) -> float:
+    """Return the least cost, at most HUGE; or BAD_COST if any is out of range.
+
+    Each column's and each row's own least is left in `ways`.
+    """
+    stride, least, valid = search.stride, HUGE, 0
+    columns = search.ways[:stride]
+    for column in range(stride):
+        columns[column] = math.inf
+    for row in range(len(search.ways) - stride):
+        line, low = search.cost[row * stride : (row + 1) * stride], math.inf
+        for column in range(len(line)):
+            low, columns[column] = lower(low, line[column]), lower(columns[column], line[column])
+            valid += (line[column] <= HUGE) | (line[column] == math.inf)
+        search.ways[stride + row], least = low, lower(least, low)
+    return least if valid == len(search.cost) and least >= 1 / HUGE else BAD_COST
+
+
+@large_kernel
+def sum_toward(lows: Floats, goal: int) -> None:
+    """Turn each line's least cost into the sum of those that lie after it on the way to `goal`."""
+    at_goal, lows[goal] = lows[goal], 0.0
+    for step in (-1, 1):
+        total = at_goal
+        for line in range(goal + step, len(lows) if step > 0 else -1, step):
+            lows[line], total = total, total + lows[line]
 
 
 @large_kernel
 def path_between(
-    search: Search, start: int, goal: int, route: NDArray[np.int32], cells: Cells
+    search: Search, start: int, goal: int, offers: Numbers, route: NDArray[np.int32], cells: Cells
 ) -> tuple[int, float]:
     """Write a cheapest path into `cells`. Return their count (0 for no way) and its cost."""
-    cheapest = least_cost(search.cost)
+    cheapest = least_cost(search)
     if cheapest == BAD_COST:
         return 0, BAD_COST
     if search.cost[start] == math.inf or search.cost[goal] == math.inf:
         return 0, math.inf
     count = walk_straight(search.cost, search.stride, (start, goal), cheapest, math.inf, route)
-    count = count if count else find_route(search, start, goal, cheapest, route)
+    count = count if count else find_informed(search, (start, goal), cheapest, offers, route)
     return count, read_route(search.cost, search.stride, route, cells[:count])
+
+
+@kernel
+def find_informed(
+    search: Search,
+    ends: tuple[int, int],
+    cheapest: float,
+    offers: Numbers,
+    route: NDArray[np.int32],
+) -> int:
+    """A path enters every row and column between its ends, each at no less than its least cost.
+
+    Where costs vary, that is a far better estimate than the least cost of all.
+    """
+    (start, goal), stride = ends, search.stride
+    columns, rows = search.ways[:stride], search.ways[stride:]
+    sum_toward(columns, goal % stride)
+    sum_toward(rows, goal // stride)
+    lines = abs(start % stride - goal % stride) + abs(start // stride - goal // stride)
+    usual = (columns[start % stride] + rows[start // stride]) / max(lines, 1)
+    if usual == math.inf:
+        return 0
+    # Over even ground many paths tie, and it is quicker to follow one than to send a wave.
+    if usual < EVEN * cheapest:
+        return find_route(search, start, goal, cheapest, route)
+    return find_route_in_waves(search, ends, (cheapest, usual), offers, route)
 
 
 @kernel

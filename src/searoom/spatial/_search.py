@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._kernel import kernel, large_kernel
-from searoom.spatial._bits import float_bits, lowest_bit, unsigned
+from searoom.spatial._bits import float_bits, higher, lower, lowest_bit, unsigned
 from searoom.spatial._queue import (
     END,
     LEVEL_SIZE,
@@ -47,6 +47,7 @@ class Search(NamedTuple):
     spent: NDArray[np.float64]  # the cheapest known way to each node
     marks: NDArray[np.uint8]
     steps: NDArray[np.int64]  # for each of the eight: its change of node, row and column
+    ways: NDArray[np.float64]  # the least that it takes to the goal's from each column, then row
     queue: Queue
     stride: int
 
@@ -54,9 +55,7 @@ class Search(NamedTuple):
 class Aim(NamedTuple):
     """What turns a node's cost so far into its priority."""
 
-    row: int
-    column: int
-    pace: float  # what the estimate charges for a cell of distance
+    pace: float  # what the estimate charges for a unit of `ways`
     slack: float
     scale: float
     backward: bool  # searching from the goals, so a step costs the cell that it leaves
@@ -70,6 +69,7 @@ def new_search(height: int, width: int) -> Search:
         np.empty(nodes),
         np.empty(nodes, np.uint8),
         np.empty(8 * 3, np.int64),
+        np.empty(width + height + 4),
         new_queue(2 * nodes),
         width + 2,
     )
@@ -84,31 +84,43 @@ def find_route(
     Both ends are open, and `cheapest` is at most the least cost in the grid. Try `walk_straight`
     first: it is far quicker where it succeeds.
     """
+    stride = search.stride
+    for column in range(stride):
+        search.ways[column] = abs(column - goal % stride)
+    for row in range(len(search.ways) - stride):
+        search.ways[stride + row] = abs(row - goal // stride)
+    aim = Aim(cheapest, SLACK * cheapest, BUCKETS_PER_STEP / cheapest, False)
+    flood(search, goal, aim, set_out(search, start, goal, aim), 1)
+    return trace_back(search, start, goal, route) if search.spent[goal] < math.inf else 0
+
+
+@kernel
+def set_out(search: Search, start: int, goal: int, aim: Aim) -> int:
+    """Queue the start alone, and return its key."""
     orient(search, start, goal)
     for node in range(len(search.spent)):
         search.spent[node] = math.inf
     search.spent[start] = 0.0
     search.marks[start] = WAITING
-    row, column = goal // search.stride, goal % search.stride
-    aim = Aim(row, column, cheapest, SLACK * cheapest, BUCKETS_PER_STEP / cheapest, False)
     clear(search.queue)
-    current = key_of(search, start, aim)
-    push(search.queue, 0, start, current, current)
-    flood(search, goal, aim, current, 1)
-    return trace_back(search, start, goal, route) if search.spent[goal] < math.inf else 0
+    key = key_of(search, start, aim)
+    push(search.queue, 0, start, key, key)
+    return key
 
 
 @large_kernel
 def fill_field(search: Search, goals: NDArray[np.int64], cheapest: float) -> None:
     """Set `spent` to each node's cost to the nearest open goal, and mark the step from there."""
     orient(search, 0, 1)
+    for line in range(len(search.ways)):
+        search.ways[line] = 0.0
     for node in range(len(search.spent)):
         search.spent[node] = math.inf
     for goal in goals:
         if search.cost[goal] < math.inf:
             search.spent[goal], search.marks[goal] = 0.0, WAITING
     # With no estimate, buckets as wide as the cheapest step never expand a node twice.
-    aim, current = Aim(0, 0, 0.0, SLACK * cheapest, 1.0 / cheapest, True), float_bits(WHOLE)
+    aim, current = Aim(0.0, SLACK * cheapest, 1.0 / cheapest, True), float_bits(WHOLE)
     # Node 0 is on the border, so the flood never reaches it and runs to its end.
     flood(search, 0, aim, current, requeue(search, aim, current))
 
@@ -173,39 +185,62 @@ def walk_straight(
 
 
 @kernel
-def estimate(spent: float, row: int, column: int, aim: Aim) -> float:
-    """Add the octile distance to the goal, at the least cost a cell can have."""
-    down, right = abs(row - aim.row), abs(column - aim.column)
-    return spent + aim.pace * (max(down, right) + (SQRT2 - 1.0) * min(down, right))
+def estimate(search: Search, spent: float, row: int, column: int, aim: Aim) -> float:
+    """Add the octile distance to the goal: a diagonal step crosses a row and a column for √2."""
+    down, right = search.ways[unsigned(search.stride + row)], search.ways[unsigned(column)]
+    return spent + aim.pace * (higher(down, right) + (SQRT2 - 1.0) * lower(down, right))
 
 
 @kernel
 def key_of(search: Search, node: int, aim: Aim) -> int:
-    total = estimate(search.spent[node], node // search.stride, node % search.stride, aim)
+    row = int(np.uint32(node) // np.uint32(search.stride))
+    total = estimate(search, search.spent[unsigned(node)], row, node - row * search.stride, aim)
     return float_bits(total * aim.scale + WHOLE)
 
 
 @kernel
 def flood(search: Search, goal: int, aim: Aim, current: int, used: int) -> None:
     """Expand waiting nodes, best first, until none can lead to a cheaper way to the goal."""
-    queue = search.queue
     while True:
-        bucket = first_bucket(queue, current)
+        bucket, current = next_bucket(search, goal, aim, current)
         if bucket == END:
             return
-        current = least_key(bucket, current)
-        best = search.spent[unsigned(goal)]
-        if best < math.inf and current > float_bits(best * aim.scale + WHOLE):
-            return
-        if bucket >= LEVEL_SIZE:
-            spread(search, bucket, aim, current)
-        elif 2 * (used + 8) > len(queue.entries):
+        if room_in(search, used) < 8:
             used = requeue(search, aim, current)
         else:
-            _, node = pop(queue, bucket)
-            if search.marks[unsigned(node)] & WAITING:
-                search.marks[unsigned(node)] ^= WAITING
-                used = expand(search, node, best, aim, current, used)
+            used = drain(search, bucket, goal, aim, current, used)
+
+
+@kernel
+def next_bucket(search: Search, goal: int, aim: Aim, current: int) -> tuple[int, int]:
+    """Return the best bucket and its key; or END, if none can lead to a cheaper way."""
+    while True:
+        bucket = first_bucket(search.queue, current)
+        if bucket == END:
+            return bucket, current
+        current, best = least_key(bucket, current), search.spent[unsigned(goal)]
+        if best < math.inf and current > float_bits(best * aim.scale + WHOLE):
+            return END, current
+        if bucket < LEVEL_SIZE:
+            return bucket, current
+        spread(search, bucket, aim, current)
+
+
+@kernel
+def room_in(search: Search, used: int) -> int:
+    return len(search.queue.entries) // 2 - used
+
+
+@kernel
+def drain(search: Search, bucket: int, goal: int, aim: Aim, current: int, used: int) -> int:
+    """Expand a bucket's nodes while the queue has room. Return the entries used."""
+    while True:
+        _, node = pop(search.queue, bucket)
+        if search.marks[unsigned(node)] & WAITING:
+            search.marks[unsigned(node)] ^= WAITING
+            used = expand(search, node, search.spent[unsigned(goal)], aim, current, used)
+        if not is_filled(search.queue, bucket) or room_in(search, used) < 8:
+            return used
 
 
 @kernel
@@ -215,7 +250,7 @@ def expand(search: Search, node: int, best: float, aim: Aim, current: int, used:
     column = node - row * search.stride
     spent = search.spent[unsigned(node)]
     padded = spent + aim.slack
-    if best < math.inf and estimate(padded, row, column, aim) >= best:
+    if best < math.inf and estimate(search, padded, row, column, aim) >= best:
         return used
     better = cheaper_steps(search, node, padded, aim.backward)
     while better:
@@ -227,7 +262,8 @@ def expand(search: Search, node: int, best: float, aim: Aim, current: int, used:
         search.spent[unsigned(neighbour)] = total
         search.marks[unsigned(neighbour)] = WAITING | step
         down, right = search.steps[unsigned(8 + step)], search.steps[unsigned(16 + step)]
-        key = float_bits(estimate(total, row + down, column + right, aim) * aim.scale + WHOLE)
+        whole = estimate(search, total, row + down, column + right, aim)
+        key = float_bits(whole * aim.scale + WHOLE)
         push(search.queue, used, neighbour, key, current)
         used += 1
     return used

@@ -16,7 +16,7 @@ def node_at(x: float, y: float, stride: int) -> int:
 
 @kernel
 def centre_of(node: int, stride: int) -> tuple[float, float]:
-    row = node // stride
+    row = int(np.uint32(node) // np.uint32(stride))  # a signed division is slower
     return float(node - row * stride - 1), float(row - 1)
 
 

@@ -11,12 +11,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from searoom._kernel import pinned
 from searoom._numbers import HUGE
 from searoom.errors import InputError
 from searoom.spatial import _checks, _routes
 from searoom.spatial._checks import Cell, Map
 from searoom.spatial._scratch import reusable
 from searoom.spatial._search import Search, fill_field, new_search
+from searoom.spatial._waves import OFFERS
+
+_path_between = pinned(_routes.path_between)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +31,14 @@ class Path:
 
 def find_path(cost: ArrayLike, start: Cell, goal: Cell) -> Path | None:
     """Return a cheapest path; None if there is none, or an end is blocked (see `nearest_open`)."""
-    search, inside, route, cells = _load(cost)
+    search, inside, offers, route, cells = _load(cost)
     row, column = _checks.one_cell("start", start, inside.shape)
     to_row, to_column = _checks.one_cell("goal", goal, inside.shape)
     first, last = (
         (row + 1) * search.stride + column + 1,
         (to_row + 1) * search.stride + to_column + 1,
     )
-    count, total = _routes.path_between(search, first, last, route, cells)
+    count, total = _path_between(search, first, last, offers, route, cells)
     if total == _routes.BAD_COST:
         _refuse_costs(inside)
     return Path(cells[:count].copy(), total) if count else None
@@ -95,6 +99,7 @@ def waypoints(cost: ArrayLike, path: Path | ArrayLike) -> NDArray[np.int64]:
 class _Memory(NamedTuple):
     search: Search
     inside: Map  # the search's costs, without their border
+    offers: NDArray[np.int64]
     route: NDArray[np.int32]
     cells: NDArray[np.int64]
 
@@ -105,7 +110,7 @@ def _memory(rows: int, columns: int) -> _Memory:
     search.cost.fill(math.inf)
     inside = search.cost.reshape(-1, search.stride)[1:-1, 1:-1]
     route, cells = np.empty(rows * columns, np.int32), np.empty((rows * columns, 2), np.int64)
-    return _Memory(search, inside, route, cells)
+    return _Memory(search, inside, np.empty(OFFERS, np.int64), route, cells)
 
 
 def _load(cost: ArrayLike) -> _Memory:
@@ -118,7 +123,7 @@ def _load(cost: ArrayLike) -> _Memory:
 
 
 def _checked_least(search: Search, inside: Map) -> float:
-    cheapest = _routes.least_cost(search.cost)
+    cheapest = _routes.least_cost(search)
     if cheapest == _routes.BAD_COST:
         _refuse_costs(inside)
     return cheapest

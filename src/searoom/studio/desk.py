@@ -1,5 +1,6 @@
 """Everything that the page may ask for, by name."""
 
+import contextlib
 import functools
 import hashlib
 import json
@@ -7,11 +8,11 @@ import os
 import re
 import secrets
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import pydantic
 
-from searoom.games.registry import game_class
+from searoom.errors import SearoomError
 from searoom.studio import archive, drafts, journal, watching
 from searoom.studio.drafts import Draft
 from searoom.studio.searches import Searches
@@ -69,14 +70,17 @@ class Desk:
     def save_player(self, name: str, player: dict[str, Any], overwrite: bool = False) -> str:
         return self.workspace.save(name, ".json", json.dumps(player, indent=2) + "\n", overwrite)
 
-    def opponents(self) -> dict[str, dict[str, str]]:
-        """Return, for each game, names with a line about each."""
-        runs = [run for run in archive.list_runs(self.workspace) if run["players"] == 2]
-        return {
-            kind: {
-                **game_class(kind).players,
-                **{run["run"]: "This run's champion." for run in runs if run["game"] == kind},
-                **dict.fromkeys(self.workspace.files(".json", sign), "A player's file."),
-            }
-            for kind, sign in _PLAYER_FILES.items()
-        }
+    def opponents(self, scenario: Draft, seat: Literal[0, 1]) -> dict[str, str]:
+        """Return those who can play against this seat, with a line about each."""
+        workspace, game = self.workspace, self.workspace.game(scenario)
+        runs = [run["run"] for run in archive.list_runs(workspace) if run["game"] == game.kind]
+        files = workspace.files(".json", _PLAYER_FILES[game.kind])
+        found = dict.fromkeys(runs, "This run's champion.") | dict.fromkeys(
+            files, "A player's file."
+        )
+        able = dict(game.players)
+        for name, about in found.items():
+            with contextlib.suppress(SearoomError):
+                workspace.player(game, name).seated(game, 1 - seat)
+                able[name] = about
+        return able

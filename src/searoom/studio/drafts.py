@@ -12,6 +12,7 @@ from searoom._files import plain_keys, plain_name, read_toml
 from searoom.errors import InputError
 from searoom.games.flag import scenario as flag
 from searoom.games.lagoon import scenario as lagoon
+from searoom.games.lagoon.catalogue import BUILT_IN
 from searoom.games.registry import builtin_scenarios
 from searoom.sea.chart import new_chart
 from searoom.sea.layout import Point, read_water, water_under
@@ -48,14 +49,12 @@ def open_draft(workspace: Workspace, name: str) -> Draft:
 def draft_of(table: Mapping[str, Any], source: Path) -> Draft:
     """A file opens even with a boat on land, so that it can be mended here."""
     scenario = _schema(table, source).checked(table, source)
-    draft: Draft = scenario.model_dump(mode="json")
     if isinstance(scenario, lagoon.Scenario):
-        needed = {"catalogue", "changes"} if scenario.catalogue else set()
-        if scenario.generate or scenario.mirror:
-            needed |= {"size", "land", "bases", "points", "mirror", "generate"}
-        if needed:
-            whole = lagoon.read_scenario(table, source).scenario
-            draft |= whole.model_dump(mode="json", include=needed)
+        scenario = lagoon.laid_out(scenario, source.parent)[0]
+        if scenario.catalogue:
+            whole = lagoon.read_catalogue(scenario, source.parent)[0].model_dump()
+            scenario = scenario.model_copy(update={"catalogue": whole, "changes": {}})
+    draft: Draft = scenario.model_dump(mode="json")
     size = draft["size"] and tuple(draft["size"])
     is_water = read_water(draft["land"], size, source.parent, flag.MAX_SIDE)
     name = scenario.name.strip() or source.stem
@@ -90,15 +89,16 @@ def _without_nulls(value: Any) -> Any:
 
 def review(workspace: Workspace, draft: Draft) -> dict[str, Any]:
     """Return every problem that has a place; or else whatever the command line would say."""
-    problems, document = [], None
     try:
         workspace.confine(draft, workspace.root)
         scenario = _schema(draft, "scenario").checked(plain_keys(draft), "")
         problems = list(_misplaced(scenario, workspace.root))
-        document = None if problems else workspace.game(draft).document()
+        if not problems:
+            workspace.game(draft)
     except ValueError as error:
         problems = [Problem(line.removeprefix(": ")) for line in str(error).splitlines()]
-    catalogue = document and document.get("catalogue")
+    # Without the changes, which may be at fault and must then be mended against it.
+    catalogue = draft.get("catalogue") or read_toml(BUILT_IN)
     return {"problems": [problem._asdict() for problem in problems], "catalogue": catalogue}
 
 

@@ -14,7 +14,7 @@ from searoom.experiments.exploring import explore
 from searoom.experiments.progress import Progress
 from searoom.experiments.resuming import resume
 from searoom.studio.drafts import Draft, as_toml
-from searoom.studio.workspace import Workspace
+from searoom.studio.workspace import RUNS, Workspace
 
 SCENARIO = "scenario.toml"
 
@@ -46,7 +46,7 @@ class Searches:
             raise InputError(f"{against!r:.60} is not a built-in player.")
         with self._lock:
             self._check_idle()
-            folder = self._workspace.new_folder("runs", game.name)
+            folder = self._workspace.new_folder(RUNS, game.name)
             write_text(folder / SCENARIO, as_toml(draft))
             search = functools.partial(explore, against=against) if how == "explore" else evolve
             return self._begin(folder, functools.partial(search, folder / SCENARIO, out=folder))

@@ -2,9 +2,11 @@
 
 import contextlib
 import mimetypes
+import signal
 import socket
+import threading
 import webbrowser
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import Path
 
 import uvicorn
@@ -52,7 +54,19 @@ def serve(
         announce(f"The studio is at {address}  Ctrl-C stops it.")
         if browser:
             webbrowser.open(address)
-        uvicorn.Server(limits).run([listener])
+        server = uvicorn.Server(limits)
+        with _stopping_on_hangup(server):
+            server.run([listener])
+
+
+@contextlib.contextmanager
+def _stopping_on_hangup(server: uvicorn.Server) -> Iterator[None]:
+    """Closing the terminal must save the game, as Ctrl-C does. Windows has no such signal."""
+    with contextlib.ExitStack() as stack:
+        if hasattr(signal, "SIGHUP") and threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
+            stack.callback(signal.signal, signal.SIGHUP, before)
+        yield
 
 
 def _listen(port: int | None) -> socket.socket:

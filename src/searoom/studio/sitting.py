@@ -4,12 +4,13 @@ from typing import Any, Protocol
 
 from searoom.arena.match import Match, Player
 from searoom.arena.replay import Replay
-from searoom.arena.rts_replay import RtsReplay
+from searoom.arena.rts_replay import Decision, RtsReplay
 from searoom.errors import InputError
 from searoom.experiments.players import Contender
 from searoom.games.contract import Game
 from searoom.games.flag.game import FlagGame
 from searoom.games.lagoon.game import LagoonGame
+from searoom.imai.player import Imai
 from searoom.studio.duel_seat import DuelSeat
 from searoom.studio.lagoon_seat import LagoonSeat
 
@@ -44,6 +45,7 @@ class Sitting:
         self.chair = _seat(game, seat, seed)
         self.player = opponent.seated(game, 1 - seat).make()
         self.tick = 0
+        self.decision: Decision | None = None  # the opponent's last, if it is an IMAI
         self.orders: list[tuple[int, dict[str, Any]]] = []
 
     @property
@@ -63,6 +65,8 @@ class Sitting:
             orders = self.player.act(match.observe(1 - self.seat))
             if orders is not None:
                 match.give(1 - self.seat, orders)
+            if isinstance(self.player, Imai) and self.player.has_just_decided:
+                self.decision = self.player.explain()
         match.advance(1)
         self.tick += 1
         self.chair.watch([self.player, _Person()][:: 1 if self.seat else -1])

@@ -58,6 +58,7 @@ class Table:
         if before not in (None, page):
             await before({"event": "moved"})
         return sitting.chair.stage() | {
+            "seed": sitting.seed,
             "game": sitting.game.kind,
             "title": sitting.game.name,
             "sides": sitting.game.sides,
@@ -121,18 +122,19 @@ class Table:
             # After a stall the game goes on from where it was, and does not race to catch up.
             due = max(due + ticks / (TICKS_PER_SECOND * self._speed), time.monotonic())
             await asyncio.sleep(due - time.monotonic())
+            decision = sitting.decision
             for _ in range(ticks):
                 if not sitting.over:
                     sitting.step()
-                    if sitting.tick % sitting.chair.match.decision_ticks == 1:
-                        await self._tell_mind(page)
+            if sitting.decision is not decision:
+                await self._tell_mind(page)
             await page({"event": "frame", "frame": self._frame()})
         await self._finish(page, has_resigned=False)
 
     async def _tell_mind(self, page: Send) -> None:
-        player = self._attended(page).player
-        if self._shows_mind and isinstance(player, Imai) and player.has_just_decided:
-            await page({"event": "mind", "decision": player.explain()})
+        decision = self._attended(page).decision
+        if self._shows_mind and decision:
+            await page({"event": "mind", "decision": decision})
 
     async def _finish(self, page: Send, *, has_resigned: bool) -> None:
         async with self._changing:

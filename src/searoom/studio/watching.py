@@ -1,6 +1,7 @@
 """Play the players that the page holds, on the scenario that it holds."""
 
-import json
+import itertools
+import math
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,7 +12,10 @@ from searoom.arena.replay import Replay
 from searoom.errors import InputError
 from searoom.experiments.series import Series, Tally, replay_of
 from searoom.games.contract import Game
+from searoom.games.flag.game import FlagGame
+from searoom.games.flag.tactic import TacticFile
 from searoom.imai.genome import ALL_GENES, GENES
+from searoom.sea.layout import Point
 from searoom.studio.drafts import Draft
 from searoom.studio.workspace import PlayerName, Workspace
 
@@ -45,27 +49,35 @@ def watch(
 
 
 def retry(
-    workspace: Workspace, scenario: Draft, casts: Annotated[list[Cast], Field(max_length=16)]
+    workspace: Workspace,
+    scenario: Draft,
+    casts: Annotated[list[Cast], Field(max_length=16)],
+    posts: Annotated[list[Point], Field(max_length=1000)],
 ) -> list[dict[str, Any]]:
-    """Say how each tactic does on the scenario as it is now."""
+    """Say how each tactic does on the scenario as it is now. It was found against `posts`."""
     game, results = workspace.game(scenario), list[dict[str, Any]]()
-    for cast in casts:
+    if not isinstance(game, FlagGame):
+        raise InputError("Only the flag game has tactics to try again.")
+    places = _earlier_places(posts, game.scenario.defenders.at)
+    for found in casts:
         try:
+            cast = [_refitted(player, places) for player in found]
             tally = _tally(workspace, game, cast)
         except InputError:
-            results.append({"name": "Made for other fleets", "rate": None, "tracks": []})
+            results.append({"name": "Not tried: made for other fleets", "rate": None, "tracks": []})
             continue
         replay = replay_of(tally.series, tally.typical_game)
         assert isinstance(replay, Replay)
         boats = [n for n, one in enumerate(replay.entities) if one.mind and one.side == 0]
         tracks = [thinned(track_of(replay, boat)).tolist() for boat in boats]
-        results.append({"name": tactic_name(replay), "rate": tally.win_rate.rate, "tracks": tracks})
+        name, rate = tactic_name(replay), tally.win_rate.rate
+        results.append({"name": name, "rate": rate, "tracks": tracks, "cast": cast})
     return results
 
 
 def _tally(workspace: Workspace, game: Game, cast: list[PlayerName]) -> Tally:
     names = [*cast, game.hand_coded[-1]][: game.seats]
-    players = [workspace.player(game, _unaware_of_newcomers(name, game)) for name in names]
+    players = [workspace.player(game, name) for name in names]
     games = min(int(MILLISECONDS / game.game_milliseconds), MAX_GAMES)
     tally = Tally(Series.of([game], players, [0], (games, 0, game.default_jitter)))
     if games:
@@ -73,13 +85,22 @@ def _tally(workspace: Workspace, game: Game, cast: list[PlayerName]) -> Tally:
     return tally
 
 
-def _unaware_of_newcomers(player: PlayerName, game: Game) -> PlayerName:
-    """Defenders that were added since a tactic was found get a weight of 0."""
-    if not isinstance(player, dict) or player.get("side") != "attackers" or game.kind != "flag":
+def _refitted(player: PlayerName, places: list[int | None]) -> PlayerName:
+    """Give each defender the weight that it had, and a new one 0."""
+    if not isinstance(player, dict) or player.get("side") != "attackers":
         return player
-    padded: dict[str, Any] = json.loads(json.dumps(player))
-    count, boats = len(game.document()["defenders"]["at"]), padded.get("boats")
-    for boat in boats if isinstance(boats, list) else ():
-        if isinstance(boat, dict) and isinstance(boat.get("defenders"), list):
-            boat["defenders"] += [0] * (count - len(boat["defenders"]))
-    return padded
+    tactic = TacticFile.checked(player, "the tactic").model_dump(mode="json")
+    for boat in tactic["boats"]:
+        weights = dict(enumerate(boat["defenders"]))
+        boat["defenders"] = [0 if place is None else weights.get(place, 0) for place in places]
+    return tactic
+
+
+def _earlier_places(before: list[Point], now: list[Point]) -> list[int | None]:
+    """Say which of the earlier defenders each one is. The nearest are paired first."""
+    places: dict[int, int] = {}
+    pairs = itertools.product(range(len(now)), range(len(before)))
+    for new, old in sorted(pairs, key=lambda pair: math.dist(now[pair[0]], before[pair[1]])):
+        if new not in places and old not in places.values():
+            places[new] = old
+    return [places.get(new) for new in range(len(now))]

@@ -18,6 +18,7 @@ from searoom.sea.layout import names_a_file
 # How far listings look, so that starting in a home folder does not hang the page.
 MAX_DEPTH, MAX_FOLDERS = 3, 2000
 HEAD_BYTES = 4096
+RUNS = "runs"
 
 # A built-in name, a file or a run in the workspace, or the contents of a player's file.
 PlayerName = str | dict[str, Any]
@@ -45,11 +46,17 @@ class Workspace:
 
     def folders(self) -> Iterator[tuple[Path, list[str]]]:
         """Yield each folder with its files' names. Runs are not entered, nor are links."""
-        for folder, inner, files in itertools.islice(os.walk(self.root), MAX_FOLDERS):
-            is_deepest = len(Path(folder).relative_to(self.root).parts) >= MAX_DEPTH
-            is_closed = is_deepest or (FILE_NAME in files and Path(folder) != self.root)
-            inner[:] = [] if is_closed else sorted(n for n in inner if not n.startswith("."))
-            yield Path(folder), [n for n in sorted(files) if not Path(folder, n).is_symlink()]
+        waiting = [self.root]
+        # The nearest come first, and of those our own, so that no big folder can hide them.
+        for folder in itertools.islice(waiting, MAX_FOLDERS):
+            _, inner, files = next(os.walk(folder), (folder, [], []))
+            is_deepest = len(folder.relative_to(self.root).parts) >= MAX_DEPTH
+            if not is_deepest and (FILE_NAME not in files or folder == self.root):
+                inner.sort(key=lambda name: (name != RUNS, name))
+                waiting += [
+                    folder / n for n in inner if n[0] != "." and not (folder / n).is_symlink()
+                ]
+            yield folder, [n for n in sorted(files) if not (folder / n).is_symlink()]
 
     def files(self, suffix: str, sign: re.Pattern[bytes]) -> list[str]:
         """Name the files of one sort: those whose beginning holds `sign`, outside runs."""
@@ -66,7 +73,7 @@ class Workspace:
 
     def save(self, name: str, suffix: str, text: str, overwrite: bool) -> str:
         stem = name.strip().removesuffix(suffix)
-        if not stem or not stem.isprintable() or Path(stem).name.startswith("."):
+        if not stem.isprintable() or Path(stem + suffix).name.startswith("."):
             raise InputError("Give the file a name, such as my-harbour.")
         path = self.path(stem + suffix)
         if os.path.lexists(path) and not overwrite:

@@ -12,6 +12,7 @@ from searoom._kernel import kernel, large_kernel
 from searoom.games.flag.state import AREA, BLOCK, NOWHERE, REACH_STEPS, SHORE, UNIT, Battle, Boat
 from searoom.sea.weapons import NOBODY
 from searoom.spatial._bits import lowest_bit, unsigned
+from searoom.spatial._lanes import least_in_block, places_in_block
 from searoom.spatial._sight import centre_of, node_at
 
 Map = NDArray[np.int32]
@@ -44,7 +45,7 @@ def draw_maps(battle: Battle) -> None:
         battle.boats[mover].stale = True
     for entity in range(len(battle.boats)):
         if battle.boats[entity].afloat:
-            stamp(battle, entity, 1)
+            stamp(battle, entity, NOWHERE, battle.boats[entity].node)
 
 
 @large_kernel
@@ -55,7 +56,7 @@ def lay_ground(battle: Battle, mover: int) -> None:
             values[node] = shore_part(battle, mover, node) + area_part(battle, mover, node)
             floor = min(floor, int(values[node]))
     battle.boats[mover].floor = floor
-    for block in range(battle.lows.shape[1]):
+    for block in range(len(values) // BLOCK):
         battle.lows[mover, block] = UNKNOWN
 
 
@@ -76,29 +77,32 @@ def area_part(battle: Battle, mover: int, node: int) -> int:
 
 
 @kernel
-def stamp(battle: Battle, entity: int, sign: int) -> None:
-    """Add a boat's influence at its node to every map, or with `sign` −1 take it away."""
-    source, chart = battle.boats[entity], battle.rules.chart
+def stamp(battle: Battle, entity: int, before: int, after: int) -> None:
+    """Move a boat's influence on every map from one node to another. Either may be NOWHERE."""
+    side, chart = battle.boats[unsigned(entity)].side, battle.rules.chart
     for mover in range(len(battle.maps)):
-        boat, weight = battle.boats[mover], sign * int(battle.weights[mover, entity])
+        boat, weight = battle.boats[mover], np.int64(battle.weights[mover, unsigned(entity)])
         if weight == 0 or not boat.afloat:
             continue
         values, lows = battle.maps[mover], battle.lows[mover]
-        if boat.side == source.side:
-            add_mark(values, lows, source.node, weight)
-            boat.stale |= source.node == boat.lowest or values[source.node] <= boat.lowest_value
-        else:
-            footprint = battle.rules.footprints[source.side]
-            add_footprint(
-                values, lows, (chart.height + 2, chart.stride), footprint, source.node, weight
-            )
-            boat.stale = True
+        for node, change in ((np.int64(before), -weight), (np.int64(after), weight)):
+            if node != NOWHERE and boat.side == side:
+                value = add_mark(values, lows, int(node), int(change))
+                boat.stale |= (node == boat.lowest) | (value <= boat.lowest_value)
+            elif node != NOWHERE:
+                shape, footprint = (chart.height + 2, chart.stride), battle.rules.footprints[side]
+                add_footprint(values, lows, shape, footprint, int(node), int(change))
+                boat.stale = True
 
 
 @kernel
-def add_mark(values: Map, lows: Map, node: int, weight: int) -> None:
-    values[unsigned(node)] += weight * UNIT
-    lows[unsigned(node // BLOCK)] = UNKNOWN
+def add_mark(values: Map, lows: Map, node: int, weight: int) -> int:
+    """Return the node's new value."""
+    block, before = unsigned(node // BLOCK), int(values[unsigned(node)])
+    values[unsigned(node)] = after = before + weight * UNIT
+    has_risen = (before == lows[block]) & (before < 0) & (weight > 0)
+    lows[block] = UNKNOWN if has_risen else min(lows[block], after)
+    return after
 
 
 @large_kernel
@@ -123,51 +127,45 @@ def find_lowest(boat: Boat, start: Boat, values: Map, lows: Map, stride: int) ->
 
     Of equally low cells it takes the nearest to its destination, so a tie never makes it waver.
     """
-    least, first, last = least_blocks(values, lows)
+    least = least_of_map(values, lows)
     boat.lowest, boat.lowest_value, boat.stale = NOWHERE, min(least, -1), False
     if least == 0:
         return
-    x, y = centre_of(boat.node if boat.destination == NOWHERE else boat.destination, stride)
-    best = np.inf
-    for block in range(first, last + 1):
-        places = places_of(values, block, least) if lows[unsigned(block)] == least else 0
-        while places:
-            node = block * BLOCK + lowest_bit(places)
-            places &= places - 1
-            rank = remoteness(node, x, y, start, stride)
-            if rank < best:
-                boat.lowest, best = node, rank
+    near = boat.node if boat.destination == NOWHERE else boat.destination
+    for group in range(len(lows) // BLOCK):
+        blocks = places_in_block(lows, group, least)
+        while blocks:
+            block = group * BLOCK + lowest_bit(blocks)
+            blocks &= blocks - 1
+            places = places_in_block(values, block, least)
+            while places:
+                node = block * BLOCK + lowest_bit(places)
+                places &= places - 1
+                if boat.lowest == NOWHERE or is_nearer(node, boat.lowest, near, start, stride):
+                    boat.lowest = node
 
 
 @kernel
-def least_blocks(values: Map, lows: Map) -> tuple[int, int, int]:
-    """Return the least value if it is negative, or else 0; and the first and last block with it."""
-    least, first, last = 0, 0, 0
-    for block in range(len(lows)):
-        if lows[block] < 0:
-            if lows[block] == UNKNOWN:
-                lows[block] = least_in_block(values, block)
-            first = block if lows[block] < least else first
-            last = block if lows[block] <= least else last
-            least = min(least, int(lows[block]))
-    return least, first, last
-
-
-@kernel
-def least_in_block(values: Map, block: int) -> np.int32:
-    least = np.int32(0)
-    for offset in range(BLOCK):
-        least = min(least, values[unsigned(block * BLOCK + offset)])
+def least_of_map(values: Map, lows: Map) -> int:
+    """Return the least value if it is negative, or else 0."""
+    least = 0
+    for group in range(len(lows) // BLOCK):
+        low = least_in_block(lows, group)
+        if low == UNKNOWN:
+            blocks = places_in_block(lows, group, UNKNOWN)
+            while blocks:
+                block = group * BLOCK + lowest_bit(blocks)
+                blocks &= blocks - 1
+                lows[unsigned(block)] = min(least_in_block(values, block), 0)
+            low = least_in_block(lows, group)
+        least = min(least, low)
     return least
 
 
-@kernel
-def places_of(values: Map, block: int, wanted: int) -> int:
-    """Return a bit for each node of a block that holds `wanted`."""
-    places = 0
-    for offset in range(BLOCK):
-        places |= int(values[unsigned(block * BLOCK + offset)] == wanted) << offset
-    return places
+@large_kernel
+def is_nearer(node: int, other: int, near: int, start: Boat, stride: int) -> bool:
+    x, y = centre_of(near, stride)
+    return remoteness(node, x, y, start, stride) < remoteness(other, x, y, start, stride)
 
 
 @kernel
@@ -177,7 +175,7 @@ def remoteness(node: int, x: float, y: float, start: Boat, stride: int) -> float
     across, down = node_x - x, node_y - y
     ahead = across * start.heading_x + down * start.heading_y
     starboard = down * start.heading_x - across * start.heading_y
-    return across * across + down * down - ahead * 2.0**-12 - starboard * 2.0**-24
+    return across * across + down * down - ahead / 4096 - starboard / (4096 * 4096)
 
 
 @kernel

@@ -11,6 +11,7 @@ from searoom.games.flag.state import NOWHERE, UNIT, Battle, Boat
 from searoom.sea.chart import Chart, is_clear
 from searoom.sea.hulls import brake, can_stop_within, steer
 from searoom.sea.weapons import NOBODY
+from searoom.spatial._bits import higher, unsigned
 from searoom.spatial._search import find_route, walk_straight
 from searoom.spatial._sight import centre_of
 
@@ -24,14 +25,15 @@ ARRIVAL_RADIUS = 0.25
 
 
 @kernel
-def reconsider(battle: Battle, mover: int) -> None:
+def needs_plan(battle: Battle, mover: int) -> bool:
     """Plan again if the objective has sunk or the lowest cell has moved more than 3 cells."""
     boat, stride = battle.boats[mover], battle.rules.chart.stride
+    if not (boat.stale or boat.must_plan) or not boat.afloat or boat.adrift:
+        return False
     if boat.stale:
         start = battle.rules.starts[mover]
         find_lowest(boat, start, battle.maps[mover], battle.lows[mover], stride)
-    if boat.must_plan or has_moved_far(boat, stride):
-        plan(battle, mover)
+    return boat.must_plan or has_moved_far(boat, stride)
 
 
 @kernel
@@ -59,7 +61,7 @@ def plan(battle: Battle, mover: int) -> None:
     values, ends = battle.maps[mover], (boat.node, boat.destination)
     boat.route_length = walk_straight(values, stride, ends, boat.floor, UNREACHABLE // 2, route)
     if boat.route_length == 0:
-        price_cells(values, np.int32(boat.floor), battle.search.cost)
+        price_cells(values, float(boat.floor), battle.search.cost)
         boat.route_length = find_route(battle.search, *ends, OPEN_WATER_COST, route)
     # The first node is where the boat is, so a route of one is already sailed.
     boat.waypoint = 1
@@ -67,10 +69,10 @@ def plan(battle: Battle, mover: int) -> None:
 
 
 @large_kernel
-def price_cells(values: NDArray[np.int32], floor: np.int32, cost: NDArray[np.float64]) -> None:
+def price_cells(values: NDArray[np.int32], floor: float, cost: NDArray[np.float64]) -> None:
     for node in range(len(cost)):
-        price = OPEN_WATER_COST + (max(values[node], floor) - floor) * (1.0 / UNIT)
-        cost[node] = price if values[node] < UNREACHABLE // 2 else math.inf
+        price = OPEN_WATER_COST + (higher(float(values[node]), floor) - floor) * (1.0 / UNIT)
+        cost[node] = price if price < UNREACHABLE // 2 // UNIT else math.inf
 
 
 @kernel
@@ -101,7 +103,7 @@ def pass_waypoints(boat: Boat, route: NDArray[np.int32], chart: Chart) -> None:
         gap = gap_to(boat, boat.waypoint_x, boat.waypoint_y)
         if gap > LOOKAHEAD * LOOKAHEAD:
             return
-        x, y = centre_of(route[boat.waypoint + 1], chart.stride)
+        x, y = centre_of(route[unsigned(boat.waypoint + 1)], chart.stride)
         # From the waypoint's own cell the next is always in reach, whatever rounding says.
         if gap > ARRIVAL_RADIUS**2 and not is_clear(chart, boat.x, boat.y, x, y):
             return

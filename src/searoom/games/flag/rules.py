@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from searoom._kernel import Records, kernel, large_kernel
 from searoom.games.flag.influence import draw_maps, stamp
-from searoom.games.flag.navigation import follow_route, gap_to, reconsider, recover_from_shore
+from searoom.games.flag.navigation import follow_route, gap_to, needs_plan, plan, recover_from_shore
 from searoom.games.flag.state import (
     ATTACKERS,
     CAPTURE_RADIUS,
@@ -15,8 +15,9 @@ from searoom.games.flag.state import (
     NOWHERE,
     UNDECIDED,
     Battle,
+    Boat,
 )
-from searoom.sea.chart import is_clear
+from searoom.sea.chart import Chart, is_clear
 from searoom.sea.hulls import TICKS_PER_SECOND, sail
 from searoom.sea.jitter import jitter_start
 from searoom.sea.weapons import (
@@ -84,7 +85,14 @@ def advance(battle: Battle, weights: NDArray[np.int8], ticks: int, result: Resul
     for _ in range(ticks):
         if status.winner != UNDECIDED:
             break
-        advance_tick(battle)
+        # All decide, then all move, then all fire lands at once, so that no side acts first.
+        for mover in range(len(battle.maps)):
+            if needs_plan(battle, mover):
+                plan(battle, mover)
+        move_all(battle)
+        exchange_fire(battle)
+        status.tick += 1
+        judge(battle)
     tally(battle, result)
 
 
@@ -101,31 +109,37 @@ def adopt(battle: Battle, weights: NDArray[np.int8]) -> bool:
 
 
 @kernel
-def advance_tick(battle: Battle) -> None:
-    """All decide, then all move, then all fire lands at once, so that no side acts first."""
+def move_all(battle: Battle) -> None:
+    """In two rounds, so that the processor steers one boat while it waits on another's root."""
     for mover in range(len(battle.maps)):
         boat = battle.boats[mover]
-        if boat.afloat and (boat.stale or boat.must_plan) and not boat.adrift:
-            reconsider(battle, mover)
+        if boat.afloat:
+            follow_route(boat, battle.routes[mover], battle.rules.chart, len(battle.boats))
     for mover in range(len(battle.maps)):
-        if battle.boats[mover].afloat:
-            move(battle, mover)
-    exchange_fire(battle)
-    battle.status[0].tick += 1
-    judge(battle)
+        boat = battle.boats[mover]
+        if boat.afloat and not sail_within_cell(boat, battle.rules.chart):
+            cross_over(battle, mover)
 
 
 @kernel
-def move(battle: Battle, mover: int) -> None:
+def sail_within_cell(boat: Boat, chart: Chart) -> bool:
+    """Sail a tick, if that meets no other cell, and so no shore."""
+    x, y = boat.x + boat.speed * boat.heading_x, boat.y + boat.speed * boat.heading_y
+    if node_at(x, y, chart.stride) != boat.node:
+        return False
+    boat.x, boat.y = x, y
+    return True
+
+
+@kernel
+def cross_over(battle: Battle, mover: int) -> None:
     boat, chart = battle.boats[mover], battle.rules.chart
-    follow_route(boat, battle.routes[mover], chart, len(battle.boats))
     if not sail(boat, chart):
         recover_from_shore(boat, chart)
     node = node_at(boat.x, boat.y, chart.stride)
     if node != boat.node:
-        stamp(battle, mover, -1)
+        stamp(battle, mover, boat.node, node)
         boat.node = node
-        stamp(battle, mover, 1)
         if not battle.rules.cells[boat.crossing].behind_line:
             boat.crossing = node
 
@@ -148,7 +162,7 @@ def exchange_fire(battle: Battle) -> None:
 def sink(battle: Battle, entity: int) -> None:
     wreck = battle.boats[entity]
     wreck.afloat, wreck.health, wreck.speed = False, 0.0, 0.0
-    stamp(battle, entity, -1)
+    stamp(battle, entity, wreck.node, NOWHERE)
     for mover in range(len(battle.maps)):
         battle.boats[mover].must_plan |= battle.boats[mover].objective == entity
     if entity == battle.rules.leader:

@@ -13,6 +13,7 @@ from searoom.sea.chart import Chart
 from searoom.sea.hulls import TICKS_PER_SECOND, fit_hull
 from searoom.sea.layout import Point
 from searoom.sea.weapons import NOBODY, Warship
+from searoom.spatial._lanes import LANES
 from searoom.spatial._search import Search, new_search
 
 ATTACKERS, DEFENDERS = 0, 1
@@ -22,7 +23,7 @@ CAPTURE_RADIUS = 1.0
 # Maps hold whole numbers of 1/UNIT, so adding and removing a boat's influence leaves no residue.
 UNIT = 1024
 # A map's least value is kept for each block of this many nodes, so a change rescans one block.
-BLOCK = 16
+BLOCK = LANES
 # A boat's reach from the shore is its gene, without the sign, in steps of this many to a cell.
 REACH_STEPS = 5
 # Beyond the flag's column. They also number the objectives that are no entity.
@@ -85,7 +86,7 @@ class Battle(NamedTuple):
     status: Records[Status]  # one record
     weights: NDArray[np.int8]  # [moving boat, column]: the genes
     maps: NDArray[np.int32]  # [moving boat, node], padded to whole blocks
-    lows: NDArray[np.int32]  # [moving boat, block]
+    lows: NDArray[np.int32]  # [moving boat, block], padded likewise
     routes: NDArray[np.int32]  # [moving boat, place]
     contacts: NDArray[np.uint16]
     search: Search
@@ -142,7 +143,7 @@ def new_battle(rules: Rules, movers: int, columns: int) -> Battle:
         new_records(Status, 1),
         np.zeros((movers, columns), np.int8),
         np.zeros((movers, blocks * BLOCK), np.int32),
-        np.empty((movers, blocks), np.int32),
+        np.empty((movers, -(-blocks // BLOCK) * BLOCK), np.int32),
         np.empty((movers, chart.width * chart.height), np.int32),
         np.empty(2 * rules.attackers * (boats - rules.attackers), np.uint16),
         new_search(chart.height, chart.width),

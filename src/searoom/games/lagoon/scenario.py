@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from searoom._files import AnyCase, Document, Number, Whole, format_up_to, read_toml
@@ -52,8 +54,8 @@ class Setting(NamedTuple):
 def read_scenario(table: Mapping[str, Any], source: Path) -> Setting:
     scenario = Scenario.checked(table, source)
     try:
-        scenario, chart = _laid_out(_generated(scenario), source.parent)
-        catalogue, specs = _read_catalogue(scenario, source.parent)
+        scenario, chart = _checked(*laid_out(scenario, source.parent))
+        catalogue, specs = read_catalogue(scenario, source.parent)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     whole = {"name": scenario.name.strip() or source.stem, "catalogue": catalogue.model_dump()}
@@ -69,22 +71,29 @@ def _generated(scenario: Scenario) -> Scenario:
     return scenario.model_copy(update={**generate(scenario.generate, *size), "generate": None})
 
 
-def _laid_out(scenario: Scenario, folder: Path) -> tuple[Scenario, Chart]:
+def laid_out(scenario: Scenario, folder: Path) -> tuple[Scenario, NDArray[np.bool_]]:
+    """Carry out `generate` and `mirror`, and return the water too. No place is checked yet."""
+    scenario = _generated(scenario)
     is_water = read_water(scenario.land, scenario.size, folder, MAX_SIDE)
     (height, width), bases, points = is_water.shape, scenario.bases, scenario.points
     if scenario.mirror:
         is_water = is_water & is_water[::-1, ::-1]
         bases, points = (_with_images(places, width, height) for places in (bases, points))
+    laid = {"size": (width, height), "bases": bases, "points": points, "mirror": False}
+    land = None if is_water.all() else "\n".join(terrain_to_rows(is_water))
+    return scenario.model_copy(update={**laid, "land": land}), is_water
+
+
+def _checked(scenario: Scenario, is_water: NDArray[np.bool_]) -> tuple[Scenario, Chart]:
+    bases, points = scenario.bases, scenario.points
     if len(bases) != 2:
         raise InputError("bases: give two, as [[8, 55], [55, 8]]; or one, with mirror = true.")
     if len(points) > MAX_POINTS:
         raise InputError(f"points: with their images they are over the limit of {MAX_POINTS}.")
     whole = new_chart(is_water)
     sea = _check_places(bases, points, whole)
-    laid = {"size": (width, height), "bases": bases, "points": points, "mirror": False}
-    land = "\n".join(terrain_to_rows(is_water)) if whole.has_land else None
     sailed = whole.waters.reshape(-1, whole.stride)[1:-1, 1:-1] == sea
-    return scenario.model_copy(update={**laid, "land": land}), new_chart(sailed)
+    return scenario, new_chart(sailed)
 
 
 def _with_images(places: list[Point], width: int, height: int) -> list[Point]:
@@ -106,7 +115,7 @@ def _check_places(bases: list[Point], points: list[Point], chart: Chart) -> int:
     return sea
 
 
-def _read_catalogue(scenario: Scenario, folder: Path) -> tuple[CatalogueFile, Records[Spec]]:
+def read_catalogue(scenario: Scenario, folder: Path) -> tuple[CatalogueFile, Records[Spec]]:
     given = scenario.catalogue
     source = "catalogue" + (f" {given}" if isinstance(given, str) else "")
     source += " with changes" if scenario.changes else ""

@@ -73,7 +73,12 @@ addEventListener("focusin", ({ target }) => {
 export function onKey(screen, act) {
   addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
-    const isTyping = target.closest("dialog, select, input[type=text], input[type=number]");
+    const isSaving = (event.ctrlKey || event.metaKey) && event.key === "s";
+    // Leaving a field is what hands in its value.
+    if (isSaving && !target.closest("dialog")) target.blur();
+    const isTyping = target.closest(
+      isSaving ? "dialog" : "dialog, select, [type=text], [type=number]",
+    );
     const isSliding = target.matches("input[type=range]") && event.key.startsWith("Arrow");
     const isPressing = event.key === " " && isTabbedTo && target !== document.body;
     if (isTyping || isSliding || isPressing || event.defaultPrevented) return;

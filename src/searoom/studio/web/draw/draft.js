@@ -5,19 +5,29 @@ import { toast } from "studio/notices.js";
 
 /** @typedef {Record<string, any> & {game: string, name: string, size: Point, land: string[]}} Table */
 
+/**
+ * @typedef {object} Notes What belongs to one opening of a scenario, and is undone with it.
+ * @property {string} file where it came from or was saved
+ * @property {string} clean the table as it was then
+ * @property {string} run the search of it
+ * @property {string} searched the table as it was then
+ */
+
+/** @typedef {{text: string, notes: Notes}} Step */
+
 const MOST_UNDOS = 200;
 
+/** @type {(table: Table, file: string) => Notes} */
+const notesFor = (table, file) => ({ file, clean: JSON.stringify(table), run: "", searched: "" });
+
 export class Draft extends EventTarget {
-  /** @type {string[]} */
+  /** @type {Step[]} */
   #past = [];
-  /** @type {string[]} */
+  /** @type {Step[]} */
   #future = [];
-  #settled = "";
+  /** @type {Step} */
+  #settled;
   #key;
-  /** The table as it was last opened or saved. */
-  #clean = "";
-  /** The file that it came from, and the run that searches it. */
-  notes = { file: "", run: "", launch: "" };
 
   /**
    * @param {string} folder
@@ -29,13 +39,21 @@ export class Draft extends EventTarget {
     const kept = JSON.parse(localStorage.getItem(this.#key) ?? "null");
     /** @type {Table} */
     this.table = kept?.table ?? fallback;
-    this.#settled = JSON.stringify(this.table);
-    this.#clean = kept?.clean ?? this.#settled;
-    Object.assign(this.notes, kept?.notes);
+    /** @type {Notes} */
+    this.notes = kept?.notes ?? notesFor(fallback, "");
+    this.#settled = { text: JSON.stringify(this.table), notes: this.notes };
+    // All tabs show one drawing, or the last to be touched would wipe out the others' work.
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key !== this.#key || !newValue) return;
+      const { table, notes } = JSON.parse(newValue);
+      [this.table, this.notes] = [table, notes];
+      this.#step();
+      this.touch();
+    });
   }
 
   get isSaved() {
-    return this.#settled === this.#clean;
+    return this.#settled.text === this.notes.clean;
   }
 
   /** @param {"undo" | "redo"} way */
@@ -50,42 +68,43 @@ export class Draft extends EventTarget {
 
   /** End one step that can be undone. */
   settle() {
-    const now = JSON.stringify(this.table);
-    if (now !== this.#settled) {
-      this.#past = [...this.#past.slice(-MOST_UNDOS), this.#settled];
-      [this.#settled, this.#future] = [now, []];
-    }
+    this.#step();
     this.keep();
+  }
+
+  #step() {
+    const text = JSON.stringify(this.table);
+    if (text !== this.#settled.text) {
+      [this.#past, this.#future] = [[...this.#past.slice(-MOST_UNDOS), this.#settled], []];
+    }
+    this.#settled = { text, notes: this.notes };
   }
 
   /** @type {(table: Table, file: string) => void} */
   replace(table, file) {
-    this.table = table;
-    this.#clean = JSON.stringify(table);
-    Object.assign(this.notes, { file, run: "" });
+    [this.table, this.notes] = [table, notesFor(table, file)];
     this.settle();
   }
 
   /** @param {string} file */
   markSaved(file) {
-    [this.#clean, this.notes.file] = [this.#settled, file];
+    Object.assign(this.notes, { file, clean: this.#settled.text });
     this.keep();
   }
 
   /** @param {"undo" | "redo"} way */
   travel(way) {
     const [from, to] = way === "undo" ? [this.#past, this.#future] : [this.#future, this.#past];
-    const text = from.pop();
-    if (text === undefined) return;
+    const step = from.pop();
+    if (!step) return;
     to.push(this.#settled);
-    [this.#settled, this.table] = [text, JSON.parse(text)];
+    [this.#settled, this.table, this.notes] = [step, JSON.parse(step.text), step.notes];
     this.keep();
   }
 
   keep() {
-    const { table, notes } = this;
     try {
-      localStorage.setItem(this.#key, JSON.stringify({ table, notes, clean: this.#clean }));
+      localStorage.setItem(this.#key, JSON.stringify({ table: this.table, notes: this.notes }));
     } catch {
       toast("The browser has no room to keep this drawing. Save it before you reload.");
     }

@@ -71,11 +71,8 @@ export class Form {
       element("h3", "", "Boats"),
       row("", element("b", "", "Attackers"), element("b", "", "Defenders")),
       ...stats,
-      row(
-        "Leader",
-        Object.assign(leader, { placeholder: "none" }),
-        element("label", "check", moves, "Move"),
-      ),
+      row("Leader", Object.assign(leader, { placeholder: "none", step: 1 }), element("span", "")),
+      element("label", "check", moves, "The defenders move too"),
     ];
   }
 
@@ -89,8 +86,8 @@ export class Form {
       if (names.join() !== [...kind.options].map(({ value }) => value).join())
         setOptions(kind, names);
     });
-    /** @type {(label: string, path: string[]) => HTMLElement} */
-    const stat = (label, path) => {
+    /** @type {(label: string, path: string[], most?: number) => HTMLElement} */
+    const stat = (label, path, most = 1e6) => {
       /** @type {Binding} */
       const binding = {
         read: (table) =>
@@ -98,14 +95,14 @@ export class Form {
           at("ships", kind.value, ...path).read(this.catalogue),
         write: (table, value) => at("changes", "ships", kind.value, ...path).write(table, value),
       };
-      return row(label, this.#number(label, binding, [0.1, 1e6]));
+      return row(label, this.#number(label, binding, [0.1, most]));
     };
     return [
       row("Won by", this.#bound(rule, at("rule"))),
       element("h3", "", "Ships"),
       row("Class", kind),
       stat("Health", ["health"]),
-      stat("Speed", ["speed"]),
+      stat("Speed", ["speed"], 8),
       stat("Oil", ["cost", "oil"]),
       stat("Build time", ["build_time"]),
     ];

@@ -83,6 +83,9 @@ export function resize(table, [width, height]) {
   table.land = Array.from({ length: height }, (_, row) =>
     (table.land[row] ?? "").slice(0, width).padEnd(width, "."),
   );
+  for (const { at } of piecesOf(table)) {
+    Object.assign(at, [Math.min(at[0], width - 1), Math.min(at[1], height - 1)]);
+  }
 }
 
 /**

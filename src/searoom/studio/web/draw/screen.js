@@ -23,6 +23,8 @@ class Drawing {
   board = new Board(byId("draw-chart"));
   /** @type {Problem[]} */
   #problems = [];
+  /** @type {object | null} */
+  #notes = null;
   #shown = { game: "", size: "", land: "", reviewed: "" };
 
   /**
@@ -78,6 +80,8 @@ class Drawing {
     setText(byId("unsaved"), this.draft.isSaved ? "" : "Unsaved");
     this.form.update();
     this.search.update();
+    if (this.draft.notes !== this.#notes) this.search.follow();
+    this.#notes = this.draft.notes;
     this.board.invalidate();
     this.#review();
   }
@@ -87,7 +91,7 @@ class Drawing {
     if (reviewed === this.#shown.reviewed) return;
     const { problems, catalogue } = await ask("review", { draft: this.draft.table });
     [this.#problems, this.#shown.reviewed] = [problems, reviewed];
-    this.form.catalogue = catalogue ?? this.form.catalogue;
+    this.form.catalogue = catalogue;
     this.search.isPlayable = problems.length === 0;
     const texts = this.#problems.slice(0, MOST_PROBLEMS).map(({ text }) => text);
     byId("problems").replaceChildren(...texts.map((text) => element("li", "", text)));
@@ -125,9 +129,9 @@ class Drawing {
 export async function mountDrawing({ folder, launch, draft: named }, watch) {
   const draft = new Draft(folder, named ?? (await ask("open", { name: "flag/two-rows" })));
   const drawing = new Drawing(draft, watch);
-  if (named && draft.notes.launch !== launch) {
-    draft.notes.launch = launch;
-    mayReplace(draft).then((may) => (may ? draft.replace(named, "") : draft.keep()));
+  if (named && localStorage.getItem("searoom launch") !== launch) {
+    localStorage.setItem("searoom launch", launch);
+    mayReplace(draft).then((may) => may && draft.replace(named, ""));
   }
   return drawing;
 }

@@ -9,7 +9,7 @@ import { curveOf } from "studio/curve.js";
 import { ask, latest, Refusal } from "studio/link.js";
 import { button, byId, element, setText } from "viewer/page/dom.js";
 
-/** @typedef {{name: string, rate: number | null, tracks: Point[][]}} Trial */
+/** @typedef {{name: string, rate: number | null, tracks: Point[][], cast?: Cast}} Trial */
 
 const POLL_MILLISECONDS = 600;
 const COLOURS = [
@@ -49,6 +49,7 @@ export class Search {
   /** @type {Run | null} */
   #run = null;
   #isRunning = false;
+  #name = "";
   #timer = 0;
 
   /**
@@ -82,16 +83,23 @@ export class Search {
     byId("evolve").className = sort === "lagoon" ? "main" : "plain";
     for (const id of ["explore", "evolve"])
       inputById(id).disabled = !this.isPlayable || this.#isRunning;
-    const hasRun = Boolean(this.draft.notes.run);
-    byId("search").hidden = !hasRun;
-    byId("search-hint").hidden = hasRun;
-    if (!hasRun) [this.traces, this.#run] = [[], null];
+    const { notes, table } = this.draft;
+    const isOwn = Boolean(this.#name) && this.#name === notes.run;
+    byId("search").hidden = !isOwn && !this.#isRunning;
+    byId("search-hint").hidden = !byId("search").hidden;
+    byId("findings").hidden = !isOwn;
+    if (!isOwn) this.traces = [];
+    const isEarlier = notes.searched !== JSON.stringify(table);
+    const earlier = isEarlier ? "This run searches the drawing as it was when it began." : "";
+    setText(byId("search-age"), isOwn ? earlier : "This run searches another scenario.");
   }
 
   /** @param {"explore" | "evolve"} how */
   async #start(how) {
     const against = this.#sort === "duel" && how === "explore" ? inputById("against").value : null;
-    this.draft.notes.run = await ask("search", { draft: this.draft.table, how, against });
+    const { notes, table } = this.draft;
+    const searched = JSON.stringify(table);
+    Object.assign(notes, { run: await ask("search", { draft: table, how, against }), searched });
     [this.traces, this.#run] = [[], null];
     for (const id of ["found", "search-curve", "found-title", "found-note"])
       byId(id).replaceChildren();
@@ -103,13 +111,12 @@ export class Search {
   follow = latest(async () => {
     clearTimeout(this.#timer);
     const status = await ask("status");
-    if (status.is_running) this.draft.notes.run = status.run;
-    const { run } = this.draft.notes;
-    const before = JSON.stringify(this.#run?.casts);
+    const run = status.is_running ? status.run : this.draft.notes.run;
+    const before = this.traces.length && JSON.stringify(this.#run?.casts);
     // A run has no store in its first moment.
     this.#run = run ? await ask("run", { run }).catch(nullIfRefused) : null;
     this.#isRunning = status.is_running;
-    if (!this.#run && !status.is_running && !status.error) this.draft.notes.run = "";
+    this.#name = this.#run || status.is_running || status.error ? run : "";
     this.update();
     this.#describe(status.run === run ? status : {});
     if (status.is_running) this.#timer = setTimeout(this.follow, POLL_MILLISECONDS);
@@ -123,7 +130,7 @@ export class Search {
     const played = run?.games
       ? `${counted(run.games)} games`
       : "Starting, which takes a while the first time";
-    setText(byId("search-run"), this.draft.notes.run);
+    setText(byId("search-run"), this.#name);
     setText(byId("search-note"), error || [played, state].filter(Boolean).join(": "));
     Object.assign(byId("search-progress"), { max: run?.budget ?? 1, value: run?.games ?? 0 });
     byId("search-stop").hidden = !this.#isRunning;
@@ -139,14 +146,16 @@ export class Search {
 
   retry = latest(async () => {
     const run = this.#run;
-    if (!run || !this.isPlayable || run.game !== this.draft.table.game) return;
+    if (!run || !this.isPlayable || run.run !== this.draft.notes.run) return;
     const { casts } = run;
     const scenario = structuredClone(this.draft.table);
     /** @type {Trial[] | null} */
     const trials =
       run.game === "flag"
-        ? await ask("retry", { scenario, casts }).catch(nullIfRefused)
-        : casts.map(() => ({ name: "The champion", rate: null, tracks: [] }));
+        ? await ask("retry", { scenario, casts, posts: run.scenario.defenders.at }).catch(
+            nullIfRefused,
+          )
+        : casts.map((cast) => ({ name: "The champion", rate: null, tracks: [], cast }));
     if (!trials || this.#run?.run !== run.run) return;
     this.traces = trials.map(({ tracks, rate }, place) => {
       return {
@@ -156,29 +165,28 @@ export class Search {
         wins: (rate ?? 0) >= 0.5,
       };
     });
-    byId("found").replaceChildren(
-      ...trials.map((it, n) => this.#row(it, casts[n], this.traces[n])),
-    );
-    this.#sumUp(run);
+    byId("found").replaceChildren(...trials.map((it, n) => this.#row(it, this.traces[n])));
+    this.#sumUp(run, trials);
     this.onChange();
   });
 
-  /** @param {Run} run */
-  #sumUp({ game, games, kind, is_finished }) {
+  /** @type {(run: Run, trials: Trial[]) => void} */
+  #sumUp({ games, kind, is_finished }, trials) {
+    const tried = trials.filter(({ rate }) => rate !== null).length;
     const isGallery = is_finished && kind === "explore";
     const winners = this.traces.filter(({ wins }) => wins).length;
-    const tally = `${winners} of ${this.traces.length} ${winners === 1 ? "wins" : "win"} most games`;
+    const tally = `${winners} of ${tried} ${winners === 1 ? "wins" : "win"} most games`;
     setText(
       byId("found-title"),
       isGallery ? "Ways through" : is_finished ? "The best" : "The best so far",
     );
     const advice = `${tally} against your drawing as it is now. Move a defender to try them again.`;
     const none = is_finished ? `None found in ${counted(games)} games, which is no proof.` : "";
-    setText(byId("found-note"), this.traces.length ? (game === "flag" ? advice : "") : none);
+    setText(byId("found-note"), trials.length ? (tried ? advice : "") : none);
   }
 
-  /** @type {(trial: Trial, cast: Cast, trace: Trace) => HTMLElement} */
-  #row({ name, rate }, cast, trace) {
+  /** @type {(trial: Trial, trace: Trace) => HTMLElement} */
+  #row({ name, rate, cast = [] }, trace) {
     const watch = () => this.watch({ scenario: structuredClone(this.draft.table), cast });
     const share = element("b", trace.wins ? "wins" : "stopped", rate === null ? "" : percent(rate));
     const row = element(
@@ -186,7 +194,7 @@ export class Search {
       "",
       share,
       element("span", "", name),
-      button("plain", watch, "Watch"),
+      Object.assign(button("plain", watch, "Watch"), { disabled: !cast.length }),
     );
     row.style.setProperty("--track", trace.colour);
     for (const type of ["pointerenter", "focusin", "pointerleave", "focusout"]) {

@@ -167,7 +167,12 @@ export class Lagoon {
     const both = (/** @type {number[]} */ it) =>
       [it[seat], it[1 - seat]].map((n) => counted(Math.floor(n))).join(" to ");
     const chosen = Map.groupBy(this.command.chosen, ({ kind }) => kind.name);
-    const names = [...chosen].map(([name, bodies]) => `${bodies.length} ${name}`).join(", ");
+    const names = [...chosen]
+      .map(
+        ([name, bodies]) =>
+          `${bodies.length} ${name}${bodies.length > 1 && !name.endsWith("s") ? "s" : ""}`,
+      )
+      .join(", ");
     this.#figures.replaceChildren(
       ...resources.map((name, n) =>
         fact(name, `${counted(Math.floor(stock[n]))}  (+${income[n]}/s)`, "b"),

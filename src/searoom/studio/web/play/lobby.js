@@ -5,6 +5,7 @@ import { Board } from "studio/board.js";
 import { addressOf, inputById, onChange, setOptions } from "studio/controls.js";
 import { LAYERS } from "studio/draw/layers.js";
 import { ask } from "studio/link.js";
+import { toast } from "studio/notices.js";
 import { byId, element, setText } from "viewer/page/dom.js";
 
 const DRAWING = "The one on the drawing board";
@@ -13,8 +14,6 @@ const LADDER = ["cadet", "defender", "rusher", "scripted", "balanced", "admiral"
 const ENDS = ["won", "lost", "drawn"];
 
 export class Lobby {
-  /** @type {Record<string, Record<string, string>>} by game */
-  #opponents = {};
   /** @type {any} */
   #scenario = null;
   #preview = new Board(byId("preview"));
@@ -25,7 +24,7 @@ export class Lobby {
    */
   constructor(draft, onBegin) {
     this.draft = draft;
-    onChange("play-scenario", () => this.#choose());
+    for (const id of ["play-scenario", "play-seat"]) onChange(id, () => this.#choose());
     byId("challenge").addEventListener("submit", async (event) => {
       event.preventDefault();
       const opponent = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("opponent");
@@ -33,7 +32,9 @@ export class Lobby {
       inputById("begin").disabled = true;
       setText(byId("play-note"), "Setting up. The very first game takes a minute to compile.");
       try {
-        onBegin(await ask("start", { scenario: this.#scenario, opponent, seat }));
+        const underWay = await ask("attend");
+        if (underWay) toast("A game was under way in another tab. Finish it, or resign.");
+        onBegin(underWay ?? (await ask("start", { scenario: this.#scenario, opponent, seat })));
       } finally {
         inputById("begin").disabled = false;
         setText(byId("play-note"), "");
@@ -42,10 +43,9 @@ export class Lobby {
   }
 
   async show() {
-    const [{ files, built_in }, opponents, games] = await Promise.all(
-      ["scenarios", "opponents", "games"].map((name) => ask(name)),
+    const [{ files, built_in }, games] = await Promise.all(
+      ["scenarios", "games"].map((name) => ask(name)),
     );
-    this.#opponents = opponents;
     const maps = built_in.filter((/** @type {string} */ name) => name.startsWith("lagoon/"));
     const names = [...new Set(["lagoon/classic", ...maps]), "flag/duel", DRAWING, ...files];
     setOptions(byId("play-scenario"), names);
@@ -77,8 +77,11 @@ export class Lobby {
       byId("play-note"),
       isPlayable ? "" : "Its defenders hold still. Let them move, to play it.",
     );
+    const seat = Number(inputById("play-seat").value);
+    const opponents = isPlayable ? await ask("opponents", { scenario, seat }) : {};
+    if (scenario !== this.#scenario) return;
+    showOpponents(opponents);
     inputById("begin").disabled = !isPlayable;
-    showOpponents(this.#opponents[scenario.game]);
   }
 }
 

@@ -22,6 +22,7 @@ class Playing {
   game = null;
   #clock = { is_paused: true, speed: 2 };
   #limit = 0;
+  #seed = 0;
 
   /** @param {Draft} draft */
   constructor(draft) {
@@ -31,9 +32,11 @@ class Playing {
     onNews("mind", ({ decision }) => this.game instanceof Lagoon && this.game.think(decision));
     onNews("over", ({ saved }) => (saved ? this.#end(saved) : this.#sit(null)));
     onNews("trouble", ({ text }) => toast(text));
-    onNews("moved", () => {
-      toast("The game goes on in another tab.");
-      this.#sit(null);
+    onNews("moved", async () => {
+      this.#clock.is_paused = true;
+      if (!byId("table").checkVisibility()) return;
+      await question("The game is in another tab", [], ["Bring it here"]);
+      await this.enter();
     });
     onClick("pause", () => this.#pace({ is_paused: !this.#clock.is_paused }));
     onChange("speed", () => this.#pace({ speed: Number(inputById("speed").value) }));
@@ -52,6 +55,9 @@ class Playing {
 
   /** @param {any} stage */
   #sit(stage) {
+    // Coming back to a game keeps its groups and its view.
+    if (this.game && stage?.seed === this.#seed) return this.#show(stage.frame);
+    this.#seed = stage?.seed;
     this.game?.close();
     this.game = null;
     byId("lobby").hidden = stage !== null;

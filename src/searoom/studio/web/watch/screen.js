@@ -21,7 +21,7 @@ import { button, byId, element, setText } from "viewer/page/dom.js";
  * @property {boolean} is_finished
  * @property {number} generations
  * @property {Record<string, Point[]>} curves
- * @property {object} scenario
+ * @property {any} scenario
  * @property {string | null} page
  * @property {Cast[]} casts
  * @property {string[]} rivals whom a lone champion may be shown against
