@@ -14,6 +14,7 @@ from searoom.imai.resources import SAME_PLACE
 from searoom.imai.sight import distance
 from searoom.imai.state import ATTACK, MEMORY, MOVE, NONE, OWN, SPARE, Group, Mind, Objective
 from searoom.imai.strength import copy_force, join
+from searoom.spatial._bits import unsigned
 
 HALF_MINUTE = 30.0
 # The share of its threshold that is enough for an objective to keep the units that it has.
@@ -35,7 +36,11 @@ def free_groups(mind: Mind) -> None:
 def allocate_groups(mind: Mind) -> None:
     status = mind.status[0]
     for number in range(status.objectives):
-        mind.objectives[number].bid = make_bid(mind, number)
+        objective = mind.objectives[number]
+        for group in mind.groups[: status.groups]:
+            fit = matching(mind, objective, group.kind)
+            group.merits[number] = fit / burden(mind, group, objective)
+        objective.bid = make_bid(mind, number)
     best = best_bidder(mind)
     while best != NONE:
         # Its groups may have gone elsewhere since it bid, so only a fresh bid is acted on.
@@ -95,7 +100,7 @@ def make_bid(mind: Mind, number: int) -> float:
         0.0,
         status.threshold[objective.task] * (1 - status.daring * lateness * lateness),
     )
-    chosen = best_free_group(mind, objective)
+    chosen = best_free_group(mind, number)
     if chosen != NONE and is_loyal(mind, mind.groups[chosen], objective):
         needed *= HOLDING_ON
     while chosen != NONE:
@@ -107,19 +112,18 @@ def make_bid(mind: Mind, number: int) -> float:
         ratio = capped_ratio(mind, number, trial)
         if ratio >= needed or objective.value > 0:
             return (objective.raw_benefit * suited / value * ratio - objective.benefit) / cost
-        chosen = best_free_group(mind, objective)
+        chosen = best_free_group(mind, number)
     return 0.0
 
 
 @kernel
-def best_free_group(mind: Mind, objective: Objective) -> int:
+def best_free_group(mind: Mind, objective: int) -> int:
     status, best, highest = mind.status[0], NONE, 0.0
     for number in range(status.groups):
         group = mind.groups[number]
-        if group.objective == NONE and group.mark != status.bids and not group.is_outgunned:
-            merit = matching(mind, objective, group.kind) / burden(mind, group, objective)
-            if merit > highest:
-                best, highest = number, merit
+        is_free = (group.objective == NONE) & (group.mark != status.bids) & (not group.is_outgunned)
+        merit = group.merits[unsigned(objective)] if is_free else 0.0
+        best, highest = (number, merit) if merit > highest else (best, highest)
     return best
 
 

@@ -106,7 +106,7 @@ def _tree_maps(name: str, tree: nodes.Tree, mind: Mind, bearings: Bearings, view
     """Run the tree again on the same view, this time keeping every node's map."""
     assert view.catalogue is not None
     sight, entities = new_sight([Program(tree, keep=True)], view.catalogue, bearings), view.entities
-    read_entities(mind, sight, entities)
+    read_entities(mind, sight, entities, -1)
     zone(mind, sight, 0, len(entities), 0.0, 0)
     return TreeMaps(name, str(tree), _node_maps(tree, sight.slots))
 

@@ -8,6 +8,7 @@ from searoom.arena.view import Entity
 from searoom.imai.sight import distance, read_entities, zone
 from searoom.imai.state import (
     ATTACK,
+    BUILD,
     CAPTURE,
     DEFEND,
     MOST,
@@ -32,7 +33,7 @@ SNAP = 5.0
 def create_objectives(mind: Mind, sight: Sight, entities: Records[Entity]) -> None:
     status = mind.status[0]
     status.objectives = 0
-    read_entities(mind, sight, entities)
+    read_entities(mind, sight, entities, (1 << BUILD) - 1)
     muster_enemy(mind, entities, mind.forces[SPARE])
     for task in range(MOVE + 1):
         spacing = SPACING[task] * status.scale

@@ -22,7 +22,7 @@ def identify_resources(mind: Mind, sight: Sight, entities: Records[Entity]) -> N
     status = mind.status[0]
     take_stock(mind, entities)
     form_groups(mind, entities)
-    read_entities(mind, sight, entities)
+    read_entities(mind, sight, entities, 1 << BUILD)
     status.has_build_point = zone(mind, sight, BUILD, len(entities), 0.0, 1) > 0
     status.build_x, status.build_y = sight.zoning.zones[0].x, sight.zoning.zones[0].y
     for row in range(len(sight.build_map)):

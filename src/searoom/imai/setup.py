@@ -16,7 +16,7 @@ from searoom.imai.spending import MAX_PURCHASES
 from searoom.imai.state import NONE, TASKS, Mind, Selection, Sight
 from searoom.imai.trees import ATTRIBUTES, SIDES
 from searoom.spatial._peaks import new_zoning
-from searoom.spatial.tree._interpreter import Scene
+from searoom.spatial.tree._interpreter import NEAREST, STAMP, Scene
 from searoom.spatial.tree.nodes import Input
 from searoom.spatial.tree.program import Program
 
@@ -90,10 +90,15 @@ def new_sight(programs: list[Program], catalogue: Catalogue, bearings: Bearings)
         np.empty((MAX_ENTITIES, 3)),
     )
     instructions: Any = np.concatenate([columns(program.instructions) for program in programs])
+    selections = _selections(leaves, grid.cell_size, catalogue.scale)
+    for tree, program in enumerate(programs):
+        steps = columns(program.instructions)
+        reads_entities = (steps["operation"] == STAMP) | (steps["operation"] == NEAREST)
+        columns(selections)["trees"][steps["source"][reads_entities]] |= 1 << tree
     return Sight(
         instructions.view(columns(programs[0].instructions).dtype),
         np.cumsum([0, *(len(program.instructions) for program in programs)]),
-        _selections(leaves, grid.cell_size, catalogue.scale),
+        selections,
         study(catalogue).attributes,
         scene,
         np.empty((max(program.slots for program in programs), *grid.shape)),

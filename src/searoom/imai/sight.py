@@ -15,23 +15,27 @@ CONDITIONAL = 2
 
 
 @large_kernel
-def read_entities(mind: Mind, sight: Sight, entities: Records[Entity]) -> None:
-    """Fill the scene's points, and every leaf's weights and radii."""
+def read_entities(mind: Mind, sight: Sight, entities: Records[Entity], trees: int) -> None:
+    """Fill the scene's points, and the leaves' weights and radii. `trees` has a bit for each."""
     status, scene = mind.status[0], sight.scene
     for place in range(len(entities)):
-        entity, kind = entities[place], mind.kinds[entities[place].kind]
-        scene.points[place, 0] = (entity.x - status.origin_x) / scene.cell_size
-        scene.points[place, 1] = (entity.y - status.origin_y) / scene.cell_size
-        side = 2 if entity.side == NEUTRAL else int(entity.side != status.seat)
-        attributes, condition = sight.attributes[entity.kind], entity.health / kind.health
-        is_ready = entity.progress >= 1 or kind.role >= SITE
-        for row in range(len(sight.selections)):
-            leaf, weight = sight.selections[row], 0.0
-            if entity.alive and leaf.sides >> side & leaf.roles >> kind.role & 1:
+        scene.points[place, 0] = (entities[place].x - status.origin_x) / scene.cell_size
+        scene.points[place, 1] = (entities[place].y - status.origin_y) / scene.cell_size
+    for row in range(len(sight.selections)):
+        leaf = sight.selections[row]
+        for place in range(len(entities) if leaf.trees & trees else 0):
+            entity, weight = entities[place], 0.0
+            kind, attributes = (
+                mind.kinds[unsigned(entity.kind)],
+                sight.attributes[unsigned(entity.kind)],
+            )
+            side = 2 if entity.side == NEUTRAL else int(entity.side != status.seat)
+            if entity.alive & leaf.sides >> side & leaf.roles >> kind.role & 1:
                 weight = 1.0 if leaf.weight == NONE else attributes[leaf.weight]
-                weight *= condition if 0 <= leaf.weight < CONDITIONAL else 1.0
+                weight *= entity.health / kind.health if 0 <= leaf.weight < CONDITIONAL else 1.0
                 scale = 1.0 if leaf.radius_by == NONE else attributes[leaf.radius_by]
                 # The last attribute is the reach for building, which a foundation lacks.
+                is_ready = entity.progress >= 1 or kind.role >= SITE
                 weight *= is_ready or leaf.weight != len(attributes) - 1
                 scene.radii[row, place] = leaf.radius * scale
             scene.weights[row, place] = weight

@@ -27,6 +27,7 @@ NODES = FIRST_RESOURCE + MAX_RESOURCES
 PASSED_OVER, ORDERED, SAVING, TOO_DEAR, NO_BUILDER, NO_PLACE = range(6)
 
 ByTask = Annotated[NDArray[np.float64], (np.float64, (4,))]
+ByObjective = Annotated[NDArray[np.float64], (np.float64, (MAX_OBJECTIVES,))]
 
 
 class Force:
@@ -69,6 +70,7 @@ class Group:
     last_y: float
     objective: int
     is_outgunned: bool
+    merits: ByObjective  # how well it suits each, over its burden there
     mark: int  # the bid that it was last counted in
 
 
@@ -163,6 +165,7 @@ class Selection:
     weight: int
     radius: float  # in the maps' cells
     radius_by: int
+    trees: int  # a bit for each that reads it
 
 
 class Mind(NamedTuple):

@@ -5,6 +5,7 @@ import math
 from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.catalogue import Capability
 from searoom.imai.state import Force
+from searoom.spatial._bits import lowest_bit, unsigned
 
 OVERWHELMING = 1e6
 # What a cell more of range is worth: the longer guns fire first, and more of them bear at once.
@@ -38,16 +39,20 @@ def time_to_destroy(
     attacker: Force, defender: Force, kinds: Records[Capability]
 ) -> tuple[float, float]:
     """Return the seconds that it takes, and the attacker's mean range."""
-    guns, reach, seconds = 0.0, 0.0, 0.0
+    guns, reach, seconds, present, targets = 0.0, 0.0, 0.0, 0, 0
     for kind in range(len(kinds)):
         guns += attacker.guns[kind]
         reach += attacker.guns[kind] * kinds[kind].range
-    for target in range(len(kinds)):
-        if defender.health[target] > 0:
-            damage = 0.0
-            for kind in range(len(kinds)):
-                damage += attacker.guns[kind] * kinds[kind].damage[target]
-            seconds += defender.health[target] / damage if damage > 0 else math.inf
+        present |= int(attacker.guns[kind] != 0) << kind
+        targets |= int(defender.health[kind] > 0) << kind
+    while targets:
+        target, damage, shooters = unsigned(lowest_bit(targets)), 0.0, present
+        targets &= targets - 1
+        while shooters:
+            kind = lowest_bit(shooters)
+            shooters &= shooters - 1
+            damage += attacker.guns[unsigned(kind)] * kinds[unsigned(kind)].damage[target]
+        seconds += defender.health[target] / damage if damage > 0 else math.inf
     # One ship fires at full strength until it sinks; a crowd averages half.
     firing = (guns + 1) / (2 * guns) if guns > 1 else 1.0
     return seconds / firing, reach / guns if guns else 0.0

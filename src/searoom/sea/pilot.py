@@ -1,6 +1,7 @@
 """Find the way round land, a stretch at a time."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,17 @@ from searoom.spatial._sight import centre_of, node_at
 
 # A cell beside land costs this much, so that routes leave sea room.
 SHORE_COST = 2.5
+LOG_SIZE = 2**18
+# The first steps of a way that are logged, at four bits each.
+LONGEST_STRETCH = 12
+
+
+class Pilot(NamedTuple):
+    """The land never changes, so a way that was found once is as good in any later game."""
+
+    search: Search
+    route: NDArray[np.int32]
+    log: NDArray[np.int64]  # rows of the ends of a way, and its first steps; the newer stays
 
 
 def sailing_costs(chart: Chart) -> NDArray[np.float64]:
@@ -23,8 +35,10 @@ def sailing_costs(chart: Chart) -> NDArray[np.float64]:
     return np.where(offshore, 1.0, np.where(is_water, SHORE_COST, math.inf)).ravel()
 
 
-def new_pilot(chart: Chart, costs: NDArray[np.float64]) -> Search:
-    return new_search(chart.height, chart.width)._replace(cost=costs)
+def new_pilot(chart: Chart) -> Pilot:
+    search = new_search(chart.height, chart.width)._replace(cost=sailing_costs(chart))
+    route = np.empty(chart.width * chart.height, np.int32)
+    return Pilot(search, route, np.zeros((LOG_SIZE if chart.has_land else 1, 2), np.int64))
 
 
 @kernel
@@ -36,15 +50,14 @@ def is_water(chart: Chart, x: float, y: float) -> bool:
 @large_kernel
 def next_stretch(
     chart: Chart,
-    search: Search,
-    route: NDArray[np.int32],
+    pilot: Pilot,
     start: tuple[float, float],
     goal: tuple[float, float],
     longest: int,
 ) -> tuple[float, float]:
     """Return the farthest point in sight among the first `longest` cells of the way to `goal`."""
     first, last = node_at(*start, chart.stride), node_at(*goal, chart.stride)
-    count = find_route(search, first, last, 1.0, route)
+    count, route = begin_route(pilot, first, last), pilot.route
     if count < 2:
         return goal
     for place in range(min(count - 1, longest), 1, -1):
@@ -52,6 +65,25 @@ def next_stretch(
         if is_clear(chart, start[0], start[1], x, y):
             return x, y
     return centre_of(route[1], chart.stride)
+
+
+@kernel
+def begin_route(pilot: Pilot, first: int, last: int) -> int:
+    """Write a route's nodes as far as the longest stretch, and return their count."""
+    ends, stride, route = first << 32 | last, pilot.search.stride, pilot.route
+    entry = pilot.log[(first * 40503 + last) & (len(pilot.log) - 1)]
+    if entry[0] != ends:
+        count, steps = find_route(pilot.search, first, last, 1.0, route), 0
+        for place in range(min(count - 1, LONGEST_STRETCH), 0, -1):
+            shift = int(route[place]) - int(route[place - 1]) + stride + 1
+            steps = steps << 4 | (shift // stride * 3 + shift % stride + 1)
+        entry[0], entry[1] = ends, steps
+    route[0], count, steps = first, 1, int(entry[1])
+    while steps:
+        down, across = divmod((steps & 15) - 1, 3)
+        route[count] = route[count - 1] + (down - 1) * stride + across - 1
+        count, steps = count + 1, steps >> 4
+    return count
 
 
 @large_kernel

@@ -3,16 +3,18 @@
 import math
 
 from searoom._kernel import kernel, large_kernel
+from searoom.games.lagoon.nearby import places_near, words_for
 from searoom.games.lagoon.roster import direction, gap_to
-from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, SHIPS, Piece, War
+from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, SHIPS, WORD, Piece, War
 from searoom.sea.chart import is_clear
 from searoom.sea.hulls import brake, can_stop_within, sail, steer
-from searoom.sea.pilot import drift, is_water, next_stretch
+from searoom.sea.pilot import LONGEST_STRETCH, drift, is_water, next_stretch
+from searoom.spatial._bits import lowest_bit, unsigned
 
 # A ship leaves its post for no enemy that is farther than this, plus its range, from the post.
 LEASH = 12.0
 ON_STATION = 0.7
-DETOUR, DETOUR_TICKS = 12, 40
+DETOUR, DETOUR_TICKS = LONGEST_STRETCH, 40
 # Water that ships keep between their hulls, and the fastest that they drift apart, per tick.
 CLEARANCE, MAX_PUSH = 0.5, 0.2
 
@@ -69,7 +71,7 @@ def avoid_land(war: War, ship: Piece, x: float, y: float) -> None:
     ship.stops = False
     is_good = tick < ship.detour_until and gap_to(ship, ship.aim_x, ship.aim_y) > 2.0
     if not (is_good and is_clear(chart, ship.x, ship.y, ship.aim_x, ship.aim_y)):
-        way = next_stretch(chart, war.search, war.route, (ship.x, ship.y), (x, y), DETOUR)
+        way = next_stretch(chart, war.pilot, (ship.x, ship.y), (x, y), DETOUR)
         ship.aim_x, ship.aim_y, ship.detour_until = way[0], way[1], tick + DETOUR_TICKS
 
 
@@ -82,17 +84,28 @@ def keep_clear(war: War) -> None:
         piece.push_x = piece.push_y = 0.0
     for place in range(count):
         piece = war.pieces[war.lists[LIVE, place]]
-        for later in range(place + 1, count):
-            other = war.pieces[war.lists[LIVE, later]]
-            room, gap = piece.radius + other.radius + CLEARANCE, gap_to(piece, other.x, other.y)
-            if gap < room * room:
-                overlap = (room - math.sqrt(gap)) / PULSE_TICKS
-                push_away(piece, other, overlap)
-                push_away(other, piece, overlap)
+        reach = piece.radius + war.rules.widest + CLEARANCE
+        for word in range(place // WORD, words_for(count)):
+            places = places_near(war, word, (place + 1, count), (piece.x, piece.y), reach)
+            while places:
+                later = unsigned(word * WORD + lowest_bit(places))
+                places &= places - 1
+                part(piece, war.pieces[unsigned(war.lists[LIVE, later])])
+
+
+@kernel
+def part(piece: Piece, other: Piece) -> None:
+    room, gap = piece.radius + other.radius + CLEARANCE, gap_to(piece, other.x, other.y)
+    if gap < room * room:
+        overlap = (room - math.sqrt(gap)) / PULSE_TICKS
+        push_away(piece, other, overlap)
+        push_away(other, piece, overlap)
 
 
 @kernel
 def push_away(piece: Piece, other: Piece, overlap: float) -> None:
+    if not piece.is_ship:
+        return
     share = other.radius / (piece.radius + other.radius) if other.is_ship else 1.0
     # Two on the very same spot part along their headings, the newer going ahead.
     nudge = 1e-6 if piece.id > other.id else -1e-6
@@ -112,13 +125,16 @@ def sail_ships(war: War, ticks: int) -> None:
     chart, ships = war.rules.chart, war.lists[SHIPS, : war.status[0].ships]
     for _ in range(ticks):
         for slot in ships:
-            ship = war.pieces[slot]
+            ship = war.pieces[unsigned(slot)]
             gap, near = gap_to(ship, ship.aim_x, ship.aim_y), ON_STATION + ship.radius
             if gap > (near * near if ship.stops else 1e-4):
                 has_room = not ship.stops or can_stop_within(ship, gap)
                 steer(ship, ship.aim_x - ship.x, ship.aim_y - ship.y, has_room)
             else:
                 brake(ship)
+        # In two rounds, so that the processor steers one ship while it waits on another's root.
+        for slot in ships:
+            ship = war.pieces[unsigned(slot)]
             if ship.speed > 0:
                 sail(ship, chart)
             if ship.push_x != 0 or ship.push_y != 0:

@@ -1,10 +1,12 @@
 """Choose targets and fire. All damage of a pulse lands at once."""
 
 from searoom._kernel import kernel, large_kernel
+from searoom.games.lagoon.nearby import places_near, words_for
 from searoom.games.lagoon.roster import gap_to, remove_piece
-from searoom.games.lagoon.state import LIVE, NOBODY, Piece, War
+from searoom.games.lagoon.state import LIVE, NOBODY, WORD, Piece, War
 from searoom.sea.chart import is_clear
 from searoom.sea.jitter import uniform
+from searoom.spatial._bits import lowest_bit, unsigned
 
 # A ship notices enemies this far beyond its range.
 LOOKOUT = 4.5
@@ -37,11 +39,15 @@ def choose_target(war: War, piece: Piece) -> None:
     sight = spec.range + LOOKOUT
     quarry = NOBODY if piece.squad == NOBODY else war.squads[piece.squad].quarry
     piece.target, best = NOBODY, 0.0
-    for place in range(enemies.first, enemies.stop):
-        slot = war.lists[LIVE, place]
-        enemy = war.pieces[slot]
-        gap = gap_to(piece, enemy.x, enemy.y)
-        if gap <= sight * sight:
+    for word in range(enemies.first // WORD, words_for(enemies.stop)):
+        places = places_near(war, word, (enemies.first, enemies.stop), (piece.x, piece.y), sight)
+        while places:
+            slot = war.lists[LIVE, unsigned(word * WORD + lowest_bit(places))]
+            places &= places - 1
+            enemy = war.pieces[unsigned(slot)]
+            gap = gap_to(piece, enemy.x, enemy.y)
+            if gap > sight * sight:
+                continue
             score = spec.shot[enemy.kind] * war.rules.specs[enemy.kind].worth
             score /= (enemy.health + spec.shot[enemy.kind]) * (20.0 + gap)
             score *= 1.0 if is_in_range(war, piece, enemy) else OUT_OF_RANGE

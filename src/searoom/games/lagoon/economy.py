@@ -4,9 +4,11 @@ from searoom._kernel import kernel, large_kernel
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
 from searoom.arena.view import NEUTRAL
 from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, PULSE_SECONDS
+from searoom.games.lagoon.nearby import places_near, words_for
 from searoom.games.lagoon.roster import add_piece, gap_to, launch
-from searoom.games.lagoon.state import LIVE, QUEUE, SHIPS, SIDE_SLOTS, Piece, War
+from searoom.games.lagoon.state import LIVE, QUEUE, SIDE_SLOTS, WORD, Piece, War
 from searoom.sea.pilot import is_water
+from searoom.spatial._bits import lowest_bit
 
 # A building begins with this share of its health, and gains the rest as it rises.
 FOUNDATION = 0.2
@@ -40,11 +42,16 @@ def contest_points(war: War) -> None:
 @kernel
 def sides_near(war: War, point: Piece) -> int:
     """Return a bit for each side that has a capturing ship in the point's circle."""
-    reach, present = war.rules.specs[point.kind].range, 0
-    for place in range(war.status[0].ships):
-        ship = war.pieces[war.lists[SHIPS, place]]
-        if gap_to(ship, point.x, point.y) <= reach * reach and war.rules.specs[ship.kind].captures:
-            present |= 1 << ship.side
+    reach, count, present = war.rules.specs[point.kind].range, war.sides[1].stop, 0
+    for word in range(words_for(count)):
+        places = places_near(war, word, (0, count), (point.x, point.y), reach)
+        while places:
+            piece = war.pieces[war.lists[LIVE, word * WORD + lowest_bit(places)]]
+            places &= places - 1
+            is_able = piece.is_ship & war.rules.specs[piece.kind].captures
+            present |= (
+                int(is_able & (gap_to(piece, point.x, point.y) <= reach * reach)) << piece.side
+            )
     return present
 
 

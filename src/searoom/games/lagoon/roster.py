@@ -4,6 +4,7 @@ import math
 
 from searoom._kernel import kernel, large_kernel
 from searoom.arena.view import NEUTRAL
+from searoom.games.lagoon.nearby import sort_into_bands
 from searoom.games.lagoon.state import LIVE, SHIPS, SIDE_SLOTS, Piece, War
 from searoom.sea.jitter import uniform
 from searoom.sea.pilot import is_water, nearest_water
@@ -74,6 +75,7 @@ def renew_lists(war: War) -> None:
         war.sides[seat].stop = status.live
     list_slots(war, 2 * SIDE_SLOTS, len(war.pieces) - 2 * SIDE_SLOTS)
     status.peak_ships = max(status.peak_ships, status.ships)
+    sort_into_bands(war)
 
 
 @kernel

@@ -14,6 +14,7 @@ from searoom.games.lagoon.behaviours import choose_courses, keep_clear, sail_shi
 from searoom.games.lagoon.combat import exchange_fire
 from searoom.games.lagoon.commands import obey
 from searoom.games.lagoon.economy import contest_points, earn_and_work
+from searoom.games.lagoon.nearby import sort_into_bands
 from searoom.games.lagoon.roster import add_piece, launch, renew_lists
 from searoom.games.lagoon.squads import manage_squads
 from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, UNDECIDED, Opening, War
@@ -108,6 +109,7 @@ def advance(
 @kernel
 def pulse(war: War) -> None:
     """Every step reads what the one before left for both sides, so no side acts first."""
+    sort_into_bands(war)
     exchange_fire(war)
     if war.status[0].changed:
         renew_lists(war)

@@ -88,7 +88,7 @@ def lead(war: War, squad: Squad) -> None:
 def choose_step(war: War, squad: Squad, guide: Piece) -> None:
     chart, x, y = war.rules.chart, squad.goal_x, squad.goal_y
     if not is_clear(chart, guide.x, guide.y, x, y):
-        x, y = next_stretch(chart, war.search, war.route, (guide.x, guide.y), (x, y), STEP)
+        x, y = next_stretch(chart, war.pilot, (guide.x, guide.y), (x, y), STEP)
     squad.ahead_x, squad.ahead_y = direction(x - guide.x, y - guide.y)
     stride_x, stride_y = guide.x + STEP * squad.ahead_x, guide.y + STEP * squad.ahead_y
     if gap_to(guide, x, y) > 2 * STEP * STEP and is_water(chart, stride_x, stride_y):

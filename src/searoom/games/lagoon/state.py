@@ -12,8 +12,7 @@ from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, Spec, amoun
 from searoom.games.lagoon.scenario import Setting
 from searoom.sea.chart import Chart
 from searoom.sea.hulls import TICKS_PER_SECOND, Hull, fit_hull
-from searoom.sea.pilot import new_pilot, sailing_costs
-from searoom.spatial._search import Search
+from searoom.sea.pilot import Pilot, new_pilot
 
 NOBODY = -1
 UNDECIDED = -2
@@ -22,6 +21,8 @@ QUEUE = 5
 # Each side has its own run of slots, and the points follow. So neither side's order of play
 # depends on what the other has built.
 SIDE_SLOTS = MAX_SHIPS + MAX_BUILDINGS
+# For `nearby`: the bands along each axis, and the places in a word, which stays positive.
+BANDS, WORD = 32, 62
 
 Counts = Annotated[NDArray[np.int64], (np.int64, (MAX_KINDS,))]
 
@@ -120,6 +121,8 @@ class Rules(NamedTuple):
     models: Records[Piece]  # a new piece of each kind
     ticks: int
     by_conquest: bool
+    bands_per_cell: float
+    widest: float  # the greatest radius
 
 
 class War(NamedTuple):
@@ -132,8 +135,8 @@ class War(NamedTuple):
     status: Records[Status]  # one record
     lists: NDArray[np.int64]  # [LIVE or SHIPS, place]: slots, each side's in turn, then points
     seen: Records[Entity]  # the live pieces, as players see them
-    search: Search
-    route: NDArray[np.int32]
+    bands: NDArray[np.int64]  # [word, axis, band]
+    pilot: Pilot
 
 
 LIVE, SHIPS = 0, 1
@@ -156,7 +159,10 @@ def new_rules(setting: Setting) -> Rules:
         model.target = model.fired_at = model.squad = NOBODY
         model.is_ship, model.alive, model.fights = spec.role == UNIT, True, True
     ticks = round(setting.scenario.time_limit * TICKS_PER_SECOND)
-    return Rules(setting.chart, setting.specs, models, ticks, setting.scenario.rule == "conquest")
+    chart, by_conquest = setting.chart, setting.scenario.rule == "conquest"
+    widest = float(max(model.radius for model in models))
+    bands_per_cell = BANDS / max(chart.width, chart.height)
+    return Rules(chart, setting.specs, models, ticks, by_conquest, bands_per_cell, widest)
 
 
 def new_opening(setting: Setting) -> Opening:
@@ -179,6 +185,6 @@ def new_war(rules: Rules, opening: Opening) -> War:
         new_records(Status, 1),
         np.zeros((2, slots), np.int64),
         new_records(Entity, slots),
-        new_pilot(chart, sailing_costs(chart)),
-        np.empty(chart.width * chart.height, np.int32),
+        np.zeros((2 * SIDE_SLOTS // WORD + 1, 2, BANDS + 1), np.int64),
+        new_pilot(chart),
     )

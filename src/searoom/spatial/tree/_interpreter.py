@@ -40,27 +40,28 @@ class Scene(NamedTuple):
 def run(program: Records[Instruction], scene: Scene, slots: Floats) -> None:
     """Carry out each instruction on `slots[slot, row, column]`. The last slot is spare."""
     size, spare = slots.shape[1] * slots.shape[2], slots[len(slots) - 1]
+    flat, inputs = slots.reshape(len(slots), size), scene.inputs.reshape(len(scene.inputs), size)
     for instruction in program:
         operation, values = instruction.operation, slots[instruction.target]
-        cells = values.reshape(size)
+        cells = flat[instruction.target]
         if operation == STAMP:
-            fill(values, 0.0)
+            fill(cells, 0.0)
             weights, radii = scene.weights[instruction.source], scene.radii[instruction.source]
             falloff, size_of_cell = instruction.option, scene.cell_size
             add_stamps(values, scene.points, weights, radii, falloff, size_of_cell, spare[0])
         elif operation == NEAREST:
             measure_distances(values, scene, instruction.source)
         elif operation == LOAD:
-            copy_line(cells, scene.inputs[instruction.source].reshape(size))
+            copy_line(cells, inputs[instruction.source])
         elif operation == FILL:
-            fill(values, instruction.number)
+            fill(cells, instruction.number)
         elif operation == BLUR:
             blur(values, int(instruction.number), instruction.option, spare)
         elif operation == RESCALE:
             rescale(cells)
         else:
-            source = (scene.inputs if instruction.option else slots)[instruction.source]
-            combine(cells, source.reshape(size), operation, instruction.number)
+            source = (inputs if instruction.option else flat)[instruction.source]
+            combine(cells, source, operation, instruction.number)
 
 
 @large_kernel
@@ -74,8 +75,7 @@ def copy_out(target: Floats, source: Floats) -> bool:
 
 
 @kernel
-def fill(values: Floats, number: float) -> None:
-    cells = values.reshape(values.size)
+def fill(cells: Floats, number: float) -> None:
     for cell in range(len(cells)):
         cells[cell] = number
 
@@ -119,4 +119,5 @@ def measure_distances(values: Floats, scene: Scene, row: int) -> None:
     if count:
         fill_distances(values, scene.sources[:count], scene.cell_size, scene.envelope)
     else:
-        fill(values, math.sqrt(values.shape[0] ** 2 + values.shape[1] ** 2) * scene.cell_size)
+        diagonal = math.sqrt(values.shape[0] ** 2 + values.shape[1] ** 2)
+        fill(values.reshape(values.size), diagonal * scene.cell_size)
