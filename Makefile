@@ -32,8 +32,4 @@ lint: .venv/ready
 	touch $@
 
 bench: .venv-bench/ready
-	.venv-bench/bin/python benchmarks/flag_speed.py
-	.venv-bench/bin/python benchmarks/lagoon_speed.py
-	.venv-bench/bin/python benchmarks/env_speed.py
-	.venv-bench/bin/python benchmarks/paths.py
-	.venv-bench/bin/python benchmarks/trees.py
+	.venv-bench/bin/python benchmarks/speed.py

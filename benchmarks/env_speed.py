@@ -62,7 +62,3 @@ def main() -> None:
         f"a second (the target is {TARGET}), "
         f"and {medians[0] / from_python:.2f} times SMAX from Python."
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -8,8 +8,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from smax import smax_rate
-
 import searoom
 
 SCENARIO = "flag/two-rows"
@@ -40,11 +38,15 @@ def timed_match(run: Path, workers: int) -> tuple[float, float]:
     return result.game_seconds / cpu, GAMES / clock
 
 
-def show_start_up(folder: Path) -> None:
+def show_start_up(folder: Path) -> float:
+    """Return the seconds of the first compile."""
     one_game = ("match", SCENARIO, "rush", "--games", 1)
     cache = {"SEAROOM_CACHE_DIR": str(folder / "cache")}
-    print(f"first compile, and one game  {command(*one_game, **cache)[0]:.1f} s")
+    first, _ = command(*one_game, **cache)
+    print(f"first compile, and one game  {first:.1f} s")
     tiny_run = ("evolve", SCENARIO, "--games", 1, "--out")
+    seconds, _ = command(*tiny_run, folder / "first", **cache)
+    print(f"then a first run, with its replay  {seconds:.1f} s")
     for name, runs in (
         ("warm start, and one game", [one_game] * 5),
         (
@@ -54,10 +56,11 @@ def show_start_up(folder: Path) -> None:
         ("--help", [("--help",)] * 5),
     ):
         print(f"{name}  {statistics.median(command(*run, **cache)[0] for run in runs):.2f} s")
+    return first
 
 
 def show_runs(folder: Path) -> list[Path]:
-    command("match", SCENARIO, "rush", "--games", 1)
+    command("evolve", SCENARIO, "--games", 1, "--out", folder / "warm")
     for seed in SEEDS:
         seconds, peak = command("evolve", SCENARIO, "--seed", seed, "--out", folder / str(seed))
         print(f"evolve, default budget, seed {seed}  {seconds:.1f} s, peak {peak:.0f} MB")
@@ -67,9 +70,8 @@ def show_runs(folder: Path) -> list[Path]:
     return [folder / str(seed) for seed in SEEDS]
 
 
-def show_simulation(runs: list[Path]) -> None:
-    peer = smax_rate()
-    print(f"SMAX  {peer:,.0f} simulated seconds per CPU-second")
+def show_simulation(runs: list[Path], peer: float) -> list[float]:
+    ratios = []
     searoom.match(SCENARIO, "rush", games=1)
     for run in runs:
         (rate, one), (_, two) = (max(timed_match(run, n) for _ in range(3)) for n in (1, 2))
@@ -77,9 +79,12 @@ def show_simulation(runs: list[Path]) -> None:
             f"champion of seed {run.name}  {rate:,.0f}, {rate / peer:.1f}× SMAX; "
             f"{one:,.0f} games a second; two threads {two / one:.2f}×"
         )
+        ratios.append(rate / peer)
+    return ratios
 
 
-if __name__ == "__main__":
+def main(smax: float) -> tuple[list[float], float]:
+    """Return each champion's rate over SMAX's, and the seconds of the first compile."""
     with tempfile.TemporaryDirectory() as scratch:
-        show_start_up(Path(scratch))
-        show_simulation(show_runs(Path(scratch)))
+        first = show_start_up(Path(scratch))
+        return show_simulation(show_runs(Path(scratch)), smax), first

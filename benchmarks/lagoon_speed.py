@@ -9,7 +9,6 @@ from unittest import mock
 
 import numpy as np
 from flag_speed import command
-from smax import smax_rate
 
 import searoom
 from searoom.games.lagoon import match
@@ -29,12 +28,13 @@ def full_matches() -> list[tuple[int, int, float]]:
     """Return (seed, peak ships, CPU-seconds) of ten-minute games with 40 or more ships."""
     game, kept = open_scenario(SCENARIO), []
     entrants = [game.builtin_player(name, seat) for seat, name in enumerate(PLAYERS)]
-    for seed in [0, *range(GAMES)]:
+    game.play(entrants, np.array([GAMES], np.uint64), 1)
+    for seed in range(GAMES):
         began = time.process_time()
         (outcome,) = game.play(entrants, np.array([seed], np.uint64), 1)
         if outcome["seconds"] == 600 and outcome["peak_ships"] >= 40:
             kept.append((seed, int(outcome["peak_ships"]), time.process_time() - began))
-    return kept[1:]
+    return kept
 
 
 def show_parts(seeds: list[int]) -> None:
@@ -67,15 +67,17 @@ def games_per_second(workers: int) -> float:
     return GAMES / (time.perf_counter() - began)
 
 
-if __name__ == "__main__":
+def main(peer: float) -> tuple[float, float]:
+    """Return a match's rate over SMAX's, and the seconds of the first compile."""
     with tempfile.TemporaryDirectory() as cache:
         seconds, _ = command("match", SCENARIO, *PLAYERS, "--games", 1, SEAROOM_CACHE_DIR=cache)
     print(f"first compile, and one game  {seconds:.0f} s")
     seeds, ships, costs = zip(*full_matches(), strict=True)
-    cost, peer = np.median(costs), smax_rate()
+    cost = float(np.median(costs))
     print(f"{len(seeds)} full matches of {GAMES}; median peak {np.median(ships):.0f} ships")
     print(
         f"{cost:.3f} CPU-seconds each: {600 / cost:,.0f}× real time, {600 / cost / peer:.2f}× SMAX"
     )
     show_parts(list(seeds[:50]))
     print(f"two threads  {games_per_second(2) / games_per_second(1):.2f}×")
+    return 600 / cost / peer, seconds

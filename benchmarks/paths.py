@@ -17,7 +17,7 @@ from searoom.spatial import find_path, read_terrain
 Job = tuple[np.ndarray, tuple[int, int], tuple[int, int]]
 
 
-def compare(name: str, jobs: list[Job], rounds: int) -> None:
+def compare(name: str, jobs: list[Job], rounds: int) -> float:
     singles = {id(cost): cost.astype(np.float32) for cost, _, _ in jobs}
     walled = {key: np.where(np.isinf(cost), np.float32(0), cost) for key, cost in singles.items()}
     finders = {key: tcod.path.AStar(cost, diagonal=2**0.5) for key, cost in walled.items()}
@@ -29,6 +29,7 @@ def compare(name: str, jobs: list[Job], rounds: int) -> None:
     ours, *peers = (np.median(times) / len(jobs) for times in microseconds(rivals, rounds).values())
     ratios = " | ".join(f"{peer / ours:.1f}×" for peer in peers)
     print(f"| {name} | {ours:,.0f} µs | {ratios} |", flush=True)
+    return float(peers[0] / ours)
 
 
 def smooth_costs(side: int, seed: int) -> np.ndarray:
@@ -46,12 +47,15 @@ def moving_ai_jobs(scenario: Path) -> list[Job]:
     return [(cost, (int(y), int(x)), (int(to_y), int(to_x))) for x, y, to_x, to_y in rows]
 
 
-if __name__ == "__main__":
+def main() -> list[float]:
+    """Return how many times as long pyastar2d takes on the smooth grids."""
     print("| Grid | `find_path` | pyastar2d takes | tcod takes |")
-    for side in (64, 256):
+    smooth = [
         compare(
             f"Smooth costs 1–101, {side}²", [across(smooth_costs(side, n)) for n in range(10)], 9
         )
+        for side in (64, 256)
+    ]
     compare("Open and uniform, 256²", [(np.ones((256, 256)), (9, 3), (170, 250))], 21)
     compare(
         "Costs 1 to 10¹², 256²",
@@ -61,3 +65,4 @@ if __name__ == "__main__":
     if "MOVINGAI_DIR" in os.environ:
         for file in sorted(Path(os.environ["MOVINGAI_DIR"]).glob("*.map.scen")):
             compare(file.name.removesuffix(".map.scen"), moving_ai_jobs(file), 3)
+    return smooth

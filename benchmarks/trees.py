@@ -111,7 +111,7 @@ def check(units: Units) -> bool:
     return cells == expected_cells
 
 
-if __name__ == "__main__":
+def main() -> None:
     frames = [new_units(seed) for seed in range(200)]
     print(
         f"{TREE.size} nodes; same objectives in {sum(map(check, frames))} of {len(frames)} frames"

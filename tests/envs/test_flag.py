@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from searoom.envs import parallel_env
-from searoom.envs.flag_match import QuickFlagMatch
 from searoom.envs.picture import GOLD, LAND, LIVERIES, SEA
 from searoom.errors import InputError
 from searoom.games.flag.match import FlagMatch
@@ -135,20 +134,24 @@ def test_any_form_of_player_is_an_opponent(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["duel", "islands", "pincer", "leader"])
-def test_the_quick_match_is_the_plain_one(name):
+def test_orders_as_bytes_are_the_same_as_orders_in_lists(name):
     game, random = open_scenario(f"flag/{name}"), np.random.default_rng(0)
     scenario = game.scenario
     plain, quick = (
-        kind(new_battle(game.rules, scenario.mover_count, scenario.column_count), scenario, 7, 1)
-        for kind in (FlagMatch, QuickFlagMatch)
+        FlagMatch(
+            new_battle(game.rules, scenario.mover_count, scenario.column_count), scenario, 7, 1
+        )
+        for _ in range(2)
     )
     while not plain.over:
         for seat in range(game.seats):
             width = random.choice([scenario.boat_count + 1, scenario.column_count])
             orders = random.integers(-50, 20, (len(scenario.fleet(seat).at), width), np.int8)
-            plain.give(seat, orders), quick.give(seat, orders)
+            plain.give(seat, orders.tolist()), quick.give(seat, orders)
         plain.advance(10), quick.advance(10)
         one, other = plain.observe(seat), quick.observe(seat)
+        for field in "x", "heading_y", "health", "side":
+            assert one.entities[field][:-1].tolist() == plain.battle.boats[field].tolist()
         assert one.entities.tolist() == other.entities.tolist()
         assert (one.time, one.seed, plain.over) == (other.time, other.seed, quick.over)
     assert plain.outcome == quick.outcome

@@ -11,13 +11,13 @@ from searoom.arena.match import Match
 from searoom.arena.view import View
 from searoom.envs.controls import Controls
 from searoom.envs.flag import FlagControls
-from searoom.envs.flag_match import QuickFlagMatch
 from searoom.envs.lagoon import LagoonControls
 from searoom.envs.planes import PlanesLike
 from searoom.errors import InputError
 from searoom.experiments.arguments import PathLike
 from searoom.games.contract import Game
 from searoom.games.flag.game import FlagGame
+from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.state import ATTACKERS, new_battle
 from searoom.games.lagoon.game import LagoonGame
 from searoom.games.lagoon.match import LagoonMatch
@@ -42,7 +42,7 @@ class FlagHost:
         self._battle = new_battle(game.rules, scenario.mover_count, scenario.column_count)
 
     def start(self, seed: int, jitter: float) -> Match:
-        return QuickFlagMatch(self._battle, self.game.scenario, seed, jitter)
+        return FlagMatch(self._battle, self.game.scenario, seed, jitter)
 
     def lead(self, match: Match) -> float:
         """Half is the lead in shares of health, and half the nearest attacker's closeness."""

@@ -1,12 +1,43 @@
-"""Play a method's matches one at a time, through the one match loop."""
+"""Play games one at a time, through the one match loop."""
 
-from collections.abc import Callable
+import functools
+import threading
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from searoom.arena.match import Entrant, Outcomes
+from searoom.arena.match import Entrant, Match, Outcomes, play
 from searoom.evolution.method import Genomes, Matches
 from searoom.games.contract import Game, Rivals
+
+Memory = TypeVar("Memory")
+
+
+class PerThread(threading.local, Generic[Memory]):
+    """A thread plays one game at a time, so its games can share their memory."""
+
+    def __init__(self, make: Callable[[], Memory]) -> None:
+        self._make = make
+
+    @functools.cached_property
+    def memory(self) -> Memory:
+        return self._make()
+
+
+def play_each(
+    start: Callable[[int, float], Match],
+    entrants: Sequence[Entrant],
+    seeds: NDArray[np.uint64],
+    jitter: float,
+) -> Outcomes:
+    outcomes = []
+    for seed in seeds.tolist():
+        match = start(seed, jitter)
+        play(match, entrants)
+        outcomes.append(match.outcome)
+    return np.concatenate(outcomes)
 
 
 def play_in_turn(

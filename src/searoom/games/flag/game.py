@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -25,8 +24,8 @@ from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay
 from searoom.games.flag.rules import RULES_VERSION, Result, play_games
 from searoom.games.flag.scenario import Setting, read_scenario
-from searoom.games.flag.state import Battle, new_battle, new_rules
-from searoom.games.seating import play_in_turn
+from searoom.games.flag.state import new_battle, new_rules
+from searoom.games.seating import PerThread, play_each, play_in_turn
 
 # Boat-ticks and map cells that take about a millisecond.
 MILLISECOND_OF_WORK = 200_000
@@ -56,7 +55,8 @@ class FlagGame:
     def __init__(self, setting: Setting) -> None:
         self.scenario = setting.scenario
         self.rules = new_rules(setting)
-        self._per_thread = threading.local()
+        shape = self.scenario.mover_count, self.scenario.column_count
+        self._battle = PerThread(functools.partial(new_battle, self.rules, *shape))
 
     @classmethod
     def load(cls, table: Mapping[str, Any], source: Path) -> Self:
@@ -137,8 +137,8 @@ class FlagGame:
         return self._play_tactics(tactics, np.arange(len(tactics)), matches.seeds, jitter)
 
     def start(self, seed: int, jitter: float) -> FlagMatch:
-        """Begin a game. A thread plays one at a time, as its games share their memory."""
-        return FlagMatch(self._battle(), self.scenario, seed, jitter)
+        """Begin a game, which ends this thread's last."""
+        return FlagMatch(self._battle.memory, self.scenario, seed, jitter)
 
     def play(
         self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
@@ -146,12 +146,7 @@ class FlagGame:
         if standing := _standing_orders(entrants):
             weights = np.concatenate(standing)[None]
             return self._play_tactics(weights, np.zeros(len(seeds), np.int64), seeds, jitter)
-        outcomes = []
-        for seed in seeds.tolist():
-            match = self.start(seed, jitter)
-            play(match, entrants)
-            outcomes.append(match.outcome)
-        return np.concatenate(outcomes)
+        return play_each(self.start, entrants, seeds, jitter)
 
     def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> Replay:
         match = self.start(seed, jitter)
@@ -167,18 +162,11 @@ class FlagGame:
         jitter: float,
     ) -> Outcomes:
         """A tactic is a standing order, so a batch of whole games is one compiled call."""
-        battle, results = self._battle(), new_records(Result, len(seeds))
+        battle, results = self._battle.memory, new_records(Result, len(seeds))
         if tactics.shape[1:] != battle.weights.shape:
             raise InputError(f"Tactics must be {battle.weights.shape}, not {tactics.shape[1:]}.")
         play_games(battle, tactics, entrants, seeds, float(jitter), results)
         return columns(results)
-
-    def _battle(self) -> Battle:
-        if not hasattr(self._per_thread, "battle"):
-            shape = self.scenario.mover_count, self.scenario.column_count
-            self._per_thread.battle = new_battle(self.rules, *shape)
-        battle: Battle = self._per_thread.battle
-        return battle
 
 
 def _standing_orders(entrants: Sequence[Entrant]) -> list[NDArray[np.int8]] | None:

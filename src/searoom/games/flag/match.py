@@ -1,64 +1,101 @@
-"""One flag game, as the match loop sees it."""
+"""One flag game, as the match loop sees it.
+
+An agent observes and gives orders at every step, where NumPy's calls would cost more than the
+simulation. So those two are compiled.
+"""
+
+import functools
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from searoom._kernel import columns, new_records, record_dtype
+from searoom._kernel import Records, columns, kernel, new_records, pinned, record_dtype
 from searoom.arena.match import Orders, Outcomes
 from searoom.arena.view import Entity, View, player_seed
 from searoom.games.flag.rules import Result, advance, begin
 from searoom.games.flag.scenario import Scenario
-from searoom.games.flag.state import DEFENDERS, UNDECIDED, Battle
-from searoom.games.flag.tactic import checked_orders
+from searoom.games.flag.state import DEFENDERS, UNDECIDED, Battle, Boat
+from searoom.games.flag.tactic import MAX_WEIGHT, checked_orders
 from searoom.sea.chart import water_grid
 from searoom.sea.hulls import TICKS_PER_SECOND
 
 KINDS = ("boat", "flag")
+_ENTITY = record_dtype(Entity)
+
+
+@kernel
+def show_boats(boats: Records[Boat], entities: Records[Entity]) -> None:
+    """Write what changes in a game."""
+    for number in range(len(boats)):
+        boat, seen = boats[number], entities[number]
+        seen.x, seen.y, seen.health, seen.alive = boat.x, boat.y, boat.health, boat.afloat
+        seen.heading_x, seen.heading_y = boat.heading_x, boat.heading_y
+        seen.speed = boat.speed * TICKS_PER_SECOND
+
+
+@kernel
+def take_weights(given: NDArray[np.int8], rows: NDArray[np.int8]) -> bool:
+    """Copy the entities' weights and clear the rest, unless one is out of range."""
+    for weight in given.flat:
+        if not -MAX_WEIGHT <= weight <= MAX_WEIGHT:
+            return False
+    for boat in range(len(rows)):
+        for column in range(rows.shape[1]):
+            rows[boat, column] = given[boat, column] if column < given.shape[1] else 0
+    return True
+
+
+_advance, _begin, _show_boats = pinned(advance), pinned(begin), pinned(show_boats)
 
 
 class FlagMatch:
     decision_ticks = TICKS_PER_SECOND
 
     def __init__(self, battle: Battle, scenario: Scenario, seed: int, jitter: float) -> None:
-        self.battle, self._scenario = battle, scenario
-        self.seed = seed
-        self._orders = np.zeros_like(battle.weights)
-        self._result = new_records(Result, 1)
-        begin(battle, np.uint64(seed), float(jitter))
+        self.battle, self._scenario, self.seed = battle, scenario, seed
+        self._orders, self._result = np.zeros_like(battle.weights), new_records(Result, 1)
+        self._rows, self._record = np.split(self._orders, [battle.rules.attackers]), self._result[0]
+        self._ticks, self._winners = (columns(battle.status)[name] for name in ("tick", "winner"))
+        self._seeds = [player_seed(seed, seat) for seat in range(2)]
+        self._terrain = water_grid(battle.rules.chart)
+        _begin(battle, np.uint64(seed), float(jitter))
 
     @property
     def over(self) -> bool:
-        return bool(self.battle.status[0].winner != UNDECIDED)
+        return bool(self._winners.item() != UNDECIDED)
 
     @property
     def outcome(self) -> Outcomes:
         return columns(self._result)
 
-    def observe(self, seat: int) -> View:
+    @functools.cached_property
+    def _unchanging(self) -> bytes:
+        """The entities, as bytes: NumPy would copy a record array field by field."""
         rules, boats = self.battle.rules, columns(self.battle.boats)
-        entities = np.zeros(len(boats) + 1, record_dtype(Entity))
+        entities = np.zeros(len(boats) + 1, _ENTITY)
         entities["id"], entities["progress"], entities["making"] = range(len(entities)), 1, -1
-        for field in ("side", "x", "y", "heading_x", "heading_y", "health"):
-            entities[field][:-1] = boats[field]
-        entities["alive"][:-1], entities["range"][:-1] = boats["afloat"], boats["reach"]
-        entities["speed"][:-1] = boats["speed"] * TICKS_PER_SECOND
+        entities["side"][:-1], entities["range"][:-1] = boats["side"], boats["reach"]
         flag = entities[-1]
         flag["kind"], flag["side"], flag["alive"] = KINDS.index("flag"), DEFENDERS, True
         flag["x"], flag["y"] = rules.flag_x, rules.flag_y
-        time, limit = self.battle.status[0].tick / TICKS_PER_SECOND, rules.ticks / TICKS_PER_SECOND
-        return View(
-            seat,
-            float(time),
-            limit,
-            water_grid(rules.chart),
-            KINDS,
-            entities,
-            player_seed(self.seed, seat),
+        return entities.tobytes()
+
+    def observe(self, seat: int) -> View:
+        entities: Any = np.frombuffer(bytearray(self._unchanging), _ENTITY)
+        _show_boats(self.battle.boats, entities)
+        time, limit = (
+            self._ticks.item() / TICKS_PER_SECOND,
+            self.battle.rules.ticks / TICKS_PER_SECOND,
         )
+        return View(seat, time, limit, self._terrain, KINDS, entities, self._seeds[seat])
 
     def give(self, seat: int, orders: Orders) -> None:
-        split = self.battle.rules.attackers
-        rows = self._orders[split:] if seat == DEFENDERS else self._orders[:split]
-        rows[:] = checked_orders(orders, self._scenario, seat)
+        rows = self._rows[seat]
+        is_bytes = type(orders) is np.ndarray and orders.dtype == np.int8
+        fits = is_bytes and orders.shape == (len(rows), len(self.battle.boats) + 1)
+        if not (fits and take_weights(orders, rows)):
+            rows[:] = checked_orders(orders, self._scenario, seat)
 
     def advance(self, ticks: int) -> None:
-        advance(self.battle, self._orders, ticks, self._result[0])
+        _advance(self.battle, self._orders, int(ticks), self._record)

@@ -33,7 +33,7 @@ class Recorder:
         frames = min(MAX_FRAMES, MAX_BOAT_FRAMES // len(self._boats))
         self._every = -(-battle.rules.ticks // frames)
         self.ticks = [0]
-        self.frames: list[NDArray[Any]] = [self._boats.copy()]
+        self._frames = [self._boats.tobytes()]  # NumPy would copy records field by field
         self.routes: list[dict[int, Planned]] = [{} for _ in range(movers)]  # by frame
         self.weights: dict[int, NDArray[np.int8]] = {}  # by frame
         self.sunk_at: dict[int, int] = {}
@@ -41,11 +41,16 @@ class Recorder:
         self._fired_at = np.zeros((movers, len(self._boats) + 1), bool)
         self._plans = np.full(movers, -1)
 
+    def frames(self) -> NDArray[Any]:
+        """Return the boats, by frame."""
+        boats = np.frombuffer(b"".join(self._frames), self._boats.dtype)
+        return boats.reshape(len(self._frames), -1)
+
     def watch(self, _players: object) -> None:
         status, movers = self.battle.status[0], self._boats[: len(self._plans)]
         tick = int(status.tick)
         # What is decided in the first tick is shown from the start.
-        frame = 0 if tick == 1 else len(self.frames)
+        frame = 0 if tick == 1 else len(self._frames)
         for mover in np.flatnonzero(movers["plans"] != self._plans).tolist():
             self._note_plan(mover, tick, frame)
             self.weights[frame] = self.battle.weights.copy()
@@ -55,7 +60,7 @@ class Recorder:
             self.sunk_at.setdefault(entity, tick)
         if tick % self._every == 0 or status.winner >= 0:
             self.ticks.append(tick)
-            self.frames.append(self._boats.copy())
+            self._frames.append(self._boats.tobytes())
 
     def _note_plan(self, mover: int, tick: int, frame: int) -> None:
         boat, legs = self.battle.boats[mover], self._legs[mover]
@@ -76,7 +81,7 @@ class Recorder:
     def voyage(self, mover: int) -> Voyage:
         *earlier, last = self._legs[mover]
         last = dataclasses.replace(last, last_tick=self.sunk_at.get(mover, self.ticks[-1]))
-        start, end = self.frames[0][mover], self.frames[-1][mover]
+        start, end = (np.frombuffer(self._frames[n], self._boats.dtype)[mover] for n in (0, -1))
         moved = (end["x"] - start["x"]) ** 2 + (end["y"] - start["y"]) ** 2
         # The last column caught the ticks with the target NOBODY.
         fired_at = frozenset(np.flatnonzero(self._fired_at[mover, :NOBODY]).tolist())

@@ -35,10 +35,14 @@ ONE_CELL = 2
 
 def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str]) -> Replay:
     rules, cast = recorder.battle.rules, recorder.cast(scenario.entity_names())
-    frames = np.stack(recorder.frames)
+    frames = recorder.frames()
     tactics = name_tactics(Log(frames, recorder.ticks, cast, rules))
+    minds = [
+        _mind(recorder, scenario, n, cast, tactics, frames["waypoint"][:, n])
+        for n in range(scenario.boat_count)
+    ]
     boats = [
-        _boat(rules, frames[:, n], cast.names[n], _mind(recorder, scenario, n, cast, tactics), role)
+        _boat(rules, frames[:, n], cast.names[n], minds[n], role)
         for n, role in enumerate(_roles(scenario))
     ]
     return Replay(
@@ -95,7 +99,12 @@ def _boat(rules: Rules, frames: NDArray[Any], name: str, mind: Mind | None, role
 
 
 def _mind(
-    recorder: Recorder, scenario: Scenario, number: int, cast: Cast, tactics: list[NamedTactic]
+    recorder: Recorder,
+    scenario: Scenario,
+    number: int,
+    cast: Cast,
+    tactics: list[NamedTactic],
+    waypoints: NDArray[np.int64],
 ) -> Mind | None:
     if number >= scenario.mover_count:
         return None
@@ -112,7 +121,7 @@ def _mind(
         footprints=[ONE_CELL if side == own_side else side for side in cast.sides] + [ONE_CELL],
         weights=[weights_of(frame, row, scenario) for frame, row in changes],
         routes=routes,
-        waypoint=track(np.array([boats["waypoint"][number] for boats in recorder.frames])),
+        waypoint=track(waypoints),
     )
 
 

@@ -2,7 +2,6 @@
 
 import functools
 import re
-import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -25,7 +24,7 @@ from searoom.games.lagoon.rules import RULES_VERSION
 from searoom.games.lagoon.scenario import Setting, read_scenario
 from searoom.games.lagoon.scripted import Scripted
 from searoom.games.lagoon.state import new_opening, new_rules, new_war
-from searoom.games.seating import play_in_turn
+from searoom.games.seating import PerThread, play_each, play_in_turn
 from searoom.imai.genome import GENES
 from searoom.imai.player import Imai
 
@@ -69,13 +68,13 @@ class LagoonGame:
     )
     score_name: ClassVar[str] = "Total income"
     seats = 2
-    game_milliseconds = 35.0
+    game_milliseconds = 30.0
 
     def __init__(self, setting: Setting) -> None:
         self.scenario = setting.scenario
         self.rules, self.opening = new_rules(setting), new_opening(setting)
         self.catalogue = players_catalogue(setting.catalogue, setting.specs)
-        self._per_thread = threading.local()
+        self._war = PerThread(functools.partial(new_war, self.rules, self.opening))
 
     @classmethod
     def load(cls, table: Mapping[str, Any], source: Path) -> Self:
@@ -145,20 +144,13 @@ class LagoonGame:
         return self.catalogue.value_of_units(outcomes["made"][:, seat])
 
     def start(self, seed: int, jitter: float) -> LagoonMatch:
-        """Begin a game. A thread plays one at a time, as its games share their memory."""
-        if not hasattr(self._per_thread, "war"):
-            self._per_thread.war = new_war(self.rules, self.opening)
-        return LagoonMatch(self._per_thread.war, self.opening, self.catalogue, seed, jitter)
+        """Begin a game, which ends this thread's last."""
+        return LagoonMatch(self._war.memory, self.opening, self.catalogue, seed, jitter)
 
     def play(
         self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
-        outcomes = []
-        for seed in seeds.tolist():
-            match = self.start(seed, jitter)
-            play(match, entrants)
-            outcomes.append(match.outcome)
-        return np.concatenate(outcomes)
+        return play_each(self.start, entrants, seeds, jitter)
 
     def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> RtsReplay:
         match = self.start(seed, jitter)

@@ -22,7 +22,7 @@ from searoom.games.microrts.engine import ONE_GAME
 from searoom.games.microrts.match import MicroMatch
 from searoom.games.microrts.recorder import Recorder
 from searoom.games.microrts.scenario import Scenario, read_scenario
-from searoom.games.seating import play_in_turn
+from searoom.games.seating import play_each, play_in_turn
 from searoom.imai.genome import ALL_GENES, Genome
 from searoom.spatial.terrain import terrain_from_rows
 
@@ -139,14 +139,12 @@ class MicroGame:
     def play(
         self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
+        with ONE_GAME:
+            return play_each(self._start, entrants, seeds, jitter)
+
+    def _start(self, seed: int, jitter: float) -> MicroMatch:
         _refuse_jitter(jitter)
-        outcomes = []
-        for seed in seeds.tolist():
-            with ONE_GAME:
-                match = MicroMatch(self.scenario, self._is_open, seed)
-                play(match, entrants)
-                outcomes.append(match.outcome)
-        return np.concatenate(outcomes)
+        return MicroMatch(self.scenario, self._is_open, seed)
 
     def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> RtsReplay:
         with ONE_GAME:

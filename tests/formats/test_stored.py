@@ -1,0 +1,73 @@
+"""Files of each released format. Every later version must open them, so never make them anew."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import searoom
+from searoom import spatial
+from searoom.imai import Genome
+from searoom.runs.store import RunStore
+from searoom.studio import replay_game
+
+QUIET = {"workers": 1, "progress": False}
+
+
+@pytest.fixture(autouse=True)
+def format_1(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("1"), tmp_path / "1"))
+
+
+def score(parameters, seed):
+    return -abs(parameters["x"] - 7) + seed % 2
+
+
+@pytest.mark.parametrize(
+    ("run", "games"), [("flag", 1500), ("lagoon", 40), ("explore", 1500), ("tune", 200)]
+)
+def test_a_run_is_whole_and_goes_on(run, games):
+    folder, own = Path(f"{run}-run"), {"score": score} if run == "tune" else {}
+    with RunStore.open(folder) as store:
+        digest = store.facts()["digest"]
+        assert sum(len(batch.outcomes) for batch in store.batches()) == games
+    assert searoom.resume(folder, **own, **QUIET).digest == digest
+    assert searoom.resume(folder, games=games + 10, **own, **QUIET).games == games + 10
+
+
+@pytest.mark.parametrize(("run", "title"), [("flag-run", "Skerry"), ("lagoon-run", "Pond")])
+def test_a_run_gives_its_report(run, title):
+    assert title in searoom.report(run).page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("player", ["tactic.json", "flag-run"])
+def test_a_tactic_still_wins_on_its_scenario(player):
+    assert searoom.match("flag.toml", player, games=50, **QUIET).wins[0] >= 40
+
+
+@pytest.mark.parametrize("player", ["imai.json", "lagoon-run"])
+def test_an_imai_still_plays_on_its_scenario(player):
+    result = searoom.match("lagoon.toml", player, "rusher", games=2, **QUIET)
+    assert (result.wins, result.game_seconds) == ((0, 2), 180)
+
+
+def test_an_imai_has_all_its_genes_and_trees():
+    stored = json.loads(Path("imai.json").read_text(encoding="utf-8"))
+    genome = Genome.from_document(stored, "imai.json")
+    assert genome.document()["genes"] == stored["genes"]
+    assert genome.trees["capture"] == spatial.Influence(("neutral", "enemy"), "site", radius=4)
+
+
+@pytest.mark.parametrize("file", ["tree.toml", "tree.json"])
+def test_a_tree_is_the_one_that_was_saved(file):
+    threat = spatial.Influence("them", radius=4).named("threat")
+    own, fear = (
+        spatial.Influence("us", radius=6, weight="health"),
+        searoom.Gene("fear", 0, 5, default=2),
+    )
+    assert spatial.load_tree(file) == (own - fear * threat).smooth() * spatial.Terrain()
+
+
+def test_a_persons_game_replays():
+    assert replay_game("game.json")["seconds"][0] == 90

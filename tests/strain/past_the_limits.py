@@ -1,0 +1,87 @@
+"""Ask for far too much, with little memory and time. Each message must name the limit."""
+
+import functools
+import json
+import os
+import resource
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import searoom
+from searoom import spatial
+from searoom.games.registry import load_scenario, open_scenario
+
+os.chdir(os.environ["FOLDER"])
+FLAG = {"game": "flag", "size": [32, 32], "flag": [2, 2], "attackers": {"at": [[9, 9]]}}
+LAGOON = {"game": "lagoon", "size": [48, 48], "bases": [[8, 39], [39, 8]]}
+MANY = [[9, 9]] * 100_000
+VAST = np.broadcast_to(1.0, (10**5, 10**5))
+with Path("huge.toml").open("wb") as file:
+    file.truncate(2**33)
+Path("deep.json").write_text("[" * 10**6)
+Path("vast.map").write_text("type octile\nheight 100000\nwidth 100000\nmap\n..\n")
+Image.new("1", (9000, 9000)).save("vast.png")
+nested = functools.reduce(
+    lambda of, _: {"node": "normalise", "of": of}, range(99), {"node": "terrain"}
+)
+Path("tree.json").write_text(json.dumps({"tree": nested}))
+
+
+def scenario(base, **changes):
+    return lambda: load_scenario(base | changes, Path("scenario.toml"))
+
+
+def evolve(*scenarios, **terms):
+    return lambda: searoom.evolve(*scenarios, **terms)
+
+
+def genes(count):
+    return [searoom.Gene(f"gene {number}", 0, 1) for number in range(count)]
+
+
+CASES = [
+    ("512", scenario(FLAG, size=[10**6, 10**6])),
+    ("200", scenario(FLAG, attackers={"at": MANY})),
+    ("8,388,608", scenario(FLAG, size=[512, 512], attackers={"at": MANY[:200]})),
+    ("3600", scenario(FLAG, time_limit=1e9)),
+    ("16", scenario(FLAG, areas=[10**5, 10**5])),
+    ("16,777,216", scenario(FLAG, size=None, land="vast.png")),
+    ("100000", scenario(FLAG, size=None, land="vast.map")),
+    ("256", scenario(LAGOON, size=[10**6, 10**6])),
+    ("64", scenario(LAGOON, points=MANY)),
+    ("200", scenario(LAGOON, changes={"start": {"ships": ["scout"] * 10**5}})),
+    ("256", scenario({"game": "lagoon", "size": [9999, 9999], "generate": {"seed": 1}})),
+    ("32 MB", lambda: open_scenario("huge.toml")),
+    ("too deeply", lambda: searoom.match("flag/line", "deep.json")),
+    ("1,000,000,000", evolve("flag/line", games=10**12)),
+    ("population", evolve("flag/line", settings={"population": 10**9})),
+    ("population", evolve("flag/line", method="paper", settings={"population": 10**9})),
+    ("population", evolve("lagoon/open", settings={"population": 10**9})),
+    ("1,024", evolve("flag/line", workers=10**6)),
+    ("64", evolve(*[f"lagoon/generated-{number}" for number in range(10**4)])),
+    ("100", evolve("flag/duel", against=["rush"] * 10**4)),
+    ("100", lambda: searoom.tournament("flag/duel", players=["rush"] * 10**4)),
+    ("512", lambda: searoom.match("flag/line", "rush", jitter=1e9)),
+    ("200", lambda: searoom.report(*map(str, range(10**4)))),
+    ("1,000", lambda: searoom.tune(genes(10**4), max, games=10)),
+    ("30", lambda: searoom.Gene("gene", 0, 1, bits=10**6)),
+    ("limit", lambda: spatial.find_path(VAST, (0, 0), (1, 1))),
+    ("limit", lambda: spatial.find_objectives(VAST, 1)),
+    ("limit", lambda: spatial.stamp(VAST.shape, (0, 0), 1)),
+    ("128", lambda: spatial.Terrain().smooth(10**6)),
+    ("32", lambda: spatial.load_tree("tree.json")),
+    ("1,000", lambda: spatial.maximum(*[spatial.Terrain()] * 10**5)),
+]
+
+pages = int(Path("/proc/self/statm").read_text().split()[0])
+resource.setrlimit(resource.RLIMIT_AS, (pages * resource.getpagesize() + 2**30,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+for limit, ask in CASES:
+    try:
+        ask()
+        print("allowed:", limit)
+    except searoom.SearoomError as error:
+        is_named = limit.replace(",", "") in str(error).replace(",", "")
+        print("refused:" if is_named else f"without {limit}:", repr(str(error))[:200])
