@@ -59,6 +59,13 @@ def test_a_cache_that_cannot_be_written_costs_only_time(package):
     assert not list(package.rglob("*.nbi"))
 
 
+def test_a_cache_that_fills_the_disk_costs_only_time(package):
+    pytest.importorskip("resource")
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    (package / "__init__.py").write_text(limit)
+    assert call(package, "one") == call(package, "one") == (10, 1)
+
+
 def test_games_are_the_same_with_the_jit_off():
     code = (
         "import numpy, searoom; numpy.seterr(over='ignore');"

@@ -1,5 +1,6 @@
 """The one compile policy, and the record arrays that compiled code keeps its state in."""
 
+import contextlib
 import functools
 import gc
 import hashlib
@@ -17,7 +18,7 @@ import numpy as np
 import platformdirs
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.types import unliteral
+from numba.core.types.misc import unliteral
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = TypeVar("Record")
@@ -96,9 +97,24 @@ class _Kernel:
             previous = numba.config.CACHE_DIR
             numba.config.CACHE_DIR = str(self._folder / name) if self._folder else ""
             try:
-                return numba.njit(error_model="numpy", _nrt=False, **options)(self._function)
+                made: Any = numba.njit(error_model="numpy", _nrt=False, **options)(self._function)
             finally:
                 numba.config.CACHE_DIR = previous
+        if self._folder and not numba.config.DISABLE_JIT:
+            save = made._cache.save_overload
+            made._cache.save_overload = functools.partial(_save_alone, save, self._folder)
+        return made
+
+
+def _save_alone(save: Callable[..., None], folder: Path, *compiled: Any) -> None:
+    """Numba numbers its files without a lock, so two processes could give two kernels one file.
+
+    Code that cannot be saved, as on a full disk, still runs.
+    """
+    from filelock import FileLock
+
+    with contextlib.suppress(OSError, NotImplementedError), FileLock(folder / "lock", timeout=10):
+        save(*compiled)
 
 
 @functools.cache

@@ -11,7 +11,7 @@ import pytest
 
 import searoom
 from searoom import Choice, Gene, Tuner
-from searoom.errors import InputError, UserCodeError
+from searoom.errors import InputError, StorageError, UserCodeError
 from searoom.runs.store import RunStore
 from searoom.spatial import Input, World
 
@@ -210,6 +210,19 @@ def drive(tuner, games):
         hand = list(filter(None, (tuner.ask() for _ in range(min(5, games - tuner.games)))))
         for candidate in reversed(hand):
             tuner.tell(candidate, BOWL(candidate.parameters, candidate.seed))
+
+
+def test_after_a_full_disk_a_tuner_stores_no_more_and_resumes(whole, tmp_path, monkeypatch):
+    monkeypatch.setattr("searoom.experiments.training.COMMIT_SECONDS", -1)
+    tuner = Tuner(GENES, out=tmp_path)
+    for pages in 1, 10**6:  # as many as it has, and then room again
+        tuner._store._database.execute(f"PRAGMA max_page_count = {pages}")
+        with pytest.raises(StorageError, match="free some disk space"):
+            drive(tuner, 600)
+    with pytest.raises(StorageError, match="free some disk space"):
+        tuner.close()
+    monkeypatch.undo()
+    assert searoom.resume(tmp_path, games=whole.games, score=BOWL, workers=1).digest == whole.digest
 
 
 def test_ask_and_tell_in_any_order_and_over_sittings_is_the_same_run(whole, tmp_path):

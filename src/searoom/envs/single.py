@@ -36,8 +36,8 @@ class SideEnv(gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=None if seed is None else whole_number("seed", seed, 0, SEEDS - 1))
-        chosen = {"game_seed": next_game_seed(self.np_random), **(options or {})}
-        seen, infos = self._env.reset(options=chosen)
+        drawn, given = next_game_seed(self.np_random), (options or {}).get("game_seed")
+        seen, infos = self._env.reset(options={"game_seed": drawn if given is None else given})
         return self._team.observation(list(seen.values())), infos[self._speaker]
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:

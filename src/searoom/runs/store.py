@@ -65,6 +65,7 @@ class RunStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.path = folder / FILE_NAME
+        self._failure: Exception | None = None
         with self._explained():
             self._database = sqlite3.connect(
                 self.path, isolation_level=None, timeout=30, check_same_thread=False
@@ -212,21 +213,30 @@ class RunStore:
             )
 
     def _execute(self, statement: str, *values: object) -> list[Any]:
-        with self._explained():
+        with self._explained(statement):
             return self._database.execute(statement, values).fetchall()
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, statement: str = "") -> Iterator[None]:
+        """After a failure SQLite may have rolled back, and a later write would leave a gap."""
+        if self._failure:
+            raise self._failure
         try:
             yield
         except sqlite3.Error as error:
-            raise _explain(error, self.path) from None
+            self._failure = _explain(error, self.path, statement)
+            raise self._failure from None
         except zlib.error:
             raise StorageError(f"{self.path}: the stored outcomes are damaged.") from None
 
 
-def _explain(error: sqlite3.Error, path: Path) -> Exception:
+def _explain(error: sqlite3.Error, path: Path, statement: str) -> Exception:
     kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if kind == sqlite3.SQLITE_BUSY and statement == "COMMIT":
+        return StorageError(
+            f"{path}: another program has been reading it for too long. All committed games are "
+            "kept: close that program, then `searoom resume`."
+        )
     if kind in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CONSTRAINT):
         return InputError(
             f"{path.parent} already holds a run that another process is working on. "

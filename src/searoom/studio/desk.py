@@ -25,6 +25,8 @@ _PLAYER_FILES = {
 }
 _checked = pydantic.validate_call(config={"arbitrary_types_allowed": True, "allow_inf_nan": False})
 
+STOPPING_SECONDS = 3
+
 Request = Callable[..., Any]
 
 
@@ -58,6 +60,12 @@ class Desk:
         # These are told which page asks.
         moves = "start", "attend", "order", "pace", "show_mind", "resign"
         self.moves: dict[str, Request] = {name: _checked(getattr(table, name)) for name in moves}
+
+    def close(self) -> None:
+        try:
+            self.table.close()
+        finally:
+            self.searches.close(STOPPING_SECONDS)
 
     def hello(self) -> dict[str, Any]:
         """The browser keeps a draft for each folder, and takes a named scenario once a launch."""

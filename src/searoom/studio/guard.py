@@ -24,7 +24,7 @@ class Guard:
             await send(message)
 
         app = self._app
-        if scope["type"] != "lifespan" and not self._is_ours(Headers(scope=scope)):
+        if not self._is_ours(Headers(scope=scope)):
             refusal = PlainTextResponse("The studio answers only its own page.", 403)
             app = refusal if scope["type"] == "http" else WebSocketClose(1008)
         await app(scope, receive, send_with_policy)

@@ -6,7 +6,7 @@ import signal
 import socket
 import threading
 import webbrowser
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import uvicorn
@@ -24,7 +24,7 @@ from searoom.games.registry import scenario_table
 from searoom.runs.store import FILE_NAME
 from searoom.studio import journal
 from searoom.studio.connection import MAX_MESSAGE, Connection
-from searoom.studio.desk import Desk
+from searoom.studio.desk import STOPPING_SECONDS, Desk
 from searoom.studio.drafts import draft_of
 from searoom.studio.guard import SAVED_PAGE_POLICY, Guard
 from searoom.studio.workspace import Workspace
@@ -33,7 +33,6 @@ from searoom.studio.workspace import Workspace
 USUAL_PORTS = range(8765, 8785)
 _WEB = Path(__file__).with_name("web")
 _VIEWER = _WEB.parent.with_name("viewer") / "web"
-STOPPING_SECONDS = 3
 
 
 def serve(
@@ -48,25 +47,43 @@ def serve(
     with _listen(port) as listener:
         port = listener.getsockname()[1]
         address = f"http://127.0.0.1:{port}/"
-        app = new_app(Desk(Workspace(Path.cwd()), first_draft), port)
+        desk = Desk(Workspace(Path.cwd()), first_draft)
+        app = new_app(desk, port)
         # Past this limit the socket is closed; below it, an oversized message gets an answer.
-        limits = uvicorn.Config(app, log_level="warning", ws_max_size=64 * MAX_MESSAGE)
+        limits = uvicorn.Config(
+            app,
+            log_level="warning",
+            lifespan="off",
+            ws_max_size=64 * MAX_MESSAGE,
+            timeout_graceful_shutdown=STOPPING_SECONDS,
+        )
         announce(f"The studio is at {address}  Ctrl-C stops it.")
         if browser:
             webbrowser.open(address)
         server = uvicorn.Server(limits)
-        with _stopping_on_hangup(server):
+        # uvicorn sends itself again the signal that stopped it, and may skip an app's own ending.
+        with _stopping_gently(server), contextlib.closing(desk):
             server.run([listener])
 
 
 @contextlib.contextmanager
-def _stopping_on_hangup(server: uvicorn.Server) -> Iterator[None]:
-    """Closing the terminal must save the game, as Ctrl-C does. Windows has no such signal."""
+def _stopping_gently(server: uvicorn.Server) -> Iterator[None]:
+    """Hold back a signal, even a second Ctrl-C, until the game has been saved."""
+    caught: list[int] = []
+
+    def stop(number: int, _frame: object) -> None:
+        server.should_exit = True
+        caught.append(number)
+
+    is_main = threading.current_thread() is threading.main_thread()
     with contextlib.ExitStack() as stack:
-        if hasattr(signal, "SIGHUP") and threading.current_thread() is threading.main_thread():
-            before = signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
-            stack.callback(signal.signal, signal.SIGHUP, before)
+        for name in ("SIGINT", "SIGTERM", "SIGHUP") if is_main else ():
+            number = getattr(signal, name, None)  # Windows has no SIGHUP
+            if number and signal.getsignal(number) != signal.SIG_IGN:
+                stack.callback(signal.signal, number, signal.signal(number, stop))
         yield
+    for number in caught[:1]:
+        signal.raise_signal(number)
 
 
 def _listen(port: int | None) -> socket.socket:
@@ -84,19 +101,13 @@ def new_app(desk: Desk, port: int) -> ASGIApp:
     async def connect(socket: WebSocket) -> None:
         await Connection(socket, desk).serve()
 
-    @contextlib.asynccontextmanager
-    async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        yield
-        desk.searches.close(STOPPING_SECONDS)
-        await desk.table.close()
-
     routes = [
         WebSocketRoute("/socket", connect),
         Route("/files/{name:path}", lambda request: _saved_page(desk.workspace, request)),
         Mount("/viewer", StaticFiles(directory=_VIEWER)),
         Mount("/", StaticFiles(directory=_WEB, html=True)),
     ]
-    return Guard(Starlette(routes=routes, lifespan=lifespan), port)
+    return Guard(Starlette(routes=routes), port)
 
 
 def _saved_page(workspace: Workspace, request: Request) -> Response:

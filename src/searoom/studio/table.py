@@ -97,9 +97,10 @@ class Table:
         sitting = self._attended(page)
         await self._finish(page, has_resigned=bool(sitting.tick > 1 or sitting.orders))
 
-    async def close(self) -> None:
-        async with self._changing:
-            await self._put_away(has_resigned=False)
+    def close(self) -> None:
+        """Call this once the server has stopped."""
+        if self._sitting and (self._sitting.orders or self._sitting.over):
+            save_game(self._workspace, self._sitting, has_resigned=False)
 
     def _attended(self, page: Send) -> Sitting:
         if self._sitting is None or page != self._page:

@@ -104,7 +104,7 @@ def test_a_missing_part_is_named_with_its_command(monkeypatch, tmp_path):
     done = subprocess.run(command, capture_output=True)
     assert (done.returncode, b'pip install "searoom[microrts]"' in done.stderr) == (2, True)
     (tmp_path / "jpype.py").write_text(
-        "JException = KeyError\ndef startJVM(*_, **__): raise ValueError('No JVM.')"
+        "JException, isJVMStarted = KeyError, bool\ndef startJVM(*_, **__): raise ValueError"
     )
     done = subprocess.run(command, capture_output=True)
     assert (done.returncode, b"openjdk-17" in done.stderr) == (2, True)
@@ -157,6 +157,23 @@ def test_a_process_with_the_engine_in_it_can_be_ended(tmp_path):
     code = "import signal; from searoom.games.microrts.engine import unit_types as u; u(); "
     done = subprocess.run([sys.executable, "-c", code + "signal.raise_signal(15)"], cwd=tmp_path)
     assert done.returncode == -signal.SIGTERM
+
+
+def test_python_ends_after_a_thread_started_the_engine_and_a_fork_is_refused():
+    code = f"""
+import os, threading, searoom
+play = lambda: print(searoom.match("{SMALL}", "WorkerRush", "Passive", games=1, workers=1).wins)
+(thread := threading.Thread(target=play)).start(), thread.join()
+if hasattr(os, "fork") and not os.fork():
+    try: play()
+    except searoom.SearoomError as error: print(error, flush=True)
+    os._exit(0)
+os.wait()
+"""
+    done = subprocess.run(
+        [sys.executable, "-uc", code], capture_output=True, text=True, timeout=120
+    )
+    assert done.stdout.startswith("(1, 0)\nJava does not survive a fork")
 
 
 def test_a_policy_is_refused():

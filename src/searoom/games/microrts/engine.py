@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import os
 import threading
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from searoom.errors import InputError
 # The engine numbers its units from one counter, and bots break ties by those numbers. So a process
 # plays one game at a time, which counts from the start.
 ONE_GAME = threading.RLock()
+_FORKED = threading.Event()
 _JAVA_OPTIONS = (
     *("-XX:+UseSerialGC", "-Xmx1g"),  # a game is one thread, and runs beside others
     *("-XX:-UsePerfData", "-Djava.awt.headless=true"),
@@ -32,6 +34,8 @@ def installation() -> Path:
 @functools.cache
 def java(name: str) -> Any:
     """Return one of the engine's classes."""
+    if _FORKED.is_set():
+        raise InputError('Java does not survive a fork. Start your processes with "spawn".')
     with ONE_GAME:
         return _started().JClass(name)
 
@@ -43,6 +47,10 @@ def _started() -> Any:
         import jpype
     except ImportError:
         raise InputError('microRTS needs JPype: pip install "searoom[microrts]"') from None
+    if jpype.isJVMStarted():
+        raise InputError(
+            "microRTS needs a Java of its own, but this process has started one already."
+        )
     # The engine goes first: Coac.jar holds other copies of its classes, which change games.
     jars = [folder / "microrts.jar", *sorted(folder.glob("lib/bots/*.jar"))]
     try:
@@ -53,11 +61,23 @@ def _started() -> Any:
             f"microRTS needs Java 17, which did not start: {error} Install it, such as with "
             "`apt install openjdk-17-jre-headless`, or point JAVA_HOME at it."
         ) from None
+    # Python would wait at its exit for the thread that started Java, unless that is a daemon.
+    if threading.current_thread() is not threading.main_thread():
+        jpype.java.lang.Thread.detach()
+        jpype.java.lang.Thread.attachAsDaemon()
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_refuse_after_fork)
     # Bots print warnings by the thousand.
     silence = jpype.JClass("java.io.PrintStream")(jpype.java.io.OutputStream.nullOutputStream())
     jpype.java.lang.System.setOut(silence)
     jpype.java.lang.System.setErr(silence)
     return jpype
+
+
+def _refuse_after_fork() -> None:
+    _FORKED.set()
+    java.cache_clear()
+    unit_types.cache_clear()
 
 
 @functools.cache
