@@ -16,6 +16,8 @@ from searoom.errors import InputError, StorageError, suggestion
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_PROBLEMS_SHOWN = 5
+# The deepest tree takes under 70 levels, and the greatest float 1,024 bits.
+MAX_NESTING, MAX_NUMBER_BITS = 100, 2048
 
 Value = TypeVar("Value")
 
@@ -30,6 +32,8 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+    except ValueError:
+        raise InputError(f"{str(path)!r}: no file can have this name.") from None
     if "\0" in text:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.")
     return text
@@ -47,6 +51,7 @@ def _parse(path: Path, language: str, loads: Callable[[str], Any]) -> dict[str, 
     text = read_text(path)
     try:
         document = loads(text)
+        _check_extent(document, MAX_NESTING)
     except RecursionError:
         raise InputError(f"{path}: brackets are nested too deeply.") from None
     except ValueError as error:
@@ -54,6 +59,17 @@ def _parse(path: Path, language: str, loads: Callable[[str], Any]) -> dict[str, 
     if not isinstance(document, dict):
         raise InputError(f"{path}: expected keys and values inside {{ }}.")
     return document
+
+
+def _check_extent(value: Any, levels: int) -> None:
+    """The parsers accept more than Python can then walk through, or quote in a message."""
+    if levels < 0:
+        raise RecursionError
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_extent(item, levels - 1)
+    elif isinstance(value, int) and value.bit_length() > MAX_NUMBER_BITS:
+        raise ValueError("a number has too many digits")
 
 
 def _without_repeats(pairs: Iterable[tuple[str, Value]]) -> dict[str, Value]:
@@ -121,6 +137,8 @@ class Document(pydantic.BaseModel):
         except pydantic.ValidationError as error:
             problems = error.errors(include_url=False)[:MAX_PROBLEMS_SHOWN]
             raise InputError("\n".join(f"{source}: {_describe(p)}" for p in problems)) from None
+        except UnicodeEncodeError as error:  # Pydantic cannot hold a message that quotes one
+            raise InputError(f"{source}: {error.object[error.start]!a} is no character.") from None
 
 
 def _describe(problem: ErrorDetails) -> str:

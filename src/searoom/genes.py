@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._files import Document, Number, Whole
+from searoom._files import Document, Number, Whole, plain_name
 from searoom._numbers import real_number, whole_number
 from searoom.errors import InputError
 
@@ -214,7 +214,7 @@ def read_genes(document: Mapping[str, Any]) -> tuple[AnyGene, ...]:
 
 
 def _read_gene(name: str, table: Any) -> AnyGene:
-    if isinstance(table, Mapping) and "options" in map(str.lower, table):
+    if isinstance(table, Mapping) and "options" in map(plain_name, table):
         return Choice(name, **_ChoiceEntry.checked(table, _place_of(name)).model_dump())
     return Gene(name, **_GeneEntry.checked(table, _place_of(name)).model_dump())
 

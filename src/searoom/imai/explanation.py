@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from searoom._numbers import HUGE
 from searoom.arena.catalogue import BUILDING, UNIT, Catalogue
 from searoom.arena.rts_replay import Decision, Goal, Group, Link, NodeMap, TreeMaps
 from searoom.arena.view import View
@@ -113,13 +114,13 @@ def _tree_maps(name: str, tree: nodes.Tree, mind: Mind, bearings: Bearings, view
 
 def _node_maps(tree: nodes.Tree, slots: Any) -> list[NodeMap]:
     maps, stack = [], list[int]()
-    for place, (node, values) in enumerate(zip(tree.walk(), slots, strict=False)):
+    for place, (node, slot) in enumerate(zip(tree.walk(), slots, strict=False)):
         split = len(stack) - len(node.children)
         children, stack = stack[split:], [*stack[:split], place]
+        values = np.nan_to_num(slot).clip(-HUGE, HUGE)  # a user's tree may overflow
         low, high = float(values.min()), float(values.max())
-        levels = np.rint((values - low) * (255 / (high - low) if high > low else 0)).astype(
-            np.uint8
-        )
+        # Dividing first, since 255 over a tiny span would overflow.
+        levels = np.rint((values - low) / (high - low or 1) * 255).astype(np.uint8)
         weights = list(map(_short, node.weights)) if isinstance(node, nodes.Sum) else []
         cells = base64.b64encode(levels.tobytes()).decode()
         maps.append(

@@ -85,7 +85,9 @@ def _read_picture(path: Path) -> NDArray[np.bool_]:
                 return np.asarray(picture) >= 2**15
             paper = Image.new("RGBA", picture.size, "white")
             flat = Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+    except InputError:
+        raise
+    except Exception as error:  # Pillow has no one error for a damaged file
         raise InputError(f"{path}: cannot be read as a PNG: {error}.") from None
     # Blue sea is dark and yellow sand is light, so guessing at colours would swap them.
     coloured = np.argwhere(np.ptp(np.asarray(flat), axis=2) > 64)

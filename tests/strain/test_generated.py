@@ -1,0 +1,288 @@
+"""Whatever legal input is generated, the answer is a sound result or a SearoomError."""
+
+import dataclasses
+import json
+from typing import ClassVar
+
+import numpy as np
+import pytest
+import tomli_w
+
+import searoom
+from searoom import spatial
+from searoom.experiments.players import find_player
+from searoom.imai import grammar
+from searoom.imai.genome import ALL_GENES, Genome
+from searoom.imai.state import TASKS
+from searoom.spatial.terrain import terrain_to_rows
+
+from fleets import lagoon
+from forest import random_tree
+from straining import pick, share_that_runs, some_of
+
+SHIPS = ("scout", "assault", "frigate", "cruiser", "destroyer")
+BUILDINGS = ("headquarters", "generator", "shipyard", "advanced_shipyard", "turret")
+WEAPONS = ("machine_gun", "rockets", "autocannon", "deck_gun", "heavy_gun", "battery", "citadel")
+
+
+def sea(random, *shapes):
+    """Return water, with a channel along two edges so that some of it is always joined."""
+    is_water = random.random(pick(random, *shapes)) >= pick(random, 0, 0.05, 0.2, 0.4)
+    is_water[0] = is_water[:, -1] = True
+    return is_water.T if random.random() < 0.5 else is_water
+
+
+def places_on(random, is_water, count):
+    from_corner = spatial.distance_field(is_water, np.argwhere(is_water & edge_of(is_water))[0])
+    cells = random.choice(np.argwhere(from_corner.cost < np.inf)[:, ::-1], count)
+    shifts = random.choice([0, 0, -0.5, 0.499999], (count, 2))
+    return np.clip(cells + shifts, 0, np.subtract(is_water.shape[::-1], 1)).tolist()
+
+
+def edge_of(is_water):
+    return is_water.all(axis=0) | is_water.all(axis=1)[:, None]
+
+
+def is_afloat(view):
+    things = view.entities[view.entities["alive"]]
+    rows, columns = (np.floor(things[axis] + 0.5).astype(int) for axis in "yx")
+    return np.pad(view.terrain, 1)[rows + 1, columns + 1].all()
+
+
+def is_sound(view):
+    numbers = [view.entities[name] for name in ("x", "y", "heading_x", "heading_y", "health")]
+    return np.isfinite(numbers).all() and is_afloat(view)
+
+
+def play_twice(random, folder, scenario, players):
+    path = folder / "scenario.toml"
+    path.write_text(tomli_w.dumps(scenario))
+    terms = {"games": 1, "workers": 1, "progress": False, "jitter": pick(random, 0, 1, 512)}
+    terms["seed"] = pick(random, 0, 7, 2**63 - 1)
+    try:
+        result = searoom.match(path, *players, **terms)
+        page = folder / "replay.html" if random.random() < 0.3 else None
+        assert searoom.match(path, *players, **terms, replay=page).digest == result.digest
+    except searoom.errors.UserCodeError as error:
+        raise AssertionError("A player saw something unsound.") from error
+    assert sum(result.wins) + result.draws == 1
+    assert 0 <= result.game_seconds <= scenario["time_limit"] + 0.1
+    assert np.isfinite(list(result.means.values())).all()
+
+
+def fleet(random, is_water, moves):
+    count = pick(random, 1, 1, 2, 3, 7, 7, 70, 200)
+    stats = some_of(
+        random,
+        health=(0.001, 1e6),
+        damage=(0, 1e-300, 1e6),
+        range=(0, 1e-300, 0.5, 64),
+        speed=(5e-324, 1e-9, 10, 10),
+        acceleration=(5e-324, 1e-9, 100, 100),
+        turn_rate=(5e-324, 1e-9, 900, 900),
+    )
+    boats = np.array_split(random.permutation(count) + 1, min(count, 3))
+    groups = [group.tolist() for group in boats[: random.integers(4) * moves]]
+    return {"at": places_on(random, is_water, count), "groups": groups, **stats}
+
+
+def flag_scenario(random):
+    is_water = sea(random, (2, 2), (2, 3), (2, 40), (3, 512), (9, 9), (20, 33))
+    moves = random.random() < 0.5
+    return {
+        "game": "flag",
+        "land": terrain_to_rows(is_water),
+        "time_limit": pick(random, 0.1, 0.15, 3, 8),
+        "flag": places_on(random, is_water, 1)[0],
+        "areas": pick(random, [1, 1], [16, 16], [1, 16], [4, 3]),
+        "attackers": fleet(random, is_water, True) | some_of(random, leader=(1,)),
+        "defenders": fleet(random, is_water, moves) | {"moves": moves},
+    }
+
+
+class Fickle:
+    """Gives every boat new weights at every turn."""
+
+    def act(self, view):
+        assert is_sound(view)
+        random = np.random.default_rng([view.seed, round(view.time)])
+        return random.choice([-50, -1, 0, 50], len(view.entities))
+
+
+def tactic_file(random, folder, scenario, side):
+    def weights(*shape):
+        return random.choice([-50, -1, 0, 1, 50], shape).tolist()
+
+    sides = {name: len(scenario[name]["at"]) for name in ("attackers", "defenders")}
+    boats = [
+        {name: weights(count) for name, count in sides.items()}
+        | {"flag": weights(), "shore": weights(), "shore_reach": pick(random, 0, 0.2, 10)}
+        for _ in range(sides[side])
+    ]
+    groups = [{"areas": weights(*scenario["areas"][::-1])} for _ in scenario[side]["groups"]]
+    path = folder / f"{side}.json"
+    path.write_text(json.dumps({"game": "flag", "side": side, "boats": boats, "groups": groups}))
+    return path
+
+
+def test_flag_games(tmp_path):
+    def case(random):
+        scenario = flag_scenario(random)
+        sides = ("attackers", "defenders")[: 1 + scenario["defenders"]["moves"]]
+        files = [tactic_file(random, tmp_path, scenario, side) for side in sides]
+        players = [pick(random, "rush", "skirt", "hunt", Fickle, file, file) for file in files]
+        play_twice(random, tmp_path, scenario, players)
+
+    assert share_that_runs(case, 60) > 0.9
+
+
+def design(random):
+    return some_of(
+        random,
+        0.3,
+        cost=({"oil": 0.001, "power": 0}, {"oil": 1e6}),
+        build_time=(0.5, 0.5, 3600),
+        limit=(0, 1, 200, 200),
+        health=(1, 1e6),
+        radius=(0.1, 3),
+        weapon=(False, "citadel"),
+        requires=([],),
+        built_by=([], list(BUILDINGS)),
+        income=({"oil": 1e6, "power": 1e6}, {"oil": 1e-300, "power": 0}),
+    )
+
+
+def catalogue_changes(random):
+    hull = {"speed": (0.1, 8), "acceleration": (0.05, 100), "turn_rate": (10, 900)}
+    gun = {"range": (1e-300, 24), "damage": (1e-300, 1e6), "reload": (0.5, 600)}
+    reach = {"build_reach": (0, 256)}
+    return {
+        "start": {
+            "ships": random.choice(SHIPS, pick(random, 0, 2, 30, 31, 61, 62, 200)).tolist(),
+            "stock": dict.fromkeys(("oil", "power"), pick(random, 0, 400, 1e6, 1e6)),
+        },
+        "point": some_of(random, radius=(1, 24), capture_time=(0.5, 3600), **reach),
+        "weapons": {name: some_of(random, 0.2, accuracy=(1e-300, 1), **gun) for name in WEAPONS},
+        "ships": {
+            name: design(random) | some_of(random, 0.3, captures=(False,), **hull) for name in SHIPS
+        },
+        "buildings": {
+            name: design(random) | some_of(random, 0.3, vital=(True,), **reach)
+            for name in BUILDINGS
+        },
+    }
+
+
+def lagoon_scenario(random):
+    is_water = sea(random, (2, 20), (2, 256), (5, 90), (16, 16), (30, 45))
+    channel = np.argwhere(edge_of(is_water))[:, ::-1].tolist()
+    return {
+        "game": "lagoon",
+        "rule": pick(random, "income", "conquest"),
+        "time_limit": pick(random, 1, 7.3, 25, 40),
+        "land": terrain_to_rows(is_water),
+        "bases": [channel[0], channel[-1]],
+        "points": places_on(random, is_water, pick(random, 0, 1, 6, 64)),
+        "changes": catalogue_changes(random),
+    }
+
+
+class Erratic:
+    """Gives orders of every kind, with no thought for whether they can be carried out."""
+
+    crowds: ClassVar[set[int]] = set()  # how many pieces it has seen at once
+
+    def act(self, view):
+        assert is_sound(view)
+        assert (view.stock >= 0).all()
+        assert len(set(view.entities["id"])) == len(view.entities)
+        self.crowds.add(len(view.entities))
+        random, orders = np.random.default_rng([view.seed, round(view.time)]), searoom.Orders(view)
+        own = np.flatnonzero(view.entities["side"] == view.seat)
+        for _ in range(pick(random, 0, 5, 40)):
+            self.add_order(random, orders, view, own)
+        return orders
+
+    def add_order(self, random, orders, view, own):
+        units, builder = random.choice(own, pick(random, 0, 1, 5, 300)), pick(random, own[0], *own)
+        near = np.add(view.entities[["x", "y"]][builder].tolist(), random.uniform(-9, 9, 2))
+        point = pick(random, near, near, near, (-0.5, -0.5), (9e8, -9e8), (1e100, 0))
+        kind, target = random.integers(len(view.kinds)), random.integers(len(view.entities))
+        method, *terms = pick(
+            random,
+            *((name, units, point) for name in ("move", "attack_move")),
+            *((name, units, target) for name in ("attack", "gather")),
+            ("stop", units),
+            ("train", own, kind),
+            ("build", pick(random, own[0], builder), kind, point),
+            ("rally", builder, point),
+        )
+        getattr(orders, method)(*terms)
+
+
+def grown_code(random, depth):
+    allowed = np.flatnonzero(np.greater(grammar.ARITIES, 0) == (random.random() < 0.8 * depth))
+    symbol = random.choice(allowed)
+    below = [grown_code(random, depth - 1) for _ in range(grammar.ARITIES[symbol])]
+    return [symbol, *(part for code in below for part in code)]
+
+
+def imai_file(random, path):
+    genes = {gene.name: pick(random, gene.low, gene.high, gene.default) for gene in ALL_GENES}
+    grown = [task for task in TASKS if random.random() < 0.6]
+    Genome(genes, {task: grammar.tree_of(grown_code(random, 3)) for task in grown}).save(path)
+    return path
+
+
+def test_lagoon_games(tmp_path):
+    def case(random):
+        files = [imai_file(random, tmp_path / f"{seat}.json") for seat in range(2)]
+        players = [pick(random, Erratic, Erratic, file, file, "scripted") for file in files]
+        play_twice(random, tmp_path, lagoon_scenario(random), players)
+
+    assert share_that_runs(case, 40) > 0.9
+    assert {0, 1, 2, 6} <= {crowd // 62 for crowd in Erratic.crowds}
+
+
+@pytest.mark.parametrize("factor", [1e-80, 1e100])
+def test_a_replay_shows_a_tree_that_underflows_or_overflows(tmp_path, factor):
+    tree = spatial.Product((factor,) * 4 + (spatial.Influence(radius=9),))
+    Genome(trees={"attack": tree}).save(tmp_path / "own.json")
+    game = lagoon(time_limit=20)
+    own = find_player(game, tmp_path / "own.json").seated(game, 0)
+    replay = json.dumps(dataclasses.asdict(game.record([own, own], 0, 0)), default=str)
+    assert "product" in replay
+    assert "NaN" not in replay
+    assert "Infinity" not in replay
+
+
+def harsh_world(random):
+    shape = pick(random, (1, 1), (1, 40), (40, 1), (2, 2), (17, 9))
+    size, count = pick(random, 1e-6, 1, 1, 1e6), pick(random, 0, 1, 30)
+    entities = spatial.Entities(
+        random.normal(size=(count, 2)) * pick(random, 0, size * 9, size * 9, 1e50),
+        side=random.integers(2, size=count),
+        kind=random.choice(["tank", "scout", "$base"], count),
+        health=random.choice([0, -1, 1e-300, 5, pick(random, 1, 1e100)], count),
+        reach=random.choice([0, 1e-300, 1, 1e90], count),
+    )
+    inputs = {
+        key: random.normal(size=shape) * pick(random, 0, 1, 1e90) for key in ("noise", "ramp")
+    }
+    terrain = random.random(shape) < pick(random, 0, 0.7, 1)
+    return spatial.World(spatial.Grid(shape, size), entities, terrain=terrain, inputs=inputs)
+
+
+def test_trees():
+    def case(random):
+        tree, world = random_tree(random), harsh_world(random)
+        tree = tree + spatial.Distance(around_walls=True) if random.random() < 0.3 else tree
+        parameters = {gene.name: pick(random, *gene.extremes) for gene in tree.genes}
+        values, explanation = tree.evaluate(world, parameters), tree.explain(world, parameters)
+        assert np.isfinite(values).all()
+        assert np.array_equal(values, explanation.values)
+        assert explanation.why((0, 0)).value == pytest.approx(values[0, 0])
+        for objective in spatial.find_objectives(values, spacing=pick(random, 0, 3)):
+            assert objective.raw_benefit == values[objective.cell]
+
+    assert share_that_runs(case, 200) > 0.7
