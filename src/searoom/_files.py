@@ -146,6 +146,8 @@ def _describe(problem: ErrorDetails) -> str:
     cause = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
     if problem["type"] == "missing":
         cause = "is missing. Add it"
+    elif problem["type"] == "too_long":
+        cause = f"has {len(problem['input']):,} entries, over the limit of {problem['ctx']['max_length']:,}"
     elif problem["type"] == "model_type":
         cause = "should be a table of keys and values"
     elif problem["type"] in ("tuple_type", "list_type"):
@@ -193,3 +195,5 @@ def _replacing(path: Path, mode: str, **options: Any) -> Iterator[IO[Any]]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise StorageError(f"{path}: cannot be written: {error.strerror}.") from None
+    except UnicodeEncodeError as error:
+        raise InputError(f"{path}: {error.object[error.start]!a} is no character.") from None

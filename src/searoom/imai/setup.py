@@ -109,14 +109,16 @@ def new_sight(programs: list[Program], catalogue: Catalogue, bearings: Bearings)
 
 def _selections(leaves: list[Any], cell_size: float, scale: float) -> Records[Selection]:
     selections = new_records(Selection, len(leaves))
-    for selection, leaf in zip(selections, leaves, strict=True):
-        selection.sides, selection.roles = _mask(leaf.side, SIDES), _mask(leaf.kind, ROLES)
-        # An attribute is in the game's own cells already.
-        selection.radius = leaf.radius * (1 if leaf.radius_by else scale) / cell_size
-        selection.weight, selection.radius_by = (
-            NONE if name is None else ATTRIBUTES.index(name)
-            for name in (leaf.weight, leaf.radius_by)
-        )
+    fields = columns(selections)
+    fields["sides"] = [_mask(leaf.side, SIDES) for leaf in leaves]
+    fields["roles"] = [_mask(leaf.kind, ROLES) for leaf in leaves]
+    # An attribute is in the game's own cells already.
+    fields["radius"] = [
+        leaf.radius * (1 if leaf.radius_by else scale) / cell_size for leaf in leaves
+    ]
+    for field in ("weight", "radius_by"):
+        names = (getattr(leaf, field) for leaf in leaves)
+        fields[field] = [NONE if name is None else ATTRIBUTES.index(name) for name in names]
     return selections
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +29,7 @@ def read_terrain(path: str | os.PathLike[str]) -> NDArray[np.bool_]:
 
 def terrain_from_rows(rows: str | Sequence[str]) -> NDArray[np.bool_]:
     """Read rows of "." (open) and "#" (blocked), as one string or as a list of them."""
-    if not all(isinstance(row, str) for row in rows):
+    if not isinstance(rows, Iterable) or not all(isinstance(row, str) for row in rows):
         raise InputError('rows: should be strings, such as ["..#", "..."].')
     return _parse_rows(rows if isinstance(rows, str) else "\n".join(rows), ".", "#", "")
 
