@@ -147,7 +147,7 @@ def _describe(problem: ErrorDetails) -> str:
     if problem["type"] == "missing":
         cause = "is missing. Add it"
     elif problem["type"] == "too_long":
-        cause = f"has {len(problem['input']):,} entries, over the limit of {problem['ctx']['max_length']:,}"
+        cause = f"should have at most {problem['ctx']['max_length']:,} entries"
     elif problem["type"] == "model_type":
         cause = "should be a table of keys and values"
     elif problem["type"] in ("tuple_type", "list_type"):

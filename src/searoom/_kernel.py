@@ -91,18 +91,20 @@ class _Kernel:
         return numba.typeof(inner)
 
     def _dispatcher(self, name: str, **options: bool) -> Any:
-        options |= {"cache": self._folder is not None, "nogil": True, "no_cfunc_wrapper": True}
+        # An inlined kernel is saved inside its callers.
+        folder = None if options.get("forceinline") or numba.config.DISABLE_JIT else self._folder
+        options |= {"cache": folder is not None, "nogil": True, "no_cfunc_wrapper": True}
         # Numba reads this setting while it decorates, and other libraries share it.
         with global_compiler_lock:
             previous = numba.config.CACHE_DIR
-            numba.config.CACHE_DIR = str(self._folder / name) if self._folder else ""
+            numba.config.CACHE_DIR = str(folder / name) if folder else ""
             try:
                 made: Any = numba.njit(error_model="numpy", _nrt=False, **options)(self._function)
             finally:
                 numba.config.CACHE_DIR = previous
-        if self._folder and not numba.config.DISABLE_JIT:
+        if folder:
             save = made._cache.save_overload
-            made._cache.save_overload = functools.partial(_save_alone, save, self._folder)
+            made._cache.save_overload = functools.partial(_save_alone, save, folder)
         return made
 
 

@@ -74,7 +74,7 @@ def test_ctrl_c_during_the_first_compile_does_not_wait_for_it(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.stderr.read().startswith("Stopped.")
     assert process.returncode == 130
-    assert not list(tmp_path.glob("cache/**/*play_games*"))
+    assert not list(tmp_path.glob("cache/**/*rules.advance*"))
 
 
 def test_a_full_disk_gives_a_message_and_a_run_that_resumes(tmp_path):

@@ -22,7 +22,7 @@ from searoom.games.flag.fitness import Rewards, paper_fitness
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay
-from searoom.games.flag.rules import RULES_VERSION, Result, play_games
+from searoom.games.flag.rules import RULES_VERSION, Result, advance
 from searoom.games.flag.scenario import Setting, read_scenario
 from searoom.games.flag.state import new_battle, new_rules
 from searoom.games.seating import PerThread, play_each, play_in_turn
@@ -165,7 +165,7 @@ class FlagGame:
         battle, results = self._battle.memory, new_records(Result, len(seeds))
         if tactics.shape[1:] != battle.weights.shape:
             raise InputError(f"Tactics must be {battle.weights.shape}, not {tactics.shape[1:]}.")
-        play_games(battle, tactics, entrants, seeds, float(jitter), results)
+        advance(battle, tactics, entrants, (seeds, float(jitter)), self.rules.ticks, results)
         return columns(results)
 
 

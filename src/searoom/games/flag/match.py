@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from searoom._kernel import Records, columns, kernel, new_records, pinned, record_dtype
 from searoom.arena.match import Orders, Outcomes
 from searoom.arena.view import Entity, View, player_seed
-from searoom.games.flag.rules import Result, advance, begin
+from searoom.games.flag.rules import Result, advance
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import DEFENDERS, UNDECIDED, Battle, Boat
 from searoom.games.flag.tactic import MAX_WEIGHT, checked_orders
@@ -46,7 +46,8 @@ def take_weights(given: NDArray[np.int8], rows: NDArray[np.int8]) -> bool:
     return True
 
 
-_advance, _begin, _show_boats = pinned(advance), pinned(begin), pinned(show_boats)
+_advance, _show_boats = pinned(advance), pinned(show_boats)
+_ONE_TACTIC, _NO_START = np.zeros(1, np.int64), (np.zeros(0, np.uint64), 0.0)
 
 
 class FlagMatch:
@@ -54,12 +55,13 @@ class FlagMatch:
 
     def __init__(self, battle: Battle, scenario: Scenario, seed: int, jitter: float) -> None:
         self.battle, self._scenario, self.seed = battle, scenario, seed
-        self._orders, self._result = np.zeros_like(battle.weights), new_records(Result, 1)
-        self._rows, self._record = np.split(self._orders, [battle.rules.attackers]), self._result[0]
+        self._orders, self._result = np.zeros_like(battle.weights[None]), new_records(Result, 1)
+        self._rows = np.split(self._orders[0], [battle.rules.attackers])
         self._ticks, self._winners = (columns(battle.status)[name] for name in ("tick", "winner"))
         self._seeds = [player_seed(seed, seat) for seat in range(2)]
         self._terrain = water_grid(battle.rules.chart)
-        _begin(battle, np.uint64(seed), float(jitter))
+        start = np.array([seed], np.uint64), float(jitter)
+        _advance(battle, self._orders, _ONE_TACTIC, start, 0, self._result)
 
     @property
     def over(self) -> bool:
@@ -98,4 +100,4 @@ class FlagMatch:
             rows[:] = checked_orders(orders, self._scenario, seat)
 
     def advance(self, ticks: int) -> None:
-        _advance(self.battle, self._orders, int(ticks), self._record)
+        _advance(self.battle, self._orders, _ONE_TACTIC, _NO_START, int(ticks), self._result)

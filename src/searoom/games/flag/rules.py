@@ -50,21 +50,38 @@ class Result:
 
 
 @large_kernel
-def play_games(
+def advance(
     battle: Battle,
     tactics: NDArray[np.int8],
     entrants: NDArray[np.int64],
-    seeds: NDArray[np.uint64],
-    jitter: float,
+    starts: tuple[NDArray[np.uint64], float],
+    ticks: int,
     results: Records[Result],
 ) -> None:
-    """Play whole games. Game n is played by the weights `tactics[entrants[n]]`."""
-    for game in range(len(seeds)):
-        begin(battle, seeds[game], jitter)
-        advance(battle, tactics[entrants[game]], battle.rules.ticks, results[game])
+    """Play game n under the weights `tactics[entrants[n]]`, for `ticks` or to its end.
+
+    `starts` is the games' seeds and their jitter. With no seed, the game in `battle` goes on.
+    """
+    status, (seeds, jitter) = battle.status[0], starts
+    for game in range(len(results)):
+        if len(seeds):
+            begin(battle, seeds[game], jitter)
+        if adopt(battle, tactics[entrants[game]]) or status.tick == 0:
+            draw_maps(battle)
+        last_tick = status.tick + ticks
+        while status.tick < last_tick and status.winner == UNDECIDED:
+            # All decide, then all move, then all fire lands at once, so that no side acts first.
+            for mover in range(len(battle.maps)):
+                if needs_plan(battle, mover):
+                    plan(battle, mover)
+            move_all(battle)
+            exchange_fire(battle)
+            status.tick += 1
+            judge(battle)
+        tally(battle, results[game])
 
 
-@large_kernel
+@kernel
 def begin(battle: Battle, seed: np.uint64, jitter: float) -> None:
     chart, status = battle.rules.chart, battle.status[0]
     for number in range(len(battle.boats)):
@@ -74,26 +91,6 @@ def begin(battle: Battle, seed: np.uint64, jitter: float) -> None:
         boat.node = boat.crossing = node_at(boat.x, boat.y, chart.stride)
     status.tick, status.winner, status.captor = 0, UNDECIDED, NOBODY
     status.nearest, status.foremost = math.inf, 0
-
-
-@large_kernel
-def advance(battle: Battle, weights: NDArray[np.int8], ticks: int, result: Result) -> None:
-    """Play under these weights for `ticks`, or to the end, and write how things stand."""
-    status = battle.status[0]
-    if adopt(battle, weights) or status.tick == 0:
-        draw_maps(battle)
-    for _ in range(ticks):
-        if status.winner != UNDECIDED:
-            break
-        # All decide, then all move, then all fire lands at once, so that no side acts first.
-        for mover in range(len(battle.maps)):
-            if needs_plan(battle, mover):
-                plan(battle, mover)
-        move_all(battle)
-        exchange_fire(battle)
-        status.tick += 1
-        judge(battle)
-    tally(battle, result)
 
 
 @kernel
