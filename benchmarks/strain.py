@@ -3,6 +3,7 @@
 Usage: strain.py [WORD]   (only the cases whose names hold WORD)
 """
 
+import gc
 import itertools
 import sys
 import tempfile
@@ -93,7 +94,9 @@ def tuning(folder: Path, games: int) -> Job:
 
 
 def path_across(side: int) -> Job:
-    noise = ndimage.gaussian_filter(np.random.default_rng(0).random((side, side)), side / 16)
+    """The same hills at any size."""
+    hills = ndimage.gaussian_filter(np.random.default_rng(0).random((128, 128)), 8)
+    noise = ndimage.zoom(hills, side / 128, order=1)
     cost = 1 + 100 * (noise - noise.min()) / np.ptp(noise)
     return lambda: [spatial.find_path(cost, (0, 0), (side - 1, side - 1)) for _ in range(20)]
 
@@ -181,9 +184,14 @@ def megabytes(job: Job) -> float:
 
 
 def seconds(job: Job) -> float:
-    began = time.process_time()
-    job()
-    return time.process_time() - began
+    """Return the least of ten runs, or of as many as begin within two seconds."""
+    costs: list[float] = []
+    while sum(costs) < 2 and len(costs) < 10:
+        gc.collect()
+        began = time.process_time()
+        job()
+        costs.append(time.process_time() - began)
+    return min(costs)
 
 
 def show(case: Case, folder: Path) -> None:
