@@ -56,6 +56,8 @@ def main() -> list[float]:
         )
         for side in (64, 256)
     ]
+    near = [(smooth_costs(256, n), (120, 120), (123, 126)) for n in range(10)]
+    compare("Smooth, 256², six cells apart", near, 9)
     compare("Open and uniform, 256²", [(np.ones((256, 256)), (9, 3), (170, 250))], 21)
     compare(
         "Costs 1 to 10¹², 256²",

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,13 @@ from support import lacking
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 WINDOW = {"viewport": {"width": 1366, "height": 768}, "offline": True}
+
+
+def pytest_configure():
+    """In the background these are ignored, and would be by the processes that tests stop."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 # Playwright holds an event loop on this thread while it runs, so it must not outlive a module.

@@ -59,6 +59,15 @@ def test_a_cache_that_cannot_be_written_costs_only_time(package):
     assert not list(package.rglob("*.nbi"))
 
 
+def test_a_cache_that_is_blocked_later_leaves_nothing_beside_the_source(package):
+    call(package, "two")
+    (outer,) = package.parent.glob("cache/two-*/*/outer")
+    shutil.rmtree(outer)
+    outer.write_text("a file, not a folder")
+    assert call(package, "two") == (2, 1)
+    assert not list(package.rglob("*.nbi"))
+
+
 def test_a_cache_that_fills_the_disk_costs_only_time(package):
     pytest.importorskip("resource")
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"

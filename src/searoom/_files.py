@@ -25,15 +25,16 @@ Value = TypeVar("Value")
 def read_text(path: Path) -> str:
     """Return a UTF-8 file's text, without a byte order mark and with plain line ends."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES >> 20} MB.")
-        text = path.read_text(encoding="utf-8-sig")
+        is_too_large = path.stat().st_size > MAX_FILE_BYTES
+        text = "" if is_too_large else path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
     except ValueError:
         raise InputError(f"{str(path)!r}: no file can have this name.") from None
+    if is_too_large:
+        raise InputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES >> 20} MB.")
     if "\0" in text:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.")
     return text
@@ -53,7 +54,9 @@ def _parse(path: Path, language: str, loads: Callable[[str], Any]) -> dict[str, 
         document = loads(text)
         _check_extent(document, MAX_NESTING)
     except RecursionError:
-        raise InputError(f"{path}: brackets are nested too deeply.") from None
+        raise InputError(
+            f"{path}: brackets are nested too deeply; the limit is {MAX_NESTING} levels."
+        ) from None
     except ValueError as error:
         raise InputError(f"{path}: not valid {language}: {error}.") from None
     if not isinstance(document, dict):

@@ -17,6 +17,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.types.misc import unliteral
 
@@ -91,21 +92,26 @@ class _Kernel:
         return numba.typeof(inner)
 
     def _dispatcher(self, name: str, **options: bool) -> Any:
+        options |= {"nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
+        made = numba.njit(error_model="numpy", **options)(self._function)
         # An inlined kernel is saved inside its callers.
-        folder = None if options.get("forceinline") or numba.config.DISABLE_JIT else self._folder
-        options |= {"cache": folder is not None, "nogil": True, "no_cfunc_wrapper": True}
-        # Numba reads this setting while it decorates, and other libraries share it.
-        with global_compiler_lock:
-            previous = numba.config.CACHE_DIR
-            numba.config.CACHE_DIR = str(folder / name) if folder else ""
-            try:
-                made: Any = numba.njit(error_model="numpy", _nrt=False, **options)(self._function)
-            finally:
-                numba.config.CACHE_DIR = previous
-        if folder:
-            save = made._cache.save_overload
-            made._cache.save_overload = functools.partial(_save_alone, save, folder)
+        if self._folder and not (options.get("forceinline") or numba.config.DISABLE_JIT):
+            _keep_in(self._folder / name, made)
         return made
+
+
+def _keep_in(folder: Path, dispatcher: Any) -> None:
+    """Cache there or nowhere: where Numba falls back to, both builds would share files."""
+    # Numba reads this setting while it sets up a cache, and other libraries share it.
+    with global_compiler_lock, contextlib.suppress(RuntimeError):
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            cache = cast(Any, FunctionCache)(dispatcher.py_func)
+        finally:
+            numba.config.CACHE_DIR = previous
+        if Path(cache.cache_path).is_relative_to(folder):
+            cache.save_overload = functools.partial(_save_alone, cache.save_overload, folder)
+            dispatcher._cache = cache
 
 
 def _save_alone(save: Callable[..., None], folder: Path, *compiled: Any) -> None:

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import resource
 from pathlib import Path
 
@@ -24,7 +25,7 @@ Path("deep.json").write_text("[" * 10**6)
 Path("vast.map").write_text("type octile\nheight 100000\nwidth 100000\nmap\n..\n")
 Image.new("1", (9000, 9000)).save("vast.png")
 nested = functools.reduce(
-    lambda of, _: {"node": "normalise", "of": of}, range(99), {"node": "terrain"}
+    lambda of, _: {"node": "normalise", "of": of}, range(40), {"node": "terrain"}
 )
 Path("tree.json").write_text(json.dumps({"tree": nested}))
 
@@ -48,17 +49,17 @@ CASES = [
     ("3600", scenario(FLAG, time_limit=1e9)),
     ("16", scenario(FLAG, areas=[10**5, 10**5])),
     ("16,777,216", scenario(FLAG, size=None, land="vast.png")),
-    ("100000", scenario(FLAG, size=None, land="vast.map")),
+    ("cut short", scenario(FLAG, size=None, land="vast.map")),
     ("256", scenario(LAGOON, size=[10**6, 10**6])),
     ("64", scenario(LAGOON, points=MANY)),
     ("200", scenario(LAGOON, changes={"start": {"ships": ["scout"] * 10**5}})),
     ("256", scenario({"game": "lagoon", "size": [9999, 9999], "generate": {"seed": 1}})),
     ("32 MB", lambda: open_scenario("huge.toml")),
-    ("too deeply", lambda: searoom.match("flag/line", "deep.json")),
+    ("100", lambda: searoom.match("flag/line", "deep.json")),
     ("1,000,000,000", evolve("flag/line", games=10**12)),
-    ("population", evolve("flag/line", settings={"population": 10**9})),
-    ("population", evolve("flag/line", method="paper", settings={"population": 10**9})),
-    ("population", evolve("lagoon/open", settings={"population": 10**9})),
+    ("1000", evolve("flag/line", settings={"population": 10**9})),
+    ("10000", evolve("flag/line", method="paper", settings={"population": 10**9})),
+    ("1000", evolve("lagoon/open", settings={"population": 10**9})),
     ("1,024", evolve("flag/line", workers=10**6)),
     ("64", evolve(*[f"lagoon/generated-{number}" for number in range(10**4)])),
     ("100", evolve("flag/duel", against=["rush"] * 10**4)),
@@ -67,9 +68,9 @@ CASES = [
     ("200", lambda: searoom.report(*map(str, range(10**4)))),
     ("1,000", lambda: searoom.tune(genes(10**4), max, games=10)),
     ("30", lambda: searoom.Gene("gene", 0, 1, bits=10**6)),
-    ("limit", lambda: spatial.find_path(VAST, (0, 0), (1, 1))),
-    ("limit", lambda: spatial.find_objectives(VAST, 1)),
-    ("limit", lambda: spatial.stamp(VAST.shape, (0, 0), 1)),
+    ("16,777,216", lambda: spatial.find_path(VAST, (0, 0), (1, 1))),
+    ("16,777,216", lambda: spatial.find_objectives(VAST, 1)),
+    ("16,777,216", lambda: spatial.stamp(VAST.shape, (0, 0), 1)),
     ("128", lambda: spatial.Terrain().smooth(10**6)),
     ("32", lambda: spatial.load_tree("tree.json")),
     ("1,000", lambda: spatial.maximum(*[spatial.Terrain()] * 10**5)),
@@ -83,5 +84,5 @@ for limit, ask in CASES:
         ask()
         print("allowed:", limit)
     except searoom.SearoomError as error:
-        is_named = limit.replace(",", "") in str(error).replace(",", "")
+        is_named = re.search(rf"\b{limit.replace(',', '')}\b", str(error).replace(",", ""))
         print("refused:" if is_named else f"without {limit}:", repr(str(error))[:200])

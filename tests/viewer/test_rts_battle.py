@@ -56,7 +56,7 @@ def test_every_kind_has_its_own_look_whatever_its_name(watch):
     swatches = page.locator(".kind canvas").evaluate_all("all => all.map(it => it.toDataURL())")
     assert len(set(swatches)) == 2 * len(KINDS)
     areas = [picture.count(BLUE_HULL, 4 + 5 * kind, PARADE_ROW, 2) for kind in range(3)]
-    assert all(larger > 1.5 * smaller > 0 for smaller, larger in combinations(areas, 2))
+    assert all(larger > 1.5 * smaller > 0 for smaller, larger in combinations(areas, 2)), areas
 
 
 def test_sides_differ_in_grey(watch):
@@ -67,7 +67,7 @@ def test_sides_differ_in_grey(watch):
 
 def test_legend_stocks_charts_and_result_follow_the_time(watch):
     page = watch("t=5", campaign())
-    assert page.text_content("#speed") == "8×"
+    assert page.text_content("#speed") == "4×"  # as the game is short
     assert (row(page, "shipyard"), row(page, "frigate")) == (["1+1", "0"], ["1", "1"])
     assert page.locator(".stock td").all_inner_texts() == ["1,500", "70", "0", "5"]
     page.locator(".plot").first.click()

@@ -14,7 +14,7 @@ from searoom.spatial._sight import centre_of, node_at
 
 # A cell beside land costs this much, so that routes leave sea room.
 SHORE_COST = 2.5
-LOG_SIZE = 2**18
+LOG_SIZE = 2**16
 # The first steps of a way that are logged, at four bits each.
 LONGEST_STRETCH = 12
 
