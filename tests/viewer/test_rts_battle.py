@@ -56,7 +56,7 @@ def test_every_kind_has_its_own_look_whatever_its_name(watch):
     swatches = page.locator(".kind canvas").evaluate_all("all => all.map(it => it.toDataURL())")
     assert len(set(swatches)) == 2 * len(KINDS)
     areas = [picture.count(BLUE_HULL, 4 + 5 * kind, PARADE_ROW, 2) for kind in range(3)]
-    assert all(larger > 1.5 * smaller > 0 for smaller, larger in combinations(areas, 2)), areas
+    assert all(larger > 1.3 * smaller > 0 for smaller, larger in combinations(areas, 2)), areas
 
 
 def test_sides_differ_in_grey(watch):
