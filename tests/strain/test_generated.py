@@ -245,8 +245,8 @@ def test_lagoon_games(tmp_path):
 
 
 @pytest.mark.parametrize("factor", [1e-80, 1e100])
-def test_a_replay_shows_a_tree_that_underflows_or_overflows(tmp_path, factor):
-    tree = spatial.Product((factor,) * 4 + (spatial.Influence(radius=9),))
+def test_a_replay_shows_a_branch_that_underflows_or_overflows(tmp_path, factor):
+    tree = spatial.minimum(1, spatial.Product((factor,) * 4 + (spatial.Influence(radius=9),)))
     Genome(trees={"attack": tree}).save(tmp_path / "own.json")
     game = lagoon(time_limit=20)
     own = find_player(game, tmp_path / "own.json").seated(game, 0)
@@ -254,6 +254,14 @@ def test_a_replay_shows_a_tree_that_underflows_or_overflows(tmp_path, factor):
     assert "product" in replay
     assert "NaN" not in replay
     assert "Infinity" not in replay
+
+
+@pytest.mark.parametrize("task", [*TASKS, "build"])
+def test_a_player_whose_tree_overflows_is_refused(tmp_path, task):
+    tree = spatial.Product((1e100, 1e100, spatial.Influence(radius=9)))
+    Genome(trees={task: tree}).save(tmp_path / "own.json")
+    with pytest.raises(searoom.SearoomError, match=f'"{task}" tree overflowed'):
+        searoom.match("lagoon/open", "rusher", tmp_path / "own.json", games=2, progress=False)
 
 
 def harsh_world(random):

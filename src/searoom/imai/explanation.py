@@ -117,7 +117,7 @@ def _node_maps(tree: nodes.Tree, slots: Any) -> list[NodeMap]:
     for place, (node, slot) in enumerate(zip(tree.walk(), slots, strict=False)):
         split = len(stack) - len(node.children)
         children, stack = stack[split:], [*stack[:split], place]
-        values = np.nan_to_num(slot).clip(-HUGE, HUGE)  # a user's tree may overflow
+        values = np.nan_to_num(slot).clip(-HUGE, HUGE)  # only the root must be in range
         low, high = float(values.min()), float(values.max())
         # Dividing first, since 255 over a tiny span would overflow.
         levels = np.rint((values - low) / (high - low or 1) * 255).astype(np.uint8)

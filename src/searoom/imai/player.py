@@ -15,6 +15,7 @@ from searoom.imai.objectives import create_objectives
 from searoom.imai.resources import identify_resources
 from searoom.imai.setup import MAX_ENTITIES, new_mind, new_sight
 from searoom.imai.spending import decide
+from searoom.imai.trees import TREES
 
 RESOURCES, OBJECTIVES, ALLOCATION = range(3)
 _ENTITY = record_dtype(Entity)
@@ -54,6 +55,11 @@ class Imai:
             _identify_resources(self._mind, self._sight, entities)
         elif phase == OBJECTIVES:
             _create_objectives(self._mind, self._sight, entities)
+            if overflowed := self._overflowed.item():
+                raise InputError(
+                    f'An IMAI\'s "{list(TREES)[overflowed.bit_length() - 1]}" tree overflowed. '
+                    "Make its factors smaller, or normalise them."
+                )
         elif count := _decide(self._mind, entities, stock, float(view.time_limit - view.time)):
             return self._orders[:count]
         return None
@@ -68,6 +74,7 @@ class Imai:
         self._mind, self._bearings = new_mind(self.genome, view, catalogue)
         self._sight = new_sight(self.genome.programs, catalogue, self._bearings)
         self._orders, self._views = columns(self._mind.orders), [view] * 3
+        self._overflowed = columns(self._mind.status)["overflowed"]
 
 
 def _fits(entities: NDArray[Any], stock: NDArray[Any]) -> bool:

@@ -7,7 +7,7 @@ from searoom.arena.catalogue import SITE
 from searoom.arena.view import NEUTRAL, Entity
 from searoom.imai.state import NONE, Mind, Sight
 from searoom.spatial._bits import unsigned
-from searoom.spatial._peaks import find_peaks
+from searoom.spatial._peaks import BAD_VALUE, find_peaks
 from searoom.spatial.tree._interpreter import Scene, run
 
 # Strength and value fall with health; the attributes after them do not.
@@ -65,7 +65,9 @@ def zone(mind: Mind, sight: Sight, tree: int, count: int, spacing: float, most: 
         (status.home_x - status.origin_x) / size + 1,
     )
     placing = status.origin_x, status.origin_y, size
-    return max(find_peaks(zoning, 1e-9, spacing / size, most, home, placing), 0)
+    peaks = find_peaks(zoning, 1e-9, spacing / size, most, home, placing)
+    status.overflowed |= int(peaks == BAD_VALUE) << tree
+    return max(peaks, 0)
 
 
 @kernel

@@ -153,6 +153,7 @@ class Status:
     has_build_point: bool  # the best one, until it is spent
     build_x: float
     build_y: float
+    overflowed: int  # a bit for each tree whose map has had a value out of range
     saving_for: int
     orders: int
 
