@@ -5,6 +5,7 @@ import json
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Annotated, Any, Self, TypeVar
@@ -58,10 +59,19 @@ def _parse(path: Path, language: str, loads: Callable[[str], Any]) -> dict[str, 
             f"{path}: brackets are nested too deeply; the limit is {MAX_NESTING} levels."
         ) from None
     except ValueError as error:
-        raise InputError(f"{path}: not valid {language}: {error}.") from None
+        raise InputError(f"{path}: not valid {language}: {error}.{_culprit(text, error)}") from None
     if not isinstance(document, dict):
         raise InputError(f"{path}: expected keys and values inside {{ }}.")
     return document
+
+
+def _culprit(text: str, error: ValueError) -> str:
+    """Name a curly quote or a no-break space, which looks right to the one who typed it."""
+    place = re.search(r"line (\d+),? column (\d+)(\)| \(char \d+\))$", str(error))
+    character = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if character.isascii():
+        return ""
+    return f" It has a {unicodedata.name(character, ascii(character)).lower()} there."
 
 
 def _check_extent(value: Any, levels: int) -> None:
