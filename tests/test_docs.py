@@ -72,6 +72,14 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_headings_find_them(page):
+    for file, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text(encoding="utf-8")):
+        text = (page.parent / file if file else page).read_text(encoding="utf-8").lower()
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", name).replace(" ", "-") for name in headings]
+
+
 def test_the_reference_has_every_public_name():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     names = [*searoom.__all__, *spatial.__all__, *evolution.__all__]
