@@ -71,7 +71,8 @@ def _culprit(text: str, error: ValueError) -> str:
     character = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
     if character.isascii():
         return ""
-    return f" It has a {unicodedata.name(character, ascii(character)).lower()} there."
+    name = unicodedata.name(character, "no name").lower()
+    return f" The character there is U+{ord(character):04X} ({name})."
 
 
 def _check_extent(value: Any, levels: int) -> None:

@@ -257,10 +257,11 @@ def test_a_replay_shows_a_branch_that_underflows_or_overflows(tmp_path, factor):
 
 
 @pytest.mark.parametrize("task", [*TASKS, "build"])
-def test_a_player_whose_tree_overflows_is_refused(tmp_path, task):
-    tree = spatial.Product((1e100, 1e100, spatial.Influence(radius=9)))
+@pytest.mark.parametrize("factor", [1e100, -1e100])
+def test_a_player_whose_tree_overflows_is_refused(tmp_path, task, factor):
+    tree = spatial.Product((1e100, factor, spatial.Influence(radius=9)))
     Genome(trees={task: tree}).save(tmp_path / "own.json")
-    with pytest.raises(searoom.SearoomError, match=f'"{task}" tree overflowed'):
+    with pytest.raises(searoom.SearoomError, match=f'own.json.*"{task}" tree overflowed'):
         searoom.match("lagoon/open", "rusher", tmp_path / "own.json", games=2, progress=False)
 
 

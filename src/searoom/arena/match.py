@@ -85,21 +85,27 @@ def play(
 
 
 def blaming(entrant: Entrant, match: Match, call: Callable[..., Any], *arguments: Any) -> Any:
-    """Call a player's code, so that an error in a user's names the player and the game."""
+    """Call a player, so that a fault in a user's code or file names the player and the game."""
     try:
         return call(*arguments)
     except Exception as error:
-        if not entrant.is_users:
-            raise
-        message = f"{entrant.name} raised {error!r} in the game with seed {match.seed}."
-        raise UserCodeError(message) from error
+        if entrant.is_users:
+            message = f"{entrant.name} raised {error!r} in the game with seed {match.seed}."
+            raise UserCodeError(message) from error
+        if isinstance(error, InputError):
+            raise _naming(entrant, match, error) from None
+        raise
 
 
 def give_blaming(match: Match, seat: int, orders: Orders, entrant: Entrant) -> None:
     try:
         match.give(seat, orders)
     except InputError as error:
-        raise InputError(f"{entrant.name}, in the game with seed {match.seed}: {error}") from None
+        raise _naming(entrant, match, error) from None
+
+
+def _naming(entrant: Entrant, match: Match, error: InputError) -> InputError:
+    return InputError(f"{entrant.name}, in the game with seed {match.seed}: {error}")
 
 
 def wins(outcomes: Outcomes, seat: int = 0) -> NDArray[np.float64]:

@@ -57,7 +57,7 @@ class Imai:
             _create_objectives(self._mind, self._sight, entities)
             if overflowed := self._overflowed.item():
                 raise InputError(
-                    f'An IMAI\'s "{list(TREES)[overflowed.bit_length() - 1]}" tree overflowed. '
+                    f'The "{list(TREES)[overflowed.bit_length() - 1]}" tree overflowed. '
                     "Make its factors smaller, or normalise them."
                 )
         elif count := _decide(self._mind, entities, stock, float(view.time_limit - view.time)):

@@ -3,11 +3,12 @@
 import math
 
 from searoom._kernel import Records, kernel, large_kernel
+from searoom._numbers import HUGE
 from searoom.arena.catalogue import SITE
 from searoom.arena.view import NEUTRAL, Entity
 from searoom.imai.state import NONE, Mind, Sight
 from searoom.spatial._bits import unsigned
-from searoom.spatial._peaks import BAD_VALUE, find_peaks
+from searoom.spatial._peaks import find_peaks
 from searoom.spatial.tree._interpreter import Scene, run
 
 # Strength and value fall with health; the attributes after them do not.
@@ -55,19 +56,20 @@ def zone(mind: Mind, sight: Sight, tree: int, count: int, spacing: float, most: 
         whole.envelope,
     )
     run(sight.instructions[sight.bounds[tree] : sight.bounds[tree + 1]], scene, sight.slots)
+    in_range = 0
     for row in range(sight.slots.shape[1]):
         line, first = sight.slots[0, row], (row + 1) * zoning.stride + 1
         for column in range(len(line)):
             zoning.values[unsigned(first + column)] = line[column]
+            in_range += abs(line[column]) <= HUGE
+    status.overflowed |= int(in_range < sight.slots[0].size) << tree
     size = whole.cell_size
     home = (
         (status.home_y - status.origin_y) / size + 1,
         (status.home_x - status.origin_x) / size + 1,
     )
     placing = status.origin_x, status.origin_y, size
-    peaks = find_peaks(zoning, 1e-9, spacing / size, most, home, placing)
-    status.overflowed |= int(peaks == BAD_VALUE) << tree
-    return max(peaks, 0)
+    return max(find_peaks(zoning, 1e-9, spacing / size, most, home, placing), 0)
 
 
 @kernel

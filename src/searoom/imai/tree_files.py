@@ -14,6 +14,7 @@ from searoom.spatial.tree.nodes import Tree
 
 # A replay shows every node's map at every decision.
 MAX_NODES = 100
+_LEAVES = (nodes.Influence, nodes.Input, nodes.Terrain, nodes.Constant)
 _WORDS = {"side": SIDES, "kind": ROLES, "weight": ATTRIBUTES, "radius_by": ATTRIBUTES}
 
 
@@ -39,9 +40,10 @@ def check_tree(tree: Tree, source: str) -> None:
     if tree.size > MAX_NODES:
         raise InputError(f"{source}: has more nodes than the limit of {MAX_NODES}.")
     for node in tree.walk():
-        if isinstance(node, nodes.Distance):
+        if not node.children and not isinstance(node, _LEAVES):
+            leaf = type(node).__name__.lower()
             raise InputError(
-                f'{source}: an IMAI has no "distance". Use an input such as "{INPUTS[0]}".'
+                f'{source}: an IMAI has no "{leaf}". Use an input such as "{INPUTS[0]}".'
             )
         if isinstance(node, nodes.Input):
             _check_word(node.key, INPUTS, f"{source}: key")

@@ -43,7 +43,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(tmp_path, text):
         ("flag = [29, 2]", "", "flag: is missing"),
         ("size = [32, 32]", "", "size: is missing"),
         ("[11, 27]]", "[11, 2", r"not valid TOML.*line 9"),
-        ("flag =", "flag\xa0=", r"not valid TOML.*It has a no-break space there"),
+        ("flag =", "flag\xa0=", r"not valid TOML.*there is U\+00A0 \(no-break space\)"),
         ('"flag"', "\u201cflag\u201d", r"not valid TOML.*left double quotation mark"),
         ("[11, 27]", "[11, 32]", r"boat 2 at \[11, 32\] is off the map"),
         ("[11, 27]", "[11]", r"attackers.at\[2\]\[2\]: is missing"),
