@@ -151,10 +151,13 @@ CASES = [
         False,
     ),
     Case(
-        "A Lagoon run of 200 games: a population of 24",
+        "A Lagoon lineage of 2,000 games: a population of 24",
         "×1",
         10,
-        lambda n, folder: evolving(folder, "lagoon/classic", 200, population=24 * n),
+        # Games enough for the larger population to breed twice.
+        lambda n, folder: evolving(
+            folder, "lagoon/classic", 2000, population=24 * n, lineages=1, specialists=0
+        ),
         False,
     ),
     Case(
