@@ -42,7 +42,7 @@ def test_it_writes_claims_figures_data_and_a_page(resumed, open_page):
     assert len(claims) == {"tactics": 9, "strategy": 7}[resumed.paper]
     for claim in claims:
         assert all(claim[key] for key in ("claim", "paper", "measured", "threshold"))
-        assert claim["verdict"] in ("holds", "partly", "fails")
+        assert claim["verdict"] in ("holds", "partly", "fails", "undecided")
     for number in FIGURES[resumed.paper]:
         assert len(np.unique(Image.open(resumed.folder / f"figure-{number}.png"))) > 50
     with (resumed.folder / "champions.csv").open() as file:

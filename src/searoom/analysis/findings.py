@@ -7,8 +7,9 @@ import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from searoom.analysis.claims import Claim, Variant
 from searoom.analysis.intervals import MeanScore
 from searoom.analysis.pages import render_page
 from searoom.runs.outputs import Outputs
@@ -19,17 +20,7 @@ if TYPE_CHECKING:
 CLAIMS = "claims.json"
 PAGE = "index.html"
 
-Grade = Literal["holds", "partly", "fails"]
 Rows = Sequence[Mapping[str, Any]]
-
-
-@dataclass(frozen=True)
-class Claim:
-    claim: str
-    paper: str  # what the paper reports, and where
-    measured: str
-    verdict: Grade
-    threshold: str  # the rule that gave the verdict
 
 
 class Plate(NamedTuple):
@@ -48,12 +39,8 @@ class Findings:
     comparison_note: str
     plates: list[Plate]
     tables: dict[str, Rows]  # by file
-
-
-def grade(holds: object, partly: object) -> Grade:
-    if holds:
-        return "holds"
-    return "partly" if partly else "fails"
+    sweep: Sequence[Variant] = ()
+    sweep_note: str = ""  # what was run for it
 
 
 def over_seeds(values: Iterable[float]) -> MeanScore:
@@ -80,11 +67,24 @@ def median_text(times: Sequence[float], unit: str) -> str:
     return f"{share}, {spread}" + (f", with a median of {median:.3g}" if median < math.inf else "")
 
 
+def _with_sweep(findings: Findings) -> Findings:
+    from searoom.analysis.sweeps import sweep_figure, sweep_rows
+
+    if not findings.sweep:
+        return findings
+    caption = f"Where each claim holds, numbered as above. {findings.sweep_note}"
+    return dataclasses.replace(
+        findings,
+        plates=[Plate("sweep.png", caption, sweep_figure(findings.sweep)), *findings.plates],
+        tables=findings.tables | {"sweep.csv": sweep_rows(findings.sweep)},
+    )
+
+
 def write_findings(findings: Findings, folder: Path) -> None:
     from searoom.analysis.figures import as_svg
     from searoom.analysis.plates import as_png
 
-    outputs = Outputs(folder)
+    outputs, findings = Outputs(folder), _with_sweep(findings)
     for name, rows in findings.tables.items():
         with outputs.open(name) as file:
             writer = csv.DictWriter(file, list(rows[0]))

@@ -114,7 +114,7 @@ def show_reproduction(result: Reproduction) -> None:
     from searoom.experiments.reproducing import TOO_FEW
 
     for claim in result.claims:
-        say(f"{claim.verdict:7} {claim.claim}\n        {claim.measured}")
+        say(f"{claim.verdict:9} {claim.claim}\n          {claim.measured}")
     if result.quick:
         say(f"\n{TOO_FEW}")
     say(f"\nFigures and data:  {result.page}")

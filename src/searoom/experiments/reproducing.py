@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from searoom._files import plain_name, read_json, write_json
-from searoom.analysis.findings import PAGE, Claim, write_findings
+from searoom.analysis.claims import Claim
+from searoom.analysis.findings import PAGE, write_findings
 from searoom.errors import InputError, suggestion
 from searoom.experiments.arguments import PathLike
 from searoom.experiments.progress import Listener, listening
@@ -15,6 +16,8 @@ from searoom.games.registry import game_class
 from searoom.runs.workers import worker_count
 
 FORMAT = 1
+# Raised whenever the scenarios, seeds or settings of the experiments change.
+EXPERIMENTS_VERSION = 2
 MANIFEST = "reproduction.json"
 TOO_FEW = "A quick run has too few games for these verdicts to mean anything."
 # Each paper's game, and the function that reproduces it.
@@ -50,8 +53,8 @@ def reproduce(
         raise InputError(f"{paper!r:.40} is not a paper. {suggestion(str(paper), PAPERS)}")
     game, function = PAPERS[paper]
     folder = Path(out or Path("reproductions", f"{paper}-quick" if quick else paper))
-    rules = game_class(game).rules_version
-    _claim_folder(folder, {"format": FORMAT, "paper": paper, "quick": bool(quick), "rules": rules})
+    versions = {"rules": game_class(game).rules_version, "experiments": EXPERIMENTS_VERSION}
+    _claim_folder(folder, {"format": FORMAT, "paper": paper, "quick": bool(quick)} | versions)
     try:
         with listening(progress) as tell:
             findings = pkgutil.resolve_name(function)(folder, quick, workers, tell)
@@ -68,7 +71,7 @@ def _claim_folder(folder: Path, manifest: dict[str, object]) -> None:
     if os.path.isfile(folder / MANIFEST):
         if read_json(folder / MANIFEST) != manifest:
             raise InputError(
-                f"{folder} holds a reproduction of another paper, size or version of the rules. "
+                f"{folder} holds a reproduction of another paper, size or version of searoom. "
                 "Choose another --out."
             )
     elif os.path.isdir(folder) and any(folder.glob("[!.]*")):

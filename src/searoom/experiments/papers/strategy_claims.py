@@ -10,11 +10,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from searoom.analysis.claims import Claim, grade
 from searoom.analysis.findings import (
-    Claim,
     Rows,
     change_text,
-    grade,
     median_text,
     over_seeds,
     share_text,

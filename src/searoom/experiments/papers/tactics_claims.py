@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from searoom.analysis.findings import Claim, grade, median_text
+from searoom.analysis.claims import Claim, grade
+from searoom.analysis.findings import median_text
 from searoom.analysis.intervals import WinRate
 from searoom.experiments.papers.tactics_runs import EARLY, WATCH_EVERY, Run
 
