@@ -35,7 +35,7 @@ def test_list_names_what_is_built_in():
 def test_a_run_ends_with_win_rates_and_a_plan():
     printed = invoke("evolve flag/line --games 4000").stdout
     rates = [line.split()[0] for line in printed.splitlines() if "% to " in line]
-    assert rates == ["champion", "rush", "skirt", "hunt"]
+    assert rates == ["champion", "convoy", "rush", "skirt", "hunt"]
     assert "boat 5: " in printed
     assert "takes the flag" in printed
 

@@ -51,7 +51,7 @@ class Verdict:
     history: list[Checkpoint]
     wins_as_written: bool | None  # from the scenario's exact starts, in a game for one
     ancestry: Ancestry | None  # in a game for two
-    overall: WinRate | None = None  # in a game for two, against all the opponents
+    overall: WinRate | None = None  # in a game for two, against the hand-coded and its rivals
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:

@@ -51,10 +51,12 @@ class Jury:
 
     def judge(self, rivals: Sequence[Contender]) -> tuple[Verdict, Replay | RtsReplay]:
         built_in = [Contender(name) for name in self._game.hand_coded]
+        baselines = [Contender(name) for name in self._game.baselines]
         if self._game.seats == 1:
-            return self._judge_alone(built_in)
+            return self._judge_alone([*baselines, *built_in])
         opponents = list({one.name: one for one in [*built_in, *rivals]}.values())
-        final = self._play("the champion", self._contests(self._champion, opponents, self._fresh))
+        contests = self._contests(self._champion, opponents, self._fresh)
+        final = self._play("the champion", contests | self._defences_against(baselines))
         rates = {name: tally.score for name, tally in final.items()}
         history = [
             self._checkpoint(games, one, built_in)
@@ -63,7 +65,8 @@ class Jury:
         on_built_in = pooled_score(self._against(built_in, final))
         history.append(Checkpoint.of(max(self._lineage), on_built_in))
         replay = self._replay(final, rivals)
-        plan, overall = self._plan(replay), pooled_score(final.values())
+        # Without the baselines, so that both sides weigh the same.
+        plan, overall = self._plan(replay), pooled_score(self._against(opponents, final))
         verdict = Verdict(self._jitter, rates, *plan, history, None, self._ancestry(), overall)
         return verdict, replay
 
@@ -97,6 +100,13 @@ class Jury:
         return {
             f"{side} against {one.name}": self._series([player, one], [seat], games)
             for (seat, side), one in itertools.product(enumerate(self._game.sides), opponents)
+        }
+
+    def _defences_against(self, attackers: Sequence[Contender]) -> dict[str, Series]:
+        name = f"{self._game.sides[1]} against"
+        return {
+            f"{name} {one.name}": self._series([self._champion, one], [1], self._fresh)
+            for one in attackers
         }
 
     def _ancestry(self) -> Ancestry:

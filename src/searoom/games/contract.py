@@ -38,6 +38,7 @@ class Game(Protocol):
     generated_names: ClassVar[Mapping[str, str]]  # of scenarios with no file, each with a line
     players: ClassVar[Mapping[str, str]]  # built-in names, each with a line about it
     hand_coded: ClassVar[tuple[str, ...]]  # those of them that evolved players are measured by
+    baselines: ClassVar[tuple[str, ...]]  # more of them, for the first side of a verdict alone
     methods: ClassVar[Mapping[str, str]]
     sides: ClassVar[tuple[str, str]]
     default_games: ClassVar[int]

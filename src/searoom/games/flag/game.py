@@ -18,6 +18,7 @@ from searoom.evolution.method import Floats, Genomes, Lineup, Matches
 from searoom.evolution.problem import Problem
 from searoom.games.contract import Rivals, Training
 from searoom.games.flag import methods, tactic
+from searoom.games.flag.convoy import convoy_maker
 from searoom.games.flag.fitness import Rewards, paper_fitness
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.reach import Reach
@@ -41,8 +42,10 @@ class FlagGame:
         "rush": "All boats go straight at the flag.",
         "skirt": "All boats go for the flag, avoiding every enemy.",
         "hunt": "All boats go for the enemy, and then the flag.",
+        "convoy": "All boats gather, then go for the flag together. Defenders guard it, as rush.",
     }
-    hand_coded: ClassVar[tuple[str, ...]] = tuple(players)
+    hand_coded: ClassVar[tuple[str, ...]] = ("rush", "skirt", "hunt")
+    baselines: ClassVar[tuple[str, ...]] = ("convoy",)
     methods: ClassVar[Mapping[str, str]] = methods.DESCRIPTIONS
     sides: ClassVar[tuple[str, str]] = tactic.SIDES
     default_games: ClassVar[int] = 300_000
@@ -116,7 +119,10 @@ class FlagGame:
         return {"layout": self.document()}
 
     def builtin_player(self, name: str, seat: int) -> Entrant:
-        player = tactic.BUILTIN[name](self.scenario, seat)
+        if name == "convoy" and seat == ATTACKERS:
+            return Entrant(name, convoy_maker(self.scenario, self._reach.voyages))
+        # Defenders do best to gather on the flag itself, which is what `rush` has them do.
+        player = tactic.BUILTIN["rush" if name == "convoy" else name](self.scenario, seat)
         return Entrant(name, lambda: player)
 
     def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> Entrant:

@@ -27,6 +27,11 @@ class Reach:
             step = fleet.speed / TICKS_PER_SECOND
             self._round_land = least_distances(water_grid(chart), fleet.at, flag, step)
 
+    @property
+    def voyages(self) -> NDArray[np.float64]:
+        """Each attacker's distance by water to the flag, from its start as written."""
+        return np.asarray(np.maximum(np.sqrt((self._offsets**2).sum(axis=1)), self._round_land))
+
     def why_too_far(self, jitter: float) -> str | None:
         """Return the cause and what to change, if no boat can arrive from any start."""
         straight = np.linalg.norm(np.maximum(self._offsets - jitter, 0), axis=1)

@@ -49,6 +49,7 @@ class LagoonGame:
         "random": "An IMAI with a random genome, new in each game.",
     }
     hand_coded: ClassVar[tuple[str, ...]] = ("rusher", "defender", "balanced", "scripted")
+    baselines: ClassVar[tuple[str, ...]] = ()
     methods: ClassVar[Mapping[str, str]] = {
         "default": "Co-evolves against a hall of fame, for a lead on the board.",
         "paper": "The steady-state genetic algorithm of Miles, Quiroz, Leigh and Louis.",

@@ -54,6 +54,7 @@ class MicroGame:
     hand_coded: ClassVar[tuple[str, ...]] = tuple(
         f"microrts/{name}" for name in ("WorkerRush", "LightRush", "Coac", "Mayari")
     )
+    baselines: ClassVar[tuple[str, ...]] = ()
     methods: ClassVar[Mapping[str, str]] = {
         "default": "Evolves from the recruit, by self-play and against any bots that are named.",
         "paper": "The steady-state genetic algorithm of Miles, Quiroz, Leigh and Louis.",
