@@ -92,7 +92,7 @@ def plans(game, *weights):
     return [plan.partition(" [")[0] for plan in watch(game, *weights).plan.values()]
 
 
-def random_stage(seed, *, land=False, moves=False, ground=False):
+def random_stage(seed, *, land=False, moves=False, ground=False, **keys):
     """Return a small random game, and random weights for each side that takes them."""
     random = np.random.default_rng(seed)
     width, height = random.integers(6, 25, 2).tolist()
@@ -121,6 +121,7 @@ def random_stage(seed, *, land=False, moves=False, ground=False):
         defence={**stats(), "moves": moves},
         land=["".join(".#"[cell] for cell in row) for row in is_land.tolist()],
         time_limit=20,
+        **keys,
     )
     entities = game.scenario.column_count
     sides = (attackers, defenders) if moves else (attackers,)

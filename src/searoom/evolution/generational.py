@@ -4,12 +4,13 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import Document, Number, Whole
+from searoom._files import AnyCase, Document, Number, Whole
 from searoom._seeds import game_seeds, generator
 from searoom.evolution.method import (
     Champion,
@@ -43,6 +44,7 @@ class Breeding(Population):
 
     crossover: Number = Field(default=0.3, ge=0, le=1)
     mutation: Number = Field(default=0.1, ge=0, le=1)
+    mutation_per: Annotated[Literal["gene", "genome"], AnyCase] = "gene"
     large_mutation: Number = Field(default=0.1, ge=0, le=1)
     elitism: Number = Field(default=0.1, ge=0, lt=1)
 
@@ -66,9 +68,9 @@ def _bred(
     wanted = len(parents) - elites
     chosen = parents[rank_selection(random, fitness, wanted + wanted % 2)]
     crossed = two_point_crossover(random, chosen[::2], chosen[1::2], settings.crossover)
-    children = creep_or_reset(
-        random, crossed[:wanted], genes, settings.mutation, settings.large_mutation
-    )
+    # For each genome, the rate is the number of its genes that mutate, on average.
+    rate = settings.mutation / (parents[0].size if settings.mutation_per == "genome" else 1)
+    children = creep_or_reset(random, crossed[:wanted], genes, rate, settings.large_mutation)
     return np.concatenate([parents[best_first(fitness)[:elites]], children])
 
 

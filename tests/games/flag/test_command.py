@@ -41,6 +41,15 @@ def test_once_the_leader_sinks_the_others_plan_nothing_and_coast_past_their_dest
     assert "drift without their leader" in watch(game, weights).events[0].text
 
 
+def test_boats_adrift_slow_to_the_drift_speed_once_their_path_ends():
+    weights = [[0, 0, 0, -50, 0], [0, 0, 0, 0, -50], [0, -50, 0, 0, 0]]
+    _, boats = history(doomed_leader(leader=1, drift_speed=0.4), weights)
+    follower = boats[boats.afloat[:, 0].argmin() :, 2]
+    is_sailing = follower.waypoint < follower.route_length
+    assert follower.speed[is_sailing].max() > 0.1
+    assert follower.speed[~is_sailing][25:60] == pytest.approx(0.04)
+
+
 def test_a_leader_who_lives_changes_nothing_and_neither_does_another_boats_loss():
     weights = [[0, 0, 0, -50, 0], [0, 0, 0, 0, -50], [0, -50, 0, 0, 0]]
     _, plain = history(doomed_leader(), weights)

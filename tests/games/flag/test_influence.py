@@ -6,7 +6,7 @@ import pytest
 from searoom.sea.chart import water_grid
 
 from oracles import dijkstra, path_cost
-from staging import influence_map, random_stage, stage, start, ticks
+from staging import history, influence_map, random_stage, stage, start, ticks
 
 
 def papers_map(game, boats, mover, weights):
@@ -48,7 +48,8 @@ def test_maps_kept_up_by_changes_equal_maps_drawn_afresh(seed):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_boats_plan_for_the_lowest_cell_exactly_when_the_paper_says(seed):
-    game, weights = random_stage(seed, moves=seed % 2 == 1)
+    far = 0 if seed % 3 == 0 else 3
+    game, weights = random_stage(seed, moves=seed % 2 == 1, paths={"replan_distance": far})
     match = start(game, *weights)
     match.advance(1)
     movers = range(game.scenario.mover_count)
@@ -61,7 +62,7 @@ def test_boats_plan_for_the_lowest_cell_exactly_when_the_paper_says(seed):
                 expected = (old.destination < 0) != (len(lowest) == 0)
             else:
                 moved = np.hypot(*(lowest - cell_of(old.destination, game)).T).min()
-                expected = moved > 3
+                expected = moved > far
             expected |= old.objective in np.flatnonzero(~before["afloat"])
             assert new.plans - old.plans == expected
             if expected and len(lowest):
@@ -70,14 +71,25 @@ def test_boats_plan_for_the_lowest_cell_exactly_when_the_paper_says(seed):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_the_route_is_the_cheapest_over_the_map(seed):
-    game, (weights,) = random_stage(seed, land=True)
+@pytest.mark.parametrize(
+    ("paths", "least"),
+    [({}, 10), ({"attraction": True}, 1), ({"attraction": True, "open_water": 51}, 1)],
+)
+def test_the_route_is_the_cheapest_over_the_map(seed, paths, least):
+    game, (weights,) = random_stage(seed, land=True, paths=paths)
     weights[0, game.scenario.boat_count] = -50
     match = start(game, weights)
     match.advance(0)
-    cost = 10 + np.maximum(influence_map(match, 0), 0)
+    cost = np.maximum(paths.get("open_water", 10) + influence_map(match, 0), least)
     cost[~water_grid(game.rules.chart)] = np.inf
     match.advance(1)
     nodes = match.battle.routes[0, : match.battle.boats[0].route_length]
     cells = np.stack(cell_of(nodes, game), axis=1)
     assert path_cost(cost, cells) == pytest.approx(dijkstra(cost, cells[0])[tuple(cells[-1])])
+
+
+@pytest.mark.parametrize(("attraction", "nearest"), [(False, (2.9, 3.1)), (True, (0, 1.5))])
+def test_attraction_bends_a_path_only_where_the_scenario_says_so(attraction, nearest):
+    keys = {"flag": (13, 2), "defence": {"damage": 0}, "paths": {"attraction": attraction}}
+    _, boats = history(stage([[13, 28]], [[16, 15]], attack={"damage": 0}, **keys), [0, -9, -50])
+    assert nearest[0] <= np.hypot(boats.x[:, 0] - 16, boats.y[:, 0] - 15).min() <= nearest[1]

@@ -15,10 +15,8 @@ from searoom.spatial._bits import higher, unsigned
 from searoom.spatial._search import find_route, walk_straight
 from searoom.spatial._sight import centre_of
 
-# The paper's 300 units.
-REPLAN_DISTANCE = 3.0
-# A cell costs this plus what its value has above the boat's floor: A* takes no negative costs.
-OPEN_WATER_COST = 10.0
+# However much a cell attracts: A* takes only costs above 0.
+LEAST_COST = 1.0
 # A boat steers for the first waypoint beyond this distance, which smooths the grid's zigzag.
 LOOKAHEAD = 1.5
 ARRIVAL_RADIUS = 0.25
@@ -26,25 +24,25 @@ ARRIVAL_RADIUS = 0.25
 
 @kernel
 def needs_plan(battle: Battle, mover: int) -> bool:
-    """Plan again if the objective has sunk or the lowest cell has moved more than 3 cells."""
+    """Plan again if the objective has sunk or the lowest cell has moved far enough."""
     boat, stride = battle.boats[mover], battle.rules.chart.stride
     if not (boat.stale or boat.must_plan) or not boat.afloat or boat.adrift:
         return False
     if boat.stale:
         start = battle.rules.starts[mover]
         find_lowest(boat, start, battle.maps[mover], battle.lows[mover], stride)
-    return boat.must_plan or has_moved_far(boat, stride)
+    return boat.must_plan or has_moved_far(boat, battle.rules.replan_distance, stride)
 
 
 @kernel
-def has_moved_far(boat: Boat, stride: int) -> bool:
+def has_moved_far(boat: Boat, far: float, stride: int) -> bool:
     if boat.lowest == boat.destination:
         return False
     if boat.lowest == NOWHERE or boat.destination == NOWHERE:
         return True
     x, y = centre_of(boat.lowest, stride)
     across, down = x - boat.destination_x, y - boat.destination_y
-    return across * across + down * down > REPLAN_DISTANCE * REPLAN_DISTANCE
+    return across * across + down * down > far * far
 
 
 @kernel
@@ -59,19 +57,31 @@ def plan(battle: Battle, mover: int) -> None:
     boat.objective = strongest_pull(battle, mover, boat.destination)
     boat.destination_x, boat.destination_y = centre_of(boat.destination, stride)
     values, ends = battle.maps[mover], (boat.node, boat.destination)
-    boat.route_length = walk_straight(values, stride, ends, boat.floor, UNREACHABLE // 2, route)
+    floor, cheapest = cheapest_cell(boat, battle.rules.open_water, battle.rules.attraction)
+    boat.route_length = walk_straight(values, stride, ends, floor, UNREACHABLE // 2, route)
     if boat.route_length == 0:
-        price_cells(values, float(boat.floor), battle.search.cost)
-        boat.route_length = find_route(battle.search, *ends, OPEN_WATER_COST, route)
+        price_cells(values, floor, cheapest, battle.search.cost)
+        boat.route_length = find_route(battle.search, *ends, cheapest, route)
     # The first node is where the boat is, so a route of one is already sailed.
     boat.waypoint = 1
     boat.waypoint_x, boat.waypoint_y = centre_of(route[min(1, boat.route_length - 1)], stride)
 
 
+@kernel
+def cheapest_cell(boat: Boat, open_water: float, attraction: bool) -> tuple[float, float]:
+    """Return the value below which no cell gets cheaper, and what such a cell costs."""
+    if not attraction:
+        return float(boat.floor), open_water
+    floor = higher(float(boat.lowest_value), (LEAST_COST - open_water) * UNIT)
+    return floor, open_water + floor * (1.0 / UNIT)
+
+
 @large_kernel
-def price_cells(values: NDArray[np.int32], floor: float, cost: NDArray[np.float64]) -> None:
+def price_cells(
+    values: NDArray[np.int32], floor: float, cheapest: float, cost: NDArray[np.float64]
+) -> None:
     for node in range(len(cost)):
-        price = OPEN_WATER_COST + (higher(float(values[node]), floor) - floor) * (1.0 / UNIT)
+        price = cheapest + (higher(float(values[node]), floor) - floor) * (1.0 / UNIT)
         cost[node] = price if price < UNREACHABLE // 2 // UNIT else math.inf
 
 
@@ -79,22 +89,28 @@ def price_cells(values: NDArray[np.int32], floor: float, cost: NDArray[np.float6
 def follow_route(boat: Boat, route: NDArray[np.int32], chart: Chart, flag: int) -> None:
     """Set heading and speed for this tick. A boat brakes for any destination but the flag.
 
-    One that is adrift (IV.D) brakes for none: it sails the rest of its route, and then coasts.
+    One that is adrift (IV.D) brakes for none: it sails the rest of its route, and then drifts.
     """
     if boat.waypoint >= boat.route_length:
-        if not boat.adrift:
-            brake(boat)
+        slow_down(boat)
         return
     pass_waypoints(boat, route, chart)
     left = gap_to(boat, boat.destination_x, boat.destination_y)
     arrival = max(ARRIVAL_RADIUS, boat.speed)
     if boat.waypoint == boat.route_length - 1 and left <= arrival * arrival:
         boat.waypoint += 1
-        if not boat.adrift:
-            brake(boat)
+        slow_down(boat)
         return
     has_room = boat.adrift or boat.objective == flag or can_stop_within(boat, left)
     steer(boat, boat.waypoint_x - boat.x, boat.waypoint_y - boat.y, has_room)
+
+
+@kernel
+def slow_down(boat: Boat) -> None:
+    """Come to a stop, or if adrift, down to the speed of drifting."""
+    least = min(boat.speed, boat.drift_speed) if boat.adrift else 0.0
+    brake(boat)
+    boat.speed = max(boat.speed, least)
 
 
 @kernel

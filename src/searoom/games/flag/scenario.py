@@ -50,10 +50,20 @@ class Fleet(Document):
 
 class Attack(Fleet):
     leader: Whole | None = None  # a boat, from 1
+    # What a boat slows to at the end of its last path, once the leader has sunk.
+    drift_speed: Number | None = Field(default=None, ge=0, le=10)
 
 
 class Defence(Fleet):
     moves: bool = False
+
+
+class Paths(Document):
+    """How a boat's map becomes its path."""
+
+    open_water: Number = Field(default=10.0, ge=1, le=1000)  # the cost of a cell whose value is 0
+    attraction: bool = False  # whether a negative value makes a cell cheaper than that
+    replan_distance: Number = Field(default=3.0, ge=0, le=MAX_SIDE)  # the paper's 300 units
 
 
 class PaperSettings(Document):
@@ -77,6 +87,7 @@ class Scenario(Document):
     areas: tuple[AreaCount, AreaCount] = (4, 4)  # of each group's map: across, down
     attackers: Attack
     defenders: Defence = Defence(at=[])
+    paths: Paths = Paths()
     paper: PaperSettings = PaperSettings()
 
     @property

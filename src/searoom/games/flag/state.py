@@ -46,6 +46,7 @@ class Boat(Warship):
     destination_x: float
     destination_y: float
     plans: int  # how many routes it has made
+    drift_speed: float  # the most that it keeps when it is adrift and its route has ended
     floor: int  # the least that the shore and the areas put on its map, or else 0
     crossing: int  # the node at which it crossed the defence's line; until then, its own
     stale: bool  # its map has changed in a way that may move the lowest node
@@ -76,6 +77,9 @@ class Rules(NamedTuple):
     ticks: int
     flag_x: float
     flag_y: float
+    open_water: float
+    attraction: bool
+    replan_distance: float
 
 
 class Battle(NamedTuple):
@@ -97,8 +101,10 @@ def new_rules(setting: Setting) -> Rules:
     attackers, defenders = scenario.attackers, scenario.defenders
     starts = new_records(Boat, scenario.boat_count)
     centre_x, centre_y = (math.fsum(axis) / len(axis) for axis in zip(*attackers.at, strict=True))
+    drift_speed = math.inf if attackers.drift_speed is None else attackers.drift_speed
     for number, point in enumerate(attackers.at):
         _launch(starts[number], ATTACKERS, attackers, point, scenario.flag)
+        starts[number].drift_speed = drift_speed / TICKS_PER_SECOND
     for number, point in enumerate(defenders.at, start=len(attackers.at)):
         _launch(starts[number], DEFENDERS, defenders, point, (centre_x, centre_y))
         if not defenders.moves:
@@ -107,8 +113,11 @@ def new_rules(setting: Setting) -> Rules:
     footprints = np.stack([_footprint(fleet.range, radius) for fleet in (attackers, defenders)])
     ticks = round(scenario.time_limit * TICKS_PER_SECOND)
     leader = NOBODY if attackers.leader is None else attackers.leader - 1
-    cells = new_cells(setting)
-    return Rules(chart, cells, starts, footprints, len(attackers.at), leader, ticks, *scenario.flag)
+    return Rules(
+        *(chart, new_cells(setting), starts, footprints, len(attackers.at), leader, ticks),
+        *scenario.flag,
+        **scenario.paths.model_dump(),
+    )
 
 
 def _launch(boat: Boat, side: int, fleet: Fleet, point: Point, facing: Point) -> None:
