@@ -14,6 +14,13 @@ from clusters import Dask
 from support import lacking
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# Each new window would load the address bar's popups and a spare renderer, which no test uses.
+UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+# Chromium heeds only its last --disable-features, so Playwright's that matter are repeated.
+PLAYWRIGHTS_FEATURES = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades,"
+    "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
 WINDOW = {"viewport": {"width": 1366, "height": 768}, "offline": True}
 
 
@@ -41,7 +48,8 @@ def browser():
     if program is None:
         lacking("Chromium is missing: put it on PATH, or its path in SEAROOM_CHROMIUM.")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=program)
+        arguments = [f"--disable-features={UNUSED_FEATURES},{PLAYWRIGHTS_FEATURES}"]
+        launched = playwright.chromium.launch(executable_path=program, args=arguments)
         yield launched
         launched.close()
 
