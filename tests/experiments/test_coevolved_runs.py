@@ -96,6 +96,14 @@ def test_a_match_takes_both_champions_from_a_run_or_its_file(duel):
     assert searoom.match("flag/duel", "rush", duel.run, games=quoted.games).wins[1] == quoted.wins
 
 
+def test_convoy_attacks_in_a_duels_verdict_but_is_not_in_its_overall_score(duel):
+    rates = dict(duel.verdict.win_rates)
+    quoted = rates.pop("defenders against convoy")
+    assert searoom.match("flag/duel", "convoy", duel.run, games=quoted.games).wins[1] == quoted.wins
+    assert "attackers against convoy" not in rates
+    assert duel.verdict.overall.wins == sum(rate.wins for rate in rates.values())
+
+
 def test_an_earlier_champion_is_the_champion_of_a_shorter_run(duel, tmp_path):
     shorter = searoom.evolve("flag/duel", games=4000, out=tmp_path)
     early, same, late = (

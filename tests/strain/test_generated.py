@@ -137,7 +137,8 @@ def test_flag_games(tmp_path, monkeypatch):
         scenario = flag_scenario(random)
         sides = ("attackers", "defenders")[: 1 + scenario["defenders"]["moves"]]
         files = [tactic_file(random, tmp_path, scenario, side) for side in sides]
-        players = [pick(random, "rush", "skirt", "hunt", Fickle, file, file) for file in files]
+        built_in = "rush", "skirt", "hunt", "convoy"
+        players = [pick(random, *built_in, Fickle, file, file) for file in files]
         play_twice(random, tmp_path, scenario, players)
 
     assert share_that_runs(case, 60) > 0.9

@@ -56,7 +56,9 @@ class Jury:
             return self._judge_alone([*baselines, *built_in])
         opponents = list({one.name: one for one in [*built_in, *rivals]}.values())
         contests = self._contests(self._champion, opponents, self._fresh)
-        final = self._play("the champion", contests | self._defences_against(baselines))
+        for name, series in self._defences_against(baselines).items():
+            contests.setdefault(name, series)  # a rival may have the name
+        final = self._play("the champion", contests)
         rates = {name: tally.score for name, tally in final.items()}
         history = [
             self._checkpoint(games, one, built_in)

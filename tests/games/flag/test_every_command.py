@@ -81,7 +81,7 @@ def test_explore_finds_tactics_that_play_and_its_run_goes_on(case, tmp_path):
 
 def test_a_tournament_seats_built_in_and_python_players_on_each_side(case):
     path, moves = case
-    players = ["skirt", "hunt", Runner]
+    players = ["skirt", "convoy", Runner]
     assert searoom.tournament(path, players=players, games=12, **QUIET).games == 12
     if moves:
         standings = searoom.tournament(path, players=["hunt"], exploit=100, **QUIET)
