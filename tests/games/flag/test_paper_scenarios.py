@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from searoom._seeds import game_seeds
 from searoom.games.flag.game import FlagGame
 from searoom.games.registry import open_scenario
 
@@ -23,7 +24,7 @@ def paper(name, *, boats=None, guns=None, damage=None):
     for side, kept in (("attackers", boats), ("defenders", guns)):
         table[side]["at"] = [table[side]["at"][n] for n in kept or range(len(table[side]["at"]))]
         table[side]["damage"] = damage or table[side]["damage"]
-    if boats:  # so that a lone boat goes as far out of its way as its fear tells it
+    if boats and len(boats) == 1:  # so that it goes as far out of its way as its fear tells it
         table["paths"] = {"open_water": 1}
     return FlagGame.load(table, Path("paper.toml"))
 
@@ -32,6 +33,10 @@ def alone(game, fear=0):
     """Send the only boat to the flag. Return whether it arrives, and where and how it ends."""
     match, boats = history(game, [0, *[fear] * len(game.scenario.defenders.at), -50])
     return match.outcome["winner"].item() == 0, boats[-1, 0]
+
+
+def play(game, player):
+    return game.play([game.builtin_player(player, 0)], game_seeds(0, "test", 0, 300), 1)
 
 
 def ranges(game):
@@ -100,11 +105,25 @@ def test_in_scenario_2_a_lone_boat_sinks_even_on_the_flank_but_survives_one_gun(
 
 def test_in_scenario_3_a_boat_that_passes_the_first_row_is_sunk_by_the_second():
     assert len(paper("3").scenario.defenders.at) == 13
-    assert alone(paper("3", boats=[4], guns=range(7)))[0]
-    arrives, wreck = alone(paper("3", boats=[4]))
-    assert not arrives
-    assert wreck.y < 13
-    assert least_damage(paper("3")) > 100
+    assert least_damage(paper("3", guns=range(7))) < 100 < least_damage(paper("3"))
+
+
+def test_scenario_3_stops_the_pairs_that_dart_through_scenario_2():
+    assert play(paper("2", boats=[3, 4]), "skirt")["winner"].min() == 0
+    for player in ("rush", "skirt", "convoy"):
+        assert play(paper("3", boats=[3, 4]), player)["winner"].mean() > 0.98
+
+
+@pytest.mark.parametrize("player", ["rush", "skirt"])
+def test_each_scenario_is_harder_than_the_last(player):
+    first, second, third = (play(paper(name), player) for name in "123")
+    assert first["winner"].mean() <= second["winner"].mean() < third["winner"].mean()
+
+
+def test_in_scenario_3_four_boats_can_sink_three_defenders_and_win_for_the_loss_of_one():
+    games = play(paper("3", boats=[1, 2, 3, 4]), "convoy")
+    is_as_in_figure_7 = (games["attackers_left"] == 3) & (games["defenders_left"] <= 10)
+    assert (games["winner"][is_as_in_figure_7] == 0).any()
 
 
 @pytest.mark.parametrize("name", ["2", "3"])
