@@ -80,11 +80,11 @@ def open_by_name(page, name):
 
 
 def save(page, name=None):
-    """With no name, take the one that is offered."""
-    press(page, "Save…")
+    """With no name, save to the drawing's own file."""
+    press(page, "Save as…" if name else "Save")
     if name:
         page.get_by_label("File name").fill(name)
-    press(page, "Save")
+        page.locator("dialog").get_by_role("button", name="Save", exact=True).click()
 
 
 class Chart:

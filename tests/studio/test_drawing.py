@@ -141,7 +141,7 @@ def test_a_second_tab_shows_the_same_drawing_and_undo_knows_its_file(page, chart
     expect(other.get_by_label("Name", exact=True)).not_to_have_value("Harbour")
     page.get_by_role("button", name="Undo").click()
     page.get_by_label("Width").fill("20")
-    press(page, "Save…")
+    press(page, "Save as…")
     expect(page.get_by_label("File name")).to_have_value("harbour.toml")
     expect(page.locator("#problems")).to_be_empty()
 

@@ -1,11 +1,13 @@
 """The panel shows how a run's tactics do on the drawing as it is now, and nothing else."""
 
+import contextlib
 import copy
 import json
 import os
 import random
 import re
 import shutil
+import sqlite3
 
 import pytest
 from playwright.sync_api import expect
@@ -13,7 +15,7 @@ from studios import Chart, open_by_name, press, save
 
 import searoom
 from searoom.games.registry import open_scenario
-from searoom.runs.store import FILE_NAME
+from searoom.runs.store import FILE_NAME, RunStore
 from searoom.studio.archive import list_runs
 from searoom.studio.drawing import Drawing, open_drawing
 from searoom.studio.retrying import findings
@@ -44,14 +46,6 @@ def explored(studio):
     (studio.folder / "cove.toml").write_text(COVE)
     terms = {"games": 600, "workers": 1, "progress": False}
     return searoom.explore(studio.folder / "cove.toml", out=studio.folder / "runs/cove", **terms)
-
-
-class StoppedError(Exception):
-    pass
-
-
-def stop(_):
-    raise StoppedError
 
 
 def visit(page, studio, name):
@@ -164,6 +158,18 @@ def test_a_run_and_a_built_in_player_of_one_name_can_both_be_chosen(explored, st
     assert workspace.player(game, "rush").document is None
 
 
+def test_a_store_without_names_takes_them_from_its_gallery(explored, tmp_path):
+    run = shutil.copytree(explored.run, tmp_path / "old")
+    with contextlib.closing(sqlite3.connect(run / FILE_NAME)) as store, store:
+        store.execute("DELETE FROM facts WHERE key IN ('tactic_names', 'tactic_documents')")
+    # A row as version 0.1 wrote it.
+    row = '<tr><th>1</th><td><a href="#tactic-1">Bait &amp; run</a></td><td class="figure">9%</td>'
+    (run / "gallery.html").write_text(row)
+    assert findings(Workspace(tmp_path), "old")["tactics"][0]["name"] == "Bait & run"
+    (run / "gallery.html").unlink()
+    assert findings(Workspace(tmp_path), "old")["tactics"][0]["name"] == "A tactic"
+
+
 def test_every_run_of_a_file_is_listed_and_knows_its_boats(explored, tmp_path):
     path, workspace = tmp_path / "cove.toml", Workspace(tmp_path)
     path.write_text(COVE)
@@ -218,7 +224,8 @@ def test_the_panel_and_watch_use_the_runs_own_jitter(page, studio):
     details = [f"Won one game: all are alike. Before edits: {rate}" for rate in rates]
     expect(page.locator("#found .hint")).to_have_text(details)
     page.locator("#found button").first.click()
-    expect(page.locator("body")).to_contain_text("--jitter 0 ")
+    press(page, "As a command")
+    expect(page.locator("#watch-command")).to_contain_text("--jitter 0 ")
 
 
 def test_rows_are_the_gallerys_and_no_figure_outlives_its_drawing(page, studio, explored):
@@ -246,14 +253,16 @@ def test_rows_are_the_gallerys_and_no_figure_outlives_its_drawing(page, studio, 
     press(page, "Undo")
 
     # A search that is made so much longer cannot end before Stop is pressed.
-    with pytest.raises(StoppedError):
-        searoom.resume(explored.run, games=10**7, workers=1, progress=stop)
+    with RunStore.open(explored.run, write=True) as store:
+        store.set_facts({"games": 10**7})
+        store.commit()
     page.reload()
-    press(page, "Resume")
-    expect(page.locator("#search-note")).not_to_contain_text(re.compile("^600 games"))
-    press(page, "Stop")
-    expect(page.locator("#search-note")).to_contain_text("stopped")
-    expect(page.locator("#found li").first).to_contain_text("1. ")
+    for button, state in ("Search longer", "^10,000,000 games"), ("Resume", "stopped"):
+        press(page, button)
+        expect(page.locator("#search-note")).not_to_contain_text(re.compile(state))
+        press(page, "Stop")
+        expect(page.locator("#search-note")).to_contain_text("stopped")
+        expect(page.locator("#found li > span:not(.hint)")).to_have_text(names)
 
     press(page, "Evolve only the best")
     press(page, "Stop")

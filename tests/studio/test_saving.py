@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from studios import Chart, Studio, open_by_name, press, save
+from studios import Chart, Studio, open_by_name, press, save, wait_until
 
 from searoom.games.lagoon.catalogue import BUILT_IN
 from searoom.games.registry import builtin_scenarios, open_scenario
@@ -34,6 +34,7 @@ catalogue = "ships.toml"
 [changes.ships.frigate]
 Health = 500  # tougher
 """
+MADE = '# Mine\ngame = "lagoon"\n\n[generate]\nseed = 3\n'
 DOTTED = """\
 Game = 'flag'
 Time-Limit = 50.0
@@ -81,7 +82,7 @@ class Opened:
     def save(self, name=None, overwrite=False):
         terms = self.draft, Identity(drawing="d", boats=self.boats), self.origin, overwrite
         saved = Drawing(self.workspace).save_scenario(name or self.name, *terms)
-        self.result = saved["draft"]
+        self.result, self.saved = saved["draft"], saved
         return (self.workspace.root / saved["file"]).read_bytes().decode()
 
     def paint(self, *cells):
@@ -132,6 +133,27 @@ def test_comments_stay_with_their_boats_and_line_ends_stay(home):
         .replace("[[1, 2], [3, 4]]\nleader = 1", "[[1], [2, 3]]")
     )
     assert opened.save() == "\ufeff" + wanted.replace("\n", "\r\n")
+
+
+@pytest.mark.parametrize("gone", [[0], [1], [2], [0, 1, 2]])
+@pytest.mark.parametrize(
+    "at",
+    [
+        "[\n  [0, 0],  # [one]\n  # spare\n  [1, 0], # two\n  [2, 0] # three\n]",
+        "[[0, 0], [1, 0], # two\n  [2, 0]] # all",
+    ],
+)
+def test_a_deleted_boat_that_comes_back_has_its_comment(home, at, gone):
+    text = f"{LISTED}[defenders]\nat = {at}\ndamage = 3\n"
+    (home / "mine.toml").write_text(text)
+    whole, opened = Opened(home, "mine.toml"), Opened(home, "mine.toml")
+    for place in reversed(gone):
+        del opened.draft["defenders"]["at"][place], opened.boats["defenders"][place]
+    opened.save()
+    whole.origin = Origin(name="mine.toml", **opened.saved)
+    commented = r"(\d, 0\])?,? *(# .*)"
+    assert sorted(re.findall(commented, whole.save())) == sorted(re.findall(commented, text))
+    assert whole.result == whole.draft
 
 
 @pytest.mark.parametrize("name", ["commented", "harbour", "dotted", "listed", "defender-groups"])
@@ -189,7 +211,7 @@ def test_a_lagoon_file_keeps_its_mirror_catalogue_and_changes(home):
     [("pond.toml", "mirror"), ("made.toml", "generate"), ("commented.toml", "land/clean.png")],
 )
 def test_an_edit_that_the_form_cannot_hold_is_asked_about(home, name, form):
-    (home / "made.toml").write_text('# Mine\ngame = "lagoon"\n\n[generate]\nseed = 3\n')
+    (home / "made.toml").write_text(MADE)
     opened = Opened(home, name)
     opened.draft["time_limit"] = 77
     kept = opened.save()
@@ -312,25 +334,47 @@ def studio(tmp_path_factory):
         yield started
 
 
+def saved_text(page, path):
+    expect(page.locator("#unsaved")).to_have_text("Unsaved")
+    save(page)
+    expect(page.locator("#unsaved")).to_be_empty()
+    return path.read_text()
+
+
 def test_the_page_edits_the_named_file_in_place(page, studio):
     path, chart = studio.folder / "levels/commented.toml", Chart(page, "#draw-chart", [32, 32])
     page.goto(studio.address)
     expect(page.get_by_label("Name", exact=True)).to_have_value("commented")
+    page.keyboard.press("Control+s")
+    expect(page.locator("#toast")).to_have_text("Saved as levels/commented.toml")
+    assert path.read_bytes() == (FAULTS / "commented.toml").read_bytes()
+
     chart.drag((27, 7), (28, 7))
     edited = COMMENTED.replace("health = 100", "health = 90")
     path.write_text(edited)
     save(page)
-    expect(page.locator("#toast")).to_contain_text("Saved as levels/commented.toml")
+    expect(page.locator("#toast")).to_contain_text("changed in the file meanwhile is kept")
     assert path.read_text() == edited.replace("[27, 7]", "[28, 7]")
     expect(page.get_by_label("attackers: Health")).to_have_value("90")
     expect(page.locator("#unsaved")).to_be_empty()
     press(page, "Undo")
-    save(page)
-    expect(page.locator("#unsaved")).to_be_empty()
-    assert path.read_text() == edited
+    assert saved_text(page, path) == edited
     press(page, "Redo")
-    save(page)
+    moved = saved_text(page, path)
+
+    chart.click((7.5, 27.5), "right")
+    assert "escort" not in saved_text(page, path)
+    press(page, "Undo")
+    assert saved_text(page, path) == moved
+
+    path.write_text(clashing := moved.replace("damage = 35", "damage = 10"))
+    page.get_by_label("defenders: Damage").fill("36")
+    page.keyboard.press("Control+s")
+    expect(page.locator("dialog")).to_contain_text("defenders.damage changed in commented.toml")
+    assert path.read_text() == clashing
+    press(page, "Replace")
     expect(page.locator("#unsaved")).to_be_empty()
+    assert path.read_text() == (kept := moved.replace("damage = 35", "damage = 36"))
 
     chart.click((4, 27), "right")
     expect(page.locator("#toast")).to_contain_text("That was the leader")
@@ -339,8 +383,66 @@ def test_the_page_edits_the_named_file_in_place(page, studio):
     save(page)
     expect(page.locator("dialog")).to_contain_text("The land comes from land/clean.png")
     press(page, "Cancel")
-    assert path.read_text() == edited.replace("[27, 7]", "[28, 7]")
+    assert path.read_text() == kept
 
     open_by_name(page, "levels/harbour.toml")
     press(page, "Discard")
     expect(page.get_by_label("Name", exact=True)).to_have_value("Harbour")
+
+
+def test_the_page_keeps_mirror_and_generate_until_it_has_asked(page, studio):
+    pond, made = studio.folder / "pond.toml", studio.folder / "made.toml"
+    pond.write_text(POND)
+    made.write_text(MADE)
+    shutil.copy(BUILT_IN, studio.folder / "ships.toml")
+    page.goto(studio.address)
+    expect(page.get_by_label("Name", exact=True)).to_have_value("commented")
+    open_by_name(page, "pond.toml")
+    expect(page.get_by_label("Mirror")).to_be_checked()
+    Chart(page, "#draw-chart", [48, 48]).drag((8, 39), (7, 39))
+    assert saved_text(page, pond) == POND.replace("[8,", "[7,")
+
+    open_by_name(page, "made.toml")
+    expect(page.get_by_label("Mirror")).not_to_be_checked()
+    page.get_by_label("Time limit").fill("77")
+    page.keyboard.press("Enter")
+    kept = saved_text(page, made)
+    assert kept.replace("time_limit = 77\n", "") == MADE != kept
+    size = drafts.open_draft(Workspace(studio.folder), "made.toml")["size"]
+    press(page, "Land")
+    Chart(page, "#draw-chart", size).drag((1, 1), (30, 1))
+    save(page)
+    expect(page.locator("dialog")).to_contain_text("will replace `generate`")
+    assert made.read_text() == kept
+    press(page, "Replace")
+    expect(page.locator("#unsaved")).to_be_empty()
+    text = made.read_text()
+    assert ("# Mine" in text, "generate" in text, "#" * 30 in text) == (True, False, True)
+
+
+def test_an_edit_made_while_a_save_is_on_its_way_is_kept(page, studio):
+    path, held = studio.folder / "slow.toml", []
+    path.write_text(LISTED)
+
+    def hold_the_first_save(socket):
+        server = socket.connect_to_server()
+        socket.on_message(
+            lambda text: (
+                held.append((server, text))
+                if "save_scenario" in text and not held
+                else server.send(text)
+            )
+        )
+
+    page.route_web_socket("**/socket", hold_the_first_save)
+    page.goto(studio.address)
+    expect(page.get_by_label("Name", exact=True)).to_have_value("commented")
+    open_by_name(page, "slow.toml")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("slow")
+    save(page)
+    Chart(page, "#draw-chart", [4, 3]).drag((3, 0), (2, 0))
+    server, request = wait_until(lambda: held, lambda pause: page.wait_for_timeout(1000 * pause))[0]
+    server.send(request)
+    expect(page.locator("#toast")).to_have_text("Saved as slow.toml")
+    assert path.read_text() == LISTED
+    assert saved_text(page, path) == LISTED.replace("[3, 0]", "[2, 0]")

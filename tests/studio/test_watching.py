@@ -3,18 +3,21 @@
 import contextlib
 import json
 import re
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from studios import Chart, wait_until
+from studios import PATIENCE, Chart, wait_until
 from typer.testing import CliRunner
 
 import searoom
 from searoom.cli.commands import app
 from searoom.experiments.players import find_player
 from searoom.games.registry import open_scenario
+from searoom.runs.store import RunStore
+from searoom.studio.workspace import Workspace
 
 QUIET = {"workers": 1, "progress": False}
 # JavaScript cannot hold this number.
@@ -59,7 +62,7 @@ def press(page, name):
 
 def open_run(page, name, title):
     page.locator(f'[data-run="runs/{name}"]').click()
-    expect(page.locator("#watch-result")).to_contain_text(f"on {title}.")
+    expect(page.locator("#watch-result")).to_contain_text(f"on {title}.", timeout=1000 * PATIENCE)
 
 
 def slider(page, name):
@@ -108,13 +111,21 @@ def test_any_generation_can_be_watched_asked_why_and_changed(screen, studio):
     sea.click((x, y))
     expect(why).to_contain_text(f"Cell ({round(x)}, {round(y)})")
     expect(screen.locator("#subjects [aria-pressed=true]")).to_have_text("boat 1")
+    screen.mouse.dblclick(*sea.pixel((x, y)))
+    expect(screen.locator("#subjects [aria-pressed=true]")).to_have_text("boat 3")
 
 
-def test_the_game_and_the_rate_are_those_of_match_with_the_runs_terms(screen, runs, tmp_path):
-    def shown_by_match(*options):
-        page = tmp_path / "game.html"
-        words = ["match", "flag/two-rows", str(runs["weak"].run), "--json", *options]
-        done = CliRunner().invoke(app, [str(page) if w == page.name else w for w in words])
+def command_shown(page):
+    expect(page.locator("#watch-command")).to_contain_text("searoom match ")
+    return shlex.split(page.locator("#watch-command").text_content())[1:]
+
+
+def test_the_game_and_the_rate_are_those_of_the_match_command(screen, studio, monkeypatch):
+    monkeypatch.chdir(studio.folder)
+
+    def shown_by_match(*words):
+        page = studio.folder / "game.html"
+        done = CliRunner().invoke(app, [*words, "--json"])
         text = page.read_text(encoding="utf-8")
         number, result = (
             re.search(r"Game (\d[\d,]*\d|\d)", text)[1],
@@ -125,9 +136,11 @@ def test_the_game_and_the_rate_are_those_of_match_with_the_runs_terms(screen, ru
     open_run(screen, "weak", "Two rows")
     said = screen.locator("#watch-rate").text_content()
     games = re.search(r"of ([\d,]+) games", said)[1]
-    options = screen.locator("#watch-options").text_content().split()
+    press(screen, "As a command")
+    options = command_shown(screen)[3:]
     assert options[:4] == ["--seed", str(SEED), "--jitter", "2.5"]
-    result, typical = shown_by_match(*options[:-2], "--games", games.replace(",", ""))
+    own = ["match", "flag/two-rows", "runs/weak", *options[:-2]]
+    result, typical = shown_by_match(*own, "--games", games.replace(",", ""))
     rate = result["win_rate"]
     assert 0 < rate["rate"] < 0.5
     assert said == (
@@ -140,8 +153,10 @@ def test_the_game_and_the_rate_are_those_of_match_with_the_runs_terms(screen, ru
     screen.locator("#watch-number").fill("1233")
     press(screen, "Next game")
     expect(screen.locator("#watch-result")).to_contain_text("Game 1,234")
-    options = screen.locator("#watch-options").text_content().split()
-    ending = shown_by_match(*options, "--games", "1")[1].partition(" on ")[2]
+    pasted = command_shown(screen)
+    ending = shown_by_match(*pasted)[1].partition(" on ")[2]
+    digests = [shown_by_match(*words)[0]["digest"] for words in (pasted, own)]
+    assert digests[0] == digests[1]
     expect(screen.locator("#watch-result")).to_have_text(f"Game 1,234 on {ending}")
     press(screen, "A typical game")
     expect(screen.locator("#watch-result")).to_have_text(typical)
@@ -188,7 +203,26 @@ def test_a_duel_saves_every_side_that_was_changed(screen, studio):
     assert searoom.match("flag/duel", studio.folder / "both.json", games=1, **QUIET).games == 1
 
 
-def test_lagoon_keeps_changes_and_explains_a_cell_by_its_whole_tree(screen):
+def test_a_refused_edit_says_why_and_can_be_taken_back(page, studio, runs):
+    def put_the_edit_out_of_range(socket):
+        server = socket.connect_to_server()
+        socket.on_message(lambda text: server.send(re.sub(r'"flag":37\b', '"flag":370', text)))
+
+    page.route_web_socket("**/socket", put_the_edit_out_of_range)
+    page.goto(f"{studio.address}#watch")
+    open_run(page, "line", "Line")
+    before = slider(page, "the flag").input_value()
+    slider(page, "the flag").fill("37")
+    expect(page.locator("#watch-result")).to_contain_text(re.compile("flag.*50"))
+    expect(page.locator("#watch-chart")).to_be_hidden()
+    expect(page.locator("#watch-rate")).to_be_empty()
+    expect(page.locator("#save-player")).to_be_visible()
+    press(page, "Reset")
+    expect(page.locator("#watch-players")).to_have_text("The champion")
+    expect(slider(page, "the flag")).to_have_value(before)
+
+
+def test_lagoon_keeps_changes_and_explains_a_cell_by_its_whole_tree(screen, studio):
     open_run(screen, "pond", "Pond")
     expect(screen.locator("#watch-rate")).to_have_text(re.compile(r"Blue won \d+ of 20.*interval"))
     gene = screen.locator("#sliders input").first
@@ -202,6 +236,13 @@ def test_lagoon_keeps_changes_and_explains_a_cell_by_its_whole_tree(screen):
     screen.reload()
     expect(players).to_have_text("The champion, with your changes, against balanced")
     expect(gene).to_have_value(changed)
+    press(screen, "As a command")
+    _, scenario, player, rival, *_ = command_shown(screen)
+    with RunStore.open(studio.folder / "runs/pond") as store:
+        stored = Workspace(studio.folder).game(store.facts()["scenarios"][0]).document()
+    assert (open_scenario(studio.folder / scenario).document(), rival) == (stored, "balanced")
+    edited = save_player(screen, studio.folder / "edited.json")
+    assert json.loads((studio.folder / player).read_text()) == edited
 
     screen.locator("#watch-time").fill("20")
     screen.locator("#watch-chart").press("Enter")
@@ -212,5 +253,6 @@ def test_lagoon_keeps_changes_and_explains_a_cell_by_its_whole_tree(screen):
     wraps = "all => all.map(it => getComputedStyle(it).whiteSpace)"
     assert set(screen.locator("#why .spread > :last-child").evaluate_all(wraps)) == {"nowrap"}
     press(screen, "Reset")
+    expect(screen.locator("#watch-command")).to_be_empty()
     expect(players).to_have_text("The champion, against balanced")
     expect(gene).to_have_value(before)

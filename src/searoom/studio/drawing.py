@@ -67,7 +67,7 @@ class Drawing:
 
 
 def open_drawing(workspace: Workspace, name: str) -> dict[str, Any]:
-    """Return a draft with its ids. `file` is where to offer to save it, if it has such a place."""
+    """Return a draft with its ids. `file` is where to save it, if it has such a place."""
     source = drafts.read_source(workspace, name)
     is_ours = source.is_users and source.path.is_relative_to(workspace.root)
     is_searched = source.path.with_name(FILE_NAME).exists() and source.path.name == drafts.SEARCHED

@@ -1,5 +1,7 @@
 """Fit a run's tactics to the drawing as it is now, play them there, and save them so."""
 
+import html
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,7 @@ from searoom.analysis.tracks import thinned, track_of
 from searoom.arena.replay import Replay
 from searoom.errors import InputError
 from searoom.experiments.champions import has_both_sides, side_of
-from searoom.experiments.folders import TACTICS
+from searoom.experiments.folders import GALLERY, TACTICS
 from searoom.experiments.published import published_tactics, tactic_files
 from searoom.experiments.series import Series, Tally, replay_of
 from searoom.games.flag.game import FlagGame
@@ -25,6 +27,7 @@ from searoom.studio.workspace import PlayerName, Workspace
 
 # As many as `searoom match` plays, unless one tactic's would take longer than this.
 GAMES, MILLISECONDS = 100, 1000
+_GALLERY_LINK = re.compile(r'<a href="#tactic-(\d+)">([^<]+)</a>')
 
 
 class Fleets(pydantic.BaseModel):
@@ -49,6 +52,8 @@ def findings(workspace: Workspace, run: str, links: Links | None = None) -> dict
     ]
     champion, *rivals = champion["sides"] if has_both_sides(champion) else [champion, *rivals]
     names = dict(enumerate(facts.get("tactic_names", []), start=1))
+    if published and not names:
+        names = _names_in_gallery(workspace.path(folder / GALLERY))
     tactics = [
         {"number": number, "name": names.get(number, "A tactic"), "player": player}
         for number, player in published.items()
@@ -68,6 +73,15 @@ def findings(workspace: Workspace, run: str, links: Links | None = None) -> dict
         "published": facts["published"] if is_gallery else None,
         "tactics": tactics,
     }
+
+
+def _names_in_gallery(page: Path) -> dict[int, str]:
+    """A store may hold no names, and then the run's own gallery says what they are."""
+    try:
+        links = _GALLERY_LINK.findall(page.read_text(encoding="utf-8", errors="replace"))
+    except OSError:
+        return {}
+    return {int(number): html.unescape(name) for number, name in links}
 
 
 def retry(

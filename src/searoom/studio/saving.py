@@ -7,7 +7,7 @@ import stat
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import pydantic
 import tomlkit
@@ -21,10 +21,20 @@ from searoom.spatial.terrain import terrain_to_rows
 from searoom.studio import drafts
 from searoom.studio.drafts import Draft, Source
 from searoom.studio.run_links import BoatIds, Layout, places_of, recognised
-from searoom.studio.toml_editing import edit_list, key_in, put, put_rows, value_in
+from searoom.studio.toml_editing import (
+    edit_list,
+    key_in,
+    point_comments,
+    put,
+    put_point_comments,
+    put_rows,
+    value_in,
+)
 from searoom.studio.workspace import ExistsError, Workspace
 
 KeyPath = tuple[str, ...]
+# By side and id, the comments of boats that a save has deleted, as Undo may bring them back.
+Comments = dict[str, dict[str, Annotated[str, pydantic.Field(pattern=r"^[ \t]*#[\t\P{Cc}]*$")]]]
 
 BYTE_ORDER_MARK = "\ufeff"
 # Keys that only make sense together, so that two people's edits of them cannot be merged.
@@ -41,12 +51,14 @@ class Origin(pydantic.BaseModel):
     name: str
     draft: Draft
     boats: BoatIds
+    comments: Comments = {}
 
 
 class Saved(NamedTuple):
     file: str
     draft: Draft  # as the file now reads
     boats: BoatIds
+    comments: Comments
     is_merged: bool  # with changes that were made to the file meanwhile
 
 
@@ -66,17 +78,17 @@ def save(
     if path.is_file() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         losses.append(f"{workspace.name(path)} is read-only.")
     if origin is None or source is None:
-        text, is_merged = drafts.as_toml(draft), False
+        text, is_merged, comments = drafts.as_toml(draft), False, Comments()
         result = drafts.draft_of(tomllib.loads(text), path)
     else:
         before = drafts.normalised(workspace, origin.draft)
         in_file = recognised(Layout(boats=origin.boats, at=places_of(before)), source.draft)
-        edit = _Edit(source, before, draft)
+        edit = _Edit(source, before, draft, origin.comments)
         edit.write(in_file, boats)
         result = edit.read_back(path.name)
         edit.relink(workspace, path.parent)
         text, is_merged = edit.text(), source.draft != before
-        losses += edit.losses
+        losses, comments = losses + edit.losses, edit.comments
     if source and source.path == path and not drafts.review(workspace, source.draft)["problems"]:
         problems = drafts.review(workspace, result)["problems"]
         losses += [f"The file will no longer play. {problem['text']}" for problem in problems[:1]]
@@ -84,7 +96,7 @@ def save(
         raise ExistsError("\n".join(losses))
     write_text(path, text)
     boats = recognised(Layout(boats=boats, at=places_of(draft)), result)
-    return Saved(workspace.name(path), result, boats, is_merged)
+    return Saved(workspace.name(path), result, boats, comments, is_merged)
 
 
 def _source_of(workspace: Workspace, origin: Origin | None) -> tuple[Source | None, list[str]]:
@@ -102,8 +114,8 @@ def _source_of(workspace: Workspace, origin: Origin | None) -> tuple[Source | No
 class _Edit:
     """The differences between `before` and `now`, made in the source as it is at this moment."""
 
-    def __init__(self, source: Source, before: Draft, now: Draft) -> None:
-        self._source, self.losses = source, list[str]()
+    def __init__(self, source: Source, before: Draft, now: Draft, comments: Comments) -> None:
+        self._source, self.losses, self.comments = source, list[str](), dict(comments)
         # What is added to the document has plain line ends.
         self._is_crlf = 0 < source.text.count("\n") == source.text.count("\r\n")
         text = source.text.replace("\r\n", "\n") if self._is_crlf else source.text
@@ -146,7 +158,12 @@ class _Edit:
         if fleet is None or len(now) != len(at):
             put(self._document, (side, "at"), at)
         elif (side, "at") in self._paths:
-            edit_list(value_in(fleet, "at"), at, before, now)
+            points = value_in(fleet, "at")
+            written = dict(zip(before, point_comments(points), strict=False))
+            comments = self.comments.get(side, {}) | written
+            edit_list(points, at, before, now)
+            put_point_comments(fleet, "at", [comments.pop(boat, "") for boat in now])
+            self.comments[side] = {boat: text for boat, text in comments.items() if text}
 
     def _write_map(self) -> None:
         document, wanted = self._document, self._wanted

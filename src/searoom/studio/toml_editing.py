@@ -2,17 +2,23 @@
 
 import difflib
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, cast
 
 import tomlkit
 from tomlkit.container import Container
-from tomlkit.items import AoT, Array, Comment, Null, Table, Whitespace
+from tomlkit.items import AoT, Array, Comment, Table, Whitespace
 
 from searoom._files import plain_name
 
 MAX_POINTS_ON_A_LINE = 6
 _CELL = re.compile(r"[.#]")
+_STRING_OR_COMMENT = re.compile(r"""("[^"]*"|'[^']*')|#.*""")
+_BRACKET_OR_COMMENT = re.compile(r"[][]|#.*")
+_CLOSING_COMMENT = re.compile(r"#\s*\]\Z")
+_LONE_COMMA = re.compile(r"\n\s*,[\s#]*\]\Z")
+_INDENT = re.compile(r"\n([ \t]+)")
+_AFTER_POINT = re.compile(r"(?P<comma>[ \t]*,)?(?P<comment>[ \t]*#[^\r\n]*)?")
 
 
 def key_in(table: Any, name: str) -> str:
@@ -122,22 +128,47 @@ def edit_list(
                 _assign(array, place, value)
             continue
         for place, value in enumerate(values[first:last], stop):
-            if place == len(array):
-                _end_with_comma(array)
-            array.insert(place, new_item(value, is_inline=True))
+            _insert(array, place, new_item(value, is_inline=True))
         for place in reversed(range(start, stop)):
             del array[place]
 
 
-def _end_with_comma(array: Array) -> None:
-    """tomlkit leaves out the comma before a new last entry if a comment line comes between."""
-    lines = [line for line in array._value if line.value is not None]
-    entries = [line for line in lines if not isinstance(line.value, Null)]
-    if entries and entries[-1] is not lines[-1]:
-        rest = array._value[array._value.index(entries[-1]) + 1 :]
-        marks = [entries[-1].comma, *(part for line in rest for part in line)]
-        if not any(isinstance(mark, Whitespace) and "," in mark.s for mark in marks):
-            entries[-1].comma = Whitespace(",")
+def _insert(array: Array, place: int, item: Any) -> None:
+    """After a closing comment, tomlkit's `insert` may leave out the comma or the line's end."""
+    text = array.as_string()
+    marked = _STRING_OR_COMMENT.sub(lambda found: '""' if found[1] else "#", text)
+    is_last = place == len(array)
+    if is_last and _CLOSING_COMMENT.search(marked) and not _LONE_COMMA.search(marked):
+        indents = _INDENT.findall(marked.removesuffix("]").rstrip())
+        array.add_line(item, indent=indents[-1] if indents else "  ")
+    else:
+        array.insert(place, item)
+
+
+def point_comments(points: Array) -> list[str]:
+    """Return the comment that follows each point on its line, with its spaces, or else ""."""
+    return [after["comment"] or "" for after in _after_points(points.as_string())]
+
+
+def put_point_comments(table: Any, name: str, comments: Sequence[str]) -> None:
+    """Write each comment after its point, unless that has one."""
+    key = key_in(table, name)
+    text = table[key].as_string()
+    for after, comment in reversed(list(zip(_after_points(text), comments, strict=True))):
+        if comment and not after["comment"]:
+            rest = text[after.end() :].lstrip(" \t")
+            line_end = "" if rest.startswith(("\r", "\n")) else "\n  "
+            text = text[: after.end()] + comment + line_end + rest
+    table[key] = tomlkit.value(text)
+
+
+def _after_points(text: str) -> Iterator[re.Match[str]]:
+    """tomlkit has no public way to the comments in a list, so they are found in its text."""
+    depth = 0
+    for token in _BRACKET_OR_COMMENT.finditer(text):
+        depth += {"[": 1, "]": -1}.get(token[0], 0)
+        if token[0] == "]" and depth == 1 and (after := _AFTER_POINT.match(text, token.end())):
+            yield after
 
 
 def rows_item(rows: list[str]) -> Any:

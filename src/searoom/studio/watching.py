@@ -6,17 +6,20 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from searoom._files import write_json, write_text
 from searoom.arena.match import DRAW
 from searoom.experiments.arguments import MAX_JITTER, MAX_SEED, checked_games
 from searoom.experiments.series import Series, Tally, replay_of
+from searoom.experiments.shell import command_line
 from searoom.games.contract import Game
 from searoom.imai.genome import ALL_GENES, GENES
 from searoom.studio import archive
-from searoom.studio.drafts import Draft
+from searoom.studio.drafts import Draft, as_toml, normalised
 from searoom.studio.workspace import PlayerName, Workspace
 
 # About what may be spent on counting wins.
 MILLISECONDS = 600
+MATCHES = "matches"
 
 Cast = Annotated[list[PlayerName], Field(min_length=1, max_length=2)]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
@@ -69,10 +72,13 @@ def _series(
     seed: int,
     jitter: float | None,
 ) -> Series:
-    names = [*cast, game.hand_coded[-1]][: game.seats]
-    players = [workspace.player(game, name) for name in names]
+    players = [workspace.player(game, name) for name in _for_each_seat(game, cast)]
     jitter = game.default_jitter if jitter is None else jitter
     return Series.of([game], players, [0], (games, seed, jitter))
+
+
+def _for_each_seat(game: Game, cast: list[PlayerName]) -> list[PlayerName]:
+    return [*cast, game.hand_coded[-1]][: game.seats]
 
 
 def _played(series: Series) -> Tally:
@@ -87,6 +93,21 @@ def save_player(
     return workspace.save(name, ".json", json.dumps(player, indent=2) + "\n", overwrite)
 
 
+def save_match(workspace: Workspace, scenario: Draft, cast: Cast) -> str:
+    """Return a `searoom match` command. What is on show may be in no file, so it is written."""
+    game, text = workspace.game(scenario), as_toml(normalised(workspace, scenario))
+    folder = workspace.new_folder(MATCHES, game.name)
+    write_text(folder / "scenario.toml", text)
+    words = [workspace.name(folder / "scenario.toml")]
+    for number, player in enumerate(_for_each_seat(game, cast), start=1):
+        if isinstance(player, dict):
+            write_json(path := folder / f"player-{number}.json", player)
+            words.append(workspace.name(path))
+        else:
+            words.append(player)
+    return command_line("match", *words)
+
+
 REQUESTS: dict[str, Callable[..., Any]] = {
     "runs": archive.list_runs,
     "run": archive.describe_run,
@@ -94,4 +115,5 @@ REQUESTS: dict[str, Callable[..., Any]] = {
     "watch": watch,
     "count_wins": count_wins,
     "save_player": save_player,
+    "save_match": save_match,
 }

@@ -1,5 +1,6 @@
 /** The scenario being drawn: a scenario file's table, with undo, kept in the browser. */
 
+/** @import { Versions } from "studio/draw/merging.js" */
 import { carryOver } from "studio/draw/merging.js";
 /** @import { Point } from "viewer/model/types.js" */
 import { toast } from "studio/notices.js";
@@ -24,11 +25,15 @@ import { toast } from "studio/notices.js";
  * @property {string} drawing the id by which its runs know it
  * @property {Record<string, Boats>} links its runs' boats, under its own ids
  * @property {string} source the file or built-in scenario that a save edits
- * @property {string} file where to offer to save it
+ * @property {string} file where Save writes it, or "" to ask
  * @property {string} clean the table as it was opened or saved
  * @property {Boats} cleanBoats
  * @property {boolean} isMirrored
+ * @property {boolean} savesTactics
+ * @property {object} comments of the boats that a save has deleted, as Undo may bring them back
  */
+
+/** @typedef {{file: string, draft: Table, boats: Boats, comments: object}} Saved */
 
 /** @typedef {{text: string, boats: string, notes: Notes}} Step */
 
@@ -53,7 +58,8 @@ function notesFor({
   is_mirrored = false,
 }) {
   const [clean, cleanBoats] = [JSON.stringify(draft), boats ?? newBoats(draft)];
-  return { drawing, links, source, file, clean, cleanBoats, isMirrored: is_mirrored };
+  const forSaving = { source, file, clean, cleanBoats, savesTactics: true, comments: {} };
+  return { drawing, links, isMirrored: is_mirrored, ...forSaving };
 }
 
 export class Draft extends EventTarget {
@@ -88,7 +94,8 @@ export class Draft extends EventTarget {
       const [ours, theirs] = [this.notes, notes].map((n) => JSON.stringify([n.drawing, n.links]));
       // Earlier steps must learn of a save in the other tab too.
       if (ours === theirs && notes.clean !== this.notes.clean) {
-        this.#settled = this.#carryOver(JSON.parse(notes.clean), notes.cleanBoats);
+        const versions = this.#versions(this.table, JSON.parse(notes.clean));
+        this.#carryOver(versions, notes.cleanBoats);
       }
       this.notes = ours === theirs ? Object.assign(this.notes, notes) : notes;
       [this.table, this.boats] = [table, boats];
@@ -107,8 +114,8 @@ export class Draft extends EventTarget {
 
   /** What was opened or last saved, as it was then. */
   get origin() {
-    const { source, clean, cleanBoats } = this.notes;
-    return source ? { name: source, draft: JSON.parse(clean), boats: cleanBoats } : null;
+    const { source, clean, cleanBoats, comments } = this.notes;
+    return source ? { name: source, draft: JSON.parse(clean), boats: cleanBoats, comments } : null;
   }
 
   /** @param {"undo" | "redo"} way */
@@ -153,23 +160,33 @@ export class Draft extends EventTarget {
 
   /**
    * Take the table as the file now reads. It may hold what an editor changed meanwhile.
-   * @type {(file: string, table: Table, boats: Boats) => void}
+   * Edits that were made since `sent` went to be saved stay, unsaved.
+   * @type {(sent: Table, saved: Saved) => void}
    */
-  markSaved(file, table, boats) {
-    this.#carryOver(table, boats);
+  markSaved(sent, { file, draft: table, boats, comments }) {
+    const versions = this.#versions(sent, table);
+    this.#carryOver(versions, boats);
     const clean = JSON.stringify(table);
-    Object.assign(this.notes, { file, source: file, clean, cleanBoats: boats });
-    [this.table, this.boats] = [table, structuredClone(boats)];
-    this.#settled = this.#now();
+    Object.assign(this.notes, { file, source: file, clean, cleanBoats: boats, comments });
+    if (JSON.stringify(this.table) === JSON.stringify(sent)) {
+      [this.table, this.boats] = [table, structuredClone(boats)];
+      this.#settled = this.#now();
+    } else {
+      for (const side of carryOver(this.table, versions)) this.boats[side] = [...boats[side]];
+    }
     this.keep();
+  }
+
+  /** @type {(drawn: Table, saved: Table) => Versions} */
+  #versions(drawn, saved) {
+    return { opened: JSON.parse(this.notes.clean), drawn, saved };
   }
 
   /**
    * Put what an editor changed into every step, or Undo and Save would take it out of the file.
-   * @type {(saved: Table, boats: Boats) => Step} gives the present step
+   * @type {(versions: Versions, boats: Boats) => void}
    */
-  #carryOver(saved, boats) {
-    const versions = { opened: JSON.parse(this.notes.clean), drawn: this.table, saved };
+  #carryOver(versions, boats) {
     const carried = (/** @type {Step} */ step) => {
       if (step.notes !== this.notes) return step;
       const [table, ids] = [JSON.parse(step.text), JSON.parse(step.boats)];
@@ -177,7 +194,7 @@ export class Draft extends EventTarget {
       return { ...step, text: JSON.stringify(table), boats: JSON.stringify(ids) };
     };
     [this.#past, this.#future] = [this.#past.map(carried), this.#future.map(carried)];
-    return carried(this.#settled);
+    this.#settled = carried(this.#settled);
   }
 
   /** @param {"undo" | "redo"} way */

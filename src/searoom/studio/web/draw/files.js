@@ -4,7 +4,7 @@
 /** @import { Findings } from "studio/draw/findings.js" */
 import { onClick } from "studio/controls.js";
 import { newId } from "studio/draw/draft.js";
-import { ask } from "studio/link.js";
+import { ask, latest } from "studio/link.js";
 import { askFileName, askReplacing, fileNameFor, pick, question, toast } from "studio/notices.js";
 import { element } from "viewer/page/dom.js";
 
@@ -28,6 +28,7 @@ export class Files {
     onClick("new", () => this.#new());
     onClick("open", () => this.#pick());
     onClick("save", () => this.save());
+    onClick("save-as", () => this.#saveAs());
   }
 
   async #new() {
@@ -53,25 +54,47 @@ export class Files {
     if (await this.#mayReplace()) this.draft.replace(await ask("open_drawing", { name }));
   }
 
+  /** One save waits for the other, as it must know what that one left in the file. */
+  save = latest(async () => {
+    await this.#save();
+  });
+
+  get #hasTactics() {
+    return this.draft.table.game === "flag" && Boolean(this.findings.found?.tactics.length);
+  }
+
   /** Say whether it was saved. */
-  async save() {
-    const { draft } = this;
-    const { found } = this.findings;
-    const hasTactics = draft.table.game === "flag" && Boolean(found?.tactics.length);
-    const box = Object.assign(element("input", ""), { type: "checkbox", checked: hasTactics });
+  #save() {
+    const { file } = this.draft.notes;
+    return file ? this.#write(file) : this.#saveAs();
+  }
+
+  async #saveAs() {
+    const { notes, table } = this.draft;
+    const checked = notes.savesTactics;
+    const box = Object.assign(element("input", ""), { type: "checkbox", checked });
     const offer = element("label", "check", box, "Save its tactics beside it, fitted to it");
-    const suggestion = draft.notes.file || `${fileNameFor(draft.table.name)}.toml`;
-    const name = await askFileName(suggestion, hasTactics ? [offer] : []);
+    const suggestion = notes.file || `${fileNameFor(table.name)}.toml`;
+    const name = await askFileName(suggestion, this.#hasTactics ? [offer] : []);
     if (name === null) return false;
-    const { table, identity, origin } = draft;
+    notes.savesTactics = box.checked;
+    return this.#write(name);
+  }
+
+  /** @param {string} name */
+  async #write(name) {
+    const { draft } = this;
+    const { notes, origin } = draft;
+    const [table, identity] = [structuredClone(draft.table), structuredClone(draft.identity)];
+    const run = notes.savesTactics && this.#hasTactics && this.findings.found?.run;
     const saved = await askReplacing("save_scenario", { name, draft: table, identity, origin });
     if (!saved) return false;
     const { file, boats } = saved;
-    draft.markSaved(file, saved.draft, boats);
+    if (draft.notes === notes) draft.markSaved(table, saved);
     const lines = [`Saved as ${file}`];
     if (saved.is_merged) lines.push("What was changed in the file meanwhile is kept, and shown.");
-    if (box.checked) {
-      const terms = { file, draft: saved.draft, boats, run: found?.run, links: identity.links };
+    if (run) {
+      const terms = { file, draft: saved.draft, boats, run, links: notes.links };
       lines.push(`Its tactics are in ${await ask("save_tactics", terms)}`);
     }
     toast(lines.join("\n"));
@@ -82,6 +105,6 @@ export class Files {
     if (this.draft.isSaved) return true;
     const body = [element("p", "", `“${this.draft.table.name}” has changes that are in no file.`)];
     const answer = await question("Save it first?", body, ["Save", "Discard", "Cancel"]);
-    return answer === "Save" ? this.save() : answer === "Discard";
+    return answer === "Save" ? this.#save() : answer === "Discard";
   }
 }

@@ -22,17 +22,28 @@ export function captionOnly(text) {
 }
 
 /** @type {(showing: Showing, played: Played, number: number, isChanged: boolean) => void} */
-export function captionGame(showing, { replay, players, jitter }, number, isChanged) {
-  const { name = "A found player, on your drawing", cast, seed = 0 } = showing;
+export function captionGame(showing, { replay, players }, number, isChanged) {
+  const { name = "A found player, on your drawing", cast } = showing;
   const against = typeof cast[1] === "object" ? showing.against : players[1];
   const who = `${name}${isChanged ? ", with your changes" : ""}${against ? `, against ${against}` : ""}`;
   setText(byId("watch-players"), who);
   byId("watch-players").title = who;
   setText(byId("watch-result"), `Game ${counted(number)} on ${replay.title}. ${replay.result}.`);
   inputById("watch-number").valueAsNumber = number;
-  const options = `--seed ${seed} --jitter ${jitter} --replay game.html --replay-game ${number}`;
-  setText(byId("watch-options"), options);
 }
+
+/**
+ * @param {string} command names the scenario and the players; "" until their files are written
+ * @param {string} options
+ */
+export function captionCommand(command, options) {
+  setText(byId("watch-command"), command && `${command} ${options}`);
+  inputById("watch-export").disabled = Boolean(command);
+}
+
+/** @type {(showing: Showing, played: Played, number: number) => string} */
+export const matchOptions = ({ seed = "0" }, { jitter }, number) =>
+  `--seed ${seed} --jitter ${jitter} --games 1 --replay game.html --replay-game ${number}`;
 
 /** @param {Count | null} count null while the games are being played */
 export function captionRate(count) {

@@ -4,7 +4,13 @@
 /** @import { Showing } from "studio/watch/screen.js" */
 import { inputById, onChange, onClick } from "studio/controls.js";
 import { ask, latest, Refusal } from "studio/link.js";
-import { captionGame, captionOnly, captionRate } from "studio/watch/caption.js";
+import {
+  captionCommand,
+  captionGame,
+  captionOnly,
+  captionRate,
+  matchOptions,
+} from "studio/watch/caption.js";
 import { Edits } from "studio/watch/edits.js";
 import { recall, remember } from "studio/watch/memory.js";
 import { Panel } from "studio/watch/panel.js";
@@ -25,6 +31,9 @@ export class Tinker {
   #count = null;
   /** Grows whenever the players change, so that an answer about earlier ones is dropped. */
   #version = 0;
+  /** The `searoom match` command for the players as they are now, and its options for this game. */
+  #command = "";
+  #options = "";
   #isNew = true;
   #wasRefused = false;
 
@@ -33,6 +42,7 @@ export class Tinker {
     onChange("watch-number", () => number.reportValidity() && this.#turnTo(number.valueAsNumber));
     onClick("watch-other", () => this.#turnTo((this.#number ?? 0) + 1));
     onClick("watch-typical", () => this.#turnTo(null));
+    onClick("watch-export", () => this.#export());
   }
 
   /** @param {Showing} showing */
@@ -51,6 +61,7 @@ export class Tinker {
   clear(reason, isWaiting = false) {
     [this.#showing, this.#count, this.#isNew] = [null, null, true];
     this.#version++;
+    this.#setCommand("");
     this.theatre.playback.pause();
     captionOnly(reason);
     for (const part of PARTS.map(byId))
@@ -61,8 +72,21 @@ export class Tinker {
     this.#edits.keep();
     this.#count = null;
     this.#version++;
+    this.#setCommand("");
     captionRate(null);
     this.#play();
+  }
+
+  async #export() {
+    const [version, scenario] = [this.#version, this.#showing?.scenario];
+    const command = await ask("save_match", { scenario, cast: this.#edits.cast });
+    if (version === this.#version) this.#setCommand(command);
+  }
+
+  /** @param {string} command */
+  #setCommand(command) {
+    this.#command = command;
+    captionCommand(command, this.#options);
   }
 
   /** @param {number | null} number */
@@ -90,6 +114,8 @@ export class Tinker {
     this.panel.update();
     this.#isNew = false;
     captionGame(showing, played, number, isChanged);
+    this.#options = matchOptions(showing, played, number);
+    captionCommand(this.#command, this.#options);
     captionRate(this.#count);
     this.#recount();
   });
