@@ -22,9 +22,11 @@ from playing import (
     set_sail,
 )
 from playwright.sync_api import expect
-from studios import PATIENCE, Chart, RefusedError, Studio, wait_until
+from studios import PATIENCE, Chart, RefusedError, Studio, open_by_name, press, wait_until
 
+import searoom
 from searoom.errors import InputError
+from searoom.sea.hulls import TICKS_PER_SECOND
 from searoom.studio import replay_game
 
 DUEL = """
@@ -35,6 +37,17 @@ flag = [11, 2]
 attackers.at = [[5, 8]]
 defenders = { at = [[1, 1]], moves = true }
 """
+FAILING_IMAI = """
+import os
+from searoom.imai.player import Imai
+act = Imai.act
+Imai.act = lambda self, view: 1 / 0 if os.path.exists("fail now") else act(self, view)
+"""
+TEXT_MARGIN = """name => {
+    const text = document.createRange();
+    text.selectNodeContents(name);
+    return text.getBoundingClientRect().left - name.parentNode.getBoundingClientRect().left;
+}"""
 COLOUR_AT = """(canvas, [x, y]) => {
     const { left, top } = canvas.getBoundingClientRect();
     return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
@@ -143,6 +156,19 @@ def test_the_lobby_plays_the_scenario_that_it_names(page, studio):
     expect(page.get_by_role("button", name="Take the flag")).to_be_visible()
 
 
+def test_a_side_is_kept_for_another_map_but_not_for_another_game(page, studio):
+    enter_lobby(page, studio)
+    for scenario, offered, chosen in [
+        ("flag/duel", "Attackers", "Defenders"),
+        ("lagoon/classic", "Blue", "Red"),
+        ("lagoon/open", "Red", "Blue"),
+    ]:
+        page.select_option("#play-scenario", scenario)
+        expect(page.locator("#begin")).to_be_enabled()
+        expect(page.locator("#play-seat :checked")).to_have_text(offered)
+        page.select_option("#play-seat", label=chosen)
+
+
 def test_a_fleet_is_seen_grouped_and_ordered_and_each_refusal_says_why(page, studio):
     name = f"{'a-very-long-name' * 8}.json"
     lay_out_pond(studio)
@@ -151,6 +177,8 @@ def test_a_fleet_is_seen_grouped_and_ordered_and_each_refusal_says_why(page, stu
     set_sail(page, studio, "pond.toml", name)
     toast, panel = page.locator("#toast"), page.locator("#panel")
     assert panel.evaluate("panel => panel.scrollWidth <= panel.clientWidth")
+    assert panel.locator(".tile b", has_text="headquarters").evaluate(TEXT_MARGIN) > 3
+    expect(panel.locator(".scores")).to_contain_text(re.compile("score.*you to them"))
     expect(page.get_by_label("Which map")).to_be_in_viewport(ratio=1)
     for key, words in ["a", "Select some"], ["2", "Group 2 is empty"], ["s", "Select some"]:
         page.get_by_label("Which map").focus()
@@ -215,25 +243,101 @@ def test_an_imais_map_is_blue_where_it_wants_to_be_as_a_duels_is(page, studio):
 
     seen.wait_until(lambda: sum(map(is_blue, best.tolist())) > 4)
 
+    page.reload()
+    expect(page.get_by_label("thinks")).to_be_checked()
+    page.get_by_label("Which map").select_option("capture")
+    seen.wait_until(lambda: sum(map(is_blue, best.tolist())) > 4)
 
-def test_a_game_goes_on_when_the_studio_is_started_again(browser, tmp_path):
+
+def test_a_game_goes_on_when_the_studio_is_stopped_or_killed_and_started_again(browser, tmp_path):
     with contextlib.ExitStack() as stack:
         studio = stack.enter_context(contextlib.closing(Studio(tmp_path)))
         page = stack.enter_context(browser.new_page())
         page.set_default_timeout(1000 * PATIENCE)
-        (tmp_path / "duel.toml").write_text(DUEL)
+        seen, port = Onlooker(page), studio.host.partition(":")[2]
+
+        def start_again():
+            page.locator("#offline").wait_for()
+            seen.frame = None
+            started = stack.enter_context(contextlib.closing(Studio(tmp_path, port=port)))
+            page.locator("#offline").wait_for(state="hidden")
+            seen.wait_until(lambda: seen.frame)
+            page.locator("#table:not([inert])").wait_for()
+            return started
+
+        long_duel = DUEL.replace("time_limit = 8", "time_limit = 30").replace("[5, 8]", "[1, 13]")
+        (tmp_path / "duel.toml").write_text(long_duel)
         set_sail(page, studio, "duel.toml", "rush")
         studio.close()
-        page.locator("#offline").wait_for()
-        port = studio.host.partition(":")[2]
-        stack.enter_context(contextlib.closing(Studio(tmp_path, port=port)))
-        page.locator("#offline").wait_for(state="hidden")
+        studio = start_again()
         page.get_by_role("button", name="Take the flag").click()
+        opening = seen.frame["time"]
+        page.select_option("#speed", "1")
+        page.keyboard.press(" ")
+        seen.wait_until(lambda: seen.frame["time"] > opening)
+        page.keyboard.press(" ")
+        seen.wait_until(lambda: seen.frame["is_paused"])
+        before, (path,) = seen.frame, tmp_path.glob("games/*.json")
+        ticks = round(before["time"] * TICKS_PER_SECOND)
+        seen.wait_until(lambda: json.loads(path.read_text())["ticks"] == ticks)
+        studio.process.kill()
+        start_again()
+        assert seen.frame == before | {"speed": 2}
+        page.locator("#panel").get_by_text("take the flag", exact=True).wait_for()
         page.select_option("#speed", "8")
         page.keyboard.press(" ")
         page.get_by_role("button", name="Back to harbour").click()
-    (path,) = tmp_path.glob("games/*.json")
+    assert list(tmp_path.glob("games/*.json")) == [path]
     assert json.loads(path.read_text())["end"] == ("won", "lost")[replay_game(path)["winner"][0]]
+
+
+def test_an_opponents_error_is_shown_and_is_no_loss(browser, tmp_path):
+    with (
+        contextlib.closing(Studio(tmp_path, patch=FAILING_IMAI)) as studio,
+        browser.new_page() as page,
+    ):
+        page.set_default_timeout(1000 * PATIENCE)
+        lay_out_pond(studio)
+        set_sail(page, studio, "pond.toml", "admiral")
+        (tmp_path / "fail now").touch()
+        press(page, "Start")
+        page.get_by_role("link", name="Watch the replay").wait_for()
+        words = page.locator("dialog").inner_text()
+        assert "The game cannot go on" in words
+        assert "admiral failed: ZeroDivisionError" in words
+        press(page, "Back to harbour")
+        page.get_by_role("link", name="Pond against admiral: abandoned").wait_for()
+        assert not page.locator("#tally tr").count()
+
+
+def test_a_runs_champion_is_fitted_to_an_edited_drawing(page, studio):
+    bay = studio.folder / "bay.toml"
+    bay.write_text(DUEL.replace("[[1, 1]], moves = true", "[[2, 3], [11, 11]]"))
+    searoom.evolve(bay, out=studio.folder / "runs/bay", games=40, workers=1, progress=False)
+    (champion,) = json.loads((studio.folder / "runs/bay/champion.json").read_text())["boats"]
+    seen = Onlooker(page)
+    enter_lobby(page, studio)
+    page.get_by_role("link", name="Draw and break").click()
+    open_by_name(page, "bay.toml")
+    expect(page.locator("#search-run")).to_contain_text("runs/bay")
+    Chart(page, "#draw-chart", [14, 14]).click((2, 3))
+    page.keyboard.press("Delete")
+    page.get_by_role("link", name="Play").click()
+    expect(page.locator("#unable")).to_contain_text(re.compile("runs/bay.*Choose the defenders"))
+    page.select_option("#play-seat", "1")
+    page.get_by_label("fitted to these boats").check()
+    page.click("#begin")
+    page.get_by_label("Show its maps").check()
+    press(page, "Guard the flag")
+    seen.wait_until(lambda: any(seen.frame["orders"][0]))
+    page.reload()
+    expect(page.get_by_label("Show its maps")).to_be_checked()
+    page.click("#resign")
+    page.locator("dialog").get_by_role("button", name="Resign").click()
+    press(page, "Back to harbour")
+    (played,) = json.loads(last_game(studio).read_text())["opponent_file"]["boats"]
+    assert len(set(champion["defenders"])) == 2
+    assert (played["defenders"], played["flag"]) == (champion["defenders"][1:], champion["flag"])
 
 
 def test_a_failed_save_shows_the_result_and_can_be_tried_again(page, studio):

@@ -14,6 +14,8 @@ from searoom.imai.player import Imai
 from searoom.sea.hulls import TICKS_PER_SECOND
 from searoom.studio.drafts import Draft
 from searoom.studio.journal import UNFINISHED, GameFiles, journal_of, unfinished_game
+from searoom.studio.opponents import find_opponent
+from searoom.studio.run_links import Identity
 from searoom.studio.sitting import Ending, Sitting
 from searoom.studio.workspace import Workspace
 
@@ -39,9 +41,14 @@ class Table:
         self._speed, self._shows_mind = 1.0, False
 
     async def start(
-        self, page: Send, scenario: Draft, opponent: str, seat: Literal[0, 1]
+        self,
+        page: Send,
+        scenario: Draft,
+        opponent: str,
+        seat: Literal[0, 1],
+        identity: Identity | None = None,
     ) -> dict[str, Any] | None:
-        sitting = await asyncio.to_thread(self._set_up, scenario, opponent, seat)
+        sitting = await asyncio.to_thread(self._set_up, scenario, opponent, seat, identity)
         async with self._changing:
             self._pause()
             await asyncio.to_thread(self._put_away)
@@ -62,12 +69,14 @@ class Table:
         except SearoomError as error:
             await page({"event": "trouble", "text": f"Your last game cannot go on. {error}"})
 
-    def _set_up(self, scenario: Draft, opponent: str, seat: int) -> Sitting:
+    def _set_up(
+        self, scenario: Draft, opponent: str, seat: int, identity: Identity | None
+    ) -> Sitting:
         """A rehearsal compiles all that the game needs, which would otherwise stop the clock."""
         for ticks in (REHEARSAL_TICKS, 1):
             game = self._workspace.game(scenario)
             check_winnable([game], game.default_jitter)
-            player = self._workspace.player(game, opponent)
+            player = find_opponent(self._workspace, game, opponent, 1 - seat, identity)
             sitting = Sitting(game, seat, player, secrets.randbits(52))
             while sitting.tick < ticks and not sitting.over:
                 sitting.step()
@@ -94,6 +103,8 @@ class Table:
             "seat": sitting.seat,
             "opponent": sitting.opponent.name,
             "has_mind": isinstance(sitting.player, Imai),
+            "shows_mind": self._shows_mind,
+            "decision": sitting.decision if self._shows_mind else None,
             "frame": self._frame(sitting),
         }
 

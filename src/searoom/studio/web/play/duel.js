@@ -71,8 +71,8 @@ export class Duel {
       release: (press) => this.#release(press),
     };
     this.#showsMind.addEventListener("change", () => {
-      const enemy = replay.entities.findIndex(({ side }) => side !== seat);
-      this.view.choose(this.#showsMind.checked ? enemy : null);
+      this.#chooseEnemy();
+      ask("show_mind", { is_shown: this.#showsMind.checked });
     });
     byId("panel").replaceChildren(
       element("h3", "", `Your ${replay.sides[seat].name}`),
@@ -104,6 +104,18 @@ export class Duel {
 
   close() {
     this.board.hands = {};
+  }
+
+  /** @param {{shows_mind: boolean}} stage */
+  restoreMind({ shows_mind }) {
+    if (this.#showsMind.checked === shows_mind) return;
+    this.#showsMind.checked = shows_mind;
+    this.#chooseEnemy();
+  }
+
+  #chooseEnemy() {
+    const enemy = this.replay.entities.findIndex(({ side }) => side !== this.seat);
+    this.view.choose(this.#showsMind.checked ? enemy : null);
   }
 
   /** @param {any} frame */

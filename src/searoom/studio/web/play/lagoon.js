@@ -117,7 +117,13 @@ export class Lagoon {
     this.#touch();
   }
 
-  /** @param {Decision} decision */
+  /** @param {Stage} stage */
+  restoreMind({ shows_mind, decision }) {
+    this.#showsMind.checked = shows_mind;
+    this.think(decision);
+  }
+
+  /** @param {Decision | null} decision */
   think(decision) {
     this.#decision = decision;
     this.#touch();
@@ -183,7 +189,12 @@ export class Lagoon {
       ...resources.map((name, n) =>
         fact(name, `${counted(Math.floor(stock[n]))}  (+${income[n]}/s)`, "b"),
       ),
-      fact("", "you to them"),
+      element(
+        "p",
+        "spread scores",
+        element("span", "", "score"),
+        element("span", "", "you to them"),
+      ),
       fact("points held", both(scores.points_held)),
       fact("total income", both(scores.total_income)),
       element("p", "hint", names ? `Selected: ${names}` : "Nothing is selected."),

@@ -18,6 +18,8 @@ const SET_MOVING = "Its defenders are drawn holding still. In this game they mov
 export class Lobby {
   /** @type {any} */
   #scenario = null;
+  /** @type {object | null} its boats' ids, by which a run's champion is fitted to it */
+  #identity = null;
   #preview = new Board(byId("preview"));
   /** Counts choices, so that a slow answer to an earlier one is dropped. */
   #choices = 0;
@@ -30,7 +32,12 @@ export class Lobby {
    */
   constructor(draft, onBegin) {
     this.draft = draft;
-    for (const id of ["play-scenario", "play-seat"]) onChange(id, () => this.#choose());
+    onChange("play-scenario", () => {
+      // Its sides are not known until it is opened.
+      inputById("play-seat").disabled = true;
+      return this.#choose();
+    });
+    onChange("play-seat", () => this.#choose());
     byId("challenge").addEventListener("submit", async (event) => {
       event.preventDefault();
       const opponent = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("opponent");
@@ -40,7 +47,8 @@ export class Lobby {
       try {
         const underWay = await ask("attend");
         if (underWay) toast("A game was under way in another tab. Finish it, or resign.");
-        onBegin(underWay ?? (await ask("start", { scenario: this.#scenario, opponent, seat })));
+        const terms = { scenario: this.#scenario, identity: this.#identity, opponent, seat };
+        onBegin(underWay ?? (await ask("start", terms)));
       } finally {
         inputById("begin").disabled = false;
         setText(byId("play-note"), "");
@@ -73,18 +81,25 @@ export class Lobby {
     return isOwn && this.#drawing !== before;
   }
 
+  /** @param {string} name */
+  async #open(name) {
+    if (name === DRAWING) return { drawn: this.draft.table, identity: this.draft.identity };
+    const { draft, drawing, boats, links } = await ask("open_drawing", { name });
+    return { drawn: draft, identity: { drawing, boats, links } };
+  }
+
   async #choose() {
     const choice = ++this.#choices;
     const name = inputById("play-scenario").value;
     inputById("begin").disabled = true;
-    const drawn = name === DRAWING ? this.draft.table : await ask("open", { name });
+    const { drawn, identity } = await this.#open(name);
     if (choice !== this.#choices) return;
     const holdsStill = drawn.game === "flag" && !drawn.defenders.moves;
     const scenario = holdsStill
       ? { ...drawn, defenders: { ...drawn.defenders, moves: true } }
       : drawn;
-    const isFlag = scenario.game === "flag";
-    this.#scenario = scenario;
+    offerSides(scenario.game, scenario.game !== this.#scenario?.game);
+    [this.#scenario, this.#identity] = [scenario, identity];
     const bare = {
       influence: null,
       chosen: null,
@@ -94,21 +109,25 @@ export class Lobby {
       ranges: {},
     };
     this.#preview.open(scenario, LAYERS, () => ({ ...bare, table: scenario }));
-    setOptions(byId("play-seat"), isFlag ? ["Attackers", "Defenders"] : ["Blue", "Red"], [
-      "0",
-      "1",
-    ]);
     const seat = Number(inputById("play-seat").value);
     const { problems } = await ask("review", { draft: scenario });
     const { able = {}, unable = {} } = problems.length
       ? {}
-      : await ask("opponents", { scenario, seat });
+      : await ask("opponents", { scenario, seat, identity });
     if (choice !== this.#choices) return;
     setText(byId("play-note"), problems[0]?.text ?? (holdsStill ? SET_MOVING : ""));
     showOpponents(able);
     showUnable(unable);
     inputById("begin").disabled = problems.length > 0;
   }
+}
+
+/** @type {(game: string, isAnotherGame: boolean) => void} */
+function offerSides(game, isAnotherGame) {
+  const list = inputById("play-seat");
+  setOptions(list, game === "flag" ? ["Attackers", "Defenders"] : ["Blue", "Red"], ["0", "1"]);
+  if (isAnotherGame) list.value = "0";
+  list.disabled = false;
 }
 
 /** @param {Record<string, string>} causes by the name of the file or run */

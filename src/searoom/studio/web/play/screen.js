@@ -73,6 +73,7 @@ class Playing {
   #sit(stage) {
     // Coming back to a game keeps its selection and its view.
     if (!this.game || stage?.token !== this.#token) this.#open(stage);
+    this.game?.restoreMind(stage);
     if (stage) this.#show(stage.frame);
     if (stage?.is_over) ask("save_game");
   }

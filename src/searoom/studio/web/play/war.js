@@ -2,7 +2,7 @@
 
 /** @import { Point } from "viewer/model/types.js" */
 /** @import { Battle, Body } from "viewer/rts/model/battle.js" */
-/** @import { Kind, Piece } from "viewer/rts/model/types.js" */
+/** @import { Decision, Kind, Piece } from "viewer/rts/model/types.js" */
 import { Pulse } from "studio/play/pulse.js";
 import { distance } from "viewer/draw/pen.js";
 import { headingAt, pointAt, positionAt } from "viewer/model/tracks.js";
@@ -23,6 +23,8 @@ import { headingAt, pointAt, positionAt } from "viewer/model/tracks.js";
  * @property {string[]} sides
  * @property {string} opponent
  * @property {boolean} has_mind
+ * @property {boolean} shows_mind
+ * @property {Decision | null} decision the opponent's last, if its mind is shown
  * @property {Frame} frame
  */
 
