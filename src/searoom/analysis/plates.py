@@ -42,6 +42,7 @@ class Cycles(NamedTuple):
     games: ArrayLike
     wins: Lines
     mix: Lines
+    first_seed: int = 0
 
     @property
     def seeds(self) -> int:
@@ -53,7 +54,7 @@ class Cycles(NamedTuple):
         grid = figure.subplots(2, self.seeds, sharex=True, sharey=True, squeeze=False)
         for seed, (upper, lower) in enumerate(grid.T):
             self._draw(seed, upper, lower)
-            upper.set_title(f"Seed {seed}", color=INK, fontsize=10)
+            upper.set_title(f"Seed {self.first_seed + seed}", color=INK, fontsize=10)
         for axes in grid[:, 1:].flat:
             axes.set_ylabel("")
         for axes in grid[:, -1]:
@@ -63,7 +64,7 @@ class Cycles(NamedTuple):
     def panel(self, seed: int) -> Figure:
         """Draw one seed alone."""
         figure = new_figure(5.4)
-        figure.suptitle(f"Seed {seed}", color=INK)
+        figure.suptitle(f"Seed {self.first_seed + seed}", color=INK)
         self._draw(seed, *figure.subplots(2, sharex=True))
         for axes in figure.axes:
             _add_legend(axes)

@@ -4,6 +4,7 @@ import collections
 import functools
 import statistics
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -20,16 +21,41 @@ from searoom.runs.workers import Promise, Workers
 RECENT = 40
 
 
+class Benchmarker(NamedTuple):
+    """Plays a generation's sample against built-in players."""
+
+    venue: Venue
+    opponents: Sequence[str]
+    seed: int
+
+    @classmethod
+    def of(cls, games: Sequence[Game], opponents: Sequence[str], seed: int) -> Self:
+        venue = Venue.of(games, list(map(Contender, opponents)), games[0].default_jitter)
+        return cls(venue, opponents, seed)
+
+    def play(self, number: int, games: int, generation: Generation, seat: int) -> list[Benchmark]:
+        game, sample = self.venue.games[0], np.array(generation.sample)
+        opponents, places = np.divmod(np.arange(len(self.opponents) * len(sample)), len(sample))
+        lineups = Lineup(sample, places), Lineup(sample[:0], ~opponents)
+        random = generator(self.seed, "benchmark games", number)
+        seeds = random.bit_generator.random_raw(len(places))
+        outcomes = self.venue.play(Matches(lineups[:: -1 if seat else 1], seeds))
+        terms = number, games, generation.side
+        return [
+            Benchmark(*terms, name, len(sample), *_means(game, played, seat))
+            for name, played in zip(self.opponents, outcomes.reshape(-1, len(sample)), strict=True)
+        ]
+
+
 class Monitor:
     """Its games are outside the budget and the digest, and no method hears of them."""
 
     def __init__(
         self, games: Sequence[Game], sides: int, store: RunStore, workers: Workers
     ) -> None:
-        game, self._store, self._workers, self._sides = games[0], store, workers, sides
-        opponents = [Contender(name) for name in game.hand_coded]
-        self._venue = Venue.of(games, opponents, game.default_jitter)
-        self._seed, self._done = store.facts()["seed"], store.last_benchmarked()
+        self._store, self._workers, self._sides = store, workers, sides
+        self._benchmarker = Benchmarker.of(games, games[0].hand_coded, store.facts()["seed"])
+        self._done = store.last_benchmarked()
         self._pending: collections.deque[Promise[list[Benchmark]]] = collections.deque()
         self._recent: collections.deque[float] = collections.deque(maxlen=RECENT)
 
@@ -42,8 +68,8 @@ class Monitor:
     def note(self, number: int, games: int, generation: Generation) -> None:
         if number > self._done and len(generation.sample):
             seat = generation.side if self._sides == 2 else number % 2
-            terms = self._venue, self._seed, number, games, generation, seat
-            self._pending.append(self._workers.submit(functools.partial(_benchmarks, *terms)))
+            job = functools.partial(self._benchmarker.play, number, games, generation, seat)
+            self._pending.append(self._workers.submit(job))
         if len(self._pending) > 4 * self._workers.count:
             self._save_first()
 
@@ -55,20 +81,6 @@ class Monitor:
         for benchmark in self._pending.popleft().result():
             self._store.add_benchmark(benchmark)
             self._recent.append(benchmark.wins)
-
-
-def _benchmarks(
-    venue: Venue, seed: int, number: int, games: int, generation: Generation, seat: int
-) -> list[Benchmark]:
-    game, sample = venue.games[0], np.array(generation.sample)
-    opponents, places = np.divmod(np.arange(len(game.hand_coded) * len(sample)), len(sample))
-    lineups = Lineup(sample, places), Lineup(sample[:0], ~opponents)
-    seeds = generator(seed, "benchmark games", number).bit_generator.random_raw(len(places))
-    outcomes = venue.play(Matches(lineups[:: -1 if seat else 1], seeds))
-    return [
-        Benchmark(number, games, generation.side, name, len(sample), *_means(game, played, seat))
-        for name, played in zip(game.hand_coded, outcomes.reshape(-1, len(sample)), strict=True)
-    ]
 
 
 def _means(game: Game, outcomes: Outcomes, seat: int) -> tuple[float, float, dict[str, float]]:

@@ -3,12 +3,12 @@
 import dataclasses
 import functools
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
-from searoom._files import Document, Number, Whole
+from searoom._files import AnyCase, Document, Number, Whole
 from searoom.arena.match import Entrant
 from searoom.evolution.breeders import Breeder, Gradient, Lottery
 from searoom.evolution.method import Genomes
@@ -19,9 +19,9 @@ from searoom.evolution.steady_state import SteadyState, SteadyStateSettings
 from searoom.evolution.structure import Forester, Grammar, codes_of
 from searoom.games.contract import Training
 from searoom.games.settings import checked_settings, refuse_rivals
-from searoom.genes import Gene, decode, levels_from_bits
+from searoom.genes import Gene, decode, level_of, levels_from_bits
 from searoom.imai import grammar
-from searoom.imai.genome import Genome
+from searoom.imai.genome import SPATIAL_GENES, Genome
 from searoom.imai.player import Imai
 from searoom.imai.state import TASKS
 from searoom.imai.tree_files import MAX_NODES
@@ -53,7 +53,13 @@ class DefaultSettings(RandomSettings):
     tree_size: Whole = Field(default=24, ge=max(map(len, FIRST_CODES)), le=MAX_NODES)
 
 
-class PaperSettings(Jittered, SteadyStateSettings):
+class PaperGenes(Document):
+    """Which genes the paper's algorithm evolves. A scenario may choose the default."""
+
+    genes: Annotated[Literal["all", "spatial"], AnyCase] = "all"
+
+
+class PaperSettings(PaperGenes, Jittered, SteadyStateSettings):
     """The paper's algorithm, on starts that move."""
 
 
@@ -79,20 +85,37 @@ class ImaiMethods:
         # A genome plays several games, and its trees are lowered once.
         self._entrant = functools.lru_cache(512)(self._new_entrant)
 
-    def prepare(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
+    def prepare(
+        self,
+        method: str,
+        settings: Mapping[str, Any],
+        problem: Problem,
+        scenario_defaults: Mapping[str, Any] | None = None,
+    ) -> Training:
         chosen = checked_settings(_SETTINGS, method, settings)
         unset = type(chosen).model_fields.keys() - chosen.model_fields_set
-        chosen = chosen.model_copy(update={k: v for k, v in self._defaults.items() if k in unset})
+        defaults = {**self._defaults, **(scenario_defaults or {})}
+        chosen = chosen.model_copy(update={k: v for k, v in defaults.items() if k in unset})
         if isinstance(chosen, PaperSettings):
             refuse_rivals(method, problem)
-            bits = sum(gene.bits for gene in self._genes)
-            levels = functools.partial(levels_from_bits, self._genes)
-            queue = SteadyState(problem, bits, levels, chosen)
-            return Training(queue, chosen.model_dump(), chosen.jitter)
+            return Training(self._steady_state(problem, chosen), chosen.model_dump(), chosen.jitter)
         assert isinstance(chosen, RandomSettings)
         script = Search(problem, [functools.partial(self._breeder, chosen)], chosen).script()
         search = Scripted(script, problem.measures[0].fitness)
         return Training(search, chosen.model_dump(), chosen.jitter)
+
+    def _steady_state(self, problem: Problem, settings: PaperSettings) -> SteadyState:
+        """The bit string holds the genes that evolve. The rest keep their starting values."""
+        evolved = [g for g in self._genes if settings.genes == "all" or g in SPATIAL_GENES]
+        places, start = list(map(self._genes.index, evolved)), (self._start or Genome()).values
+        fixed = np.array([level_of(gene, start[gene.name]) for gene in self._genes], np.int64)
+
+        def levels(bits: Genomes) -> Genomes:
+            genome = fixed.copy()
+            genome[places] = levels_from_bits(evolved, bits)
+            return genome
+
+        return SteadyState(problem, sum(gene.bits for gene in evolved), levels, settings)
 
     def _breeder(
         self, settings: RandomSettings, space: Space, random: np.random.Generator

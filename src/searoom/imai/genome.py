@@ -48,8 +48,9 @@ GENERAL = {
     "thrift": (0, 1, 0.1),  # the worth of income that nothing is waiting for
     "fortify": (0, 4, 0.5),
 }
+TREE_GENES = tuple(g for tree in TREES.values() for g in tree.genes if isinstance(g, Gene))
 GENES = (
-    *(gene for tree in TREES.values() for gene in tree.genes if isinstance(gene, Gene)),
+    *TREE_GENES,
     *(
         Gene(f"{task}.{name}", low, high, bits=7, default=default)
         for name, (low, high, defaults) in PER_TASK.items()
@@ -57,6 +58,10 @@ GENES = (
     ),
     *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in GENERAL.items()),
 )
+# What an objective carries beside its raw benefit (II.B): the resistance, and the units wanted.
+ATTACHED = ("caution", "reinforcements", "resistance_radius", "size", "fussiness")
+# The spatial reasoning system, which is all that the paper's genetic algorithm controls (V.A).
+SPATIAL_GENES = (*TREE_GENES, *(gene for gene in GENES if gene.name.split(".")[-1] in ATTACHED))
 # For games in which units gather and build, or fights are short. Lagoon evolves none of these, and
 # at their defaults they change nothing there.
 FURTHER = {

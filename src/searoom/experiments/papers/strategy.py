@@ -1,156 +1,184 @@
-"""The strategy paper's experiment (section VI), with random search and the default beside it."""
+"""The strategy paper's experiment (section VI), its sweep, and other methods beside it."""
 
-import contextlib
-import dataclasses
-from collections.abc import Iterator
+import functools
+import itertools
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from searoom.analysis.claims import Claim, Variant
 from searoom.analysis.findings import Findings, Plate, Rows, share_text
+from searoom.analysis.intervals import WinRate
 from searoom.analysis.plates import Cycles, seeds_plate
-from searoom.analysis.summary import Verdict
-from searoom.errors import InputError
-from searoom.experiments.evolving import evolve
-from searoom.experiments.papers import strategy_claims as claims
-from searoom.experiments.papers.strategy_claims import OPPONENTS, SHORT, History, moving_mean
+from searoom.experiments.papers.strategy_claims import SHORT, History, judge, moving_mean
+from searoom.experiments.papers.strategy_runs import OPPONENTS, Endings, Job, Run, meet
 from searoom.experiments.players import Contender
-from searoom.experiments.progress import Listener
-from searoom.experiments.resuming import resume
-from searoom.experiments.series import Series, outcomes_of
+from searoom.experiments.progress import Listener, Progress
 from searoom.experiments.venue import open_workers
-from searoom.games.registry import open_scenario
-from searoom.runs.store import RunStore
+from searoom.games.contract import Game
+from searoom.games.registry import load_scenario, open_scenario, scenario_table
+from searoom.runs.workers import Workers
 
-SCENARIO = "lagoon/classic"
+SCENARIO = "lagoon/paper"
 METHODS = ("paper", "random", "default")
 TITLE = "Co-Evolving Influence Map Tree Based Strategy Game Players"
 # The long moving mean takes in this share of a run.
 LONG = 1 / 5
+# Figure 9 has room for this many runs.
+SHOWN = 5
+
+Runs = Mapping[str, Sequence[Run]]
+Pairings = Mapping[tuple[str, str], Endings]
 
 
 class Scale(NamedTuple):
-    seeds: int
+    first_seed: int  # the full run's lie apart from those that tests and development use
+    seeds: int  # for the verdicts
+    other_seeds: int  # for each other method, and each other row of the sweep
     games: int  # of training, in each run
-    fresh_games: int  # for each pair of players
+    fresh_games: int  # of a champion against each opponent
+    hand_coded_games: int  # for each pair of them
 
 
-FULL, QUICK = Scale(5, 3000, 120), Scale(2, 25, 2)
+FULL, QUICK = Scale(200, 6, 3, 3000, 40, 240), Scale(0, 2, 2, 25, 2, 2)
+
+
+class Condition(NamedTuple):
+    """What a set of runs shares."""
+
+    game: Game
+    method: str
+    settings: dict[str, Any]
 
 
 def reproduce_strategy(folder: Path, quick: bool, workers: int | None, tell: Listener) -> Findings:
-    scale = QUICK if quick else FULL
-    runs = {
-        method: [folder / "runs" / f"{method}-{seed}" for seed in range(scale.seeds)]
-        for method in METHODS
-    }
-    _finish_all(runs, scale.games, workers, tell)
-    history, verdicts = _history(runs["paper"]), list(_verdict_rows(runs))
-    pairs, endings = _fresh_games(runs["paper"], scale.fresh_games, workers)
+    scale, conditions = QUICK if quick else FULL, _conditions()
+    with open_workers(workers, None, conditions["paper"].game) as pool:
+        runs = _finish_all(_jobs(conditions, scale), folder / "runs", pool, tell)
+        hard, soft = (_pairings(conditions[n].game, scale, pool) for n in ("paper", "soft-base"))
+    claims, history = _claims(runs["paper"], hard), _history(runs["paper"])
     return Findings(
         title=f"Reproducing “{TITLE}”",
-        method=f"{scale.seeds} runs of each method on {SCENARIO}, each of {scale.games:,} games.",
-        claims=claims.judge(history, pairs, endings),
-        comparison=_comparison(verdicts),
+        method=f"{scale.seeds} runs of the paper's method on {SCENARIO}, each of "
+        f"{scale.games:,} games.",
+        claims=claims,
+        comparison=[_compared(method, runs[method]) for method in METHODS],
         comparison_note="The champions' share of the points on fresh games: the mean over seeds.",
-        plates=_plates(history),
-        tables={
-            "benchmarks.csv": history.rows(),
-            "champions.csv": verdicts,
-            "endings.csv": [{"seed": seed, **one._asdict()} for seed, one in enumerate(endings)],
-            "hand-coded.csv": [{"opponent": n, **dataclasses.asdict(pairs[n])} for n in pairs],
-        },
+        plates=_plates(history, scale.first_seed),
+        tables=_tables(runs, {"paper": hard, "soft-base": soft}),
+        sweep=[
+            Variant("Base", "hard (calibrated)", claims),
+            Variant("Base", "soft, as on classic", _claims(runs["soft-base"], soft)),
+            Variant("Genes", "spatial (the paper's)", claims),
+            Variant("Genes", "all", _claims(runs["all-genes"], hard)),
+        ],
+        sweep_note=f"The first row of each pair is the {scale.seeds} runs above, and the second "
+        f"is {scale.other_seeds} runs.",
     )
 
 
-def _finish_all(
-    runs: dict[str, list[Path]], games: int, workers: int | None, tell: Listener
-) -> None:
-    jobs = [(method, *numbered) for method in runs for numbered in enumerate(runs[method])]
-    for done, (method, seed, run) in enumerate(jobs):
-
-        def show(at: Any, before: int = done * games, name: str = run.name) -> None:
-            played = at.games if at.budget == games else games  # judging counts as the end
-            whole = {"games": before + played, "budget": len(jobs) * games}
-            tell(dataclasses.replace(at, **whole, note=f"{name}: {at.note}".removesuffix(": ")))
-
-        facts = _facts_if_begun(run)
-        if facts is None:
-            terms: dict[str, Any] = {"method": method, "games": games, "seed": seed, "out": run}
-            evolve(SCENARIO, **terms, workers=workers, progress=show)
-        elif (facts["method"], facts["seed"], facts["budget"]) != (method, seed, games):
-            raise InputError(f"{run}: has been extended or replaced. Move it, to have it run anew.")
-        elif facts["verdict"] is None:
-            resume(run, workers=workers, progress=show)
+def _conditions() -> dict[str, Condition]:
+    game = open_scenario(SCENARIO)
+    return {method: Condition(game, method, {}) for method in METHODS} | {
+        "soft-base": Condition(_with_soft_base(), "paper", {}),
+        "all-genes": Condition(game, "paper", {"genes": "all"}),
+    }
 
 
-def _facts_if_begun(run: Path) -> dict[str, Any] | None:
-    # Where the folder holds something else, `evolve` says what.
-    with contextlib.suppress(InputError), RunStore.open(run) as store:
-        return store.facts()
-    return None
+def _with_soft_base() -> Game:
+    """The headquarters has the built-in catalogue's health and gun."""
+    table, source = scenario_table(SCENARIO)
+    del table["changes"]["buildings"]["headquarters"]["health"]
+    del table["changes"]["weapons"]["citadel"]
+    return load_scenario(table, source)
 
 
-def _history(runs: list[Path]) -> History:
-    by_seed = []
-    for run in runs:
-        with RunStore.open(run) as store:
-            by_seed.append([row for row in store.benchmarks() if row.opponent in OPPONENTS])
-    return History.of(by_seed)
-
-
-def _verdict_rows(runs: dict[str, list[Path]]) -> Iterator[dict[str, Any]]:
-    for method, folders in runs.items():
-        for seed, run in enumerate(folders):
-            with RunStore.open(run) as store:
-                verdict = Verdict.from_json(store.facts()["verdict"])
-            rates = {name: rate.rate for name, rate in verdict.win_rates.items()}
-            games = next(iter(verdict.win_rates.values())).games
-            yield {"method": method, "seed": seed, "games_each": games, **rates}
-
-
-def _comparison(verdicts: Rows) -> Rows:
+def _jobs(conditions: Mapping[str, Condition], scale: Scale) -> list[Job]:
     return [
-        {"Method": method}
-        | {
-            f"Against {name}": share_text(row[name] for row in verdicts if row["method"] == method)
-            for name in (*OPPONENTS, "scripted")
-        }
-        for method in METHODS
+        Job(name, *condition, scale.first_seed + number, scale.games, scale.fresh_games)
+        for name, condition in conditions.items()
+        for number in range(scale.seeds if name == "paper" else scale.other_seeds)
     ]
 
 
-def _fresh_games(
-    runs: list[Path], games: int, workers: int | None
-) -> tuple[claims.Pairs, list[claims.Endings]]:
-    """Play the balanced player against the other two, and each champion against all three."""
-    game = open_scenario(SCENARIO)
-    with open_workers(workers, None, game) as pool:
+def _finish_all(jobs: Sequence[Job], folder: Path, pool: Workers, tell: Listener) -> Runs:
+    def show(done: int, played: int) -> None:
+        job = jobs[done]
+        note = f"{job.name}, seed {job.seed}"
+        tell(Progress(done * job.games + played, len(jobs) * job.games, note))
 
-        def meet(player: Contender, opponent: str, count: int) -> claims.Played:
-            terms = count, 0, game.default_jitter
-            series = Series.of([game], [player, Contender(opponent)], [0, 1], terms)
-            return claims.Played(outcomes_of(series, pool), series.seats(0, count))
-
-        balanced = Contender("balanced")
-        pairs = {name: meet(balanced, name, 2 * games).score for name in OPPONENTS[:-1]}
-        endings = []
-        for run in runs:
-            with RunStore.open(run) as store:
-                champion = Contender(run.name, store.facts()["champion"])
-            played = [meet(champion, name, max(games // 2, 2)) for name in OPPONENTS]
-            endings.append(claims.Played(*map(np.concatenate, zip(*played, strict=True))).endings)
-    return pairs, endings
+    runs: dict[str, list[Run]] = {job.name: [] for job in jobs}
+    for done, job in enumerate(jobs):
+        runs[job.name].append(job.finish(folder, pool, functools.partial(show, done)))
+    return runs
 
 
-def _plates(history: History) -> list[Plate]:
+def _pairings(game: Game, scale: Scale, pool: Workers) -> Pairings:
+    return {
+        pair: meet(game, list(map(Contender, pair)), scale.hand_coded_games, scale.first_seed, pool)
+        for pair in itertools.combinations(OPPONENTS[::-1], 2)
+    }
+
+
+def _history(runs: Sequence[Run]) -> History:
+    return History.of([run.benchmarks for run in runs])
+
+
+def _claims(runs: Sequence[Run], pairings: Pairings) -> list[Claim]:
+    balanced = {name: pairings["balanced", name] for name in OPPONENTS[:-1]}
+    pairs = {name: WinRate.of(one.points, one.games) for name, one in balanced.items()}
+    endings = [Endings.total([run.endings[name] for name in OPPONENTS]) for run in runs]
+    return judge(_history(runs), pairs, endings)
+
+
+def _compared(method: str, runs: Sequence[Run]) -> dict[str, str]:
+    return {"Method": method, "Runs": str(len(runs))} | {
+        f"Against {name}": share_text(r.endings[name].points / r.endings[name].games for r in runs)
+        for name in runs[0].endings
+    }
+
+
+def _labels(name: str, run: Run) -> dict[str, Any]:
+    return {"runs": name, "method": name if name in METHODS else "paper", "seed": run.seed}
+
+
+def _tables(runs: Runs, pairings: Mapping[str, Pairings]) -> dict[str, Rows]:
+    return {
+        "benchmarks.csv": [
+            {"runs": name, **row}
+            for name, some in runs.items()
+            if some[0].benchmarks
+            for row in _history(some).rows([run.seed for run in some])
+        ],
+        "champions.csv": [
+            _labels(name, run) | {"opponent": opponent, **endings._asdict()}
+            for name, some in runs.items()
+            for run in some
+            for opponent, endings in run.endings.items()
+        ],
+        "self-play.csv": [
+            _labels(name, run) | run.self_play._asdict()
+            for name, some in runs.items()
+            for run in some
+        ],
+        "hand-coded.csv": [
+            {"game": name, "player": player, "opponent": opponent, **endings._asdict()}
+            for name, some in pairings.items()
+            for (player, opponent), endings in some.items()
+        ],
+    }
+
+
+def _plates(history: History, first_seed: int) -> list[Plate]:
     long, played = max(round(LONG * len(history.games)), 1), "Games played"
     scores, wins = (history.by_opponent(values, long) for values in (history.scores, history.wins))
     mix = moving_mean(history.mix, SHORT)
     shares = np.moveaxis(mix / mix.sum(axis=-1, keepdims=True).clip(1e-9), -1, 0)
     by_kind = dict(zip(history.kinds, shares, strict=True))
-    cycles = Cycles(history.games, history.by_opponent(history.wins, SHORT), by_kind)
+    first_wins = history.by_opponent(history.wins[:SHOWN], SHORT)
+    cycles = Cycles(history.games, first_wins, by_kind, first_seed)
     return [
         Plate(
             "figure-7.png",
@@ -166,7 +194,7 @@ def _plates(history: History) -> list[Plate]:
         Plate(
             "figure-9.png",
             f"Figure 9: wins with less averaging, over {SHORT} benchmarks, and what was built. "
-            "Each seed stands alone, as a mean would hide cycles.",
+            f"Each of the first {cycles.seeds} runs stands alone, as a mean would hide cycles.",
             cycles.plate(),
             [cycles.panel(seed) for seed in range(cycles.seeds)],
         ),

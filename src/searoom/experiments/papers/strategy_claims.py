@@ -2,15 +2,14 @@
 
 import itertools
 import math
-import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.analysis.claims import Claim, grade
+from searoom.analysis.claims import Claim, Estimate, grade
 from searoom.analysis.findings import (
     Rows,
     change_text,
@@ -18,13 +17,12 @@ from searoom.analysis.findings import (
     over_seeds,
     share_text,
 )
-from searoom.analysis.intervals import WinRate
-from searoom.arena.match import DRAW, Outcomes
+from searoom.analysis.intervals import MeanScore, WinRate
 from searoom.evolution.method import Floats
 from searoom.evolution.steady_state import SteadyStateSettings
+from searoom.experiments.papers.strategy_runs import OPPONENTS, Endings
 from searoom.runs.store import Benchmark
 
-OPPONENTS = ("rusher", "defender", "balanced")
 # Benchmarks in a short moving mean: 45 games against each opponent.
 SHORT = 9
 
@@ -54,43 +52,15 @@ class History:
     def by_opponent(self, values: Floats, span: int) -> dict[str, Floats]:
         return dict(zip(OPPONENTS, np.moveaxis(moving_mean(values, span), -1, 0), strict=True))
 
-    def rows(self) -> Rows:
+    def rows(self, seeds: Sequence[int]) -> Rows:
         headings = [f"{what}_against_{name}" for what in ("wins", "score") for name in OPPONENTS]
         headings += [f"made_{kind}" for kind in self.kinds]
         table = np.concatenate([self.wins, self.scores, self.mix], axis=-1).round(3).tolist()
         return [
             {"seed": seed, "games": games, **dict(zip(headings, values, strict=True))}
-            for seed, run in enumerate(table)
+            for seed, run in zip(seeds, table, strict=True)
             for games, values in zip(self.games.tolist(), run, strict=True)
         ]
-
-
-class Endings(NamedTuple):
-    """How one champion's games ended."""
-
-    games: int
-    full_length: int
-    wins: int
-    wins_from_behind: int  # on income, while trailing in points and army
-
-
-class Played(NamedTuple):
-    outcomes: Outcomes
-    seats: NDArray[np.int64]  # of the player that is counted
-
-    @property
-    def score(self) -> WinRate:
-        winners = self.outcomes["winner"]
-        points = (winners == self.seats).sum() + (winners == DRAW).sum() / 2
-        return WinRate.of(float(points), len(winners))
-
-    @property
-    def endings(self) -> Endings:
-        is_full = ~self.outcomes["destroyed"].any(axis=1)
-        has_won = self.outcomes["winner"] == self.seats
-        is_behind = (1 - 2 * self.seats) * self.outcomes["lead"] < 0
-        counted = is_full, has_won, is_full & has_won & is_behind
-        return Endings(len(self.seats), *(int(games.sum()) for games in counted))
 
 
 def moving_mean(values: Floats, span: int) -> Floats:
@@ -108,6 +78,24 @@ def _stages(values: Floats, count: int) -> Floats:
     return np.stack(parts, axis=1)
 
 
+def _estimate(mean: MeanScore) -> Estimate:
+    return Estimate(mean.mean, mean.low, mean.high)
+
+
+def _lower_end(interval: MeanScore | WinRate | Estimate) -> Estimate:
+    """For a threshold that asks a whole interval to lie above some value."""
+    return Estimate(interval.low, interval.low, interval.high)
+
+
+def _least(estimates: Iterable[Estimate]) -> Estimate:
+    return Estimate(*map(min, zip(*estimates, strict=True)))
+
+
+def _share(count: int, runs: int) -> Estimate:
+    share = WinRate.of(count, runs)
+    return Estimate(share.rate, share.low, share.high)
+
+
 def judge(history: History, pairs: Pairs, endings: Sequence[Endings]) -> list[Claim]:
     return [
         balanced_is_best(pairs),
@@ -122,25 +110,31 @@ def judge(history: History, pairs: Pairs, endings: Sequence[Endings]) -> list[Cl
 
 def balanced_is_best(pairs: Pairs) -> Claim:
     rates = [f"{r.rate:.0%} ({r.low:.0%} to {r.high:.0%}) against {n}" for n, r in pairs.items()]
-    return Claim(
+    least = _least(Estimate(r.rate, r.low, r.high) for r in pairs.values())
+    return Claim.judged(
         "Balanced is the best hand-coded player",
         "It was the most effective of the three (V.C).",
         f"It scores {' and '.join(rates)}.",
-        grade(*(all(getattr(r, key) > 0.5 for r in pairs.values()) for key in ("low", "rate"))),
         "Holds if both intervals are above 50%; partly if both scores are.",
+        lambda low, score: grade(low > 0.5, score > 0.5),
+        _lower_end(least),
+        least,
     )
 
 
 def scores_rise(history: History) -> Claim:
     fifths = _stages(history.scores, 5).mean(axis=-1)
     means, gain = fifths.mean(axis=0), over_seeds(fifths[:, -1] - fifths[:, 0])
-    return Claim(
+    step = _least(_estimate(over_seeds(by_seed)) for by_seed in np.diff(fifths).T)
+    return Claim.judged(
         "Scores rise steadily",
         "Scores against the hand-coded players improve throughout (figure 7).",
         f"By fifths of the run: {', '.join(f'{mean:,.0f}' for mean in means)}. "
         f"From first to last: {change_text(gain, ',.0f')}.",
-        grade(gain.low > 0 and (np.diff(means) > 0).all(), gain.low > 0),
         "Partly if the gain's interval is above 0; holds if each fifth also tops the one before.",
+        lambda low, least_step: grade(low > 0 and least_step > 0, low > 0),
+        _lower_end(gain),
+        step,
     )
 
 
@@ -149,14 +143,14 @@ def passes_all_three(history: History) -> Claim:
     turnover = paper.population * paper.replace_every
     is_ahead = moving_mean(history.wins, SHORT).min(axis=-1) > 0.5
     times = [history.games[run.argmax()] / turnover if run.any() else math.inf for run in is_ahead]
-    median = statistics.median(times)
-    return Claim(
+    return Claim.judged(
         "Evolved players pass all three within a few generations",
         "They became superior within the first few generations (figure 8).",
         f"Random members first win over half against all three {median_text(times, 'generation')}.",
-        grade(median <= 5, median < math.inf),
         f"Holds if the median is at most 5 generations, each of {paper.population} births or "
         f"{turnover} games; partly if most runs get there at all.",
+        lambda median: grade(median <= 5, median < math.inf),
+        Estimate.median_of(times),
     )
 
 
@@ -164,41 +158,45 @@ def scores_best_against_rusher(history: History) -> Claim:
     scores = history.scores.mean(axis=1)
     lead = over_seeds(scores[:, 0] - scores[:, 1 + scores.mean(axis=0)[1:].argmax()])
     means = zip(OPPONENTS, scores.mean(axis=0), strict=True)
-    return Claim(
+    return Claim.judged(
         "Scores are highest against the rusher",
         "The rusher gives up the map, so its opponents earn most (figure 7).",
         f"Over the run: {', '.join(f'{mean:,.0f} against {name}' for name, mean in means)}. "
         f"The rusher's less the next: {change_text(lead, ',.0f')}.",
-        grade(lead.low > 0, lead.mean > 0),
         "Holds if the interval of that lead is above 0; partly if its mean is.",
+        lambda low, mean: grade(low > 0, mean > 0),
+        _lower_end(lead),
+        _estimate(lead),
     )
 
 
 def wins_level_off(history: History) -> Claim:
     wins, scores = (_stages(values, 4).mean(axis=-1) for values in (history.wins, history.scores))
     won, scored = (over_seeds(values[:, 3] - values[:, 2]) for values in (100 * wins, scores))
-    is_level, is_rising = abs(won.mean) < 5, scored.low > 0
-    return Claim(
+    return Claim.judged(
         "Wins level off while scores rise",
         "The win rate stagnates, though scores keep improving (figures 7 and 8).",
         f"From the third quarter to the last, wins move by {change_text(won, '.0f')} points to "
         f"{wins[:, 3].mean():.0%}, and scores by {change_text(scored, ',.0f')}.",
-        grade(is_level and is_rising, is_level or is_rising),
         "Holds if wins move by under 5 points and the scores' interval is above 0; partly if one "
         "of those is so.",
+        lambda move, low: grade(abs(move) < 5 and low > 0, abs(move) < 5 or low > 0),
+        _estimate(won),
+        _lower_end(scored),
     )
 
 
 def income_is_gamed(endings: Sequence[Endings]) -> Claim:
     gamed = [one.wins_from_behind / max(one.wins, 1) for one in endings]
     full_length = share_text(one.full_length / one.games for one in endings)
-    return Claim(
+    return Claim.judged(
         "The income rule is gamed",
         "Nearly all games last ten minutes, and players win them on income while losing (VI).",
         f"Of the champions' wins against the three, {share_text(gamed)} come on income while "
         f"behind in points and army. Of their games, {full_length} last ten minutes.",
-        grade(statistics.fmean(gamed) >= 0.25, statistics.fmean(gamed) >= 0.05),
         "Holds from 25% of wins; partly from 5%.",
+        lambda share: grade(share >= 0.25, share >= 0.05),
+        _estimate(MeanScore.of_shares(gamed)),
     )
 
 
@@ -206,14 +204,16 @@ def units_cycle(history: History) -> Claim:
     favourites = [_favourites(run) for run in moving_mean(history.mix, SHORT)]
     cycled = sum(len(set(run)) < len(run) for run in favourites)
     changed, runs = sum(len(run) > 1 for run in favourites), len(favourites)
-    return Claim(
+    return Claim.judged(
         "Unit preferences cycle",
         "Small boats give way to large ones, and then come back (figure 9).",
         f"The favourite unit changes in {changed} of {runs} runs, and an earlier favourite "
         f"returns in {cycled}.",
-        grade(2 * cycled > runs, 2 * changed > runs),
         "A favourite has over half of the value made. Holds if one returns in most runs; partly "
         "if it changes in most.",
+        lambda returns, changes: grade(returns > 0.5, changes > 0.5),
+        _share(cycled, runs),
+        _share(changed, runs),
     )
 
 

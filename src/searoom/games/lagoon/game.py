@@ -15,7 +15,7 @@ from searoom.arena.rts_replay import RtsReplay
 from searoom.evolution.method import Floats, Genomes, Matches, Measures
 from searoom.evolution.problem import Problem
 from searoom.games.contract import Rivals, Training
-from searoom.games.imai_methods import ImaiMethods, formulas, read_imai
+from searoom.games.imai_methods import ImaiMethods, PaperGenes, formulas, read_imai
 from searoom.games.lagoon.catalogue import players_catalogue
 from searoom.games.lagoon.fitness import haste, margin
 from searoom.games.lagoon.match import LagoonMatch
@@ -91,7 +91,9 @@ class LagoonGame:
         return self.scenario.name
 
     def document(self) -> dict[str, Any]:
-        return self.scenario.model_dump(mode="json")
+        """Without a `paper` table that says nothing, so it equals what earlier runs stored."""
+        unsaid = {"paper"} if self.scenario.paper == PaperGenes() else None
+        return self.scenario.model_dump(mode="json", exclude=unsaid)
 
     def shared_terms(self) -> Mapping[str, Any]:
         scenario = self.scenario
@@ -130,7 +132,7 @@ class LagoonGame:
         return Problem([METHODS.space], measures, seed, rivals)
 
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
-        return METHODS.prepare(method, settings, problem)
+        return METHODS.prepare(method, settings, problem, self.scenario.paper.model_dump())
 
     def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
         return play_in_turn(self, matches, METHODS.entrant_of, rivals, jitter)

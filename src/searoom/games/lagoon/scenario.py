@@ -12,6 +12,7 @@ from pydantic import Field
 from searoom._files import AnyCase, Document, Number, Whole, format_up_to, named_file, read_toml
 from searoom._kernel import Records
 from searoom.errors import InputError
+from searoom.games.imai_methods import PaperGenes
 from searoom.games.lagoon.catalogue import BUILT_IN, CatalogueFile, Spec, new_specs, with_changes
 from searoom.games.lagoon.generator import Recipe, generate
 from searoom.sea.chart import Chart, new_chart
@@ -51,6 +52,7 @@ class Scenario(Document):
     generate: Recipe | None = None
     catalogue: str | dict[str, Any] | None = None
     changes: dict[str, Any] = Field(default_factory=dict)
+    paper: PaperGenes = PaperGenes()
 
 
 class Setting(NamedTuple):
