@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
@@ -15,6 +16,7 @@ from searoom.analysis.figures import INK, new_figure
 COLOURS = {"holds": "#6cc5a1", "partly": "#f3d36b", "fails": "#e8906a"}
 # For readers who cannot tell the colours apart.
 MARKS = {"holds": "+", "partly": "~", "fails": "−"}
+PALE = 0.4
 ROW_INCHES = 0.21
 
 
@@ -40,19 +42,18 @@ def sweep_figure(variants: Sequence[Variant]) -> Figure:
             _draw_cell(axes, column, row, claim)
     _label(axes, lines, len(variants[0].claims))
     keys = [Patch(color=COLOURS[one], label=f"{MARKS[one]} {one}") for one in GRADES]
-    keys.append(Patch(facecolor="none", edgecolor=INK, label="? undecided"))
+    keys.append(Patch(color=to_rgba(INK, 0.12), linewidth=0, label="? pale: undecided"))
     figure.legend(handles=keys, loc="outside lower center", ncols=2, frameon=False, labelcolor=INK)
     return figure
 
 
 def _draw_cell(axes: Axes, column: int, row: int, claim: Claim) -> None:
-    """An undecided claim's cell is pale, and shared among the grades that remain possible."""
-    width, is_decided = 0.92 / len(claim.possible), claim.verdict != "undecided"
-    for place, one in enumerate(claim.possible):
-        corner = column - 0.46 + place * width, row - 0.44
-        paint = {"facecolor": COLOURS[one], "alpha": 1 if is_decided else 0.45, "linewidth": 0}
-        axes.add_patch(Rectangle(corner, width, 0.88, **paint))  # type: ignore[arg-type]
-    axes.text(column, row, MARKS.get(claim.verdict, "?"), ha="center", va="center_baseline")
+    """An undecided claim shows its measured grade, pale and with a question mark."""
+    is_decided = claim.verdict != "undecided"
+    colour = to_rgba(COLOURS[claim.grade], 1 if is_decided else PALE)
+    axes.add_patch(Rectangle((column - 0.46, row - 0.44), 0.92, 0.88, color=colour, linewidth=0))
+    mark = MARKS[claim.grade] + ("" if is_decided else "?")
+    axes.text(column, row, mark, ha="center", va="center_baseline", color=INK)
 
 
 def _label(axes: Axes, lines: Sequence[str | Variant], claims: int) -> None:

@@ -1,159 +1,180 @@
 """The tactics paper's experiments (section IV), with random search and the default beside them."""
 
-import bisect
-import collections
+import functools
 import itertools
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from searoom.analysis.findings import Findings, Plate, Rows, share_text
-from searoom.analysis.plates import seeds_plate
-from searoom.analysis.sea_charts import mind_chart
-from searoom.arena.replay import Replay
+from searoom.analysis.claims import Variant
+from searoom.analysis.findings import Findings, Rows, share_text
 from searoom.experiments.papers.tactics_claims import Runs, judge
-from searoom.experiments.papers.tactics_runs import CURVES, WATCH_EVERY, Job, Run, watched
+from searoom.experiments.papers.tactics_figures import paper_figures
+from searoom.experiments.papers.tactics_runs import (
+    CURVES,
+    EARLY,
+    WATCH_EVERY,
+    Job,
+    Run,
+    fresh_wins,
+)
+from searoom.experiments.papers.tactics_sweep import CALIBRATED, CHANGES, Change
+from searoom.experiments.players import Contender
 from searoom.experiments.progress import Listener, Progress
-from searoom.games.registry import open_scenario
-from searoom.runs.workers import Threads, in_order
+from searoom.runs.workers import Threads, Workers, in_order
 
 TITLE = "Evolving Spatial Tactics using Influence Maps"
 METHODS = ("paper", "random", "default")
-# The games in one of the paper's generations.
-GENERATION = {"line": 10, "screen": 10, "two-rows": 20, "nine": 20, "leader": 20, "duel": 100}
+RULES = ("rush", "convoy")
+# The games in one of the paper's generations, by scenario.
+GENERATION = {"1": 10, "2": 10, "3": 20, "nine": 20, "leader": 20, "duel": 100}
+# Lower seeds are for development.
+FIRST_SEED = 1000
+
+# By scenario and method.
+Jobs = Mapping[tuple[str, str], Sequence[Job]]
 
 
 class Scale(NamedTuple):
-    seeds: int
+    """Runs are counted by scenario. They cost from 0.03 s in scenario 1 to 2 s in the duel."""
+
+    judged_runs: tuple[int, ...]
+    swept_runs: tuple[int, ...]
+    compared_runs: tuple[int, ...]
     generations: int
     duel_generations: int
     fresh_games: int
+    changes: Sequence[Change]
 
     def games(self, scenario: str) -> int:
         generations = self.duel_generations if scenario == "duel" else self.generations
         return generations * GENERATION[scenario]
 
 
-FULL, QUICK = Scale(30, 100, 31, 100), Scale(2, 6, 6, 4)
+FULL = Scale(
+    judged_runs=(300, 100, 100, 60, 80, 20),
+    swept_runs=(40, 20, 16, 16, 16, 4),
+    compared_runs=(10, 10, 10, 10, 10, 4),
+    generations=100,
+    duel_generations=16,
+    fresh_games=100,
+    changes=CHANGES,
+)
+QUICK = Scale((2,) * 6, (2,) * 6, (2,) * 6, 6, 6, 4, CHANGES[4:7])
 
 
 def reproduce_tactics(folder: Path, quick: bool, workers: int | None, tell: Listener) -> Findings:
-    scale = QUICK if quick else FULL
-    runs = _finish_all(folder / "runs", scale, workers, tell)
+    scale, folder = QUICK if quick else FULL, folder / "runs"
+    compared = _compared_jobs(scale, folder)
+    judged = _judged_jobs(CALIBRATED, scale.judged_runs, scale, folder)
+    swept = [judged | _judged_jobs(one, scale.swept_runs, scale, folder) for one in scale.changes]
+    with Threads(workers, 1) as pool:
+        beside, runs, *others = _finish_all([compared, compared | judged, *swept], pool, tell)
+        comparison = [_compared(name, beside, scale.fresh_games, pool) for name in GENERATION]
+    sweep = [
+        Variant(change.choice, change.value, judge(some))
+        for change, some in zip((CALIBRATED, *scale.changes), (runs, *others), strict=True)
+    ]
     return Findings(
         title=f"Reproducing “{TITLE}”",
-        method=f"{scale.seeds} runs of each method on each scenario, each for the games of "
-        f"{scale.generations} of the paper's generations, or {scale.duel_generations} in the duel.",
-        claims=judge(runs),
-        comparison=[_compared(scenario, runs) for scenario in GENERATION],
-        comparison_note="The runs whose champion wins from the starts as written; then the "
-        "champions' mean wins on fresh starts, which in the duel are both sides' against the "
-        "built-in players. So few games are at most one generation of the default, so its figures "
-        "come mostly from how it draws and races its first genomes.",
-        plates=[*_examples(runs), _fitness_plate(runs)],
-        tables={
-            "champions.csv": _champion_rows(runs),
-            "defences.csv": _defence_rows(runs),
-            "generations.csv": _generation_rows(runs),
-        },
+        method=f"Runs of the paper's method: {_run_counts(scale.judged_runs)}. Each has "
+        f"{scale.generations} generations, but {EARLY + 1} in scenario 1 and "
+        f"{scale.duel_generations} in the duel.",
+        claims=list(sweep[0].claims),
+        comparison=comparison,
+        comparison_note="At equal games: the runs whose champion wins from the starts as written; "
+        "then the mean wins on fresh starts, which in the duel are the attackers' against the "
+        "built-in defenders. So few games are at most one generation of the default, so its "
+        "figures come mostly from how it draws and races its first genomes.",
+        plates=paper_figures(runs),
+        tables=_tables(runs),
+        sweep=sweep,
+        sweep_note=f"Each row changes one choice, and has fewer runs: "
+        f"{_run_counts(scale.swept_runs)}. v is a cell's value; no cell costs less than 1.",
     )
 
 
-def _finish_all(folder: Path, scale: Scale, workers: int | None, tell: Listener) -> Runs:
-    games = {scenario: open_scenario(f"flag/{scenario}") for scenario in GENERATION}
-    jobs = [
-        Job(games[name], name, method, seed, scale.games(name), scale.fresh_games, folder)
-        for name, method, seed in itertools.product(GENERATION, METHODS, range(scale.seeds))
-    ]
-    runs, played = collections.defaultdict[tuple[str, str], list[Run]](list), 0
-    with Threads(workers, 1) as pool:
-        for run in in_order(pool, jobs):
-            runs[run.scenario, run.method].append(run)
-            played += run.games
-            tell(Progress(played, sum(job.games for job in jobs), f"{run.scenario}, {run.method}"))
-    return runs
+def _run_counts(counts: Sequence[int]) -> str:
+    return ", ".join(f"{n} on paper-{name}" for name, n in zip(GENERATION, counts, strict=True))
 
 
-def _compared(scenario: str, runs: Runs) -> dict[str, str]:
-    row = {"Scenario": f"flag/{scenario}", "Games": f"{runs[scenario, 'paper'][0].games:,}"}
-    for method in METHODS:
-        some = runs[scenario, method]
-        written = "" if scenario == "duel" else f"{sum(run.wins for run in some)} of {len(some)}; "
-        row[method] = written + share_text(run.fresh_wins for run in some)
+def _judged_jobs(
+    change: Change, counts: Sequence[int], scale: Scale, folder: Path
+) -> dict[tuple[str, str], Sequence[Job]]:
+    """Scenario 1's claims need only its first generations."""
+    games = {name: scale.games(name) for name in GENERATION} | {"1": (EARLY + 1) * GENERATION["1"]}
+    return {
+        (name, "paper"): _jobs(change, name, "paper", count, games[name], folder)
+        for name, count in zip(GENERATION, counts, strict=True)
+        if change.bears_on(name)
+    }
+
+
+def _compared_jobs(scale: Scale, folder: Path) -> dict[tuple[str, str], Sequence[Job]]:
+    return {
+        (name, method): _jobs(CALIBRATED, name, method, count, scale.games(name), folder)
+        for name, count in zip(GENERATION, scale.compared_runs, strict=True)
+        for method in METHODS
+    }
+
+
+def _jobs(
+    change: Change, scenario: str, method: str, count: int, games: int, folder: Path
+) -> list[Job]:
+    game, seeds = change.game(scenario), range(FIRST_SEED, FIRST_SEED + count)
+    return [Job(game, scenario, method, change.settings, seed, games, folder) for seed in seeds]
+
+
+def _finish_all(studies: Sequence[Jobs], pool: Workers, tell: Listener) -> list[Runs]:
+    """A run that several studies share is made once."""
+    jobs = {job.path: job for study in studies for some in study.values() for job in some}
+    runs, played, games = dict[Path, Run](), 0, sum(job.games for job in jobs.values())
+    for path, run in zip(jobs, in_order(pool, jobs.values()), strict=True):
+        runs[path], played = run, played + run.games
+        tell(Progress(played, games, f"paper-{run.scenario}, {run.method}"))
+    return [{key: [runs[job.path] for job in study[key]] for key in study} for study in studies]
+
+
+def _compared(scenario: str, runs: Runs, games: int, pool: Workers) -> dict[str, str]:
+    score = functools.partial(fresh_wins, CALIBRATED.game(scenario), games)
+    first = runs[scenario, "paper"]
+    row = {"Scenario": f"flag/paper-{scenario}", "Games": f"{first[0].games:,}"}
+    for name in (*METHODS, *RULES):
+        some = runs.get((scenario, name), first)
+        players = [Contender(name, None if name in RULES else run.champion) for run in some]
+        jobs = map(functools.partial, itertools.repeat(score), players, (r.seed for r in some))
+        written = f"{sum(run.wins for run in some)} of {len(some)}; "
+        has_written = name in METHODS and scenario != "duel"
+        row[name] = written * has_written + share_text(in_order(pool, jobs))
     return row
 
 
+def _tables(runs: Runs) -> dict[str, Rows]:
+    every = list(itertools.chain.from_iterable(runs.values()))
+    return {
+        "champions.csv": [_champion_row(run) for run in every if run.ending],
+        "defences.csv": [
+            _labels(run) | {"generation": number * WATCH_EVERY, "tactics": ", ".join(names)}
+            for run in runs["duel", "paper"]
+            for number, names in enumerate(run.defences, start=1)
+        ],
+        "generations.csv": [row for run in every for row in _generation_rows(run)],
+    }
+
+
 def _labels(run: Run) -> dict[str, Any]:
-    return {"scenario": run.scenario, "method": run.method, "seed": run.seed}
+    return {"scenario": f"flag/paper-{run.scenario}", "method": run.method, "seed": run.seed}
 
 
-def _champion_rows(runs: Runs) -> Rows:
-    """A duel has no one game to tell of, so its other cells are empty."""
-    rows = []
-    for run in itertools.chain.from_iterable(runs.values()):
-        rows.append(_labels(run) | {"games": run.games, "fresh_wins": run.fresh_wins})
-        if run.ending:
-            facts = "wins", "wins_alone", "early_wins", "early_losses"
-            rows[-1] |= {fact: getattr(run, fact) for fact in facts} | run.ending
-            rows[-1]["tactics"] = ", ".join(run.tactics)
-    return rows
+def _champion_row(run: Run) -> dict[str, Any]:
+    facts = "games", "wins", "wins_alone", "early_wins", "early_losses"
+    told = {fact: getattr(run, fact) for fact in facts} | run.ending
+    return _labels(run) | told | {"tactics": ", ".join(run.tactics)}
 
 
-def _defence_rows(runs: Runs) -> Rows:
-    return [
-        _labels(run) | {"generation": number * WATCH_EVERY, "tactics": ", ".join(names)}
-        for run in runs["duel", "paper"]
-        for number, names in enumerate(run.defences, start=1)
-    ]
-
-
-def _generation_rows(runs: Runs) -> Rows:
+def _generation_rows(run: Run) -> Rows:
     return [
         _labels(run) | {"generation": number} | dict(zip(CURVES, values, strict=True))
-        for run in itertools.chain.from_iterable(runs.values())
         for number, values in enumerate(zip(*operator.itemgetter(*CURVES)(run.curves), strict=True))
     ]
-
-
-def _fitness_plate(runs: Runs) -> Plate:
-    paper, random = (
-        np.array([run.curves["best_fitness"] for run in runs["nine", method]])
-        for method in METHODS[:2]
-    )
-    lines = {"the paper's method": paper, "random search": np.maximum.accumulate(random, axis=1)}
-    return Plate(
-        "figure-8.png",
-        "Figure 8: the best fitness so far against nine defenders, as a mean over the runs.",
-        seeds_plate(np.arange(paper.shape[1]), lines, ("Generation", "Best fitness")),
-    )
-
-
-def _examples(runs: Runs) -> Iterator[Plate]:
-    for number, scenario, wanted in ((2, "line", "dart"), (4, "screen", "decoy")):
-        run, replay = _example(runs, scenario, wanted)
-        yield _moment(number, run, replay, replay.captor or 0, replay.times[-1] / 2)
-    run, replay = _example(runs, "two-rows", "chained objectives")
-    chains = [tactic for tactic in replay.tactics if tactic.name == "chained objectives"]
-    boat, turn = (chains[0].boats[0], chains[0].time) if chains else (0, replay.times[-1] / 2)
-    yield _moment(6, run, replay, boat, turn / 2)
-    yield _moment(7, run, replay, boat, min(turn + 0.5, replay.times[-1]))
-
-
-def _example(runs: Runs, scenario: str, wanted: str) -> tuple[Run, Replay]:
-    """Prefer a winner, then one of the paper's method, then one with the paper's tactic."""
-    field: Sequence[Run] = [run for method in METHODS for run in runs[scenario, method]]
-    run = max(field, key=lambda run: (run.wins, run.method == "paper", wanted in run.tactics))
-    return run, watched(open_scenario(f"flag/{scenario}"), run.champion)
-
-
-def _moment(number: int, run: Run, replay: Replay, boat: int, time: float) -> Plate:
-    frame = bisect.bisect_left(replay.times, time)
-    caption = (
-        f"Figure {number}: the map of {replay.entities[boat].name} at {replay.times[frame]:g} s "
-        f"in flag/{run.scenario}; blue attracts and orange repels. By the method “{run.method}”, "
-        f"seed {run.seed}. {replay.result}. Tactics: {', '.join(run.tactics) or 'none named'}."
-    )
-    return Plate(f"figure-{number}.png", caption, mind_chart(replay, boat, frame))

@@ -1,18 +1,21 @@
 """The tactics paper's claims, each judged by a stated threshold."""
 
 import math
-import statistics
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from searoom.analysis.claims import Claim, grade
-from searoom.analysis.findings import median_text
-from searoom.analysis.intervals import WinRate
+from searoom._seeds import generator
+from searoom.analysis.claims import Claim, Estimate, grade
+from searoom.analysis.findings import median_text, share_text
+from searoom.analysis.intervals import MeanScore, WinRate
+from searoom.evolution.method import Floats
 from searoom.experiments.papers.tactics_runs import EARLY, WATCH_EVERY, Run
 
 # By scenario and method.
 Runs = Mapping[tuple[str, str], Sequence[Run]]
+# Of the runs, for the interval of a figure that is read from their mean curve.
+RESAMPLES = 1000
 
 
 class Count:
@@ -21,86 +24,89 @@ class Count:
     def __init__(self, cases: Iterable[object]) -> None:
         found = list(map(bool, cases))
         self.hits, self.cases = sum(found), len(found)
-        self.share = self.hits / max(self.cases, 1)
+        rate = WinRate.of(self.hits, self.cases) if found else None
+        self.share = Estimate(rate.rate, rate.low, rate.high) if rate else Estimate(0, 0, 1)
 
     def __str__(self) -> str:
-        if not self.cases:
-            return "0 of 0"
-        rate = WinRate.of(self.hits, self.cases)
-        return f"{self.hits} of {self.cases} ({rate.low:.0%} to {rate.high:.0%})"
+        return f"{self.hits} of {self.cases} ({self.share.low:.0%} to {self.share.high:.0%})"
 
 
 def judge(runs: Runs) -> list[Claim]:
-    screen = [run for (scenario, _), some in runs.items() if scenario == "screen" for run in some]
+    second = [run for (scenario, _), some in runs.items() if scenario == "2" for run in some]
     return [
-        starts_with_a_winner(runs["line", "paper"]),
-        good_by_generation_4(runs["line", "paper"]),
-        rarely_starts_with_a_winner(runs["screen", "paper"]),
-        needs_cooperation(screen),
-        solved_near_25(runs["two-rows", "paper"]),
-        solved_by_chaining(runs["two-rows", "paper"], runs["two-rows", "default"]),
+        starts_with_a_winner(runs["1", "paper"]),
+        good_by_generation_4(runs["1", "paper"]),
+        rarely_starts_with_a_winner(runs["2", "paper"]),
+        needs_cooperation(second),
+        solved_near_25(runs["3", "paper"]),
+        solved_by_chaining(runs["3", "paper"], runs.get(("3", "default"), ())),
         levels_off_near_12(runs["nine", "paper"]),
-        sacrifices_the_leader(runs["leader", "paper"], runs["leader", "default"]),
+        sacrifices_the_leader(runs["leader", "paper"], runs.get(("leader", "default"), ())),
         defenders_split(runs["duel", "paper"]),
     ]
 
 
 def starts_with_a_winner(runs: Sequence[Run]) -> Claim:
     count = Count(run.curves["best_wins"][0] for run in runs)
-    return Claim(
+    return Claim.judged(
         "Scenario 1 has a winner at generation 0",
         "Almost every first population held one (IV.A).",
         f"It does in {count} runs.",
-        grade(count.share >= 0.8, count.share >= 0.5),
         "Holds from 80% of runs; partly from 50%.",
+        lambda share: grade(share >= 0.8, share >= 0.5),
+        count.share,
     )
 
 
 def good_by_generation_4(runs: Sequence[Run]) -> Claim:
     count = Count(run.early_wins and run.early_losses <= 1 for run in runs)
-    return Claim(
+    return Claim.judged(
         f"Scenario 1 has a good tactic by generation {EARLY}",
         "Every run had one, as judged by eye (IV.A).",
         f"That generation's fittest is good in {count} runs.",
-        grade(count.share >= 0.9, count.share >= 0.5),
         "A good tactic wins and loses at most one boat. Holds from 90% of runs; partly from 50%.",
+        lambda share: grade(share >= 0.9, share >= 0.5),
+        count.share,
     )
 
 
 def rarely_starts_with_a_winner(runs: Sequence[Run]) -> Claim:
     count = Count(run.curves["best_wins"][0] for run in runs)
-    return Claim(
+    return Claim.judged(
         "Scenario 2 rarely starts with a winner",
         "The first generation very rarely took the flag (IV.B).",
         f"It does in {count} runs.",
-        grade(count.share <= 0.2, count.share <= 0.5),
         "Holds up to 20% of runs; partly up to 50%.",
+        lambda share: grade(share <= 0.2, share <= 0.5),
+        count.share,
     )
 
 
 def needs_cooperation(runs: Sequence[Run]) -> Claim:
     solved = Count(run.wins for run in runs if run.method == "paper")
     together = Count(not run.wins_alone for run in runs if run.wins)
-    return Claim(
+    return Claim.judged(
         "Scenario 2 is won by cooperation",
         "Evolution found winners, and all were group attacks (IV.B).",
-        f"The paper's method wins in {solved} runs. Of all three methods' winners, {together} "
+        f"The paper's method wins in {solved} runs. Of all methods' winners, {together} "
         "have no boat that wins alone.",
-        grade(solved.share > 0.5 and together.share >= 0.9, together.share >= 0.9),
         "Partly if 90% of winners need several boats; holds if the method also wins in most runs.",
+        lambda won, jointly: grade(won > 0.5 and jointly >= 0.9, jointly >= 0.9),
+        solved.share,
+        together.share,
     )
 
 
 def solved_near_25(runs: Sequence[Run]) -> Claim:
     wins = [run.curves["best_wins"] for run in runs]
     firsts = [curve.index(1) if 1 in curve else math.inf for curve in wins]
-    median = statistics.median(firsts)
-    return Claim(
+    return Claim.judged(
         "Scenario 3 is solved near generation 25",
         "Good tactics emerged at around 25 generations, in run after run (IV.C).",
         f"In {len(wins[0])} generations, a first win comes {median_text(firsts, 'generation')}.",
-        grade(15 <= median <= 35, median < math.inf),
         "Holds if the median is from 15 to 35; partly if most runs win at all.",
+        lambda median: grade(15 <= median <= 35, median < math.inf),
+        Estimate.median_of(firsts),
     )
 
 
@@ -109,64 +115,72 @@ def solved_by_chaining(runs: Sequence[Run], others: Sequence[Run]) -> Claim:
         Count("chained objectives" in run.tactics for run in some if run.wins)
         for some in (runs, others)
     )
-    return Claim(
+    return Claim.judged(
         "Scenario 3 is solved by chained objectives",
         "Boats usually sank defenders first, and then turned to the flag (IV.C, V).",
         _of_winners(count, ours, "chain objectives"),
-        grade(count.share > 0.5, count.share >= 0.1),
         "Holds for most of the method's winners; partly from 10%.",
+        lambda share: grade(share > 0.5, share >= 0.1),
+        count.share,
     )
 
 
 def _of_winners(papers: Count, ours: Count, deed: str) -> str:
-    if not papers.cases:
-        return f"The method has no winner to judge. Of the default's, {ours} {deed}."
-    return f"Of the method's winners, {papers} {deed}; of the default's, {ours}."
+    beside = f"; of the default's, {ours}" if ours.cases else ""
+    return f"Of the method's winners, {papers} {deed}{beside}."
 
 
 def levels_off_near_12(runs: Sequence[Run]) -> Claim:
-    curve = np.mean([run.curves["best_fitness"] for run in runs], axis=0)
-    level = int((curve >= curve[0] + 0.9 * (curve[-1] - curve[0])).argmax())
+    curves = np.array([run.curves["best_fitness"] for run in runs])
+    curve = curves.mean(axis=0)
+    picks = generator(0, "resampling").integers(len(runs), size=(RESAMPLES, len(runs)))
+    levels = [_level_from(curves[picked].mean(axis=0)) for picked in picks]
+    level = Estimate(_level_from(curve), *np.quantile(levels, [0.025, 0.975], method="nearest"))
     marks = sorted({0, min(12, len(curve) - 1), len(curve) - 1})
-    return Claim(
+    return Claim.judged(
         "Against nine defenders, fitness levels off near generation 12",
         "Mean best fitness jumps, and is fairly steady by about generation 12 (figure 8).",
         f"It is {', '.join(f'{curve[n]:,.0f} in generation {n}' for n in marks)}. "
-        f"Nine tenths of the gain are made by generation {level}.",
-        grade(6 <= level <= 18, 1 <= level <= 36),
+        f"Nine tenths of the gain are made by generation {level.value} "
+        f"({level.low} to {level.high}).",
         "Holds if that is generation 6 to 18; partly if it is 1 to 36.",
+        lambda generation: grade(6 <= generation <= 18, 1 <= generation <= 36),
+        level,
     )
+
+
+def _level_from(curve: Floats) -> int:
+    return int((curve >= curve[0] + 0.9 * (curve[-1] - curve[0])).argmax())
 
 
 def sacrifices_the_leader(runs: Sequence[Run], others: Sequence[Run]) -> Claim:
     count, ours = (
         Count(run.ending["leader_sunk"] for run in some if run.wins) for some in (runs, others)
     )
-    return Claim(
+    return Claim.judged(
         "Winning tactics sacrifice the leader",
         "The leader sank, and the rest floated on to the flag (IV.D, footnote 1).",
         _of_winners(count, ours, "lose their leader"),
-        grade(count.share > 0.5, count.share >= 0.1),
         "Holds for most of the method's winners; partly from 10%.",
+        lambda share: grade(share > 0.5, share >= 0.1),
+        count.share,
     )
 
 
 def defenders_split(runs: Sequence[Run]) -> Claim:
-    defences = [names for run in runs for names in run.defences]
     attack, guard = (
-        sum(name in names for names in defences) / max(len(defences), 1)
+        [float(np.mean([name in names for names in run.defences])) for run in runs]
         for name in ("all-out attack", "guarding the flag")
     )
-    in_attack, in_guard = (
-        Count(any(name in names for names in run.defences) for run in runs)
-        for name in ("all-out attack", "guarding the flag")
-    )
-    return Claim(
+    both_appear = any(attack) and any(guard)
+    means = map(MeanScore.of_shares, (attack, guard))
+    return Claim.judged(
         "Co-evolved defenders split into all-out attack and guarding",
         "After a few generations, the defences were of these two kinds (IV.E).",
-        f"Of {len(defences)} defences, the fittest of every {WATCH_EVERY}th generation, "
-        f"{attack:.0%} attack all out and {guard:.0%} guard. All-out attack appears in "
-        f"{in_attack} runs, and guarding in {in_guard}.",
-        grade(min(attack, guard) >= 0.1 and attack + guard > 0.5, min(attack, guard) > 0),
+        f"Of the fittest defences of every {WATCH_EVERY}th generation, {share_text(attack)} attack "
+        f"all out and {share_text(guard)} guard. All-out attack appears in {Count(attack)} runs, "
+        f"and guarding in {Count(guard)}.",
         "Holds if each kind makes up 10%, and the two together most; partly if both appear.",
+        lambda *shares: grade(min(shares) >= 0.1 and sum(shares) > 0.5, both_appear),
+        *(Estimate(mean.mean, mean.low, mean.high) for mean in means),
     )

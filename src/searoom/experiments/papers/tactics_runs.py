@@ -1,6 +1,11 @@
 """One small run of the tactics paper's experiments, and what is read from its games."""
 
 import dataclasses
+import functools
+import hashlib
+import json
+import statistics
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -27,7 +32,7 @@ ENDING = ("attackers_left", "defenders_left", "nearest", "leader_sunk")
 
 @dataclass(frozen=True)
 class Run:
-    """All but `fresh_wins` are from the starts as written."""
+    """All is from the starts as written."""
 
     scenario: str
     method: str
@@ -35,7 +40,6 @@ class Run:
     games: int
     champion: dict[str, Any]
     curves: dict[str, list[float]]  # the attackers', by generation; only the paper's are compared
-    fresh_wins: float  # the champion's; in a duel, both sides' against the hand-coded players
     wins: bool = False
     tactics: list[str] = field(default_factory=list)
     ending: dict[str, float] = field(default_factory=dict)  # ENDING, of the champion's game
@@ -52,13 +56,19 @@ class Job:
     game: Game
     scenario: str
     method: str
+    settings: Mapping[str, Any]
     seed: int
     games: int
-    fresh_games: int
     folder: Path
 
+    @functools.cached_property
+    def path(self) -> Path:
+        terms = json.dumps([self.game.document(), self.settings, self.games], sort_keys=True)
+        digest = hashlib.sha256(terms.encode()).hexdigest()[:12]
+        return self.folder / f"{self.scenario}-{self.method}-{self.seed}-{digest}.json"
+
     def __call__(self) -> Run:
-        path = self.folder / f"{self.scenario}-{self.method}-{self.seed}-{self.games}.json"
+        path = self.path
         if not path.exists():
             write_json(path, dataclasses.asdict(self._run()))
         try:
@@ -72,14 +82,13 @@ class Job:
         curves = {name: [float(getattr(one, name)) for one in attackers] for name in CURVES}
         terms = self.scenario, self.method, self.seed, self.games, champion, curves
         if self.game.seats == 2:
-            return Run(*terms, self._fresh_wins(champion), defences=self._defences(generations))
+            return Run(*terms, defences=self._defences(generations))
         early = (
             self.game.player_document(attackers[: EARLY + 1][-1].best, 0) if attackers else champion
         )
         outcome, early_outcome = as_written(self.game, champion), as_written(self.game, early)
         return Run(
             *terms,
-            self._fresh_wins(champion),
             wins=bool(wins(outcome)[0]),
             tactics=list(watched(self.game, champion).named),
             ending={name: outcome[name][0].item() for name in ENDING},
@@ -90,7 +99,7 @@ class Job:
 
     def _evolve(self) -> tuple[dict[str, Any], list[Generation]]:
         recipe = Recipe.find(self.method, self.game.methods)
-        experiment = Experiment([self.game], recipe, {}, self.seed, [])
+        experiment = Experiment([self.game], recipe, self.settings, self.seed, [])
         method, played, generations = experiment.training.method, 0, list[Generation]()
         while played < self.games:
             matches = method.ask(self.games - played)
@@ -98,17 +107,6 @@ class Job:
             generations += [item for item in news if isinstance(item, Generation)]
             played += len(matches)
         return champions_document(method, self.game.player_document), generations
-
-    def _fresh_wins(self, champion: dict[str, Any]) -> float:
-        game, player = self.game, Contender("champion", champion)
-        terms = self.fresh_games, self.seed, game.default_jitter
-        pairs = [[player, Contender(name)] for name in game.hand_coded]
-        scores = [
-            wins(Series.of([game], players, [seat], terms).play(0, self.fresh_games), seat).mean()
-            for players in (pairs if game.seats == 2 else [[player]])
-            for seat in range(game.seats)
-        ]
-        return float(sum(scores) / len(scores))
 
     def _defences(self, generations: list[Generation]) -> list[list[str]]:
         """Name what a generation's fittest defenders do against its fittest attackers."""
@@ -118,6 +116,14 @@ class Job:
             players = [self.game.player_document(one.best, one.side) for one in pair]
             defences.append([t.name for t in watched(self.game, *players).tactics if t.side == 1])
         return defences
+
+
+def fresh_wins(game: Game, games: int, attackers: Contender, seed: int) -> float:
+    """In a duel, that is the mean against the hand-coded defenders."""
+    defences = [[Contender(name)] for name in game.hand_coded] if game.seats == 2 else [[]]
+    terms = games, seed, game.default_jitter
+    series = [Series.of([game], [attackers, *defence], [0], terms) for defence in defences]
+    return statistics.fmean(wins(one.play(0, games)).mean() for one in series)
 
 
 def _boats_alone(champion: dict[str, Any]) -> list[dict[str, Any]]:

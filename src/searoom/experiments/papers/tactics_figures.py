@@ -1,0 +1,60 @@
+"""The tactics paper's figures, drawn from our runs."""
+
+import bisect
+from collections.abc import Iterator
+
+import numpy as np
+
+from searoom.analysis.findings import Plate
+from searoom.analysis.plates import seeds_plate
+from searoom.analysis.sea_charts import mind_chart
+from searoom.arena.replay import Replay
+from searoom.experiments.papers.tactics_claims import Runs
+from searoom.experiments.papers.tactics_runs import Run, watched
+from searoom.games.registry import open_scenario
+
+
+def paper_figures(runs: Runs) -> list[Plate]:
+    return [*_examples(runs), _fitness_plate(runs)]
+
+
+def _fitness_plate(runs: Runs) -> Plate:
+    paper, random = (
+        np.array([run.curves["best_fitness"] for run in runs["nine", method]])
+        for method in ("paper", "random")
+    )
+    lines = {"the paper's method": paper, "random search": np.maximum.accumulate(random, axis=1)}
+    return Plate(
+        "figure-8.png",
+        "Figure 8: the best fitness so far against nine defenders, as a mean over the runs.",
+        seeds_plate(np.arange(paper.shape[1]), lines, ("Generation", "Best fitness")),
+    )
+
+
+def _examples(runs: Runs) -> Iterator[Plate]:
+    for number, scenario, wanted in ((2, "1", "dart"), (4, "2", "decoy")):
+        run, replay = _example(runs, scenario, wanted)
+        yield _moment(number, run, replay, replay.captor or 0, replay.times[-1] / 2)
+    run, replay = _example(runs, "3", "chained objectives")
+    chains = [tactic for tactic in replay.tactics if tactic.name == "chained objectives"]
+    boat, turn = (chains[0].boats[0], chains[0].time) if chains else (0, replay.times[-1] / 2)
+    yield _moment(6, run, replay, boat, turn / 2)
+    yield _moment(7, run, replay, boat, min(turn + 0.5, replay.times[-1]))
+
+
+def _example(runs: Runs, scenario: str, wanted: str) -> tuple[Run, Replay]:
+    """Prefer a winner, then one of the paper's method, then one with the paper's tactic."""
+    field = [run for (name, _), some in runs.items() if name == scenario for run in some]
+    run = max(field, key=lambda run: (run.wins, run.method == "paper", wanted in run.tactics))
+    return run, watched(open_scenario(f"flag/paper-{scenario}"), run.champion)
+
+
+def _moment(number: int, run: Run, replay: Replay, boat: int, time: float) -> Plate:
+    frame = bisect.bisect_left(replay.times, time)
+    caption = (
+        f"Figure {number}: the map of {replay.entities[boat].name} at {replay.times[frame]:g} s "
+        f"in flag/paper-{run.scenario}; blue attracts and orange repels. "
+        f"By the method “{run.method}”, seed {run.seed}. {replay.result}. "
+        f"Tactics: {', '.join(run.tactics) or 'none named'}."
+    )
+    return Plate(f"figure-{number}.png", caption, mind_chart(replay, boat, frame))
