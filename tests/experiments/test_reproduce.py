@@ -1,3 +1,4 @@
+import collections
 import csv
 import json
 
@@ -28,7 +29,7 @@ def resumed(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     with pytest.raises(KeyboardInterrupt, match="same command"):
         searoom.reproduce(request.param, quick=True, out=folder, progress=stop_after(60))
-    first = min(folder.glob("runs/*paper-0*"))
+    first = min(folder.glob("runs/*paper-*.json"))
     written = first.stat().st_mtime_ns
     result = searoom.reproduce(request.param, quick=True, out=folder, progress=False)
     assert first.stat().st_mtime_ns == written, "finished work was done again"
@@ -52,13 +53,26 @@ def test_it_writes_claims_figures_data_and_a_page(resumed, open_page):
 
 def test_its_runs_are_those_of_evolve(resumed, tmp_path):
     if resumed.paper == "tactics":
-        stored = json.loads((resumed.folder / "runs/nine-paper-1-120.json").read_text())["champion"]
-        scenario, games = "flag/nine", 120
+        scenario, games, seed = "flag/paper-nine", 120, 1001
+        files = list(resumed.folder.glob("runs/nine-paper-1001-*"))
     else:
-        stored = json.loads((resumed.folder / "runs/paper-1-25.json").read_text())["champion"]
-        scenario, games = "lagoon/paper", 25
-    searoom.evolve(scenario, method="paper", games=games, seed=1, out=tmp_path, progress=False)
-    assert json.loads((tmp_path / "champion.json").read_text()) == stored
+        scenario, games, seed = "lagoon/paper", 25, 1
+        files = [resumed.folder / "runs/paper-1-25.json"]
+    searoom.evolve(scenario, method="paper", games=games, seed=seed, out=tmp_path, progress=False)
+    stored = [json.loads(file.read_text())["champion"] for file in files]
+    assert json.loads((tmp_path / "champion.json").read_text()) in stored
+
+
+def test_the_sweep_judges_every_claim_under_each_change(resumed):
+    with (resumed.folder / "sweep.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    measured = collections.defaultdict(list)
+    for row in rows:
+        measured[row["choice"], row["value"]].append(row["measured"])
+    first, *others = measured.values()
+    assert first == [claim.measured for claim in resumed.claims]
+    assert others
+    assert all(len(one) == len(first) and one != first for one in others)
 
 
 def test_a_quick_folder_is_not_taken_for_a_full_one(resumed):
@@ -75,30 +89,37 @@ def test_bad_input_writes_nothing(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-def tactics_world(is_papers):
+def tactics_world(is_papers, runs):
     """Runs that went as the paper says, or wholly otherwise."""
 
     def run(scenario, method):
-        solved_at = {"line": 0, "nine": 12}.get(scenario, 25) if is_papers else 99
-        solved_at = 0 if scenario == "screen" and not is_papers else solved_at
+        solved_at = {"1": 0, "nine": 12}.get(scenario, 25) if is_papers else 99
+        solved_at = 0 if scenario == "2" and not is_papers else solved_at
         wins = [float(number >= solved_at) for number in range(60)]
         fitness = wins if is_papers else list(range(60))
         return Run(
-            *(scenario, method, 0, 0, {}, {"best_wins": wins, "best_fitness": fitness}, 0.0),
+            *(scenario, method, 0, 0, {}, {"best_wins": wins, "best_fitness": fitness}),
             wins=True,
             tactics=["chained objectives"] * is_papers,
             ending={"leader_sunk": is_papers},
             wins_alone=not is_papers,
             early_wins=True,
             early_losses=1 if is_papers else 2,
-            defences=[["all-out attack"] * is_papers, ["guarding the flag"]],
+            defences=[["all-out attack"] * is_papers, ["guarding the flag"] * is_papers],
         )
 
-    scenarios = "line", "screen", "two-rows", "nine", "leader", "duel"
-    return {(s, m): [run(s, m)] * 3 for s in scenarios for m in ("paper", "default")}
+    scenarios = "1", "2", "3", "nine", "leader", "duel"
+    return {(s, m): [run(s, m)] * runs for s in scenarios for m in ("paper", "default")}
 
 
 @pytest.mark.parametrize(("is_papers", "verdict"), [(True, "holds"), (False, "fails")])
 def test_every_verdict_follows_the_data(is_papers, verdict):
-    claims = tactics_claims.judge(tactics_world(is_papers))
+    claims = tactics_claims.judge(tactics_world(is_papers, 60))
     assert [claim.claim for claim in claims if claim.verdict != verdict] == []
+
+
+def test_three_runs_decide_no_share():
+    claims = tactics_claims.judge(tactics_world(True, 3))
+    assert {claim.grade for claim in claims} == {"holds"}
+    # Equal curves level off alike, however they are resampled.
+    assert [claim.verdict for claim in claims].count("undecided") == len(claims) - 1
