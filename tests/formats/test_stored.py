@@ -71,3 +71,9 @@ def test_a_tree_is_the_one_that_was_saved(file):
 
 def test_a_persons_game_replays():
     assert replay_game("game.json")["seconds"][0] == 90
+
+
+@pytest.mark.parametrize("game", ["flag", "lagoon"])
+def test_a_run_is_compared_with_a_new_one_on_its_scenario(game):
+    searoom.evolve(f"{game}.toml", method="random", games=8, out="new", **QUIET)
+    assert searoom.report(f"{game}-run", "new").comparison

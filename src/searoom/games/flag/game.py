@@ -25,7 +25,7 @@ from searoom.games.flag.reach import Reach
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay
 from searoom.games.flag.rules import RULES_VERSION, Result, advance
-from searoom.games.flag.scenario import MAX_SECONDS, Defence, Setting, read_scenario
+from searoom.games.flag.scenario import MAX_SECONDS, Defence, Paths, Setting, read_scenario
 from searoom.games.flag.state import ATTACKERS, new_battle, new_rules
 from searoom.games.seating import PerThread, play_each, play_in_turn
 
@@ -112,7 +112,13 @@ class FlagGame:
         return None
 
     def document(self) -> dict[str, Any]:
-        return self.scenario.model_dump(mode="json")
+        """Rules that are switched off are left out, so that equal scenarios stay equal in runs."""
+        table = self.scenario.model_dump(mode="json")
+        if self.scenario.paths == Paths():
+            del table["paths"]
+        if self.scenario.attackers.drift_speed is None:
+            del table["attackers"]["drift_speed"]
+        return table
 
     def shared_terms(self) -> Mapping[str, Any]:
         # Fitness is scaled by the voyage, the boats and the time, so it compares on no other.
