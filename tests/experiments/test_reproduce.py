@@ -10,6 +10,7 @@ from PIL import Image
 import searoom
 from searoom.errors import InputError
 from searoom.experiments.papers import tactics_claims
+from searoom.experiments.papers.tactics_claims import FIRST_OF_2
 from searoom.experiments.papers.tactics_runs import Run
 
 FIGURES = {"tactics": [2, 4, 6, 7, 8], "strategy": [7, 8, 9]}
@@ -53,8 +54,8 @@ def test_it_writes_claims_figures_data_and_a_page(resumed, open_page):
 
 def test_its_runs_are_those_of_evolve(resumed, tmp_path):
     if resumed.paper == "tactics":
-        scenario, games, seed = "flag/paper-nine", 120, 1001
-        files = list(resumed.folder.glob("runs/nine-paper-1001-*"))
+        scenario, games, seed = "flag/paper-nine", 120, 5001
+        files = list(resumed.folder.glob("runs/nine-paper-5001-*"))
     else:
         scenario, games, seed = "lagoon/paper", 25, 1
         files = [resumed.folder / "runs/paper-1-25.json"]
@@ -94,7 +95,7 @@ def tactics_world(is_papers, runs):
 
     def run(scenario, method):
         solved_at = {"1": 0, "nine": 12}.get(scenario, 25) if is_papers else 99
-        solved_at = 0 if scenario == "2" and not is_papers else solved_at
+        solved_at = 0 if scenario == FIRST_OF_2 and not is_papers else solved_at
         wins = [float(number >= solved_at) for number in range(60)]
         fitness = wins if is_papers else list(range(60))
         return Run(
@@ -108,7 +109,7 @@ def tactics_world(is_papers, runs):
             defences=[["all-out attack"] * is_papers, ["guarding the flag"] * is_papers],
         )
 
-    scenarios = "1", "2", "3", "nine", "leader", "duel"
+    scenarios = "1", FIRST_OF_2, "2", "3", "nine", "leader", "duel"
     return {(s, m): [run(s, m)] * runs for s in scenarios for m in ("paper", "default")}
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from searoom.analysis.claims import Variant
 from searoom.analysis.findings import Findings, Rows, share_text
-from searoom.experiments.papers.tactics_claims import Runs, judge
+from searoom.experiments.papers.tactics_claims import FIRST_OF_2, Runs, judge
 from searoom.experiments.papers.tactics_figures import paper_figures
 from searoom.experiments.papers.tactics_runs import (
     CURVES,
@@ -29,39 +29,49 @@ METHODS = ("paper", "random", "default")
 RULES = ("rush", "convoy")
 # The games in one of the paper's generations, by scenario.
 GENERATION = {"1": 10, "2": 10, "3": 20, "nine": 20, "leader": 20, "duel": 100}
-# Lower seeds are for development.
-FIRST_SEED = 1000
+# Some claims need only the first generations: their scenario, and how many.
+SHORT = {"1": ("1", EARLY + 1), FIRST_OF_2: ("2", 1)}
+# Lower seeds are for development, and for choosing how many runs each claim needs.
+FIRST_SEED = 5000
 
 # By scenario and method.
 Jobs = Mapping[tuple[str, str], Sequence[Job]]
 
 
 class Scale(NamedTuple):
-    """Runs are counted by scenario. They cost from 0.03 s in scenario 1 to 2 s in the duel."""
+    """A run costs from 0.02 s, for a first generation, to 2 s in the duel."""
 
-    judged_runs: tuple[int, ...]
-    swept_runs: tuple[int, ...]
-    compared_runs: tuple[int, ...]
+    judged_runs: Mapping[str, int]
+    swept_runs: Mapping[str, int]
+    compared_runs: Mapping[str, int]
     generations: int
     duel_generations: int
     fresh_games: int
     changes: Sequence[Change]
 
-    def games(self, scenario: str) -> int:
-        generations = self.duel_generations if scenario == "duel" else self.generations
-        return generations * GENERATION[scenario]
+    def generations_in(self, scenario: str) -> int:
+        return self.duel_generations if scenario == "duel" else self.generations
 
 
 FULL = Scale(
-    judged_runs=(300, 100, 100, 60, 80, 20),
-    swept_runs=(40, 20, 16, 16, 16, 4),
-    compared_runs=(10, 10, 10, 10, 10, 4),
+    judged_runs={
+        "1": 300,
+        FIRST_OF_2: 500,
+        "2": 80,
+        "3": 100,
+        "nine": 50,
+        "leader": 130,
+        "duel": 40,
+    },
+    swept_runs={"1": 40, FIRST_OF_2: 40, "2": 16, "3": 16, "nine": 16, "leader": 16, "duel": 3},
+    compared_runs=dict.fromkeys(GENERATION, 10) | {"duel": 3},
     generations=100,
     duel_generations=16,
     fresh_games=100,
     changes=CHANGES,
 )
-QUICK = Scale((2,) * 6, (2,) * 6, (2,) * 6, 6, 6, 4, CHANGES[4:7])
+_TWO_EACH = dict.fromkeys(FULL.judged_runs, 2)
+QUICK = Scale(_TWO_EACH, _TWO_EACH, dict.fromkeys(GENERATION, 2), 6, 6, 4, CHANGES[3:6])
 
 
 def reproduce_tactics(folder: Path, quick: bool, workers: int | None, tell: Listener) -> Findings:
@@ -95,34 +105,34 @@ def reproduce_tactics(folder: Path, quick: bool, workers: int | None, tell: List
     )
 
 
-def _run_counts(counts: Sequence[int]) -> str:
-    return ", ".join(f"{n} on paper-{name}" for name, n in zip(GENERATION, counts, strict=True))
+def _run_counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} on paper-{name}" for name, count in counts.items())
 
 
 def _judged_jobs(
-    change: Change, counts: Sequence[int], scale: Scale, folder: Path
+    change: Change, counts: Mapping[str, int], scale: Scale, folder: Path
 ) -> dict[tuple[str, str], Sequence[Job]]:
-    """Scenario 1's claims need only its first generations."""
-    games = {name: scale.games(name) for name in GENERATION} | {"1": (EARLY + 1) * GENERATION["1"]}
-    return {
-        (name, "paper"): _jobs(change, name, "paper", count, games[name], folder)
-        for name, count in zip(GENERATION, counts, strict=True)
-        if change.bears_on(name)
-    }
+    jobs: dict[tuple[str, str], Sequence[Job]] = {}
+    for name, count in counts.items():
+        scenario, generations = SHORT.get(name, (name, scale.generations_in(name)))
+        if change.bears_on(scenario):
+            jobs[name, "paper"] = _jobs(change, scenario, "paper", count, generations, folder)
+    return jobs
 
 
 def _compared_jobs(scale: Scale, folder: Path) -> dict[tuple[str, str], Sequence[Job]]:
     return {
-        (name, method): _jobs(CALIBRATED, name, method, count, scale.games(name), folder)
-        for name, count in zip(GENERATION, scale.compared_runs, strict=True)
+        (name, method): _jobs(CALIBRATED, name, method, count, scale.generations_in(name), folder)
+        for name, count in scale.compared_runs.items()
         for method in METHODS
     }
 
 
 def _jobs(
-    change: Change, scenario: str, method: str, count: int, games: int, folder: Path
+    change: Change, scenario: str, method: str, count: int, generations: int, folder: Path
 ) -> list[Job]:
     game, seeds = change.game(scenario), range(FIRST_SEED, FIRST_SEED + count)
+    games = generations * GENERATION[scenario]
     return [Job(game, scenario, method, change.settings, seed, games, folder) for seed in seeds]
 
 
@@ -164,11 +174,12 @@ def _tables(runs: Runs) -> dict[str, Rows]:
 
 
 def _labels(run: Run) -> dict[str, Any]:
-    return {"scenario": f"flag/paper-{run.scenario}", "method": run.method, "seed": run.seed}
+    labels = {"method": run.method, "seed": run.seed, "games": run.games}
+    return {"scenario": f"flag/paper-{run.scenario}", **labels}
 
 
 def _champion_row(run: Run) -> dict[str, Any]:
-    facts = "games", "wins", "wins_alone", "early_wins", "early_losses"
+    facts = "wins", "wins_alone", "early_wins", "early_losses"
     told = {fact: getattr(run, fact) for fact in facts} | run.ending
     return _labels(run) | told | {"tactics": ", ".join(run.tactics)}
 

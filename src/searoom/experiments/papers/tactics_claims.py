@@ -14,6 +14,8 @@ from searoom.experiments.papers.tactics_runs import EARLY, WATCH_EVERY, Run
 
 # By scenario and method.
 Runs = Mapping[tuple[str, str], Sequence[Run]]
+# In place of a scenario: runs of scenario 2 that stop after generation 0.
+FIRST_OF_2 = "2 for one generation"
 # Of the runs, for the interval of a figure that is read from their mean curve.
 RESAMPLES = 1000
 
@@ -36,7 +38,7 @@ def judge(runs: Runs) -> list[Claim]:
     return [
         starts_with_a_winner(runs["1", "paper"]),
         good_by_generation_4(runs["1", "paper"]),
-        rarely_starts_with_a_winner(runs["2", "paper"]),
+        rarely_starts_with_a_winner(runs[FIRST_OF_2, "paper"]),
         needs_cooperation(second),
         solved_near_25(runs["3", "paper"]),
         solved_by_chaining(runs["3", "paper"], runs.get(("3", "default"), ())),

@@ -45,7 +45,7 @@ def _others(value: str, only: tuple[str, ...], **tables: Mapping[str, Any]) -> C
 _ACROSS = [[x, 13] for x in range(0, 32, 5)] + [[x, 8] for x in range(3, 32, 5)]
 
 CHANGES = (
-    *map(_damage, (10, 16, 20)),
+    *map(_damage, (10, 20)),
     _path_cost("10 + v", open_water=10),
     _path_cost("10 + max(v, 0)", open_water=10, attraction=False),
     Change("Mutation (each gene)", "each genome", settings={"mutation_per": "genome"}),
