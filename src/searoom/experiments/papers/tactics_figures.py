@@ -1,6 +1,7 @@
 """The tactics paper's figures, drawn from our runs."""
 
 import bisect
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -33,20 +34,37 @@ def _fitness_plate(runs: Runs) -> Plate:
 
 def _examples(runs: Runs) -> Iterator[Plate]:
     for number, scenario, wanted in ((2, "1", "dart"), (4, "2", "decoy")):
-        run, replay = _example(runs, scenario, wanted)
+        run = _ranked(runs, scenario, wanted)[0]
+        replay = _watched(run)
         yield _moment(number, run, replay, replay.captor or 0, replay.times[-1] / 2)
-    run, replay = _example(runs, "3", "chained objectives")
-    chains = [tactic for tactic in replay.tactics if tactic.name == "chained objectives"]
-    boat, turn = (chains[0].boats[0], chains[0].time) if chains else (0, replay.times[-1] / 2)
-    yield _moment(6, run, replay, boat, turn / 2)
-    yield _moment(7, run, replay, boat, min(turn + 0.5, replay.times[-1]))
+    ranked = _ranked(runs, "3", "chained objectives")
+    run = next((run for run in ranked if run.wins and _turn_to_flag(_watched(run))), ranked[0])
+    replay = _watched(run)
+    boat, turn = replay.captor or 0, _turn_to_flag(replay) or replay.times[-1] / 2
+    yield _moment(6, run, replay, boat, max(turn - 4, 0))
+    yield _moment(7, run, replay, boat, turn)
 
 
-def _example(runs: Runs, scenario: str, wanted: str) -> tuple[Run, Replay]:
+def _ranked(runs: Runs, scenario: str, wanted: str) -> list[Run]:
     """Prefer a winner, then one of the paper's method, then one with the paper's tactic."""
     field = [run for (name, _), some in runs.items() if name == scenario for run in some]
-    run = max(field, key=lambda run: (run.wins, run.method == "paper", wanted in run.tactics))
-    return run, watched(open_scenario(f"flag/paper-{scenario}"), run.champion)
+    return sorted(
+        field, key=lambda run: (not run.wins, run.method != "paper", wanted not in run.tactics)
+    )
+
+
+def _watched(run: Run) -> Replay:
+    return watched(open_scenario(f"flag/paper-{run.scenario}"), run.champion)
+
+
+def _turn_to_flag(replay: Replay) -> float:
+    """Return when the flag-taker turned from a defender to the flag, or 0 if it never did."""
+    mind = None if replay.captor is None else replay.entities[replay.captor].mind
+    for before, after in itertools.pairwise(mind.routes if mind else ()):
+        first, second = (replay.entities[route.objective] for route in (before, after))
+        if (first.kind, first.side, second.kind) == ("boat", 1, "flag") and after.points:
+            return replay.times[after.frame]
+    return 0.0
 
 
 def _moment(number: int, run: Run, replay: Replay, boat: int, time: float) -> Plate:
