@@ -42,7 +42,7 @@ class Scale(NamedTuple):
     hand_coded_games: int  # for each pair of them
 
 
-FULL, QUICK = Scale(200, 6, 3, 3000, 40, 240), Scale(0, 2, 2, 25, 2, 2)
+FULL, QUICK = Scale(200, 6, 2, 3000, 40, 240), Scale(0, 2, 2, 25, 2, 2)
 
 
 class Condition(NamedTuple):
