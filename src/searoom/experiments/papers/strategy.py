@@ -69,13 +69,11 @@ def reproduce_strategy(folder: Path, quick: bool, workers: int | None, tell: Lis
         plates=_plates(history, scale.first_seed),
         tables=_tables(runs, {"paper": hard, "soft-base": soft}),
         sweep=[
-            Variant("Base", "hard (calibrated)", claims),
+            Variant("Calibrated", "as above", claims),
             Variant("Base", "soft, as on classic", _claims(runs["soft-base"], soft)),
-            Variant("Genes", "spatial (the paper's)", claims),
             Variant("Genes", "all", _claims(runs["all-genes"], hard)),
         ],
-        sweep_note=f"The first row of each pair is the {scale.seeds} runs above, and the second "
-        f"is {scale.other_seeds} runs.",
+        sweep_note=f"Each changed row is {scale.other_seeds} runs, which decide little.",
     )
 
 
