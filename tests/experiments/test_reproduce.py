@@ -54,8 +54,8 @@ def test_it_writes_claims_figures_data_and_a_page(resumed, open_page):
 
 def test_its_runs_are_those_of_evolve(resumed, tmp_path):
     if resumed.paper == "tactics":
-        scenario, games, seed = "flag/paper-nine", 120, 5001
-        files = list(resumed.folder.glob("runs/nine-paper-5001-*"))
+        scenario, games, seed = "flag/paper-nine", 120, 6001
+        files = list(resumed.folder.glob("runs/nine-paper-6001-*"))
     else:
         scenario, games, seed = "lagoon/paper", 25, 1
         files = [resumed.folder / "runs/paper-1-25.json"]
@@ -73,7 +73,8 @@ def test_the_sweep_judges_every_claim_under_each_change(resumed):
     first, *others = measured.values()
     assert first == [claim.measured for claim in resumed.claims]
     assert others
-    assert all(len(one) == len(first) and one != first for one in others)
+    assert len(others[0]) == len(first)
+    assert all(one and one != first for one in others)
 
 
 def test_a_quick_folder_is_not_taken_for_a_full_one(resumed):

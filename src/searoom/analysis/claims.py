@@ -70,7 +70,7 @@ class Variant(NamedTuple):
 
     choice: str  # what the paper leaves unsaid, such as "Damage"
     value: str
-    claims: Sequence[Claim]  # in the same order in every variant
+    claims: Sequence[Claim | None]  # in one order; None where the choice does not bear on it
 
 
 def grade(holds: object, partly: object) -> Grade:

@@ -27,6 +27,7 @@ def sweep_rows(variants: Sequence[Variant]) -> list[Mapping[str, Any]]:
         | {fact: getattr(claim, fact) for fact in facts}
         for variant in variants
         for claim in variant.claims
+        if claim is not None
     ]
 
 
@@ -39,7 +40,8 @@ def sweep_figure(variants: Sequence[Variant]) -> Figure:
     axes = figure.add_subplot()
     for row, line in enumerate(lines):
         for column, claim in enumerate(() if isinstance(line, str) else line.claims):
-            _draw_cell(axes, column, row, claim)
+            if claim is not None:
+                _draw_cell(axes, column, row, claim)
     _label(axes, lines, len(variants[0].claims))
     keys = [Patch(color=COLOURS[one], label=f"{MARKS[one]} {one}") for one in GRADES]
     keys.append(Patch(color=to_rgba(INK, 0.12), linewidth=0, label="? pale: undecided"))

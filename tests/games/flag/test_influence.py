@@ -93,3 +93,10 @@ def test_attraction_bends_a_path_only_where_the_scenario_says_so(attraction, nea
     keys = {"flag": (13, 2), "defence": {"damage": 0}, "paths": {"attraction": attraction}}
     _, boats = history(stage([[13, 28]], [[16, 15]], attack={"damage": 0}, **keys), [0, -9, -50])
     assert nearest[0] <= np.hypot(boats.x[:, 0] - 16, boats.y[:, 0] - 15).min() <= nearest[1]
+
+
+@pytest.mark.parametrize("attraction", [False, True])
+def test_a_boat_crosses_open_water_in_a_straight_line(attraction):
+    _, boats = history(stage([[19, 27]], paths={"attraction": attraction}), [0, -50])
+    across, down = boats.x[:, 0] - 19, boats.y[:, 0] - 27
+    assert np.abs(across * 25 + down * 10).max() / np.hypot(10, 25) < 0.7

@@ -18,13 +18,16 @@ NAMES = "1", "2", "3", "nine", "leader", "duel"
 FINENESS = 4  # points to a cell, where ranges are drawn
 
 
-def paper(name, *, boats=None, guns=None, damage=None):
-    """Return a scenario, with only some attackers or defenders, or other boats on both sides."""
+def paper(name, *, boats=None, guns=None, damage=None, wary=False):
+    """Return a scenario, with only some attackers or defenders, or other boats on both sides.
+
+    The statements are about the guns. A `wary` boat goes far out of its way to meet the fewest.
+    """
     table = open_scenario(f"flag/paper-{name}").document()
     for side, kept in (("attackers", boats), ("defenders", guns)):
         table[side]["at"] = [table[side]["at"][n] for n in kept or range(len(table[side]["at"]))]
         table[side]["damage"] = damage or table[side]["damage"]
-    if boats and len(boats) == 1:  # so that it goes as far out of its way as its fear tells it
+    if wary:
         table["paths"] = {"open_water": 1}
     return FlagGame.load(table, Path("paper.toml"))
 
@@ -83,9 +86,19 @@ def test_both_sides_have_the_same_boat_in_every_scenario(name):
     assert scenario.time_limit == (90 if name == "duel" else 50)
 
 
+def test_the_variants_differ_from_their_scenarios_as_the_paper_says():
+    first, third, nine, leader, duel = (paper(name).scenario for name in ("1", *NAMES[2:]))
+    assert len(nine.defenders.at) == 9
+    assert len({round(x - y) for x, y in nine.defenders.at}) == 2
+    assert (leader.defenders, leader.attackers.leader) == (third.defenders, 1)
+    assert 0 < leader.attackers.drift_speed < leader.attackers.speed / 2
+    assert duel.defenders.at == first.defenders.at
+    assert (duel.defenders.moves, duel.paths.replan_distance) == (True, 0)
+
+
 def test_in_scenario_1_a_lone_boat_survives_a_dart_and_can_skirt_the_edge():
     assert survives_a_straight_dart()
-    arrives, boat = alone(paper("1", boats=[4]), fear=50)
+    arrives, boat = alone(paper("1", boats=[4], wary=True), fear=50)
     assert arrives
     assert boat.health > alone(paper("1", boats=[4]))[1].health + 30
 
@@ -97,7 +110,7 @@ def test_in_scenario_2_two_guns_cover_the_flank_and_three_or_more_all_else():
 
 
 def test_in_scenario_2_a_lone_boat_sinks_even_on_the_flank_but_survives_one_gun():
-    arrives, wreck = alone(paper("2", boats=[0]), fear=50)
+    arrives, wreck = alone(paper("2", boats=[0], wary=True), fear=50)
     assert not arrives
     assert wreck.y < 1
     assert 0 < least_damage(flank_with_its_second_gun_busy()) < 100 < least_damage(paper("2"))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from searoom.analysis.claims import Variant
 from searoom.analysis.findings import Findings, Rows, share_text
-from searoom.experiments.papers.tactics_claims import FIRST_OF_2, Runs, judge
+from searoom.experiments.papers.tactics_claims import CLAIMS_SCENARIOS, FIRST_OF_2, Runs, judge
 from searoom.experiments.papers.tactics_figures import paper_figures
 from searoom.experiments.papers.tactics_runs import (
     CURVES,
@@ -32,7 +32,7 @@ GENERATION = {"1": 10, "2": 10, "3": 20, "nine": 20, "leader": 20, "duel": 100}
 # Some claims need only the first generations: their scenario, and how many.
 SHORT = {"1": ("1", EARLY + 1), FIRST_OF_2: ("2", 1)}
 # Lower seeds are for development, and for choosing how many runs each claim needs.
-FIRST_SEED = 5000
+FIRST_SEED = 6000
 
 # By scenario and method.
 Jobs = Mapping[tuple[str, str], Sequence[Job]]
@@ -82,16 +82,15 @@ def reproduce_tactics(folder: Path, quick: bool, workers: int | None, tell: List
     with Threads(workers, 1) as pool:
         beside, runs, *others = _finish_all([compared, compared | judged, *swept], pool, tell)
         comparison = [_compared(name, beside, scale.fresh_games, pool) for name in GENERATION]
-    sweep = [
-        Variant(change.choice, change.value, judge(some))
-        for change, some in zip((CALIBRATED, *scale.changes), (runs, *others), strict=True)
-    ]
+    claims = judge(runs)
+    sweep = [Variant(CALIBRATED.choice, CALIBRATED.value, claims)]
+    sweep += map(_variant, scale.changes, others)
     return Findings(
         title=f"Reproducing “{TITLE}”",
         method=f"Runs of the paper's method: {_run_counts(scale.judged_runs)}. Each has "
         f"{scale.generations} generations, but {EARLY + 1} in scenario 1 and "
         f"{scale.duel_generations} in the duel.",
-        claims=list(sweep[0].claims),
+        claims=claims,
         comparison=comparison,
         comparison_note="At equal games: the runs whose champion wins from the starts as written; "
         "then the mean wins on fresh starts, which in the duel are the attackers' against the "
@@ -101,8 +100,15 @@ def reproduce_tactics(folder: Path, quick: bool, workers: int | None, tell: List
         tables=_tables(runs),
         sweep=sweep,
         sweep_note=f"Each row changes one choice, and has fewer runs: "
-        f"{_run_counts(scale.swept_runs)}. v is a cell's value; no cell costs less than 1.",
+        f"{_run_counts(scale.swept_runs)}. v is a cell's value; no cell costs less than 1. "
+        "The figure is blank where the choice has no bearing.",
     )
+
+
+def _variant(change: Change, runs: Runs) -> Variant:
+    judged = zip(CLAIMS_SCENARIOS, judge(runs), strict=True)
+    claims = [claim if change.bears_on(scenario) else None for scenario, claim in judged]
+    return Variant(change.choice, change.value, claims)
 
 
 def _run_counts(counts: Mapping[str, int]) -> str:

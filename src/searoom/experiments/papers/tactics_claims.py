@@ -33,6 +33,10 @@ class Count:
         return f"{self.hits} of {self.cases} ({self.share.low:.0%} to {self.share.high:.0%})"
 
 
+# The scenario that each of `judge`'s claims is about.
+CLAIMS_SCENARIOS = "1", "1", "2", "2", "3", "3", "nine", "leader", "duel"
+
+
 def judge(runs: Runs) -> list[Claim]:
     second = [run for (scenario, _), some in runs.items() if scenario == "2" for run in some]
     return [
@@ -175,7 +179,8 @@ def defenders_split(runs: Sequence[Run]) -> Claim:
         for name in ("all-out attack", "guarding the flag")
     )
     both_appear = any(attack) and any(guard)
-    means = map(MeanScore.of_shares, (attack, guard))
+    # No defence is of both kinds, so the sum is a share too.
+    means = map(MeanScore.of_shares, (attack, guard, np.add(attack, guard).clip(0, 1).tolist()))
     return Claim.judged(
         "Co-evolved defenders split into all-out attack and guarding",
         "After a few generations, the defences were of these two kinds (IV.E).",
@@ -183,6 +188,6 @@ def defenders_split(runs: Sequence[Run]) -> Claim:
         f"all out and {share_text(guard)} guard. All-out attack appears in {Count(attack)} runs, "
         f"and guarding in {Count(guard)}.",
         "Holds if each kind makes up 10%, and the two together most; partly if both appear.",
-        lambda *shares: grade(min(shares) >= 0.1 and sum(shares) > 0.5, both_appear),
+        lambda one, other, both: grade(min(one, other) >= 0.1 and both > 0.5, both_appear),
         *(Estimate(mean.mean, mean.low, mean.high) for mean in means),
     )

@@ -62,6 +62,8 @@ def plan(battle: Battle, mover: int) -> None:
     if boat.route_length == 0:
         price_cells(values, floor, cheapest, battle.search.cost)
         boat.route_length = find_route(battle.search, *ends, cheapest, route)
+        if battle.rules.attraction:
+            straighten(values, stride, route, boat.route_length)
     # The first node is where the boat is, so a route of one is already sailed.
     boat.waypoint = 1
     boat.waypoint_x, boat.waypoint_y = centre_of(route[min(1, boat.route_length - 1)], stride)
@@ -74,6 +76,24 @@ def cheapest_cell(boat: Boat, open_water: float, attraction: bool) -> tuple[floa
         return float(boat.floor), open_water
     floor = higher(float(boat.lowest_value), (LEAST_COST - open_water) * UNIT)
     return floor, open_water + floor * (1.0 / UNIT)
+
+
+@large_kernel
+def straighten(
+    values: NDArray[np.int32], stride: int, route: NDArray[np.int32], length: int
+) -> None:
+    """Redraw each stretch over open water as a straight line, where that costs the same.
+
+    Of the many equally cheap paths on a grid, A* takes one with a corner far off the line.
+    """
+    first, spare = 0, route[length:]
+    for last in range(length):
+        if values[route[last]] != 0:
+            first = last
+        elif (last == length - 1 or values[route[last + 1]] != 0) and last - first < len(spare):
+            ends = int(route[first]), int(route[last])
+            for step in range(walk_straight(values, stride, ends, 0.0, UNREACHABLE // 2, spare)):
+                route[first + step] = spare[step]
 
 
 @large_kernel
