@@ -16,10 +16,10 @@ from typing import Any
 import numpy as np
 
 import searoom
-from searoom.experiments.progress import Progress
+from searoom.arena.registry import open_scenario
 from searoom.games.lagoon import game as lagoon
-from searoom.games.registry import open_scenario
 from searoom.runs.cluster import TASK_MILLISECONDS, least_job
+from searoom.runs.progress import Progress
 from searoom.runs.workers import cut_up
 
 SCENARIO = "lagoon/classic"

@@ -9,11 +9,11 @@ import sys
 import numpy as np
 
 from searoom._seeds import game_seeds
-from searoom.analysis.intervals import MeanScore
+from searoom.arena.game import Game
 from searoom.arena.match import wins
+from searoom.arena.registry import open_scenario
 from searoom.evolution.method import Lineup, Matches, Outcomes
-from searoom.games.contract import Game
-from searoom.games.registry import open_scenario
+from searoom.reports.intervals import MeanScore
 from searoom.runs.workers import Threads, in_order
 
 SEEDS = {"flag/pincer": 30, "flag/islands": 8}

@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 
 import searoom
-from searoom.games.registry import builtin_scenarios
+from searoom.arena.registry import builtin_scenarios
 
 PLAYERS = ("balanced", "rusher", "defender", "scripted", "random")
 

@@ -14,10 +14,10 @@ import numpy as np
 
 import searoom
 from searoom._files import read_json
-from searoom.arena.match import Entrant
-from searoom.games.contract import Game
+from searoom.arena.game import Game
+from searoom.arena.match import PlayerFactory
+from searoom.arena.registry import open_scenario
 from searoom.games.lagoon.game import PRESETS
-from searoom.games.registry import open_scenario
 from searoom.imai.genome import GENES, Genome
 from searoom.imai.player import Imai
 
@@ -85,9 +85,9 @@ def score(opponents: tuple[str, ...], values: dict[str, Any], seed: int) -> floa
     """A win, plus the lead in income as a share of all, so that near misses count."""
     random = np.random.default_rng(seed)
     game = game_on(random.choice(MAPS))
-    ours = Entrant("candidate", functools.partial(Imai, Genome(values)))
-    entrants = [ours, game.builtin_player(random.choice(opponents), 1)]
-    (outcome,) = game.play(entrants, np.array([seed], np.uint64), 1)
+    ours = PlayerFactory("candidate", functools.partial(Imai, Genome(values)))
+    factories = [ours, game.builtin_player(random.choice(opponents), 1)]
+    (outcome,) = game.play(factories, np.array([seed], np.uint64), 1)
     own, theirs = outcome["total_income"]
     return (outcome["winner"] == 0) + (own - theirs) / (own + theirs)
 

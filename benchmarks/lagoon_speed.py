@@ -11,8 +11,8 @@ import numpy as np
 from flag_speed import command
 
 import searoom
+from searoom.arena.registry import open_scenario
 from searoom.games.lagoon import match
-from searoom.games.registry import open_scenario
 from searoom.imai import player
 
 SCENARIO, PLAYERS, GAMES = "lagoon/archipelago", ("balanced", "rusher"), 300
@@ -27,11 +27,11 @@ PARTS = {
 def full_matches() -> list[tuple[int, int, float]]:
     """Return (seed, peak ships, CPU-seconds) of ten-minute games with 40 or more ships."""
     game, kept = open_scenario(SCENARIO), []
-    entrants = [game.builtin_player(name, seat) for seat, name in enumerate(PLAYERS)]
-    game.play(entrants, np.array([GAMES], np.uint64), 1)
+    factories = [game.builtin_player(name, seat) for seat, name in enumerate(PLAYERS)]
+    game.play(factories, np.array([GAMES], np.uint64), 1)
     for seed in range(GAMES):
         began = time.process_time()
-        (outcome,) = game.play(entrants, np.array([seed], np.uint64), 1)
+        (outcome,) = game.play(factories, np.array([seed], np.uint64), 1)
         if outcome["seconds"] == 600 and outcome["peak_ships"] >= 40:
             kept.append((seed, int(outcome["peak_ships"]), time.process_time() - began))
     return kept
@@ -51,8 +51,8 @@ def show_parts(seeds: list[int]) -> None:
 
     for name, (module, function) in PARTS.items():
         mock.patch.object(module, function, timed(name, getattr(module, function))).start()
-    entrants = [game.builtin_player(name, seat) for seat, name in enumerate(PLAYERS)]
-    timed("all", game.play)(entrants, np.array(seeds, np.uint64), 1)
+    factories = [game.builtin_player(name, seat) for seat, name in enumerate(PLAYERS)]
+    timed("all", game.play)(factories, np.array(seeds, np.uint64), 1)
     mock.patch.stopall()
     total = spent.pop("all")
     spent["the Python loop"] = total - spent.total()

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from searoom.analysis.intervals import WinRate
-from searoom.experiments.players import find_player
-from searoom.experiments.series import Series, pooled_score, tallies
-from searoom.experiments.venue import open_workers
+from searoom.arena.registry import load_scenario
 from searoom.games.microrts.bots import SCRIPTED
-from searoom.games.registry import load_scenario
+from searoom.reports.intervals import WinRate
+from searoom.training.match_runner import open_workers
+from searoom.training.players import find_player
+from searoom.training.series import Series, play_series, pooled_score
 
 TRAINED = ["basesWorkers8x8A", "basesWorkers16x16", "basesWorkers24x24A", "BWDistantResources32x32"]
 UNSEEN = ["complexBasesWorkers12x12", "TwoBasesBarracks16x16", "DoubleGame24x24", "chambers32x32"]
@@ -40,11 +40,11 @@ def main(ladder: str, player: str = "microrts/admiral") -> None:
         for bot, count in games.items():
             pair = [find_player(maps[0], name) for name in (player, bot)]
             several = [Series.of([game], pair, [0, 1], (count, SEED, 0.0)) for game in maps]
-            played = tallies(several, pool, lambda *_: None)
+            played = play_series(several, pool, lambda *_: None)
             whole = pooled_score(played)
             scripted += [whole] * (bot in SCRIPTED)
-            errors = count * np.sum([tally.means["bot_errors"] for tally in played])
-            cells = " | ".join(f"{tally.score.rate:.0%}" for tally in played)
+            errors = count * np.sum([stats.means["bot_errors"] for stats in played])
+            cells = " | ".join(f"{stats.score.rate:.0%}" for stats in played)
             note = f" {errors:.0f} exceptions" if errors else ""
             print(f"| {bot} | {cells} | {whole.rate:.1%} ({whole.interval}) |{note}", flush=True)
     if scripted:

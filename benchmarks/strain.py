@@ -19,7 +19,7 @@ from scipy import ndimage
 
 import searoom
 from searoom import spatial
-from searoom.games.registry import load_scenario
+from searoom.arena.registry import load_scenario
 from searoom.viewer import render_replay
 
 Job = Callable[[], object]
@@ -68,14 +68,14 @@ def lagoon_game(ships: int, stretch: float) -> tuple[Any, list[Any]]:
 
 def playing(make: Callable[[], tuple[Any, list[Any]]], games: int) -> Job:
     def job() -> object:
-        game, entrants = make()
-        return game.play(entrants, np.arange(games, dtype=np.uint64), 1)
+        game, factories = make()
+        return game.play(factories, np.arange(games, dtype=np.uint64), 1)
 
     return job
 
 
-def recording(game: Any, entrants: list[Any]) -> Job:
-    return lambda: render_replay(game.record(entrants, 0, 1))
+def recording(game: Any, factories: list[Any]) -> Job:
+    return lambda: render_replay(game.record(factories, 0, 1))
 
 
 def evolving(folder: Path, scenario: str, games: int, **settings: int) -> Job:

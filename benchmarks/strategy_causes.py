@@ -8,14 +8,14 @@ import sys
 from pathlib import Path
 
 from searoom._files import read_json
-from searoom.analysis.findings import share_text
-from searoom.experiments.papers.strategy import SCENARIO
-from searoom.experiments.papers.strategy_runs import OPPONENTS, Endings, meet, read_run
-from searoom.experiments.players import Contender
+from searoom.arena.registry import open_scenario
 from searoom.games.lagoon.game import PRESETS
-from searoom.games.registry import open_scenario
 from searoom.imai.genome import GENES, SPATIAL_GENES
+from searoom.papers.findings import share_text
+from searoom.papers.strategy import SCENARIO
+from searoom.papers.strategy_runs import OPPONENTS, Endings, meet, read_run
 from searoom.runs.workers import Threads
+from searoom.training.players import PlayerSpec
 
 Genes = dict[str, float]
 
@@ -28,7 +28,7 @@ SIZES = {"scout": 0, "assault": 0.25, "frigate": 0.5, "cruiser": 0.75, "destroye
 
 
 def play(first: Genes, second: Genes, games: int, seed: int) -> Endings:
-    players = [Contender("imai", {"player": "imai", "genes": genes}) for genes in (first, second)]
+    players = [PlayerSpec("imai", {"player": "imai", "genes": genes}) for genes in (first, second)]
     return meet(GAME, players, games, seed, POOL)
 
 

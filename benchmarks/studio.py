@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-from searoom.games.registry import builtin_scenarios
+from searoom.arena.registry import builtin_scenarios
 
 CLASSES = ["scout", "assault", "frigate", "cruiser", "destroyer"]
 # Nothing sinks and nothing is bought, so there are 100 ships all through the battle.

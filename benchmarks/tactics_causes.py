@@ -4,11 +4,11 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from searoom.experiments.papers.tactics_claims import Count, levels_off_near_12, solved_near_25
-from searoom.experiments.papers.tactics_runs import Job, as_written, watched
-from searoom.experiments.papers.tactics_sweep import CALIBRATED
-from searoom.experiments.players import Contender
-from searoom.experiments.series import Series
+from searoom.papers.tactics_claims import Count, levels_off_near_12, solved_near_25
+from searoom.papers.tactics_runs import Job, as_written, watched
+from searoom.papers.tactics_sweep import CALIBRATED
+from searoom.training.players import PlayerSpec
+from searoom.training.series import Series
 
 # No reproduction uses these.
 FIRST_SEED = 9000
@@ -53,7 +53,7 @@ def does_attacking_pay() -> None:
     game, duels = CALIBRATED.game("duel"), runs("duel", 10)
     attackers = [run.champion["sides"][0] for run in duels]
     for defence in ("hunt", "rush"):
-        pairs = ([Contender("evolved", one), Contender(defence)] for one in attackers)
+        pairs = ([PlayerSpec("evolved", one), PlayerSpec(defence)] for one in attackers)
         games = [Series.of([game], pair, [0], (100, 0, 1.0)).play(0, 100) for pair in pairs]
         held = statistics.fmean((one["winner"] == 1).mean() for one in games)
         print(f"As defenders, {defence} holds the flag in {held:.0%} against evolved attackers.")

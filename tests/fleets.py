@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from searoom._kernel import columns, new_records
-from searoom.arena.match import Entrant
+from searoom.arena.match import PlayerFactory
 from searoom.arena.orders import Orders
 from searoom.games.lagoon.game import LagoonGame
 from searoom.games.lagoon.match import LagoonMatch
@@ -15,6 +14,7 @@ from searoom.imai.genome import Genome
 from searoom.imai.player import Imai
 from searoom.imai.state import Force
 from searoom.imai.strength import ratio_of_strength
+from searoom.jit import columns, new_records
 
 FLEET = ("scout", "assault", "frigate", "cruiser", "destroyer")
 
@@ -30,7 +30,7 @@ def open_sea():
 
 
 def imai(**genes):
-    return Entrant("staged", functools.partial(Imai, Genome(genes)))
+    return PlayerFactory("staged", functools.partial(Imai, Genome(genes)))
 
 
 def with_fleets(game, blue, red, seed=0, places=((50, 30), (69, 29))):

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 import searoom
-from searoom.analysis.findings import PAGE, Claim, Findings, Plate, write_findings
-from searoom.analysis.plates import Cycles, seeds_plate
+from searoom.papers.findings import PAGE, Claim, Findings, PaperFigure, write_findings
+from searoom.papers.paper_figures import Cycles, seeds_figure
 
 REPORTS = ["flag", "duel", "lagoon", "tune", "comparison", "gallery", "tournament", "reproduction"]
 REPLAYS = ["flag replay", "lagoon replay"]
@@ -48,12 +48,12 @@ def write_reproduction(folder):
     """Its figures are made up. Real ones take long, and are in `test_reproduce.py`."""
     games, wins = [0, 1000, 2000], {"rusher": np.array([[0.1, 0.5, 0.9], [0.2, 0.4, 0.7]])}
     cycles = Cycles(games, wins, {"frigate": np.ones((2, 3))})
-    plates = [
-        Plate("1.png", "Wins.", seeds_plate(games, wins, ("Games", "Wins"), is_share=True)),
-        Plate("2.png", "Cycles.", cycles.plate(), [cycles.panel(0)]),
+    figures = [
+        PaperFigure("1.png", "Wins.", seeds_figure(games, wins, ("Games", "Wins"), is_share=True)),
+        PaperFigure("2.png", "Cycles.", cycles.plate(), [cycles.panel(0)]),
     ]
     claims = [Claim("Wins rise", "From 10% to 90%", "From 15% to 80%", "holds", "Over 50%")]
     rows = [{"Method": "paper", "Wins": "80% (12% to 99%)"}]
     folder.mkdir()
-    write_findings(Findings("A paper", "Two runs.", claims, rows, "", plates, {}), folder)
+    write_findings(Findings("A paper", "Two runs.", claims, rows, "", figures, {}), folder)
     return folder / PAGE

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from searoom._kernel import columns
-from searoom.arena.match import Entrant
+from searoom.arena.match import PlayerFactory
 from searoom.games.flag.game import FlagGame
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.state import UNIT, new_battle
 from searoom.games.flag.tactic import Tactic
+from searoom.jit import columns
 
 SCENARIO = """\
 game = "flag"
@@ -51,8 +51,8 @@ def stage(attackers, defenders=(), *, flag=(29, 2), attack=None, defence=None, *
     return FlagGame.load(table, Path("staged.toml"))
 
 
-def entrant(weights):
-    return Entrant("staged", lambda: Tactic(np.array(weights, np.int8)))
+def factory(weights):
+    return PlayerFactory("staged", lambda: Tactic(np.array(weights, np.int8)))
 
 
 def start(game, *weights, seed=0, jitter=0):
@@ -84,7 +84,7 @@ def influence_map(match, mover):
 
 
 def watch(game, *weights):
-    return game.record([entrant(rows) for rows in weights], 0, 0)
+    return game.record([factory(rows) for rows in weights], 0, 0)
 
 
 def plans(game, *weights):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from searoom.arena.match import Entrant
+from searoom.arena.match import PlayerFactory
 from searoom.arena.orders import Orders
 from searoom.games.microrts.game import MicroGame
 
@@ -44,5 +44,8 @@ class Once:
 
 def against(game, give, bot="Passive", seed=0):
     """Return the outcome of one game."""
-    players = [Entrant("staged", lambda: Once(give)), game.builtin_player(f"microrts/{bot}", 1)]
+    players = [
+        PlayerFactory("staged", lambda: Once(give)),
+        game.builtin_player(f"microrts/{bot}", 1),
+    ]
     return game.play(players, np.array([seed], np.uint64), 0)[0]

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from searoom.arena.orders import Orders
+    from searoom.commands.evolve import evolve
+    from searoom.commands.explore import explore
+    from searoom.commands.match import match
+    from searoom.commands.report import report
+    from searoom.commands.resume import resume
+    from searoom.commands.tournament import tournament
+    from searoom.commands.tune import tune
+    from searoom.commands.tuner import Tuner
     from searoom.errors import SearoomError
-    from searoom.experiments.evolving import evolve
-    from searoom.experiments.exploring import explore
-    from searoom.experiments.matching import match
-    from searoom.experiments.ranking import tournament
-    from searoom.experiments.reporting import report
-    from searoom.experiments.reproducing import reproduce
-    from searoom.experiments.resuming import resume
-    from searoom.experiments.tuner import Tuner
-    from searoom.experiments.tuning import tune
     from searoom.genes import Choice, Gene
+    from searoom.papers.reproduce import reproduce
 
 __all__ = [
     "Choice",

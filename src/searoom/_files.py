@@ -157,7 +157,7 @@ def _refuse_boolean(value: Any) -> Any:
 
 
 Number = Annotated[float, pydantic.BeforeValidator(_refuse_boolean)]
-Whole = Annotated[int, pydantic.BeforeValidator(_refuse_boolean)]
+Integer = Annotated[int, pydantic.BeforeValidator(_refuse_boolean)]
 AnyCase = pydantic.BeforeValidator(plain_name)
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._files import Document, Number, Whole, plain_name
+from searoom._files import Document, Integer, Number, plain_name
 from searoom._numbers import real_number, whole_number
 from searoom.errors import InputError
 
@@ -199,7 +199,7 @@ def levels_from_bits(genes: Sequence[AnyGene], bits: NDArray[np.integer]) -> NDA
 class _GeneEntry(Document):
     low: Number
     high: Number
-    bits: Whole = Gene.bits
+    bits: Integer = Gene.bits
     whole: bool = False
     default: Number | None = None
 

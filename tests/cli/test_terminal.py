@@ -26,7 +26,7 @@ print("played", result.games)
 """
 BAR = """
 import os, signal
-from searoom.experiments.progress import Progress, listening
+from searoom.runs.progress import Progress, listening
 
 with listening(True) as tell:
     tell(Progress(1, 9))

@@ -11,11 +11,11 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import searoom
 from searoom._seeds import game_seeds
+from searoom.arena.registry import open_scenario
 from searoom.envs import PolicyPlayer, gymnasium_env, parallel_env
 from searoom.errors import InputError
-from searoom.experiments.players import find_player
-from searoom.games.registry import open_scenario
 from searoom.spatial import Influence
+from searoom.training.players import find_player
 
 from support import run_python
 
@@ -154,8 +154,8 @@ def test_a_policy_plays_the_same_game_as_a_player(scenario, seat, options):
         assert result.game_seconds == outcome["seconds"]
         digests.add(result.digest)
     assert len(digests) == 1
-    entrants = [find_player(game, one).seated(game, at) for at, one in enumerate(players)]
-    played = game.play(entrants, seeds, game.default_jitter)
+    factories = [find_player(game, one).seated(game, at) for at, one in enumerate(players)]
+    played = game.play(factories, seeds, game.default_jitter)
     assert {name: played[name][0].tolist() for name in outcome} == outcome
 
 

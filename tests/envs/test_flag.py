@@ -3,12 +3,12 @@ import json
 import numpy as np
 import pytest
 
+from searoom.arena.registry import open_scenario
 from searoom.envs import parallel_env
 from searoom.envs.picture import GOLD, LAND, LIVERIES, SEA
 from searoom.errors import InputError
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.state import new_battle
-from searoom.games.registry import open_scenario
 
 SENTRY = """
 game = "flag"

@@ -8,10 +8,10 @@ import pytest
 
 from searoom import Choice, Gene
 from searoom.evolution import Gradient, Problem, Space, search
-from searoom.evolution.scripts import Scripted
-from searoom.experiments.plugins import Recipe
-from searoom.experiments.scoring import as_outcomes
-from searoom.experiments.study import ALONE, SEATS, Study
+from searoom.evolution.scripts import ScriptedMethod
+from searoom.training.methods import MethodSpec
+from searoom.training.scoring import as_outcomes
+from searoom.training.study import ALONE, SEATS, Study
 
 PROBLEMS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/tuning_problems.py"))
 SEEDS = range(200, 220)
@@ -33,7 +33,7 @@ def solve(name, games, seed, players=1, method="default"):
     random = np.random.default_rng(seed)
     task = PROBLEMS[name](random)
     genes = [Gene(f"x{n}", 0, 1, default=value) for n, value in enumerate(task.start)]
-    tuner = Study(genes, players, Recipe(method), {}, seed).method
+    tuner = Study(genes, players, MethodSpec(method), {}, seed).method
 
     def score(*genomes):
         values = [task.value(genome / 1023) for genome in genomes]
@@ -81,7 +81,7 @@ def test_an_exact_function_gives_the_best_that_was_played(method, games):
 def test_it_leaves_a_noisy_plateau_for_a_distant_hill():
     random = np.random.default_rng(0)
     genes = [Gene(name, 0, 1, default=0) for name in "xy"]
-    method = Study(genes, 1, Recipe("default"), {}, 0).method
+    method = Study(genes, 1, MethodSpec("default"), {}, 0).method
     drive(method, 300, lambda genome: 10 * (genome > 700).all() + random.standard_normal())
     assert (method.champions[0] > 700).all()
 
@@ -90,7 +90,10 @@ def test_it_finds_the_best_choices_by_wins_and_losses():
     genes = [Choice("a", list("pqrs"), "p"), Choice("b", [False, True], False), Gene("x", 0, 1)]
 
     def found(seed):
-        random, study = np.random.default_rng(seed), Study(genes, 1, Recipe("default"), {}, seed)
+        random, study = (
+            np.random.default_rng(seed),
+            Study(genes, 1, MethodSpec("default"), {}, seed),
+        )
 
         def score(genome):
             values = study.parameters(genome)
@@ -105,21 +108,24 @@ def test_it_finds_the_best_choices_by_wins_and_losses():
 
 @pytest.mark.parametrize("value", [0.0, -1e100, 1e100])
 def test_a_constant_score_changes_nothing(value):
-    study = Study([Gene("x", 0, 1, default=0.3)], 1, Recipe("default"), {}, 0)
+    study = Study([Gene("x", 0, 1, default=0.3)], 1, MethodSpec("default"), {}, 0)
     drive(study.method, 3000, lambda _: value)
     assert study.parameters(study.method.champions[0]) == {"x": 0.3}
 
 
 @pytest.mark.parametrize("scale", [1e-90, 1e90])
 def test_the_scale_of_the_scores_does_not_matter(scale):
-    random, study = np.random.default_rng(0), Study(Gene("x", 0, 1), 1, Recipe("default"), {}, 0)
+    random, study = (
+        np.random.default_rng(0),
+        Study(Gene("x", 0, 1), 1, MethodSpec("default"), {}, 0),
+    )
     drive(study.method, 2000, lambda g: scale * (random.normal() - (g[0] / 100 - 8) ** 2 / 5))
     assert study.method.champions[0][0] == pytest.approx(800, abs=60)
 
 
 def searching(seats, **settings):
     problem = Problem([Space(np.zeros(4, int), np.full(4, 1000))], seats, 0)
-    return Scripted(search(problem, Gradient, **settings), seats[0].fitness)
+    return ScriptedMethod(search(problem, Gradient, **settings), seats[0].fitness)
 
 
 def height(genome):

@@ -9,9 +9,9 @@ import pytest
 from searoom.errors import InputError
 from searoom.evolution import Champion, Generation, Genetic, Gradient, Problem, Space, search
 from searoom.evolution.generational import Breeding, two_populations
-from searoom.evolution.hall import MAX_MEMBERS, Hall
+from searoom.evolution.hall_of_fame import MAX_MEMBERS, HallOfFame
 from searoom.evolution.method import Measures
-from searoom.evolution.scripts import Scripted
+from searoom.evolution.scripts import ScriptedMethod
 from searoom.evolution.steady_state import SteadyState, SteadyStateSettings, shared_fitness
 from searoom.genes import Gene, GeneTable, levels_from_bits
 
@@ -33,13 +33,13 @@ def steady_state(seed=0, **settings):
 
 def searching(breeder, spaces=(SPACE,), rivals=0, **settings):
     script = search(Problem(spaces, SEATS, 0, rivals), breeder, **settings)
-    return Scripted(script, SEATS[0].fitness, len(spaces))
+    return ScriptedMethod(script, SEATS[0].fitness, len(spaces))
 
 
 def populations():
     problem = Problem(list(map(Space.of_table, TABLES)), SEATS, 0)
     script = two_populations(problem, TABLES, Breeding(population=20, starts=5, mutation=0.5))
-    return Scripted(script, SEATS[0].fitness, 2)
+    return ScriptedMethod(script, SEATS[0].fitness, 2)
 
 
 METHODS = {
@@ -148,7 +148,7 @@ def test_specialists_follow_their_own_fitness_until_the_first_play_off():
 
     seats = [Measures(np.ones_like, np.ones_like, np.zeros_like)] * 2
     script = search(Problem([SPACE], seats, 0), Listener, lineages=2, specialists=1, season=2)
-    drive(Scripted(script, np.ones_like), 600)
+    drive(ScriptedMethod(script, np.ones_like), 600)
     assert told[:8] == [0, 1, 0, 1, 1, 1, 1, 1]
 
 
@@ -224,7 +224,7 @@ def test_a_play_off_keeps_the_champion_when_the_breeder_has_lost_its_way():
 
 
 def test_the_hall_draws_those_who_are_hard_to_beat_and_forgets_no_one():
-    hall, random = Hall(), np.random.default_rng(0)
+    hall, random = HallOfFame(), np.random.default_rng(0)
     for number in range(3):
         hall.induct(np.array([number]))
     for _ in range(20):
@@ -235,7 +235,7 @@ def test_the_hall_draws_those_who_are_hard_to_beat_and_forgets_no_one():
 
 
 def test_a_full_hall_drops_its_tamest_member_but_never_a_rival():
-    hall = Hall([0])
+    hall = HallOfFame([0])
     for number in range(MAX_MEMBERS):
         hall.induct(np.array([number]))
     hall.note(np.array([0, 0, 8]), np.ones(3))

@@ -5,9 +5,9 @@ import pytest
 
 from searoom.errors import InputError
 from searoom.evolution.generational import Breeding, Population, genetic_algorithm, random_search
-from searoom.evolution.league import League, LeagueSettings, Variation
+from searoom.evolution.island_ga import IslandGa, IslandGaSettings, Variation
 from searoom.evolution.method import Generation, Measures
-from searoom.evolution.scripts import Scripted
+from searoom.evolution.scripts import ScriptedMethod
 from searoom.evolution.team_operators import mutate_teams
 from searoom.genes import GeneTable
 
@@ -17,7 +17,9 @@ VARIATION = Variation(GENES.sample, lambda random, mothers, _: mutate_teams(rand
 SCRIPTS = {
     "paper": lambda seed: genetic_algorithm(GENES, MEASURES, Breeding(), seed),
     "random": lambda seed: random_search(GENES, MEASURES, Population(), seed),
-    "league": lambda seed: League(VARIATION, MEASURES, LeagueSettings(islands=3), seed).script(),
+    "league": lambda seed: IslandGa(
+        VARIATION, MEASURES, IslandGaSettings(islands=3), seed
+    ).script(),
 }
 every_method = pytest.mark.parametrize("name", SCRIPTS)
 
@@ -51,7 +53,7 @@ def drive(method, games, play=score, at_once=10**9):
 
 @pytest.mark.parametrize(("name", "most"), [("paper", 3), ("random", 50), ("league", 3)])
 def test_it_closes_in_on_the_optimum(name, most):
-    method = Scripted(SCRIPTS[name](0), MEASURES.fitness)
+    method = ScriptedMethod(SCRIPTS[name](0), MEASURES.fitness)
     drive(method, 20_000)
     assert error_of(method.champions[0]) <= most
 
@@ -59,8 +61,8 @@ def test_it_closes_in_on_the_optimum(name, most):
 @every_method
 def test_how_outcomes_are_cut_up_and_ordered_changes_nothing(name):
     whole, shuffled = (
-        Scripted(SCRIPTS[name](1), MEASURES.fitness),
-        Scripted(SCRIPTS[name](1), MEASURES.fitness),
+        ScriptedMethod(SCRIPTS[name](1), MEASURES.fitness),
+        ScriptedMethod(SCRIPTS[name](1), MEASURES.fitness),
     )
     for trial in drive(whole, 10**4)[0][:-1]:
         parts = list(iter(lambda: shuffled.ask(7) or None, None))
@@ -73,7 +75,7 @@ def test_how_outcomes_are_cut_up_and_ordered_changes_nothing(name):
 @every_method
 def test_all_zero_fitness_is_survived(name):
     _, generations = drive(
-        Scripted(SCRIPTS[name](0), MEASURES.fitness), 3000, lambda m: np.zeros(len(m))
+        ScriptedMethod(SCRIPTS[name](0), MEASURES.fitness), 3000, lambda m: np.zeros(len(m))
     )
     assert generations
     assert {(g.best_fitness, g.mean_fitness) for g in generations} == {(0, 0)}
@@ -81,7 +83,7 @@ def test_all_zero_fitness_is_survived(name):
 
 @pytest.mark.parametrize("name", ["paper", "league"])
 def test_an_elite_is_played_again_on_new_starts(name):
-    method = Scripted(SCRIPTS[name](0), MEASURES.fitness)
+    method = ScriptedMethod(SCRIPTS[name](0), MEASURES.fitness)
     earlier, generations = [], []
     while not generations:
         earlier.append(method.ask(10**9))
@@ -93,21 +95,21 @@ def test_an_elite_is_played_again_on_new_starts(name):
 
 @every_method
 def test_a_run_that_ends_in_its_first_trial_gives_the_best_so_far(name):
-    method = Scripted(SCRIPTS[name](0), MEASURES.fitness)
+    method = ScriptedMethod(SCRIPTS[name](0), MEASURES.fitness)
     (matches,), _ = drive(method, 8)
     assert -error_of(method.champions[0]) == score(matches).max()
 
 
 def test_the_papers_champion_may_come_from_a_generation_that_did_not_end():
     for games in range(11, 60):
-        method = Scripted(SCRIPTS["paper"](0), MEASURES.fitness)
+        method = ScriptedMethod(SCRIPTS["paper"](0), MEASURES.fitness)
         asked, _ = drive(method, games)
         assert -error_of(method.champions[0]) == max(score(matches).max() for matches in asked)
 
 
 def test_a_parent_that_surely_wins_more_replaces_the_champion_between_play_offs():
-    settings = LeagueSettings(islands=2, round_generations=20)
-    method = Scripted(League(VARIATION, MEASURES, settings, 0).script(), MEASURES.fitness)
+    settings = IslandGaSettings(islands=2, round_generations=20)
+    method = ScriptedMethod(IslandGa(VARIATION, MEASURES, settings, 0).script(), MEASURES.fitness)
     race, play_off = 2 * (48 * 2 + 16 * 4 + 6 * 10), 12 * 64 + 3 * 256
     drive(method, 10 * race + play_off, lambda matches: score(matches) - 100)  # none wins
     (crowned,) = method.champions
@@ -120,7 +122,7 @@ def test_a_parent_that_surely_wins_more_replaces_the_champion_between_play_offs(
 
 
 def test_an_outcome_that_was_not_awaited_is_refused():
-    method = Scripted(SCRIPTS["paper"](0), MEASURES.fitness)
+    method = ScriptedMethod(SCRIPTS["paper"](0), MEASURES.fitness)
     matches = method.ask(4)
     method.tell(matches.ids, score(matches))
     for ids in (matches.ids, matches.ids + 4):

@@ -6,14 +6,14 @@ import dataclasses
 import numpy as np
 import pytest
 
-from searoom._kernel import columns, new_records
 from searoom.arena import orders
 from searoom.arena.catalogue import BUILDING, DEPOSIT, ROLES, UNIT, Capability, Catalogue
+from searoom.arena.registry import open_scenario
 from searoom.arena.view import Entity, View
-from searoom.games.registry import open_scenario
 from searoom.imai import Genome, Imai
-from searoom.imai.bearings import study
+from searoom.imai.static_maps import study
 from searoom.imai.trees import ATTRIBUTES
+from searoom.jit import columns, new_records
 from searoom.spatial import Entities, World
 
 from fleets import lagoon, with_fleets
@@ -88,7 +88,7 @@ def test_its_trees_give_the_maps_that_the_spatial_toolkit_gives(seed):
     entities = Entities(
         np.column_stack([things["x"], things["y"]]), sides, np.array(ROLES)[kinds["role"]], **table
     )
-    grid, maps = player._bearings
+    grid, maps = player._static_maps
     world = World(grid, entities, terrain=maps["terrain"] > 0, inputs=maps)
     for shown, tree in zip(decision.trees, player.genome.trees.values(), strict=True):
         root, expected = shown.nodes[-1], tree.evaluate(world)

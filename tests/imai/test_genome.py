@@ -6,17 +6,17 @@ import pytest
 
 import searoom
 from searoom._files import read_json
-from searoom._kernel import columns
-from searoom.arena.match import Entrant
+from searoom.arena.match import PlayerFactory
+from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
-from searoom.evolution.structure import Grammar, rows_of, varied
-from searoom.games.imai_methods import FIRST_CODES
+from searoom.evolution.tree_gp import Grammar, rows_of, varied
 from searoom.games.lagoon.catalogue import BUILT_IN
 from searoom.games.lagoon.game import METHODS
-from searoom.games.registry import open_scenario
 from searoom.imai import GENES, Genome, Imai, grammar
 from searoom.imai.genome import BITS
+from searoom.imai.methods import FIRST_CODES
 from searoom.imai.trees import TREES
+from searoom.jit import columns
 
 from fleets import FLEET, imai, lagoon
 
@@ -152,7 +152,7 @@ def test_evolved_trees_are_saved_read_played_and_shown_as_formulas(tmp_path):
         names = [line.partition(" = ")[0] for line in str(read.trees["attack"]).splitlines()[1:]]
         assert len(set(names)) == len(names)
         players = [
-            Entrant("grown", functools.partial(Imai, read)),
+            PlayerFactory("grown", functools.partial(Imai, read)),
             game.builtin_player("rusher", 1),
         ]
         assert game.play(players, np.zeros(1, np.uint64), 1)["refused_orders"].sum() < 20

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from searoom.spatial._search import find_route, new_search, walk_straight
+from searoom.spatial.kernels.search import find_route, new_search, walk_straight
 
 from oracles import dijkstra, path_cost
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from searoom.spatial._sight import in_sight
+from searoom.spatial.kernels.sight import in_sight
 
 from oracles import touches_blocked
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 import searoom
 from searoom import spatial
-from searoom.games.registry import load_scenario, open_scenario
+from searoom.arena.registry import load_scenario, open_scenario
 
 os.chdir(os.environ["FOLDER"])
 FLAG = {"game": "flag", "size": [32, 32], "flag": [2, 2], "attackers": {"at": [[9, 9]]}}

@@ -7,17 +7,17 @@ from typing import ClassVar
 import numpy as np
 import pytest
 import tomlkit
+from searoom.experiments import matching
 
 import searoom
 from searoom import spatial
-from searoom.experiments import matching
-from searoom.experiments.players import find_player
-from searoom.games.contract import why_unwinnable
-from searoom.games.registry import open_scenario
+from searoom.arena.game import why_unwinnable
+from searoom.arena.registry import open_scenario
 from searoom.imai import grammar
 from searoom.imai.genome import ALL_GENES, Genome
 from searoom.imai.state import TASKS
 from searoom.spatial.terrain import terrain_to_rows
+from searoom.training.players import find_player
 
 from fleets import lagoon
 from forest import random_tree

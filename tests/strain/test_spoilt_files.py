@@ -14,18 +14,18 @@ import tomlkit
 from PIL import Image, PngImagePlugin
 
 from searoom import spatial
+from searoom.arena.registry import load_scenario, open_scenario
 from searoom.cli.commands import _key_values
 from searoom.errors import InputError
-from searoom.experiments.players import Contender, find_player
 from searoom.games.lagoon.catalogue import BUILT_IN
-from searoom.games.registry import load_scenario, open_scenario
 from searoom.imai.genome import Genome
 from searoom.imai.trees import TREES
 from searoom.spatial.tree.nodes import MAX_DEPTH
 from searoom.studio import replay_game
+from searoom.studio.human_match import HumanMatch
 from searoom.studio.journal import GameFiles
-from searoom.studio.sitting import Sitting
 from searoom.studio.workspace import Workspace
+from searoom.training.players import PlayerSpec, find_player
 
 from forest import VALUES, random_tree, random_world
 from straining import ODD_VALUES, pick, share_that_runs, spoilt_bytes, spoilt_document
@@ -277,11 +277,13 @@ def test_settings_on_the_command_line(scenario):
     ],
 )
 def test_saved_games(tmp_path, scenario, opponent, order):
-    sitting = Sitting(load_scenario(scenario, Path("scenario.toml")), 1, Contender(opponent), 5)
+    human_match = HumanMatch(
+        load_scenario(scenario, Path("scenario.toml")), 1, PlayerSpec(opponent), 5
+    )
     for _ in range(3):
-        sitting.step()
-        sitting.give(order)
-    GameFiles(Workspace(tmp_path), sitting).save()
+        human_match.step()
+        human_match.give(order)
+    GameFiles(Workspace(tmp_path), human_match).save()
     (path,) = tmp_path.glob("games/*.json")
     sample, expected = json.loads(path.read_text()), replay_game(path).tobytes()
 

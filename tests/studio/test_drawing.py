@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from studios import PATIENCE, Chart, RefusedError, press, save, wait_until
 
-from searoom.games.registry import open_scenario
+from searoom.arena.registry import open_scenario
 
 from staging import TOO_FAR
 from support import searoom_command

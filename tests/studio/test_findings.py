@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from studios import Chart, open_by_name, press, save
 
 import searoom
-from searoom.games.registry import open_scenario
+from searoom.arena.registry import open_scenario
 from searoom.runs.store import FILE_NAME, RunStore
 from searoom.studio.archive import list_runs
 from searoom.studio.drawing import Drawing, open_drawing

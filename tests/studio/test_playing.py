@@ -26,7 +26,7 @@ from studios import PATIENCE, Chart, RefusedError, Studio, open_by_name, press, 
 
 import searoom
 from searoom.errors import InputError
-from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.studio import replay_game
 
 DUEL = """

@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect
 from studios import Chart, Studio, open_by_name, press, save, wait_until
 
+from searoom.arena.registry import builtin_scenarios, open_scenario
 from searoom.games.lagoon.catalogue import BUILT_IN
-from searoom.games.registry import builtin_scenarios, open_scenario
 from searoom.studio import drafts
 from searoom.studio.drawing import Drawing, open_drawing
 from searoom.studio.run_links import Identity

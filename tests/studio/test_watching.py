@@ -13,11 +13,11 @@ from studios import PATIENCE, Chart, wait_until
 from typer.testing import CliRunner
 
 import searoom
+from searoom.arena.registry import open_scenario
 from searoom.cli.commands import app
-from searoom.experiments.players import find_player
-from searoom.games.registry import open_scenario
 from searoom.runs.store import RunStore
 from searoom.studio.workspace import Workspace
+from searoom.training.players import find_player
 
 QUIET = {"workers": 1, "progress": False}
 # JavaScript cannot hold this number.

@@ -16,7 +16,7 @@ from searoom.arena.rts_replay import (
     NodeMap,
     Piece,
     RtsReplay,
-    Series,
+    TimeSeries,
     TreeMaps,
 )
 
@@ -134,8 +134,11 @@ def campaign(**changes):
         kinds=KINDS,
         resources=["oil", "power"],
         pieces=pieces(),
-        charts=[Series("Total income", income), Series("Points held", [[1], [0] * 40 + [1]])],
-        stocks=[Series("oil", [[1500] * 20 + [250], [70]]), Series("power", [[0], [5]])],
+        charts=[
+            TimeSeries("Total income", income),
+            TimeSeries("Points held", [[1], [0] * 40 + [1]]),
+        ],
+        stocks=[TimeSeries("oil", [[1500] * 20 + [250], [70]]), TimeSeries("power", [[0], [5]])],
         moments=[Moment(20, 1, "Red takes a point"), Moment(40, 0, "Red loses a frigate")],
         decisions=[[decision(time) for time in (5, 25, 45)], []],
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from searoom.games.registry import open_scenario
+from searoom.arena.registry import open_scenario
 from searoom.games.rts_abridging import abridged
 from searoom.viewer import render_replay
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records
+from searoom.jit import Records
 
 MAX_KINDS = 32
 MAX_RESOURCES = 4

@@ -27,7 +27,7 @@ class Player(Protocol):
 
 
 @dataclass(frozen=True)
-class Entrant:
+class PlayerFactory:
     """A named source of players, one for each game."""
 
     name: str
@@ -67,24 +67,26 @@ class Match(Protocol):
 
 def play(
     match: Match,
-    entrants: Sequence[Entrant],
+    factories: Sequence[PlayerFactory],
     watch: Callable[[Sequence[Player]], None] | None = None,
 ) -> None:
     """Play to the end, calling `watch` after every tick. All decide before any order counts."""
-    has_users = any(entrant.is_users for entrant in entrants)
+    has_users = any(factory.is_users for factory in factories)
     with global_generators.seeded(match.seed) if has_users else contextlib.nullcontext():
-        _play_out(match, entrants, watch)
+        _play_out(match, factories, watch)
 
 
 def _play_out(
-    match: Match, entrants: Sequence[Entrant], watch: Callable[[Sequence[Player]], None] | None
+    match: Match,
+    factories: Sequence[PlayerFactory],
+    watch: Callable[[Sequence[Player]], None] | None,
 ) -> None:
-    players = [blaming(entrant, match, entrant.make) for entrant in entrants]
+    players = [blaming(factory, match, factory.make) for factory in factories]
     while not match.over:
-        for seat, entrant in enumerate(entrants):
-            orders = blaming(entrant, match, players[seat].act, match.observe(seat))
+        for seat, factory in enumerate(factories):
+            orders = blaming(factory, match, players[seat].act, match.observe(seat))
             if orders is not None:
-                give_blaming(match, seat, orders, entrant)
+                give_blaming(match, seat, orders, factory)
         if watch is None:
             match.advance(match.decision_ticks)
             continue
@@ -94,28 +96,28 @@ def _play_out(
                 watch(players)
 
 
-def blaming(entrant: Entrant, match: Match, call: Callable[..., Any], *arguments: Any) -> Any:
+def blaming(factory: PlayerFactory, match: Match, call: Callable[..., Any], *arguments: Any) -> Any:
     """Call a player, so that a fault in a user's code or file names the player and the game."""
     try:
         return call(*arguments)
     except (Exception, SystemExit) as error:
-        if entrant.is_users:
-            message = f"{entrant.name} raised {error!r} in the game with seed {match.seed}."
+        if factory.is_users:
+            message = f"{factory.name} raised {error!r} in the game with seed {match.seed}."
             raise UserCodeError(message) from error
         if isinstance(error, InputError):
-            raise _naming(entrant, match, error) from None
+            raise _naming(factory, match, error) from None
         raise
 
 
-def give_blaming(match: Match, seat: int, orders: Orders, entrant: Entrant) -> None:
+def give_blaming(match: Match, seat: int, orders: Orders, factory: PlayerFactory) -> None:
     try:
         match.give(seat, orders)
     except InputError as error:
-        raise _naming(entrant, match, error) from None
+        raise _naming(factory, match, error) from None
 
 
-def _naming(entrant: Entrant, match: Match, error: InputError) -> InputError:
-    return InputError(f"{entrant.name}, in the game with seed {match.seed}: {error}")
+def _naming(factory: PlayerFactory, match: Match, error: InputError) -> InputError:
+    return InputError(f"{factory.name}, in the game with seed {match.seed}: {error}")
 
 
 def wins(outcomes: Outcomes, seat: int = 0) -> NDArray[np.float64]:

@@ -5,10 +5,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from searoom._kernel import record_dtype
 from searoom._numbers import one_point, whole_number
 from searoom.arena.view import View
 from searoom.errors import InputError, suggestion
+from searoom.jit import record_dtype
 
 MOVE, ATTACK_MOVE, ATTACK, GATHER, STOP, TRAIN, BUILD, RALLY = range(8)
 

@@ -47,7 +47,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Series:
+class TimeSeries:
     """A figure for each side through the game, such as "Total income" or "Army value"."""
 
     name: str
@@ -152,8 +152,8 @@ class RtsReplay:
     kinds: list[Kind]
     resources: list[str]  # their names
     pieces: list[Piece]
-    charts: list[Series]
-    stocks: list[Series]  # what each side has in hand, one for each resource
+    charts: list[TimeSeries]
+    stocks: list[TimeSeries]  # what each side has in hand, one for each resource
     moments: list[Moment]
     decisions: list[list[Decision]]  # by seat, rising in time; empty for a player that tells none
     omissions: list[str] = field(default_factory=list)  # what was left out for size, in sentences

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from searoom.arena.match import Entrant
+from searoom.arena.match import PlayerFactory
 from searoom.errors import InputError, SearoomError, UserCodeError
 
 # A user's module whose name is taken is imported within a package that stands for its folder.
@@ -87,9 +87,9 @@ def _package_for(folder: Path) -> str:
     return name
 
 
-def user_entrant(source: Any, name: str) -> Entrant:
+def user_factory(source: Any, name: str) -> PlayerFactory:
     """Give each game a player of its own, so that one game's memory cannot reach another."""
     if not callable(getattr(source, "act", None)):
         raise InputError(f"{name}: a player is a class or an object with a method act(view).")
     make: Any = source if inspect.isclass(source) else functools.partial(copy.deepcopy, source)
-    return Entrant(name, make, is_users=True)
+    return PlayerFactory(name, make, is_users=True)

@@ -49,7 +49,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 @app.command("list")
 def list_builtins() -> None:
     """Show the built-in scenarios, players and methods."""
-    from searoom.experiments.listing import builtins
+    from searoom.commands.list import builtins
 
     printing.show_builtins(builtins())
 

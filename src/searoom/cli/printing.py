@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, TextIO
 from searoom._words import count_of
 
 if TYPE_CHECKING:
-    from searoom.analysis.gallery import Exploration
-    from searoom.analysis.standings import Standings
-    from searoom.analysis.summary import Verdict
-    from searoom.experiments.evolving import RunResult
-    from searoom.experiments.matching import MatchResult
-    from searoom.experiments.reproducing import Reproduction
-    from searoom.experiments.tuning import TuneResult
+    from searoom.commands.evolve import RunResult
+    from searoom.commands.match import MatchResult
+    from searoom.commands.tune import TuneResult
+    from searoom.papers.reproduce import Reproduction
+    from searoom.reports.gallery import Exploration
+    from searoom.reports.standings import Standings
+    from searoom.reports.summary import Verdict
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -51,8 +51,8 @@ def show_run(result: RunResult) -> None:
 
 
 def show_resumed(result: RunResult | TuneResult | Exploration) -> None:
-    from searoom.analysis.gallery import Exploration
-    from searoom.experiments.tuning import TuneResult
+    from searoom.commands.tune import TuneResult
+    from searoom.reports.gallery import Exploration
 
     if isinstance(result, Exploration):
         return show_exploration(result)
@@ -111,7 +111,7 @@ def show_exploration(result: Exploration) -> None:
 
 
 def show_reproduction(result: Reproduction) -> None:
-    from searoom.experiments.reproducing import TOO_FEW
+    from searoom.papers.reproduce import TOO_FEW
 
     for claim in result.claims:
         say(f"{claim.verdict:9} {claim.claim}\n          {claim.measured}")

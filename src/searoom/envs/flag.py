@@ -7,12 +7,12 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from searoom._kernel import Records, kernel
 from searoom.arena.view import Entity, View
 from searoom.envs.controls import Observation, one_of, unit_box
 from searoom.envs.flag_actions import ACTIONS
 from searoom.envs.planes import PlanesLike, chosen_trees, draw_planes
 from searoom.errors import InputError
+from searoom.jit import Records, kernel
 from searoom.spatial.tree.nodes import Influence, Terrain
 
 # The numbers that an observation begins with, and those that follow for each entity.

@@ -7,22 +7,22 @@ from typing import Any, Protocol
 import numpy as np
 
 from searoom._files import plain_name
+from searoom.arena.game import Game
 from searoom.arena.match import Match
+from searoom.arena.registry import open_scenario
 from searoom.arena.view import View
 from searoom.envs.controls import Controls
 from searoom.envs.flag import FlagControls
 from searoom.envs.lagoon import LagoonControls
 from searoom.envs.planes import PlanesLike
 from searoom.errors import InputError
-from searoom.experiments.arguments import PathLike
-from searoom.games.contract import Game
 from searoom.games.flag.game import FlagGame
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.state import ATTACKERS, new_battle
 from searoom.games.lagoon.game import LagoonGame
 from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.state import new_war
-from searoom.games.registry import open_scenario
+from searoom.training.arguments import PathLike
 
 
 class Host(Protocol):

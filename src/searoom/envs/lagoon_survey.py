@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns
 from searoom.arena.catalogue import BUILDING, SITE, UNIT
 from searoom.arena.view import View
 from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS
 from searoom.games.lagoon.state import QUEUE
+from searoom.jit import columns
 from searoom.spatial.maps import count_within
 
 Mask = NDArray[np.bool_]

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from searoom._numbers import real_number, whole_number
-from searoom.arena.match import Entrant, Match, blaming, give_blaming, wins
+from searoom.arena.game import Game, check_winnable
+from searoom.arena.match import Match, PlayerFactory, blaming, give_blaming, wins
 from searoom.envs.controls import Observation, one_of
 from searoom.envs.hosting import controls_for, open_host
 from searoom.envs.picture import draw
 from searoom.envs.planes import PlanesLike
 from searoom.errors import InputError, suggestion
-from searoom.experiments.arguments import PathLike, checked_jitter
-from searoom.experiments.players import PlayerLike, find_player
-from searoom.games.contract import Game, check_winnable
+from searoom.training.arguments import PathLike, checked_jitter
+from searoom.training.players import PlayerLike, find_player
 
 SEEDS = 2**64
 MODES = {"rgb_array": "rgb_array"}
@@ -176,7 +176,7 @@ def next_game_seed(random: np.random.Generator) -> int:
 
 def _seating(
     game: Game, opponent: PlayerLike | None, side: str | None
-) -> tuple[list[int], dict[int, Entrant]]:
+) -> tuple[list[int], dict[int, PlayerFactory]]:
     """Return the agents' seats, and the fixed player by its seat."""
     seats = {name.lower(): seat for seat, name in enumerate(game.sides)}
     seat = 0 if side is None else one_of("side", side, seats)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from searoom._kernel import columns
 from searoom.arena.catalogue import BUILDING, SITE, UNIT
 from searoom.arena.view import View
+from searoom.jit import columns
 
 # The longer side has about this many pixels. It is drawn larger and reduced, to smooth the edges.
 PIXELS, SMOOTHING = 512, 2

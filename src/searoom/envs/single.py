@@ -12,7 +12,7 @@ from searoom.envs.controls import Observation
 from searoom.envs.parallel import METADATA, SEEDS, GameEnv, next_game_seed
 from searoom.envs.team import Team
 from searoom.errors import InputError
-from searoom.experiments.arguments import PathLike
+from searoom.training.arguments import PathLike
 
 ID = "searoom/Side-v0"
 

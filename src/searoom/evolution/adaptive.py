@@ -15,21 +15,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from searoom.evolution.encoding import Encoding
-from searoom.evolution.hall import Hall
+from searoom.evolution.hall_of_fame import HallOfFame
 from searoom.evolution.leads import Leads
+from searoom.evolution.ma_es import (
+    MAX_POPULATION,
+    PLAY_OFF_EVERY,
+    SURVEY,
+    MaEsSettings,
+    SearchDistribution,
+    folded,
+)
 from searoom.evolution.method import Champion, Floats, Generation, Genomes, Scores
 from searoom.evolution.operators import best_first
 from searoom.evolution.problem import Choose, Problem
 from searoom.evolution.scripts import Script, Steps
 from searoom.evolution.spsa import Sample, Spsa
-from searoom.evolution.strategy import (
-    MAX_POPULATION,
-    PLAY_OFF_EVERY,
-    SURVEY,
-    Cloud,
-    StrategySettings,
-    folded,
-)
 from searoom.genes import AnyGene
 
 FIRST_WIDTH = 0.2
@@ -47,7 +47,7 @@ NARROWING = 4
 # Generations without a record, after which the strategy begins again.
 PATIENCE = 48
 RIVALS, PLAY_OFF_SEEDS, PLAY_OFF_ROUNDS = 2, 4, 4
-POPULATION, STEP = (StrategySettings.model_fields[name].default for name in ("population", "step"))
+POPULATION, STEP = (MaEsSettings.model_fields[name].default for name in ("population", "step"))
 
 
 class Adaptive:
@@ -59,7 +59,7 @@ class Adaptive:
         self._first = self._champion = first
         self._encoding = Encoding(genes)
         self._first_widths = self._encoding.spread(np.full(len(genes), FIRST_WIDTH))
-        self._hall = Hall()
+        self._hall = HallOfFame()
         self._games, self._next_survey = 0, FIRST_SURVEY
         # The variance of a score, less what all candidates on its seed share.
         self._noise = 0.0
@@ -105,42 +105,48 @@ class Adaptive:
         """Run the strategy, with restarts, until luck blurs its generations. Then hand over."""
         population = POPULATION
         while True:
-            cloud = Cloud.round((start + 0.5) / (self._space.high + 1), STEP, population)
-            if (yield from self._runs_into_noise(cloud, population)):
+            distribution = SearchDistribution.round(
+                (start + 0.5) / (self._space.high + 1), STEP, population
+            )
+            if (yield from self._runs_into_noise(distribution, population)):
                 is_unchanged = np.array_equal(self._champion, self._first)
-                widths = self._encoding.spread(cloud.deviations().clip(0, FIRST_WIDTH))
-                return self._spsa(self._first if is_unchanged else self._centre(cloud), widths)
+                widths = self._encoding.spread(distribution.deviations().clip(0, FIRST_WIDTH))
+                return self._spsa(
+                    self._first if is_unchanged else self._centre(distribution), widths
+                )
             population = min(2 * population, MAX_POPULATION)
             start = yield from self._survey(population)
 
-    def _runs_into_noise(self, cloud: Cloud, population: int) -> Steps[bool]:
+    def _runs_into_noise(self, distribution: SearchDistribution, population: int) -> Steps[bool]:
         """Return False if the cloud stalls first."""
         record, record_at = -math.inf, 0
         for number in itertools.count(1):
-            scores = yield from self._generation(cloud, population)
+            scores = yield from self._generation(distribution, population)
             # This measures luck anew too, which may differ from place to place.
             if number % PLAY_OFF_EVERY == 0 and self._exact_score is None:
-                yield from self._play_off(np.array([self._champion, self._centre(cloud)]))
+                yield from self._play_off(np.array([self._champion, self._centre(distribution)]))
             if scores.max() > record:
                 record, record_at = scores.max(), number
             self._spread += 0.4 * (scores.var(ddof=1) - self._spread)
             if self._noise > BLURRED * self._spread:
                 return True
-            if number - record_at >= PATIENCE or cloud.is_spent(self._space.high + 1):
+            if number - record_at >= PATIENCE or distribution.is_spent(self._space.high + 1):
                 break
         return False
 
-    def _centre(self, cloud: Cloud) -> Genomes:
-        return self._space.from_unit(folded(cloud.centre))
+    def _centre(self, distribution: SearchDistribution) -> Genomes:
+        return self._space.from_unit(folded(distribution.centre))
 
-    def _generation(self, cloud: Cloud, population: int) -> Steps[Floats]:
+    def _generation(self, distribution: SearchDistribution, population: int) -> Steps[Floats]:
         """The centre plays too, as it is often better than all that are drawn round it."""
         normals = self._random.standard_normal((population, self._space.size))
-        offsets = cloud.offsets(normals)
-        points = cloud.centre + cloud.step * np.vstack([0 * cloud.centre, offsets])
+        offsets = distribution.offsets(normals)
+        points = distribution.centre + distribution.step * np.vstack(
+            [0 * distribution.centre, offsets]
+        )
         genomes = self._space.from_unit(folded(points))
         scores = (yield from self._judge(genomes))[1:]
-        cloud.update(normals, offsets, genomes[1:], scores)
+        distribution.update(normals, offsets, genomes[1:], scores)
         return scores
 
     def _judge(self, genomes: Genomes) -> Steps[Floats]:

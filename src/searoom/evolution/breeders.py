@@ -125,7 +125,7 @@ class Gradient:
         return self._space.from_unit(self._settled)
 
 
-class Lottery:
+class RandomSearch:
     """Random search: every generation is drawn afresh."""
 
     def __init__(self, space: Space, random: np.random.Generator, population: int = 32) -> None:

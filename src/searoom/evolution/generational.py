@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import AnyCase, Document, Number, Whole
+from searoom._files import AnyCase, Document, Integer, Number
 from searoom._seeds import game_seeds, generator
 from searoom.evolution.method import (
     Champion,
@@ -35,8 +35,8 @@ Breed = Callable[[np.random.Generator, Genomes, NDArray[np.float64]], Genomes]
 
 
 class Population(Document):
-    population: Whole = Field(default=10, ge=2, le=10_000)
-    starts: Whole = Field(default=1, ge=1, le=1000)  # games that a genome plays in a generation
+    population: Integer = Field(default=10, ge=2, le=10_000)
+    starts: Integer = Field(default=1, ge=1, le=1000)  # games that a genome plays in a generation
 
 
 class Breeding(Population):

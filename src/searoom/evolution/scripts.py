@@ -56,7 +56,7 @@ def finished(early: NDArray[Any], games_each: int) -> NDArray[Any]:
     return early[: len(early) - len(early) % games_each].reshape(-1, games_each)
 
 
-class Scripted:
+class ScriptedMethod:
     """Makes a Method of a script."""
 
     def __init__(self, script: Script, fitness: PerMatch, sides: int = 1) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from searoom._files import Document, Number, Whole
+from searoom._files import Document, Integer, Number
 from searoom._seeds import generator
 from searoom.errors import InputError
 from searoom.evolution.method import (
@@ -38,12 +38,12 @@ PROBATION = 4
 class SteadyStateSettings(Document):
     """The first three and `benchmarked` are the paper's."""
 
-    population: Whole = Field(default=25, ge=3, le=1000)
+    population: Integer = Field(default=25, ge=3, le=1000)
     crossover: Number = Field(default=0.75, ge=0, le=1)
     flips: Number = Field(default=2.0, ge=0, le=1000)
-    benchmarked: Whole = Field(default=5, ge=0, le=1000)
-    replace_every: Whole = Field(default=5, ge=1, le=10**6)
-    window: Whole = Field(default=8, ge=1, le=4096)
+    benchmarked: Integer = Field(default=5, ge=0, le=1000)
+    replace_every: Integer = Field(default=5, ge=1, le=10**6)
+    window: Integer = Field(default=8, ge=1, le=4096)
 
     @model_validator(mode="after")
     def _check_window(self) -> Self:

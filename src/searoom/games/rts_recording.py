@@ -6,10 +6,10 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns
 from searoom.arena.catalogue import BUILDING, ROLES, UNIT, Catalogue
 from searoom.arena.replay import track
-from searoom.arena.rts_replay import Kind, Moment, Piece, Series
+from searoom.arena.rts_replay import Kind, Moment, Piece, TimeSeries
+from searoom.jit import columns
 
 MAX_FRAMES = 1201  # ten minutes of Lagoon, and its start
 # A game with more pieces in more frames than this keeps only some of its frames.
@@ -51,8 +51,8 @@ def frame_omissions(times: Sequence[float], usual_gap: float) -> list[str]:
     return [f"The battle is recorded only every {gap:g} s."] if gap > 1.5 * usual_gap else []
 
 
-def series_of(name: str, by_frame_and_seat: NDArray[np.float64]) -> Series:
-    return Series(name, [track(values.astype(np.int64)) for values in by_frame_and_seat.T])
+def series_of(name: str, by_frame_and_seat: NDArray[np.float64]) -> TimeSeries:
+    return TimeSeries(name, [track(values.astype(np.int64)) for values in by_frame_and_seat.T])
 
 
 def pieces_of(frames: list[NDArray[Any]], order_times: Mapping[int, float]) -> list[Piece]:

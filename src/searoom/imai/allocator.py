@@ -5,16 +5,16 @@ passes its threshold. The pair of objective and groups with the best benefit ove
 again and again.
 """
 
-from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.orders import ATTACK_MOVE, GATHER
 from searoom.arena.orders import MOVE as JUST_MOVE
 from searoom.arena.view import Entity
+from searoom.imai.mapping import distance
 from searoom.imai.objectives import capped_ratio, enough, is_harvest, matching
 from searoom.imai.resources import SAME_PLACE
-from searoom.imai.sight import distance
-from searoom.imai.state import ATTACK, MEMORY, MOVE, NONE, OWN, SPARE, Group, Mind, Objective
+from searoom.imai.state import ATTACK, MEMORY, MOVE, NONE, OWN, SPARE, Group, ImaiState, Objective
 from searoom.imai.strength import copy_force, join
-from searoom.spatial._bits import unsigned
+from searoom.jit import Records, kernel, large_kernel
+from searoom.jit.bits import unsigned
 
 HALF_MINUTE = 30.0
 # The share of its threshold that is enough for an objective to keep the units that it has.
@@ -22,77 +22,77 @@ HOLDING_ON = 0.75
 
 
 @large_kernel
-def free_groups(mind: Mind) -> None:
-    status = mind.status[0]
+def free_groups(imai: ImaiState) -> None:
+    status = imai.status[0]
     for number in range(status.groups):
-        mind.groups[number].objective = NONE
+        imai.groups[number].objective = NONE
     for number in range(status.objectives):
-        objective = mind.objectives[number]
+        objective = imai.objectives[number]
         objective.benefit = objective.matching = objective.value = 0.0
-        objective.ratio = capped_ratio(mind, number, mind.forces[OWN + number])
+        objective.ratio = capped_ratio(imai, number, imai.forces[OWN + number])
 
 
 @large_kernel
-def allocate_groups(mind: Mind) -> None:
-    status = mind.status[0]
+def allocate_groups(imai: ImaiState) -> None:
+    status = imai.status[0]
     for number in range(status.objectives):
-        objective = mind.objectives[number]
-        for group in mind.groups[: status.groups]:
-            fit = matching(mind, objective, group.kind)
-            group.merits[number] = fit / burden(mind, group, objective)
-        objective.bid = make_bid(mind, number)
-    best = best_bidder(mind)
+        objective = imai.objectives[number]
+        for group in imai.groups[: status.groups]:
+            fit = matching(imai, objective, group.kind)
+            group.merits[number] = fit / burden(imai, group, objective)
+        objective.bid = make_bid(imai, number)
+    best = best_bidder(imai)
     while best != NONE:
         # Its groups may have gone elsewhere since it bid, so only a fresh bid is acted on.
-        mind.objectives[best].bid = make_bid(mind, best)
-        leader = best_bidder(mind)
+        imai.objectives[best].bid = make_bid(imai, best)
+        leader = best_bidder(imai)
         if leader == best:
-            award(mind, best)
-            mind.objectives[best].bid = make_bid(mind, best)
-            leader = best_bidder(mind)
+            award(imai, best)
+            imai.objectives[best].bid = make_bid(imai, best)
+            leader = best_bidder(imai)
         best = leader
     for number in range(status.groups):
-        if mind.groups[number].objective == NONE:
-            place_spare_group(mind, mind.groups[number])
+        if imai.groups[number].objective == NONE:
+            place_spare_group(imai, imai.groups[number])
 
 
 @large_kernel
-def weigh_dangers(mind: Mind, entities: Records[Entity]) -> None:
+def weigh_dangers(imai: ImaiState, entities: Records[Entity]) -> None:
     """Mark the groups that should fall back. An objective's resistance says nothing of the way."""
-    status = mind.status[0]
+    status = imai.status[0]
     for number in range(status.groups):
-        group, balance = mind.groups[number], 0.0
+        group, balance = imai.groups[number], 0.0
         for place in range(len(entities) if status.retreat > 0 else 0):
             entity = entities[place]
-            across, down, kind = entity.x - group.x, entity.y - group.y, mind.kinds[entity.kind]
+            across, down, kind = entity.x - group.x, entity.y - group.y, imai.kinds[entity.kind]
             is_near = across * across + down * down < status.retreat_radius * status.retreat_radius
-            if is_near and entity.alive and mind.states[entity.kind].is_armed:
+            if is_near and entity.alive and imai.states[entity.kind].is_armed:
                 worth = kind.value * entity.health / kind.health
                 balance += worth if entity.side == status.seat else -status.retreat * worth
         group.is_outgunned = balance < 0
 
 
 @kernel
-def best_bidder(mind: Mind) -> int:
+def best_bidder(imai: ImaiState) -> int:
     best, highest = NONE, 0.0
-    for number in range(mind.status[0].objectives):
-        if mind.objectives[number].bid > highest:
-            best, highest = number, mind.objectives[number].bid
+    for number in range(imai.status[0].objectives):
+        if imai.objectives[number].bid > highest:
+            best, highest = number, imai.objectives[number].bid
     return best
 
 
 @large_kernel
-def make_bid(mind: Mind, number: int) -> float:
+def make_bid(imai: ImaiState, number: int) -> float:
     """Mark the fewest free groups that make an objective feasible, or stronger if it is so already.
 
     Return the benefit that they add over what they cost, or 0 if there are none.
     """
-    status, objective, trial = mind.status[0], mind.objectives[number], mind.forces[SPARE + 1]
+    status, objective, trial = imai.status[0], imai.objectives[number], imai.forces[SPARE + 1]
     status.bids += 1
-    is_sated = objective.value > 0 and objective.ratio >= enough(mind, number)
-    if is_sated or objective.task == MOVE or is_harvest(mind, objective):
+    is_sated = objective.value > 0 and objective.ratio >= enough(imai, number)
+    if is_sated or objective.task == MOVE or is_harvest(imai, objective):
         return 0.0
-    copy_force(trial, mind.forces[OWN + number], 1.0, len(mind.kinds))
+    copy_force(trial, imai.forces[OWN + number], 1.0, len(imai.kinds))
     lateness = 1 - status.time_left / status.time_limit if status.daring > 0 else 0.0
     suited, value, cost, needed = (
         objective.matching,
@@ -100,27 +100,27 @@ def make_bid(mind: Mind, number: int) -> float:
         0.0,
         status.threshold[objective.task] * (1 - status.daring * lateness * lateness),
     )
-    chosen = best_free_group(mind, number)
-    if chosen != NONE and is_loyal(mind, mind.groups[chosen], objective):
+    chosen = best_free_group(imai, number)
+    if chosen != NONE and is_loyal(imai, imai.groups[chosen], objective):
         needed *= HOLDING_ON
     while chosen != NONE:
-        group = mind.groups[chosen]
-        group.mark, worth = status.bids, group.count * mind.kinds[group.kind].value
+        group = imai.groups[chosen]
+        group.mark, worth = status.bids, group.count * imai.kinds[group.kind].value
         join(trial, group.kind, group.count, group.health)
-        suited, value = suited + worth * matching(mind, objective, group.kind), value + worth
-        cost += worth * burden(mind, group, objective)
-        ratio = capped_ratio(mind, number, trial)
+        suited, value = suited + worth * matching(imai, objective, group.kind), value + worth
+        cost += worth * burden(imai, group, objective)
+        ratio = capped_ratio(imai, number, trial)
         if ratio >= needed or objective.value > 0:
             return (objective.raw_benefit * suited / value * ratio - objective.benefit) / cost
-        chosen = best_free_group(mind, number)
+        chosen = best_free_group(imai, number)
     return 0.0
 
 
 @kernel
-def best_free_group(mind: Mind, objective: int) -> int:
-    status, best, highest = mind.status[0], NONE, 0.0
+def best_free_group(imai: ImaiState, objective: int) -> int:
+    status, best, highest = imai.status[0], NONE, 0.0
     for number in range(status.groups):
-        group = mind.groups[number]
+        group = imai.groups[number]
         is_free = (group.objective == NONE) & (group.mark != status.bids) & (not group.is_outgunned)
         merit = group.merits[unsigned(objective)] if is_free else 0.0
         best, highest = (number, merit) if merit > highest else (best, highest)
@@ -128,100 +128,100 @@ def best_free_group(mind: Mind, objective: int) -> int:
 
 
 @kernel
-def burden(mind: Mind, group: Group, objective: Objective) -> float:
+def burden(imai: ImaiState, group: Group, objective: Objective) -> float:
     """A group's cost over its value: more if it is far, and less if it is already on the job."""
-    voyage = travel_cost(mind, group.kind, distance(group.x, group.y, objective.x, objective.y))
-    return voyage / (1.0 + mind.status[0].loyalty) if is_loyal(mind, group, objective) else voyage
+    voyage = travel_cost(imai, group.kind, distance(group.x, group.y, objective.x, objective.y))
+    return voyage / (1.0 + imai.status[0].loyalty) if is_loyal(imai, group, objective) else voyage
 
 
 @kernel
-def travel_cost(mind: Mind, kind: int, length: float) -> float:
-    return 1.0 + mind.status[0].travel * length / (mind.kinds[kind].speed * HALF_MINUTE)
+def travel_cost(imai: ImaiState, kind: int, length: float) -> float:
+    return 1.0 + imai.status[0].travel * length / (imai.kinds[kind].speed * HALF_MINUTE)
 
 
 @kernel
-def is_loyal(mind: Mind, group: Group, objective: Objective) -> bool:
+def is_loyal(imai: ImaiState, group: Group, objective: Objective) -> bool:
     across, down = group.last_x - objective.x, group.last_y - objective.y
-    near = 2 * SAME_PLACE * mind.status[0].scale
+    near = 2 * SAME_PLACE * imai.status[0].scale
     return group.last_task == objective.task and across * across + down * down < near * near
 
 
 @kernel
-def award(mind: Mind, number: int) -> None:
-    for place in range(mind.status[0].groups):
-        if mind.groups[place].mark == mind.status[0].bids:
-            assign(mind, mind.groups[place], number)
+def award(imai: ImaiState, number: int) -> None:
+    for place in range(imai.status[0].groups):
+        if imai.groups[place].mark == imai.status[0].bids:
+            assign(imai, imai.groups[place], number)
 
 
 @large_kernel
-def assign(mind: Mind, group: Group, number: int) -> None:
-    objective, force = mind.objectives[number], mind.forces[OWN + number]
-    worth = group.count * mind.kinds[group.kind].value
+def assign(imai: ImaiState, group: Group, number: int) -> None:
+    objective, force = imai.objectives[number], imai.forces[OWN + number]
+    worth = group.count * imai.kinds[group.kind].value
     group.objective = number
     join(force, group.kind, group.count, group.health)
     objective.value += worth
-    objective.matching += worth * matching(mind, objective, group.kind)
-    objective.ratio = capped_ratio(mind, number, force)
+    objective.matching += worth * matching(imai, objective, group.kind)
+    objective.ratio = capped_ratio(imai, number, force)
     objective.benefit = (
         objective.raw_benefit * objective.matching / objective.value * objective.ratio
     )
 
 
 @kernel
-def place_spare_group(mind: Mind, group: Group) -> None:
+def place_spare_group(imai: ImaiState, group: Group) -> None:
     """What no objective needs adds its weight to a real fight, or else goes where units gather."""
     best, highest = NONE, 0.0
-    for number in range(mind.status[0].objectives):
-        objective = mind.objectives[number]
-        is_fight = objective.value > 0 and not is_harvest(mind, objective)
+    for number in range(imai.status[0].objectives):
+        objective = imai.objectives[number]
+        is_fight = objective.value > 0 and not is_harvest(imai, objective)
         if objective.task == MOVE or (is_fight and not group.is_outgunned):
-            merit = objective.raw_benefit * matching(mind, objective, group.kind)
-            merit *= 1.0 if objective.task in (ATTACK, MOVE) else mind.status[0].massing
-            merit /= burden(mind, group, objective)
+            merit = objective.raw_benefit * matching(imai, objective, group.kind)
+            merit *= 1.0 if objective.task in (ATTACK, MOVE) else imai.status[0].massing
+            merit /= burden(imai, group, objective)
             if merit > highest:
                 best, highest = number, merit
     if best != NONE:
-        assign(mind, group, best)
+        assign(imai, group, best)
 
 
 @large_kernel
-def order_groups(mind: Mind, entities: Records[Entity]) -> None:
+def order_groups(imai: ImaiState, entities: Records[Entity]) -> None:
     """Give one order to all the units of each objective whose units or place have changed."""
-    same_place = SAME_PLACE * mind.status[0].scale
-    for number in range(mind.status[0].objectives):
-        mind.objectives[number].changed = False
+    same_place = SAME_PLACE * imai.status[0].scale
+    for number in range(imai.status[0].objectives):
+        imai.objectives[number].changed = False
     for entity in entities:
-        number = objective_of(mind, entity)
+        number = objective_of(imai, entity)
         if number != NONE:
-            told, objective = mind.memory[entity.id % MEMORY], mind.objectives[number]
+            told, objective = imai.memory[entity.id % MEMORY], imai.objectives[number]
             has_moved = distance(told.x, told.y, objective.x, objective.y) > same_place
             objective.changed |= told.task != objective.task or has_moved
-    for number in range(mind.status[0].objectives):
-        if mind.objectives[number].changed:
+    for number in range(imai.status[0].objectives):
+        if imai.objectives[number].changed:
             for place in range(len(entities)):
-                if objective_of(mind, entities[place]) == number:
-                    send(mind, entities, place, number)
+                if objective_of(imai, entities[place]) == number:
+                    send(imai, entities, place, number)
 
 
 @kernel
-def objective_of(mind: Mind, entity: Entity) -> int:
-    if not (entity.alive and entity.side == mind.status[0].seat):
+def objective_of(imai: ImaiState, entity: Entity) -> int:
+    if not (entity.alive and entity.side == imai.status[0].seat):
         return NONE
-    told = mind.memory[entity.id % MEMORY]
+    told = imai.memory[entity.id % MEMORY]
     is_grouped = told.id == entity.id and entity.making == NONE
-    return mind.groups[told.group].objective if is_grouped else NONE
+    return imai.groups[told.group].objective if is_grouped else NONE
 
 
 @kernel
-def send(mind: Mind, entities: Records[Entity], place: int, number: int) -> None:
-    status, objective = mind.status[0], mind.objectives[number]
-    told, order = mind.memory[entities[place].id % MEMORY], mind.orders[status.orders]
+def send(imai: ImaiState, entities: Records[Entity], place: int, number: int) -> None:
+    status, objective = imai.status[0], imai.objectives[number]
+    told, order = imai.memory[entities[place].id % MEMORY], imai.orders[status.orders]
     told.task, told.x, told.y = objective.task, objective.x, objective.y
     order.action = JUST_MOVE if objective.task == MOVE else ATTACK_MOVE
     order.unit, order.group, order.kind, order.target = place, number, 0, 0
     order.x, order.y = objective.x, objective.y
     status.orders += 1
-    if is_harvest(mind, objective):
+    if is_harvest(imai, objective):
         for target in range(len(entities)):
             if entities[target].id == objective.target_id:
                 order.action, order.target = GATHER, target

@@ -6,11 +6,10 @@ from those to the buildings that they need, and from all of these to gathering r
 
 import math
 
-from searoom._kernel import kernel, large_kernel
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
 from searoom.imai.allocator import travel_cost
+from searoom.imai.mapping import distance
 from searoom.imai.objectives import enough, is_harvest, matching, strength_against
-from searoom.imai.sight import distance
 from searoom.imai.state import (
     CAPTURE,
     DEFEND,
@@ -20,9 +19,10 @@ from searoom.imai.state import (
     NONE,
     PASSED_OVER,
     SPARE,
-    Mind,
+    ImaiState,
 )
 from searoom.imai.strength import copy_force, join
+from searoom.jit import kernel, large_kernel
 
 # The seconds over which a building must earn its price, and over which savings count as income.
 HORIZON, SPENDING = 120.0, 30.0
@@ -33,254 +33,254 @@ UNCONTESTED = 0.5
 
 
 @large_kernel
-def chain_objectives(mind: Mind) -> None:
-    for source in range(mind.flows.shape[0]):
-        for target in range(mind.flows.shape[1]):
-            mind.flows[source, target] = 0.0
-    for state in mind.states:
+def chain_objectives(imai: ImaiState) -> None:
+    for source in range(imai.flows.shape[0]):
+        for target in range(imai.flows.shape[1]):
+            imai.flows[source, target] = 0.0
+    for state in imai.states:
         state.benefit, state.fate, state.place_x = 0.0, PASSED_OVER, math.inf
-    for number in range(mind.status[0].objectives):
-        if not is_harvest(mind, mind.objectives[number]):
-            want_forces(mind, number)
-    best = best_buy(mind)
-    want_producers(mind, best)
-    want_resources(mind, best)
+    for number in range(imai.status[0].objectives):
+        if not is_harvest(imai, imai.objectives[number]):
+            want_forces(imai, number)
+    best = best_buy(imai)
+    want_producers(imai, best)
+    want_resources(imai, best)
     for _ in range(3):
-        for kind in range(len(mind.kinds)):
-            if mind.kinds[kind].role == BUILDING:
-                want_prerequisite(mind, kind)
+        for kind in range(len(imai.kinds)):
+            if imai.kinds[kind].role == BUILDING:
+                want_prerequisite(imai, kind)
 
 
 @kernel
-def want_prerequisite(mind: Mind, kind: int) -> None:
+def want_prerequisite(imai: ImaiState, kind: int) -> None:
     """The two must be bought together, so the first takes its price's share of the benefit."""
-    needed = first_missing(mind, kind)
-    if needed != NONE and seconds_to_afford(mind, kind) <= 2 * mind.status[0].patience:
-        share = mind.kinds[needed].value / (mind.kinds[needed].value + mind.kinds[kind].value)
-        raise_to(mind, FIRST_KIND + kind, needed, share * mind.states[kind].benefit)
+    needed = first_missing(imai, kind)
+    if needed != NONE and seconds_to_afford(imai, kind) <= 2 * imai.status[0].patience:
+        share = imai.kinds[needed].value / (imai.kinds[needed].value + imai.kinds[kind].value)
+        raise_to(imai, FIRST_KIND + kind, needed, share * imai.states[kind].benefit)
 
 
 @kernel
-def want_forces(mind: Mind, number: int) -> None:
-    for kind in range(len(mind.kinds)):
-        if mind.kinds[kind].role == UNIT:
-            want_unit(mind, number, kind)
-        elif mind.kinds[kind].role == BUILDING and mind.states[kind].is_armed:
-            want_defence(mind, number, kind)
+def want_forces(imai: ImaiState, number: int) -> None:
+    for kind in range(len(imai.kinds)):
+        if imai.kinds[kind].role == UNIT:
+            want_unit(imai, number, kind)
+        elif imai.kinds[kind].role == BUILDING and imai.states[kind].is_armed:
+            want_defence(imai, number, kind)
 
 
 @kernel
-def want_unit(mind: Mind, number: int, kind: int) -> None:
-    status, objective = mind.status[0], mind.objectives[number]
+def want_unit(imai: ImaiState, number: int, kind: int) -> None:
+    status, objective = imai.status[0], imai.objectives[number]
     length = distance(status.home_x, status.home_y, objective.x, objective.y)
-    fit = matching(mind, objective, kind)
+    fit = matching(imai, objective, kind)
     if fit > 0 and objective.task == CAPTURE and objective.value == 0:
-        is_free = resisting_value(mind, number) < UNCONTESTED * status.unit_value
+        is_free = resisting_value(imai, number) < UNCONTESTED * status.unit_value
         fit = max(fit, is_free * status.scouting)
-    flow = fit / travel_cost(mind, kind, length) * taste(mind, kind)
+    flow = fit / travel_cost(imai, kind, length) * taste(imai, kind)
     if flow > 0:
-        flow *= benefit_of_one_more(mind, number, kind)
-        mind.flows[number, FIRST_KIND + kind] = flow
-        mind.states[kind].benefit += flow
+        flow *= benefit_of_one_more(imai, number, kind)
+        imai.flows[number, FIRST_KIND + kind] = flow
+        imai.states[kind].benefit += flow
 
 
 @kernel
-def taste(mind: Mind, kind: int) -> float:
-    status, army = mind.status[0], 1e-9
-    if mind.kinds[kind].gathers:
+def taste(imai: ImaiState, kind: int) -> float:
+    status, army = imai.status[0], 1e-9
+    if imai.kinds[kind].gathers:
         return status.militia
-    for other in range(len(mind.kinds) if status.variety > 0 else 0):
-        is_soldier = mind.kinds[other].role == UNIT and not mind.kinds[other].gathers
-        army += is_soldier * mind.states[other].owned * mind.kinds[other].value
-    return 1 / (1 + status.variety * mind.states[kind].owned * mind.kinds[kind].value / army)
+    for other in range(len(imai.kinds) if status.variety > 0 else 0):
+        is_soldier = imai.kinds[other].role == UNIT and not imai.kinds[other].gathers
+        army += is_soldier * imai.states[other].owned * imai.kinds[other].value
+    return 1 / (1 + status.variety * imai.states[kind].owned * imai.kinds[kind].value / army)
 
 
 @kernel
-def want_defence(mind: Mind, number: int, kind: int) -> None:
+def want_defence(imai: ImaiState, number: int, kind: int) -> None:
     """An armed building serves one place, so it takes the best benefit and not the sum."""
-    objective, state = mind.objectives[number], mind.states[kind]
+    objective, state = imai.objectives[number], imai.states[kind]
     gap = distance(objective.x, objective.y, objective.build_x, objective.build_y)
-    if objective.task == DEFEND and gap < mind.kinds[kind].range:
-        flow = mind.status[0].fortify * benefit_of_one_more(mind, number, kind)
+    if objective.task == DEFEND and gap < imai.kinds[kind].range:
+        flow = imai.status[0].fortify * benefit_of_one_more(imai, number, kind)
         if flow > state.benefit:
             state.place_x, state.place_y = objective.build_x, objective.build_y
-        raise_to(mind, number, kind, flow)
+        raise_to(imai, number, kind, flow)
 
 
 @large_kernel
-def benefit_of_one_more(mind: Mind, number: int, kind: int) -> float:
+def benefit_of_one_more(imai: ImaiState, number: int, kind: int) -> float:
     """Judge a kind in the numbers that the fight would take, and return one unit's share."""
-    objective, trial = mind.objectives[number], mind.forces[SPARE + 1]
-    count = max(1.0, resisting_value(mind, number) / mind.kinds[kind].value)
-    most = enough(mind, number)
-    copy_force(trial, trial, 0.0, len(mind.kinds))
-    join(trial, kind, count, count * mind.kinds[kind].health)
-    gain = min(strength_against(mind, number, trial) / count, most)
+    objective, trial = imai.objectives[number], imai.forces[SPARE + 1]
+    count = max(1.0, resisting_value(imai, number) / imai.kinds[kind].value)
+    most = enough(imai, number)
+    copy_force(trial, trial, 0.0, len(imai.kinds))
+    join(trial, kind, count, count * imai.kinds[kind].health)
+    gain = min(strength_against(imai, number, trial) / count, most)
     has_force = objective.value > 0 or objective.task == DEFEND
     unmet = max(1 - objective.ratio / most, SATED) if has_force and objective.task != MOVE else 1.0
     return objective.raw_benefit * gain * unmet
 
 
 @kernel
-def resisting_value(mind: Mind, number: int) -> float:
+def resisting_value(imai: ImaiState, number: int) -> float:
     total = 0.0
-    for kind in range(len(mind.kinds)):
-        total += mind.forces[number].guns[kind] * mind.kinds[kind].value
+    for kind in range(len(imai.kinds)):
+        total += imai.forces[number].guns[kind] * imai.kinds[kind].value
     return total
 
 
 @kernel
-def raise_to(mind: Mind, source: int, kind: int, benefit: float) -> None:
-    mind.flows[source, FIRST_KIND + kind] = benefit
-    mind.states[kind].benefit = max(mind.states[kind].benefit, benefit)
+def raise_to(imai: ImaiState, source: int, kind: int, benefit: float) -> None:
+    imai.flows[source, FIRST_KIND + kind] = benefit
+    imai.states[kind].benefit = max(imai.states[kind].benefit, benefit)
 
 
 @kernel
-def merit(mind: Mind, kind: int) -> float:
+def merit(imai: ImaiState, kind: int) -> float:
     """Benefit over cost."""
-    return mind.states[kind].benefit / mind.kinds[kind].value
+    return imai.states[kind].benefit / imai.kinds[kind].value
 
 
 @kernel
-def best_buy(mind: Mind) -> float:
+def best_buy(imai: ImaiState) -> float:
     """Return the merit of the best unit that can be trained now: what money is worth."""
     best = 0.0
-    for kind in range(len(mind.kinds)):
-        if mind.kinds[kind].role == UNIT and mind.states[kind].is_available:
-            best = max(best, merit(mind, kind))
+    for kind in range(len(imai.kinds)):
+        if imai.kinds[kind].role == UNIT and imai.states[kind].is_available:
+            best = max(best, merit(imai, kind))
     return best
 
 
 @kernel
-def buying_standard(mind: Mind) -> float:
+def buying_standard(imai: ImaiState) -> float:
     """Return the least merit that is worth money. A player that is pressed takes anything."""
-    status, best = mind.status[0], best_buy(mind)
-    for kind in range(len(mind.kinds) if status.foresight > 0 else 0):
-        if mind.kinds[kind].role == UNIT and first_missing(mind, kind) == NONE:
-            best = max(best, status.foresight * merit(mind, kind))
+    status, best = imai.status[0], best_buy(imai)
+    for kind in range(len(imai.kinds) if status.foresight > 0 else 0):
+        if imai.kinds[kind].role == UNIT and first_missing(imai, kind) == NONE:
+            best = max(best, status.foresight * merit(imai, kind))
     return 0.0 if status.is_pressed else status.standards * best
 
 
 @kernel
-def want_producers(mind: Mind, best: float) -> None:
+def want_producers(imai: ImaiState, best: float) -> None:
     """A building is worth what it adds to the money that will be spent through it."""
-    status, turnover, capacity = mind.status[0], 0.0, spending_capacity(mind)
+    status, turnover, capacity = imai.status[0], 0.0, spending_capacity(imai)
     horizon = min(HORIZON, status.time_left)
     for resource in range(MAX_RESOURCES):
         turnover += status.income[resource] + status.stock[resource] / HORIZON
-    for kind in range(len(mind.kinds)):
-        if mind.kinds[kind].role != UNIT:
+    for kind in range(len(imai.kinds)):
+        if imai.kinds[kind].role != UNIT:
             continue
-        needed = first_missing(mind, kind)
+        needed = first_missing(imai, kind)
         if needed != NONE:
             # With nothing to train yet, no taste for technology may hold the first yard back.
-            gain = merit(mind, kind) * (status.technology if best > 0 else 4.0) - best
-            raise_to(mind, FIRST_KIND + kind, needed, max(gain, 0.0) * turnover * horizon)
-        elif mind.states[kind].is_available:
-            idle = max(affordable_rate(mind, kind) - capacity, 0.0)
-            flow = status.industry * merit(mind, kind) * idle * horizon
-            raise_to(mind, FIRST_KIND + kind, cheapest_among(mind, mind.kinds[kind].built_by), flow)
+            gain = merit(imai, kind) * (status.technology if best > 0 else 4.0) - best
+            raise_to(imai, FIRST_KIND + kind, needed, max(gain, 0.0) * turnover * horizon)
+        elif imai.states[kind].is_available:
+            idle = max(affordable_rate(imai, kind) - capacity, 0.0)
+            flow = status.industry * merit(imai, kind) * idle * horizon
+            raise_to(imai, FIRST_KIND + kind, cheapest_among(imai, imai.kinds[kind].built_by), flow)
 
 
 @kernel
-def spending_capacity(mind: Mind) -> float:
+def spending_capacity(imai: ImaiState) -> float:
     """Return the value that the player's producers can turn into units each second."""
     total = 0.0
-    for producer in range(len(mind.kinds)):
+    for producer in range(len(imai.kinds)):
         fastest = 0.0
-        for kind in mind.kinds:
+        for kind in imai.kinds:
             if kind.role == UNIT and kind.built_by >> producer & 1:
                 fastest = max(fastest, kind.value / kind.build_time)
-        total += mind.states[producer].owned * fastest
+        total += imai.states[producer].owned * fastest
     return total
 
 
 @kernel
-def affordable_rate(mind: Mind, kind: int) -> float:
+def affordable_rate(imai: ImaiState, kind: int) -> float:
     """Return the value of a kind that the scarcest of its resources pays for each second."""
-    status, rate = mind.status[0], math.inf
+    status, rate = imai.status[0], math.inf
     for resource in range(MAX_RESOURCES):
-        if mind.kinds[kind].cost[resource] > 0:
+        if imai.kinds[kind].cost[resource] > 0:
             supply = status.income[resource] + status.stock[resource] / SPENDING
-            rate = min(rate, supply / mind.kinds[kind].cost[resource])
-    return rate * mind.kinds[kind].value
+            rate = min(rate, supply / imai.kinds[kind].cost[resource])
+    return rate * imai.kinds[kind].value
 
 
 @kernel
-def seconds_to_afford(mind: Mind, kind: int) -> float:
-    status, wait = mind.status[0], 0.0
+def seconds_to_afford(imai: ImaiState, kind: int) -> float:
+    status, wait = imai.status[0], 0.0
     for resource in range(MAX_RESOURCES):
-        cost = mind.kinds[kind].cost[resource]
+        cost = imai.kinds[kind].cost[resource]
         if cost > 0 and cost > status.stock[resource]:
             wait = max(wait, (cost - status.stock[resource]) / (status.income[resource] + 1e-9))
     return wait
 
 
 @kernel
-def want_resources(mind: Mind, best: float) -> None:
+def want_resources(imai: ImaiState, best: float) -> None:
     """A resource's priority is what money is worth, times how nearly it is the bottleneck."""
-    status, tightest = mind.status[0], 0.0
+    status, tightest = imai.status[0], 0.0
     for resource in range(MAX_RESOURCES):
         demand = 0.0
-        for kind in range(len(mind.kinds)):
-            if mind.states[kind].is_available and mind.states[kind].benefit > 0:
+        for kind in range(len(imai.kinds)):
+            if imai.states[kind].is_available and imai.states[kind].benefit > 0:
                 flow = (
-                    mind.states[kind].benefit
-                    * mind.kinds[kind].cost[resource]
-                    / mind.kinds[kind].value
+                    imai.states[kind].benefit
+                    * imai.kinds[kind].cost[resource]
+                    / imai.kinds[kind].value
                 )
-                mind.flows[FIRST_KIND + kind, FIRST_RESOURCE + resource] = flow
-                demand += flow * merit(mind, kind) / mind.kinds[kind].value * merit(mind, kind)
+                imai.flows[FIRST_KIND + kind, FIRST_RESOURCE + resource] = flow
+                demand += flow * merit(imai, kind) / imai.kinds[kind].value * merit(imai, kind)
         supply = status.income[resource] + status.stock[resource] / (2 * SPENDING)
         status.priority[resource] = demand / (supply + 1e-9)
         tightest = max(tightest, status.priority[resource])
     for resource in range(MAX_RESOURCES):
         scarcity = status.priority[resource] / tightest if tightest > 0 else 0.0
-        status.priority[resource] = worth_of(mind, resource, best) * (
+        status.priority[resource] = worth_of(imai, resource, best) * (
             scarcity * scarcity + status.thrift
         )
-        for kind in range(len(mind.kinds)):
-            flow = status.economy * status.priority[resource] * mind.kinds[kind].income[resource]
-            flow *= min(HORIZON, max(status.time_left - mind.kinds[kind].build_time, 0.0))
+        for kind in range(len(imai.kinds)):
+            flow = status.economy * status.priority[resource] * imai.kinds[kind].income[resource]
+            flow *= min(HORIZON, max(status.time_left - imai.kinds[kind].build_time, 0.0))
             if (
-                mind.kinds[kind].role <= BUILDING
-                and mind.states[kind].owned < mind.kinds[kind].limit
+                imai.kinds[kind].role <= BUILDING
+                and imai.states[kind].owned < imai.kinds[kind].limit
             ):
-                mind.flows[FIRST_RESOURCE + resource, FIRST_KIND + kind] = flow
-                mind.states[kind].benefit += flow
+                imai.flows[FIRST_RESOURCE + resource, FIRST_KIND + kind] = flow
+                imai.states[kind].benefit += flow
 
 
 @kernel
-def worth_of(mind: Mind, resource: int, best: float) -> float:
+def worth_of(imai: ImaiState, resource: int, best: float) -> float:
     """With nothing to train, a resource that never comes in is worth what is waiting for it."""
-    status, worth = mind.status[0], best
+    status, worth = imai.status[0], best
     if best == 0 and status.income[resource] == 0:
-        for kind in range(len(mind.kinds)):
-            is_short = mind.kinds[kind].cost[resource] > status.stock[resource]
-            if mind.states[kind].is_available and is_short:
-                worth = max(worth, merit(mind, kind))
+        for kind in range(len(imai.kinds)):
+            is_short = imai.kinds[kind].cost[resource] > status.stock[resource]
+            if imai.states[kind].is_available and is_short:
+                worth = max(worth, merit(imai, kind))
     return worth
 
 
 @large_kernel
-def first_missing(mind: Mind, kind: int) -> int:
+def first_missing(imai: ImaiState, kind: int) -> int:
     """Return a kind that must be begun before this one can be made, or NONE."""
     owned = 0
-    for other in range(len(mind.kinds)):
-        owned |= int(mind.states[other].owned > 0) << other
-    needs = mind.kinds[kind]
-    if needs.role > BUILDING or mind.states[kind].owned >= needs.limit:
+    for other in range(len(imai.kinds)):
+        owned |= int(imai.states[other].owned > 0) << other
+    needs = imai.kinds[kind]
+    if needs.role > BUILDING or imai.states[kind].owned >= needs.limit:
         return NONE
     return cheapest_among(
-        mind, needs.requires & ~owned if needs.built_by & owned else needs.built_by
+        imai, needs.requires & ~owned if needs.built_by & owned else needs.built_by
     )
 
 
 @kernel
-def cheapest_among(mind: Mind, kinds: int) -> int:
+def cheapest_among(imai: ImaiState, kinds: int) -> int:
     cheapest = NONE
-    for kind in range(len(mind.kinds)):
-        is_cheaper = cheapest == NONE or mind.kinds[kind].value < mind.kinds[cheapest].value
+    for kind in range(len(imai.kinds)):
+        is_cheaper = cheapest == NONE or imai.kinds[kind].value < imai.kinds[cheapest].value
         if kinds >> kind & 1 and is_cheaper:
             cheapest = kind
     return cheapest

@@ -7,16 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from searoom._kernel import columns
 from searoom._numbers import HUGE
 from searoom.arena.catalogue import BUILDING, UNIT, Catalogue
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.rts_replay import Decision, Goal, Group, Link, NodeMap, TreeMaps
 from searoom.arena.view import View
 from searoom.imai.allocator import burden, is_loyal
-from searoom.imai.bearings import Bearings
-from searoom.imai.setup import new_sight
-from searoom.imai.sight import read_entities, zone
+from searoom.imai.mapping import read_entities, zone
+from searoom.imai.setup import new_workspace
 from searoom.imai.state import (
     FIRST_KIND,
     FIRST_RESOURCE,
@@ -27,8 +25,10 @@ from searoom.imai.state import (
     SAVING,
     TASKS,
     TOO_DEAR,
-    Mind,
+    ImaiState,
 )
+from searoom.imai.static_maps import StaticMaps
+from searoom.jit import columns
 from searoom.spatial.tree import nodes
 from searoom.spatial.tree.formula import spelt_out
 from searoom.spatial.tree.program import Program
@@ -49,9 +49,9 @@ class Purchase(NamedTuple):
     site: tuple[float, float] | None  # of a building
 
 
-def purchases(mind: Mind, view: View) -> list[Purchase]:
+def purchases(imai: ImaiState, view: View) -> list[Purchase]:
     """`view` is what the last phase saw."""
-    orders = columns(mind.orders)[: mind.status[0].orders]
+    orders = columns(imai.orders)[: imai.status[0].orders]
     return [
         Purchase(
             view.time,
@@ -64,42 +64,42 @@ def purchases(mind: Mind, view: View) -> list[Purchase]:
 
 
 def explain(
-    trees: Mapping[str, nodes.Tree], mind: Mind, bearings: Bearings, views: Sequence[View]
+    trees: Mapping[str, nodes.Tree], imai: ImaiState, static_maps: StaticMaps, views: Sequence[View]
 ) -> Decision:
     """`trees` are those whose maps are wanted, and `views` are what each phase saw."""
-    catalogue, grid, status = views[0].catalogue, bearings.grid, mind.status[0]
+    catalogue, grid, status = views[0].catalogue, static_maps.grid, imai.status[0]
     assert catalogue is not None
-    goals = _goals(mind, catalogue, [purchase.kind for purchase in purchases(mind, views[-1])])
+    goals = _goals(imai, catalogue, [purchase.kind for purchase in purchases(imai, views[-1])])
     places = {node: place for place, node in enumerate(goals)}
     links = [
-        Link(places[source], places[target], _short(mind.flows[source, target]))
-        for source, target in np.argwhere(mind.flows > 0).tolist()
+        Link(places[source], places[target], _short(imai.flows[source, target]))
+        for source, target in np.argwhere(imai.flows > 0).tolist()
         if source in places and target in places
     ]
     groups = [
         Group(int(g.kind), int(g.count), (round(g.x, 1), round(g.y, 1)), int(g.objective))
-        for g in (mind.groups[number] for number in range(status.groups))
+        for g in (imai.groups[number] for number in range(status.groups))
     ]
     maps = [
-        _tree_maps(name, tree, mind, bearings, views[name != "build"])
+        _tree_maps(name, tree, imai, static_maps, views[name != "build"])
         for name, tree in trees.items()
     ]
     grid_facts = grid.shape, grid.cell_size, grid.origin
     return Decision(views[-1].time, *grid_facts, maps, list(goals.values()), links, groups)
 
 
-def _goals(mind: Mind, catalogue: Catalogue, ordered: list[int]) -> dict[int, Goal]:
+def _goals(imai: ImaiState, catalogue: Catalogue, ordered: list[int]) -> dict[int, Goal]:
     """Return the dependency graph's nodes by their numbers, the spatial ones first."""
-    names, status = [name.replace("_", " ") for name in catalogue.names], mind.status[0]
-    goals = {number: _spatial(mind, number, names) for number in range(status.objectives)}
-    for number, (kind, state) in enumerate(zip(mind.kinds, mind.states, strict=True)):
+    names, status = [name.replace("_", " ") for name in catalogue.names], imai.status[0]
+    goals = {number: _spatial(imai, number, names) for number in range(status.objectives)}
+    for number, (kind, state) in enumerate(zip(imai.kinds, imai.states, strict=True)):
         if kind.role <= BUILDING and state.benefit > 0:
             goals[FIRST_KIND + number] = _construction(
-                mind, number, names[number], ordered.count(number)
+                imai, number, names[number], ordered.count(number)
             )
     for number, name in enumerate(catalogue.resources):
         benefit, note = (
-            mind.flows[:, FIRST_RESOURCE + number].sum(),
+            imai.flows[:, FIRST_RESOURCE + number].sum(),
             f"priority {status.priority[number]:.2g}",
         )
         goals[FIRST_RESOURCE + number] = Goal(
@@ -108,8 +108,8 @@ def _goals(mind: Mind, catalogue: Catalogue, ordered: list[int]) -> dict[int, Go
     return goals
 
 
-def _construction(mind: Mind, number: int, name: str, ordered: int) -> Goal:
-    kind, state = mind.kinds[number], mind.states[number]
+def _construction(imai: ImaiState, number: int, name: str, ordered: int) -> Goal:
+    kind, state = imai.kinds[number], imai.states[number]
     task: Any = "train" if kind.role == UNIT else "build"
     return Goal(
         task=task,
@@ -126,17 +126,17 @@ def _construction(mind: Mind, number: int, name: str, ordered: int) -> Goal:
     )
 
 
-def _spatial(mind: Mind, number: int, names: Sequence[str]) -> Goal:
-    objective, units, cost = mind.objectives[number], collections.Counter[str](), 0.0
-    allocation = columns(mind.groups)["objective"][: mind.status[0].groups]
-    groups = [mind.groups[place] for place in np.flatnonzero(allocation == number).tolist()]
+def _spatial(imai: ImaiState, number: int, names: Sequence[str]) -> Goal:
+    objective, units, cost = imai.objectives[number], collections.Counter[str](), 0.0
+    allocation = columns(imai.groups)["objective"][: imai.status[0].groups]
+    groups = [imai.groups[place] for place in np.flatnonzero(allocation == number).tolist()]
     for group in groups:
         units[names[group.kind]] += int(group.count)
-        cost += group.count * mind.kinds[group.kind].value * burden(mind, group, objective)
+        cost += group.count * imai.kinds[group.kind].value * burden(imai, group, objective)
     task: Any = TASKS[objective.task]
     label = task if objective.target_id == NONE else f"{task} {names[objective.target_kind]}"
     force = ", ".join(f"{count} {name}" for name, count in units.items())
-    is_new_attack = task == "attack" and not any(is_loyal(mind, it, objective) for it in groups)
+    is_new_attack = task == "attack" and not any(is_loyal(imai, it, objective) for it in groups)
     return Goal(
         task=task,
         label=label,
@@ -151,13 +151,18 @@ def _spatial(mind: Mind, number: int, names: Sequence[str]) -> Goal:
     )
 
 
-def _tree_maps(name: str, tree: nodes.Tree, mind: Mind, bearings: Bearings, view: View) -> TreeMaps:
+def _tree_maps(
+    name: str, tree: nodes.Tree, imai: ImaiState, static_maps: StaticMaps, view: View
+) -> TreeMaps:
     """Run the tree again on the same view, this time keeping every node's map."""
     assert view.catalogue is not None
-    sight, entities = new_sight([Program(tree, keep=True)], view.catalogue, bearings), view.entities
-    read_entities(mind, sight, entities, -1)
-    zone(mind, sight, 0, len(entities), 0.0, 0)
-    return TreeMaps(name, str(tree), _node_maps(tree, sight.slots))
+    workspace, entities = (
+        new_workspace([Program(tree, keep=True)], view.catalogue, static_maps),
+        view.entities,
+    )
+    read_entities(imai, workspace, entities, -1)
+    zone(imai, workspace, 0, len(entities), 0.0, 0)
+    return TreeMaps(name, str(tree), _node_maps(tree, workspace.slots))
 
 
 def _node_maps(tree: nodes.Tree, slots: Any) -> list[NodeMap]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import AnyCase, Document, Number, Whole, format_up_to, plain_name, write_json
+from searoom._files import AnyCase, Document, Integer, Number, format_up_to, plain_name, write_json
 from searoom._numbers import real_number
 from searoom.errors import InputError, suggestion
 from searoom.genes import Gene, from_bits, to_bits
@@ -87,7 +87,7 @@ BITS = sum(gene.bits for gene in GENES)
 
 
 class GenomeFile(Document):
-    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     player: Annotated[Literal["imai"], AnyCase]
     about: str = ""
     genes: dict[str, Number]

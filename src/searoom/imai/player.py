@@ -4,7 +4,6 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from searoom._kernel import columns, pinned, record_dtype
 from searoom.arena.catalogue import MAX_RESOURCES, Catalogue
 from searoom.arena.rts_replay import Decision
 from searoom.arena.view import Entity, View
@@ -13,9 +12,10 @@ from searoom.imai.explanation import Purchase, explain, purchases
 from searoom.imai.genome import Genome
 from searoom.imai.objectives import create_objectives
 from searoom.imai.resources import identify_resources
-from searoom.imai.setup import MAX_ENTITIES, new_mind, new_sight
+from searoom.imai.setup import MAX_ENTITIES, new_state, new_workspace
 from searoom.imai.spending import decide
 from searoom.imai.trees import TREES
+from searoom.jit import columns, pinned, record_dtype
 
 RESOURCES, OBJECTIVES, ALLOCATION = range(3)
 _ENTITY = record_dtype(Entity)
@@ -52,15 +52,15 @@ class Imai:
         self._calls += 1
         self._views[phase] = view
         if phase == RESOURCES:
-            _identify_resources(self._mind, self._sight, entities)
+            _identify_resources(self._state, self._workspace, entities)
         elif phase == OBJECTIVES:
-            _create_objectives(self._mind, self._sight, entities)
+            _create_objectives(self._state, self._workspace, entities)
             if overflowed := self._overflowed.item():
                 raise InputError(
                     f'The "{list(TREES)[overflowed.bit_length() - 1]}" tree overflowed. '
                     "Make its factors smaller, or normalise them."
                 )
-        elif count := _decide(self._mind, entities, stock, float(view.time_limit - view.time)):
+        elif count := _decide(self._state, entities, stock, float(view.time_limit - view.time)):
             return self._orders[:count]
         return None
 
@@ -68,18 +68,18 @@ class Imai:
         """Return the reasons for the last turn. Call it when `has_just_decided`."""
         assert self.genome is not None
         trees = self.genome.trees if maps else {}
-        return explain(trees, self._mind, self._bearings, self._views)
+        return explain(trees, self._state, self._static_maps, self._views)
 
     def purchases(self) -> list[Purchase]:
         """Return what the last turn ordered. Call it when `has_just_decided`."""
-        return purchases(self._mind, self._views[ALLOCATION])
+        return purchases(self._state, self._views[ALLOCATION])
 
     def _begin(self, view: View, catalogue: Catalogue) -> None:
         self.genome = self.genome or Genome.random(view.seed)
-        self._mind, self._bearings = new_mind(self.genome, view, catalogue)
-        self._sight = new_sight(self.genome.programs, catalogue, self._bearings)
-        self._orders, self._views = columns(self._mind.orders), [view] * 3
-        self._overflowed = columns(self._mind.status)["overflowed"]
+        self._state, self._static_maps = new_state(self.genome, view, catalogue)
+        self._workspace = new_workspace(self.genome.programs, catalogue, self._static_maps)
+        self._orders, self._views = columns(self._state.orders), [view] * 3
+        self._overflowed = columns(self._state.status)["overflowed"]
 
 
 def _fits(entities: NDArray[Any], stock: NDArray[Any]) -> bool:

@@ -5,12 +5,20 @@ Money and builders are counted again when they are allocated, so that no order i
 
 import math
 
-from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
 from searoom.arena.view import Entity
-from searoom.imai.sight import distance, read_entities, zone
-from searoom.imai.state import BUILD, MAX_GROUPS, MEMORY, NONE, Mind, Recollection, Sight
-from searoom.spatial._filters import copy_line
+from searoom.imai.mapping import distance, read_entities, zone
+from searoom.imai.state import (
+    BUILD,
+    MAX_GROUPS,
+    MEMORY,
+    NONE,
+    ImaiState,
+    Recollection,
+    TreeWorkspace,
+)
+from searoom.jit import Records, kernel, large_kernel
+from searoom.spatial.kernels.filters import copy_line
 
 GROUP_RADIUS = 6.0
 # Objectives of one task that lie closer than this are the same objective.
@@ -18,56 +26,58 @@ SAME_PLACE = 4.0
 
 
 @large_kernel
-def identify_resources(mind: Mind, sight: Sight, entities: Records[Entity]) -> None:
-    status = mind.status[0]
-    take_stock(mind, entities)
-    form_groups(mind, entities)
-    read_entities(mind, sight, entities, 1 << BUILD)
-    status.has_build_point = zone(mind, sight, BUILD, len(entities), 0.0, 1) > 0
-    status.build_x, status.build_y = sight.zoning.zones[0].x, sight.zoning.zones[0].y
-    for row in range(len(sight.build_map)):
-        copy_line(sight.build_map[row], sight.slots[0, row])
+def identify_resources(
+    imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity]
+) -> None:
+    status = imai.status[0]
+    take_stock(imai, entities)
+    form_groups(imai, entities)
+    read_entities(imai, workspace, entities, 1 << BUILD)
+    status.has_build_point = zone(imai, workspace, BUILD, len(entities), 0.0, 1) > 0
+    status.build_x, status.build_y = workspace.zoning.zones[0].x, workspace.zoning.zones[0].y
+    for row in range(len(workspace.build_map)):
+        copy_line(workspace.build_map[row], workspace.slots[0, row])
 
 
 @large_kernel
-def take_stock(mind: Mind, entities: Records[Entity]) -> None:
+def take_stock(imai: ImaiState, entities: Records[Entity]) -> None:
     """Count what the player has of each kind, its income, and what it is able to make."""
-    status, standing = mind.status[0], 0
-    for state in mind.states:
+    status, standing = imai.status[0], 0
+    for state in imai.states:
         state.standing = state.owned = 0
     for resource in range(MAX_RESOURCES):
         status.income[resource] = 0.0
     for entity in entities:
         if entity.alive and entity.side == status.seat:
-            kind, state = mind.kinds[entity.kind], mind.states[entity.kind]
+            kind, state = imai.kinds[entity.kind], imai.states[entity.kind]
             state.owned += 1
             if entity.progress >= 1 or kind.role >= SITE:
                 state.standing += 1
                 standing |= 1 << entity.kind
             if entity.making != NONE:
-                mind.states[entity.making].owned += entity.queued
+                imai.states[entity.making].owned += entity.queued
             # What is still being built counts, or it would be ordered again.
             for resource in range(MAX_RESOURCES):
                 status.income[resource] += kind.income[resource]
-    for number in range(len(mind.kinds)):
-        kind, state = mind.kinds[number], mind.states[number]
+    for number in range(len(imai.kinds)):
+        kind, state = imai.kinds[number], imai.states[number]
         is_unlocked = kind.requires & ~standing == 0 and kind.built_by & standing != 0
         state.is_available = kind.role <= BUILDING and is_unlocked and state.owned < kind.limit
 
 
 @kernel
-def form_groups(mind: Mind, entities: Records[Entity]) -> None:
+def form_groups(imai: ImaiState, entities: Records[Entity]) -> None:
     """A group is units of one kind that are close together and have the same orders."""
-    status = mind.status[0]
+    status = imai.status[0]
     status.groups = 0
     for entity in entities:
-        is_free_unit = mind.kinds[entity.kind].role == UNIT and entity.making == NONE
+        is_free_unit = imai.kinds[entity.kind].role == UNIT and entity.making == NONE
         if entity.alive and entity.side == status.seat and is_free_unit:
-            told = mind.memory[entity.id % MEMORY]
+            told = imai.memory[entity.id % MEMORY]
             if told.id != entity.id:
                 told.id, told.task = entity.id, NONE
-            told.group = group_for(mind, entity, told)
-            group = mind.groups[told.group]
+            told.group = group_for(imai, entity, told)
+            group = imai.groups[told.group]
             group.count += 1
             group.health += entity.health
             group.x += (entity.x - group.x) / group.count
@@ -75,14 +85,14 @@ def form_groups(mind: Mind, entities: Records[Entity]) -> None:
 
 
 @kernel
-def group_for(mind: Mind, entity: Entity, told: Recollection) -> int:
-    status, nearest, least = mind.status[0], NONE, math.inf
+def group_for(imai: ImaiState, entity: Entity, told: Recollection) -> int:
+    status, nearest, least = imai.status[0], NONE, math.inf
     # A kind that is scarce stays in small groups, so that it can be in several places.
-    size = max(1.0, min(status.group_size, mind.states[entity.kind].standing / 4))
-    size = 1.0 if mind.kinds[entity.kind].gathers else size
+    size = max(1.0, min(status.group_size, imai.states[entity.kind].standing / 4))
+    size = 1.0 if imai.kinds[entity.kind].gathers else size
     radius, same_place = GROUP_RADIUS * status.scale, SAME_PLACE * status.scale
     for number in range(status.groups):
-        group = mind.groups[number]
+        group = imai.groups[number]
         if group.kind == entity.kind:
             gap = distance(entity.x, entity.y, group.x, group.y)
             fits = group.count + 1 <= size and gap <= radius and group.last_task == told.task
@@ -94,9 +104,9 @@ def group_for(mind: Mind, entity: Entity, told: Recollection) -> int:
             if gap < least:
                 nearest, least = number, gap
     # The last places are kept for kinds that have no group yet.
-    if nearest != NONE and status.groups >= MAX_GROUPS - len(mind.kinds):
+    if nearest != NONE and status.groups >= MAX_GROUPS - len(imai.kinds):
         return nearest
-    group = mind.groups[status.groups]
+    group = imai.groups[status.groups]
     group.kind, group.count, group.health, group.x, group.y = (
         entity.kind,
         0,

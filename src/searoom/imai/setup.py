@@ -6,17 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 import searoom.imai.state as state
-from searoom._kernel import Records, columns, new_records
 from searoom.arena.catalogue import ROLES, Catalogue
 from searoom.arena.orders import Order
 from searoom.arena.view import View
-from searoom.imai.bearings import Bearings, study, take_bearings
 from searoom.imai.genome import FURTHER, GENERAL, PER_TASK, Genome
 from searoom.imai.spending import MAX_PURCHASES
-from searoom.imai.state import NONE, TASKS, Mind, Selection, Sight
+from searoom.imai.state import NONE, TASKS, ImaiState, Selection, TreeWorkspace
+from searoom.imai.static_maps import StaticMaps, new_static_maps, study
 from searoom.imai.trees import ATTRIBUTES, SIDES
-from searoom.spatial._peaks import new_zoning
-from searoom.spatial.tree._interpreter import NEAREST, STAMP, Scene
+from searoom.jit import Records, columns, new_records
+from searoom.spatial.kernels.interpreter import NEAREST, STAMP, Scene
+from searoom.spatial.kernels.peaks import new_zoning
 from searoom.spatial.tree.nodes import Input
 from searoom.spatial.tree.program import Program
 
@@ -34,10 +34,10 @@ def find_homes(view: View, catalogue: Catalogue) -> list[tuple[float, float]]:
     return homes
 
 
-def new_mind(genome: Genome, view: View, catalogue: Catalogue) -> tuple[Mind, Bearings]:
+def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiState, StaticMaps]:
     home, enemy = find_homes(view, catalogue)
-    bearings = take_bearings(view.terrain, *((round(x), round(y)) for x, y in (home, enemy)))
-    mind = Mind(
+    static_maps = new_static_maps(view.terrain, *((round(x), round(y)) for x, y in (home, enemy)))
+    imai = ImaiState(
         catalogue.kinds,
         new_records(state.KindState, len(catalogue.kinds)),
         new_records(state.Status, 1),
@@ -48,21 +48,24 @@ def new_mind(genome: Genome, view: View, catalogue: Catalogue) -> tuple[Mind, Be
         np.zeros((state.NODES, state.NODES)),
         new_records(Order, MAX_ENTITIES + MAX_PURCHASES),
     )
-    columns(mind.memory)["id"] = NONE
-    status, traits = mind.status[0], study(catalogue)
+    columns(imai.memory)["id"] = NONE
+    status, traits = imai.status[0], study(catalogue)
     status.seat, status.unit_value, status.saving_for = view.seat, traits.unit_value, NONE
-    (status.home_x, status.home_y), (status.origin_x, status.origin_y) = home, bearings.grid.origin
-    columns(mind.states)["is_armed"] = traits.is_armed
-    _set_coefficients(mind, genome, traits.sizes)
+    (status.home_x, status.home_y), (status.origin_x, status.origin_y) = (
+        home,
+        static_maps.grid.origin,
+    )
+    columns(imai.states)["is_armed"] = traits.is_armed
+    _set_coefficients(imai, genome, traits.sizes)
     status.scale, status.time_limit = catalogue.scale, view.time_limit
     status.resistance_radius *= catalogue.scale
     status.retreat_radius *= catalogue.scale
-    return mind, bearings
+    return imai, static_maps
 
 
-def _set_coefficients(mind: Mind, genome: Genome, sizes: NDArray[np.float64]) -> None:
+def _set_coefficients(imai: ImaiState, genome: Genome, sizes: NDArray[np.float64]) -> None:
     for name in (*GENERAL, *FURTHER):
-        columns(mind.status)[name] = genome.values[name]
+        columns(imai.status)[name] = genome.values[name]
     # Moving has no genes of this sort: it takes whatever is spare, and expects what an attack does.
     by_task = {
         name: [
@@ -71,20 +74,22 @@ def _set_coefficients(mind: Mind, genome: Genome, sizes: NDArray[np.float64]) ->
         for name in PER_TASK
     }
     misfit = np.abs(sizes[:, None] - by_task.pop("size"))
-    columns(mind.states)["matching"] = 1 - 0.99 * np.sqrt(misfit) * by_task.pop("fussiness")
+    columns(imai.states)["matching"] = 1 - 0.99 * np.sqrt(misfit) * by_task.pop("fussiness")
     for name, values in by_task.items():
-        columns(mind.status)[name] = values
+        columns(imai.status)[name] = values
 
 
-def new_sight(programs: list[Program], catalogue: Catalogue, bearings: Bearings) -> Sight:
+def new_workspace(
+    programs: list[Program], catalogue: Catalogue, static_maps: StaticMaps
+) -> TreeWorkspace:
     """`programs` read one scene."""
-    grid, leaves = bearings.grid, programs[0].selections
+    grid, leaves = static_maps.grid, programs[0].selections
     names = [str(leaf.key) if isinstance(leaf, Input) else "terrain" for leaf in programs[0].inputs]
     scene = Scene(
         np.empty((MAX_ENTITIES, 2)),
         np.empty((len(leaves), MAX_ENTITIES)),
         np.empty((len(leaves), MAX_ENTITIES)),
-        np.reshape([bearings.maps[name] for name in names], (len(names), *grid.shape)),
+        np.reshape([static_maps.maps[name] for name in names], (len(names), *grid.shape)),
         grid.cell_size,
         np.empty((MAX_ENTITIES, 2)),
         np.empty((MAX_ENTITIES, 3)),
@@ -95,7 +100,7 @@ def new_sight(programs: list[Program], catalogue: Catalogue, bearings: Bearings)
         steps = columns(program.instructions)
         reads_entities = (steps["operation"] == STAMP) | (steps["operation"] == NEAREST)
         columns(selections)["trees"][steps["source"][reads_entities]] |= 1 << tree
-    return Sight(
+    return TreeWorkspace(
         instructions.view(columns(programs[0].instructions).dtype),
         np.cumsum([0, *(len(program.instructions) for program in programs)]),
         selections,

@@ -5,7 +5,6 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.view import Entity
@@ -18,9 +17,19 @@ from searoom.imai.chaining import (
     spending_capacity,
 )
 from searoom.imai.gathering import staff_deposits, want_economy, weigh_pressure
+from searoom.imai.mapping import distance
 from searoom.imai.resources import take_stock
-from searoom.imai.sight import distance
-from searoom.imai.state import MEMORY, NO_BUILDER, NO_PLACE, NONE, ORDERED, SAVING, TOO_DEAR, Mind
+from searoom.imai.state import (
+    MEMORY,
+    NO_BUILDER,
+    NO_PLACE,
+    NONE,
+    ORDERED,
+    SAVING,
+    TOO_DEAR,
+    ImaiState,
+)
+from searoom.jit import Records, kernel, large_kernel
 
 MAX_PURCHASES = 16
 # A builder is free below this many seconds of work in hand. More would tie money up.
@@ -29,110 +38,110 @@ WORK_IN_HAND = 10.0
 
 @large_kernel
 def decide(
-    mind: Mind, entities: Records[Entity], stock: NDArray[np.float64], time_left: float
+    imai: ImaiState, entities: Records[Entity], stock: NDArray[np.float64], time_left: float
 ) -> int:
     """Allocate everything, and return how many orders that gives."""
-    status = mind.status[0]
+    status = imai.status[0]
     status.orders, status.time_left = 0, time_left
     for resource in range(len(stock)):
         status.stock[resource] = stock[resource]
-    take_stock(mind, entities)
-    weigh_dangers(mind, entities)
-    weigh_pressure(mind, entities)
-    free_groups(mind)
-    staff_deposits(mind, entities)
-    allocate_groups(mind)
+    take_stock(imai, entities)
+    weigh_dangers(imai, entities)
+    weigh_pressure(imai, entities)
+    free_groups(imai)
+    staff_deposits(imai, entities)
+    allocate_groups(imai)
     # After the groups, so that what flows on is what the units in hand cannot earn.
-    chain_objectives(mind)
-    standard = buying_standard(mind)
-    want_economy(mind)
-    spend(mind, entities, standard)
-    order_groups(mind, entities)
+    chain_objectives(imai)
+    standard = buying_standard(imai)
+    want_economy(imai)
+    spend(imai, entities, standard)
+    order_groups(imai, entities)
     return status.orders
 
 
 @kernel
-def spend(mind: Mind, entities: Records[Entity], standard: float) -> None:
+def spend(imai: ImaiState, entities: Records[Entity], standard: float) -> None:
     """Buy by benefit over cost. What is worth waiting for has its price put aside."""
-    status, saved_for = mind.status[0], NONE
+    status, saved_for = imai.status[0], NONE
     for _ in range(MAX_PURCHASES):
-        kind = best_open_objective(mind)
-        if kind == NONE or merit(mind, kind) < standard:
+        kind = best_open_objective(imai)
+        if kind == NONE or merit(imai, kind) < standard:
             break
-        state, builder = mind.states[kind], free_builder(mind, entities, kind)
-        wait = seconds_to_afford(mind, kind)
+        state, builder = imai.states[kind], free_builder(imai, entities, kind)
+        wait = seconds_to_afford(imai, kind)
         obstacle = TOO_DEAR if wait > status.patience else NO_BUILDER if builder == NONE else 0
-        if obstacle == NO_BUILDER and mind.kinds[kind].unqueued:
-            keep_for_later(mind, kind)
-        if obstacle or (wait == 0 and not has_place(mind, kind)):
+        if obstacle == NO_BUILDER and imai.kinds[kind].unqueued:
+            keep_for_later(imai, kind)
+        if obstacle or (wait == 0 and not has_place(imai, kind)):
             state.fate, state.is_available = state.fate or obstacle or NO_PLACE, False
             continue
         for resource in range(MAX_RESOURCES):
-            status.stock[resource] -= mind.kinds[kind].cost[resource]
+            status.stock[resource] -= imai.kinds[kind].cost[resource]
         if wait > 0:
             state.fate, state.is_available = state.fate or SAVING, False
             saved_for = kind if saved_for == NONE else saved_for
         else:
-            place_order(mind, builder, kind)
+            place_order(imai, builder, kind)
             # A unit that builds leaves its group, or it would be sent elsewhere too.
-            if mind.kinds[entities[builder].kind].role == UNIT:
-                mind.memory[entities[builder].id % MEMORY].id = NONE
+            if imai.kinds[entities[builder].kind].role == UNIT:
+                imai.memory[entities[builder].id % MEMORY].id = NONE
     status.saving_for = saved_for
 
 
 @kernel
-def keep_for_later(mind: Mind, kind: int) -> None:
+def keep_for_later(imai: ImaiState, kind: int) -> None:
     """With no queue to pay into, put aside what income will not bring before a builder is free."""
-    status, wanted = mind.status[0], mind.kinds[kind]
+    status, wanted = imai.status[0], imai.kinds[kind]
     for resource in range(MAX_RESOURCES):
         coming = status.income[resource] * wanted.build_time / 2
         status.stock[resource] -= max(wanted.cost[resource] - coming, 0.0)
 
 
 @kernel
-def must_wait(mind: Mind, kind: int) -> bool:
+def must_wait(imai: ImaiState, kind: int) -> bool:
     """A player that is pressed builds only with money that its producers cannot use meanwhile."""
-    status, wanted, stock = mind.status[0], mind.kinds[kind], 0.0
-    if not status.is_pressed or wanted.role != BUILDING or mind.states[kind].is_armed:
+    status, wanted, stock = imai.status[0], imai.kinds[kind], 0.0
+    if not status.is_pressed or wanted.role != BUILDING or imai.states[kind].is_armed:
         return False
     for resource in range(MAX_RESOURCES):
         stock += status.stock[resource]
-    return stock < wanted.value + spending_capacity(mind) * wanted.build_time
+    return stock < wanted.value + spending_capacity(imai) * wanted.build_time
 
 
 @kernel
-def best_open_objective(mind: Mind) -> int:
-    status, best, highest = mind.status[0], NONE, 0.0
-    for kind in range(len(mind.kinds)):
-        if mind.states[kind].is_available and not must_wait(mind, kind):
-            bid = merit(mind, kind) * (1 + status.loyalty if kind == status.saving_for else 1.0)
+def best_open_objective(imai: ImaiState) -> int:
+    status, best, highest = imai.status[0], NONE, 0.0
+    for kind in range(len(imai.kinds)):
+        if imai.states[kind].is_available and not must_wait(imai, kind):
+            bid = merit(imai, kind) * (1 + status.loyalty if kind == status.saving_for else 1.0)
             if bid > highest:
                 best, highest = kind, bid
     return best
 
 
 @large_kernel
-def free_builder(mind: Mind, entities: Records[Entity], kind: int) -> int:
+def free_builder(imai: ImaiState, entities: Records[Entity], kind: int) -> int:
     """Return the place of the able builder with the least work in hand, or NONE."""
     best, least, able, foundations = NONE, WORK_IN_HAND, 0, 0
     for place in range(len(entities)):
         entity = entities[place]
-        if entity.alive and entity.side == mind.status[0].seat:
-            foundations += mind.kinds[entity.kind].role == BUILDING and entity.progress < 1
-            if entity.progress >= 1 and mind.kinds[kind].built_by >> entity.kind & 1:
+        if entity.alive and entity.side == imai.status[0].seat:
+            foundations += imai.kinds[entity.kind].role == BUILDING and entity.progress < 1
+            if entity.progress >= 1 and imai.kinds[kind].built_by >> entity.kind & 1:
                 able += 1
-                work = work_in_hand(mind, entity, place)
-                if mind.kinds[kind].unqueued:
-                    work = WORK_IN_HAND if work else remoteness(mind, entity, kind)
+                work = work_in_hand(imai, entity, place)
+                if imai.kinds[kind].unqueued:
+                    work = WORK_IN_HAND if work else remoteness(imai, entity, kind)
                 if work < least:
                     best, least = place, work
-    return NONE if mind.kinds[kind].role == BUILDING and foundations >= able else best
+    return NONE if imai.kinds[kind].role == BUILDING and foundations >= able else best
 
 
 @kernel
-def remoteness(mind: Mind, builder: Entity, kind: int) -> float:
+def remoteness(imai: ImaiState, builder: Entity, kind: int) -> float:
     """Rank an idle builder by its way to the site, from 0 to just under 1."""
-    status, state = mind.status[0], mind.states[kind]
+    status, state = imai.status[0], imai.states[kind]
     has_own = state.place_x < math.inf
     x, y = (state.place_x, state.place_y) if has_own else (status.build_x, status.build_y)
     gap = distance(builder.x, builder.y, x, y)
@@ -140,22 +149,22 @@ def remoteness(mind: Mind, builder: Entity, kind: int) -> float:
 
 
 @kernel
-def work_in_hand(mind: Mind, builder: Entity, place: int) -> float:
+def work_in_hand(imai: ImaiState, builder: Entity, place: int) -> float:
     """What is in the queue is on average half done, so one thing in it still leaves room."""
     work = 0.0 if builder.queued < 2 else WORK_IN_HAND
     if builder.queued == 1:
-        work = min(mind.kinds[builder.making].build_time / 2, WORK_IN_HAND - 1)
-    for number in range(mind.status[0].orders):
-        if mind.orders[number].unit == place:
-            work += mind.kinds[mind.orders[number].kind].build_time
+        work = min(imai.kinds[builder.making].build_time / 2, WORK_IN_HAND - 1)
+    for number in range(imai.status[0].orders):
+        if imai.orders[number].unit == place:
+            work += imai.kinds[imai.orders[number].kind].build_time
     return work
 
 
 @kernel
-def has_place(mind: Mind, kind: int) -> bool:
+def has_place(imai: ImaiState, kind: int) -> bool:
     """A defence has a place of its own; any other building takes the best build point."""
-    status, state = mind.status[0], mind.states[kind]
-    if mind.kinds[kind].role == UNIT or state.place_x < math.inf:
+    status, state = imai.status[0], imai.states[kind]
+    if imai.kinds[kind].role == UNIT or state.place_x < math.inf:
         return True
     state.place_x, state.place_y = status.build_x, status.build_y
     has_one, status.has_build_point = status.has_build_point, False
@@ -163,12 +172,12 @@ def has_place(mind: Mind, kind: int) -> bool:
 
 
 @kernel
-def place_order(mind: Mind, builder: int, kind: int) -> None:
-    status, state, is_unit = mind.status[0], mind.states[kind], mind.kinds[kind].role == UNIT
-    order = mind.orders[status.orders]
+def place_order(imai: ImaiState, builder: int, kind: int) -> None:
+    status, state, is_unit = imai.status[0], imai.states[kind], imai.kinds[kind].role == UNIT
+    order = imai.orders[status.orders]
     order.action = TRAIN if is_unit else BUILD
     order.unit, order.group, order.kind, order.target = builder, NONE, kind, 0
     order.x, order.y = (0.0, 0.0) if is_unit else (state.place_x, state.place_y)
     status.orders += 1
     state.fate, state.owned = ORDERED, state.owned + 1
-    state.is_available = is_unit and state.owned < mind.kinds[kind].limit
+    state.is_available = is_unit and state.owned < imai.kinds[kind].limit

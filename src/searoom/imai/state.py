@@ -5,11 +5,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records
 from searoom.arena.catalogue import MAX_KINDS, MAX_RESOURCES, ByKind, ByResource, Capability
 from searoom.arena.orders import Order
-from searoom.spatial._peaks import Zoning
-from searoom.spatial.tree._interpreter import Instruction, Scene
+from searoom.jit import Records
+from searoom.spatial.kernels.interpreter import Instruction, Scene
+from searoom.spatial.kernels.peaks import Zoning
 
 NONE = -1
 TASKS = ("attack", "defend", "capture", "move")
@@ -169,7 +169,7 @@ class Selection:
     trees: int  # a bit for each that reads it
 
 
-class Mind(NamedTuple):
+class ImaiState(NamedTuple):
     """What every phase uses."""
 
     kinds: Records[Capability]
@@ -187,7 +187,7 @@ class Mind(NamedTuple):
 OWN, SPARE = MAX_OBJECTIVES, 2 * MAX_OBJECTIVES
 
 
-class Sight(NamedTuple):
+class TreeWorkspace(NamedTuple):
     """What the phases that read maps use."""
 
     instructions: Records[Instruction]

@@ -2,10 +2,10 @@
 
 import math
 
-from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.catalogue import Capability
 from searoom.imai.state import Force
-from searoom.spatial._bits import lowest_bit, unsigned
+from searoom.jit import Records, kernel, large_kernel
+from searoom.jit.bits import lowest_bit, unsigned
 
 OVERWHELMING = 1e6
 # What a cell more of range is worth: the longer guns fire first, and more of them bear at once.

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.errors import InputError
-from searoom.spatial._images import Picture
+from searoom.spatial.images import Picture
 
 Colour = NDArray[np.float32]
 Colours = NDArray[np.float32]  # n × 4

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import kernel, large_kernel
 from searoom._numbers import HUGE
-from searoom.spatial._bits import lower
-from searoom.spatial._search import SQRT2, Search, find_route, walk_straight
-from searoom.spatial._waves import Numbers, find_route_in_waves
+from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import lower
+from searoom.spatial.kernels.bucket_search import Numbers, find_route_in_waves
+from searoom.spatial.kernels.search import SQRT2, PathSearch, find_route, walk_straight
 
 Floats = NDArray[np.float64]
 Cells = NDArray[np.int64]
@@ -19,7 +19,7 @@ EVEN = 1.001
 
 
 @large_kernel
-def least_cost(search: Search) -> float:
+def least_cost(search: PathSearch) -> float:
     """Return the least cost, at most HUGE; or BAD_COST if any is out of range.
 
     Each column's and each row's own least is left in `ways`.
@@ -49,7 +49,12 @@ def sum_toward(lows: Floats, goal: int) -> None:
 
 @large_kernel
 def path_between(
-    search: Search, start: int, goal: int, offers: Numbers, route: NDArray[np.int32], cells: Cells
+    search: PathSearch,
+    start: int,
+    goal: int,
+    offers: Numbers,
+    route: NDArray[np.int32],
+    cells: Cells,
 ) -> tuple[int, float]:
     """Write a cheapest path into `cells`. Return their count (0 for no way) and its cost."""
     cheapest = least_cost(search)
@@ -64,7 +69,7 @@ def path_between(
 
 @kernel
 def find_informed(
-    search: Search,
+    search: PathSearch,
     ends: tuple[int, int],
     cheapest: float,
     offers: Numbers,
@@ -107,7 +112,7 @@ def step_length(cells: Cells, place: int) -> float:
 
 
 @large_kernel
-def read_field(search: Search, onward: NDArray[np.int8]) -> None:
+def read_field(search: PathSearch, onward: NDArray[np.int8]) -> None:
     """Write each cell's step toward its goal as (down, right); (0, 0) where there is none."""
     for row in range(onward.shape[0]):
         for column in range(onward.shape[1]):

@@ -13,10 +13,10 @@ from searoom._numbers import real_number, whole_number
 from searoom.errors import InputError, suggestion
 from searoom.spatial import _checks
 from searoom.spatial._checks import Map
-from searoom.spatial._filters import blur, rescale
-from searoom.spatial._nearest import fill_distances
-from searoom.spatial._stamps import FALLOFFS, add_stamps
 from searoom.spatial.grid import Grid, GridLike, as_grid
+from searoom.spatial.kernels.filters import blur, rescale
+from searoom.spatial.kernels.nearest import fill_distances
+from searoom.spatial.kernels.stamps import FALLOFFS, add_stamps
 from searoom.spatial.paths import distance_field
 
 MAX_SMOOTH_RADIUS = 128

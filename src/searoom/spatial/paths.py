@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from searoom._kernel import pinned
 from searoom._numbers import HUGE
 from searoom.errors import InputError
+from searoom.jit import pinned
 from searoom.spatial import _checks, _routes
 from searoom.spatial._checks import Cell, Map
 from searoom.spatial._scratch import reusable
-from searoom.spatial._search import Search, fill_field, new_search
-from searoom.spatial._waves import OFFERS
+from searoom.spatial.kernels.bucket_search import OFFERS
+from searoom.spatial.kernels.search import PathSearch, fill_field, new_search
 
 _path_between = pinned(_routes.path_between)
 
@@ -97,7 +97,7 @@ def waypoints(cost: ArrayLike, path: Path | ArrayLike) -> NDArray[np.int64]:
 
 
 class _Memory(NamedTuple):
-    search: Search
+    search: PathSearch
     inside: Map  # the search's costs, without their border
     offers: NDArray[np.int64]
     route: NDArray[np.int32]
@@ -122,7 +122,7 @@ def _load(cost: ArrayLike) -> _Memory:
     return memory
 
 
-def _checked_least(search: Search, inside: Map) -> float:
+def _checked_least(search: PathSearch, inside: Map) -> float:
     cheapest = _routes.least_cost(search)
     if cheapest == _routes.BAD_COST:
         _refuse_costs(inside)

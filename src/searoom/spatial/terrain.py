@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from searoom._files import read_text
 from searoom.errors import InputError
 from searoom.spatial._checks import check_terrain_size
-from searoom.spatial._images import is_image, read_image
-from searoom.spatial._water import find_water
+from searoom.spatial.images import is_image, read_image
+from searoom.spatial.water import find_water
 
 _MOVING_AI_HEADER = re.compile(
     r"\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+map[ \t]*\n", re.IGNORECASE

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from searoom._kernel import columns, pinned
 from searoom._numbers import HUGE, one_point, real_number, whole_number
+from searoom.jit import columns, pinned
 from searoom.spatial import _checks
 from searoom.spatial._checks import MAX_CELLS, Cell
-from searoom.spatial._peaks import BAD_VALUE, find_peaks, new_zoning
 from searoom.spatial._scratch import reusable
 from searoom.spatial.grid import Grid, grid_of
+from searoom.spatial.kernels.peaks import BAD_VALUE, find_peaks, new_zoning
 
 _zoning = reusable(new_zoning)
 _find_peaks = pinned(find_peaks)

@@ -6,18 +6,18 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from searoom.analysis.benchmarks import progressions
-from searoom.analysis.curves import smoothed
+from searoom.arena.registry import GAMES, game_class
 from searoom.errors import InputError, SearoomError
-from searoom.experiments.champions import has_both_sides, side_of
-from searoom.experiments.folders import GALLERY, REPORT
-from searoom.experiments.players import champion_after, run_champion
-from searoom.experiments.published import published_tactics
 from searoom.games.flag.tactic import TacticFile
-from searoom.games.registry import GAMES, game_class
+from searoom.reports.benchmarks import progressions
+from searoom.reports.curves import smoothed
+from searoom.runs.folders import GALLERY, REPORT
 from searoom.runs.store import FILE_NAME, RunStore
 from searoom.studio.searches import is_finished
 from searoom.studio.workspace import PlayerName, Workspace
+from searoom.training.champions import has_both_sides, side_of
+from searoom.training.players import champion_after, run_champion
+from searoom.training.published import published_tactics
 
 MAX_LISTED = 200
 

@@ -10,7 +10,7 @@ import pydantic
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from searoom.errors import InputError, SearoomError
-from searoom.studio.desk import Desk
+from searoom.studio.router import RequestRouter
 from searoom.studio.workspace import ExistsError
 
 # The largest sea is a quarter of this.
@@ -25,8 +25,8 @@ class Request(pydantic.BaseModel):
 
 
 class Connection:
-    def __init__(self, socket: WebSocket, desk: Desk) -> None:
-        self._socket, self._desk = socket, desk
+    def __init__(self, socket: WebSocket, router: RequestRouter) -> None:
+        self._socket, self._router = socket, router
         self._unanswered: set[asyncio.Task[None]] = set()
         self._is_open = True
 
@@ -37,7 +37,7 @@ class Connection:
                 await self._take(message.get("text"))
         finally:
             self._is_open = False
-            self._desk.table.leave(self.send)
+            self._router.table.leave(self.send)
 
     async def send(self, message: dict[str, Any]) -> None:
         if self._is_open:
@@ -70,10 +70,10 @@ class Connection:
         return await self.send({"id": request.id, **answer})
 
     async def _carry_out(self, request: Request) -> Any:
-        if request.do in self._desk.moves:
-            return await self._desk.moves[request.do](self.send, **request.terms)
-        if request.do in self._desk.chores:
-            return await asyncio.to_thread(lambda: self._desk.chores[request.do](**request.terms))
+        if request.do in self._router.moves:
+            return await self._router.moves[request.do](self.send, **request.terms)
+        if request.do in self._router.chores:
+            return await asyncio.to_thread(lambda: self._router.chores[request.do](**request.terms))
         raise InputError(f"{request.do!r:.40} is not something that the studio does.")
 
 

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 import tomlkit
 
 from searoom._files import plain_keys, plain_name, read_toml
+from searoom.arena.game import why_unwinnable
+from searoom.arena.registry import builtin_scenarios, game_class, scenario_table
 from searoom.errors import InputError
-from searoom.games.contract import why_unwinnable
 from searoom.games.flag import scenario as flag
 from searoom.games.lagoon import scenario as lagoon
 from searoom.games.lagoon.catalogue import BUILT_IN
-from searoom.games.registry import builtin_scenarios, game_class, scenario_table
+from searoom.games.sea.chart import new_chart
+from searoom.games.sea.layout import Point, read_water, water_under
 from searoom.runs.store import FILE_NAME
-from searoom.sea.chart import new_chart
-from searoom.sea.layout import Point, read_water, water_under
 from searoom.spatial.terrain import terrain_to_rows
 from searoom.studio.toml_editing import new_item, put_rows
 from searoom.studio.workspace import Workspace
@@ -31,7 +31,7 @@ SEARCHED = "scenario.toml"  # in a run's folder
 _GAME_LINE = re.compile(rb"""(?im)^[ \t"'\xef\xbb\xbf]*game["' \t]*=["' \t]+(flag|lagoon)""")
 
 
-class Problem(NamedTuple):
+class Fault(NamedTuple):
     text: str
     at: Point | None = None
 
@@ -139,15 +139,15 @@ def review(workspace: Workspace, draft: Draft) -> dict[str, Any]:
         if not problems:
             game = workspace.game(draft)
             if cause := why_unwinnable(game, game.default_jitter):
-                problems = [Problem(cause, getattr(scenario, "flag", None))]
+                problems = [Fault(cause, getattr(scenario, "flag", None))]
     except ValueError as error:
-        problems = [Problem(line.removeprefix(": ")) for line in str(error).splitlines()]
+        problems = [Fault(line.removeprefix(": ")) for line in str(error).splitlines()]
     # Without the changes, which may be at fault and must then be mended against it.
     catalogue = draft.get("catalogue") or read_toml(BUILT_IN)
     return {"problems": [problem._asdict() for problem in problems], "catalogue": catalogue}
 
 
-def _misplaced(scenario: Scenario, folder: Path) -> Iterator[Problem]:
+def _misplaced(scenario: Scenario, folder: Path) -> Iterator[Fault]:
     chart = new_chart(read_water(scenario.land, scenario.size, folder, flag.MAX_SIDE))
     places = _places(scenario)
     waters = {}
@@ -156,22 +156,22 @@ def _misplaced(scenario: Scenario, folder: Path) -> Iterator[Problem]:
             waters[name] = water_under(point, name, chart)
         except InputError as error:
             where = "on land" if "on land" in str(error) else "off the map"
-            yield Problem(f"{name.capitalize()} is {where}. Move it to the water.", point)
+            yield Fault(f"{name.capitalize()} is {where}. Move it to the water.", point)
     cut_off = [
         n for n, (_, goal) in places.items() if len({waters.get(n), waters.get(goal)} - {None}) > 1
     ]
     goals = {places[name][1] for name in cut_off}
     if cut_off and len(cut_off) == sum(goal in goals for _, goal in places.values()):
         goal = goals.pop()
-        yield Problem(f"{goal.capitalize()} is out of reach. Open a channel.", places[goal][0])
+        yield Fault(f"{goal.capitalize()} is out of reach. Open a channel.", places[goal][0])
         return
     for name in cut_off:
         point, goal = places[name]
-        yield Problem(f"{name.capitalize()} is walled off from {goal}. Open a channel.", point)
+        yield Fault(f"{name.capitalize()} is walled off from {goal}. Open a channel.", point)
     if isinstance(scenario, lagoon.Scenario):
         yield from _base_problems(scenario.bases)
     elif not scenario.attackers.at:
-        yield Problem("There is no attacker. Place one.")
+        yield Fault("There is no attacker. Place one.")
 
 
 def _places(scenario: Scenario) -> dict[str, tuple[Point, str]]:
@@ -185,6 +185,6 @@ def _places(scenario: Scenario) -> dict[str, tuple[Point, str]]:
     return dict(bases) | {f"point {n}": (at, home) for n, at in enumerate(scenario.points, 1)}
 
 
-def _base_problems(bases: list[Point]) -> Iterator[Problem]:
+def _base_problems(bases: list[Point]) -> Iterator[Fault]:
     if len(bases) == 2 and math.dist(*bases) < lagoon.LEAST_BASE_GAP:
-        yield Problem(f"Keep the bases {lagoon.LEAST_BASE_GAP} cells apart.", bases[1])
+        yield Fault(f"Keep the bases {lagoon.LEAST_BASE_GAP} cells apart.", bases[1])

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 from searoom._files import Document
-from searoom._kernel import columns
 from searoom.arena.match import Player
 from searoom.arena.replay import Replay
 from searoom.errors import InputError
@@ -12,7 +11,8 @@ from searoom.games.flag.game import FlagGame
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay, route_of, weights_of
 from searoom.games.flag.tactic import Weight, checked_orders
-from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.jit import columns
 
 SHOWN = ("x", "y", "heading_x", "heading_y", "health", "target")
 # The weight of an enemy that a boat steers clear of.

@@ -12,14 +12,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from searoom._files import Document, Whole, format_up_to, read_json, write_json, write_text
+from searoom._files import Document, Integer, format_up_to, read_json, write_json, write_text
+from searoom.arena.game import Game
 from searoom.arena.match import DRAW, Outcomes
+from searoom.arena.registry import load_scenario
 from searoom.errors import InputError, StorageError
-from searoom.experiments.players import Contender
-from searoom.games.contract import Game
-from searoom.games.registry import load_scenario
-from searoom.studio.sitting import End, Ending, Sitting
+from searoom.studio.human_match import End, Ending, HumanMatch
 from searoom.studio.workspace import Workspace
+from searoom.training.players import PlayerSpec
 from searoom.viewer import render_replay
 
 FORMAT = 1
@@ -30,63 +30,69 @@ UNFINISHED = Ending("unfinished", "Left unfinished")
 
 
 class Journal(Document):
-    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     end: End
     result: str
     opponent: str
     opponent_file: dict[str, Any] | None
     seat: Literal[0, 1]
-    seed: Whole = Field(ge=0, lt=2**64)
-    rules: Whole
-    ticks: Whole = Field(ge=0)
+    seed: Integer = Field(ge=0, lt=2**64)
+    rules: Integer
+    ticks: Integer = Field(ge=0)
     digest: str  # of the last state
     scenario: dict[str, Any]
-    orders: list[tuple[Whole, dict[str, Any]]]
+    orders: list[tuple[Integer, dict[str, Any]]]
 
 
-def digest_of(sitting: Sitting) -> str:
-    match = sitting.chair.match
+def digest_of(human_match: HumanMatch) -> str:
+    match = human_match.chair.match
     return hashlib.sha256(match.outcome.tobytes() + match.observe(0).entities.tobytes()).hexdigest()
 
 
-def journal_of(sitting: Sitting, ending: Ending) -> Journal:
-    document = sitting.opponent.document
+def journal_of(human_match: HumanMatch, ending: Ending) -> Journal:
+    document = human_match.opponent.document
     return Journal(
         end=ending.end,
         result=ending.result,
-        opponent=sitting.opponent.name,
+        opponent=human_match.opponent.name,
         opponent_file=None if document is None else dict(document),
-        seat=1 if sitting.seat else 0,
-        seed=sitting.seed,
-        rules=sitting.game.rules_version,
-        ticks=sitting.tick,
-        digest=digest_of(sitting),
-        scenario=sitting.game.document(),
-        orders=sitting.orders,
+        seat=1 if human_match.seat else 0,
+        seed=human_match.seed,
+        rules=human_match.game.rules_version,
+        ticks=human_match.tick,
+        digest=digest_of(human_match),
+        scenario=human_match.game.document(),
+        orders=human_match.orders,
     )
 
 
 class GameFiles:
     """One game's journal and replay page. Each save replaces the one before."""
 
-    def __init__(self, workspace: Workspace, sitting: Sitting, path: Path | None = None) -> None:
-        self._workspace, self.sitting = workspace, sitting
-        self._label = Path(sitting.opponent.name).name
+    def __init__(
+        self, workspace: Workspace, human_match: HumanMatch, path: Path | None = None
+    ) -> None:
+        self._workspace, self.human_match = workspace, human_match
+        self._label = Path(human_match.opponent.name).name
         self._path, self._written_at = path, _changed_at(path)
 
     def save(self) -> dict[str, Any]:
         """Return how the game ended, with its `page`, or else the `error` that kept it unsaved."""
-        sitting = self.sitting
-        replay = sitting.chair.replay(["you", self._label][:: -1 if sitting.seat else 1])
-        if sitting.chair.match.over:
-            ends: dict[int, End] = {DRAW: "drawn", sitting.seat: "won", 1 - sitting.seat: "lost"}
+        human_match = self.human_match
+        replay = human_match.chair.replay(["you", self._label][:: -1 if human_match.seat else 1])
+        if human_match.chair.match.over:
+            ends: dict[int, End] = {
+                DRAW: "drawn",
+                human_match.seat: "won",
+                1 - human_match.seat: "lost",
+            }
             ending = Ending(ends[replay.winner], replay.result)
         else:
-            ending = sitting.early_end or UNFINISHED
-            winner = 1 - sitting.seat if ending.end == "lost" else DRAW
+            ending = human_match.early_end or UNFINISHED
+            winner = 1 - human_match.seat if ending.end == "lost" else DRAW
             replay = dataclasses.replace(replay, result=ending.result, winner=winner)
         try:
-            page = self.write(journal_of(sitting, ending)).with_suffix(".html")
+            page = self.write(journal_of(human_match, ending)).with_suffix(".html")
             write_text(page, render_replay(replay))
         except (InputError, StorageError) as error:
             return ending._asdict() | {"error": str(error)}
@@ -135,8 +141,8 @@ def unfinished_game(workspace: Workspace) -> GameFiles | None:
     path, journal = next(_journals(workspace), (None, None))
     if path is None or journal is None or journal.end != UNFINISHED.end:
         return None
-    sitting = _play_again(journal, workspace.game(journal.scenario), workspace.name(path))
-    return GameFiles(workspace, sitting, path)
+    human_match = _play_again(journal, workspace.game(journal.scenario), workspace.name(path))
+    return GameFiles(workspace, human_match, path)
 
 
 def _entry(workspace: Workspace, path: Path, journal: Journal) -> dict[str, Any]:
@@ -149,11 +155,11 @@ def _entry(workspace: Workspace, path: Path, journal: Journal) -> dict[str, Any]
 def past_games(workspace: Workspace) -> dict[str, Any]:
     """Return the latest games, and the tally against each opponent."""
     entries = [_entry(workspace, path, journal) for path, journal in _journals(workspace)]
-    tally = collections.defaultdict[str, dict[str, int]](collections.Counter)
+    stats = collections.defaultdict[str, dict[str, int]](collections.Counter)
     for entry in entries:
         if entry["end"] in ("won", "lost", "drawn"):
-            tally[entry["opponent"]][entry["end"]] += 1
-    return {"latest": entries[:MAX_LISTED], "tally": tally}
+            stats[entry["opponent"]][entry["end"]] += 1
+    return {"latest": entries[:MAX_LISTED], "tally": stats}
 
 
 def replay_game(path: str | os.PathLike[str]) -> Outcomes:
@@ -163,18 +169,18 @@ def replay_game(path: str | os.PathLike[str]) -> Outcomes:
     return _play_again(journal, game, path).chair.match.outcome.copy()
 
 
-def _play_again(journal: Journal, game: Game, path: object) -> Sitting:
+def _play_again(journal: Journal, game: Game, path: object) -> HumanMatch:
     if journal.rules != game.rules_version:
         raise InputError(f"{path}: was played under other rules. Its replay page still opens.")
     if journal.opponent_file is None and journal.opponent not in game.players:
         raise InputError(f"{path}: opponent: {journal.opponent!r:.40} is not a built-in player.")
-    opponent = Contender(journal.opponent, journal.opponent_file)
-    sitting = Sitting(game, journal.seat, opponent, journal.seed)
+    opponent = PlayerSpec(journal.opponent, journal.opponent_file)
+    human_match = HumanMatch(game, journal.seat, opponent, journal.seed)
     for tick, order in [*journal.orders, (journal.ticks, None)]:
-        while sitting.tick < tick and not sitting.over:
-            sitting.step()
+        while human_match.tick < tick and not human_match.over:
+            human_match.step()
         if order is not None:
-            sitting.give(order)
-    if digest_of(sitting) != journal.digest:
+            human_match.give(order)
+    if digest_of(human_match) != journal.digest:
         raise InputError(f"{path}: these orders end in another state than the game did.")
-    return sitting
+    return human_match

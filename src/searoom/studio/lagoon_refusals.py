@@ -2,10 +2,10 @@
 
 import math
 
-from searoom._kernel import columns
 from searoom.arena.catalogue import BUILDING, SITE, UNIT, Catalogue
 from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS
-from searoom.games.lagoon.state import QUEUE, Piece, War
+from searoom.games.lagoon.state import QUEUE, LagoonState, Piece
+from searoom.jit import columns
 
 
 def members(mask: int) -> list[int]:
@@ -16,7 +16,7 @@ def _name(catalogue: Catalogue, kind: int) -> str:
     return catalogue.names[kind].replace("_", " ")
 
 
-def why_unavailable(war: War, catalogue: Catalogue, seat: int, kind: int) -> str:
+def why_unavailable(war: LagoonState, catalogue: Catalogue, seat: int, kind: int) -> str:
     """Say why a side cannot buy a kind anywhere, or "". It is short enough for a menu's tile."""
     side, spec = war.sides[seat], war.rules.specs[kind]
     builders = members(spec.built_by)
@@ -38,7 +38,9 @@ def why_unavailable(war: War, catalogue: Catalogue, seat: int, kind: int) -> str
     return ""
 
 
-def why_not_made(war: War, catalogue: Catalogue, builder: Piece, kind: int, role: int) -> str:
+def why_not_made(
+    war: LagoonState, catalogue: Catalogue, builder: Piece, kind: int, role: int
+) -> str:
     """Say why this builder cannot make a kind as a ship or as a building, or ""."""
     spec, name = war.rules.specs[kind], _name(catalogue, builder.kind)
     if spec.role != role or builder.kind not in members(spec.built_by):
@@ -52,7 +54,7 @@ def why_not_made(war: War, catalogue: Catalogue, builder: Piece, kind: int, role
     return obstacle and f"{obstacle}."
 
 
-def why_not_there(war: War, seat: int, kind: int, point: tuple[float, float]) -> str:
+def why_not_there(war: LagoonState, seat: int, kind: int, point: tuple[float, float]) -> str:
     """Name the cause, for a site that the rules have refused."""
     pieces, specs = columns(war.pieces), war.rules.specs
     fixed = pieces[pieces["alive"] & ~pieces["is_ship"]]

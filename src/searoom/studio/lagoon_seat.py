@@ -6,8 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from searoom._files import Document, Number, Whole
-from searoom._kernel import columns
+from searoom._files import Document, Integer, Number
 from searoom.arena import orders as actions
 from searoom.arena.catalogue import BUILDING, UNIT
 from searoom.arena.rts_replay import RtsReplay
@@ -16,7 +15,8 @@ from searoom.games.lagoon.queues import cancel_ship
 from searoom.games.lagoon.recorder import Recorder
 from searoom.games.lagoon.state import LIVE, NOBODY, QUEUE, SIDE_SLOTS, Piece
 from searoom.games.rts_recording import kinds_of
-from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.jit import columns
 from searoom.studio.lagoon_refusals import members, why_not_made, why_not_there, why_unavailable
 
 # The columns of a frame's pieces, which the target's id follows.
@@ -28,10 +28,10 @@ class Order(Document):
     """One call of `Orders`, or "cancel". Things go by id, as places change while it travels."""
 
     action: Literal["move", "attack_move", "attack", "stop", "train", "build", "rally", "cancel"]
-    units: list[Whole] = Field(min_length=1, max_length=SIDE_SLOTS)
+    units: list[Integer] = Field(min_length=1, max_length=SIDE_SLOTS)
     point: tuple[Number, Number] = (0, 0)
-    target: Whole = NOBODY
-    kind: Whole = 0
+    target: Integer = NOBODY
+    kind: Integer = 0
 
 
 class LagoonSeat:

@@ -3,16 +3,16 @@
 import re
 from typing import Literal
 
+from searoom.arena.game import Game
 from searoom.errors import SearoomError
-from searoom.experiments.champions import side_of
-from searoom.experiments.players import Contender
-from searoom.games.contract import Game
 from searoom.games.flag.game import FlagGame
 from searoom.studio import archive, journal
 from searoom.studio.drafts import Draft
 from searoom.studio.retrying import Fleets, findings, fitted
 from searoom.studio.run_links import Identity, record_of
 from searoom.studio.workspace import Workspace
+from searoom.training.champions import side_of
+from searoom.training.players import PlayerSpec
 
 _PLAYER_FILES = {
     "flag": re.compile(rb'(?is)"boats"\s*:'),
@@ -22,7 +22,7 @@ _PLAYER_FILES = {
 
 def find_opponent(
     workspace: Workspace, game: Game, name: str, seat: int, identity: Identity | None
-) -> Contender:
+) -> PlayerSpec:
     """Return the player for `seat`. A run of this drawing is fitted to its boats as they are."""
     player = workspace.player(game, name)
     if not (identity and player.document and isinstance(game, FlagGame)):
@@ -31,7 +31,7 @@ def find_opponent(
         return player
     made_for = Fleets(**findings(workspace, name, identity.links)["fleets"])
     tactic = dict(side_of(player.document, seat, name))
-    return Contender(name, fitted(tactic, made_for, game.scenario, identity.boats))
+    return PlayerSpec(name, fitted(tactic, made_for, game.scenario, identity.boats))
 
 
 def _is_run_of(workspace: Workspace, name: str, identity: Identity) -> bool:

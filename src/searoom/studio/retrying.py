@@ -8,22 +8,22 @@ from typing import Any
 
 import pydantic
 
-from searoom.analysis.tracks import thinned, track_of
 from searoom.arena.replay import Replay
 from searoom.errors import InputError
-from searoom.experiments.champions import has_both_sides, side_of
-from searoom.experiments.folders import GALLERY, TACTICS
-from searoom.experiments.published import published_tactics, tactic_files
-from searoom.experiments.series import Series, Tally, replay_of
 from searoom.games.flag.game import FlagGame
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.tactic import SIDES, BoatWeights, TacticFile
+from searoom.reports.tracks import thinned, track_of
+from searoom.runs.folders import GALLERY, TACTICS
 from searoom.runs.outputs import Outputs
 from searoom.studio.archive import jitter_of
 from searoom.studio.drafts import Draft
 from searoom.studio.run_links import BoatIds, Links, record_of
 from searoom.studio.watching import Jitter
 from searoom.studio.workspace import PlayerName, Workspace
+from searoom.training.champions import has_both_sides, side_of
+from searoom.training.published import published_tactics, tactic_files
+from searoom.training.series import MatchStats, Series, replay_of
 
 # As many as `searoom match` plays, unless one tactic's would take longer than this.
 GAMES, MILLISECONDS = 100, 1000
@@ -105,15 +105,15 @@ def retry(
     games = max(min(int(MILLISECONDS / game.game_milliseconds), GAMES), 1)
     players = [workspace.player(game, one) for one in cast]
     jitter = game.default_jitter if jitter is None else jitter
-    tally = Tally(Series.of([game], players, [0], (games, 0, jitter)))
-    tally.add(tally.series.play(0, games))
-    replay = replay_of(tally.series, tally.typical_game)
+    stats = MatchStats(Series.of([game], players, [0], (games, 0, jitter)))
+    stats.add(stats.series.play(0, games))
+    replay = replay_of(stats.series, stats.typical_game)
     assert isinstance(replay, Replay)
     attackers = [n for n, one in enumerate(replay.entities) if one.mind and one.side == 0]
     tracks = [thinned(track_of(replay, boat)).tolist() for boat in attackers]
     return {
-        **vars(tally.win_rate),
-        "games_differ": tally.games_differ,
+        **vars(stats.win_rate),
+        "games_differ": stats.games_differ,
         "tracks": tracks,
         "cast": cast,
     }

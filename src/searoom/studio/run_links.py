@@ -18,8 +18,8 @@ import pydantic
 from searoom._files import read_json, write_json
 from searoom.errors import SearoomError
 from searoom.games.flag.tactic import SIDES
+from searoom.games.sea.layout import Point
 from searoom.runs.store import FILE_NAME
-from searoom.sea.layout import Point
 from searoom.studio.drafts import Draft
 from searoom.studio.workspace import Workspace
 

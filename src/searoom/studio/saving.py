@@ -16,7 +16,7 @@ from searoom._files import named_file, write_text
 from searoom.errors import InputError
 from searoom.games.flag.scenario import MAX_SIDE
 from searoom.games.flag.tactic import SIDES
-from searoom.sea.layout import land_file, read_water
+from searoom.games.sea.layout import land_file, read_water
 from searoom.spatial.terrain import terrain_to_rows
 from searoom.studio import drafts
 from searoom.studio.drafts import Draft, Source

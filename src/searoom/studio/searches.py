@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from searoom._files import write_text
+from searoom.arena.game import check_winnable
+from searoom.commands.evolve import evolve
+from searoom.commands.explore import explore
+from searoom.commands.resume import resume
 from searoom.errors import InputError, SearoomError
-from searoom.experiments.evolving import evolve
-from searoom.experiments.exploring import explore
-from searoom.experiments.progress import Progress
-from searoom.experiments.resuming import resume
-from searoom.experiments.shell import command_line
-from searoom.games.contract import check_winnable
+from searoom.runs.progress import Progress
+from searoom.runs.shell import command_line
 from searoom.studio.drafts import SEARCHED, Draft, as_toml, normalised
 from searoom.studio.run_links import Identity, Layout, Record, places_of, write_record
 from searoom.studio.saving import Origin

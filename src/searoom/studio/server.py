@@ -24,9 +24,9 @@ from searoom.errors import InputError
 from searoom.runs.store import FILE_NAME
 from searoom.studio import journal
 from searoom.studio.connection import MAX_MESSAGE, Connection
-from searoom.studio.desk import STOPPING_SECONDS, Desk
 from searoom.studio.drafts import open_draft
 from searoom.studio.guard import SAVED_PAGE_POLICY, Guard
+from searoom.studio.router import STOPPING_SECONDS, RequestRouter
 from searoom.studio.workspace import Workspace
 
 # The browser keeps unsaved work by port, so the studio comes back to the same one if it can.
@@ -49,8 +49,8 @@ def serve(
     with _listen(port) as listener:
         port = listener.getsockname()[1]
         address = f"http://127.0.0.1:{port}/"
-        desk = Desk(workspace)
-        app = new_app(desk, port)
+        router = RequestRouter(workspace)
+        app = new_app(router, port)
         # Past this limit the socket is closed; below it, an oversized message gets an answer.
         limits = uvicorn.Config(
             app,
@@ -64,7 +64,7 @@ def serve(
             webbrowser.open(address)
         server = uvicorn.Server(limits)
         # uvicorn sends itself again the signal that stopped it, and may skip an app's own ending.
-        with _stopping_gently(server), contextlib.closing(desk):
+        with _stopping_gently(server), contextlib.closing(router):
             server.run([listener])
 
 
@@ -97,7 +97,7 @@ def _listen(port: int | None) -> socket.socket:
     raise InputError(f"{cause}. Choose another --port.")
 
 
-def new_app(desk: Desk, port: int) -> ASGIApp:
+def new_app(router: RequestRouter, port: int) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # Windows may have been told otherwise
 
     page = (
@@ -105,11 +105,11 @@ def new_app(desk: Desk, port: int) -> ASGIApp:
     )
 
     async def connect(socket: WebSocket) -> None:
-        await Connection(socket, desk).serve()
+        await Connection(socket, router).serve()
 
     routes = [
         WebSocketRoute("/socket", connect),
-        Route("/files/{name:path}", lambda request: _saved_page(desk.workspace, request)),
+        Route("/files/{name:path}", lambda request: _saved_page(router.workspace, request)),
         Mount("/viewer", StaticFiles(directory=_VIEWER)),
         Route("/", lambda _: HTMLResponse(page)),
         Mount("/", StaticFiles(directory=_WEB)),

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from searoom._files import write_json, write_text
+from searoom.arena.game import Game
 from searoom.arena.match import DRAW
-from searoom.experiments.arguments import MAX_JITTER, MAX_SEED, checked_games
-from searoom.experiments.series import Series, Tally, replay_of
-from searoom.experiments.shell import command_line
-from searoom.games.contract import Game
 from searoom.imai.genome import ALL_GENES, GENES
+from searoom.runs.shell import command_line
 from searoom.studio import archive
 from searoom.studio.drafts import Draft, as_toml, normalised
 from searoom.studio.workspace import PlayerName, Workspace
+from searoom.training.arguments import MAX_JITTER, MAX_SEED, checked_games
+from searoom.training.series import MatchStats, Series, replay_of
 
 # About what may be spent on counting wins.
 MILLISECONDS = 600
@@ -40,7 +40,7 @@ def watch(
     genes = GENES if game.kind == "lagoon" else ALL_GENES
     return {
         "replay": replay_of(series, checked_games(number, "game") - 1),
-        "players": [entrant.name for entrant in series.tables[0].entrants],
+        "players": [factory.name for factory in series.pairings[0].factories],
         "jitter": series.jitter,
         "genes": [
             {"name": g.name, "low": g.low, "high": g.high, "default": g.default} for g in genes
@@ -54,13 +54,13 @@ def count_wins(
     """Play the first games of `searoom match`: as many as a report does, if that is quick."""
     game = workspace.game(scenario)
     games = max(min(int(MILLISECONDS / game.game_milliseconds), game.fresh_games), 1)
-    tally = _played(_series(workspace, game, cast, games, seed, jitter))
+    stats = _played(_series(workspace, game, cast, games, seed, jitter))
     return {
         "side": game.sides[0],
-        "win_rate": tally.win_rate,
-        "draws": tally.ends[DRAW],
-        "games_differ": tally.games_differ,
-        "typical": tally.typical_game + 1,
+        "win_rate": stats.win_rate,
+        "draws": stats.ends[DRAW],
+        "games_differ": stats.games_differ,
+        "typical": stats.typical_game + 1,
     }
 
 
@@ -81,10 +81,10 @@ def _for_each_seat(game: Game, cast: list[PlayerName]) -> list[PlayerName]:
     return [*cast, game.hand_coded[-1]][: game.seats]
 
 
-def _played(series: Series) -> Tally:
-    tally = Tally(series)
-    tally.add(series.play(0, series.games))
-    return tally
+def _played(series: Series) -> MatchStats:
+    stats = MatchStats(series)
+    stats.add(series.play(0, series.games))
+    return stats
 
 
 def save_player(

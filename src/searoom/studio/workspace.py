@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from searoom._files import plain_name, read_json, write_text
+from searoom.arena.game import Game
+from searoom.arena.registry import game_class, load_scenario
 from searoom.errors import InputError, StorageError
-from searoom.experiments.players import Contender, find_player
-from searoom.games.contract import Game
-from searoom.games.registry import game_class, load_scenario
+from searoom.games.sea.layout import land_file
 from searoom.runs.store import FILE_NAME, RunStore
-from searoom.sea.layout import land_file
+from searoom.training.players import PlayerSpec, find_player
 
 # How far listings look, so that starting in a home folder does not hang the page.
 MAX_FOLDERS, HEAD_BYTES = 2000, 2**20
@@ -125,21 +125,21 @@ class Workspace:
         except InputError as error:
             raise InputError(str(error).replace(f"{self.root / 'scenario'}: ", "")) from None
 
-    def player(self, game: Game, name: PlayerName) -> Contender:
+    def player(self, game: Game, name: PlayerName) -> PlayerSpec:
         """Unlike the command line, this never imports anything.
 
         A run that shares a built-in player's name goes by another: see `name`.
         """
         if isinstance(name, dict):
-            return Contender("evolved", name)
+            return PlayerSpec("evolved", name)
         if name in game.players:
-            return Contender(name)
+            return PlayerSpec(name)
         path = self.path(name)
         if path.is_dir():
             self.path(path / FILE_NAME)
-            return Contender(name, find_player(game, path).document)
+            return PlayerSpec(name, find_player(game, path).document)
         if path.suffix.lower() == ".json" and path.is_file():
-            return Contender(name, read_json(path))
+            return PlayerSpec(name, read_json(path))
         raise InputError(f"{name!r:.60} is not a built-in player, a .json file or a run.")
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import searoom
+from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
 from searoom.evolution.method import Lineup, Matches
-from searoom.games.registry import open_scenario
-from searoom.sea.chart import water_grid
+from searoom.games.sea.chart import water_grid
 
 from oracles import dijkstra, path_cost
 from staging import history, influence_map, plans, random_stage, stage, start, watch

@@ -7,8 +7,8 @@ import pytest
 import tomlkit
 
 import searoom
+from searoom.arena.registry import open_scenario
 from searoom.envs import parallel_env
-from searoom.games.registry import open_scenario
 
 from straining import pick
 

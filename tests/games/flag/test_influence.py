@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from searoom.sea.chart import water_grid
+from searoom.games.sea.chart import water_grid
 
 from oracles import dijkstra, path_cost
 from staging import history, influence_map, random_stage, stage, start, ticks

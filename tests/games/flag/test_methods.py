@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from searoom._kernel import record_dtype
+from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
 from searoom.games.flag.fitness import Rewards, margin_fitness, paper_fitness
 from searoom.games.flag.rules import Result
-from searoom.games.registry import open_scenario
+from searoom.jit import record_dtype
 
-from staging import entrant, stage
+from staging import factory, stage
 
 
 def results(*rows):
@@ -28,7 +28,7 @@ def train(game, method, games, seed=0, **settings):
 
 
 def fresh_win_rate(game, genome):
-    return (game.play([entrant(genome)], np.arange(500, dtype=np.uint64), 1)["winner"] == 0).mean()
+    return (game.play([factory(genome)], np.arange(500, dtype=np.uint64), 1)["winner"] == 0).mean()
 
 
 def test_the_papers_fitness_is_its_formula():

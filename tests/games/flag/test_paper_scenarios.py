@@ -8,11 +8,11 @@ import pytest
 from scipy import ndimage
 
 from searoom._seeds import game_seeds
+from searoom.arena.registry import open_scenario
 from searoom.games.flag.game import FlagGame
-from searoom.games.registry import open_scenario
 
 from oracles import dijkstra
-from staging import entrant, history
+from staging import factory, history
 
 NAMES = "1", "2", "3", "nine", "leader", "duel"
 FINENESS = 4  # points to a cell, where ranges are drawn
@@ -145,7 +145,7 @@ def test_no_weights_take_a_lone_boat_through(name):
     for game in (paper(name, boats=[boat]) for boat in range(5)):
         tactics = random.integers(-20, 51, (200, 1, game.scenario.column_count))
         tactics[:, :, 0], tactics[:, :, -1] = 0, -50
-        assert all(game.play([entrant(rows)], start, 0)["winner"] == 1 for rows in tactics)
+        assert all(game.play([factory(rows)], start, 0)["winner"] == 1 for rows in tactics)
 
 
 def test_the_damage_is_the_middle_of_what_the_statements_allow():

@@ -9,13 +9,13 @@ import pytest
 from scipy import ndimage
 from scipy.sparse.csgraph import dijkstra
 
+from searoom.arena.registry import builtin_scenarios, open_scenario
 from searoom.envs import parallel_env
 from searoom.errors import InputError
 from searoom.games.flag.distances import least_distances
 from searoom.games.flag.game import FlagGame
 from searoom.games.flag.scenario import Setting
-from searoom.games.registry import builtin_scenarios, open_scenario
-from searoom.sea.chart import is_clear, new_chart
+from searoom.games.sea.chart import is_clear, new_chart
 
 from staging import TOO_FAR, random_stage, stage
 

@@ -3,12 +3,12 @@ import dataclasses
 import numpy as np
 import pytest
 
-from searoom.analysis import tracks
 from searoom.arena.match import play
 from searoom.games.flag.recorder import Recorder
-from searoom.sea.chart import water_grid
+from searoom.games.sea.chart import water_grid
+from searoom.reports import tracks
 
-from staging import entrant, influence_map, random_stage, stage, start, ticks
+from staging import factory, influence_map, random_stage, stage, start, ticks
 
 
 def at(track, frame):
@@ -18,7 +18,7 @@ def at(track, frame):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_replay_holds_the_game_and_the_very_maps_that_steered_it(seed):
     game, weights = random_stage(seed, moves=seed % 2 == 1, land=seed > 5, ground=seed > 3)
-    replay = game.record([entrant(rows) for rows in weights], 7, 1)
+    replay = game.record([factory(rows) for rows in weights], 7, 1)
     match = start(game, *weights, seed=7, jitter=1)
     for frame, boats in enumerate(ticks(match), start=1):
         shown = [
@@ -33,7 +33,7 @@ def test_a_replay_holds_the_game_and_the_very_maps_that_steered_it(seed):
 
 
 def test_a_long_game_keeps_a_bounded_number_of_frames_and_its_end():
-    replay = stage([[8, 27]], time_limit=400.1).record([entrant([[0, 0]])], 0, 0)
+    replay = stage([[8, 27]], time_limit=400.1).record([factory([[0, 0]])], 0, 0)
     assert len(replay.times) <= 1502
     assert replay.times[-1] == 400.1
 
@@ -41,7 +41,7 @@ def test_a_long_game_keeps_a_bounded_number_of_frames_and_its_end():
 def ambush(time_limit, flag_weight):
     """Two boats sink a sentry together. Then they take the flag, or lie still."""
     game = stage([[8, 27], [9, 27]], [[8, 18]], defence={"damage": 5}, time_limit=time_limit)
-    return game.record([entrant([[0, 0, -50, flag_weight]] * 2)], 0, 0)
+    return game.record([factory([[0, 0, -50, flag_weight]] * 2)], 0, 0)
 
 
 def test_a_game_has_the_same_replay_under_any_time_limit():
@@ -60,7 +60,7 @@ def test_a_long_wait_for_the_time_limit_takes_nothing_from_the_action():
 
 def test_a_long_voyage_keeps_every_tick_of_its_fight():
     game = stage([[1, 1]], [[300, 2]], flag=(390, 1), size=(400, 4), time_limit=400)
-    replay = game.record([entrant([[0, -50, -20]])], 0, 0)
+    replay = game.record([factory([[0, -50, -20]])], 0, 0)
     assert len(replay.times) <= 1500
     assert np.diff(replay.times).max() < 0.31
     fight = np.flatnonzero(np.diff(replay.entities[1].health))
@@ -69,7 +69,7 @@ def test_a_long_voyage_keeps_every_tick_of_its_fight():
 
 def test_a_route_shows_from_the_first_frame_after_it_was_planned():
     posts = {"flag": (390, 1), "size": (400, 4), "defence": {"damage": 0}, "time_limit": 400}
-    replay = stage([[1, 1]], [[300, 2]], **posts).record([entrant([[0, -50, -20]])], 0, 0)
+    replay = stage([[1, 1]], [[300, 2]], **posts).record([factory([[0, -50, -20]])], 0, 0)
     routes = [(route.label, replay.times[route.frame]) for route in replay.entities[0].mind.routes]
     assert routes[-1] == ("take the flag", pytest.approx(replay.events[0].time, abs=0.31))
 
@@ -78,6 +78,6 @@ def test_a_game_of_the_most_boats_keeps_few_samples():
     game = stage([[2, 27]] * 200, [[20, 2]] * 200, time_limit=600)
     match = game.start(0, 0)
     recorder = Recorder(match.battle)
-    play(match, [entrant(np.zeros(401))], recorder.watch)
+    play(match, [factory(np.zeros(401))], recorder.watch)
     assert recorder.ticks[:200] == list(range(200))
     assert len(recorder.ticks) < 600

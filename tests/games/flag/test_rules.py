@@ -6,12 +6,12 @@ import pytest
 
 import searoom
 from searoom._seeds import game_seeds
-from searoom.arena.match import Entrant
+from searoom.arena.match import PlayerFactory
+from searoom.arena.registry import open_scenario
 from searoom.games.flag.rules import RULES_VERSION
-from searoom.games.registry import open_scenario
-from searoom.sea.chart import water_grid
+from searoom.games.sea.chart import water_grid
 
-from staging import entrant, history, random_stage, stage
+from staging import factory, history, random_stage, stage
 
 SEEDS = game_seeds(0, "test", 0, 400)
 RALLY = [1, 0, 0, 0, -25, -9, 25, 50, 26, 46, 37, 30, 15, 2, -25]
@@ -66,15 +66,15 @@ def test_skirt_still_goes_for_a_flag_that_defenders_cover():
 @pytest.mark.parametrize("seed", range(12))
 def test_a_batch_and_the_match_loop_play_the_same_games(seed):
     game, weights = random_stage(seed, land=seed % 3 == 0, moves=seed % 2 == 0)
-    batched = [entrant(rows) for rows in weights]
-    looped = [Entrant(e.name, e.make, is_users=True) for e in batched]
+    batched = [factory(rows) for rows in weights]
+    looped = [PlayerFactory(e.name, e.make, is_users=True) for e in batched]
     assert game.play(batched, SEEDS[:5], 1).tolist() == game.play(looped, SEEDS[:5], 1).tolist()
 
 
 def test_a_game_leaves_nothing_behind_for_the_next():
     game = open_scenario("flag/screen")
     forward, backward = (
-        game.play([entrant([RALLY] * 5)], s, 1) for s in (SEEDS, SEEDS[::-1].copy())
+        game.play([factory([RALLY] * 5)], s, 1) for s in (SEEDS, SEEDS[::-1].copy())
     )
     assert forward.tolist() == backward[::-1].tolist()
 
@@ -86,7 +86,7 @@ def test_a_scenario_turned_to_the_other_corner_plays_the_same():
             attackers, defenders = (turn(random.uniform(0, 31, (5, 2))).tolist() for _ in "ab")
             game = stage(attackers, defenders, flag=turn(np.array([29, 2])).tolist())
             weights = 25 * random.integers(-2, 3, (5, 11))  # few values, so that ties abound
-            results.append(game.play([entrant(weights)], SEEDS[:1], 0)[0].tolist()[:7])
+            results.append(game.play([factory(weights)], SEEDS[:1], 0)[0].tolist()[:7])
         return np.array(results)
 
     assert outcomes(lambda p: p) == pytest.approx(outcomes(lambda p: 31 - p), abs=1e-6)

@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 import searoom
+from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
-from searoom.games.registry import open_scenario
 
 from staging import SCENARIO, stage
 

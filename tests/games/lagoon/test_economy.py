@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from searoom._kernel import columns, record_dtype
 from searoom.arena.orders import Order
+from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
-from searoom.games.registry import open_scenario
+from searoom.jit import columns, record_dtype
 
 from fleets import lagoon, ships, tell, with_fleets
 

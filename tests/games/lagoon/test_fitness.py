@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import searoom
-from searoom._kernel import record_dtype
+from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
 from searoom.games.lagoon.fitness import haste, margin
 from searoom.games.lagoon.rules import Result
-from searoom.games.registry import open_scenario
+from searoom.jit import record_dtype
 
 
 def outcome(**fields):

@@ -5,10 +5,10 @@ import itertools
 import numpy as np
 import pytest
 
-from searoom._kernel import columns
 from searoom.arena.match import play
-from searoom.games.registry import open_scenario
-from searoom.sea.chart import water_grid
+from searoom.arena.registry import open_scenario
+from searoom.games.sea.chart import water_grid
+from searoom.jit import columns
 
 from fleets import FLEET, fight, lagoon, open_sea, ships, tell, with_fleets, worth
 

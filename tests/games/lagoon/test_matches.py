@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import searoom
-from searoom.arena.match import DRAW, Entrant
+from searoom.arena.match import DRAW, PlayerFactory
+from searoom.arena.registry import open_scenario
 from searoom.games.lagoon.rules import RULES_VERSION
-from searoom.games.registry import open_scenario
 
 from fleets import lagoon, ships, tell, with_fleets
 
@@ -101,8 +101,8 @@ def test_the_seed_varies_hits_even_with_no_jitter_and_workers_change_nothing():
 @pytest.mark.parametrize("players", [("balanced", "rusher"), ("scripted", "random")])
 def test_a_replay_shows_the_game_that_was_counted(players):
     game = open_scenario("lagoon/archipelago")
-    entrants = [game.builtin_player(name, 0) for name in players]
-    (outcome,), replay = game.play(entrants, SEEDS[3:4], 1), game.record(entrants, 3, 1)
+    factories = [game.builtin_player(name, 0) for name in players]
+    (outcome,), replay = game.play(factories, SEEDS[3:4], 1), game.record(factories, 3, 1)
     assert (replay.winner, replay.times[-1]) == (outcome["winner"], outcome["seconds"])
     assert [track[-1] for track in replay.charts[0].values] == outcome["total_income"].astype(
         int
@@ -117,7 +117,7 @@ def test_a_game_that_ends_early_has_the_same_replay_under_any_time_limit():
     replays = []
     for limit in (600, 3600):
         game = lagoon(size=(40, 40), bases=[(4, 35), (35, 4)], time_limit=limit)
-        idle = Entrant("idle", Idle)
+        idle = PlayerFactory("idle", Idle)
         replays.append(game.record([game.builtin_player("rusher", 0), idle], 0, 0))
     short, long = replays
     assert short.times[-1] < 600
@@ -129,7 +129,7 @@ def test_a_game_that_ends_early_has_the_same_replay_under_any_time_limit():
 
 def test_a_long_game_keeps_a_bounded_number_of_even_frames_and_its_end():
     game = lagoon(time_limit=1300.3)
-    idle = Entrant("idle", Idle)
+    idle = PlayerFactory("idle", Idle)
     replay = game.record([idle, idle], 0, 0)
     assert replay.times == [*range(0, 1301, 2), 1300.3]
     assert replay.omissions == ["The battle is recorded only every 2 s."]
@@ -146,7 +146,7 @@ def test_a_ten_minute_replay_is_small_and_opens(tmp_path, open_page):
 def test_the_rusher_wrecks_a_player_who_builds_only_economy():
     game = open_scenario("lagoon/classic")
     outcomes = game.play(
-        [game.builtin_player("rusher", 0), Entrant("economist", Economist)], SEEDS, 1
+        [game.builtin_player("rusher", 0), PlayerFactory("economist", Economist)], SEEDS, 1
     )
     assert outcomes["made"][:, 1, game.catalogue.names.index("generator")].min() >= 5
     assert outcomes["destroyed"].tolist() == [[0, 1]] * 20

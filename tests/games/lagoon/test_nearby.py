@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from searoom._kernel import columns
 from searoom.games.lagoon.nearby import places_near, sort_into_bands, words_for
 from searoom.games.lagoon.state import LIVE, WORD
+from searoom.jit import columns
 
 from fleets import lagoon, with_fleets
 

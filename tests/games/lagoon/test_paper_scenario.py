@@ -6,7 +6,7 @@ import itertools
 import numpy as np
 import pytest
 
-from searoom.games.registry import open_scenario
+from searoom.arena.registry import open_scenario
 
 from fleets import FLEET, fight, lagoon, tell, with_fleets, worth
 
@@ -16,9 +16,9 @@ THREE = ("balanced", "defender", "rusher")
 
 @functools.cache
 def played(first, second):
-    entrants = [PAPER.builtin_player(name, 0) for name in (first, second)]
+    factories = [PAPER.builtin_player(name, 0) for name in (first, second)]
     count = 20 if second in THREE else 10
-    return PAPER.play(entrants, np.arange(count, dtype=np.uint64), 1)
+    return PAPER.play(factories, np.arange(count, dtype=np.uint64), 1)
 
 
 def test_its_map_is_classics():

@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from searoom.arena.registry import builtin_scenarios, load_scenario, open_scenario
 from searoom.errors import InputError
 from searoom.games.lagoon.catalogue import BUILT_IN
-from searoom.games.registry import builtin_scenarios, load_scenario, open_scenario
-from searoom.sea.chart import water_grid
+from searoom.games.sea.chart import water_grid
 
 from fleets import lagoon
 

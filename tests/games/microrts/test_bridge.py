@@ -13,12 +13,12 @@ import pytest
 import searoom
 from searoom.arena.match import play
 from searoom.arena.orders import Orders
+from searoom.arena.registry import open_scenario
 from searoom.envs import PolicyPlayer
 from searoom.errors import InputError, UserCodeError
 from searoom.games.microrts.bots import BOTS
 from searoom.games.microrts.engine import installation, java, unit_types
 from searoom.games.microrts.match import MicroMatch
-from searoom.games.registry import open_scenario
 
 from support import searoom_command
 

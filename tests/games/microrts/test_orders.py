@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from searoom.arena.match import Entrant
+from searoom.arena.match import PlayerFactory
 from searoom.arena.orders import Orders
 
 from tiles import against, tiles
@@ -75,7 +75,7 @@ def test_random_orders_never_crash(seed):
             return table
 
     random, game = np.random.default_rng(seed), tiles(ECONOMY, resources=(50, 5), cycles=1500)
-    players = [Entrant("babbler", Babbler), game.builtin_player("microrts/Passive", 1)]
+    players = [PlayerFactory("babbler", Babbler), game.builtin_player("microrts/Passive", 1)]
     outcome = game.play(players, np.zeros(1, np.uint64), 0)[0]
     assert 0 < outcome["refused_orders"][0] < 8 * outcome["seconds"]
 

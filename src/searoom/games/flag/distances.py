@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.sea.layout import Point
+from searoom.games.sea.layout import Point
 
 LONGEST_MOVE = 3
 # As (down, across). Each is also taken backward.

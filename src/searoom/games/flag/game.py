@@ -9,14 +9,14 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns, new_records
-from searoom.arena.match import Entrant, Outcomes, play
+from searoom.arena.game import Rivals, Training
+from searoom.arena.match import Outcomes, PlayerFactory, play
 from searoom.arena.replay import Replay
+from searoom.arena.seating import PerThread, play_each, play_in_turn
 from searoom.errors import InputError
-from searoom.evolution.illumination import Niches
+from searoom.evolution.map_elites import Niches
 from searoom.evolution.method import Floats, Genomes, Lineup, Matches
 from searoom.evolution.problem import Problem
-from searoom.games.contract import Rivals, Training
 from searoom.games.flag import methods, tactic
 from searoom.games.flag.convoy import convoy_maker
 from searoom.games.flag.fitness import Rewards, paper_fitness
@@ -27,7 +27,7 @@ from searoom.games.flag.replay import build_replay
 from searoom.games.flag.rules import RULES_VERSION, Result, advance
 from searoom.games.flag.scenario import MAX_SECONDS, Defence, Paths, Setting, read_scenario
 from searoom.games.flag.state import ATTACKERS, new_battle, new_rules
-from searoom.games.seating import PerThread, play_each, play_in_turn
+from searoom.jit import columns, new_records
 
 # Boat-ticks and map cells that take about a millisecond.
 MILLISECOND_OF_WORK = 200_000
@@ -124,16 +124,16 @@ class FlagGame:
         # Fitness is scaled by the voyage, the boats and the time, so it compares on no other.
         return {"layout": self.document()}
 
-    def builtin_player(self, name: str, seat: int) -> Entrant:
+    def builtin_player(self, name: str, seat: int) -> PlayerFactory:
         if name == "convoy" and seat == ATTACKERS:
-            return Entrant(name, convoy_maker(self.scenario, self._reach.voyages))
+            return PlayerFactory(name, convoy_maker(self.scenario, self._reach.voyages))
         # Defenders do best to gather on the flag itself, which is what `rush` has them do.
         player = tactic.BUILTIN["rush" if name == "convoy" else name](self.scenario, seat)
-        return Entrant(name, lambda: player)
+        return PlayerFactory(name, lambda: player)
 
-    def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> Entrant:
+    def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> PlayerFactory:
         player = tactic.read_tactic(document, name, self.scenario, seat)
-        return Entrant(name, lambda: player)
+        return PlayerFactory(name, lambda: player)
 
     def player_document(self, genome: Genomes, side: int) -> dict[str, Any]:
         return tactic.tactic_document(genome, self.scenario, side)
@@ -167,9 +167,9 @@ class FlagGame:
         matches = dataclasses.replace(matches, lineups=tuple(lineups))
         if self.seats == 1:
             return self._play_tactics(*matches.lineups[0], matches.seeds, jitter)
-        standing = [_standing_orders(entrants) for entrants in rivals]
+        standing = [_standing_orders(factories) for factories in rivals]
         if any(orders is None for orders in standing):
-            return play_in_turn(self, matches, _entrant_of, rivals, jitter)
+            return play_in_turn(self, matches, _factory_of, rivals, jitter)
         # Backward and last, where a rival's negative place finds it.
         sides = [
             np.array([*genomes, *(orders or [])[::-1]])[places]
@@ -183,18 +183,18 @@ class FlagGame:
         return FlagMatch(self._battle.memory, self.scenario, seed, jitter)
 
     def play(
-        self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
+        self, factories: Sequence[PlayerFactory], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
-        if standing := _standing_orders(entrants):
+        if standing := _standing_orders(factories):
             weights = np.concatenate(standing)[None]
             return self._play_tactics(weights, np.zeros(len(seeds), np.int64), seeds, jitter)
-        return play_each(self.start, entrants, seeds, jitter)
+        return play_each(self.start, factories, seeds, jitter)
 
-    def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> Replay:
+    def record(self, factories: Sequence[PlayerFactory], seed: int, jitter: float) -> Replay:
         match = self.start(seed, jitter)
         recorder = Recorder(match.battle)
-        play(match, entrants, recorder.watch)
-        replay = build_replay(recorder, self.scenario, [entrant.label for entrant in entrants])
+        play(match, factories, recorder.watch)
+        replay = build_replay(recorder, self.scenario, [factory.label for factory in factories])
         if replay.winner == ATTACKERS or not self.why_unwinnable(jitter):
             return replay
         result = f"{replay.result}; the time limit lets no boat reach the flag"
@@ -203,7 +203,7 @@ class FlagGame:
     def _play_tactics(
         self,
         tactics: NDArray[np.int8],
-        entrants: NDArray[np.int64],
+        factories: NDArray[np.int64],
         seeds: NDArray[np.uint64],
         jitter: float,
     ) -> Outcomes:
@@ -211,16 +211,16 @@ class FlagGame:
         battle, results = self._battle.memory, new_records(Result, len(seeds))
         if tactics.shape[1:] != battle.weights.shape:
             raise InputError(f"Tactics must be {battle.weights.shape}, not {tactics.shape[1:]}.")
-        advance(battle, tactics, entrants, (seeds, float(jitter)), self.rules.ticks, results)
+        advance(battle, tactics, factories, (seeds, float(jitter)), self.rules.ticks, results)
         return columns(results)
 
 
-def _standing_orders(entrants: Sequence[Entrant]) -> list[NDArray[np.int8]] | None:
+def _standing_orders(factories: Sequence[PlayerFactory]) -> list[NDArray[np.int8]] | None:
     """Return each one's weights, if all are tactics."""
-    players = [entrant.make() for entrant in entrants if not entrant.is_users]
+    players = [factory.make() for factory in factories if not factory.is_users]
     standing = [player.weights for player in players if isinstance(player, tactic.Tactic)]
-    return standing if len(standing) == len(entrants) else None
+    return standing if len(standing) == len(factories) else None
 
 
-def _entrant_of(genome: Genomes) -> Entrant:
-    return Entrant("a candidate", functools.partial(tactic.Tactic, genome))
+def _factory_of(genome: Genomes) -> PlayerFactory:
+    return PlayerFactory("a candidate", functools.partial(tactic.Tactic, genome))

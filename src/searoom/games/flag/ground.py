@@ -6,9 +6,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records, columns, new_records
 from searoom.games.flag.scenario import Scenario, Setting
-from searoom.sea.chart import Chart, water_grid
+from searoom.games.sea.chart import Chart, water_grid
+from searoom.jit import Records, columns, new_records
 
 POST_RADIUS = 0.5
 # The radius of the flag's approaches, as a share of the sea's longer side.

@@ -8,12 +8,12 @@ Maps are updated in place when an entity changes cell or sinks, never rebuilt du
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import kernel, large_kernel
-from searoom.games.flag.state import AREA, BLOCK, NOWHERE, REACH_STEPS, SHORE, UNIT, Battle, Boat
-from searoom.sea.weapons import NOBODY
-from searoom.spatial._bits import lowest_bit, unsigned
-from searoom.spatial._lanes import least_in_block, places_in_block
-from searoom.spatial._sight import centre_of, node_at
+from searoom.games.flag.state import AREA, BLOCK, NOWHERE, REACH_STEPS, SHORE, UNIT, Boat, FlagState
+from searoom.games.sea.weapons import NOBODY
+from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import lowest_bit, unsigned
+from searoom.jit.simd import least_in_block, places_in_block
+from searoom.spatial.kernels.sight import centre_of, node_at
 
 Map = NDArray[np.int32]
 
@@ -24,12 +24,12 @@ UNKNOWN = -(1 << 31)
 
 
 @kernel
-def flag_node(battle: Battle) -> int:
+def flag_node(battle: FlagState) -> int:
     return node_at(battle.rules.flag_x, battle.rules.flag_y, battle.rules.chart.stride)
 
 
 @kernel
-def draw_maps(battle: Battle) -> None:
+def draw_maps(battle: FlagState) -> None:
     """Build every map from nothing."""
     waters, flag = battle.rules.chart.waters, len(battle.boats)
     for mover in range(len(battle.maps)):
@@ -49,7 +49,7 @@ def draw_maps(battle: Battle) -> None:
 
 
 @large_kernel
-def lay_ground(battle: Battle, mover: int) -> None:
+def lay_ground(battle: FlagState, mover: int) -> None:
     values, floor = battle.maps[mover], 0
     for node in range(len(battle.rules.cells)):
         if values[node] == 0:
@@ -61,7 +61,7 @@ def lay_ground(battle: Battle, mover: int) -> None:
 
 
 @kernel
-def shore_part(battle: Battle, mover: int, node: int) -> int:
+def shore_part(battle: FlagState, mover: int, node: int) -> int:
     """The shore fades as an enemy does, from the cells beside land out to the boat's reach."""
     if not battle.rules.chart.has_land:
         return 0
@@ -71,13 +71,13 @@ def shore_part(battle: Battle, mover: int, node: int) -> int:
 
 
 @kernel
-def area_part(battle: Battle, mover: int, node: int) -> int:
+def area_part(battle: FlagState, mover: int, node: int) -> int:
     column = battle.rules.cells[node].area_column
     return UNIT * int(battle.weights[mover, column]) if column else 0
 
 
 @kernel
-def stamp(battle: Battle, entity: int, before: int, after: int) -> None:
+def stamp(battle: FlagState, entity: int, before: int, after: int) -> None:
     """Move a boat's influence on every map from one node to another. Either may be NOWHERE."""
     side, chart = battle.boats[unsigned(entity)].side, battle.rules.chart
     for mover in range(len(battle.maps)):
@@ -179,7 +179,7 @@ def remoteness(node: int, x: float, y: float, start: Boat, stride: int) -> float
 
 
 @kernel
-def strongest_pull(battle: Battle, mover: int, node: int) -> int:
+def strongest_pull(battle: FlagState, mover: int, node: int) -> int:
     """Return the entity that lowers `node` most on a boat's map; of equals, the first listed.
 
     The ground is broad, so it is the objective only where no entity picks the cell.
@@ -196,7 +196,7 @@ def strongest_pull(battle: Battle, mover: int, node: int) -> int:
 
 
 @kernel
-def share_at(battle: Battle, mover: int, entity: int, node: int) -> int:
+def share_at(battle: FlagState, mover: int, entity: int, node: int) -> int:
     """Return how much of an entity's weight falls on `node`, in 1/UNIT."""
     if entity == len(battle.boats):
         return UNIT * int(node == flag_node(battle))

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records, columns, kernel, new_records, pinned, record_dtype
 from searoom.arena.match import Orders, Outcomes
 from searoom.arena.view import Entity, View, player_seed
 from searoom.games.flag.rules import Result, advance
 from searoom.games.flag.scenario import Scenario
-from searoom.games.flag.state import DEFENDERS, UNDECIDED, Battle, Boat
+from searoom.games.flag.state import DEFENDERS, UNDECIDED, Boat, FlagState
 from searoom.games.flag.tactic import MAX_WEIGHT, checked_orders
-from searoom.sea.chart import water_grid
-from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.chart import water_grid
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.jit import Records, columns, kernel, new_records, pinned, record_dtype
 
 KINDS = ("boat", "flag")
 _ENTITY = record_dtype(Entity)
@@ -53,7 +53,7 @@ _ONE_TACTIC, _NO_START = np.zeros(1, np.int64), (np.zeros(0, np.uint64), 0.0)
 class FlagMatch:
     decision_ticks = TICKS_PER_SECOND
 
-    def __init__(self, battle: Battle, scenario: Scenario, seed: int, jitter: float) -> None:
+    def __init__(self, battle: FlagState, scenario: Scenario, seed: int, jitter: float) -> None:
         self.battle, self._scenario, self.seed = battle, scenario, seed
         self._orders, self._result = np.zeros_like(battle.weights[None]), new_records(Result, 1)
         self._rows = np.split(self._orders[0], [battle.rules.attackers])

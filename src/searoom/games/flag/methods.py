@@ -8,10 +8,12 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from searoom._files import Number, Whole
+from searoom._files import Integer, Number
+from searoom.arena.game import Training
 from searoom.arena.match import wins
 from searoom.errors import InputError
-from searoom.evolution.breeders import Breeder, Genetic, Lottery
+from searoom.evolution.breeders import Breeder, Genetic, RandomSearch
+from searoom.evolution.coevolution import Search, SearchSettings
 from searoom.evolution.generational import (
     Breeding,
     Population,
@@ -19,18 +21,16 @@ from searoom.evolution.generational import (
     random_search,
     two_populations,
 )
-from searoom.evolution.illumination import Trait
-from searoom.evolution.league import League, LeagueSettings, Variation
+from searoom.evolution.island_ga import IslandGa, IslandGaSettings, Variation
+from searoom.evolution.map_elites import Descriptor
 from searoom.evolution.method import Genomes, Measures
 from searoom.evolution.problem import Problem, Space
-from searoom.evolution.scripts import Script, Scripted
-from searoom.evolution.searching import Search, SearchSettings
+from searoom.evolution.scripts import Script, ScriptedMethod
+from searoom.evolution.settings import checked_settings, refuse_rivals
 from searoom.evolution.team_operators import exchange_rows, mutate_teams
-from searoom.games.contract import Training
 from searoom.games.flag.fitness import Rewards, margin_fitness, paper_fitness
 from searoom.games.flag.scenario import MAX_SIDE, Scenario
 from searoom.games.flag.tactic import MAX_WEIGHT
-from searoom.games.settings import checked_settings, refuse_rivals
 from searoom.genes import GeneTable
 
 DESCRIPTIONS = {
@@ -45,7 +45,7 @@ PLACES = 8
 Jitter = Annotated[Number, Field(ge=0, le=MAX_SIDE)]
 
 
-class DefaultSettings(LeagueSettings):
+class DefaultSettings(IslandGaSettings):
     jitter: Jitter = 1.0
 
 
@@ -58,16 +58,16 @@ class GeneticSettings(RandomSettings, Breeding):
 
 
 class DuelSettings(SearchSettings):
-    population: Whole = Field(default=24, ge=8, le=1000)
-    lineages: Whole = Field(default=4, ge=1, le=64)
-    games_each: Whole = Field(default=8, ge=1, le=1000)
-    season: Whole = Field(default=30, ge=1, le=10_000)
-    play_off: Whole = Field(default=200, ge=2, le=10_000)
+    population: Integer = Field(default=24, ge=8, le=1000)
+    lineages: Integer = Field(default=4, ge=1, le=64)
+    games_each: Integer = Field(default=8, ge=1, le=1000)
+    season: Integer = Field(default=30, ge=1, le=10_000)
+    play_off: Integer = Field(default=200, ge=2, le=10_000)
     jitter: Jitter = 1.0
 
 
 class PaperDuelSettings(GeneticSettings):
-    starts: Whole = Field(default=5, ge=1, le=1000)  # each against a random opponent
+    starts: Integer = Field(default=5, ge=1, le=1000)  # each against a random opponent
 
 
 Settings = DefaultSettings | RandomSettings | DuelSettings
@@ -112,7 +112,7 @@ def prepare(
         genes[0],
     )
     script = _script(method, chosen, scenario, problem)
-    search = Scripted(script, problem.measures[0].fitness, problem.seats)
+    search = ScriptedMethod(script, problem.measures[0].fitness, problem.seats)
     return Training(search, chosen.model_dump(), chosen.jitter)
 
 
@@ -120,7 +120,7 @@ def _script(method: str, settings: Settings, scenario: Scenario, problem: Proble
     genes, measures, seed = gene_tables(scenario), problem.measures[0], problem.seed
     match settings:
         case DefaultSettings():
-            return League(variation(scenario), measures, settings, seed).script()
+            return IslandGa(variation(scenario), measures, settings, seed).script()
         case DuelSettings():
             sides = range(problem.seats)
             breeders = [functools.partial(_breeder, method, settings, scenario, n) for n in sides]
@@ -142,7 +142,7 @@ def _breeder(
 ) -> Breeder:
     terms = space, random, settings.population
     if method == "random":
-        return Lottery(*terms)
+        return RandomSearch(*terms)
     return Genetic(
         *terms,
         founders=functools.partial(founders, scenario, side),
@@ -159,18 +159,18 @@ def _check_size(genomes: int, rows: int, genes: GeneTable) -> None:
         )
 
 
-def traits(scenario: Scenario) -> dict[str, Trait]:
+def traits(scenario: Scenario) -> dict[str, Descriptor]:
     """Tell tactics apart by where they cross the line, the boats they lose, and their time."""
     boats, (width, height) = len(scenario.attackers.at), scenario.size or (0, 0)
     across, down = (
         # The first bin is for those that never cross.
-        Trait(operator.itemgetter(field), -0.5 - side / PLACES, side - 0.5, PLACES + 1)
+        Descriptor(operator.itemgetter(field), -0.5 - side / PLACES, side - 0.5, PLACES + 1)
         for field, side in (("crossing_x", width), ("crossing_y", height))
     )
-    lost = Trait(
+    lost = Descriptor(
         lambda outcomes: boats - outcomes["attackers_left"], -0.5, boats + 0.5, min(boats + 1, 6)
     )
-    time = Trait(operator.itemgetter("seconds"), 0, scenario.time_limit, 5)
+    time = Descriptor(operator.itemgetter("seconds"), 0, scenario.time_limit, 5)
     return {"crossing_x": across, "crossing_y": down, "boats_lost": lost, "seconds": time}
 
 

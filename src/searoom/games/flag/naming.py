@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from searoom.arena.replay import NamedTactic
 from searoom.games.flag.state import ATTACKERS, DEFENDERS, NOWHERE, Rules
 from searoom.games.flag.story import Cast
-from searoom.sea.chart import is_clear
-from searoom.sea.hulls import TICKS_PER_SECOND
-from searoom.sea.weapons import NOBODY
+from searoom.games.sea.chart import is_clear
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.weapons import NOBODY
 
 DECOY_SECONDS = 1.0
 FOCUS_SECONDS = 0.5

@@ -5,15 +5,15 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import kernel, large_kernel
 from searoom.games.flag.influence import UNREACHABLE, find_lowest, strongest_pull
-from searoom.games.flag.state import NOWHERE, UNIT, Battle, Boat
-from searoom.sea.chart import Chart, is_clear
-from searoom.sea.hulls import brake, can_stop_within, steer
-from searoom.sea.weapons import NOBODY
-from searoom.spatial._bits import higher, unsigned
-from searoom.spatial._search import find_route, walk_straight
-from searoom.spatial._sight import centre_of
+from searoom.games.flag.state import NOWHERE, UNIT, Boat, FlagState
+from searoom.games.sea.chart import Chart, is_clear
+from searoom.games.sea.hulls import brake, can_stop_within, steer
+from searoom.games.sea.weapons import NOBODY
+from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import higher, unsigned
+from searoom.spatial.kernels.search import find_route, walk_straight
+from searoom.spatial.kernels.sight import centre_of
 
 # However much a cell attracts: A* takes only costs above 0.
 LEAST_COST = 1.0
@@ -23,7 +23,7 @@ ARRIVAL_RADIUS = 0.25
 
 
 @kernel
-def needs_plan(battle: Battle, mover: int) -> bool:
+def needs_plan(battle: FlagState, mover: int) -> bool:
     """Plan again if the objective has sunk or the lowest cell has moved far enough."""
     boat, stride = battle.boats[mover], battle.rules.chart.stride
     if not (boat.stale or boat.must_plan) or not boat.afloat or boat.adrift:
@@ -46,7 +46,7 @@ def has_moved_far(boat: Boat, far: float, stride: int) -> bool:
 
 
 @kernel
-def plan(battle: Battle, mover: int) -> None:
+def plan(battle: FlagState, mover: int) -> None:
     boat, route, stride = battle.boats[mover], battle.routes[mover], battle.rules.chart.stride
     boat.must_plan = False
     boat.plans += 1

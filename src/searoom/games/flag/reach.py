@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from searoom.games.flag.distances import least_distances
 from searoom.games.flag.scenario import MAX_SECONDS, Fleet, Setting
 from searoom.games.flag.state import CAPTURE_RADIUS
-from searoom.sea.chart import water_grid
-from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.chart import water_grid
+from searoom.games.sea.hulls import TICKS_PER_SECOND
 
 # Cells, for the rounding in a game's thousands of steps.
 TOLERANCE = 1e-6

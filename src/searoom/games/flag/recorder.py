@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns
-from searoom.games.flag.state import Battle
+from searoom.games.flag.state import FlagState
 from searoom.games.flag.story import Cast, Leg, Voyage
-from searoom.sea.weapons import NOBODY
+from searoom.games.sea.weapons import NOBODY
+from searoom.jit import columns
 
 # The gap between samples grows by a tick for each this many ticks × boats played. So no time
 # limit changes what is kept, and the longest game of the most boats keeps under 8 times this.
@@ -26,7 +26,7 @@ class Planned(NamedTuple):
 class Recorder:
     """Call `watch` after every tick. It keeps samples of the boats: of every tick, at first."""
 
-    def __init__(self, battle: Battle) -> None:
+    def __init__(self, battle: FlagState) -> None:
         self.battle = battle
         self._boats = columns(battle.boats)
         movers = len(battle.maps)

@@ -27,8 +27,8 @@ from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, REACH_STEPS, UNIT, Rules
 from searoom.games.flag.story import Cast, objective_label, plan_in_words
 from searoom.games.flag.tactic import MAX_REACH, SIDES
-from searoom.sea.hulls import TICKS_PER_SECOND
-from searoom.sea.weapons import NOBODY
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.weapons import NOBODY
 
 # The footprints are the attackers', the defenders', and then this one.
 ONE_CELL = 2

@@ -5,7 +5,6 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records, kernel, large_kernel
 from searoom.games.flag.influence import draw_maps, stamp
 from searoom.games.flag.navigation import follow_route, gap_to, needs_plan, plan, recover_from_shore
 from searoom.games.flag.state import (
@@ -14,13 +13,13 @@ from searoom.games.flag.state import (
     DEFENDERS,
     NOWHERE,
     UNDECIDED,
-    Battle,
     Boat,
+    FlagState,
 )
-from searoom.sea.chart import Chart, is_clear
-from searoom.sea.hulls import TICKS_PER_SECOND, sail
-from searoom.sea.jitter import jitter_start
-from searoom.sea.weapons import (
+from searoom.games.sea.chart import Chart, is_clear
+from searoom.games.sea.hulls import TICKS_PER_SECOND, sail
+from searoom.games.sea.jitter import jitter_start
+from searoom.games.sea.weapons import (
     CONTACT_TICKS,
     LEAST_HEALTH,
     NOBODY,
@@ -28,7 +27,8 @@ from searoom.sea.weapons import (
     apply_damage,
     list_contacts,
 )
-from searoom.spatial._sight import centre_of, node_at
+from searoom.jit import Records, kernel, large_kernel
+from searoom.spatial.kernels.sight import centre_of, node_at
 
 # Raised whenever the same scenario, players and seed would give another game.
 RULES_VERSION = 1
@@ -51,9 +51,9 @@ class Result:
 
 @large_kernel
 def advance(
-    battle: Battle,
+    battle: FlagState,
     tactics: NDArray[np.int8],
-    entrants: NDArray[np.int64],
+    factories: NDArray[np.int64],
     starts: tuple[NDArray[np.uint64], float],
     ticks: int,
     results: Records[Result],
@@ -66,7 +66,7 @@ def advance(
     for game in range(len(results)):
         if len(seeds):
             begin(battle, seeds[game], jitter)
-        if adopt(battle, tactics[entrants[game]]) or status.tick == 0:
+        if adopt(battle, tactics[factories[game]]) or status.tick == 0:
             draw_maps(battle)
         last_tick = status.tick + ticks
         while status.tick < last_tick and status.winner == UNDECIDED:
@@ -82,7 +82,7 @@ def advance(
 
 
 @kernel
-def begin(battle: Battle, seed: np.uint64, jitter: float) -> None:
+def begin(battle: FlagState, seed: np.uint64, jitter: float) -> None:
     chart, status = battle.rules.chart, battle.status[0]
     for number in range(len(battle.boats)):
         battle.boats[number] = battle.rules.starts[number]
@@ -94,7 +94,7 @@ def begin(battle: Battle, seed: np.uint64, jitter: float) -> None:
 
 
 @kernel
-def adopt(battle: Battle, weights: NDArray[np.int8]) -> bool:
+def adopt(battle: FlagState, weights: NDArray[np.int8]) -> bool:
     """Take new orders, and say whether they differ. A boat whose weights changed plans again."""
     changed = False
     for mover in range(len(weights)):
@@ -106,7 +106,7 @@ def adopt(battle: Battle, weights: NDArray[np.int8]) -> bool:
 
 
 @kernel
-def move_all(battle: Battle) -> None:
+def move_all(battle: FlagState) -> None:
     """In two rounds, so that the processor steers one boat while it waits on another's root."""
     for mover in range(len(battle.maps)):
         boat = battle.boats[mover]
@@ -129,7 +129,7 @@ def sail_within_cell(boat: Boat, chart: Chart) -> bool:
 
 
 @kernel
-def cross_over(battle: Battle, mover: int) -> None:
+def cross_over(battle: FlagState, mover: int) -> None:
     boat, chart = battle.boats[mover], battle.rules.chart
     if not sail(boat, chart):
         recover_from_shore(boat, chart)
@@ -142,7 +142,7 @@ def cross_over(battle: Battle, mover: int) -> None:
 
 
 @kernel
-def exchange_fire(battle: Battle) -> None:
+def exchange_fire(battle: FlagState) -> None:
     status = battle.status[0]
     renew = status.tick % CONTACT_TICKS == 0
     if renew:
@@ -156,7 +156,7 @@ def exchange_fire(battle: Battle) -> None:
 
 
 @kernel
-def sink(battle: Battle, entity: int) -> None:
+def sink(battle: FlagState, entity: int) -> None:
     wreck = battle.boats[entity]
     wreck.afloat, wreck.health, wreck.speed = False, 0.0, 0.0
     stamp(battle, entity, wreck.node, NOWHERE)
@@ -168,7 +168,7 @@ def sink(battle: Battle, entity: int) -> None:
 
 
 @kernel
-def judge(battle: Battle) -> None:
+def judge(battle: FlagState) -> None:
     """Attackers win by reaching the flag afloat; defenders by sinking or outlasting them all."""
     rules, status = battle.rules, battle.status[0]
     any_afloat = False
@@ -188,7 +188,7 @@ def judge(battle: Battle) -> None:
 
 
 @kernel
-def tally(battle: Battle, result: Result) -> None:
+def tally(battle: FlagState, result: Result) -> None:
     status = battle.status[0]
     result.winner = status.winner
     result.seconds = status.tick / TICKS_PER_SECOND

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from searoom._files import AnyCase, Document, Number, Whole, format_up_to
+from searoom._files import AnyCase, Document, Integer, Number, format_up_to
 from searoom.errors import InputError
-from searoom.sea.chart import Chart, new_chart
-from searoom.sea.layout import (
+from searoom.games.sea.chart import Chart, new_chart
+from searoom.games.sea.layout import (
     MISPLACED_LAND_KEYS,
     Land,
     Point,
@@ -30,8 +30,8 @@ MAX_AREAS = 16  # on each axis
 # Every boat that moves has a map of the whole sea, in every worker.
 MAX_MAP_CELLS = 2**23
 
-Length = Annotated[Whole, Field(ge=2, le=MAX_SIDE)]
-AreaCount = Annotated[Whole, Field(ge=1, le=MAX_AREAS)]
+Length = Annotated[Integer, Field(ge=2, le=MAX_SIDE)]
+AreaCount = Annotated[Integer, Field(ge=1, le=MAX_AREAS)]
 
 
 class Fleet(Document):
@@ -45,11 +45,11 @@ class Fleet(Document):
     speed: Number = Field(default=1.2, gt=0, le=10)
     acceleration: Number = Field(default=0.4, gt=0, le=100)
     turn_rate: Number = Field(default=60.0, gt=0, le=900)
-    groups: list[list[Whole]] = Field(default=[], max_length=MAX_BOATS)  # of boats, from 1
+    groups: list[list[Integer]] = Field(default=[], max_length=MAX_BOATS)  # of boats, from 1
 
 
 class Attack(Fleet):
-    leader: Whole | None = None  # a boat, from 1
+    leader: Integer | None = None  # a boat, from 1
     # What a boat slows to at the end of its last path, once the leader has sunk.
     drift_speed: Number | None = Field(default=None, ge=0, le=10)
 
@@ -69,7 +69,7 @@ class Paths(Document):
 class PaperSettings(Document):
     """What the paper changed from one scenario to the next. These are its scenario 1's."""
 
-    population: Whole = Field(default=10, ge=2, le=10_000)
+    population: Integer = Field(default=10, ge=2, le=10_000)
     friend_weight: Number = Field(default=12.0, ge=0, le=1e6)
     enemy_weight: Number = Field(default=12.0, ge=0, le=1e6)
 
@@ -77,7 +77,7 @@ class PaperSettings(Document):
 class Scenario(Document):
     misplaced_keys = MISPLACED_LAND_KEYS
 
-    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     game: Annotated[Literal["flag"], AnyCase]
     name: str = Field(default="", max_length=200)
     size: tuple[Length, Length] | None = None

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records, new_records
 from searoom.games.flag.ground import Cell, new_cells
 from searoom.games.flag.scenario import Fleet, Setting
-from searoom.sea.chart import Chart
-from searoom.sea.hulls import TICKS_PER_SECOND, fit_hull
-from searoom.sea.layout import Point
-from searoom.sea.weapons import NOBODY, Warship
-from searoom.spatial._lanes import LANES
-from searoom.spatial._search import Search, new_search
+from searoom.games.sea.chart import Chart
+from searoom.games.sea.hulls import TICKS_PER_SECOND, fit_hull
+from searoom.games.sea.layout import Point
+from searoom.games.sea.weapons import NOBODY, Warship
+from searoom.jit import Records, new_records
+from searoom.jit.simd import LANES
+from searoom.spatial.kernels.search import PathSearch, new_search
 
 ATTACKERS, DEFENDERS = 0, 1
 UNDECIDED = -1
@@ -82,7 +82,7 @@ class Rules(NamedTuple):
     replan_distance: float
 
 
-class Battle(NamedTuple):
+class FlagState(NamedTuple):
     """One game. Entities are numbered: attackers, then defenders, then the flag."""
 
     rules: Rules
@@ -93,7 +93,7 @@ class Battle(NamedTuple):
     lows: NDArray[np.int32]  # [moving boat, block], padded likewise
     routes: NDArray[np.int32]  # [moving boat, place]
     contacts: NDArray[np.uint16]
-    search: Search
+    search: PathSearch
 
 
 def new_rules(setting: Setting) -> Rules:
@@ -142,11 +142,11 @@ def _footprint(reach: float, radius: int) -> NDArray[np.int32]:
     return footprint
 
 
-def new_battle(rules: Rules, movers: int, columns: int) -> Battle:
+def new_battle(rules: Rules, movers: int, columns: int) -> FlagState:
     """Return memory for one game at a time. `begin` fills it."""
     chart, boats = rules.chart, len(rules.starts)
     blocks = -(-len(chart.waters) // BLOCK)
-    return Battle(
+    return FlagState(
         rules,
         new_records(Boat, boats),
         new_records(Status, 1),

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from searoom.games.flag.state import AREA, ATTACKERS, DEFENDERS, SHORE
-from searoom.sea.hulls import TICKS_PER_SECOND
-from searoom.sea.weapons import NOBODY
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.weapons import NOBODY
 
 # An objective that is dropped sooner than this was a passing thought.
 BRIEF_TICKS = 15

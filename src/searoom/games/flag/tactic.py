@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import AnyCase, Document, Number, Whole, format_up_to
+from searoom._files import AnyCase, Document, Integer, Number, format_up_to
 from searoom.arena.view import View
 from searoom.errors import InputError
 from searoom.games.flag.scenario import Scenario
@@ -20,7 +20,7 @@ MAX_WEIGHT = 50
 MAX_REACH = MAX_WEIGHT / REACH_STEPS
 SIDES = ("attackers", "defenders")
 
-Weight = Annotated[Whole, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
+Weight = Annotated[Integer, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class GroupWeights(Document):
 
 
 class TacticFile(Document):
-    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     game: Annotated[Literal["flag"], AnyCase]
     side: Annotated[Literal["attackers", "defenders"], AnyCase] = "attackers"
     boats: list[BoatWeights]

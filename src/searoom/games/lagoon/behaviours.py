@@ -2,14 +2,14 @@
 
 import math
 
-from searoom._kernel import kernel, large_kernel
 from searoom.games.lagoon.nearby import places_near, words_for
 from searoom.games.lagoon.roster import direction, gap_to
-from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, SHIPS, WORD, Piece, War
-from searoom.sea.chart import is_clear
-from searoom.sea.hulls import brake, can_stop_within, sail, steer
-from searoom.sea.pilot import LONGEST_STRETCH, drift, is_water, next_stretch
-from searoom.spatial._bits import lowest_bit, unsigned
+from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, SHIPS, WORD, LagoonState, Piece
+from searoom.games.sea.chart import is_clear
+from searoom.games.sea.hulls import brake, can_stop_within, sail, steer
+from searoom.games.sea.pilot import LONGEST_STRETCH, drift, is_water, next_stretch
+from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import lowest_bit, unsigned
 
 # A ship leaves its post for no enemy that is farther than this, plus its range, from the post.
 LEASH = 12.0
@@ -20,7 +20,7 @@ CLEARANCE, MAX_PUSH = 0.5, 0.2
 
 
 @large_kernel
-def choose_courses(war: War) -> None:
+def choose_courses(war: LagoonState) -> None:
     for slot in war.lists[SHIPS, : war.status[0].ships]:
         ship = war.pieces[slot]
         x, y = ship.post_x, ship.post_y
@@ -31,7 +31,7 @@ def choose_courses(war: War) -> None:
 
 
 @kernel
-def is_engaged(war: War, ship: Piece) -> bool:
+def is_engaged(war: LagoonState, ship: Piece) -> bool:
     if not ship.fights or ship.target == NOBODY:
         return False
     enemy, leash = war.pieces[ship.target], LEASH + war.rules.specs[ship.kind].range
@@ -39,7 +39,7 @@ def is_engaged(war: War, ship: Piece) -> bool:
 
 
 @kernel
-def manoeuvre(war: War, ship: Piece, enemy: Piece) -> tuple[float, float]:
+def manoeuvre(war: LagoonState, ship: Piece, enemy: Piece) -> tuple[float, float]:
     """Close to range; back away from a shorter gun; otherwise circle, broadside on."""
     reach = war.rules.specs[ship.kind].range + enemy.radius
     their_reach = war.rules.specs[enemy.kind].range + ship.radius
@@ -62,7 +62,7 @@ def manoeuvre(war: War, ship: Piece, enemy: Piece) -> tuple[float, float]:
 
 
 @kernel
-def avoid_land(war: War, ship: Piece, x: float, y: float) -> None:
+def avoid_land(war: LagoonState, ship: Piece, x: float, y: float) -> None:
     """Aim at a point if it is in sight, and else at the next stretch of the way round."""
     chart, tick = war.rules.chart, war.status[0].tick
     if is_clear(chart, ship.x, ship.y, x, y):
@@ -76,7 +76,7 @@ def avoid_land(war: War, ship: Piece, x: float, y: float) -> None:
 
 
 @large_kernel
-def keep_clear(war: War) -> None:
+def keep_clear(war: LagoonState) -> None:
     """Give ships that crowd each other, or a building, a drift apart. The lighter gives way."""
     count = war.sides[1].stop
     for place in range(count):
@@ -120,7 +120,7 @@ def push_away(piece: Piece, other: Piece, overlap: float) -> None:
 
 
 @large_kernel
-def sail_ships(war: War, ticks: int) -> None:
+def sail_ships(war: LagoonState, ticks: int) -> None:
     """Sail on the courses that the last pulse set."""
     chart, ships = war.rules.chart, war.lists[SHIPS, : war.status[0].ships]
     for _ in range(ticks):

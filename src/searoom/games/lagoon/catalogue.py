@@ -7,8 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from searoom._files import Document, Number, Whole, format_up_to, plain_keys
-from searoom._kernel import Records, columns, new_records
+from searoom._files import Document, Integer, Number, format_up_to, plain_keys
 from searoom.arena.catalogue import (
     BUILDING,
     MAX_KINDS,
@@ -20,6 +19,7 @@ from searoom.arena.catalogue import (
     Catalogue,
 )
 from searoom.errors import InputError, suggestion
+from searoom.jit import Records, columns, new_records
 
 BUILT_IN = Path(__file__).with_name("catalogue.toml")
 FORMAT = 1
@@ -54,7 +54,7 @@ class Design(Document):
     build_time: Number = Field(ge=PULSE_SECONDS, le=3600)
     built_by: Names
     requires: Names = Field(default_factory=list)
-    limit: Whole = Field(default=MAX_SHIPS, ge=0, le=MAX_SHIPS)
+    limit: Integer = Field(default=MAX_SHIPS, ge=0, le=MAX_SHIPS)
     health: Number = Field(ge=1, le=1e6)
     armour: Name
     weapon: Annotated[Name | None, BeforeValidator(lambda name: name or None)] = None
@@ -88,7 +88,7 @@ class Start(Document):
 
 
 class CatalogueFile(Document):
-    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     resources: Names = Field(min_length=1, max_length=MAX_RESOURCES)
     start: Start
     point: ResourcePoint

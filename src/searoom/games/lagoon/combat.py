@@ -1,12 +1,12 @@
 """Choose targets and fire. All damage of a pulse lands at once."""
 
-from searoom._kernel import kernel, large_kernel
 from searoom.games.lagoon.nearby import places_near, words_for
 from searoom.games.lagoon.roster import gap_to, remove_piece
-from searoom.games.lagoon.state import LIVE, NOBODY, WORD, Piece, War
-from searoom.sea.chart import is_clear
-from searoom.sea.jitter import uniform
-from searoom.spatial._bits import lowest_bit, unsigned
+from searoom.games.lagoon.state import LIVE, NOBODY, WORD, LagoonState, Piece
+from searoom.games.sea.chart import is_clear
+from searoom.games.sea.jitter import uniform
+from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import lowest_bit, unsigned
 
 # A ship notices enemies this far beyond its range.
 LOOKOUT = 4.5
@@ -15,7 +15,7 @@ OUT_OF_RANGE, ORDERED = 1e-3, 1e6
 
 
 @large_kernel
-def exchange_fire(war: War) -> None:
+def exchange_fire(war: LagoonState) -> None:
     status = war.status[0]
     for seat in range(2):
         for place in range(war.sides[seat].first, war.sides[seat].stop):
@@ -33,7 +33,7 @@ def exchange_fire(war: War) -> None:
 
 
 @kernel
-def choose_target(war: War, piece: Piece) -> None:
+def choose_target(war: LagoonState, piece: Piece) -> None:
     """Take the enemy in sight whose worth this weapon destroys fastest, favouring the near."""
     spec, enemies = war.rules.specs[piece.kind], war.sides[1 - piece.side]
     sight = spec.range + LOOKOUT
@@ -57,14 +57,14 @@ def choose_target(war: War, piece: Piece) -> None:
 
 
 @kernel
-def is_in_range(war: War, piece: Piece, enemy: Piece) -> bool:
+def is_in_range(war: LagoonState, piece: Piece, enemy: Piece) -> bool:
     """Range runs to the edge of the target's hull."""
     reach = war.rules.specs[piece.kind].range + enemy.radius
     return gap_to(piece, enemy.x, enemy.y) <= reach * reach
 
 
 @kernel
-def fire(war: War, piece: Piece, luck: float) -> None:
+def fire(war: LagoonState, piece: Piece, luck: float) -> None:
     """`luck` runs from −1 to 1."""
     enemy, spec = war.pieces[piece.target], war.rules.specs[piece.kind]
     if is_in_range(war, piece, enemy):

@@ -1,16 +1,16 @@
 """The top level of control: a player's orders. What cannot be done is counted and ignored."""
 
-from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.orders import ATTACK, ATTACK_MOVE, BUILD, MOVE, RALLY, STOP, TRAIN, Order
 from searoom.games.lagoon.economy import try_to_build, try_to_train
-from searoom.games.lagoon.state import LIVE, NOBODY, SHIPS, SIDE_SLOTS, Piece, War
-from searoom.sea.pilot import nearest_water
+from searoom.games.lagoon.state import LIVE, NOBODY, SHIPS, SIDE_SLOTS, LagoonState, Piece
+from searoom.games.sea.pilot import nearest_water
+from searoom.jit import Records, kernel, large_kernel
 
 FAR = 1e9
 
 
 @large_kernel
-def obey(war: War, seat: int, orders: Records[Order]) -> None:
+def obey(war: LagoonState, seat: int, orders: Records[Order]) -> None:
     """Orders name places in the live list, which is as the player saw it."""
     squad, group = NOBODY, 0
     for order in orders:
@@ -27,7 +27,7 @@ def obey(war: War, seat: int, orders: Records[Order]) -> None:
 
 
 @kernel
-def is_sound(war: War, seat: int, order: Order) -> bool:
+def is_sound(war: LagoonState, seat: int, order: Order) -> bool:
     own, enemy = war.sides[seat], war.sides[1 - seat]
     sound = own.first <= order.unit < own.stop and 0 <= order.kind < len(war.rules.specs)
     sound &= abs(order.x) < FAR and abs(order.y) < FAR
@@ -35,7 +35,7 @@ def is_sound(war: War, seat: int, order: Order) -> bool:
 
 
 @kernel
-def carry_out(war: War, piece: Piece, order: Order) -> bool:
+def carry_out(war: LagoonState, piece: Piece, order: Order) -> bool:
     if order.action == TRAIN:
         return try_to_train(war, piece, order.kind)
     if order.action == BUILD:
@@ -51,7 +51,7 @@ def carry_out(war: War, piece: Piece, order: Order) -> bool:
 
 
 @kernel
-def form_squad(war: War, seat: int, order: Order) -> int:
+def form_squad(war: LagoonState, seat: int, order: Order) -> int:
     number = free_squad(war, seat)
     squad = war.squads[number]
     squad.action, squad.quarry, squad.arrived, squad.step_until = order.action, NOBODY, False, 0
@@ -65,7 +65,7 @@ def form_squad(war: War, seat: int, order: Order) -> int:
 
 
 @kernel
-def free_squad(war: War, seat: int) -> int:
+def free_squad(war: LagoonState, seat: int) -> int:
     """A side has more squads than ships, so one is always free."""
     ships, first = war.lists[SHIPS, : war.status[0].ships], seat * SIDE_SLOTS
     for number in range(first, first + min(len(ships) + 1, SIDE_SLOTS)):

@@ -1,14 +1,14 @@
 """Points, income, building and training."""
 
-from searoom._kernel import kernel, large_kernel
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
 from searoom.arena.view import NEUTRAL
 from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, PULSE_SECONDS
 from searoom.games.lagoon.nearby import places_near, words_for
 from searoom.games.lagoon.roster import add_piece, gap_to, launch
-from searoom.games.lagoon.state import LIVE, QUEUE, SIDE_SLOTS, WORD, Piece, War
-from searoom.sea.pilot import is_water
-from searoom.spatial._bits import lowest_bit
+from searoom.games.lagoon.state import LIVE, QUEUE, SIDE_SLOTS, WORD, LagoonState, Piece
+from searoom.games.sea.pilot import is_water
+from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import lowest_bit
 
 # A building begins with this share of its health, and gains the rest as it rises.
 FOUNDATION = 0.2
@@ -17,7 +17,7 @@ NEARLY = 1 - 1e-9
 
 
 @large_kernel
-def contest_points(war: War) -> None:
+def contest_points(war: LagoonState) -> None:
     """A side that alone has ships near a point takes it in time. Left alone, a claim fades."""
     for slot in range(2 * SIDE_SLOTS, len(war.pieces)):
         point = war.pieces[slot]
@@ -40,7 +40,7 @@ def contest_points(war: War) -> None:
 
 
 @kernel
-def sides_near(war: War, point: Piece) -> int:
+def sides_near(war: LagoonState, point: Piece) -> int:
     """Return a bit for each side that has a capturing ship in the point's circle."""
     reach, count, present = war.rules.specs[point.kind].range, war.sides[1].stop, 0
     for word in range(words_for(count)):
@@ -56,7 +56,7 @@ def sides_near(war: War, point: Piece) -> int:
 
 
 @large_kernel
-def earn_and_work(war: War) -> None:
+def earn_and_work(war: LagoonState) -> None:
     for seat in range(2):
         side = war.sides[seat]
         for kind in range(len(war.rules.specs)):
@@ -74,7 +74,7 @@ def earn_and_work(war: War) -> None:
 
 
 @kernel
-def work_on_ship(war: War, builder: Piece) -> None:
+def work_on_ship(war: LagoonState, builder: Piece) -> None:
     kind = builder.queue[0]
     builder.work += PULSE_SECONDS
     if builder.work >= war.rules.specs[kind].build_time:
@@ -86,7 +86,7 @@ def work_on_ship(war: War, builder: Piece) -> None:
 
 
 @kernel
-def raise_buildings(war: War, seat: int) -> None:
+def raise_buildings(war: LagoonState, seat: int) -> None:
     """The oldest foundations rise: as many at once as the side has builders for them."""
     own = war.lists[LIVE, war.sides[seat].first : war.sides[seat].stop]
     for slot in own:
@@ -98,7 +98,7 @@ def raise_buildings(war: War, seat: int) -> None:
 
 
 @kernel
-def has_builder(war: War, foundation: Piece) -> bool:
+def has_builder(war: LagoonState, foundation: Piece) -> bool:
     side, builders, older = war.sides[foundation.side], war.rules.specs[foundation.kind].built_by, 0
     for slot in war.lists[LIVE, side.first : side.stop]:
         other = war.pieces[slot]
@@ -108,7 +108,7 @@ def has_builder(war: War, foundation: Piece) -> bool:
 
 
 @kernel
-def work_on_building(war: War, building: Piece) -> None:
+def work_on_building(war: LagoonState, building: Piece) -> None:
     side, spec = war.sides[building.side], war.rules.specs[building.kind]
     share = min(PULSE_SECONDS / spec.build_time, 1 - building.progress)
     building.progress += share
@@ -120,7 +120,7 @@ def work_on_building(war: War, building: Piece) -> None:
 
 
 @kernel
-def standing_among(war: War, seat: int, kinds: int) -> int:
+def standing_among(war: LagoonState, seat: int, kinds: int) -> int:
     count = 0
     for kind in range(len(war.rules.specs)):
         count += war.sides[seat].standing[kind] * (kinds >> kind & 1)
@@ -128,7 +128,7 @@ def standing_among(war: War, seat: int, kinds: int) -> int:
 
 
 @large_kernel
-def try_to_train(war: War, builder: Piece, kind: int) -> bool:
+def try_to_train(war: LagoonState, builder: Piece, kind: int) -> bool:
     side = war.sides[builder.side]
     has_room = builder.queued < QUEUE and side.ships < MAX_SHIPS
     if not (has_room and war.rules.specs[kind].role == UNIT and can_make(war, builder, kind)):
@@ -141,7 +141,7 @@ def try_to_train(war: War, builder: Piece, kind: int) -> bool:
 
 
 @large_kernel
-def try_to_build(war: War, builder: Piece, kind: int, x: float, y: float) -> bool:
+def try_to_build(war: LagoonState, builder: Piece, kind: int, x: float, y: float) -> bool:
     side, spec = war.sides[builder.side], war.rules.specs[kind]
     if not (
         side.buildings < MAX_BUILDINGS and spec.role == BUILDING and can_make(war, builder, kind)
@@ -157,7 +157,7 @@ def try_to_build(war: War, builder: Piece, kind: int, x: float, y: float) -> boo
 
 
 @large_kernel
-def can_make(war: War, builder: Piece, kind: int) -> bool:
+def can_make(war: LagoonState, builder: Piece, kind: int) -> bool:
     side, spec = war.sides[builder.side], war.rules.specs[kind]
     able = builder.progress >= 1 and spec.built_by >> builder.kind & 1 == 1
     able &= side.owned[kind] < spec.limit
@@ -169,7 +169,7 @@ def can_make(war: War, builder: Piece, kind: int) -> bool:
 
 
 @kernel
-def pay(war: War, seat: int, kind: int) -> None:
+def pay(war: LagoonState, seat: int, kind: int) -> None:
     side = war.sides[seat]
     side.owned[kind] += 1
     for resource in range(MAX_RESOURCES):
@@ -178,7 +178,7 @@ def pay(war: War, seat: int, kind: int) -> None:
 
 
 @kernel
-def is_free_site(war: War, seat: int, radius: float, x: float, y: float) -> bool:
+def is_free_site(war: LagoonState, seat: int, radius: float, x: float, y: float) -> bool:
     """A site is on water, in reach of something of the side's own, and clear of all that stands."""
     in_reach = False
     for piece in war.pieces:

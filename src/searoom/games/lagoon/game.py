@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._files import read_json
-from searoom.arena.match import Entrant, Outcomes, play, wins
+from searoom.arena.game import Rivals, Training
+from searoom.arena.match import Outcomes, PlayerFactory, play, wins
 from searoom.arena.rts_replay import RtsReplay
+from searoom.arena.seating import PerThread, play_each, play_in_turn
 from searoom.evolution.method import Floats, Genomes, Matches, Measures
 from searoom.evolution.problem import Problem
-from searoom.games.contract import Rivals, Training
-from searoom.games.imai_methods import ImaiMethods, PaperGenes, formulas, read_imai
 from searoom.games.lagoon.catalogue import players_catalogue
 from searoom.games.lagoon.fitness import haste, margin
 from searoom.games.lagoon.match import LagoonMatch
@@ -24,8 +24,8 @@ from searoom.games.lagoon.rules import RULES_VERSION
 from searoom.games.lagoon.scenario import Setting, read_scenario
 from searoom.games.lagoon.scripted import Scripted
 from searoom.games.lagoon.state import new_opening, new_rules, new_war
-from searoom.games.seating import PerThread, play_each, play_in_turn
 from searoom.imai.genome import GENES
+from searoom.imai.methods import ImaiMethods, PaperGenes, formulas, read_imai
 from searoom.imai.player import Imai
 
 PRESETS = Path(__file__).with_name("players")
@@ -103,14 +103,14 @@ class LagoonGame:
             "kinds": self.catalogue.names,
         }
 
-    def builtin_player(self, name: str, seat: int) -> Entrant:
+    def builtin_player(self, name: str, seat: int) -> PlayerFactory:
         if name == "scripted":
-            return Entrant(name, Scripted)
+            return PlayerFactory(name, Scripted)
         if name == "random":
-            return Entrant(name, Imai)
+            return PlayerFactory(name, Imai)
         return self.read_player(read_json(PRESETS / f"{name}.json"), name, seat)
 
-    def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> Entrant:
+    def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> PlayerFactory:
         return read_imai(document, name)
 
     def player_document(self, genome: Genomes, side: int) -> dict[str, Any]:
@@ -135,7 +135,7 @@ class LagoonGame:
         return METHODS.prepare(method, settings, problem, self.scenario.paper.model_dump())
 
     def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
-        return play_in_turn(self, matches, METHODS.entrant_of, rivals, jitter)
+        return play_in_turn(self, matches, METHODS.factory_of, rivals, jitter)
 
     def niches(self) -> None:
         return None
@@ -151,12 +151,12 @@ class LagoonGame:
         return LagoonMatch(self._war.memory, self.opening, self.catalogue, seed, jitter)
 
     def play(
-        self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
+        self, factories: Sequence[PlayerFactory], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
-        return play_each(self.start, entrants, seeds, jitter)
+        return play_each(self.start, factories, seeds, jitter)
 
-    def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> RtsReplay:
+    def record(self, factories: Sequence[PlayerFactory], seed: int, jitter: float) -> RtsReplay:
         match = self.start(seed, jitter)
         recorder = Recorder(match, self.catalogue)
-        play(match, entrants, recorder.watch)
-        return recorder.replay(self.scenario, self.sides, [entrant.label for entrant in entrants])
+        play(match, factories, recorder.watch)
+        return recorder.replay(self.scenario, self.sides, [factory.label for factory in factories])

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import Document, Number, Whole
+from searoom._files import Document, Integer, Number
 from searoom._seeds import generator
 from searoom.errors import InputError
 from searoom.spatial.maps import smooth
@@ -20,8 +20,8 @@ ATTEMPTS = 50
 
 
 class Recipe(Document):
-    seed: Whole = Field(ge=0, le=2**63 - 1)
-    pairs: Whole = Field(default=6, ge=0, le=32)  # of points
+    seed: Integer = Field(ge=0, le=2**63 - 1)
+    pairs: Integer = Field(default=6, ge=0, le=32)  # of points
     land: Number = Field(default=0.2, ge=0, le=0.45)  # its share of the map, before harbours
 
 

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns, new_records, pinned, record_dtype
 from searoom.arena.catalogue import Catalogue
 from searoom.arena.match import Outcomes
 from searoom.arena.orders import Order, order_table
 from searoom.arena.view import Entity, View, player_seed
 from searoom.games.lagoon.rules import Result, advance, begin
-from searoom.games.lagoon.state import UNDECIDED, Opening, War
-from searoom.sea.chart import water_grid
-from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.games.lagoon.state import UNDECIDED, LagoonState, Opening
+from searoom.games.sea.chart import water_grid
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.jit import columns, new_records, pinned, record_dtype
 
 _ORDER = record_dtype(Order)
 _advance = pinned(advance)
@@ -25,7 +25,7 @@ class LagoonMatch:
     decision_ticks = 15
 
     def __init__(
-        self, war: War, opening: Opening, catalogue: Catalogue, seed: int, jitter: float
+        self, war: LagoonState, opening: Opening, catalogue: Catalogue, seed: int, jitter: float
     ) -> None:
         self.war, self.seed, self.over = war, seed, False
         self._catalogue, self._terrain = catalogue, water_grid(war.rules.chart)

@@ -4,16 +4,16 @@ The sea is cut into bands along each axis, and each band has a bit for every pie
 it. A box is then four words, and its bits come out in the order of the live list.
 """
 
-from searoom._kernel import kernel, large_kernel
-from searoom.games.lagoon.state import BANDS, LIVE, WORD, War
-from searoom.spatial._bits import single_bit, unsigned
+from searoom.games.lagoon.state import BANDS, LIVE, WORD, LagoonState
+from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import single_bit, unsigned
 
 # Added to a reach, so that no rounding leaves out a piece on its very edge.
 MARGIN = 1e-6
 
 
 @large_kernel
-def sort_into_bands(war: War) -> None:
+def sort_into_bands(war: LagoonState) -> None:
     """Call this when pieces have moved, or the live list has changed."""
     count = war.sides[1].stop
     for word in range(words_for(count)):
@@ -42,7 +42,7 @@ def band_of(position: float, bands_per_cell: float) -> int:
 
 @kernel
 def places_near(
-    war: War, word: int, among: tuple[int, int], point: tuple[float, float], reach: float
+    war: LagoonState, word: int, among: tuple[int, int], point: tuple[float, float], reach: float
 ) -> int:
     """Return a bit for each of one word's places, in the range `among`, that may be near."""
     first, stop = max(among[0] - word * WORD, 0), min(among[1] - word * WORD, WORD)

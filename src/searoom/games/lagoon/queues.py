@@ -1,9 +1,9 @@
 """Taking a ship out of a builder's queue. Only a person does it, so it is not compiled."""
 
-from searoom.games.lagoon.state import Piece, War
+from searoom.games.lagoon.state import LagoonState, Piece
 
 
-def cancel_ship(war: War, builder: Piece, kind: int) -> bool:
+def cancel_ship(war: LagoonState, builder: Piece, kind: int) -> bool:
     """Refund the last ship of a kind in the queue, and say whether there was one.
 
     This undoes `try_to_train`. Work already done on that ship is lost.

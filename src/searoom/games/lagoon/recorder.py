@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns
 from searoom.arena.catalogue import Catalogue
 from searoom.arena.match import DRAW, Player
 from searoom.arena.replay import Side
@@ -28,7 +27,8 @@ from searoom.games.rts_recording import (
     pieces_of,
     series_of,
 )
-from searoom.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.jit import columns
 
 CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
 

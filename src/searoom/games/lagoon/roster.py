@@ -2,19 +2,19 @@
 
 import math
 
-from searoom._kernel import kernel, large_kernel
 from searoom.arena.view import NEUTRAL
 from searoom.games.lagoon.nearby import sort_into_bands
-from searoom.games.lagoon.state import LIVE, SHIPS, SIDE_SLOTS, Piece, War
-from searoom.sea.jitter import uniform
-from searoom.sea.pilot import is_water, nearest_water
+from searoom.games.lagoon.state import LIVE, SHIPS, SIDE_SLOTS, LagoonState, Piece
+from searoom.games.sea.jitter import uniform
+from searoom.games.sea.pilot import is_water, nearest_water
+from searoom.jit import kernel, large_kernel
 
 # How far from its builder a new ship waits, toward the middle of the map.
 MUSTER = 3.5
 
 
 @large_kernel
-def add_piece(war: War, side: int, kind: int, x: float, y: float) -> int:
+def add_piece(war: LagoonState, side: int, kind: int, x: float, y: float) -> int:
     """Put a finished piece in the first free slot, which the side's limits guarantee."""
     slot = (2 if side == NEUTRAL else side) * SIDE_SLOTS
     while war.pieces[slot].alive:
@@ -37,7 +37,7 @@ def add_piece(war: War, side: int, kind: int, x: float, y: float) -> int:
 
 
 @large_kernel
-def launch(war: War, builder: Piece, kind: int) -> None:
+def launch(war: LagoonState, builder: Piece, kind: int) -> None:
     """Put a ship on the water at its builder, bound for a spot near the builder's rally point."""
     ship = war.pieces[add_piece(war, builder.side, kind, builder.x, builder.y)]
     seed, draw = war.status[0].seed, 2**60 + 2 * ship.id
@@ -52,7 +52,7 @@ def launch(war: War, builder: Piece, kind: int) -> None:
 
 
 @kernel
-def remove_piece(war: War, piece: Piece) -> None:
+def remove_piece(war: LagoonState, piece: Piece) -> None:
     """What it had been paid to make is lost with it."""
     side = war.sides[piece.side]
     piece.alive, piece.health, war.status[0].changed = False, 0.0, True
@@ -65,7 +65,7 @@ def remove_piece(war: War, piece: Piece) -> None:
 
 
 @large_kernel
-def renew_lists(war: War) -> None:
+def renew_lists(war: LagoonState) -> None:
     status = war.status[0]
     status.live, status.ships, status.changed = 0, 0, False
     for seat in range(2):
@@ -79,7 +79,7 @@ def renew_lists(war: War) -> None:
 
 
 @kernel
-def list_slots(war: War, first: int, count: int) -> None:
+def list_slots(war: LagoonState, first: int, count: int) -> None:
     status = war.status[0]
     for slot in range(first, first + count):
         if war.pieces[slot].alive:

@@ -5,7 +5,6 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.catalogue import MAX_KINDS, MAX_RESOURCES, UNIT
 from searoom.arena.match import DRAW
 from searoom.arena.orders import Order
@@ -17,9 +16,10 @@ from searoom.games.lagoon.economy import contest_points, earn_and_work
 from searoom.games.lagoon.nearby import sort_into_bands
 from searoom.games.lagoon.roster import add_piece, launch, renew_lists
 from searoom.games.lagoon.squads import manage_squads
-from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, UNDECIDED, Opening, War
-from searoom.sea.hulls import TICKS_PER_SECOND
-from searoom.sea.jitter import jitter_start
+from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, UNDECIDED, LagoonState, Opening
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.jitter import jitter_start
+from searoom.jit import Records, kernel, large_kernel
 
 # Raised whenever the same scenario, orders and seed would give another game.
 RULES_VERSION = 1
@@ -52,7 +52,7 @@ class Result:
 
 
 @large_kernel
-def begin(war: War, opening: Opening, jitter: float) -> None:
+def begin(war: LagoonState, opening: Opening, jitter: float) -> None:
     """Set up a game in zeroed records that hold only its seed."""
     war.status[0].winner = UNDECIDED
     base = NOBODY
@@ -79,7 +79,11 @@ def begin(war: War, opening: Opening, jitter: float) -> None:
 
 @large_kernel
 def advance(
-    war: War, first: Records[Order], second: Records[Order], ticks: int, results: Records[Result]
+    war: LagoonState,
+    first: Records[Order],
+    second: Records[Order],
+    ticks: int,
+    results: Records[Result],
 ) -> int:
     """Obey both seats, and play for `ticks` or to the end. Return how many pieces are in view."""
     status, result = war.status[0], results[0]
@@ -107,7 +111,7 @@ def advance(
 
 
 @kernel
-def pulse(war: War) -> None:
+def pulse(war: LagoonState) -> None:
     """Every step reads what the one before left for both sides, so no side acts first."""
     sort_into_bands(war)
     exchange_fire(war)
@@ -123,7 +127,7 @@ def pulse(war: War) -> None:
 
 
 @kernel
-def is_over(war: War) -> bool:
+def is_over(war: LagoonState) -> bool:
     over = war.status[0].tick == war.rules.ticks
     for seat in range(2):
         over |= is_destroyed(war, seat)
@@ -131,7 +135,7 @@ def is_over(war: War) -> bool:
 
 
 @kernel
-def is_destroyed(war: War, seat: int) -> bool:
+def is_destroyed(war: LagoonState, seat: int) -> bool:
     vital = 0
     for kind in range(len(war.rules.specs)):
         vital += war.rules.specs[kind].vital * war.sides[seat].standing[kind]
@@ -139,7 +143,7 @@ def is_destroyed(war: War, seat: int) -> bool:
 
 
 @kernel
-def judge(war: War, result: Result) -> int:
+def judge(war: LagoonState, result: Result) -> int:
     tally(war, result)
     lead = result.destroyed[1] - result.destroyed[0]
     if lead == 0 and not war.rules.by_conquest:
@@ -151,7 +155,7 @@ def judge(war: War, result: Result) -> int:
 
 
 @large_kernel
-def tally(war: War, result: Result) -> None:
+def tally(war: LagoonState, result: Result) -> None:
     status, specs = war.status[0], war.rules.specs
     result.winner, result.peak_ships = status.winner, status.peak_ships
     result.seconds = status.tick / TICKS_PER_SECOND
@@ -185,7 +189,7 @@ def lead_in(amounts: BySeat, token: float) -> float:
 
 
 @large_kernel
-def show(war: War) -> None:
+def show(war: LagoonState) -> None:
     """Write what players see."""
     for place in range(war.status[0].live):
         piece, seen = war.pieces[war.lists[LIVE, place]], war.seen[place]

@@ -9,14 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import AnyCase, Document, Number, Whole, format_up_to, named_file, read_toml
-from searoom._kernel import Records
+from searoom._files import AnyCase, Document, Integer, Number, format_up_to, named_file, read_toml
 from searoom.errors import InputError
-from searoom.games.imai_methods import PaperGenes
 from searoom.games.lagoon.catalogue import BUILT_IN, CatalogueFile, Spec, new_specs, with_changes
 from searoom.games.lagoon.generator import Recipe, generate
-from searoom.sea.chart import Chart, new_chart
-from searoom.sea.layout import (
+from searoom.games.sea.chart import Chart, new_chart
+from searoom.games.sea.layout import (
     MISPLACED_LAND_KEYS,
     Land,
     Point,
@@ -26,6 +24,8 @@ from searoom.sea.layout import (
     shown,
     water_under,
 )
+from searoom.imai.methods import PaperGenes
+from searoom.jit import Records
 from searoom.spatial.terrain import terrain_to_rows
 
 FORMAT = 1
@@ -33,13 +33,13 @@ MAX_SIDE = 256
 MAX_POINTS = 64
 LEAST_BASE_GAP = 8
 
-Length = Annotated[Whole, Field(ge=2, le=MAX_SIDE)]
+Length = Annotated[Integer, Field(ge=2, le=MAX_SIDE)]
 
 
 class Scenario(Document):
     misplaced_keys = MISPLACED_LAND_KEYS
 
-    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     game: Annotated[Literal["lagoon"], AnyCase]
     name: str = Field(default="", max_length=200)
     rule: Annotated[Literal["income", "conquest"], AnyCase] = "income"

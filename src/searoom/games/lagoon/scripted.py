@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns
 from searoom.arena.catalogue import BUILDING, SITE, UNIT
 from searoom.arena.orders import Orders
 from searoom.arena.view import View
+from searoom.jit import columns
 
 THINK_SECONDS = 4.5
 SCOUTS = 3

@@ -2,12 +2,12 @@
 
 import math
 
-from searoom._kernel import kernel, large_kernel
 from searoom.arena.orders import ATTACK, MOVE
 from searoom.games.lagoon.roster import direction, gap_to
-from searoom.games.lagoon.state import NOBODY, SHIPS, Piece, Squad, War
-from searoom.sea.chart import is_clear
-from searoom.sea.pilot import is_water, next_stretch
+from searoom.games.lagoon.state import NOBODY, SHIPS, LagoonState, Piece, Squad
+from searoom.games.sea.chart import is_clear
+from searoom.games.sea.pilot import is_water, next_stretch
+from searoom.jit import kernel, large_kernel
 
 STEP = 10
 # The next step is chosen when the guide is this near to the last, or after this many ticks.
@@ -18,7 +18,7 @@ STRAGGLING = 3.0
 
 
 @large_kernel
-def manage_squads(war: War) -> None:
+def manage_squads(war: LagoonState) -> None:
     """Each squad steers by its guide, the ship nearest to its centre.
 
     So ships that are ahead wait for the main body, and those behind hurry after it.
@@ -42,7 +42,7 @@ def manage_squads(war: War) -> None:
 
 
 @kernel
-def enrol(war: War, ship: Piece, squad: Squad) -> None:
+def enrol(war: LagoonState, ship: Piece, squad: Squad) -> None:
     if squad.members == 0:
         squad.centre_x = squad.centre_y = squad.weight = squad.berth = 0.0
         squad.pace = squad.guide_gap = math.inf
@@ -67,7 +67,7 @@ def offer_as_guide(ship: Piece, slot: int, squad: Squad) -> None:
 
 
 @kernel
-def lead(war: War, squad: Squad) -> None:
+def lead(war: LagoonState, squad: Squad) -> None:
     guide, tick = war.pieces[squad.guide], war.status[0].tick
     if squad.action == ATTACK and squad.quarry != NOBODY:
         quarry = war.pieces[squad.quarry]
@@ -85,7 +85,7 @@ def lead(war: War, squad: Squad) -> None:
 
 
 @large_kernel
-def choose_step(war: War, squad: Squad, guide: Piece) -> None:
+def choose_step(war: LagoonState, squad: Squad, guide: Piece) -> None:
     chart, x, y = war.rules.chart, squad.goal_x, squad.goal_y
     if not is_clear(chart, guide.x, guide.y, x, y):
         x, y = next_stretch(chart, war.pilot, (guide.x, guide.y), (x, y), STEP)
@@ -97,7 +97,7 @@ def choose_step(war: War, squad: Squad, guide: Piece) -> None:
 
 
 @kernel
-def take_post(war: War, ship: Piece, squad: Squad) -> None:
+def take_post(war: LagoonState, ship: Piece, squad: Squad) -> None:
     """Give a ship its place in a block that is wider than deep, with its front on the step."""
     files = min(squad.members, 1 + int(math.sqrt(2.0 * squad.members)))
     row, file = ship.rank // files, ship.rank % files

@@ -5,14 +5,14 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records, new_records
 from searoom.arena.catalogue import MAX_KINDS, SITE, UNIT, ByResource
 from searoom.arena.view import NEUTRAL, Entity
 from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, Spec, amounts
 from searoom.games.lagoon.scenario import Setting
-from searoom.sea.chart import Chart
-from searoom.sea.hulls import TICKS_PER_SECOND, Hull, fit_hull
-from searoom.sea.pilot import Pilot, new_pilot
+from searoom.games.sea.chart import Chart
+from searoom.games.sea.hulls import TICKS_PER_SECOND, Hull, fit_hull
+from searoom.games.sea.pilot import Pilot, new_pilot
+from searoom.jit import Records, new_records
 
 NOBODY = -1
 UNDECIDED = -2
@@ -125,7 +125,7 @@ class Rules(NamedTuple):
     widest: float  # the greatest radius
 
 
-class War(NamedTuple):
+class LagoonState(NamedTuple):
     """One game."""
 
     rules: Rules
@@ -174,10 +174,10 @@ def new_opening(setting: Setting) -> Opening:
     return Opening(np.array(rows, float), np.array(amounts(catalogue.start.stock, "", catalogue)))
 
 
-def new_war(rules: Rules, opening: Opening) -> War:
+def new_war(rules: Rules, opening: Opening) -> LagoonState:
     """Return memory for one game at a time. `begin` fills it."""
     chart, slots = rules.chart, 2 * SIDE_SLOTS + int((opening.pieces[:, 0] == NEUTRAL).sum())
-    return War(
+    return LagoonState(
         rules,
         new_records(Piece, slots),
         new_records(Squad, 2 * SIDE_SLOTS),

@@ -1,6 +1,5 @@
 """Carry out standing orders, one of the engine's actions at a time."""
 
-from searoom._kernel import kernel, large_kernel
 from searoom.arena.orders import ATTACK, ATTACK_MOVE, BUILD, GATHER, MOVE, TRAIN
 from searoom.games.microrts.skirmish import appeal_of
 from searoom.games.microrts.state import (
@@ -31,6 +30,7 @@ from searoom.games.microrts.walking import (
     step_down,
     steps_between,
 )
+from searoom.jit import kernel, large_kernel
 
 # A piece on an attack-move turns on enemies within this many steps.
 LEASH = 6

@@ -2,10 +2,10 @@
 
 import functools
 
-from searoom._kernel import Records, columns, new_records
 from searoom.arena.catalogue import BUILDING, DEPOSIT, UNIT, Capability, Catalogue
 from searoom.games.microrts.engine import unit_types
 from searoom.games.microrts.state import CYCLES_PER_SECOND, Spec, word_of
+from searoom.jit import Records, columns, new_records
 
 # Its guns reach 1 to 3 cells.
 SCALE = 1 / 3

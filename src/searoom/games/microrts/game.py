@@ -9,21 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._files import read_json
-from searoom.arena.match import DRAW, Entrant, Outcomes, play, wins
+from searoom.arena.game import Rivals, Training
+from searoom.arena.match import DRAW, Outcomes, PlayerFactory, play, wins
 from searoom.arena.rts_replay import RtsReplay
+from searoom.arena.seating import play_each, play_in_turn
 from searoom.errors import InputError
 from searoom.evolution.method import Floats, Genomes, Matches, Measures
 from searoom.evolution.problem import Problem
-from searoom.games.contract import Rivals, Training
-from searoom.games.imai_methods import ImaiMethods, formulas, read_imai
 from searoom.games.microrts.bots import BOTS, Bot
 from searoom.games.microrts.catalogue import catalogue
 from searoom.games.microrts.engine import ONE_GAME
 from searoom.games.microrts.match import MicroMatch
 from searoom.games.microrts.recorder import Recorder
 from searoom.games.microrts.scenario import Scenario, read_scenario
-from searoom.games.seating import play_each, play_in_turn
 from searoom.imai.genome import ALL_GENES, Genome
+from searoom.imai.methods import ImaiMethods, formulas, read_imai
 from searoom.spatial.terrain import terrain_from_rows
 
 # Raised whenever the same scenario, players and seed would give another game.
@@ -98,13 +98,13 @@ class MicroGame:
     def shared_terms(self) -> Mapping[str, Any]:
         return {}
 
-    def builtin_player(self, name: str, seat: int) -> Entrant:
+    def builtin_player(self, name: str, seat: int) -> PlayerFactory:
         short = name.removeprefix("microrts/")
         if short in BOTS:
-            return Entrant(name, functools.partial(Bot, BOTS[short][0]))
+            return PlayerFactory(name, functools.partial(Bot, BOTS[short][0]))
         return read_imai(read_json(PRESETS / f"{short}.json"), name)
 
-    def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> Entrant:
+    def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> PlayerFactory:
         return read_imai(document, name)
 
     def player_document(self, genome: Genomes, side: int) -> dict[str, Any]:
@@ -126,7 +126,7 @@ class MicroGame:
         return training
 
     def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
-        return play_in_turn(self, matches, METHODS.entrant_of, rivals, jitter)
+        return play_in_turn(self, matches, METHODS.factory_of, rivals, jitter)
 
     def niches(self) -> None:
         return None
@@ -138,21 +138,21 @@ class MicroGame:
         return self.catalogue.value_of_units(outcomes["made"][:, seat])
 
     def play(
-        self, entrants: Sequence[Entrant], seeds: NDArray[np.uint64], jitter: float
+        self, factories: Sequence[PlayerFactory], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
         with ONE_GAME:
-            return play_each(self._start, entrants, seeds, jitter)
+            return play_each(self._start, factories, seeds, jitter)
 
     def _start(self, seed: int, jitter: float) -> MicroMatch:
         _refuse_jitter(jitter)
         return MicroMatch(self.scenario, self._is_open, seed)
 
-    def record(self, entrants: Sequence[Entrant], seed: int, jitter: float) -> RtsReplay:
+    def record(self, factories: Sequence[PlayerFactory], seed: int, jitter: float) -> RtsReplay:
         with ONE_GAME:
             match = MicroMatch(self.scenario, self._is_open, seed)
             recorder = Recorder(match)
-            play(match, entrants, recorder.watch)
-        return recorder.replay(self.scenario, self.sides, [entrant.label for entrant in entrants])
+            play(match, factories, recorder.watch)
+        return recorder.replay(self.scenario, self.sides, [factory.label for factory in factories])
 
 
 def margin(seat: int, outcomes: Outcomes) -> Floats:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns, pinned, record_dtype
 from searoom.arena.match import DRAW, Outcomes
 from searoom.arena.orders import Orders, order_table
 from searoom.arena.view import Entity, View, player_seed
@@ -18,6 +17,7 @@ from searoom.games.microrts.scenario import Scenario
 from searoom.games.microrts.state import CYCLES_PER_SECOND, MAKE, NOBODY, STRIKE, World, new_world
 from searoom.games.microrts.steering import spendable, steer, take_orders
 from searoom.games.microrts.stock import StockExecutor
+from searoom.jit import columns, pinned, record_dtype
 
 _ENTITY = record_dtype(Entity)
 _read_state, _show_entities = pinned(read_state), pinned(show_entities)

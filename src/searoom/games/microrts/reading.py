@@ -6,7 +6,6 @@ It is read thousands of times a game, where `json.loads` and a loop would cost m
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import kernel, large_kernel
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.games.microrts.state import (
     BOARD,
@@ -18,7 +17,7 @@ from searoom.games.microrts.state import (
     MAKE,
     MAX_PIECES,
     NOBODY,
-    SAND,
+    ROLLOUT_GRID,
     STEP,
     STRIKE,
     WAIT,
@@ -28,6 +27,7 @@ from searoom.games.microrts.state import (
     cycles_of,
     word_of,
 )
+from searoom.jit import kernel, large_kernel
 
 PLAYERS, UNITS, ACTIONS, TIME, TYPE, ID, PLAYER, X, Y = map(
     word_of, ("players", "units", "actions", "time", "type", "ID", "player", "x", "y")
@@ -211,7 +211,7 @@ def note_loss(world: World, piece: Piece) -> None:
 def mark_board(world: World) -> None:
     grids = world.grids
     for cell in range(grids.shape[1]):
-        grids[BOARD, cell] = grids[SAND, cell] = grids[GROUND, cell]
+        grids[BOARD, cell] = grids[ROLLOUT_GRID, cell] = grids[GROUND, cell]
         grids[CLAIMS, cell] = EMPTY
     for place in range(world.status[0].pieces):
         piece = world.pieces[place]

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import columns
 from searoom.arena.match import DRAW, Player
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.replay import Side
@@ -19,6 +18,7 @@ from searoom.games.microrts.scenario import Scenario
 from searoom.games.microrts.state import BOARD, CYCLES_PER_SECOND, STRIKE
 from searoom.games.rts_abridging import abridged
 from searoom.games.rts_decisions import DecisionLog
+from searoom.jit import columns
 
 # A blow takes this many cycles, so none falls between frames.
 FRAME_CYCLES = 5

@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 
 from pydantic import Field
 
-from searoom._files import AnyCase, Document, Whole, format_up_to, named_file, read_text
+from searoom._files import AnyCase, Document, Integer, format_up_to, named_file, read_text
 from searoom.errors import InputError
 from searoom.games.microrts.engine import installation
-from searoom.sea.layout import MISPLACED_LAND_KEYS, Land, read_water
+from searoom.games.sea.layout import MISPLACED_LAND_KEYS, Land, read_water
 from searoom.spatial.terrain import terrain_to_rows
 
 FORMAT = 1
@@ -21,12 +21,12 @@ MAX_UNITS = 512
 CYCLES = {8: 3000, 16: 4000, 24: 5000, 32: 6000, 64: 8000, MAX_SIDE: 12_000}
 
 UnitType = Literal["resource", "base", "barracks", "worker", "light", "heavy", "ranged"]
-Amount = Annotated[Whole, Field(ge=0, le=10**6)]
+Amount = Annotated[Integer, Field(ge=0, le=10**6)]
 
 
 class Unit(Document):
     type: Annotated[UnitType, AnyCase]
-    player: Whole = Field(ge=-1, le=1)
+    player: Integer = Field(ge=-1, le=1)
     x: Amount
     y: Amount
     resources: Amount = 0
@@ -38,10 +38,10 @@ class Scenario(Document):
 
     """A file names a `map`. Reading it gives the three fields after that."""
 
-    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     game: Annotated[Literal["microrts"], AnyCase]
     name: str = Field(default="", max_length=200)
-    cycles: Annotated[Whole, Field(ge=1, le=10**5)] | None = None
+    cycles: Annotated[Integer, Field(ge=1, le=10**5)] | None = None
     orders: Annotated[Literal["ours", "stock"], AnyCase] = "ours"  # who carries them out
     map: str | None = None
     land: Land = None

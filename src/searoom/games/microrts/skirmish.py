@@ -4,7 +4,6 @@ A step takes twice as long as a blow, and nothing can be called off. So who stri
 by single cycles, far below what a player's orders can say.
 """
 
-from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.orders import ATTACK, ATTACK_MOVE, GATHER
 from searoom.games.microrts.state import (
     EMPTY,
@@ -12,7 +11,7 @@ from searoom.games.microrts.state import (
     MAKE,
     MAX_FIGHTERS,
     NOBODY,
-    SAND,
+    ROLLOUT_GRID,
     STEP,
     STRIKE,
     WAIT,
@@ -23,6 +22,7 @@ from searoom.games.microrts.state import (
     beside,
 )
 from searoom.games.microrts.walking import steps_between
+from searoom.jit import Records, kernel, large_kernel
 
 RADIUS = 8
 HORIZON = 45
@@ -42,7 +42,7 @@ def muster(world: World, piece: Piece) -> int:
             enlist(world, world.fighters[0], place, piece.side)
         elif steps_between(other, piece.x, piece.y) <= RADIUS:
             if other.side == NOBODY:
-                world.grids[SAND, other.cell] = WALL
+                world.grids[ROLLOUT_GRID, other.cell] = WALL
             elif count < MAX_FIGHTERS:
                 enlist(world, world.fighters[count], place, piece.side)
                 count += 1
@@ -65,7 +65,7 @@ def enlist(world: World, fighter: Fighter, place: int, own_side: int) -> None:
 
 
 @large_kernel
-def imagine(world: World, count: int, action: int, toward: int, cycles: int) -> tuple[float, float]:
+def rollout(world: World, count: int, action: int, toward: int, cycles: int) -> tuple[float, float]:
     """Return the worth that the first fighter's side and the other lose, if it does this next."""
     fight, now = world.fighters[MAX_FIGHTERS : MAX_FIGHTERS + count], world.status[0].time
     for number in range(count):
@@ -95,7 +95,7 @@ def worth_of(world: World, fighter: Fighter) -> float:
 
 @kernel
 def lay_out(world: World, fight: Records[Fighter]) -> None:
-    sand = world.grids[SAND]
+    sand = world.grids[ROLLOUT_GRID]
     for number in range(len(fight)):
         sand[fight[number].cell] = number
     for fighter in fight:
@@ -111,9 +111,9 @@ def lay_out(world: World, fight: Records[Fighter]) -> None:
 @kernel
 def clear_away(world: World, fighter: Fighter) -> None:
     if fighter.cell != NOBODY:
-        world.grids[SAND, fighter.cell] = EMPTY
+        world.grids[ROLLOUT_GRID, fighter.cell] = EMPTY
         if fighter.action in (STEP, MAKE):
-            world.grids[SAND, fighter.toward] = EMPTY
+            world.grids[ROLLOUT_GRID, fighter.toward] = EMPTY
         fighter.cell = NOBODY
 
 
@@ -177,8 +177,8 @@ def close_in(world: World, fighter: Fighter, enemy: Fighter, now: int) -> None:
     sideways = beside(world, fighter.cell, 1 if across > 0 else 3) if across else NOBODY
     upright = beside(world, fighter.cell, 2 if down > 0 else 0) if down else NOBODY
     for cell in (sideways, upright) if abs(across) > abs(down) else (upright, sideways):
-        if cell != NOBODY and world.grids[SAND, cell] == EMPTY:
-            world.grids[SAND, cell], fighter.action, fighter.toward = WALL, STEP, cell
+        if cell != NOBODY and world.grids[ROLLOUT_GRID, cell] == EMPTY:
+            world.grids[ROLLOUT_GRID, cell], fighter.action, fighter.toward = WALL, STEP, cell
             fighter.ends = now + world.specs[fighter.kind].move_cycles
             return
 
@@ -186,7 +186,7 @@ def close_in(world: World, fighter: Fighter, enemy: Fighter, now: int) -> None:
 @kernel
 def resolve(world: World, fight: Records[Fighter], now: int) -> None:
     """Actions that end together all count, even those of the dead."""
-    sand, stride = world.grids[SAND], world.status[0].stride
+    sand, stride = world.grids[ROLLOUT_GRID], world.status[0].stride
     for number in range(len(fight)):
         fighter = fight[number]
         if fighter.cell == NOBODY or fighter.action == FREE or fighter.ends > now:

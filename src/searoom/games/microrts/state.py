@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import Records, columns, kernel, new_records
 from searoom.arena.catalogue import MAX_KINDS
 from searoom.arena.view import Entity
+from searoom.jit import Records, columns, kernel, new_records
 
 CYCLES_PER_SECOND = 10
 MAX_PIECES = 1024
@@ -157,7 +157,7 @@ class World(NamedTuple):
 
 
 # Rows of `grids`. CLAIMS has the place of the piece that is stepping or making there.
-GROUND, BOARD, CLAIMS, SAND, QUEUE, VISITS, FIRST_STEPS, DEPTHS = range(8)
+GROUND, BOARD, CLAIMS, ROLLOUT_GRID, QUEUE, VISITS, FIRST_STEPS, DEPTHS = range(8)
 
 
 def new_world(specs: Records[Spec], is_open: NDArray[np.bool_], limit: int, seed: int) -> World:

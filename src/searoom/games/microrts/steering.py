@@ -1,6 +1,5 @@
 """Take a side's orders, and choose an action for each of its pieces that is free."""
 
-from searoom._kernel import Records, kernel, large_kernel
 from searoom.arena.orders import (
     ATTACK,
     ATTACK_MOVE,
@@ -12,7 +11,7 @@ from searoom.arena.orders import (
     Order,
 )
 from searoom.games.microrts.behaviours import Intent, best_victim, intend
-from searoom.games.microrts.skirmish import imagine, muster
+from searoom.games.microrts.skirmish import muster, rollout
 from searoom.games.microrts.state import (
     CLAIMS,
     FREE,
@@ -29,6 +28,7 @@ from searoom.games.microrts.state import (
     is_free,
 )
 from searoom.games.microrts.walking import first_direction, steps_between
+from searoom.jit import Records, kernel, large_kernel
 
 # A fight is on within this many steps of being in range.
 CONTACT = 3
@@ -147,7 +147,7 @@ def choose(world: World, piece: Piece) -> Intent:
 def outcome_of(world: World, piece: Piece, count: int, intent: Intent, boldness: float) -> float:
     action, cell = intent
     cycles = 1 if action == WAIT else cycles_of(world, piece.kind, action, piece.subject)
-    own, theirs = imagine(world, count, action, cell, cycles)
+    own, theirs = rollout(world, count, action, cell, cycles)
     return boldness * theirs - own
 
 

@@ -1,6 +1,5 @@
 """Find a piece's next step: by walking distances over what stands still, and round the rest."""
 
-from searoom._kernel import kernel, large_kernel
 from searoom.games.microrts.state import (
     BOARD,
     CLAIMS,
@@ -17,6 +16,7 @@ from searoom.games.microrts.state import (
     World,
     beside,
 )
+from searoom.jit import kernel, large_kernel
 
 # A row of `World.fields`, as a kernel cannot return an array.
 Distances = int

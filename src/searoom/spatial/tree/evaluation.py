@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._kernel import pinned
 from searoom.errors import InputError
+from searoom.jit import pinned
 from searoom.spatial import _checks
 from searoom.spatial._checks import Map
 from searoom.spatial._scratch import reusable
+from searoom.spatial.kernels.interpreter import Scene, copy_out, run
 from searoom.spatial.maps import walking_distances
-from searoom.spatial.tree._interpreter import Scene, copy_out, run
 from searoom.spatial.tree.nodes import Distance, Influence, Input, Parameters, Tree
 from searoom.spatial.tree.parameters import resolved
 from searoom.spatial.tree.program import Program

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from searoom.spatial import _checks
 from searoom.spatial._checks import Cell, Map
-from searoom.spatial._filters import blur
+from searoom.spatial.kernels.filters import blur
 from searoom.spatial.tree import nodes
 from searoom.spatial.tree.evaluation import evaluate_every_node
 from searoom.spatial.tree.formula import label

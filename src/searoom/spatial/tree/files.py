@@ -13,7 +13,7 @@ from pydantic import Field
 
 from searoom._files import (
     Document,
-    Whole,
+    Integer,
     format_up_to,
     plain_keys,
     plain_name,
@@ -44,7 +44,7 @@ _ESCAPE = "\\"
 
 
 class TreeFile(Document):
-    format: Annotated[Whole, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     genes: dict[str, Any] = Field(default_factory=dict)
     tree: dict[str, Any]
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from searoom._kernel import Records, record_dtype
 from searoom.errors import InputError
-from searoom.spatial._stamps import FALLOFFS
+from searoom.jit import Records, record_dtype
+from searoom.spatial.kernels.interpreter import Instruction
+from searoom.spatial.kernels.stamps import FALLOFFS
 from searoom.spatial.tree import _interpreter as code
 from searoom.spatial.tree import nodes
-from searoom.spatial.tree._interpreter import Instruction
 from searoom.spatial.tree.nodes import Tree
 
 _MERGES = {nodes.Product: code.MULTIPLY, nodes.Minimum: code.LEAST, nodes.Maximum: code.MOST}

@@ -48,7 +48,7 @@ function take(message) {
 }
 
 /**
- * studio/desk.py names what may be asked.
+ * studio/router.py names what may be asked.
  * @type {(name: string, terms?: object) => Promise<any>}
  */
 export function ask(name, terms = {}) {

@@ -1,0 +1,224 @@
+"""`searoom evolve`: train a player on scenarios, judge it, and write the run's files."""
+
+import dataclasses
+import functools
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from searoom.arena.game import Game, Training, check_winnable, why_unwinnable
+from searoom.arena.registry import load_scenario, open_scenarios
+from searoom.commands.report import write_report
+from searoom.errors import InputError
+from searoom.reports.summary import Verdict
+from searoom.runs.folders import REPLAY, run_folder
+from searoom.runs.outputs import Outputs
+from searoom.runs.own_code import rival_role, sign_code
+from searoom.runs.processes import check_not_fetching
+from searoom.runs.progress import Listener, listening
+from searoom.runs.store import RunStore
+from searoom.runs.workers import Workers
+from searoom.training.arguments import PathLike, checked_games, checked_seed
+from searoom.training.benchmarking import Monitor
+from searoom.training.champions import champions_document, write_champion
+from searoom.training.evaluation import ChampionEvaluator
+from searoom.training.match_runner import MatchRunner, open_workers
+from searoom.training.methods import MethodLike, MethodSpec, plain_settings
+from searoom.training.players import PlayerLike, PlayerSpec, find_player
+from searoom.training.trainer import Trainer, resumable
+from searoom.viewer import render_replay
+
+MAX_RIVALS = 100
+
+
+@dataclass(frozen=True)
+class RunResult:
+    run: Path  # the folder
+    scenario: str
+    method: str
+    seed: int
+    games: int
+    generations: int
+    digest: str  # a hash of every training outcome, in order
+    verdict: Verdict  # how the champion does on games that it never trained on
+
+
+class Experiment:
+    """All that decides a run's games."""
+
+    def __init__(
+        self,
+        games: Sequence[Game],
+        method_spec: MethodSpec,
+        settings: Mapping[str, Any],
+        seed: int,
+        rivals: Sequence[PlayerSpec],
+    ) -> None:
+        self.games, self.game, self.rivals = games, games[0], rivals
+        problem = self.game.problem(seed, len(rivals))
+        self.fitness = problem.measures[0].fitness
+        if method_spec.function is None:
+            self.training = self.game.training(method_spec.name, settings, problem)
+        else:
+            plain = plain_settings(settings)
+            self.training = Training(
+                method_spec.start(problem, plain), plain, self.game.default_jitter
+            )
+        self.runner = MatchRunner.of(games, rivals, self.training.jitter)
+        self.fresh_jitter = self.training.jitter or self.game.default_jitter
+
+
+def evolve(
+    *scenarios: PathLike,
+    method: MethodLike = "default",
+    games: int | None = None,
+    seed: int = 0,
+    out: PathLike | None = None,
+    settings: Mapping[str, Any] | None = None,
+    against: Sequence[PlayerLike] = (),
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Listener | bool = True,
+) -> RunResult:
+    """Evolve a player for scenarios in `games` games, and write the run to the folder `out`.
+
+    `against` adds players to train against. The result depends on the scenarios, `method`,
+    `settings`, `against`, `seed` and `games` alone.
+    """
+    check_not_fetching()
+    maps, seed = open_scenarios(scenarios), checked_seed(seed)
+    check_shared_terms(maps)
+    game, method_spec = maps[0], MethodSpec.find(method, maps[0].methods)
+    experiment = Experiment(maps, method_spec, settings or {}, seed, _rivals(game, against))
+    check_winnable(maps, experiment.fresh_jitter)
+    facts = {
+        "kind": "evolve",
+        "scenarios": [one.document() for one in maps],
+        "title": ", ".join(one.name for one in maps),
+        "rules": game.rules_version,
+        "method": method_spec.name,
+        "settings": experiment.training.settings,
+        **rivals_facts(experiment.rivals),
+        "players": game.seats,
+        "score_name": game.score_name,
+        "sides": game.sides[: len(experiment.training.method.champions)],
+        "seed": seed,
+        "budget": game.default_games if games is None else checked_games(games),
+        "games": 0,
+        "champion": champions_document(experiment.training.method, game.player_document),
+        "verdict": None,
+    }
+    with (
+        open_workers(workers, scheduler, game, experiment.rivals) as pool,
+        RunStore.create(run_folder(out, scenarios[0]), facts) as store,
+    ):
+        sign_code(store, "method", method_spec.function, method_spec.name)
+        sign_rivals(store, experiment.rivals)
+        return _carry_on(experiment, store, pool, progress)
+
+
+def check_shared_terms(games: Sequence[Game]) -> None:
+    first = games[0].shared_terms()
+    for game in games[1:]:
+        for term, value in game.shared_terms().items():
+            if value != first[term]:
+                raise InputError(
+                    f'"{games[0].name}" and "{game.name}" differ in {term}, so one run cannot '
+                    "train on both. Start a run for each."
+                )
+
+
+def _rivals(game: Game, against: Sequence[PlayerLike]) -> list[PlayerSpec]:
+    given: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
+    if given and game.seats == 1:
+        raise InputError(f'against: "{game.name}" has one player, who meets no other.')
+    if len(given) > MAX_RIVALS:
+        raise InputError(f"against: {len(given)} players are over the limit of {MAX_RIVALS}.")
+    rivals = [find_player(game, player) for player in given]
+    if len({rival.name for rival in rivals}) < len(rivals):
+        raise InputError("against: two players have one name. Give each once.")
+    return rivals
+
+
+def rivals_facts(rivals: Sequence[PlayerSpec]) -> dict[str, Any]:
+    """A run without `seeds_players` left the random numbers of Python players to chance."""
+    return {"rivals": [rival.stored() for rival in rivals], "seeds_players": True}
+
+
+def sign_rivals(store: RunStore, rivals: Sequence[PlayerSpec]) -> None:
+    for place, rival in enumerate(rivals):
+        sign_code(store, rival_role(place), rival.source, rival.stored().get("code"))
+
+
+def stored_rivals(store: RunStore, code: Mapping[str, Any]) -> list[PlayerSpec]:
+    rivals = enumerate(store.facts()["rivals"])
+    return [PlayerSpec.from_stored(rival, code.get(rival_role(place))) for place, rival in rivals]
+
+
+def stored_games(store: RunStore) -> list[Game]:
+    facts = store.facts()
+    games = [load_scenario(scenario, store.path) for scenario in facts["scenarios"]]
+    if facts["rules"] != games[0].rules_version:
+        raise InputError(
+            f"{store.folder}: was played under version {facts['rules']} of the rules, and this "
+            f"searoom has {games[0].rules_version}. Its champion and report still open, but it "
+            "cannot go on."
+        )
+    return games
+
+
+def resume_evolving(
+    store: RunStore,
+    games: Sequence[Game],
+    code: Mapping[str, Any],
+    workers: int | None,
+    scheduler: str | None,
+    progress: Listener | bool,
+) -> RunResult:
+    facts, rivals = store.facts(), stored_rivals(store, code)
+    method_spec = MethodSpec.stored(facts["method"], code.get("method"), store.folder)
+    experiment = Experiment(games, method_spec, facts["settings"], facts["seed"], rivals)
+    for game in games:
+        if cause := why_unwinnable(game, experiment.fresh_jitter):
+            print(f"{store.folder}: {cause}", file=sys.stderr)
+    with open_workers(workers, scheduler, experiment.game, experiment.rivals) as pool:
+        return _carry_on(experiment, store, pool, progress)
+
+
+def _carry_on(
+    experiment: Experiment, store: RunStore, pool: Workers, progress: Listener | bool
+) -> RunResult:
+    game, method = experiment.game, experiment.training.method
+    sides = len(method.champions)
+    monitor = Monitor(experiment.games, sides, store, pool) if game.seats == 2 else None
+    start = functools.partial(experiment.runner.start, pool)
+    with resumable(store), listening(progress) as tell:
+        recheck = experiment.runner.recheck(pool, store, experiment.fitness)
+        trainer = Trainer(method, store, game.player_document, monitor, recheck)
+        trainer.train(start, lambda: pool.count * pool.least_job(1), tell)
+        return _finish(experiment, store, pool, tell)
+
+
+def _finish(experiment: Experiment, store: RunStore, pool: Workers, tell: Listener) -> RunResult:
+    facts = store.facts()
+    write_champion(store, facts["champion"])
+    jitter = experiment.fresh_jitter
+    verdict, replay = ChampionEvaluator(experiment.games, store, jitter, pool, tell).judge(
+        experiment.rivals
+    )
+    store.set_facts({"verdict": dataclasses.asdict(verdict)})
+    store.commit()
+    Outputs(store.folder).write_text(REPLAY, render_replay(replay))
+    write_report([store], store.folder)
+    return RunResult(
+        run=store.folder,
+        scenario=facts["title"],
+        method=facts["method"],
+        seed=facts["seed"],
+        games=facts["games"],
+        generations=store.generation_count(),
+        digest=facts["digest"],
+        verdict=verdict,
+    )

@@ -1,0 +1,138 @@
+"""`searoom report`: a page of curves for one run or several, with the data as CSV."""
+
+import contextlib
+import itertools
+import json
+import os
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from searoom.errors import InputError
+from searoom.reports.benchmarks import progressions, write_benchmarks
+from searoom.reports.comparison import MethodFigures, comparisons, method_figures, write_comparison
+from searoom.reports.curves import smoothed, write_csv
+from searoom.reports.summary import Checkpoint, RunSummary, TuneVerdict, Verdict
+from searoom.runs.folders import BENCHMARKS, CURVES, GALLERY, REPLAY, REPORT
+from searoom.runs.outputs import Outputs
+from searoom.runs.store import FILE_NAME, RunStore
+from searoom.training.arguments import PathLike
+
+MAX_RUNS = 200
+COMPARISON = "comparison.csv"
+
+
+@dataclass(frozen=True)
+class ReportedRun:
+    name: str
+    scenario: str
+    method: str
+    seed: int
+    games: int
+    measure: str  # what the history's rates are
+    history: list[Checkpoint]  # the last is the champion's; empty until that has been judged
+
+    @classmethod
+    def of(cls, run: RunSummary) -> Self:
+        return cls(
+            run.name, run.scenario, run.method, run.seed, run.games, run.measure, run.history
+        )
+
+
+@dataclass(frozen=True)
+class ReportResult:
+    page: Path
+    table: Path  # the CSV of generations
+    runs: list[ReportedRun]
+    comparison: list[MethodFigures]  # empty unless two judged runs share their scenarios
+    comparison_table: Path | None  # the same as CSV
+
+
+def report(*runs: PathLike, out: PathLike | None = None) -> ReportResult:
+    """Write a report into `out`: by default the run's own folder, or `report/` for several."""
+    if not 1 <= len(runs) <= MAX_RUNS:
+        raise InputError(f"A report takes 1 to {MAX_RUNS} runs; {len(runs)} were given.")
+    with contextlib.ExitStack() as stack:
+        stores = [stack.enter_context(RunStore.open(Path(run))) for run in runs]
+        default = stores[0].folder if len(runs) == 1 else Path("report")
+        return write_report(stores, default if out is None else Path(out))
+
+
+def write_report(stores: Sequence[RunStore], folder: Path) -> ReportResult:
+    from searoom.reports.report import render_report
+
+    is_own_folder = len(stores) == 1 and folder.resolve() == stores[0].folder.resolve()
+    if not is_own_folder and os.path.lexists(folder / FILE_NAME):
+        raise InputError(f"{folder} is a run's folder, with its own report. Choose another --out.")
+    outputs = Outputs(folder, "" if is_own_folder else _subject(stores))
+    names = short_names([store.folder.resolve() for store in stores], [s.folder for s in stores])
+    runs = [_summary(store, name) for store, name in zip(stores, names, strict=True)]
+    with outputs.open(CURVES) as file:
+        write_csv(file, [(run, store.curves()) for run, store in zip(runs, stores, strict=True)])
+    pages = {"Watch the champion": REPLAY, "The gallery of tactics": GALLERY}
+    links = {
+        words: page for words, page in pages.items() if is_own_folder and (folder / page).exists()
+    }
+    links["Every generation as CSV"] = CURVES
+    if firsts := [first for store in stores for first in itertools.islice(store.benchmarks(), 1)]:
+        kinds = list(dict.fromkeys(kind for first in firsts for kind in first.mix))
+        with outputs.open(BENCHMARKS) as file:
+            write_benchmarks(file, zip(names, (s.benchmarks() for s in stores), strict=True), kinds)
+        links["Every benchmark as CSV"] = BENCHMARKS
+    compared = comparisons(runs)
+    if figures := method_figures(compared):
+        with outputs.open(COMPARISON) as file:
+            write_comparison(file, figures)
+        links["The comparison as CSV"] = COMPARISON
+    benchmarks = progressions(stores[0].benchmarks(), runs[0].games) if len(runs) == 1 else {}
+    outputs.write_text(REPORT, render_report(runs, compared, benchmarks, links))
+    reported, table = list(map(ReportedRun.of, runs)), folder / COMPARISON if figures else None
+    return ReportResult(folder / REPORT, folder / CURVES, reported, figures, table)
+
+
+def _subject(stores: Sequence[RunStore]) -> str:
+    """Tell which runs a report is about, wherever they are moved. One with no id has its path."""
+    folders = [(store.folder.resolve(), store.facts().get("id")) for store in stores]
+    return json.dumps(sorted(f"{folder.name} {run_id or folder}" for folder, run_id in folders))
+
+
+def short_names(paths: Sequence[Path], given: Sequence[object]) -> list[str]:
+    """Use last names alone if that tells them apart: a shared page should show no paths."""
+    names = [path.name for path in paths]
+    return names if all(names) and len(set(names)) == len(names) else list(map(str, given))
+
+
+def _rival_label(rival: Mapping[str, Any]) -> str:
+    """Two files may have one name, so their contents tell them apart."""
+    name, document = Path(rival["name"]).name, rival.get("document")
+    return f"{name}#{zlib.crc32(json.dumps(document).encode()):08x}" if document else name
+
+
+def _summary(store: RunStore, name: str) -> RunSummary:
+    facts, generations = store.facts(), store.generation_count()
+    rivals = ",".join(map(_rival_label, facts.get("rivals", ())))
+    is_tuning = facts["kind"] == "tune"
+    verdict = TuneVerdict if is_tuning else Verdict
+    sides = facts.get("sides", [""])
+    return RunSummary(
+        name=name,
+        scenario=facts["title"],
+        method=facts["method"],
+        settings=facts["settings"] | ({"against": rivals} if rivals else {}),
+        seed=facts["seed"],
+        games=facts["games"],
+        budget=facts["budget"],
+        generations=generations,
+        verdict=verdict.from_json(facts["verdict"]) if facts["verdict"] else None,
+        parameters=facts["champion"] if is_tuning else None,
+        curves=[
+            smoothed((row for row in store.curves() if row[-1] == side), generations // len(sides))
+            for side in range(len(sides))
+        ],
+        problem=json.dumps([facts.get(key) for key in ("title", "scenarios", "genes")]),
+        seats=facts["players"],
+        sides=sides,
+        score_name=facts.get("score_name", "Score"),
+    )

@@ -1,0 +1,169 @@
+"""`searoom.tune`: find the parameters that score best in the user's own game."""
+
+import dataclasses
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from searoom._seeds import game_seeds
+from searoom.commands.report import write_report
+from searoom.errors import InputError, UserCodeError
+from searoom.evolution.method import Matches, Outcomes
+from searoom.reports.intervals import MeanScore
+from searoom.reports.summary import TuneVerdict
+from searoom.runs.folders import run_folder
+from searoom.runs.own_code import name_of, reference_to, sign_code
+from searoom.runs.processes import Processes, WorkerDiedError
+from searoom.runs.progress import Listener, Progress, listening
+from searoom.runs.store import RunStore
+from searoom.runs.workers import Spread, worker_count
+from searoom.training.arguments import PathLike, checked_games
+from searoom.training.champions import write_champion
+from searoom.training.match_runner import open_cluster
+from searoom.training.methods import MethodLike, MethodSpec
+from searoom.training.rechecking import Recheck
+from searoom.training.scoring import (
+    Candidate,
+    Score,
+    Scorer,
+    as_outcomes,
+    players_of,
+    users_seed,
+)
+from searoom.training.study import METHODS, Genes, Study
+from searoom.training.trainer import Task, Trainer, resumable
+
+# Fresh seeds are a twentieth of the budget, within these bounds.
+LEAST_FRESH, MOST_FRESH = 8, 500
+
+Pool = Processes | Spread
+
+
+@dataclass(frozen=True)
+class TuneResult:
+    run: Path  # the folder
+    parameters: dict[str, Any]  # the best, as plain JSON values
+    score: MeanScore  # theirs, on seeds that the search never saw
+    untuned_score: MeanScore  # of the genes' defaults or middles, on the same seeds
+    games: int
+    digest: str  # a hash of every training score, in order
+
+
+def tune(
+    genes: Genes,
+    score: Score,
+    *,
+    games: int = 2000,
+    seed: int = 0,
+    out: PathLike | None = None,
+    method: MethodLike = "default",
+    settings: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Listener | bool = True,
+) -> TuneResult:
+    """Search `genes` (a list, or a tree with some) for the highest `score(parameters, seed)`.
+
+    A function `score(first, second, seed)` plays two candidates and returns the first's lead.
+    The search calls the function `games` times, on `workers` processes (by default
+    one for each core; with 1, in this one). Then it measures the result on fresh seeds.
+    """
+    players, method_spec = players_of(score), MethodSpec.find(method, METHODS)
+    study = Study(genes, players, method_spec, settings or {}, seed)
+    facts = study.facts(f"Tuning “{name_of(score)}”", checked_games(games)) | {
+        "function": reference_to(score)
+    }
+    with (
+        _open_pool(score, workers, scheduler) as pool,
+        RunStore.create(run_folder(out, name_of(score)), facts) as store,
+    ):
+        sign_code(store, "score", score, facts["function"])
+        sign_code(store, "method", method_spec.function, method_spec.name)
+        return _carry_on(study, store, pool, progress)
+
+
+def resume_tuning(
+    store: RunStore,
+    code: Mapping[str, Any],
+    workers: int | None,
+    scheduler: str | None,
+    progress: Listener | bool,
+) -> TuneResult:
+    facts, score, method = store.facts(), code["score"], code.get("method")
+    if players_of(score) != facts["players"]:
+        raise InputError(
+            f"score: {store.folder} needs a function of {facts['players'] + 1} arguments."
+        )
+    study = Study.from_facts(facts, MethodSpec.stored(facts["method"], method, store.folder))
+    with _open_pool(score, workers, scheduler) as pool:
+        return _carry_on(study, store, pool, progress)
+
+
+def _open_pool(score: Score, workers: int | None, scheduler: str | None) -> Pool:
+    if scheduler is None:
+        return Processes(worker_count(workers), Scorer(score))
+    return Spread(open_cluster(workers, scheduler, math.inf, has_users=True), Scorer(score))
+
+
+def _carry_on(study: Study, store: RunStore, pool: Pool, progress: Listener | bool) -> TuneResult:
+    def start(matches: Matches) -> list[Task]:
+        return [(matches, lambda: as_outcomes(_scores(study.candidates(matches), pool, store)))]
+
+    def replay(games: Sequence[Matches]) -> Outcomes:
+        candidates = [candidate for game in games for candidate in study.candidates(game)]
+        return as_outcomes(_scores(candidates, pool, store))
+
+    recheck = Recheck(replay, lambda told: told["score"], f"{store.folder}: the function")
+    trainer = Trainer(study.method, store, study.parameters, recheck=recheck)
+    with resumable(store), listening(progress) as tell:
+        try:
+            trainer.train(start, lambda: 2 * pool.count, tell)
+        except UserCodeError:
+            trainer.commit()
+            raise
+        facts = store.facts()
+        write_champion(store, facts["champion"])
+        verdict = _judge(study, store, pool, tell)
+        store.set_facts({"verdict": dataclasses.asdict(verdict)})
+        store.commit()
+        write_report([store], store.folder)
+    tuned, untuned = verdict.scores.values()
+    return TuneResult(
+        store.folder, facts["champion"], tuned, untuned, facts["games"], facts["digest"]
+    )
+
+
+def _judge(study: Study, store: RunStore, pool: Pool, tell: Listener) -> TuneVerdict:
+    facts = store.facts()
+    count = min(max(facts["games"] // 20, LEAST_FRESH), MOST_FRESH)
+    seeds = [
+        users_seed(seed, fresh=True) for seed in game_seeds(study.seed, "match", 0, count).tolist()
+    ]
+    players = {"tuned": facts["champion"], "untuned": study.untuned}
+    played: list[list[float]] = []
+    for (name, first), second in zip(players.items(), reversed(players.values()), strict=True):
+        tell(Progress(len(played) * count, 2 * count, f"judging the {name} parameters"))
+        opponent = second if study.players == 2 else None
+        played.append(
+            _scores((Candidate(-1, first, seed, opponent) for seed in seeds), pool, store)
+        )
+    if study.players == 2:
+        # The mean of both seats, so that neither a seat's advantage nor the scale's zero counts.
+        leads = np.subtract(played[0], played[1]) / 2
+        played = [leads.tolist(), (-leads).tolist()]
+    return TuneVerdict.of(dict(zip(players, played, strict=True)), are_leads=study.players == 2)
+
+
+def _scores(candidates: Iterable[Candidate], pool: Pool, store: RunStore) -> list[float]:
+    try:
+        return pool.map(list(candidates))
+    except WorkerDiedError as death:
+        failure = UserCodeError(f"The function ended its process for {death.job}.")
+    except UserCodeError as error:
+        failure = error
+    failure.args = (f"{failure} Mend it, then resume {store.folder}.",)
+    raise failure

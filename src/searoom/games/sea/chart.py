@@ -1,0 +1,61 @@
+"""The water that boats sail on, laid out as the path search wants it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.jit import kernel
+from searoom.jit.bits import higher, lower, unsigned
+from searoom.spatial.kernels.sight import in_sight
+
+
+class Chart(NamedTuple):
+    """A flat grid whose border counts as land."""
+
+    is_water: NDArray[np.bool_]
+    waters: NDArray[np.int32]  # nodes that a boat can sail between share a number; land has 0
+    land_before: NDArray[np.int32]  # how much of it lies above and to the left of a node
+    width: int
+    height: int
+    stride: int
+    has_land: bool
+
+
+def new_chart(is_water: NDArray[np.bool_]) -> Chart:
+    height, width = is_water.shape
+    bordered = np.ascontiguousarray(np.pad(is_water, 1))
+    has_land = not is_water.all()
+    waters = bordered.astype(np.int32)
+    if has_land:
+        from scipy import ndimage
+
+        # No corner may be cut, so cells that touch only at one are not joined.
+        ndimage.label(bordered, output=waters)
+    land = np.pad(~is_water, ((2, 0), (2, 0))).cumsum(0).cumsum(1).astype(np.int32, order="C")
+    return Chart(bordered.ravel(), waters.ravel(), land.ravel(), width, height, width + 2, has_land)
+
+
+@kernel
+def is_clear(chart: Chart, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Say whether no land lies between two points on the water."""
+    if not chart.has_land or land_in_box(chart, x, y, to_x, to_y) == 0:
+        return True
+    return in_sight(chart.is_water, chart.stride, x, y, to_x, to_y)
+
+
+@kernel
+def land_in_box(chart: Chart, x: float, y: float, to_x: float, to_y: float) -> int:
+    left, right = int(lower(x, to_x) + 1.5), int(higher(x, to_x) + 1.5) + 1
+    top = int(lower(y, to_y) + 1.5) * chart.stride
+    bottom = (int(higher(y, to_y) + 1.5) + 1) * chart.stride
+    land = chart.land_before
+    wide = land[unsigned(bottom + right)] - land[unsigned(top + right)]
+    return int(wide - land[unsigned(bottom + left)] + land[unsigned(top + left)])
+
+
+def water_grid(chart: Chart) -> NDArray[np.bool_]:
+    """Return a read-only `[row, column]` view of the water, without the border."""
+    grid = chart.is_water.reshape(-1, chart.stride)[1:-1, 1:-1]
+    grid.flags.writeable = False
+    return grid

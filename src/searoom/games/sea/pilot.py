@@ -1,0 +1,113 @@
+"""Find the way round land, a stretch at a time."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.games.sea.chart import Chart, is_clear
+from searoom.games.sea.hulls import Hull
+from searoom.jit import kernel, large_kernel
+from searoom.spatial.kernels.search import PathSearch, find_route, new_search
+from searoom.spatial.kernels.sight import centre_of, node_at
+
+# A cell beside land costs this much, so that routes leave sea room.
+SHORE_COST = 2.5
+LOG_SIZE = 2**16
+# The first steps of a way that are logged, at four bits each.
+LONGEST_STRETCH = 12
+
+
+class Pilot(NamedTuple):
+    """The land never changes, so a way that was found once is as good in any later game."""
+
+    search: PathSearch
+    route: NDArray[np.int32]
+    log: NDArray[np.int64]  # rows of the ends of a way, and its first steps; the newer stays
+
+
+def sailing_costs(chart: Chart) -> NDArray[np.float64]:
+    from scipy import ndimage
+
+    is_water = chart.is_water.reshape(-1, chart.stride)
+    offshore = ndimage.binary_erosion(is_water, np.ones((3, 3), bool))
+    return np.where(offshore, 1.0, np.where(is_water, SHORE_COST, math.inf)).ravel()
+
+
+def new_pilot(chart: Chart) -> Pilot:
+    search = new_search(chart.height, chart.width)._replace(cost=sailing_costs(chart))
+    route = np.empty(chart.width * chart.height, np.int32)
+    return Pilot(search, route, np.zeros((LOG_SIZE if chart.has_land else 1, 2), np.int64))
+
+
+@kernel
+def is_water(chart: Chart, x: float, y: float) -> bool:
+    inside = -0.5 < x < chart.width - 0.5 and -0.5 < y < chart.height - 0.5
+    return inside and bool(chart.is_water[node_at(x, y, chart.stride)])
+
+
+@large_kernel
+def next_stretch(
+    chart: Chart,
+    pilot: Pilot,
+    start: tuple[float, float],
+    goal: tuple[float, float],
+    longest: int,
+) -> tuple[float, float]:
+    """Return the farthest point in sight among the first `longest` cells of the way to `goal`."""
+    first, last = node_at(*start, chart.stride), node_at(*goal, chart.stride)
+    count, route = begin_route(pilot, first, last), pilot.route
+    if count < 2:
+        return goal
+    for place in range(min(count - 1, longest), 1, -1):
+        x, y = centre_of(route[place], chart.stride)
+        if is_clear(chart, start[0], start[1], x, y):
+            return x, y
+    return centre_of(route[1], chart.stride)
+
+
+@kernel
+def begin_route(pilot: Pilot, first: int, last: int) -> int:
+    """Write a route's nodes as far as the longest stretch, and return their count."""
+    ends, stride, route = first << 32 | last, pilot.search.stride, pilot.route
+    entry = pilot.log[(first * 40503 + last) & (len(pilot.log) - 1)]
+    if entry[0] != ends:
+        count, steps = find_route(pilot.search, first, last, 1.0, route), 0
+        for place in range(min(count - 1, LONGEST_STRETCH), 0, -1):
+            shift = int(route[place]) - int(route[place - 1]) + stride + 1
+            steps = steps << 4 | (shift // stride * 3 + shift % stride + 1)
+        entry[0], entry[1] = ends, steps
+    route[0], count, steps = first, 1, int(entry[1])
+    while steps:
+        down, across = divmod((steps & 15) - 1, 3)
+        route[count] = route[count - 1] + (down - 1) * stride + across - 1
+        count, steps = count + 1, steps >> 4
+    return count
+
+
+@large_kernel
+def nearest_water(chart: Chart, x: float, y: float) -> tuple[float, float]:
+    """Return a point as it is if it is on water; else the nearest, and of equals the inner one."""
+    x, y = min(max(x, 0.0), chart.width - 1.0), min(max(y, 0.0), chart.height - 1.0)
+    if is_water(chart, x, y):
+        return x, y
+    best, best_x, best_y, reach = math.inf, x, y, 1
+    while best > reach * reach and reach < 2 * (chart.width + chart.height):
+        reach *= 2
+        for row in range(max(int(y) - reach, 0), min(int(y) + reach + 2, chart.height)):
+            for column in range(max(int(x) - reach, 0), min(int(x) + reach + 2, chart.width)):
+                out = (2 * column + 1 - chart.width) ** 2 + (2 * row + 1 - chart.height) ** 2
+                gap = (column - x) * (column - x) + (row - y) * (row - y) + out * 1e-9
+                if gap < best and chart.is_water[(row + 1) * chart.stride + column + 1]:
+                    best, best_x, best_y = gap, float(column), float(row)
+    return best_x, best_y
+
+
+@kernel
+def drift(hull: Hull, across: float, down: float, chart: Chart) -> None:
+    """Shift a hull sideways by under a cell, unless land is in the way."""
+    if chart.is_water[node_at(hull.x + across, hull.y, chart.stride)]:
+        hull.x += across
+    if chart.is_water[node_at(hull.x, hull.y + down, chart.stride)]:
+        hull.y += down

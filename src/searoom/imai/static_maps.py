@@ -1,0 +1,97 @@
+"""What a player works out once a game: its coarse grid, and what each kind is good for."""
+
+import functools
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.arena.catalogue import BUILDING, SITE, UNIT, Catalogue
+from searoom.imai.trees import ATTRIBUTES, INPUTS
+from searoom.jit import columns
+from searoom.spatial.grid import Grid
+from searoom.spatial.maps import walking_distances
+
+# The trees run on about this many cells a side, whatever the game's own grid.
+MAP_SIDE = 32
+# The least distance between buildings, which leaves units room to pass.
+LANE = 2.9
+
+Cell = tuple[int, int]
+
+
+class StaticMaps(NamedTuple):
+    grid: Grid
+    maps: dict[str, NDArray[np.float64]]  # by the names in INPUTS, and "terrain"
+
+
+def new_static_maps(terrain: NDArray[np.bool_], home: Cell, enemy: Cell) -> StaticMaps:
+    """Homes are (x, y)."""
+    return _static_maps(terrain.tobytes(), terrain.shape, home, enemy)
+
+
+@functools.lru_cache(256)
+def _static_maps(cells: bytes, shape: Cell, home: Cell, enemy: Cell) -> StaticMaps:
+    terrain = np.frombuffer(cells, bool).reshape(shape)
+    size = math.ceil(max(shape) / MAP_SIDE)
+    rows, columns_ = (math.ceil(side / size) for side in shape)
+    # Centred on the game's grid, so that both corners see it alike.
+    origin = (shape[1] - 1 - (columns_ - 1) * size) / 2, (shape[0] - 1 - (rows - 1) * size) / 2
+    grid = Grid((rows, columns_), size, origin)
+    voyages = [walking_distances(terrain, np.array([end], float)) for end in (home, enemy)]
+    between = voyages[0][enemy[::-1]]
+    between = between if 0 < between < math.inf else max(shape)
+    maps = {
+        name: _coarse(np.minimum(way / between, 2), grid)
+        for name, way in zip(INPUTS, voyages, strict=True)
+    }
+    return StaticMaps(grid, {**maps, "terrain": _coarse(1.0 * terrain, grid)})
+
+
+def _coarse(values: NDArray[np.float64], grid: Grid) -> NDArray[np.float64]:
+    """Take the least of the game's cells that touch each coarse cell's centre."""
+    for axis, first in enumerate(grid.origin[::-1]):
+        centres = first + grid.cell_size * np.arange(grid.shape[axis])
+        sides = (
+            edge(centres).astype(int).clip(0, values.shape[axis] - 1)
+            for edge in (np.floor, np.ceil)
+        )
+        values = np.minimum(*(values.take(side, axis) for side in sides))
+    return values
+
+
+class Traits(NamedTuple):
+    attributes: NDArray[np.float64]  # [kind, attribute]
+    sizes: NDArray[np.float64]  # units by strength, from 0 for the weakest to 1 for the strongest
+    is_armed: NDArray[np.bool_]
+    unit_value: float
+
+
+@functools.lru_cache(16)
+def study(catalogue: Catalogue) -> Traits:
+    kinds: Any = columns(catalogue.kinds)
+    is_unit, count = kinds["role"] == UNIT, len(kinds)
+    damage = np.array([math.fsum(row[:count][is_unit]) for row in kinds["damage"]])
+    strength = np.sqrt(kinds["health"] * damage)
+    income = np.array([math.fsum(row) for row in kinds["income"]])
+    is_producer = np.bitwise_or.reduce(kinds["built_by"][is_unit]) >> np.arange(count) & 1 == 1
+    unit_value = _typical(kinds["value"][is_unit])
+    widest = kinds["radius"].max(initial=0, where=kinds["role"] == BUILDING)
+    table = {
+        "strength": strength / _typical(strength[is_unit]),
+        "value": kinds["value"] / unit_value,
+        "income": income / (income.max() or 1),
+        "production": is_producer,
+        "vital": kinds["vital"],
+        "clearance": np.maximum(kinds["radius"] + widest + 0.1, LANE * catalogue.scale),
+        "build_reach": kinds["build_reach"],
+    }
+    sizes = (strength[is_unit] < strength[:, None]).sum(axis=1) / max(is_unit.sum() - 1, 1)
+    is_armed = kinds["damage"].any(axis=1) & (kinds["role"] < SITE)
+    attributes = np.column_stack([table[name] for name in ATTRIBUTES]).astype(np.float64)
+    return Traits(attributes, sizes.clip(0, 1), is_armed, unit_value)
+
+
+def _typical(values: NDArray[np.float64]) -> float:
+    return (float(np.median(values)) if len(values) else 0.0) or 1.0

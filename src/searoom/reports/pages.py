@@ -1,0 +1,24 @@
+"""Fill a template. Every page is one file that needs no network."""
+
+from typing import Any
+
+import jinja2
+
+from searoom._words import count_of
+
+
+def render_page(template: str, **values: Any) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("searoom.reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    templates.filters |= {"share": "{:.1%}".format, "count": "{:,}".format, "shade": _shade}
+    templates.filters["count_of"] = count_of
+    return templates.get_template(template).render(**values)
+
+
+def _shade(score: float) -> str:
+    """Blue for a lead and orange for a loss, deeper with the margin."""
+    colour = "0 114 178" if score > 0.5 else "213 94 0"
+    return f"background: rgb({colour} / {abs(score - 0.5):.2f})"

@@ -1,0 +1,171 @@
+"""What there is to say about a run."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.reports.intervals import MeanScore, WinRate
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """How the champion that a run held after `games` does on fresh games.
+
+    In a game for two, the rate is its share of the points against all the hand-coded players.
+    """
+
+    games: int
+    rate: float
+    low: float  # its 95% interval
+    high: float
+
+    @classmethod
+    def of(cls, games: int, rate: WinRate) -> Self:
+        return cls(games, rate.rate, rate.low, rate.high)
+
+
+@dataclass(frozen=True)
+class Ancestry:
+    """A run's champions against each other."""
+
+    games: list[int]  # of training, by when each held the title
+    scores: list[list[float]]  # each row's share of the points against each column
+    played: int  # for each score
+    sides: list[str] | None  # of the rows and the columns, if each side has its own champions
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How a champion did on fresh games."""
+
+    jitter: float
+    # In a game for two, its share of the points against each opponent. In a game for one, its wins
+    # and then the built-in players' on the same games.
+    win_rates: dict[str, WinRate]
+    plan: dict[str, str]  # by boat, from the replay's game; or the formulas of its trees
+    tactics: dict[str, str]  # by name, what happened in the replay's game
+    history: list[Checkpoint]
+    wins_as_written: bool | None  # from the scenario's exact starts, in a game for one
+    ancestry: Ancestry | None  # in a game for two
+    overall: WinRate | None = None  # in a game for two, against the hand-coded and its rivals
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        read = {
+            "win_rates": {name: _stored_rate(rate) for name, rate in stored["win_rates"].items()},
+            "history": [Checkpoint(**checkpoint) for checkpoint in stored["history"]],
+            "ancestry": Ancestry(**stored["ancestry"]) if stored["ancestry"] else None,
+            "overall": _stored_rate(stored["overall"]) if stored.get("overall") else None,
+        }
+        return cls(**{**stored, **read})
+
+    @property
+    def champion(self) -> WinRate:
+        if not self.ancestry:
+            return self.win_rates["champion"]
+        # Without the games, allow for the most that sharing their starts can do.
+        return self.overall or WinRate.pooled(self.win_rates.values(), len(self.win_rates))
+
+    @property
+    def conditions(self) -> str:
+        cells = "cell" if self.jitter == 1 else "cells"
+        games, each = next(iter(self.win_rates.values())).games, " each" if self.ancestry else ""
+        moved = f", starts moved by up to {self.jitter:g} {cells}" if self.jitter else ""
+        return f"{games:,} fresh games{each}{moved}"
+
+
+def _stored_rate(stored: Mapping[str, Any]) -> WinRate:
+    return WinRate(**{"independent_games": stored["games"], **stored})
+
+
+@dataclass(frozen=True)
+class TuneVerdict:
+    """How tuned parameters scored on fresh seeds, beside those that the search started from."""
+
+    scores: dict[str, MeanScore]
+
+    @classmethod
+    def of(cls, played: Mapping[str, Sequence[float]], *, are_leads: bool = False) -> Self:
+        """Each one's scores show the other's scale. A lead may be negative, though all were 0."""
+        known = {score for scores in played.values() for score in scores}
+        if are_leads and known == {0}:
+            known = {-1, 1}
+        return cls({name: MeanScore.of(scores, known) for name, scores in played.items()})
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        return cls({name: MeanScore(**score) for name, score in stored["scores"].items()})
+
+
+class Curves(NamedTuple):
+    span: int  # generations averaged into each point
+    games: NDArray[np.float64]
+    best_fitness: NDArray[np.float64]
+    mean_fitness: NDArray[np.float64]
+    best_wins: NDArray[np.float64]
+    mean_wins: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    name: str
+    scenario: str
+    method: str
+    settings: Mapping[str, Any]
+    seed: int
+    games: int
+    budget: int
+    generations: int
+    verdict: Verdict | TuneVerdict | None  # None until the champion has been judged
+    parameters: Mapping[str, Any] | None  # the best of a tuning run
+    curves: list[Curves]  # by side
+    problem: str  # equal for runs on the same scenarios, or that tune the same genes
+    seats: int
+    sides: list[str]  # that have champions of their own
+    score_name: str
+
+    @property
+    def has_own_wins(self) -> bool:
+        """Against moving opponents, wins in training say nothing of progress."""
+        return self.parameters is None and self.seats == 1
+
+    @property
+    def history(self) -> list[Checkpoint]:
+        if isinstance(self.verdict, TuneVerdict):
+            score = self.verdict.scores["tuned"]
+            return [Checkpoint(self.games, score.mean, score.low, score.high)]
+        return self.verdict.history if self.verdict else []
+
+    @property
+    def measure(self) -> str:
+        """Say what `history` holds."""
+        if self.parameters is not None:
+            return "Mean score on fresh seeds"
+        if self.seats == 2:
+            return "Share of the points against the hand-coded players, on fresh games"
+        return "Wins on fresh games"
+
+    @property
+    def task(self) -> str:
+        """Equal for runs whose champions are judged alike."""
+        jitter = self.verdict.jitter if isinstance(self.verdict, Verdict) else None
+        return json.dumps([self.problem, jitter])
+
+    @property
+    def variant(self) -> str:
+        """Equal for runs that differ only in their seeds and lengths."""
+        return json.dumps([self.task, self.method, self.settings], sort_keys=True)
+
+    def side_note(self, side: int) -> str:
+        return f": the {self.sides[side]}" if len(self.sides) == 2 else ""
+
+    def fitness_title(self, side: int) -> str:
+        if self.parameters is None:
+            return (
+                f"Fitness in {self.scenario}, by the method “{self.method}”{self.side_note(side)}"
+            )
+        return f"Scores ({self.scenario})"

@@ -1,0 +1,52 @@
+"""Where a run's files go."""
+
+import itertools
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from searoom.errors import InputError, StorageError
+from searoom.runs.store import FILE_NAME
+from searoom.training.arguments import PathLike
+
+CHAMPION = "champion.json"
+REPLAY = "replay.html"
+REPORT = "report.html"
+CURVES = "report.csv"
+BENCHMARKS = "benchmarks.csv"
+GALLERY = "gallery.html"
+TACTICS = "tactics"
+RUN_FILES = CHAMPION, REPLAY, REPORT, CURVES, BENCHMARKS
+
+
+def run_folder(out: PathLike | None, subject: PathLike, written: Sequence[str] = RUN_FILES) -> Path:
+    """Return `out`, or else a new folder under `runs/` named for `subject`."""
+    if out is None:
+        return _new_folder(Path("runs", Path(subject).stem.strip()))
+    folder = Path(out)
+    taken = [name for name in written if os.path.lexists(folder / name)]
+    # Where there is a store, it gives the better message.
+    if taken and not os.path.lexists(folder / FILE_NAME):
+        raise InputError(
+            f"{folder} holds a {taken[0]} that a run would replace. Choose another --out."
+        )
+    return folder
+
+
+def _new_folder(first: Path) -> Path:
+    numbered = (first.with_name(f"{first.name}-{n}") for n in itertools.count(2))
+    try:
+        first.parent.mkdir(exist_ok=True)
+        return next(filter(_is_made_now, itertools.chain([first], numbered)))
+    except OSError as error:
+        raise StorageError(
+            f"{error.filename}: cannot be made: {error.strerror}. Give --out."
+        ) from None
+
+
+def _is_made_now(folder: Path) -> bool:
+    try:
+        folder.mkdir()
+    except FileExistsError:
+        return False
+    return True

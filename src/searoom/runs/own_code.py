@@ -1,0 +1,86 @@
+"""Name a user's function or class in a run, and find it again when the run goes on.
+
+A run may come from someone else, so the names in it prove nothing. Each is therefore signed,
+together with the folder that held the code. The file's contents are not, so that it can be mended.
+"""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from searoom.arena.user_player import import_module, import_object, local_file, typed_name
+from searoom.runs.processes import fetching_function
+from searoom.runs.signatures import is_signed, signature
+from searoom.runs.store import RunStore
+
+MODULE_AND_OBJECT = re.compile(r"[\w.-]+:[\w.]+")
+
+
+def name_of(code: Any) -> str:
+    name = getattr(getattr(code, "func", code), "__name__", type(code).__name__)
+    return "unnamed" if name == "<lambda>" else name
+
+
+def reference_to(code: Any) -> str | None:
+    """Return `module:name` if that names the code. A script goes by its file's name."""
+    module, name = sys.modules.get(getattr(code, "__module__", "")), getattr(code, "__name__", "")
+    if getattr(module, name, None) is not code:
+        return None
+    home = code.__module__
+    if home == "__main__":
+        spec, file = getattr(module, "__spec__", None), getattr(module, "__file__", None)
+        home = spec.name if spec else Path(file or "").stem
+    return f"{typed_name(home)}:{name}" if home else None
+
+
+def is_reference(text: object) -> bool:
+    return isinstance(text, str) and MODULE_AND_OBJECT.fullmatch(text) is not None
+
+
+def rival_role(place: int) -> str:
+    """The other roles that code has in a run are "score" and "method"."""
+    return f"against {place + 1}"
+
+
+def sign_code(store: RunStore, role: str, code: Any, reference: str | None) -> None:
+    """Note that this user gave the run `code`, which is what `reference` names, if anything."""
+    if reference is None or not is_reference(reference):
+        return
+    if folder := _folder_imported_from(code, reference):
+        facts = store.facts()
+        signed = signature(_statement(facts, role, reference, folder))
+        note = {"reference": reference, "signature": signed}
+        store.set_facts({"code": facts.get("code", {}) | {role: note}})
+
+
+def signed_reference(store: RunStore, role: str) -> str | None:
+    """Return the name of the code that this user gave the run from the current folder."""
+    facts = store.facts()
+    note = facts.get("code", {}).get(role, {})
+    reference: str = note.get("reference", "")
+    if not is_signed(_statement(facts, role, reference, Path.cwd()), note.get("signature")):
+        return None
+    return reference if local_file(reference.partition(":")[0]) else None
+
+
+def fetch(reference: str) -> Any:
+    """Import code for a run that exists, so its file must not start another."""
+    with fetching_function():
+        return import_object(reference)
+
+
+def _statement(facts: dict[str, Any], role: str, reference: str, folder: Path) -> str:
+    return json.dumps([facts.get("id"), role, reference, str(folder.resolve())])
+
+
+def _folder_imported_from(code: Any, reference: str) -> Path | None:
+    name = reference.partition(":")[0].removesuffix(".py")
+    is_home = reference_to(code) == reference
+    module = sys.modules[code.__module__] if is_home else import_module(name)
+    if not getattr(module, "__file__", None):
+        return None
+    file = Path(str(module.__file__)).absolute()
+    depth = name.count(".") + (file.stem == "__init__")
+    return next(iter(file.parents[depth:]), None)

@@ -1,0 +1,204 @@
+"""Find a map's local maxima. The map is flat and has a border of −inf, as do blocked cells."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom._numbers import HUGE
+from searoom.jit import Records, kernel, large_kernel, new_records
+from searoom.jit.bits import higher, unsigned
+from searoom.spatial.kernels.sorting import sort_rows
+from searoom.spatial.kernels.stamps import span
+
+# Values that differ by less than this share of their size are level: a ridge between two cones is
+# flat in theory, and rough in its last bits.
+ROUGHNESS = 1e-12
+BAD_VALUE = -1
+SLOPE, MAYBE, FLOODED, CROWDED = range(4)
+# The columns of `Zoning.peaks`, in the order that ranks them.
+MINUS_VALUE, GAP, BEARING, NODE = range(4)
+
+
+class Zone:
+    """An objective, with the same fields in the same order."""
+
+    row: int
+    column: int
+    x: float
+    y: float
+    raw_benefit: float
+
+
+class Zoning(NamedTuple):
+    """Memory for zoning maps of one shape."""
+
+    values: NDArray[np.float64]
+    states: NDArray[np.uint8]
+    words: NDArray[np.int64]  # the same memory as `states`
+    plateau: NDArray[np.int32]
+    peaks: NDArray[np.float64]
+    zones: Records[Zone]
+    stride: int
+
+
+def new_zoning(rows: int, columns: int) -> Zoning:
+    nodes = (rows + 2) * (columns + 2)
+    # Cells that touch are both peaks only when roughness splits a plateau; most rows stay unused.
+    peaks, zones = np.empty((rows * columns, 4)), new_records(Zone, rows * columns)
+    values, words = np.full(nodes, -math.inf), np.zeros(nodes // 8 + 1, np.int64)
+    return Zoning(
+        values, words.view(np.uint8), words, np.empty(nodes, np.int32), peaks, zones, columns + 2
+    )
+
+
+@large_kernel
+def find_peaks(
+    zoning: Zoning,
+    above: float,
+    spacing: float,
+    most: int,
+    home: tuple[float, float],
+    placing: tuple[float, float, float],
+) -> int:
+    """Fill `zoning.zones` with the best peaks, and return their count, or BAD_VALUE.
+
+    `home` is a (row, column) counted with the border. Of equals, the nearer to it is preferred.
+    `placing` is the grid's origin, x and y, and its cell size.
+    """
+    if not mark_candidates(zoning, above):
+        return BAD_VALUE
+    count = 0
+    # Candidates are rare, so eight states are tested at once.
+    for word in range(len(zoning.words)):
+        for node in range(8 * word, 8 * word + 8 if zoning.words[word] else 0):
+            size = flood_plateau(zoning, node) if zoning.states[node] == MAYBE else 0
+            if size:
+                describe(zoning, middle_of(zoning, size, home), home, zoning.peaks[count])
+                count += 1
+    sort_rows(zoning.peaks, count)
+    level_near_ties(zoning.peaks, count)
+    return keep_apart(zoning, count, spacing, most, placing)
+
+
+@kernel
+def mark_candidates(zoning: Zoning, above: float) -> bool:
+    """Mark the cells with no higher neighbour, and say whether all are valid. It vectorises."""
+    stride = zoning.stride
+    upper, level, under = zoning.values, zoning.values[stride:], zoning.values[2 * stride :]
+    states = zoning.states[stride + 1 :]
+    valid = 0
+    for left in range(len(under) - 2):
+        value = level[left + 1]
+        beside = higher(level[left], level[left + 2])
+        highest = higher(beside, higher(highest_of_3(upper, left), highest_of_3(under, left)))
+        states[left] = (value > above) & (highest <= value + ROUGHNESS * abs(value))
+        valid += value <= HUGE
+    return valid == len(under) - 2
+
+
+@kernel
+def highest_of_3(values: NDArray[np.float64], first: int) -> float:
+    return higher(higher(values[first], values[first + 1]), values[first + 2])
+
+
+@kernel
+def flood_plateau(zoning: Zoning, first: int) -> int:
+    """List the level cells joined to `first`. Return their count, or 0 if they are a shoulder.
+
+    A shoulder is left at the first sign, marked as slope, which tells its other cells at once.
+    """
+    values, states, stride = zoning.values, zoning.states, zoning.stride
+    level, leeway = values[first], ROUGHNESS * abs(values[first])
+    zoning.plateau[0], states[first] = first, FLOODED
+    size, done = 1, 0
+    while done < size:
+        node = int(zoning.plateau[unsigned(done)])
+        done += 1
+        for step in (-1, -stride, -stride - 1, -stride + 1, 1, stride - 1, stride, stride + 1):
+            neighbour = unsigned(node + step)
+            if abs(values[neighbour] - level) > leeway or states[neighbour] == FLOODED:
+                continue
+            if states[neighbour] != MAYBE:
+                for place in range(size):
+                    states[unsigned(zoning.plateau[place])] = SLOPE
+                return 0
+            zoning.plateau[unsigned(size)], states[neighbour] = neighbour, FLOODED
+            size += 1
+    return size
+
+
+@kernel
+def middle_of(zoning: Zoning, size: int, home: tuple[float, float]) -> int:
+    """Return the plateau's node nearest to its centre of mass; of equals, to `home`."""
+    rows, columns = 0, 0
+    for place in range(size):
+        rows += zoning.plateau[place] // zoning.stride
+        columns += zoning.plateau[place] % zoning.stride
+    middle, best = 0, (math.inf, 0.0, 0.0)
+    for place in range(size):
+        node = int(zoning.plateau[place])
+        row, column = node // zoning.stride, node % zoning.stride
+        # Scaled by the size, so that mirror images tie exactly.
+        down, across = float(row * size - rows), float(column * size - columns)
+        from_row, from_column = row - home[0], column - home[1]
+        gap, turn = from_row**2 + from_column**2, down * from_column - across * from_row
+        if (down * down + across * across, gap, turn) < best:
+            middle, best = node, (down * down + across * across, gap, turn)
+    return middle
+
+
+@kernel
+def describe(
+    zoning: Zoning, node: int, home: tuple[float, float], peak: NDArray[np.float64]
+) -> None:
+    down, across = node // zoning.stride - home[0], node % zoning.stride - home[1]
+    inward_row = (len(zoning.values) // zoning.stride - 1) / 2 - home[0]
+    inward_column = (zoning.stride - 1) / 2 - home[1]
+    peak[MINUS_VALUE], peak[GAP] = -zoning.values[node], down * down + across * across
+    peak[BEARING], peak[NODE] = down * inward_column - across * inward_row, node
+
+
+@kernel
+def level_near_ties(peaks: NDArray[np.float64], count: int) -> None:
+    """Mirror images summed in another order differ in their last bits; `home` must decide them."""
+    first = 0
+    for place in range(1, count + 1):
+        level = peaks[first, MINUS_VALUE]
+        if place < count and peaks[place, MINUS_VALUE] - level <= ROUGHNESS * abs(level):
+            peaks[place, MINUS_VALUE] = level
+        else:
+            if place - first > 1:
+                sort_rows(peaks[first:place], place - first)
+            first = place
+
+
+@kernel
+def keep_apart(
+    zoning: Zoning, count: int, spacing: float, most: int, placing: tuple[float, float, float]
+) -> int:
+    """Drop each peak that is closer than `spacing` to a better one that was kept."""
+    kept, peaks = 0, zoning.peaks
+    for place in range(count):
+        node = int(peaks[place, NODE])
+        if kept < most and zoning.states[node] != CROWDED:
+            zone, (x, y, size) = zoning.zones[kept], placing
+            zone.row, zone.column = node // zoning.stride - 1, node % zoning.stride - 1
+            zone.x, zone.y = x + zone.column * size, y + zone.row * size
+            zone.raw_benefit = zoning.values[node]
+            kept += 1
+            crowd(zoning, node // zoning.stride, node % zoning.stride, spacing)
+    return kept
+
+
+@kernel
+def crowd(zoning: Zoning, row: int, column: int, spacing: float) -> None:
+    top, bottom = span(row - 1.0, spacing, len(zoning.values) // zoning.stride - 2)
+    left, right = span(column - 1.0, spacing, zoning.stride - 2)
+    for near_row in range(top + 1, bottom + 1):
+        room = spacing * spacing - (near_row - row) * (near_row - row)
+        for near_column in range(left + 1, right + 1):
+            node = unsigned(near_row * zoning.stride + near_column)
+            is_near = (near_column - column) * (near_column - column) < room
+            zoning.states[node] = CROWDED if is_near else zoning.states[node]

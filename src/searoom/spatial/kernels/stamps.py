@@ -1,0 +1,89 @@
+"""Add sources' influence to a map. Points and radii are in cells."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import unsigned
+
+FALLOFFS = ("constant", "linear", "quadratic", "inverse")
+CONSTANT, LINEAR, QUADRATIC, INVERSE = range(4)
+# A cell exactly on the radius counts, though a change of units may have moved it by a last bit.
+EDGE = 1 + 2.0**-44
+
+Floats = NDArray[np.float64]
+
+
+@large_kernel
+def add_stamps(
+    values: Floats,
+    points: Floats,
+    weights: Floats,
+    radii: Floats,
+    falloff: int,
+    cell_size: float,
+    spare: Floats,
+) -> None:
+    """`spare` is memory as long as a row."""
+    for source in range(len(points)):
+        x, y, weight, radius = points[source, 0], points[source, 1], weights[source], radii[source]
+        if weight == 0.0:
+            continue
+        # Each call has a constant falloff, so that each compiles to a loop with no branch in it.
+        if radius < 1e-100:
+            own_cell = np.floor(x + 0.5), np.floor(y + 0.5), 0.5
+            add_disc(values, own_cell, weight, CONSTANT, 1.0, spare)
+        elif falloff == LINEAR:
+            add_disc(values, (x, y, radius), weight, LINEAR, 1.0 / radius, spare)
+        elif falloff == QUADRATIC:
+            add_disc(values, (x, y, radius), weight, QUADRATIC, 1.0 / (radius * radius), spare)
+        elif falloff == INVERSE:
+            add_disc(values, (x, y, radius), weight, INVERSE, cell_size, spare)
+        else:
+            add_disc(values, (x, y, radius), weight, CONSTANT, 1.0, spare)
+
+
+@kernel
+def add_disc(
+    values: Floats,
+    disc: tuple[float, float, float],
+    weight: float,
+    falloff: int,
+    scale: float,
+    across: Floats,
+) -> None:
+    x, y, radius = disc
+    # The two that fade to 0 leave the edge out, where rounding would leave a crumb.
+    reach = radius / EDGE if falloff in (LINEAR, QUADRATIC) else radius * EDGE
+    top, bottom = span(y, reach, values.shape[0])
+    left, right = span(x, reach, values.shape[1])
+    # A few cells more, which get nothing, are quicker than a vector loop's leftovers.
+    width = min((right - left + 3) & -4, values.shape[1] - left)
+    for place in range(width):
+        across[place] = (left + place - x) * (left + place - x)
+    for row in range(top, bottom):
+        line, down = values[unsigned(row)], (row - y) * (row - y)
+        for place in range(width):
+            squared = across[place] + down
+            part = weight * share(squared, falloff, scale)
+            line[unsigned(left + place)] += part if squared <= reach * reach else 0.0
+
+
+@kernel
+def share(squared: float, falloff: int, scale: float) -> float:
+    if falloff == LINEAR:
+        return 1.0 - math.sqrt(squared) * scale
+    if falloff == QUADRATIC:
+        return 1.0 - squared * scale
+    if falloff == INVERSE:
+        return 1.0 / (1.0 + math.sqrt(squared) * scale)
+    return 1.0
+
+
+@kernel
+def span(centre: float, reach: float, length: int) -> tuple[int, int]:
+    """Return the range of indices within `reach`, clipped before it can overflow an integer."""
+    first = min(max(np.ceil(centre - reach), 0.0), float(length))
+    return int(first), int(max(min(np.floor(centre + reach) + 1.0, float(length)), first))

@@ -1,0 +1,184 @@
+"""Measure a champion, and those before it, on games that they were not chosen on."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from searoom._words import count_of
+from searoom.arena.game import Game
+from searoom.arena.replay import Replay
+from searoom.arena.rts_replay import RtsReplay
+from searoom.reports.summary import Ancestry, Checkpoint, Verdict
+from searoom.runs.progress import Listener, Progress
+from searoom.runs.store import RunStore
+from searoom.runs.workers import Workers
+from searoom.training.champions import side_of
+from searoom.training.players import PlayerSpec, champion_after
+from searoom.training.replaying import typical_replay
+from searoom.training.series import MatchStats, Series, play_series, pooled_score
+
+# The champions that a run held at the end of each of this many equal stages are judged too.
+STAGES = 8
+# A short run of a game for two is judged briefly: on one game an opponent for so many of training.
+TRAINING_PER_FRESH = 50
+# An earlier champion gets this many times fewer games.
+EARLIER_SHARE = 12
+
+
+class ChampionEvaluator:
+    """Plays the very games of `match` or `tournament` with the run's seed, so anyone can check."""
+
+    def __init__(
+        self,
+        games: Sequence[Game],
+        store: RunStore,
+        jitter: float,
+        workers: Workers,
+        tell: Listener,
+    ) -> None:
+        self._games, self._game, self._workers, self._tell = games, games[0], workers, tell
+        facts = store.facts()
+        self._seed, self._jitter, self._fresh = facts["seed"], jitter, self._game.fresh_games
+        if self._game.seats == 2:
+            self._fresh = _even(min(self._fresh, facts["games"] // TRAINING_PER_FRESH))
+            self._fresh += -self._fresh % (2 * len(games))  # as a tournament would have it
+        self._brief = _even(self._fresh // EARLIER_SHARE)
+        self._lineage = _lineage(store, facts["games"])
+        self._champion = PlayerSpec("champion", facts["champion"])
+        self._has_self_play = facts["settings"].get("self_play", True)
+
+    def judge(self, rivals: Sequence[PlayerSpec]) -> tuple[Verdict, Replay | RtsReplay]:
+        built_in = [PlayerSpec(name) for name in self._game.hand_coded]
+        baselines = [PlayerSpec(name) for name in self._game.baselines]
+        if self._game.seats == 1:
+            return self._judge_alone([*baselines, *built_in])
+        opponents = list({one.name: one for one in [*built_in, *rivals]}.values())
+        contests = self._contests(self._champion, opponents, self._fresh)
+        for name, series in self._defences_against(baselines).items():
+            contests.setdefault(name, series)  # a rival may have the name
+        final = self._play("the champion", contests)
+        rates = {name: stats.score for name, stats in final.items()}
+        history = [
+            self._checkpoint(games, one, built_in)
+            for games, one in list(self._lineage.items())[:-1]
+        ]
+        on_built_in = pooled_score(self._against(built_in, final))
+        history.append(Checkpoint.of(max(self._lineage), on_built_in))
+        replay = self._replay(final, rivals)
+        # Without the baselines, so that both sides weigh the same.
+        plan, overall = self._plan(replay), pooled_score(self._against(opponents, final))
+        verdict = Verdict(self._jitter, rates, *plan, history, None, self._ancestry(), overall)
+        return verdict, replay
+
+    def _checkpoint(
+        self, games: int, one: PlayerSpec, opponents: Sequence[PlayerSpec]
+    ) -> Checkpoint:
+        played = self._play(one.name, self._contests(one, opponents, self._brief))
+        return Checkpoint.of(games, pooled_score(played.values()))
+
+    def _against(
+        self, opponents: Sequence[PlayerSpec], final: Mapping[str, MatchStats]
+    ) -> list[MatchStats]:
+        return [final[name] for name in self._contests(self._champion, opponents, 0)]
+
+    def _judge_alone(self, built_in: Sequence[PlayerSpec]) -> tuple[Verdict, Replay | RtsReplay]:
+        players = {
+            one.name: self._series([one], [0], self._fresh) for one in [self._champion, *built_in]
+        }
+        final = self._play("the champion", players)
+        earlier = list(self._lineage.items())[:-1]
+        past = {games: self._series([one], [0], self._fresh // 4) for games, one in earlier}
+        ends = {**self._play("earlier champions", past), max(self._lineage): final["champion"]}
+        history = [Checkpoint.of(games, stats.score) for games, stats in ends.items()]
+        as_written = Series.of(self._games, [self._champion], [0], (1, self._seed, 0.0))
+        has_won = self._play("the champion", {0: as_written})[0].ends[0] == 1
+        replay = typical_replay(final["champion"])
+        rates = {name: stats.win_rate for name, stats in final.items()}
+        return Verdict(self._jitter, rates, *self._plan(replay), history, has_won, None), replay
+
+    def _contests(
+        self, player: PlayerSpec, opponents: Sequence[PlayerSpec], games: int
+    ) -> dict[str, Series]:
+        if not player.has_both_sides:
+            return {one.name: self._series([player, one], [0, 1], games) for one in opponents}
+        return {
+            f"{side} against {one.name}": self._series([player, one], [seat], games)
+            for (seat, side), one in itertools.product(enumerate(self._game.sides), opponents)
+        }
+
+    def _defences_against(self, attackers: Sequence[PlayerSpec]) -> dict[str, Series]:
+        name = f"{self._game.sides[1]} against"
+        return {
+            f"{name} {one.name}": self._series([self._champion, one], [1], self._fresh)
+            for one in attackers
+        }
+
+    def _ancestry(self) -> Ancestry:
+        champions, is_sided = list(self._lineage.values()), self._champion.has_both_sides
+        places = range(len(champions))
+        pairs = itertools.product(places, places) if is_sided else itertools.combinations(places, 2)
+        seats = [0] if is_sided else [0, 1]
+        wanted = {
+            pair: self._series([champions[place] for place in pair], seats, self._brief)
+            for pair in pairs
+        }
+        scores = np.full((len(champions), len(champions)), 0.5)
+        for (row, column), stats in self._play("champions against each other", wanted).items():
+            scores[row, column] = stats.score.rate
+            if not is_sided:
+                scores[column, row] = 1 - stats.score.rate
+        sides = list(self._game.sides) if is_sided else None
+        return Ancestry(list(self._lineage), scores.tolist(), self._brief, sides)
+
+    def _replay(
+        self, final: Mapping[str, MatchStats], rivals: Sequence[PlayerSpec]
+    ) -> Replay | RtsReplay:
+        """Show two champions against each other, or one against its toughest opponent.
+
+        A best response is shown against those that it answers, on the side where it does best.
+        """
+        if rivals and not self._has_self_play:
+            best = [max(self._against([rival], final), key=_share) for rival in rivals]
+            return typical_replay(min(best, key=_share))
+        if self._champion.has_both_sides:
+            both = self._series([self._champion, self._champion], [0], self._brief)
+            return typical_replay(self._play("the champions", {0: both})[0])
+        return typical_replay(min(final.values(), key=_share))
+
+    def _plan(self, replay: Replay | RtsReplay) -> tuple[dict[str, str], dict[str, str]]:
+        if isinstance(replay, Replay):
+            return replay.plan, replay.named
+        assert self._champion.document is not None
+        return self._game.describe(side_of(self._champion.document, 0, "champion")), {}
+
+    def _series(self, players: Sequence[PlayerSpec], seats: Sequence[int], games: int) -> Series:
+        return Series.of(self._games, players, seats, (games, self._seed, self._jitter))
+
+    def _play(self, whom: str, wanted: Mapping[Any, Series]) -> dict[Any, MatchStats]:
+        def show(played: int, total: int, _: MatchStats) -> None:
+            self._tell(Progress(played, total, f"judging {whom}"))
+
+        return dict(
+            zip(wanted, play_series(list(wanted.values()), self._workers, show), strict=True)
+        )
+
+
+def _lineage(store: RunStore, games: int) -> dict[int, PlayerSpec]:
+    """Return the champions by the games played, the last being the run's own."""
+    ends = dict.fromkeys(games * stage // STAGES for stage in range(1, STAGES + 1))
+    documents = {end: champion_after(store, end) for end in ends}
+    return {
+        end: PlayerSpec(f"the champion after {count_of(end, 'game')}", document)
+        for end, document in documents.items()
+        if document is not None
+    }
+
+
+def _share(stats: MatchStats) -> float:
+    return stats.score.rate
+
+
+def _even(games: int) -> int:
+    return max(games // 2 * 2, 2)

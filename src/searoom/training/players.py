@@ -1,0 +1,147 @@
+"""Turn what a user calls a player into one."""
+
+import dataclasses
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from searoom._files import plain_name, read_json
+from searoom._words import count_of
+from searoom.arena.game import Game
+from searoom.arena.match import Player, PlayerFactory
+from searoom.arena.user_player import import_object, user_factory
+from searoom.errors import InputError, suggestion
+from searoom.runs.folders import CHAMPION
+from searoom.runs.own_code import MODULE_AND_OBJECT, reference_to
+from searoom.runs.shell import quoted
+from searoom.runs.store import FILE_NAME, RunStore
+from searoom.training.arguments import PathLike
+from searoom.training.champions import has_both_sides, is_champion_edited, side_of
+from searoom.training.published import published_tactics
+
+PlayerLike = PathLike | Player | type[Player]
+
+_RUN_AT_GAMES = re.compile(r"(.+)@(\d{1,10})")
+
+
+@dataclass(frozen=True)
+class PlayerSpec:
+    """A player that has no seat yet: a file's contents, a user's object, or else a built-in."""
+
+    name: str
+    document: Mapping[str, Any] | None = None
+    source: Any = None
+
+    @property
+    def has_both_sides(self) -> bool:
+        return self.document is not None and has_both_sides(self.document)
+
+    def seated(self, game: Game, seat: int) -> PlayerFactory:
+        if self.document is not None:
+            place = f"{self.name}: sides[{seat + 1}]" if self.has_both_sides else self.name
+            factory = game.read_player(side_of(self.document, seat, self.name), place, seat)
+            return dataclasses.replace(factory, name=self.name)
+        if self.source is not None:
+            return user_factory(self.source, self.name)
+        return game.builtin_player(self.name, seat)
+
+    def stored(self) -> dict[str, Any]:
+        """Return what a run keeps. Of a user's code, that is only where to find it."""
+        if self.source is None:
+            return {"name": self.name, "document": self.document}
+        is_named = MODULE_AND_OBJECT.fullmatch(self.name)
+        return {"name": self.name, "code": self.name if is_named else reference_to(self.source)}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any], source: Any) -> Self:
+        """`source` is the user's code, if the player was that."""
+        if "code" in stored:
+            return cls(stored["name"], source=source)
+        return cls(stored["name"], stored["document"])
+
+
+def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
+    """Take a built-in name, a `.json` file, a run's folder, `module:object`, or the object."""
+    if not isinstance(player, str | os.PathLike):
+        name = getattr(player, "__name__", type(player).__name__)
+        user_factory(player, name)
+        return PlayerSpec(name, source=player)
+    name = os.fspath(player)
+    if built_in := _built_in_called(game, name):
+        if isinstance(player, str):
+            _check_is_no_path(game, name, built_in)
+            return PlayerSpec(built_in)
+        name = f"./{name}"  # results list players by name
+    if os.path.isdir(name):
+        return PlayerSpec(name, _champion_of(Path(name), None))
+    if name.lower().endswith(".py"):
+        raise InputError(f"{name}: name the player in it too, as {Path(name).stem}:MyPlayer.")
+    if name.lower().endswith(".json") or os.path.isfile(name):
+        return PlayerSpec(name, read_json(Path(name)))
+    if (earlier := _RUN_AT_GAMES.fullmatch(name)) and os.path.isdir(earlier[1]):
+        return PlayerSpec(name, _champion_of(Path(earlier[1]), int(earlier[2])))
+    if MODULE_AND_OBJECT.fullmatch(name):
+        source = import_object(name)
+        user_factory(source, name)
+        return PlayerSpec(name, source=source)
+    raise InputError(
+        f'"{name}" is not a built-in player, a .json file, a run\'s folder or module:object. '
+        + suggestion(name, game.players)
+    )
+
+
+def _spellings(game: Game, built_in: str) -> tuple[str, str]:
+    short = plain_name(built_in).removeprefix(f"{game.kind}/")
+    return short, f"{game.kind}/{short}"
+
+
+def _built_in_called(game: Game, name: str) -> str | None:
+    return next((one for one in game.players if plain_name(name) in _spellings(game, one)), None)
+
+
+def _check_is_no_path(game: Game, name: str, built_in: str) -> None:
+    if os.path.isfile(name) or os.path.isfile(Path(name, FILE_NAME)):
+        (other,) = set(_spellings(game, built_in)) - {plain_name(name)}
+        raise InputError(
+            f'"{name}" is both a built-in player and a run or file of yours. '
+            f"Write {quoted(f'./{name}')} for yours, or {other} for the built-in."
+        )
+
+
+def _champion_of(run: Path, games: int | None) -> Any:
+    with RunStore.open(run) as store:
+        facts = store.facts()
+        if facts["kind"] == "tune":
+            raise InputError(f"{run}: is a run of `tune`, which holds parameters and no player.")
+        if games is not None and games > facts["games"]:
+            raise InputError(f"{run}: has played only {count_of(facts['games'], 'game')}.")
+        if games is None and is_champion_edited(store):
+            trained = f"{run}@{facts['games']}"
+            raise InputError(
+                f"{run}: its {CHAMPION} has been edited. Write {quoted(run / CHAMPION)} to play "
+                f"the edited player, or {quoted(trained)} for the one that the run found."
+            )
+        played = facts["games"] if games is None else games
+        champion = run_champion(store) if games is None else champion_after(store, games)
+    if champion is None:
+        raise InputError(f"{run}: had no champion yet after {count_of(played, 'game')}. Give more.")
+    return champion
+
+
+def run_champion(store: RunStore) -> Any:
+    """Return the player that a run's folder stands for: its best tactic, if it published any."""
+    return next(iter(published_tactics(store).values()), store.facts()["champion"])
+
+
+def champion_after(store: RunStore, games: int) -> Any:
+    """Return the file that the run would have left had it ended then; None if it kept none."""
+    facts = store.facts()
+    if games == facts["games"]:
+        return facts["champion"]
+    if not has_both_sides(facts["champion"]):
+        return store.champion_after(0, games)
+    sides = [store.champion_after(side, games) for side in range(2)]
+    return None if None in sides else {**facts["champion"], "sides": sides}

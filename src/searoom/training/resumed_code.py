@@ -1,0 +1,105 @@
+"""Gather the user's code that a run needs in order to go on, or say how to name it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from searoom.arena.game import Game
+from searoom.arena.user_player import local_file
+from searoom.errors import InputError
+from searoom.runs.own_code import (
+    fetch,
+    is_reference,
+    reference_to,
+    rival_role,
+    sign_code,
+    signed_reference,
+)
+from searoom.runs.shell import command_line
+from searoom.runs.store import RunStore
+from searoom.training.players import find_player
+
+# By role: an object, or its `module:object`.
+Code = dict[str, Any]
+PLACEHOLDER = "MODULE:OBJECT"
+
+
+def gather_code(store: RunStore, given: Mapping[str, Any], games: int | None) -> Code:
+    """Return the object for each role. Nothing is imported until all of them are known."""
+    claimed = _claimed_references(store.facts())
+    for role in given.keys() - claimed.keys():
+        raise InputError(f"{role}: {store.folder} was begun with no {role} of yours.")
+    known = {
+        role: given[role] if role in given else signed_reference(store, role) for role in claimed
+    }
+    if any(code is None for code in known.values()):
+        raise InputError(_how_to_name(store, claimed, known, games))
+    return {role: _loaded(store, role, code) for role, code in known.items()}
+
+
+def given_rivals(store: RunStore, game: Game, against: Any) -> Code:
+    """Take all of a run's opponents in their order, or only those that are in Python."""
+    stored = store.facts()["rivals"]
+    players: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
+    places = [n for n, rival in enumerate(stored) if "code" in rival or len(players) == len(stored)]
+    refusal = InputError(f"against: {store.folder} was begun with other players.")
+    if len(players) != len(places):
+        raise refusal
+    code = {}
+    for place, player in zip(places, players, strict=True):
+        if "code" in stored[place] and (is_reference(player) or hasattr(player, "act")):
+            code[rival_role(place)] = player
+        elif find_player(game, player).stored() != stored[place]:
+            raise refusal
+    return code
+
+
+def _claimed_references(facts: Mapping[str, Any]) -> dict[str, Any]:
+    """What the run calls its code, which is fit only to be shown."""
+    claimed = {"score": facts.get("function")} if facts["kind"] == "tune" else {}
+    if ":" in facts["method"]:
+        claimed["method"] = facts["method"]
+    rivals = enumerate(facts.get("rivals", ()))
+    return claimed | {rival_role(n): rival["code"] for n, rival in rivals if "code" in rival}
+
+
+def _loaded(store: RunStore, role: str, named: Any) -> Any:
+    if isinstance(named, str) and not is_reference(named):
+        raise InputError(f'{role}: "{named}" should be module:object, such as {_example(named)}.')
+    code = fetch(named) if isinstance(named, str) else named
+    if role == "method" and not callable(code):
+        raise InputError(f"{named}: a method is a function that takes a problem.")
+    sign_code(store, role, code, named if isinstance(named, str) else reference_to(code))
+    return code
+
+
+def _example(typed: str) -> str:
+    """Turn a path such as `sub/g.py:score` into a reference, where it can be one."""
+    file, _, name = typed.replace("\\", "/").removeprefix("./").partition(":")
+    module = file.removesuffix(".py").replace("/", ".")
+    reference = f"{module}:{name}"
+    return reference if is_reference(reference) and not module.startswith(".") else "game:score"
+
+
+def _missing_files(claimed: Code, known: Code) -> str:
+    unknown = filter(is_reference, (claimed[role] for role in claimed if known[role] is None))
+    modules = dict.fromkeys(name.partition(":")[0].removesuffix(".py") for name in unknown)
+    return "".join(
+        f"There is no {module.replace('.', '/')}.py in this folder. "
+        f'If you renamed it, put its new name in place of "{module}".\n'
+        for module in modules
+        if not local_file(module)
+    )
+
+
+def _how_to_name(store: RunStore, claimed: Code, known: Code, games: int | None) -> str:
+    words = [] if games is None else ["--games", str(games)]
+    for role, claim in claimed.items():
+        name = next(filter(is_reference, [known[role], claim]), PLACEHOLDER)
+        words += [f"--{role.split()[0]}", name]
+    keywords = ", ".join(dict.fromkeys(f"{role.split()[0]}=..." for role in claimed))
+    return (
+        f"{store.folder}: needs the code that it was begun with, and cannot tell that you began it "
+        "with code in this folder. If you have that code and trust it, run this in its folder:\n"
+        f"  {command_line('resume', store.folder.absolute(), *words)}\n"
+        f"{_missing_files(claimed, known)}In Python, call searoom.resume(run, {keywords})."
+    )

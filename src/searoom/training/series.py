@@ -1,0 +1,227 @@
+"""Play the same players on many seeds, and count."""
+
+import functools
+import hashlib
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
+from numpy.typing import NDArray
+
+from searoom._seeds import game_seeds
+from searoom.arena.game import Game
+from searoom.arena.match import DRAW, Outcomes, PlayerFactory
+from searoom.arena.replay import Replay
+from searoom.arena.rts_replay import RtsReplay
+from searoom.reports.intervals import Floats, WinRate, design_effect
+from searoom.runs.workers import Workers, cut_up, in_order
+from searoom.training.players import PlayerSpec
+
+# The longest that one job should take, so that progress keeps coming.
+JOB_MILLISECONDS = 250
+# Results are summed in at most this many blocks of starts, so that memory does not grow.
+BLOCKS = 128
+ENDS = 0, 1, DRAW
+# What a win, a loss and a draw each count for.
+WINS, POINTS, GAMES = (1, 0, 0), (1, 0, 0.5), (1, 1, 1)
+
+
+class Pairing(NamedTuple):
+    """A scenario with its players seated."""
+
+    game: Game
+    factories: Sequence[PlayerFactory]
+    seat: int  # of the player whose results are counted
+
+
+@dataclass(frozen=True)
+class Series:
+    """Games that go round the tables. Their seeds are a stream that training never uses."""
+
+    pairings: Sequence[Pairing]
+    games: int
+    seed: int
+    jitter: float
+
+    @classmethod
+    def of(
+        cls,
+        scenarios: Sequence[Game],
+        players: Sequence[PlayerSpec],
+        seats: Sequence[int],
+        terms: tuple[int, int, float],
+    ) -> Self:
+        """The first player takes each of `seats` in turn, on each scenario in turn."""
+        pairings = []
+        for game, seat in itertools.product(scenarios, seats):
+            seated = enumerate(players[:: -1 if seat else 1])
+            pairings.append(Pairing(game, [player.seated(game, at) for at, player in seated], seat))
+        return cls(pairings, *terms)
+
+    def play(self, start: int, stop: int) -> Outcomes:
+        seeds, count = game_seeds(self.seed, "match", start, stop - start), len(self.pairings)
+        parts = []
+        for offset in range(min(count, len(seeds))):
+            game, factories, _ = self.pairings[(start + offset) % count]
+            parts.append(game.play(factories, seeds[offset::count].copy(), self.jitter))
+        by_table = (np.arange(len(seeds)) % count).argsort(kind="stable")
+        return np.concatenate(parts)[by_table.argsort()]
+
+    def seats(self, start: int, stop: int) -> NDArray[np.int64]:
+        return np.array([table.seat for table in self.pairings])[
+            np.arange(start, stop) % len(self.pairings)
+        ]
+
+
+class Counted(NamedTuple):
+    """One game of a series."""
+
+    number: int
+    winner: int  # a seat, or DRAW
+    seconds: float
+
+
+class MatchStats:
+    """What a series came to. An end is 0 if the counted player won, 1 if it lost, or DRAW."""
+
+    def __init__(self, series: Series) -> None:
+        self.series, self.games = series, 0
+        # In thousandths, so that the sums do not depend on how games were batched.
+        self._totals = {name: np.zeros(2, np.int64) for name in series.pairings[0].game.measures}
+        # By table, block and end. A block holds whole rounds, each of one game at every table.
+        blocks = min(math.ceil(series.games / len(series.pairings)), BLOCKS)
+        self._counts = np.zeros((len(series.pairings), blocks, len(ENDS)), np.int32)
+        self._first_outcomes: dict[int, bytes] = {}  # by table
+        self._differs = np.full(len(series.pairings), series.jitter > 0)
+        self._first_games: dict[int, Counted] = {}  # by end
+        self._milliseconds = 0
+        self._hash = hashlib.sha256()
+
+    def add(self, outcomes: Outcomes) -> None:
+        numbers = np.arange(self.games, self.games + len(outcomes))
+        rounds, pairings = np.divmod(numbers, len(self.series.pairings))
+        seats = self.series.seats(self.games, self.games + len(outcomes))
+        ends = np.where(outcomes["winner"] == DRAW, DRAW, outcomes["winner"] != seats)
+        np.add.at(self._counts, (pairings, rounds % BLOCKS, ends), 1)
+        for end, place in zip(*np.unique(ends, return_index=True), strict=True):
+            self._first_games.setdefault(int(end), counted(numbers[place], outcomes[place]))
+        for table in np.unique(pairings[~self._differs[pairings]]).tolist():
+            self._look_for_difference(table, outcomes[pairings == table])
+        self.games += len(outcomes)
+        self._milliseconds += int(np.rint(outcomes["seconds"] * 1000).sum())
+        self._hash.update(outcomes.tobytes())
+        for name, total in self._totals.items():
+            total += np.rint(outcomes[name] * 1000).astype(np.int64).sum(axis=0)
+
+    def _look_for_difference(self, table: int, outcomes: Outcomes) -> None:
+        """Only the games can tell whether the players have chance of their own."""
+        values = structured_to_unstructured(outcomes, np.dtype(np.float64))
+        first = self._first_outcomes.setdefault(table, values[0].tobytes())
+        self._differs[table] = values.tobytes() != first * len(values)
+
+    @property
+    def games_differ(self) -> bool:
+        return bool(self._differs.any())
+
+    @property
+    def ends(self) -> dict[int, int]:
+        return {end: int(self._counts[..., end].sum()) for end in ENDS}
+
+    def by_block(self, worth: Sequence[float]) -> Floats:
+        """Sum what each game is worth, given by end. Series of one seed share a block's starts."""
+        return np.asarray(self._counts.sum(axis=0) @ worth, np.float64)
+
+    @property
+    def means(self) -> dict[str, list[float]]:
+        return {name: (total / 1000 / self.games).tolist() for name, total in self._totals.items()}
+
+    @property
+    def game_seconds(self) -> float:
+        return self._milliseconds / 1000
+
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()
+
+    @property
+    def win_rate(self) -> WinRate:
+        return self._rate(WINS)
+
+    @property
+    def score(self) -> WinRate:
+        """The share of the points, a draw being ½."""
+        return self._rate(POINTS)
+
+    def _rate(self, worth: Sequence[float]) -> WinRate:
+        """A table whose games were all the same game counts as one game's evidence."""
+        by_table = self._counts.sum(axis=1)
+        pairings = zip((by_table @ worth).tolist(), by_table.sum(axis=1).tolist(), strict=True)
+        return WinRate.pooled(
+            WinRate.of(wins, games, games if differs else 1)
+            for (wins, games), differs in zip(pairings, self._differs, strict=True)
+            if games
+        )
+
+    @property
+    def typical(self) -> Counted:
+        """The first game with the most common end: a replay should not flatter."""
+        return self._first_games[max(ENDS, key=self.ends.__getitem__)]
+
+    @property
+    def typical_game(self) -> int:
+        return self.typical.number
+
+
+def counted(number: int, outcome: Any) -> Counted:
+    return Counted(int(number), int(outcome["winner"]), float(outcome["seconds"]))
+
+
+def pooled_score(several: Iterable[MatchStats]) -> WinRate:
+    """Pool series of one seed and length, which share their starts and so their luck."""
+    counts = list(several)
+    points = np.array([stats.by_block(POINTS) for stats in counts])
+    effect = design_effect(points, counts[0].by_block(GAMES))
+    if not any(stats.games_differ for stats in counts):
+        effect = len(counts)
+    return WinRate.pooled((stats.score for stats in counts), effect)
+
+
+def _jobs(
+    several: Sequence[Series], workers: Workers
+) -> Iterator[Callable[[], tuple[int, Outcomes]]]:
+    for place, series in enumerate(several):
+        most = int(JOB_MILLISECONDS / series.pairings[0].game.game_milliseconds)
+        least = workers.least_job(series.games)
+        for start, stop in cut_up(series.games, max(workers.count, 2), least, most):
+            yield functools.partial(_play, place, series, start, stop)
+
+
+def _play(place: int, series: Series, start: int, stop: int) -> tuple[int, Outcomes]:
+    return place, series.play(start, stop)
+
+
+def play_series(
+    several: Sequence[Series], workers: Workers, on_batch: Callable[[int, int, MatchStats], None]
+) -> list[MatchStats]:
+    """`on_batch` is told the games played, the games in all, and the tally that has grown."""
+    counts, played, total = list(map(MatchStats, several)), 0, sum(one.games for one in several)
+    for place, outcomes in in_order(workers, _jobs(several, workers)):
+        counts[place].add(outcomes)
+        played += len(outcomes)
+        on_batch(played, total, counts[place])
+    return counts
+
+
+def outcomes_of(series: Series, workers: Workers) -> Outcomes:
+    return np.concatenate([part for _, part in in_order(workers, _jobs([series], workers))])
+
+
+def replay_of(series: Series, number: int) -> Replay | RtsReplay:
+    game, factories, _ = series.pairings[number % len(series.pairings)]
+    return game.record(
+        factories, int(game_seeds(series.seed, "match", number, 1)[0]), series.jitter
+    )
