@@ -14,7 +14,7 @@ test: .venv/ready
 # These reach every use of Numba's internals, and play a game.
 test-lowest: .venv-lowest/ready
 	.venv-lowest/bin/python -m pytest -q -p no:cacheprovider \
-		tests/test_kernel.py tests/spatial/test_lanes.py -k "damaged or jit_off or lanes"
+		tests/jit -k "damaged or jit_off or simd"
 
 # It holds only Numba, and what must match its NumPy. The rest comes from .venv.
 .venv-lowest/ready: .venv/ready

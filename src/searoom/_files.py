@@ -24,6 +24,7 @@ MAX_NESTING, MAX_NUMBER_BITS = 100, 2048
 _BACKSLASH_ADVICE = "Inside double quotes, \\ begins an escape. Write \\ in a path as /."
 
 Value = TypeVar("Value")
+PathLike = str | os.PathLike[str]
 
 
 def read_text(path: Path) -> str:

@@ -1,9 +1,10 @@
 """Every command names the cause when no boat can reach the flag in time."""
 
 import pytest
-from searoom.experiments import evolving, exploring
 
 import searoom
+from searoom.commands import evolve as evolving
+from searoom.commands import explore as exploring
 from searoom.errors import InputError
 
 from staging import TOO_FAR

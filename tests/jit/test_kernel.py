@@ -29,7 +29,7 @@ def package(tmp_path):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
-    shutil.copy(Path(searoom.__file__).with_name("_kernel.py"), root)
+    shutil.copytree(Path(searoom.__file__).with_name("jit"), root / "jit")
     return root
 
 

@@ -3,10 +3,10 @@ import pytest
 from coverage_checks import check_coverage
 from scipy import stats
 
+from searoom.evolution.method import Benchmark
 from searoom.reports.benchmarks import progressions
 from searoom.reports.comparison import comparisons
 from searoom.reports.summary import Checkpoint, RunSummary, Verdict
-from searoom.runs.store import Benchmark
 
 
 def run(method, seed, history, task="a", **settings):

@@ -7,12 +7,12 @@ from typing import ClassVar
 import numpy as np
 import pytest
 import tomlkit
-from searoom.experiments import matching
 
 import searoom
 from searoom import spatial
 from searoom.arena.game import why_unwinnable
 from searoom.arena.registry import open_scenario
+from searoom.commands import match as matching
 from searoom.imai import grammar
 from searoom.imai.genome import ALL_GENES, Genome
 from searoom.imai.state import TASKS

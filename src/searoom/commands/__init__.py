@@ -1,1 +1,1 @@
-"""The commands as functions: each joins a game, players or a method, and a run."""
+"""The commands as functions, one file for each verb."""

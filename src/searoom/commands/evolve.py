@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from searoom._files import PathLike
 from searoom.arena.game import Game, Training, check_winnable, why_unwinnable
 from searoom.arena.registry import load_scenario, open_scenarios
 from searoom.commands.report import write_report
@@ -20,7 +21,7 @@ from searoom.runs.processes import check_not_fetching
 from searoom.runs.progress import Listener, listening
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Workers
-from searoom.training.arguments import PathLike, checked_games, checked_seed
+from searoom.training.arguments import checked_games, checked_seed
 from searoom.training.benchmarking import Monitor
 from searoom.training.champions import champions_document, write_champion
 from searoom.training.evaluation import ChampionEvaluator

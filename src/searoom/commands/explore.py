@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from searoom._files import PathLike
 from searoom.arena.game import Game, check_winnable
 from searoom.arena.match import wins
 from searoom.arena.registry import open_scenario
@@ -29,7 +30,7 @@ from searoom.runs.outputs import Outputs
 from searoom.runs.progress import Listener, Progress, listening
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Workers
-from searoom.training.arguments import PathLike, checked_games, checked_jitter, checked_seed
+from searoom.training.arguments import checked_games, checked_jitter, checked_seed
 from searoom.training.match_runner import MatchRunner, open_workers
 from searoom.training.players import PlayerLike, PlayerSpec, find_player
 from searoom.training.replaying import replay_like

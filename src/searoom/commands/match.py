@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from searoom._files import PathLike
 from searoom.arena.game import Game, check_winnable
 from searoom.arena.match import DRAW
 from searoom.arena.registry import open_scenario
@@ -10,13 +11,7 @@ from searoom.errors import InputError
 from searoom.reports.intervals import WinRate
 from searoom.runs.outputs import write_page
 from searoom.runs.progress import Listener, Progress, listening
-from searoom.training.arguments import (
-    PathLike,
-    checked_games,
-    checked_jitter,
-    checked_seed,
-    page_path,
-)
+from searoom.training.arguments import checked_games, checked_jitter, checked_seed, page_path
 from searoom.training.match_runner import open_workers
 from searoom.training.players import PlayerLike, PlayerSpec, find_player
 from searoom.training.replaying import numbered_replay, typical_replay

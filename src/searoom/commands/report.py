@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from searoom._files import PathLike
 from searoom.errors import InputError
 from searoom.reports.benchmarks import progressions, write_benchmarks
 from searoom.reports.comparison import MethodFigures, comparisons, method_figures, write_comparison
@@ -18,7 +19,6 @@ from searoom.reports.summary import Checkpoint, RunSummary, TuneVerdict, Verdict
 from searoom.runs.folders import BENCHMARKS, CURVES, GALLERY, REPLAY, REPORT
 from searoom.runs.outputs import Outputs
 from searoom.runs.store import FILE_NAME, RunStore
-from searoom.training.arguments import PathLike
 
 MAX_RUNS = 200
 COMPARISON = "comparison.csv"

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from searoom._files import PathLike
 from searoom.commands.evolve import RunResult, resume_evolving, stored_games
 from searoom.commands.explore import resume_exploring
 from searoom.commands.tune import TuneResult, resume_tuning
@@ -12,7 +13,7 @@ from searoom.reports.gallery import Exploration
 from searoom.runs.processes import check_not_fetching
 from searoom.runs.progress import Listener
 from searoom.runs.store import RunStore
-from searoom.training.arguments import PathLike, checked_games
+from searoom.training.arguments import checked_games
 from searoom.training.methods import OwnMethod
 from searoom.training.players import PlayerLike
 from searoom.training.resumed_code import gather_code, given_rivals

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from searoom._files import PathLike
 from searoom.arena.game import Game, check_winnable
 from searoom.arena.registry import open_scenarios
 from searoom.commands.evolve import check_shared_terms, evolve
@@ -24,7 +25,7 @@ from searoom.runs.folders import REPLAY
 from searoom.runs.outputs import Outputs
 from searoom.runs.progress import Listener, Progress, listening
 from searoom.runs.workers import Workers
-from searoom.training.arguments import PathLike, checked_games, checked_jitter, checked_seed
+from searoom.training.arguments import checked_games, checked_jitter, checked_seed
 from searoom.training.match_runner import open_workers
 from searoom.training.players import PlayerLike, PlayerSpec, find_player
 from searoom.training.series import GAMES, POINTS, WINS, MatchStats, Series, play_series

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from searoom._files import PathLike
 from searoom._seeds import game_seeds
 from searoom.commands.report import write_report
 from searoom.errors import InputError, UserCodeError
@@ -21,7 +22,7 @@ from searoom.runs.processes import Processes, WorkerDiedError
 from searoom.runs.progress import Listener, Progress, listening
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Spread, worker_count
-from searoom.training.arguments import PathLike, checked_games
+from searoom.training.arguments import checked_games
 from searoom.training.champions import write_champion
 from searoom.training.match_runner import open_cluster
 from searoom.training.methods import MethodLike, MethodSpec

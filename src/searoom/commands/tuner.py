@@ -7,13 +7,13 @@ from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
+from searoom._files import PathLike
 from searoom._numbers import whole_number
 from searoom.commands.report import write_report
 from searoom.errors import InputError
 from searoom.evolution.method import Matches
 from searoom.runs.folders import run_folder
 from searoom.runs.store import FILE_NAME, RunStore
-from searoom.training.arguments import PathLike
 from searoom.training.champions import write_champion
 from searoom.training.methods import MethodLike, MethodSpec
 from searoom.training.owed import OwedScores

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from searoom._files import plain_name
+from searoom._files import PathLike, plain_name
 from searoom.arena.game import Game
 from searoom.arena.match import Match
 from searoom.arena.registry import open_scenario
@@ -22,7 +22,6 @@ from searoom.games.flag.state import ATTACKERS, new_battle
 from searoom.games.lagoon.game import LagoonGame
 from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.state import new_war
-from searoom.training.arguments import PathLike
 
 
 class Host(Protocol):

@@ -9,6 +9,7 @@ from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
+from searoom._files import PathLike
 from searoom._numbers import real_number, whole_number
 from searoom.arena.game import Game, check_winnable
 from searoom.arena.match import Match, PlayerFactory, blaming, give_blaming, wins
@@ -17,7 +18,7 @@ from searoom.envs.hosting import controls_for, open_host
 from searoom.envs.picture import draw
 from searoom.envs.planes import PlanesLike
 from searoom.errors import InputError, suggestion
-from searoom.training.arguments import PathLike, checked_jitter
+from searoom.training.arguments import checked_jitter
 from searoom.training.players import PlayerLike, find_player
 
 SEEDS = 2**64

@@ -7,12 +7,12 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from searoom._files import PathLike
 from searoom._numbers import whole_number
 from searoom.envs.controls import Observation
 from searoom.envs.parallel import METADATA, SEEDS, GameEnv, next_game_seed
 from searoom.envs.team import Team
 from searoom.errors import InputError
-from searoom.training.arguments import PathLike
 
 ID = "searoom/Side-v0"
 

@@ -1,13 +1,11 @@
 """A breeder proposes genomes and learns from their fitness. Others judge them."""
 
-import functools
 from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
 
 from searoom.evolution.method import Floats, Genomes
-from searoom.evolution.operators import best_first, centred_ranks, nudge, uniform_crossover
 from searoom.evolution.problem import Space
 
 Founders = Callable[[np.random.Generator, int], Genomes]
@@ -27,116 +25,3 @@ class Breeder(Protocol):
 
 
 NewBreeder = Callable[[Space, np.random.Generator], Breeder]
-
-
-class Genetic:
-    """A genetic algorithm that takes its operators. The best quarter survive and breed."""
-
-    def __init__(
-        self,
-        space: Space,
-        random: np.random.Generator,
-        population: int = 32,
-        *,
-        founders: Founders | None = None,
-        crossover: Crossover = uniform_crossover,
-        mutation: Mutation | None = None,
-    ) -> None:
-        self._space, self._random, self._crossover = space, random, crossover
-        self._mutation = mutation or functools.partial(nudge, span=1.0 + space.high - space.low)
-        self._genomes = space.clip((founders or space.sample)(random, population))
-
-    def ask(self) -> Genomes:
-        return self._genomes
-
-    def tell(self, fitness: Floats) -> None:
-        random, size = self._random, len(self._genomes)
-        parents = self._genomes[best_first(fitness)[: max(size // 4, 1)]]
-        mothers, fathers, others = random.integers(len(parents), size=(3, size - len(parents)))
-        children = self._crossover(random, parents[np.minimum(mothers, others)], parents[fathers])
-        children = self._space.clip(self._mutation(random, children))
-        self._genomes = np.concatenate([parents, children])
-
-    def best(self) -> Genomes:
-        return np.asarray(self._genomes[0])
-
-
-class Gradient:
-    """A cloud on the unit cube that drifts uphill: a separable natural evolution strategy.
-
-    See Schaul, Glasmachers and Schmidhuber, "High Dimensions and Heavy Tails for Natural Evolution
-    Strategies". Every game moves the centre a little and none decides alone, which suits games that
-    are dear and noisy. Neighbouring candidates mirror each other, so their luck with the other
-    genes cancels.
-    """
-
-    # The first generation is this many times larger, and spread over the whole cube.
-    SURVEY = 3
-    PACE, WIDTH_PACE = 1.5, 0.2
-    WIDTHS = (0.05, 0.22)
-    NEAR_START = 0.1
-    # The centre may leave the cube by this much, or half the cloud would always miss a gene's end.
-    MARGIN = 0.1
-    # The share of the way to the centre that the running mean moves in a generation.
-    SETTLING = 0.2
-
-    def __init__(
-        self,
-        space: Space,
-        random: np.random.Generator,
-        population: int = 24,
-        *,
-        start: Floats | None = None,
-    ) -> None:
-        """`start` is a point of the cube to search round, in place of a survey."""
-        self._space, self._random, self._pairs = space, random, population // 2
-        self._widths = np.full(space.size, self.WIDTHS[1] if start is None else self.NEAR_START)
-        self._survey: Floats | None = None
-        if start is None:
-            self._survey = random.random((self.SURVEY * population, space.size))
-        else:
-            self._centre = self._settled = start
-
-    def ask(self) -> Genomes:
-        if self._survey is not None:
-            return self._space.from_unit(self._survey)
-        normals = self._random.standard_normal((self._pairs, 1, self._space.size))
-        self._normals = (normals * [[1.0], [-1.0]]).reshape(-1, self._space.size)
-        return self._space.from_unit(self._centre + self._widths * self._normals)
-
-    def tell(self, fitness: Floats) -> None:
-        if self._survey is None:
-            self._learn(4 * centred_ranks(fitness)[:, None] / len(fitness))
-        else:
-            # Most of the best one's genes are luck, so the cloud starts nearer the middle.
-            self._centre = 0.2 + 0.6 * self._survey[fitness.argmax()]
-            self._settled, self._survey = self._centre, None
-
-    def _learn(self, pull: Floats) -> None:
-        # A cumulative sum adds in one fixed order on every machine.
-        slope = (pull * self._normals).cumsum(axis=0)[-1]
-        stretch = (pull * (self._normals * self._normals - 1)).cumsum(axis=0)[-1]
-        moved = self._centre + self.PACE * self._widths * slope
-        self._centre = moved.clip(-self.MARGIN, 1 + self.MARGIN)
-        self._widths = (self._widths * (1 + self.WIDTH_PACE * stretch)).clip(*self.WIDTHS)
-        self._settled = self._settled + self.SETTLING * (self._centre - self._settled)
-
-    def best(self) -> Genomes:
-        return self._space.from_unit(self._settled)
-
-
-class RandomSearch:
-    """Random search: every generation is drawn afresh."""
-
-    def __init__(self, space: Space, random: np.random.Generator, population: int = 32) -> None:
-        self._space, self._random, self._population = space, random, population
-
-    def ask(self) -> Genomes:
-        self._genomes = self._space.sample(self._random, self._population)
-        return self._genomes
-
-    def tell(self, fitness: Floats) -> None:
-        self._best: Genomes = self._genomes[fitness.argmax()]
-
-    def best(self) -> Genomes:
-        return self._best

@@ -45,6 +45,11 @@ class Descriptor(NamedTuple):
     high: float
     bins: int
 
+    def bin_of(self, values: Floats) -> NDArray[np.int64]:
+        # The small term keeps a value that lies on a border from being rounded below it.
+        bins = (self.bins * (values - self.low) + 1e-6) / (self.high - self.low)
+        return bins.clip(0, self.bins - 1).astype(np.int64)
+
 
 class Niches(NamedTuple):
     """What a game lends to the search."""
@@ -81,16 +86,8 @@ class MapElites:
     """It searches for the first seat. In a game for two, the problem's rival has the other."""
 
     def __init__(self, problem: Problem, niches: Niches) -> None:
-        from ribs.archives import GridArchive  # It takes over a second to import.
-
         self._variation, self._traits = niches.variation, list(niches.traits.values())
         self._problem, self._measures, self._random = problem, problem.measures[0], problem.random()
-        # A solution is a place in `elites`, as their records change while they hold their niches.
-        self._archive = GridArchive(
-            solution_dim=1,
-            dims=[trait.bins for trait in self._traits],
-            ranges=[(trait.low, trait.high) for trait in self._traits],
-        )
         self.elites: Elites | None = None
         self.wins_seen = 0
 
@@ -129,8 +126,7 @@ class MapElites:
             genomes, played = genomes[runners], [outcomes[runners] for outcomes in played]
             played.append((yield from self._play(genomes, starts)))
             field = self._described(genomes, np.concatenate(played, axis=1))
-            is_held, holders = self._archive.retrieve(field.traits)
-            order = best_first(field.scores - np.where(is_held, holders["objective"], 0))
+            order = best_first(field.scores - self._holders_scores(field))
         return field
 
     def _play(self, genomes: Genomes, starts: int) -> Steps[Outcomes]:
@@ -163,7 +159,19 @@ class MapElites:
         return dataclasses.replace(elites, **sums)
 
     def _placed(self, field: Elites) -> Elites:
-        """Return those who win a niche."""
-        self._archive.clear()
-        self._archive.add(np.arange(len(field.games))[:, None], field.scores, field.traits)
-        return field.only(np.sort(self._archive.data("solution")[:, 0].astype(np.int64)))
+        """Return the best of each niche; of equals, the first."""
+        ranked = best_first(field.scores)
+        _, firsts = np.unique(self._niches(field)[ranked], return_index=True)
+        return field.only(np.sort(ranked[firsts]))
+
+    def _holders_scores(self, field: Elites) -> Floats:
+        """Return the score to beat in each one's niche, which is 0 while it is empty."""
+        elites = self.elites
+        held = dict(zip(self._niches(elites), elites.scores, strict=True)) if elites else {}
+        return np.array([held.get(niche, 0.0) for niche in self._niches(field)])
+
+    def _niches(self, field: Elites) -> NDArray[np.int64]:
+        bins = [
+            one.bin_of(values) for one, values in zip(self._traits, field.traits.T, strict=True)
+        ]
+        return np.asarray(np.ravel_multi_index(bins, [one.bins for one in self._traits]))

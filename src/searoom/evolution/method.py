@@ -70,6 +70,19 @@ class Generation:
     sample: Sequence[Genomes] = ()
 
 
+class Benchmark(NamedTuple):
+    """How a generation's sample did against one hand-coded opponent. The figures are means."""
+
+    generation: int
+    games: int  # of training, by then
+    side: int
+    opponent: str
+    played: int
+    wins: float
+    score: float
+    mix: dict[str, float]  # the value of the units that it made, by kind
+
+
 @dataclass(frozen=True)
 class Champion:
     """The genome that a method would hand over for a side if the run ended now."""

@@ -11,10 +11,12 @@ from pydantic import Field
 from searoom._files import AnyCase, Document, Integer, Number
 from searoom.arena.game import Training
 from searoom.arena.match import PlayerFactory
-from searoom.evolution.breeders import Breeder, Gradient, RandomSearch
+from searoom.evolution.breeders import Breeder
 from searoom.evolution.coevolution import Search, SearchSettings
 from searoom.evolution.method import Genomes
+from searoom.evolution.nes import Gradient
 from searoom.evolution.problem import Problem, Space
+from searoom.evolution.random_search import RandomSearch
 from searoom.evolution.scripts import ScriptedMethod
 from searoom.evolution.settings import checked_settings, refuse_rivals
 from searoom.evolution.steady_state import SteadyState, SteadyStateSettings

@@ -6,14 +6,13 @@ import pkgutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from searoom._files import plain_name, read_json, write_json
+from searoom._files import PathLike, plain_name, read_json, write_json
 from searoom.arena.registry import game_class
 from searoom.errors import InputError, suggestion
 from searoom.papers.claims import Claim
 from searoom.papers.findings import PAGE, write_findings
 from searoom.runs.progress import Listener, listening
 from searoom.runs.workers import worker_count
-from searoom.training.arguments import PathLike
 
 FORMAT = 1
 # Raised whenever the scenarios, seeds or settings of the experiments change.

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.evolution.method import Floats
+from searoom.evolution.method import Benchmark, Floats
 from searoom.evolution.steady_state import SteadyStateSettings
 from searoom.papers.claims import Claim, Estimate, grade
 from searoom.papers.findings import (
@@ -21,7 +21,6 @@ from searoom.papers.findings import (
 )
 from searoom.papers.strategy_runs import OPPONENTS, Endings
 from searoom.reports.intervals import MeanScore, WinRate
-from searoom.runs.store import Benchmark
 
 # Benchmarks in a short moving mean: 45 games against each opponent.
 SHORT = 9

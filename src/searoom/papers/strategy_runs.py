@@ -16,8 +16,7 @@ from searoom.arena.game import Game
 from searoom.arena.match import DRAW, Outcomes
 from searoom.commands.evolve import Experiment
 from searoom.errors import InputError
-from searoom.evolution.method import Generation
-from searoom.runs.store import Benchmark
+from searoom.evolution.method import Benchmark, Generation
 from searoom.runs.workers import Promise, Workers
 from searoom.training.benchmarking import Benchmarker
 from searoom.training.champions import champions_document

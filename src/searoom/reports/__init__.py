@@ -1,1 +1,1 @@
-"""Intervals, figures and the report."""
+"""Statistics, charts and pages."""

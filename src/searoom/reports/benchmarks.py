@@ -10,8 +10,8 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
+from searoom.evolution.method import Benchmark
 from searoom.reports.curves import as_text
-from searoom.runs.store import Benchmark
 
 Floats = NDArray[np.float64]
 

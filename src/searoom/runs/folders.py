@@ -5,9 +5,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from searoom._files import PathLike
 from searoom.errors import InputError, StorageError
 from searoom.runs.store import FILE_NAME
-from searoom.training.arguments import PathLike
 
 CHAMPION = "champion.json"
 REPLAY = "replay.html"

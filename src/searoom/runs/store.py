@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.errors import InputError, StorageError
-from searoom.evolution.method import Generation
+from searoom.evolution.method import Benchmark, Generation
 
 FILE_NAME = "run.sqlite"
 FORMAT = 1
@@ -45,19 +45,6 @@ class Batch(NamedTuple):
     first_game: int
     questions: bytes  # a hash of the genomes and seeds of every game so far
     outcomes: NDArray[Any]
-
-
-class Benchmark(NamedTuple):
-    """How a generation's sample did against one hand-coded opponent. The figures are means."""
-
-    generation: int
-    games: int  # of training, by then
-    side: int
-    opponent: str
-    played: int
-    wins: float
-    score: float
-    mix: dict[str, float]  # the value of the units that it made, by kind
 
 
 class RunStore:

@@ -1,17 +1,15 @@
 """Checks on what callers pass, shared by the commands."""
 
-import os
 from pathlib import Path
 from typing import Any
 
+from searoom._files import PathLike
 from searoom._numbers import real_number, whole_number
 from searoom.errors import InputError
 
 MAX_GAMES = 10**9
 MAX_SEED = 2**63 - 1
 MAX_JITTER = 512
-
-PathLike = str | os.PathLike[str]
 
 
 def checked_games(games: int, name: str = "games") -> int:

@@ -11,8 +11,8 @@ import numpy as np
 from searoom._seeds import generator
 from searoom.arena.game import Game
 from searoom.arena.match import Outcomes, wins
-from searoom.evolution.method import Generation, Lineup, Matches
-from searoom.runs.store import Benchmark, RunStore
+from searoom.evolution.method import Benchmark, Generation, Lineup, Matches
+from searoom.runs.store import RunStore
 from searoom.runs.workers import Promise, Workers
 from searoom.training.match_runner import MatchRunner
 from searoom.training.players import PlayerSpec

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from searoom._files import plain_name, read_json
+from searoom._files import PathLike, plain_name, read_json
 from searoom._words import count_of
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
@@ -18,7 +18,6 @@ from searoom.runs.folders import CHAMPION
 from searoom.runs.own_code import MODULE_AND_OBJECT, reference_to
 from searoom.runs.shell import quoted
 from searoom.runs.store import FILE_NAME, RunStore
-from searoom.training.arguments import PathLike
 from searoom.training.champions import has_both_sides, is_champion_edited, side_of
 from searoom.training.published import published_tactics
 

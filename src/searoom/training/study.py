@@ -12,11 +12,12 @@ from pydantic import Field
 from searoom._files import Integer
 from searoom.errors import InputError
 from searoom.evolution.adaptive import Adaptive
-from searoom.evolution.breeders import Gradient, RandomSearch
 from searoom.evolution.coevolution import Search, SearchSettings
 from searoom.evolution.ma_es import MaEs, MaEsSettings
 from searoom.evolution.method import Genomes, Matches, Measures
+from searoom.evolution.nes import Gradient
 from searoom.evolution.problem import Problem, Space
+from searoom.evolution.random_search import RandomSearch
 from searoom.evolution.scripts import Script, ScriptedMethod
 from searoom.genes import (
     AnyGene,

@@ -12,7 +12,7 @@ from searoom._files import Integer, Number
 from searoom.arena.game import Training
 from searoom.arena.match import wins
 from searoom.errors import InputError
-from searoom.evolution.breeders import Breeder, Genetic, RandomSearch
+from searoom.evolution.breeders import Breeder
 from searoom.evolution.coevolution import Search, SearchSettings
 from searoom.evolution.generational import (
     Breeding,
@@ -21,10 +21,12 @@ from searoom.evolution.generational import (
     random_search,
     two_populations,
 )
+from searoom.evolution.genetic import Genetic
 from searoom.evolution.island_ga import IslandGa, IslandGaSettings, Variation
 from searoom.evolution.map_elites import Descriptor
 from searoom.evolution.method import Genomes, Measures
 from searoom.evolution.problem import Problem, Space
+from searoom.evolution.random_search import RandomSearch
 from searoom.evolution.scripts import Script, ScriptedMethod
 from searoom.evolution.settings import checked_settings, refuse_rivals
 from searoom.evolution.team_operators import exchange_rows, mutate_teams

@@ -1,0 +1,1 @@
+"""Run a method, and evaluate its champions."""
