@@ -85,13 +85,13 @@ def killed_and_resumed(games: int, seconds: float) -> str:
 def game_costs() -> tuple[list[float], float]:
     """Return the seconds that each of some games takes, and that readying a genome does."""
     game, costs = open_scenario(SCENARIO), []
-    matches = game.training("default", {}, game.problem(0, 0)).method.ask(200)
+    matches = game.family.training("default", {}, game.family.problem(0, 0)).method.ask(200)
     genomes, began = np.unique(matches.lineups[0].genomes, axis=0), time.thread_time()
-    assert all(lagoon.METHODS.as_imai(genome).programs for genome in genomes)
+    assert all(lagoon.LagoonImai.as_imai(genome).programs for genome in genomes)
     readying = (time.thread_time() - began) / len(genomes)
     for number in range(len(matches)):
         began = time.thread_time()
-        game.play_matches(matches.part(number, number + 1), [], 1)
+        game.family.play(matches.part(number, number + 1), [], 1)
         costs.append(time.thread_time() - began)
     return costs, readying
 

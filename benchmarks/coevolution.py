@@ -63,11 +63,11 @@ class Bench:
         return [job.result() for job in jobs]
 
     def against_hand_coded(self, scenarios: list[str], runs: list[Path]) -> str:
-        pairs = ([(run, name) for run in runs] for name in LagoonGame.hand_coded)
+        pairs = ([(run, name) for run in runs] for name in LagoonGame.info.hand_coded)
         return " | ".join(spread(self.scores(scenarios, some, 200)) for some in pairs)
 
     def lagoon(self) -> None:
-        print("| " + " | ".join(LagoonGame.hand_coded) + " |")
+        print("| " + " | ".join(LagoonGame.info.hand_coded) + " |")
         print(f"| {self.against_hand_coded(SEEN[:1], self.runs('default', SEEN[:1], SEEDS))} |")
 
     def methods(self, *variants: str) -> None:
@@ -80,7 +80,7 @@ class Bench:
             print(f"| {name} | {statistics.fmean(met):.1%} ({min(met):.1%} to {max(met):.1%}) |")
 
     def maps(self) -> None:
-        print("| On ten unseen maps | " + " | ".join(LagoonGame.hand_coded) + " |")
+        print("| On ten unseen maps | " + " | ".join(LagoonGame.info.hand_coded) + " |")
         for name, scenarios in (("maps", SEEN), ("default", SEEN[:1])):
             runs = self.runs(name, scenarios, range(1))
             print(f"| {name} | {self.against_hand_coded(UNSEEN, runs)} |", flush=True)

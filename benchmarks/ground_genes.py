@@ -25,12 +25,16 @@ def play(game: Game, matches: Matches, *, has_genes: bool) -> Outcomes:
     ((genomes, places),) = matches.lineups
     kept = has_genes | (np.arange(genomes.shape[-1]) <= game.scenario.boat_count)
     lineups = (Lineup(genomes * kept, places),)
-    return game.play_matches(dataclasses.replace(matches, lineups=lineups), [], 1.0)
+    return game.family.play(dataclasses.replace(matches, lineups=lineups), [], 1.0)
 
 
 def run(game: Game, seed: int, has_genes: bool) -> list[tuple[float, float]]:
     """Return the champion's wins and boats left on fresh games, at each budget."""
-    method, played, figures = game.training("default", {}, game.problem(seed, 0)).method, 0, []
+    method, played, figures = (
+        game.family.training("default", {}, game.family.problem(seed, 0)).method,
+        0,
+        [],
+    )
     for budget in BUDGETS:
         while played < budget:
             matches = method.ask(budget - played)

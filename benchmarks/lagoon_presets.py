@@ -17,7 +17,7 @@ from searoom._files import read_json
 from searoom.arena.game import Game
 from searoom.arena.match import PlayerFactory
 from searoom.arena.registry import open_scenario
-from searoom.games.lagoon.game import PRESETS
+from searoom.games.lagoon.game import LagoonImai
 from searoom.imai.genome import GENES, Genome
 from searoom.imai.player import Imai
 
@@ -94,7 +94,10 @@ def score(opponents: tuple[str, ...], values: dict[str, Any], seed: int) -> floa
 
 def main(style: str, games: str = "3500") -> None:
     about, opponents, bounds = STYLES[style]
-    genes, start = [], Genome.from_document(read_json(PRESETS / f"{style}.json"), style).values
+    genes, start = (
+        [],
+        Genome.from_document(read_json(LagoonImai.preset_folder / f"{style}.json"), style).values,
+    )
     for gene in GENES:
         low, high = bounds.get(gene.name, gene.extremes)
         default = min(max(start[gene.name], low), high)
@@ -105,7 +108,7 @@ def main(style: str, games: str = "3500") -> None:
         result = searoom.tune(genes, play, games=int(games), out=folder, settings=settings)
     print(f"{style}: {result.untuned_score} untuned, {result.score} tuned")
     values = {name: round(value, 2) for name, value in result.parameters.items()}
-    Genome(values).save(PRESETS / f"{style}.json", about)
+    Genome(values).save(LagoonImai.preset_folder / f"{style}.json", about)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,9 @@ def test_the_hand_coded_stay_out_of_training_and_every_map_is_used(maps, tmp_pat
 
     monkeypatch.setattr(LagoonGame, "play", watched)
     searoom.evolve(*maps, games=200, settings=SMALL, out=tmp_path)
-    training = LagoonGame.load({"game": "lagoon", "generate": {"seed": 0}}, tmp_path).problem(0, 0)
+    training = LagoonGame.load(
+        {"game": "lagoon", "generate": {"seed": 0}}, tmp_path
+    ).family.problem(0, 0)
     tables = {seen[seed] for seed in training.fresh_seeds(200).tolist() if seed in seen}
     assert tables == {(name, "a candidate", "a candidate") for name in "01"}
 
@@ -71,7 +73,9 @@ def test_the_hand_coded_stay_out_of_training_and_every_map_is_used(maps, tmp_pat
 def test_the_papers_benchmarks_are_recorded_and_feed_nothing(maps, lagoon, tmp_path):
     with (lagoon.run / "benchmarks.csv").open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    expected = [(str(n), name, "5") for n in range(25, 301, 25) for name in LagoonGame.hand_coded]
+    expected = [
+        (str(n), name, "5") for n in range(25, 301, 25) for name in LagoonGame.info.hand_coded
+    ]
     assert [(row["games"], row["opponent"], row["played"]) for row in rows] == expected
     assert all(float(row["score"]) > 500 for row in rows)
     terms = {"method": "paper", "games": 300, "settings": {"benchmarked": 0}}
@@ -152,7 +156,7 @@ def test_a_python_player_can_be_trained_against(tmp_path):
 
 def test_the_report_shows_opponents_ancestors_and_the_unit_mix(lagoon, open_page):
     page = open_page(lagoon.run / "report.html", viewport=PHONE)
-    assert page.locator("#verdict tbody th").all_inner_texts() == list(LagoonGame.hand_coded)
+    assert page.locator("#verdict tbody th").all_inner_texts() == list(LagoonGame.info.hand_coded)
     assert page.locator("#ancestry td[style]").count() == 8 * 7 // 2
     assert page.locator(".benchmarks svg").count() == 5
     assert "frigate" in page.inner_text("#mix")

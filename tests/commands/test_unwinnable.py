@@ -42,7 +42,7 @@ def test_jitter_that_can_start_a_boat_near_enough_is_played():
 def test_runs_that_were_stored_on_it_go_on_and_name_the_cause(monkeypatch, tmp_path, capsys):
     with monkeypatch.context() as unchecked:
         for module in (evolving, exploring):
-            unchecked.setattr(module, "check_winnable", lambda games, jitter: None)
+            unchecked.setattr(module, "check_playable", lambda games, jitter: None)
         searoom.evolve("far.toml", games=20, out="evolved", **QUIET)
         searoom.explore("far.toml", games=20, out="explored", **QUIET)
     summary = searoom.resume("explored", games=30, **QUIET).summary

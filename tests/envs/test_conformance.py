@@ -135,7 +135,7 @@ def test_the_result_is_paid_at_the_end_and_shaping_adds_only_a_constant(scenario
 )
 def test_a_policy_plays_the_same_game_as_a_player(scenario, seat, options):
     game, seeds = open_scenario(scenario), game_seeds(0, "match", 0, 1)
-    terms = {"opponent": RIVALS[scenario], "side": game.sides[seat], **options}
+    terms = {"opponent": RIVALS[scenario], "side": game.info.sides[seat], **options}
     start = {"options": {"game_seed": int(seeds[0])}}
     *_, last = episode(parallel_env(scenario, **terms), **start)
     outcome = next(iter(last[-1].values()))["outcome"]
@@ -155,7 +155,7 @@ def test_a_policy_plays_the_same_game_as_a_player(scenario, seat, options):
         digests.add(result.digest)
     assert len(digests) == 1
     factories = [find_player(game, one).seated(game, at) for at, one in enumerate(players)]
-    played = game.play(factories, seeds, game.default_jitter)
+    played = game.play(factories, seeds, game.info.default_jitter)
     assert {name: played[name][0].tolist() for name in outcome} == outcome
 
 

@@ -9,12 +9,13 @@ from searoom._files import read_json
 from searoom.arena.match import PlayerFactory
 from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
+from searoom.evolution import Space
 from searoom.evolution.tree_gp import Grammar, rows_of, varied
 from searoom.games.lagoon.catalogue import BUILT_IN
-from searoom.games.lagoon.game import METHODS
+from searoom.games.lagoon.game import LagoonImai
 from searoom.imai import GENES, Genome, Imai, grammar
+from searoom.imai.family import FIRST_CODES
 from searoom.imai.genome import BITS
-from searoom.imai.methods import FIRST_CODES
 from searoom.imai.trees import TREES
 from searoom.jit import columns
 
@@ -143,8 +144,8 @@ def test_evolved_trees_are_saved_read_played_and_shown_as_formulas(tmp_path):
     for _ in range(12):
         for _ in range(15):
             shape = varied(rules, random, shape, shape)
-        genome = METHODS.as_imai(
-            np.r_[METHODS.space.sample(random, 1)[0], rows_of(shape, 24).ravel()]
+        genome = LagoonImai.as_imai(
+            np.r_[Space.of_genes(LagoonImai.genes).sample(random, 1)[0], rows_of(shape, 24).ravel()]
         )
         genome.save(tmp_path / "grown.json")
         read = Genome.from_document(read_json(tmp_path / "grown.json"), "grown.json")
@@ -177,6 +178,6 @@ def test_a_tree_that_the_imai_cannot_run_is_refused(trees, message):
 def test_a_tree_with_no_input_and_with_capitals_plays_and_is_shown():
     tree = {"node": "influence", "Side": ["Neutral", "enemy"], "kind": "Site", "radius": 4}
     game = lagoon(time_limit=30, points=[(30, 30)])
-    player = game.read_player({"player": "imai", "genes": {}, "trees": {"Capture": tree}}, "p", 0)
+    player = game.family.read({"player": "imai", "genes": {}, "trees": {"Capture": tree}}, "p", 0)
     replay = game.record([player, player], 0, 0)
     assert "influence(side=neutral|enemy, kind=site, radius=4)" in repr(replay)

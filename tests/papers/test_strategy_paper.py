@@ -31,9 +31,9 @@ def scenario(tmp_path):
 
 
 def genes_that_vary(game, **settings):
-    method = game.training("paper", settings, game.problem(0, 0)).method
+    method = game.family.training("paper", settings, game.family.problem(0, 0)).method
     genomes = np.concatenate([lineup.genomes for lineup in method.ask(8).lineups])
-    players = [game.player_document(genome, 0)["genes"] for genome in genomes]
+    players = [game.family.document(genome, 0)["genes"] for genome in genomes]
     varying = {name for name in players[0] if len({genes[name] for genes in players}) > 1}
     for gene in GENES:
         if gene.name not in varying:

@@ -131,7 +131,7 @@ def tactic_file(random, folder, scenario, side):
 
 def test_flag_games(tmp_path, monkeypatch):
     # Games that cannot be won are played too, as stored runs hold such.
-    monkeypatch.setattr(matching, "check_winnable", lambda games, jitter: None)
+    monkeypatch.setattr(matching, "check_playable", lambda games, jitter: None)
 
     def case(random):
         scenario = flag_scenario(random)

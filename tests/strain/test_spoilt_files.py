@@ -239,7 +239,7 @@ IMAI = Genome(trees={"attack": TREES["defend"].smooth()}).document() | {"genes":
 )
 def test_players(tmp_path, scenario, sample):
     game = load_scenario(scenario, tmp_path / "scenario.toml")
-    rival = game.builtin_player(next(iter(game.players)), 1)
+    rival = game.builtin_player(next(iter(game.info.built_in_players)), 1)
 
     def case(random):
         player = find_player(game, write_spoilt(random, sample, tmp_path / "player.json"))
@@ -252,7 +252,10 @@ def test_players(tmp_path, scenario, sample):
 @pytest.mark.parametrize("scenario", [FLAG, FLAG | {"defenders": {"at": []}}, LAGOON])
 def test_settings_on_the_command_line(scenario):
     game = load_scenario(scenario, Path("scenario.toml"))
-    usual = {name: game.training(name, {}, game.problem(0, 0)).settings for name in game.methods}
+    usual = {
+        name: game.family.training(name, {}, game.family.problem(0, 0)).settings
+        for name in game.info.methods
+    }
 
     def case(random):
         method = pick(random, *usual)
@@ -262,7 +265,7 @@ def test_settings_on_the_command_line(scenario):
             errors="surrogateescape"
         )
         settings = _key_values([pick(random, pair, pair, spoilt)])
-        training = game.training(method, settings, game.problem(0, 0))
+        training = game.family.training(method, settings, game.family.problem(0, 0))
         assert training.settings.keys() == usual[method].keys()
         assert len(training.method.ask(10))
 

@@ -1,7 +1,7 @@
 """What each kind of thing in a strategy game can do. A general player knows no more of a game."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,8 +53,10 @@ class Catalogue:
     scale: float = 1.0
     is_hurried: bool = False  # fights last only a few turns, so a player should decide in each
 
-    def value_of_units(self, counts: NDArray[np.int32]) -> dict[str, NDArray[np.float64]]:
-        """Take `[game, kind]`, and return each game's value by the name of each kind of unit."""
+    def value_made(self, outcomes: NDArray[Any], seat: int) -> dict[str, NDArray[np.float64]]:
+        """Return each game's, by kind of unit, if outcomes count them as `made[seat, kind]`."""
+        if "made" not in (outcomes.dtype.names or ()):
+            return {}
         kinds = enumerate(zip(self.names, self.kinds, strict=True))
-        values = counts.astype(np.float64)
+        values = outcomes["made"][:, seat].astype(np.float64)
         return {name: values[:, n] * kind.value for n, (name, kind) in kinds if kind.role == UNIT}

@@ -1,112 +1,174 @@
-"""What the rest of searoom needs of a game. Nothing above `games` knows more than this."""
+"""What searoom needs of a game. Nothing above `games` knows more than this."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import functools
+import inspect
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, Self, runtime_checkable
+from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
-from searoom.arena.match import Outcomes, PlayerFactory
+from searoom._files import Document, Integer, format_up_to
+from searoom.arena.catalogue import Catalogue
+from searoom.arena.family import PlayerFamily
+from searoom.arena.match import Match, Outcomes, Player, PlayerFactory, play_each, wins
 from searoom.arena.replay import Replay
 from searoom.arena.rts_replay import RtsReplay
 from searoom.errors import InputError
 from searoom.evolution.map_elites import Niches
-from searoom.evolution.method import Floats, Genomes, Matches, Method
-from searoom.evolution.problem import Problem
+from searoom.evolution.method import Floats
 
-# [seat][number]: players that a run trains against, beside those that it breeds.
-Rivals = Sequence[Sequence[PlayerFactory]]
+FORMAT = 1
+# For one run or tournament.
+MAX_SCENARIOS = 64
+
+
+class Scenario(Document):
+    """The keys of every scenario file. A game's subclass adds its own."""
+
+    format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
+    game: str = ""
+    name: str = Field(default="", max_length=200)
 
 
 @dataclass(frozen=True)
-class Training:
-    """A method made ready for one scenario."""
+class GameInfo:
+    """What is true of a game in all its scenarios."""
 
-    method: Method
-    settings: dict[str, Any]  # every setting, defaults included
-    jitter: float  # of the training games
+    name: str
+    scenario: type[Scenario] = Scenario
+    scenario_folder: Path | None = None  # of built-in scenarios, as TOML files
+    generated_names: Mapping[str, str] = field(default_factory=dict)  # of those with no file
+    families: Sequence[type[PlayerFamily[Any]]] = ()
+    # Built-in players of no family. The first line of each one's docstring describes it.
+    players: Mapping[str, Callable[[], Player]] = field(default_factory=dict)
+    hand_coded: tuple[str, ...] = ()  # those that evolved players are measured by; by default all
+    baselines: tuple[str, ...] = ()  # more of them, for the first side of a verdict alone
+    sides: tuple[str, str] = ("Blue", "Red")
+    measures: tuple[str, ...] = ()  # outcome fields that have a value for each seat
+    score_name: str = "Fitness"
+    rules_version: int = 1  # raised whenever a scenario, players and seed would give another game
+    default_games: int = 2000  # to evolve a player in
+    fresh_games: int = 200  # the most that a champion is judged on, for each figure
+    default_jitter: float = 0.0  # if it is 0, the starts cannot be moved
+    has_chance: bool = True  # games differ by seed even with no jitter
+    needs_processes: bool = True  # to use several cores; threads do if it runs without the GIL
+
+    def __post_init__(self) -> None:
+        if not self.hand_coded:
+            object.__setattr__(self, "hand_coded", tuple(self.built_in_players))
+
+    @property
+    def built_in_players(self) -> dict[str, str]:
+        """Return each name, with a line about it."""
+        presets = {name: about for one in self.families for name, about in one.presets.items()}
+        docstrings = {name: inspect.getdoc(make) or "" for name, make in self.players.items()}
+        return presets | {name: text.partition("\n")[0] for name, text in docstrings.items()}
+
+    @property
+    def methods(self) -> Mapping[str, str]:
+        return self.families[0].methods if self.families else {}
 
 
-class Game(Protocol):
-    """A game's rules, bound to one scenario."""
+class Game(ABC):
+    """A game's rules, bound to one scenario. A subclass needs only `info` and `start`."""
 
-    kind: ClassVar[str]
-    rules_version: ClassVar[int]
-    scenario_folder: ClassVar[Path]
-    generated_names: ClassVar[Mapping[str, str]]  # of scenarios with no file, each with a line
-    players: ClassVar[Mapping[str, str]]  # built-in names, each with a line about it
-    hand_coded: ClassVar[tuple[str, ...]]  # those of them that evolved players are measured by
-    baselines: ClassVar[tuple[str, ...]]  # more of them, for the first side of a verdict alone
-    methods: ClassVar[Mapping[str, str]]
-    sides: ClassVar[tuple[str, str]]
-    default_games: ClassVar[int]
-    fresh_games: ClassVar[int]  # the most that a champion is judged on, for each figure
-    default_jitter: ClassVar[float]
-    needs_processes: ClassVar[bool]  # a process can play only one game at a time
-    has_chance: ClassVar[bool]  # games differ by seed even with no jitter
-    measures: ClassVar[tuple[str, ...]]  # outcome fields that have a value for each seat
-    score_name: ClassVar[str]
+    info: ClassVar[GameInfo]
+    catalogue: Catalogue | None = None
+
+    def __init__(self, scenario: Scenario | None = None) -> None:
+        self.scenario: Any = self.info.scenario() if scenario is None else scenario
 
     @classmethod
     def load(cls, table: Mapping[str, Any], source: Path) -> Self:
         """Check a scenario. Files that it names are found beside `source`."""
+        scenario = cls.info.scenario.checked(table, source)
+        return cls(scenario.model_copy(update={"name": scenario.name.strip() or source.stem}))
 
     @classmethod
     def generated(cls, name: str) -> Mapping[str, Any] | None:
         """Return the scenario of a built-in name that has no file, if `name` is one."""
+        return None
+
+    def document(self) -> dict[str, Any]:
+        """Return the scenario as JSON that refers to no other file."""
+        return {**self.scenario.model_dump(mode="json"), "game": self.info.name, "name": self.name}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A game goes to a worker as its scenario, which the worker reads once."""
+        return _loaded, (type(self), json.dumps(self.document()))
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        return str(self.scenario.name or self.info.name)
 
     @property
     def seats(self) -> int:
         """How many of the sides take a player."""
+        return 2
 
     @property
     def game_milliseconds(self) -> float:
         """Roughly what a game costs, for sizing jobs."""
-
-    def document(self) -> dict[str, Any]:
-        """Return the scenario as JSON that refers to no other file."""
+        return 100.0
 
     def shared_terms(self) -> Mapping[str, Any]:
         """Return, by name, what must be equal in scenarios that one run trains on."""
+        return {}
 
-    def builtin_player(self, name: str, seat: int) -> PlayerFactory: ...
+    @abstractmethod
+    def start(self, seed: int, jitter: float) -> Match:
+        """Begin a game that depends only on these and on its orders."""
 
-    def read_player(self, document: Mapping[str, Any], name: str, seat: int) -> PlayerFactory: ...
+    def fitness(self, outcomes: Outcomes, seat: int) -> Floats:
+        """Return what evolution seeks in each game: the result, from −1 to 1, plus the lead."""
+        return np.asarray(2 * wins(outcomes, seat) - 1 + (1 - 2 * seat) * outcomes["lead"])
 
-    def player_document(self, genome: Genomes, side: int) -> dict[str, Any]: ...
-
-    def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
-        """Return what a player's file says in a form that people can read, if it has one."""
-
-    def problem(self, seed: int, rivals: int) -> Problem:
-        """Return the genes and the default method's fitness."""
-
-    def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training: ...
-
-    def niches(self) -> Niches | None:
-        """Return what `explore` searches, if the game has a defence to get through."""
+    def score(self, outcomes: Outcomes, seat: int) -> Floats:
+        """Return what reports chart as `info.score_name`."""
+        return self.fitness(outcomes, seat)
 
     def play(
         self, factories: Sequence[PlayerFactory], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
-        """Play one game for each seed."""
+        """Play one game for each seed. A game that has a quicker way overrides this."""
+        return play_each(self.start, factories, seeds, jitter)
 
-    def play_matches(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes: ...
-
-    def score(self, outcomes: Outcomes, seat: int) -> Floats:
-        """Return the paper's measure of how well each game was played."""
-
-    def unit_mix(self, outcomes: Outcomes, seat: int) -> dict[str, Floats]:
-        """Return the value that each game's player made of each kind of unit."""
-
+    @abstractmethod
     def record(
         self, factories: Sequence[PlayerFactory], seed: int, jitter: float
     ) -> Replay | RtsReplay: ...
+
+    @functools.cached_property
+    def family(self) -> PlayerFamily[Any]:
+        if not self.info.families:
+            raise InputError(
+                f"The game {self.info.name} has no family of players to evolve or to read from a "
+                "file. If it has an economy, give its GameInfo families=[searoom.imai.ImaiFamily]."
+            )
+        return self.info.families[0](self)
+
+    def builtin_player(self, name: str, seat: int) -> PlayerFactory:
+        if name in self.info.players:
+            return PlayerFactory(name, self.info.players[name])
+        return self.family.preset(name, seat)
+
+
+@functools.lru_cache(MAX_SCENARIOS)
+def _loaded(game: type[Game], document: str) -> Game:
+    return game.load(json.loads(document), Path("the scenario"))
+
+
+@runtime_checkable
+class Explorable(Protocol):
+    """A game that can tell ways of winning apart."""
+
+    def niches(self) -> Niches: ...
 
 
 @runtime_checkable
@@ -121,8 +183,10 @@ def why_unwinnable(game: Game, jitter: float) -> str | None:
     return game.why_unwinnable(jitter) if isinstance(game, MayBeUnwinnable) else None
 
 
-def check_winnable(games: Sequence[Game], jitter: float) -> None:
+def check_playable(games: Sequence[Game], jitter: float) -> None:
     """Call this before new work begins. What was stored of such a scenario must still open."""
     for game in games:
+        if jitter and not game.info.default_jitter:
+            raise InputError(f"jitter: the starts of {game.info.name} do not move. Leave it at 0.")
         if cause := why_unwinnable(game, jitter):
             raise InputError(f'"{game.name}" cannot be won. {cause}')

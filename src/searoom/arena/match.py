@@ -96,6 +96,20 @@ def _play_out(
                 watch(players)
 
 
+def play_each(
+    start: Callable[[int, float], Match],
+    factories: Sequence[PlayerFactory],
+    seeds: NDArray[np.uint64],
+    jitter: float,
+) -> Outcomes:
+    outcomes = []
+    for seed in seeds.tolist():
+        match = start(seed, jitter)
+        play(match, factories)
+        outcomes.append(match.outcome)
+    return np.concatenate(outcomes)
+
+
 def blaming(factory: PlayerFactory, match: Match, call: Callable[..., Any], *arguments: Any) -> Any:
     """Call a player, so that a fault in a user's code or file names the player and the game."""
     try:

@@ -1,70 +1,68 @@
 """Find a game by its name, and a scenario by its name or file."""
 
-import copyreg
 import functools
-import json
+import importlib.metadata
 import os
-import pkgutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from searoom._files import plain_name, read_toml
-from searoom.arena.game import Game
-from searoom.errors import InputError, suggestion
+from searoom._files import PathLike, plain_name, read_toml
+from searoom.arena.game import MAX_SCENARIOS, Game
+from searoom.errors import InputError, UserCodeError, suggestion
 
-# For one run or tournament.
-MAX_SCENARIOS = 64
-# Named and not imported, so that playing one game loads no other.
-GAMES = {
-    "flag": "searoom.games.flag.game:FlagGame",
-    "lagoon": "searoom.games.lagoon.game:LagoonGame",
-    "microrts": "searoom.games.microrts.game:MicroGame",
-}
+GROUP = "searoom.games"
+
+
+@functools.cache
+def installed_games() -> dict[str, importlib.metadata.EntryPoint]:
+    """They are named and not imported, so that playing one game loads no other."""
+    found = importlib.metadata.entry_points(group=GROUP)
+    return {plain_name(point.name): point for point in sorted(found, key=lambda one: one.name)}
 
 
 def game_class(kind: str) -> type[Game]:
-    game: type[Game] = pkgutil.resolve_name(GAMES[kind])
-    copyreg.pickle(game, _travelling)
+    point = installed_games()[kind]
+    try:
+        game = point.load()
+    except Exception as error:
+        raise UserCodeError(f"The game {kind}: loading {point.value} raised {error!r}.") from error
+    if not (isinstance(game, type) and issubclass(game, Game) and game.info.name == kind):
+        raise InputError(f'{point.value}: should be an arena.Game whose info.name is "{kind}".')
     return game
 
 
-def _travelling(game: Game) -> tuple[Any, ...]:
-    """A game goes to a worker as its scenario, which the worker reads once."""
-    return _arrived, (json.dumps(game.document()),)
-
-
-@functools.lru_cache(MAX_SCENARIOS)
-def _arrived(document: str) -> Game:
-    return load_scenario(json.loads(document), Path("the scenario"))
-
-
 def builtin_scenarios(kind: str) -> dict[str, Path]:
-    files = sorted(game_class(kind).scenario_folder.glob("*.toml"))
+    folder = game_class(kind).info.scenario_folder
+    files = sorted(folder.glob("*.toml")) if folder else []
     return {f"{kind}/{path.stem}": path for path in files}
 
 
-def open_scenario(reference: str | os.PathLike[str]) -> Game:
+def open_scenario(reference: PathLike) -> Game:
     """Open a built-in scenario such as `flag/two-rows`, or a TOML file."""
     return load_scenario(*scenario_table(reference))
 
 
-def scenario_table(reference: str | os.PathLike[str]) -> tuple[Mapping[str, Any], Path]:
+def scenario_table(reference: PathLike) -> tuple[Mapping[str, Any], Path]:
     """Return what a scenario says, unchecked, and where it is from."""
     kind, _, rest = plain_name(os.fspath(reference)).partition("/")
-    if kind in GAMES and not rest.endswith(".toml") and (table := game_class(kind).generated(rest)):
+    if (
+        kind in installed_games()
+        and not rest.endswith(".toml")
+        and (table := game_class(kind).generated(rest))
+    ):
         return table, Path(kind, rest)
     path = _scenario_path(os.fspath(reference))
     return read_toml(path), path
 
 
-def open_scenarios(references: Sequence[str | os.PathLike[str]]) -> list[Game]:
+def open_scenarios(references: Sequence[PathLike]) -> list[Game]:
     """Open scenarios that the same players can play."""
     if not 1 <= len(references) <= MAX_SCENARIOS:
         raise InputError(f"Give 1 to {MAX_SCENARIOS} scenarios; {len(references)} were given.")
     games = list(map(open_scenario, references))
     for reference, game in zip(references, games, strict=True):
-        if (game.kind, game.seats) != (games[0].kind, games[0].seats):
+        if (game.info.name, game.seats) != (games[0].info.name, games[0].seats):
             raise InputError(f"{reference}: is another kind of game than {references[0]}.")
     return games
 
@@ -75,8 +73,8 @@ def load_scenario(table: Mapping[str, Any], source: Path) -> Game:
         raise InputError(
             f'{source}: game: is missing. Begin the file with a line such as game = "flag".'
         )
-    if not isinstance(kinds[0], str) or kinds[0] not in GAMES:
-        hint = suggestion(str(kinds[0]), GAMES)
+    if not isinstance(kinds[0], str) or kinds[0] not in installed_games():
+        hint = suggestion(str(kinds[0]), installed_games())
         raise InputError(f"{source}: game: {kinds[0]!r:.40} is unknown. {hint}")
     return game_class(kinds[0]).load(table, source)
 
@@ -84,11 +82,11 @@ def load_scenario(table: Mapping[str, Any], source: Path) -> Game:
 def _scenario_path(reference: str) -> Path:
     name = plain_name(reference).replace("\\", "/")
     kind = name.partition("/")[0]
-    if kind in GAMES and name in builtin_scenarios(kind):
+    if kind in installed_games() and name in builtin_scenarios(kind):
         return builtin_scenarios(kind)[name]
     if name.endswith(".toml") or os.path.isfile(reference):
         return Path(reference)
-    known = [scenario for kind in GAMES for scenario in builtin_scenarios(kind)]
+    known = [scenario for kind in installed_games() for scenario in builtin_scenarios(kind)]
     raise InputError(
         f'"{reference}" is neither a built-in scenario nor a .toml file. {suggestion(name, known)}'
     )

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from searoom._files import PathLike
-from searoom.arena.game import Game, Training, check_winnable, why_unwinnable
+from searoom.arena.family import Training
+from searoom.arena.game import Game, check_playable, why_unwinnable
 from searoom.arena.registry import load_scenario, open_scenarios
 from searoom.commands.report import write_report
 from searoom.errors import InputError
@@ -58,17 +59,17 @@ class Experiment:
         rivals: Sequence[PlayerSpec],
     ) -> None:
         self.games, self.game, self.rivals = games, games[0], rivals
-        problem = self.game.problem(seed, len(rivals))
+        problem = self.game.family.problem(seed, len(rivals))
         self.fitness = problem.measures[0].fitness
         if method_spec.function is None:
-            self.training = self.game.training(method_spec.name, settings, problem)
+            self.training = self.game.family.training(method_spec.name, settings, problem)
         else:
             plain = plain_settings(settings)
             self.training = Training(
-                method_spec.start(problem, plain), plain, self.game.default_jitter
+                method_spec.start(problem, plain), plain, self.game.info.default_jitter
             )
         self.runner = MatchRunner.of(games, rivals, self.training.jitter)
-        self.fresh_jitter = self.training.jitter or self.game.default_jitter
+        self.fresh_jitter = self.training.jitter or self.game.info.default_jitter
 
 
 def evolve(
@@ -91,24 +92,24 @@ def evolve(
     check_not_fetching()
     maps, seed = open_scenarios(scenarios), checked_seed(seed)
     check_shared_terms(maps)
-    game, method_spec = maps[0], MethodSpec.find(method, maps[0].methods)
+    game, method_spec = maps[0], MethodSpec.find(method, maps[0].info.methods)
     experiment = Experiment(maps, method_spec, settings or {}, seed, _rivals(game, against))
-    check_winnable(maps, experiment.fresh_jitter)
+    check_playable(maps, experiment.fresh_jitter)
     facts = {
         "kind": "evolve",
         "scenarios": [one.document() for one in maps],
         "title": ", ".join(one.name for one in maps),
-        "rules": game.rules_version,
+        "rules": game.info.rules_version,
         "method": method_spec.name,
         "settings": experiment.training.settings,
         **rivals_facts(experiment.rivals),
         "players": game.seats,
-        "score_name": game.score_name,
-        "sides": game.sides[: len(experiment.training.method.champions)],
+        "score_name": game.info.score_name,
+        "sides": game.info.sides[: len(experiment.training.method.champions)],
         "seed": seed,
-        "budget": game.default_games if games is None else checked_games(games),
+        "budget": game.info.default_games if games is None else checked_games(games),
         "games": 0,
-        "champion": champions_document(experiment.training.method, game.player_document),
+        "champion": champions_document(experiment.training.method, game.family.document),
         "verdict": None,
     }
     with (
@@ -161,11 +162,11 @@ def stored_rivals(store: RunStore, code: Mapping[str, Any]) -> list[PlayerSpec]:
 def stored_games(store: RunStore) -> list[Game]:
     facts = store.facts()
     games = [load_scenario(scenario, store.path) for scenario in facts["scenarios"]]
-    if facts["rules"] != games[0].rules_version:
+    if facts["rules"] != games[0].info.rules_version:
         raise InputError(
             f"{store.folder}: was played under version {facts['rules']} of the rules, and this "
-            f"searoom has {games[0].rules_version}. Its champion and report still open, but it "
-            "cannot go on."
+            f"searoom has {games[0].info.rules_version}. Its champion and report still open, but "
+            "it cannot go on."
         )
     return games
 
@@ -197,7 +198,7 @@ def _carry_on(
     start = functools.partial(experiment.runner.start, pool)
     with resumable(store), listening(progress) as tell:
         recheck = experiment.runner.recheck(pool, store, experiment.fitness)
-        trainer = Trainer(method, store, game.player_document, monitor, recheck)
+        trainer = Trainer(method, store, game.family.document, monitor, recheck)
         trainer.train(start, lambda: pool.count * pool.least_job(1), tell)
         return _finish(experiment, store, pool, tell)
 

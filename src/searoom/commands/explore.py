@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from searoom._files import PathLike
-from searoom.arena.game import Game, check_winnable
+from searoom.arena.game import Explorable, Game, check_playable
 from searoom.arena.match import wins
 from searoom.arena.registry import open_scenario
 from searoom.arena.replay import Replay
@@ -59,22 +59,22 @@ def explore(
     `against` is the defenders' player, in a scenario where they move.
     """
     game, seed = open_scenario(scenario), checked_seed(seed)
-    jitter = game.default_jitter if jitter is None else checked_jitter(jitter)
-    check_winnable([game], jitter)
+    jitter = game.info.default_jitter if jitter is None else checked_jitter(jitter)
+    check_playable([game], jitter)
     explorer = Explorer(game, _defence(game, against), seed, jitter)
     facts = {
         "kind": "explore",
         "scenarios": [game.document()],
         "title": game.name,
-        "rules": game.rules_version,
+        "rules": game.info.rules_version,
         "method": "explore",
         "settings": {"jitter": jitter},
         **rivals_facts(explorer.rivals),
         "players": 1,
         "seed": seed,
-        "budget": game.default_games if games is None else checked_games(games),
+        "budget": game.info.default_games if games is None else checked_games(games),
         "games": 0,
-        "champion": game.player_document(explorer.method.champions[0], 0),
+        "champion": game.family.document(explorer.method.champions[0], 0),
         "verdict": None,
     }
     with (
@@ -100,7 +100,7 @@ def resume_exploring(
 
 
 def _defence(game: Game, against: PlayerLike | None) -> list[PlayerSpec]:
-    if game.niches() is None:
+    if not isinstance(game, Explorable):
         raise InputError(
             f'"{game.name}" has no defence to get through. To find a player\'s weakness, '
             "use `searoom tournament --exploit`."
@@ -110,15 +110,15 @@ def _defence(game: Game, against: PlayerLike | None) -> list[PlayerSpec]:
     if against is None and game.seats == 2:
         raise InputError(
             f'The defenders of "{game.name}" move. Name their player with --against: '
-            f"{', '.join(game.players)}, a file or a run."
+            f"{', '.join(game.info.built_in_players)}, a file or a run."
         )
     return [] if against is None else [find_player(game, against)]
 
 
 class Explorer:
     def __init__(self, game: Game, rivals: Sequence[PlayerSpec], seed: int, jitter: float) -> None:
-        problem, niches = game.problem(seed, len(rivals)), game.niches()
-        assert niches is not None
+        assert isinstance(game, Explorable)
+        problem, niches = game.family.problem(seed, len(rivals)), game.niches()
         self.rivals, self._game, self._traits = rivals, game, niches.traits
         self._why_no_way = niches.why_no_way
         self._seed, self._jitter, self._search = seed, jitter, MapElites(problem, niches)
@@ -131,7 +131,7 @@ class Explorer:
         start = functools.partial(self._runner.start, pool)
         with resumable(store), listening(progress) as tell:
             recheck = self._runner.recheck(pool, store, self._fitness)
-            trainer = Trainer(self.method, store, self._game.player_document, recheck=recheck)
+            trainer = Trainer(self.method, store, self._game.family.document, recheck=recheck)
             trainer.train(start, lambda: pool.count * pool.least_job(1), tell)
             ways = self._watch(self._search.elites, pool, tell) if self._search.elites else []
             return self._publish(ways, store, pool, tell)
@@ -141,7 +141,7 @@ class Explorer:
         ways = []
         for done, place in enumerate(winners[:MAX_WATCHED]):
             tell(Progress(done, min(len(winners), MAX_WATCHED), "watching the winners"))
-            document = self._game.player_document(elites.genomes[place], 0)
+            document = self._game.family.document(elites.genomes[place], 0)
             record = WinRate.of(elites.wins[place], int(elites.games[place]))
             # Other seeds than those that it will be judged on.
             series = dataclasses.replace(self._series(document, WATCHED_GAMES), seed=self._seed + 1)
@@ -174,8 +174,10 @@ class Explorer:
             tell(Progress(played, total, "judging the tactics"))
 
         picked, facts = pick_different(ways), store.facts()
-        has_chance = self._game.has_chance or any(one.source is not None for one in self.rivals)
-        fresh = self._game.fresh_games if self._jitter or has_chance else 1
+        has_chance = self._game.info.has_chance or any(
+            one.source is not None for one in self.rivals
+        )
+        fresh = self._game.info.fresh_games if self._jitter or has_chance else 1
         counts = play_series([self._series(way.document, fresh) for way in picked], pool, show)
         ranked = sorted(zip(picked, counts, strict=True), key=lambda pair: -pair[1].win_rate.rate)
         ranked = [pair for pair in ranked if pair[1].win_rate.rate >= RELIABLE] or ranked

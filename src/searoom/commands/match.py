@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from searoom._files import PathLike
-from searoom.arena.game import Game, check_winnable
+from searoom.arena.game import Game, check_playable
 from searoom.arena.match import DRAW
 from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
@@ -57,8 +57,8 @@ def match(
     page = None if replay is None else page_path(replay)
     number = None if replay_game is None else _checked_number(replay_game, page)
     game = open_scenario(scenario)
-    jitter = game.default_jitter if jitter is None else checked_jitter(jitter)
-    check_winnable([game], jitter)
+    jitter = game.info.default_jitter if jitter is None else checked_jitter(jitter)
+    check_playable([game], jitter)
     specs = _for_each_seat(game, [find_player(game, player) for player in players])
     series = Series.of([game], specs, [0], (games, seed, jitter))
     with open_workers(workers, None, game, specs) as pool, listening(progress) as tell:
@@ -74,7 +74,7 @@ def match(
         write_page(page, render_replay(shown))
     return MatchResult(
         scenario=game.name,
-        sides=game.sides,
+        sides=game.info.sides,
         players=[player.name for player in specs],
         games=games,
         wins=(stats.ends[0], stats.ends[1]),
@@ -103,6 +103,6 @@ def _for_each_seat(game: Game, players: list[PlayerSpec]) -> list[PlayerSpec]:
     if len(players) != game.seats:
         for player in players[:1]:
             player.seated(game, 0)  # a fault in its file may be the cause
-        wanted = " and one for ".join(game.sides[: game.seats])
+        wanted = " and one for ".join(game.info.sides[: game.seats])
         raise InputError(f'"{game.name}" takes one player for {wanted}; {len(players)} were given.')
     return players

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from searoom._files import PathLike
-from searoom.arena.game import Game, check_winnable
+from searoom.arena.game import Game, check_playable
 from searoom.arena.registry import open_scenarios
 from searoom.commands.evolve import check_shared_terms, evolve
 from searoom.commands.report import short_names
@@ -60,8 +60,8 @@ def tournament(
     all play the same starts, and a pair's point goes to the one that wins where the other fails.
     """
     maps, seed = open_scenarios(scenarios), checked_seed(seed)
-    jitter = maps[0].default_jitter if jitter is None else checked_jitter(jitter)
-    check_winnable(maps, jitter)
+    jitter = maps[0].info.default_jitter if jitter is None else checked_jitter(jitter)
+    check_playable(maps, jitter)
     field = _field(maps[0], players, needs_pair=exploit is None)
     exploit = None if exploit is None else _checked_exploit(exploit, maps)
     shares = len(field) if maps[0].seats == 1 else math.comb(len(field), 2)
@@ -84,7 +84,7 @@ def tournament(
 
 
 def _must_repeat(game: Game, field: Sequence[PlayerSpec], jitter: float) -> bool:
-    return not (jitter or game.has_chance or any(one.source is not None for one in field))
+    return not (jitter or game.info.has_chance or any(one.source is not None for one in field))
 
 
 def _exploit(

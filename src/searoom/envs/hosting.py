@@ -79,9 +79,9 @@ def open_host(scenario: PathLike) -> Host:
     # Known by its name, since opening it would ask for Java first.
     is_microrts = plain_name(os.fspath(scenario)).startswith("microrts/")
     game = None if is_microrts and not os.path.isfile(scenario) else open_scenario(scenario)
-    if game is None or game.kind not in HOSTS:
+    if game is None or game.info.name not in HOSTS:
         raise InputError(f"{scenario}: {NOT_HOSTED}")
-    return HOSTS[game.kind](game)
+    return HOSTS[game.info.name](game)
 
 
 def controls_for(first_view: View, actions: str | None, planes: PlanesLike) -> Controls:

@@ -11,7 +11,7 @@ from pettingzoo import ParallelEnv
 
 from searoom._files import PathLike
 from searoom._numbers import real_number, whole_number
-from searoom.arena.game import Game, check_winnable
+from searoom.arena.game import Game, check_playable
 from searoom.arena.match import Match, PlayerFactory, blaming, give_blaming, wins
 from searoom.envs.controls import Observation, one_of
 from searoom.envs.hosting import controls_for, open_host
@@ -61,15 +61,15 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         )
         self._host = open_host(scenario)
         game = self._host.game
-        self.metadata = {**METADATA, "name": f"searoom_{game.kind}_v{game.rules_version}"}
+        self.metadata = {**METADATA, "name": f"searoom_{game.info.name}_v{game.info.rules_version}"}
         self.render_mode = (
             None if render_mode is None else one_of("render_mode", render_mode, MODES)
         )
         self._shaping = real_number("shaping", shaping, 0)
-        self._jitter = game.default_jitter if jitter is None else checked_jitter(jitter)
-        check_winnable([game], self._jitter)
+        self._jitter = game.info.default_jitter if jitter is None else checked_jitter(jitter)
+        check_playable([game], self._jitter)
         seats, self._opponents = _seating(game, opponent, side)
-        self.sides = [game.sides[seat] for seat in seats]
+        self.sides = [game.info.sides[seat] for seat in seats]
         sample = self._host.start(0, 0.0)
         self._controls = {s: controls_for(sample.observe(s), actions, planes) for s in seats}
         for seat, controls in self._controls.items():
@@ -179,7 +179,7 @@ def _seating(
     game: Game, opponent: PlayerLike | None, side: str | None
 ) -> tuple[list[int], dict[int, PlayerFactory]]:
     """Return the agents' seats, and the fixed player by its seat."""
-    seats = {name.lower(): seat for seat, name in enumerate(game.sides)}
+    seats = {name.lower(): seat for seat, name in enumerate(game.info.sides)}
     seat = 0 if side is None else one_of("side", side, seats)
     if game.seats == 1 and (seat or opponent is not None):
         raise InputError(

@@ -1,1 +1,1 @@
-"""The games. A new one is a folder here and a line in `registry.GAMES`."""
+"""The built-in games. Each has an entry point in pyproject.toml, as a user's game does."""

@@ -52,7 +52,7 @@ def reproduce(
         raise InputError(f"{paper!r:.40} is not a paper. {suggestion(str(paper), PAPERS)}")
     game, function = PAPERS[paper]
     folder = Path(out or Path("reproductions", f"{paper}-quick" if quick else paper))
-    versions = {"rules": game_class(game).rules_version, "experiments": EXPERIMENTS_VERSION}
+    versions = {"rules": game_class(game).info.rules_version, "experiments": EXPERIMENTS_VERSION}
     _claim_folder(folder, {"format": FORMAT, "paper": paper, "quick": bool(quick)} | versions)
     try:
         with listening(progress) as tell:

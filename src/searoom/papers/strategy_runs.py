@@ -58,7 +58,7 @@ def meet(
     game: Game, players: Sequence[PlayerSpec], games: int, seed: int, pool: Workers
 ) -> Endings:
     """Play fresh games in both seats, and count them for the first player."""
-    series = Series.of([game], players, [0, 1], (games, seed, game.default_jitter))
+    series = Series.of([game], players, [0, 1], (games, seed, game.info.default_jitter))
     return Endings.of(outcomes_of(series, pool), series.seats(0, games))
 
 
@@ -91,12 +91,14 @@ class Job:
         return read_run(path)
 
     def _run(self, pool: Workers, tell: Callable[[int], None]) -> Run:
-        game, method_spec = self.game, MethodSpec.find(self.method, self.game.methods)
+        game, method_spec = self.game, MethodSpec.find(self.method, self.game.info.methods)
         experiment = Experiment([game], method_spec, self.settings, self.seed, [])
         outcomes, benchmarks = self._train(experiment, pool, tell)
-        champion = champions_document(experiment.training.method, game.player_document)
+        champion = champions_document(experiment.training.method, game.family.document)
         player, terms = PlayerSpec("champion", champion), (self.fresh_games, self.seed, pool)
-        endings = {name: meet(game, [player, PlayerSpec(name)], *terms) for name in game.hand_coded}
+        endings = {
+            name: meet(game, [player, PlayerSpec(name)], *terms) for name in game.info.hand_coded
+        }
         late = outcomes[len(outcomes) * 4 // 5 :]
         self_play = Endings.of(late, (late["winner"] == 1).astype(np.int64))
         return Run(self.seed, champion, benchmarks, endings, self_play)

@@ -84,7 +84,7 @@ class Job:
         if self.game.seats == 2:
             return Run(*terms, defences=self._defences(generations))
         early = (
-            self.game.player_document(attackers[: EARLY + 1][-1].best, 0) if attackers else champion
+            self.game.family.document(attackers[: EARLY + 1][-1].best, 0) if attackers else champion
         )
         outcome, early_outcome = as_written(self.game, champion), as_written(self.game, early)
         return Run(
@@ -98,7 +98,7 @@ class Job:
         )
 
     def _evolve(self) -> tuple[dict[str, Any], list[Generation]]:
-        method_spec = MethodSpec.find(self.method, self.game.methods)
+        method_spec = MethodSpec.find(self.method, self.game.info.methods)
         experiment = Experiment([self.game], method_spec, self.settings, self.seed, [])
         method, played, generations = experiment.training.method, 0, list[Generation]()
         while played < self.games:
@@ -106,22 +106,22 @@ class Job:
             news = method.tell(matches.ids, experiment.runner.play(matches))
             generations += [item for item in news if isinstance(item, Generation)]
             played += len(matches)
-        return champions_document(method, self.game.player_document), generations
+        return champions_document(method, self.game.family.document), generations
 
     def _defences(self, generations: list[Generation]) -> list[list[str]]:
         """Name what a generation's fittest defenders do against its fittest attackers."""
         pairs = list(zip(generations[::2], generations[1::2], strict=False))
         defences = []
         for pair in pairs[WATCH_EVERY::WATCH_EVERY] if self.method == "paper" else ():
-            players = [self.game.player_document(one.best, one.side) for one in pair]
+            players = [self.game.family.document(one.best, one.side) for one in pair]
             defences.append([t.name for t in watched(self.game, *players).tactics if t.side == 1])
         return defences
 
 
 def fresh_wins(game: Game, games: int, attackers: PlayerSpec, seed: int) -> float:
     """In a duel, that is the mean against the hand-coded defenders."""
-    defences = [[PlayerSpec(name)] for name in game.hand_coded] if game.seats == 2 else [[]]
-    terms = games, seed, game.default_jitter
+    defences = [[PlayerSpec(name)] for name in game.info.hand_coded] if game.seats == 2 else [[]]
+    terms = games, seed, game.info.default_jitter
     series = [Series.of([game], [attackers, *defence], [0], terms) for defence in defences]
     return statistics.fmean(wins(one.play(0, games)).mean() for one in series)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from searoom.arena.registry import GAMES, game_class
+from searoom.arena.registry import game_class, installed_games
 from searoom.errors import InputError, SearoomError
 from searoom.games.flag.tactic import TacticFile
 from searoom.reports.benchmarks import progressions
@@ -58,7 +58,9 @@ def describe_run(workspace: Workspace, run: str) -> dict[str, Any]:
             "jitter": jitter_of(facts),
             "choices": _choices(store, facts, tactics),
             "against": next((one["name"] for one in _defence(facts)), None),
-            "rivals": game_class(game).hand_coded if _is_lone(facts) and game in GAMES else [],
+            "rivals": game_class(game).info.hand_coded
+            if _is_lone(facts) and game in installed_games()
+            else [],
         }
 
 
@@ -94,7 +96,7 @@ def jitter_of(facts: dict[str, Any]) -> float | None:
     if facts["verdict"]:
         return float(facts["verdict"]["jitter"])
     game = facts["scenarios"][0]["game"]
-    is_built_in = game in GAMES and facts["method"] in game_class(game).methods
+    is_built_in = game in installed_games() and facts["method"] in game_class(game).info.methods
     return (facts["settings"].get("jitter") or None) if is_built_in else None
 
 
@@ -150,9 +152,9 @@ def generation_cast(
     with workspace.open_run(run) as store:
         facts, (games, side, content) = _facts(store), store.best_of(generation)
         game = workspace.game(facts["scenarios"][0])
-        model = game.problem(0, 0).spaces[side].low
+        model = game.family.problem(0, 0).spaces[side].low
         genome = np.frombuffer(content, model.dtype).reshape(-1, *model.shape[1:])
-        document = game.player_document(genome, side)
+        document = game.family.document(genome, side)
         if not has_both_sides(facts["champion"]):
             return _cast(document, facts)
         cast = _cast(champion_after(store, games) or facts["champion"], facts)

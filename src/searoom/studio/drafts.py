@@ -138,7 +138,7 @@ def review(workspace: Workspace, draft: Draft) -> dict[str, Any]:
         problems = list(_misplaced(scenario, workspace.root))
         if not problems:
             game = workspace.game(draft)
-            if cause := why_unwinnable(game, game.default_jitter):
+            if cause := why_unwinnable(game, game.info.default_jitter):
                 problems = [Fault(cause, getattr(scenario, "flag", None))]
     except ValueError as error:
         problems = [Fault(line.removeprefix(": ")) for line in str(error).splitlines()]

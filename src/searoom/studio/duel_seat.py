@@ -29,7 +29,7 @@ class Order(Document):
 class DuelSeat:
     def __init__(self, game: FlagGame, seat: int, seed: int) -> None:
         self._game, self._seat = game, seat
-        self.match = game.start(seed, game.default_jitter)
+        self.match = game.start(seed, game.info.default_jitter)
         self._recorder = Recorder(self.match.battle)
         boats = len(game.scenario.fleet(seat).at)
         self._rows = [[0] * (game.scenario.boat_count + 1) for _ in range(boats)]

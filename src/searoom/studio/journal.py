@@ -58,7 +58,7 @@ def journal_of(human_match: HumanMatch, ending: Ending) -> Journal:
         opponent_file=None if document is None else dict(document),
         seat=1 if human_match.seat else 0,
         seed=human_match.seed,
-        rules=human_match.game.rules_version,
+        rules=human_match.game.info.rules_version,
         ticks=human_match.tick,
         digest=digest_of(human_match),
         scenario=human_match.game.document(),
@@ -170,9 +170,9 @@ def replay_game(path: str | os.PathLike[str]) -> Outcomes:
 
 
 def _play_again(journal: Journal, game: Game, path: object) -> HumanMatch:
-    if journal.rules != game.rules_version:
+    if journal.rules != game.info.rules_version:
         raise InputError(f"{path}: was played under other rules. Its replay page still opens.")
-    if journal.opponent_file is None and journal.opponent not in game.players:
+    if journal.opponent_file is None and journal.opponent not in game.info.built_in_players:
         raise InputError(f"{path}: opponent: {journal.opponent!r:.40} is not a built-in player.")
     opponent = PlayerSpec(journal.opponent, journal.opponent_file)
     human_match = HumanMatch(game, journal.seat, opponent, journal.seed)

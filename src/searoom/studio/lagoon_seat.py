@@ -37,7 +37,7 @@ class Order(Document):
 class LagoonSeat:
     def __init__(self, game: LagoonGame, seat: int, seed: int) -> None:
         self._game, self._seat = game, seat
-        self.match = game.start(seed, game.default_jitter)
+        self.match = game.start(seed, game.info.default_jitter)
         self._recorder = Recorder(self.match, game.catalogue)
         self.watch = self._recorder.watch
 
@@ -139,7 +139,7 @@ class LagoonSeat:
         )
 
     def replay(self, names: list[str]) -> RtsReplay:
-        return self._recorder.replay(self._game.scenario, self._game.sides, names)
+        return self._recorder.replay(self._game.scenario, self._game.info.sides, names)
 
 
 def _yard(piece: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
-from searoom.arena.game import check_winnable
+from searoom.arena.game import check_playable
 from searoom.errors import InputError, SearoomError, StorageError
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.imai.player import Imai
@@ -75,7 +75,7 @@ class LiveGame:
         """A rehearsal compiles all that the game needs, which would otherwise stop the clock."""
         for ticks in (REHEARSAL_TICKS, 1):
             game = self._workspace.game(scenario)
-            check_winnable([game], game.default_jitter)
+            check_playable([game], game.info.default_jitter)
             player = find_opponent(self._workspace, game, opponent, 1 - seat, identity)
             human_match = HumanMatch(game, seat, player, secrets.randbits(52))
             while human_match.tick < ticks and not human_match.over:
@@ -97,9 +97,9 @@ class LiveGame:
             "seed": human_match.seed,
             "token": self._token,
             "is_over": human_match.over,
-            "game": human_match.game.kind,
+            "game": human_match.game.info.name,
             "title": human_match.game.name,
-            "sides": human_match.game.sides,
+            "sides": human_match.game.info.sides,
             "seat": human_match.seat,
             "opponent": human_match.opponent.name,
             "has_mind": isinstance(human_match.player, Imai),

@@ -52,8 +52,10 @@ def list_opponents(
             return str(error).removeprefix(f"{workspace.root / name}: ").removeprefix(f"{name}: ")
         return ""
 
-    advice = f"plays the {game.sides[seat]}. Choose the {game.sides[1 - seat]} as your side."
-    able, unable = dict(game.players), {}
+    advice = (
+        f"plays the {game.info.sides[seat]}. Choose the {game.info.sides[1 - seat]} as your side."
+    )
+    able, unable = dict(game.info.built_in_players), {}
     for name, about in _candidates(workspace, game, identity).items():
         if cause := obstacle(name, 1 - seat):
             unable[name] = cause if obstacle(name, seat) else advice
@@ -65,10 +67,12 @@ def list_opponents(
 def _candidates(workspace: Workspace, game: Game, identity: Identity | None) -> dict[str, str]:
     """Return the runs and files of this game, each with a line about it."""
     found = {}
-    for run in (one["run"] for one in archive.list_runs(workspace) if one["game"] == game.kind):
+    for run in (
+        one["run"] for one in archive.list_runs(workspace) if one["game"] == game.info.name
+    ):
         is_fitted = identity and isinstance(game, FlagGame) and _is_run_of(workspace, run, identity)
         found[run] = f"This run's champion{', fitted to these boats' if is_fitted else ''}."
-    files = workspace.files(".json", _PLAYER_FILES[game.kind])
+    files = workspace.files(".json", _PLAYER_FILES[game.info.name])
     # A saved game holds a copy of its opponent's file.
     files = [name for name in files if not name.startswith(f"{journal.FOLDER}/")]
     return found | dict.fromkeys(files, "A player's file.")

@@ -63,7 +63,7 @@ def findings(workspace: Workspace, run: str, links: Links | None = None) -> dict
         tactics = [{"number": 1, "name": "The champion", "player": champion}]
     groups = {side: scenario[side].get("groups", []) for side in SIDES if side in scenario}
     boats, jitter = record_of(workspace, folder).boats_under(links or {}), jitter_of(facts)
-    is_default = scenario["game"] == FlagGame.kind and jitter == FlagGame.default_jitter
+    is_default = scenario["game"] == FlagGame.info.name and jitter == FlagGame.info.default_jitter
     return {
         "run": run,
         "jitter": None if is_default else jitter,
@@ -97,14 +97,14 @@ def retry(
     game = workspace.game(scenario)
     if not isinstance(game, FlagGame):
         raise InputError("Only the flag game has tactics to try again.")
-    given = [tactic, defence or game.hand_coded[-1]][: game.seats]
+    given = [tactic, defence or game.info.hand_coded[-1]][: game.seats]
     cast = [
         fitted(one, made_for, game.scenario, boats) if isinstance(one, dict) else one
         for one in given
     ]
     games = max(min(int(MILLISECONDS / game.game_milliseconds), GAMES), 1)
     players = [workspace.player(game, one) for one in cast]
-    jitter = game.default_jitter if jitter is None else jitter
+    jitter = game.info.default_jitter if jitter is None else jitter
     stats = MatchStats(Series.of([game], players, [0], (games, 0, jitter)))
     stats.add(stats.series.play(0, games))
     replay = replay_of(stats.series, stats.typical_game)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from searoom._files import write_text
-from searoom.arena.game import check_winnable
+from searoom.arena.game import check_playable
 from searoom.commands.evolve import evolve
 from searoom.commands.explore import explore
 from searoom.commands.resume import resume
@@ -49,8 +49,8 @@ class Searches:
         origin: Origin | None = None,
     ) -> str:
         game = self._workspace.game(draft)
-        check_winnable([game], game.default_jitter)
-        if against is not None and against not in game.players:
+        check_playable([game], game.info.default_jitter)
+        if against is not None and against not in game.info.built_in_players:
             raise InputError(f"{against!r:.60} is not a built-in player.")
         files = self._files(origin)
         record = identity and Record(drawing=identity.drawing, boats=identity.boats, files=files)
@@ -74,11 +74,11 @@ class Searches:
         with self._workspace.open_run(run) as store:
             facts, folder = store.facts(), store.folder
         games = [self._workspace.game(table) for table in facts.get("scenarios", ())]
-        is_ours = games and facts["method"] in ("explore", *games[0].methods)
+        is_ours = games and facts["method"] in ("explore", *games[0].info.methods)
         if not is_ours or any("code" in rival for rival in facts["rivals"]):
             command = command_line("resume", Path(run))
             raise InputError(f"{run} uses code of your own. Go on by: {command}")
-        check_winnable(games, max(facts["settings"].get("jitter", 0), games[0].default_jitter))
+        check_playable(games, max(facts["settings"].get("jitter", 0), games[0].info.default_jitter))
         budget = 2 * facts["games"] if is_finished(facts) else None
         with self._lock:
             self._check_idle()

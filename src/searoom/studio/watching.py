@@ -37,7 +37,7 @@ def watch(
     """Return the game that `searoom match --replay-game` writes for this number."""
     game = workspace.game(scenario)
     series = _series(workspace, game, cast, 1, seed, jitter)
-    genes = GENES if game.kind == "lagoon" else ALL_GENES
+    genes = GENES if game.info.name == "lagoon" else ALL_GENES
     return {
         "replay": replay_of(series, checked_games(number, "game") - 1),
         "players": [factory.name for factory in series.pairings[0].factories],
@@ -53,10 +53,10 @@ def count_wins(
 ) -> dict[str, Any]:
     """Play the first games of `searoom match`: as many as a report does, if that is quick."""
     game = workspace.game(scenario)
-    games = max(min(int(MILLISECONDS / game.game_milliseconds), game.fresh_games), 1)
+    games = max(min(int(MILLISECONDS / game.game_milliseconds), game.info.fresh_games), 1)
     stats = _played(_series(workspace, game, cast, games, seed, jitter))
     return {
-        "side": game.sides[0],
+        "side": game.info.sides[0],
         "win_rate": stats.win_rate,
         "draws": stats.ends[DRAW],
         "games_differ": stats.games_differ,
@@ -73,12 +73,12 @@ def _series(
     jitter: float | None,
 ) -> Series:
     players = [workspace.player(game, name) for name in _for_each_seat(game, cast)]
-    jitter = game.default_jitter if jitter is None else jitter
+    jitter = game.info.default_jitter if jitter is None else jitter
     return Series.of([game], players, [0], (games, seed, jitter))
 
 
 def _for_each_seat(game: Game, cast: list[PlayerName]) -> list[PlayerName]:
-    return [*cast, game.hand_coded[-1]][: game.seats]
+    return [*cast, game.info.hand_coded[-1]][: game.seats]
 
 
 def _played(series: Series) -> MatchStats:

@@ -47,7 +47,9 @@ class Workspace:
     def name(self, path: Path) -> str:
         """As on the command line, ./rush is the user's run and not the built-in player."""
         name = path.relative_to(self.root).as_posix()
-        is_taken = any(name in game_class(kind).players for kind in ("flag", "lagoon"))
+        is_taken = any(
+            name in game_class(kind).info.built_in_players for kind in ("flag", "lagoon")
+        )
         return f"./{name}" if is_taken else name
 
     def folders(self) -> Iterator[tuple[Path, list[str]]]:
@@ -132,7 +134,7 @@ class Workspace:
         """
         if isinstance(name, dict):
             return PlayerSpec("evolved", name)
-        if name in game.players:
+        if name in game.info.built_in_players:
             return PlayerSpec(name)
         path = self.path(name)
         if path.is_dir():

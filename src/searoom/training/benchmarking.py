@@ -30,7 +30,9 @@ class Benchmarker(NamedTuple):
 
     @classmethod
     def of(cls, games: Sequence[Game], opponents: Sequence[str], seed: int) -> Self:
-        runner = MatchRunner.of(games, list(map(PlayerSpec, opponents)), games[0].default_jitter)
+        runner = MatchRunner.of(
+            games, list(map(PlayerSpec, opponents)), games[0].info.default_jitter
+        )
         return cls(runner, opponents, seed)
 
     def play(self, number: int, games: int, generation: Generation, seat: int) -> list[Benchmark]:
@@ -54,7 +56,7 @@ class Monitor:
         self, games: Sequence[Game], sides: int, store: RunStore, workers: Workers
     ) -> None:
         self._store, self._workers, self._sides = store, workers, sides
-        self._benchmarker = Benchmarker.of(games, games[0].hand_coded, store.facts()["seed"])
+        self._benchmarker = Benchmarker.of(games, games[0].info.hand_coded, store.facts()["seed"])
         self._done = store.last_benchmarked()
         self._pending: collections.deque[Promise[list[Benchmark]]] = collections.deque()
         self._recent: collections.deque[float] = collections.deque(maxlen=RECENT)
@@ -84,5 +86,6 @@ class Monitor:
 
 
 def _means(game: Game, outcomes: Outcomes, seat: int) -> tuple[float, float, dict[str, float]]:
-    mix = {kind: float(value.mean()) for kind, value in game.unit_mix(outcomes, seat).items()}
+    made = game.catalogue.value_made(outcomes, seat) if game.catalogue else {}
+    mix = {kind: float(value.mean()) for kind, value in made.items()}
     return float(wins(outcomes, seat).mean()), float(game.score(outcomes, seat).mean()), mix

@@ -40,7 +40,7 @@ class ChampionEvaluator:
     ) -> None:
         self._games, self._game, self._workers, self._tell = games, games[0], workers, tell
         facts = store.facts()
-        self._seed, self._jitter, self._fresh = facts["seed"], jitter, self._game.fresh_games
+        self._seed, self._jitter, self._fresh = facts["seed"], jitter, self._game.info.fresh_games
         if self._game.seats == 2:
             self._fresh = _even(min(self._fresh, facts["games"] // TRAINING_PER_FRESH))
             self._fresh += -self._fresh % (2 * len(games))  # as a tournament would have it
@@ -50,8 +50,8 @@ class ChampionEvaluator:
         self._has_self_play = facts["settings"].get("self_play", True)
 
     def judge(self, rivals: Sequence[PlayerSpec]) -> tuple[Verdict, Replay | RtsReplay]:
-        built_in = [PlayerSpec(name) for name in self._game.hand_coded]
-        baselines = [PlayerSpec(name) for name in self._game.baselines]
+        built_in = [PlayerSpec(name) for name in self._game.info.hand_coded]
+        baselines = [PlayerSpec(name) for name in self._game.info.baselines]
         if self._game.seats == 1:
             return self._judge_alone([*baselines, *built_in])
         opponents = list({one.name: one for one in [*built_in, *rivals]}.values())
@@ -105,11 +105,11 @@ class ChampionEvaluator:
             return {one.name: self._series([player, one], [0, 1], games) for one in opponents}
         return {
             f"{side} against {one.name}": self._series([player, one], [seat], games)
-            for (seat, side), one in itertools.product(enumerate(self._game.sides), opponents)
+            for (seat, side), one in itertools.product(enumerate(self._game.info.sides), opponents)
         }
 
     def _defences_against(self, attackers: Sequence[PlayerSpec]) -> dict[str, Series]:
-        name = f"{self._game.sides[1]} against"
+        name = f"{self._game.info.sides[1]} against"
         return {
             f"{name} {one.name}": self._series([self._champion, one], [1], self._fresh)
             for one in attackers
@@ -129,7 +129,7 @@ class ChampionEvaluator:
             scores[row, column] = stats.score.rate
             if not is_sided:
                 scores[column, row] = 1 - stats.score.rate
-        sides = list(self._game.sides) if is_sided else None
+        sides = list(self._game.info.sides) if is_sided else None
         return Ancestry(list(self._lineage), scores.tolist(), self._brief, sides)
 
     def _replay(
@@ -151,7 +151,7 @@ class ChampionEvaluator:
         if isinstance(replay, Replay):
             return replay.plan, replay.named
         assert self._champion.document is not None
-        return self._game.describe(side_of(self._champion.document, 0, "champion")), {}
+        return self._game.family.describe(side_of(self._champion.document, 0, "champion")), {}
 
     def _series(self, players: Sequence[PlayerSpec], seats: Sequence[int], games: int) -> Series:
         return Series.of(self._games, players, seats, (games, self._seed, self._jitter))

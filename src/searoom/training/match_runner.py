@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.game import Game, Rivals
+from searoom.arena.family import Rivals
+from searoom.arena.game import Game
 from searoom.arena.match import Outcomes
 from searoom.errors import InputError
 from searoom.evolution.method import Matches, PerMatch
@@ -38,10 +39,10 @@ class MatchRunner:
 
     def play(self, matches: Matches) -> Outcomes:
         if len(self.games) == 1:
-            return self.games[0].play_matches(matches, self.rivals[0], self.jitter)
+            return self.games[0].family.play(matches, self.rivals[0], self.jitter)
         maps = matches.seeds % np.uint64(len(self.games))
         parts = [
-            self.games[n].play_matches(matches.only(maps == n), self.rivals[n], self.jitter)
+            self.games[n].family.play(matches.only(maps == n), self.rivals[n], self.jitter)
             for n in np.unique(maps).tolist()
         ]
         return np.concatenate(parts)[maps.argsort(kind="stable").argsort()]
@@ -78,7 +79,7 @@ def open_workers(
     if scheduler is not None:
         return open_cluster(workers, scheduler, game.game_milliseconds, has_users)
     count = worker_count(workers)
-    if game.needs_processes and count > 1 and not has_users:
+    if game.info.needs_processes and count > 1 and not has_users:
         from searoom.runs.processes import ProcessWorkers
 
         return ProcessWorkers(count)

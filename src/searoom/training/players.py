@@ -41,7 +41,7 @@ class PlayerSpec:
     def seated(self, game: Game, seat: int) -> PlayerFactory:
         if self.document is not None:
             place = f"{self.name}: sides[{seat + 1}]" if self.has_both_sides else self.name
-            factory = game.read_player(side_of(self.document, seat, self.name), place, seat)
+            factory = game.family.read(side_of(self.document, seat, self.name), place, seat)
             return dataclasses.replace(factory, name=self.name)
         if self.source is not None:
             return user_factory(self.source, self.name)
@@ -88,17 +88,20 @@ def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
         return PlayerSpec(name, source=source)
     raise InputError(
         f'"{name}" is not a built-in player, a .json file, a run\'s folder or module:object. '
-        + suggestion(name, game.players)
+        + suggestion(name, game.info.built_in_players)
     )
 
 
 def _spellings(game: Game, built_in: str) -> tuple[str, str]:
-    short = plain_name(built_in).removeprefix(f"{game.kind}/")
-    return short, f"{game.kind}/{short}"
+    short = plain_name(built_in).removeprefix(f"{game.info.name}/")
+    return short, f"{game.info.name}/{short}"
 
 
 def _built_in_called(game: Game, name: str) -> str | None:
-    return next((one for one in game.players if plain_name(name) in _spellings(game, one)), None)
+    return next(
+        (one for one in game.info.built_in_players if plain_name(name) in _spellings(game, one)),
+        None,
+    )
 
 
 def _check_is_no_path(game: Game, name: str, built_in: str) -> None:

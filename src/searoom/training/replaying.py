@@ -39,7 +39,7 @@ def _captioned_replay(stats: MatchStats, shown: Counted) -> Replay | RtsReplay:
     moved = f"moved by up to {series.jitter:g} cell{'' if series.jitter == 1 else 's'}"
     starts = f"with starts {moved if series.jitter else 'as written'} (seed {series.seed})"
     keeps_seat = all(table.seat == seat for table in series.pairings)
-    whose = game.sides[seat] if keeps_seat else f"the {factories[seat].label}"
+    whose = game.info.sides[seat] if keeps_seat else f"the {factories[seat].label}"
     won = f"{whose.capitalize()} won {stats.ends[0]:,}"
     if not _is_same_game(replay, shown):
         caption = (

@@ -91,7 +91,9 @@ class MatchStats:
     def __init__(self, series: Series) -> None:
         self.series, self.games = series, 0
         # In thousandths, so that the sums do not depend on how games were batched.
-        self._totals = {name: np.zeros(2, np.int64) for name in series.pairings[0].game.measures}
+        self._totals = {
+            name: np.zeros(2, np.int64) for name in series.pairings[0].game.info.measures
+        }
         # By table, block and end. A block holds whole rounds, each of one game at every table.
         blocks = min(math.ceil(series.games / len(series.pairings)), BLOCKS)
         self._counts = np.zeros((len(series.pairings), blocks, len(ENDS)), np.int32)

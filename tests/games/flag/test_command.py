@@ -129,11 +129,11 @@ def test_the_route_is_the_cheapest_over_shore_and_areas(seed):
 @pytest.mark.parametrize("name", ["flag/islands", "flag/pincer", "flag/leader"])
 def test_a_genome_and_its_file_play_the_same_games(name):
     game = open_scenario(name)
-    genomes = game.problem(0, 0).spaces[0].sample(np.random.default_rng(0), 6)
+    genomes = game.family.problem(0, 0).spaces[0].sample(np.random.default_rng(0), 6)
     seeds = np.arange(6, dtype=np.uint64)
-    trained = game.play_matches(Matches((Lineup(genomes, np.arange(6)),), seeds), [], 1)
+    trained = game.family.play(Matches((Lineup(genomes, np.arange(6)),), seeds), [], 1)
     for genome, seed, outcome in zip(genomes, seeds[:, None], trained, strict=True):
-        player = game.read_player(game.player_document(genome, 0), "file", 0)
+        player = game.family.read(game.family.document(genome, 0), "file", 0)
         assert game.play([player], seed, 1)[0] == outcome
 
 
@@ -181,4 +181,4 @@ def test_a_bad_chain_of_command_is_named(keys, message):
 def test_a_file_with_other_groups_is_refused(groups, message):
     boats = [{"attackers": [0] * 4, "defenders": [], "flag": -1}] * 4
     with pytest.raises(InputError, match=message):
-        two_groups().read_player({"game": "flag", "boats": boats, "groups": groups}, "file", 0)
+        two_groups().family.read({"game": "flag", "boats": boats, "groups": groups}, "file", 0)

@@ -15,14 +15,14 @@ def results(*rows):
 
 
 def prepared(game, method, settings, seed=0):
-    return game.training(method, settings, game.problem(seed, 0))
+    return game.family.training(method, settings, game.family.problem(seed, 0))
 
 
 def train(game, method, games, seed=0, **settings):
     training = prepared(game, method, settings, seed)
     while games:
         matches = training.method.ask(games)
-        training.method.tell(matches.ids, game.play_matches(matches, [], training.jitter))
+        training.method.tell(matches.ids, game.family.play(matches, [], training.jitter))
         games -= len(matches)
     return training.method.champions[0]
 
@@ -67,7 +67,7 @@ def test_how_often_ten_random_genomes_hold_a_winner(scenario, least, most):
     game, holds = open_scenario(f"flag/{scenario}"), []
     for seed in range(200):
         matches = prepared(game, "paper", {}, seed).method.ask(10)
-        holds.append((game.play_matches(matches, [], 0)["winner"] == 0).any())
+        holds.append((game.family.play(matches, [], 0)["winner"] == 0).any())
     assert least <= np.mean(holds) <= most
 
 

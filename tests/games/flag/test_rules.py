@@ -25,7 +25,10 @@ def playthrough():
         shown = (f"{b.x:.2f},{b.y:.2f}:{b.health:.0f}>{b.objective}" for b in boats[tick, :5])
         lines.append(f"{(tick + 1) // 10:2}  " + "  ".join(shown))
     lines.append(repr(match.outcome[0].tolist()))
-    lines += [searoom.match("flag/two-rows", name, games=200).digest for name in game.players]
+    lines += [
+        searoom.match("flag/two-rows", name, games=200).digest
+        for name in game.info.built_in_players
+    ]
     return "\n".join(lines) + "\n"
 
 
@@ -52,7 +55,7 @@ def test_uneven_sides_play(attackers, defenders, winner):
     game = stage(
         [[2 * n, 27] for n in range(attackers)], [[5 + 2 * n, 12] for n in range(defenders)]
     )
-    for name in game.players:
+    for name in game.info.built_in_players:
         outcome = game.play([game.builtin_player(name, 0)], SEEDS[:1], 0)
         assert name == "skirt" or outcome["winner"] == winner
         assert 0 < outcome["seconds"] <= 50

@@ -64,7 +64,7 @@ def test_the_lead_of_a_real_game_is_the_mean_of_its_stocktakings():
             )
     assert now["past_lead"] == pytest.approx(np.sum(leads) / 2 / 40)
     assert now["early_lead"] == pytest.approx(np.sum(leads[:16]) / 2 / 16)
-    assert now["army_built"][1] == sum(game.unit_mix(match.outcome, 1).values())[0] > 0
+    assert now["army_built"][1] == sum(game.catalogue.value_made(match.outcome, 1).values())[0] > 0
 
 
 def test_maps_with_other_rules_cannot_share_a_run(tmp_path):

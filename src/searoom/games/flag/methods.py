@@ -9,8 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from searoom._files import Integer, Number
-from searoom.arena.game import Training
-from searoom.arena.match import wins
+from searoom.arena.family import Training
 from searoom.errors import InputError
 from searoom.evolution.breeders import Breeder
 from searoom.evolution.coevolution import Search, SearchSettings
@@ -30,7 +29,7 @@ from searoom.evolution.random_search import RandomSearch
 from searoom.evolution.scripts import Script, ScriptedMethod
 from searoom.evolution.settings import checked_settings, refuse_rivals
 from searoom.evolution.team_operators import exchange_rows, mutate_teams
-from searoom.games.flag.fitness import Rewards, margin_fitness, paper_fitness
+from searoom.games.flag.fitness import Rewards, paper_fitness
 from searoom.games.flag.scenario import MAX_SIDE, Scenario
 from searoom.games.flag.tactic import MAX_WEIGHT
 from searoom.genes import GeneTable
@@ -84,18 +83,6 @@ def gene_tables(scenario: Scenario) -> list[GeneTable]:
     return [GeneTable(rows, scenario.column_count, -MAX_WEIGHT, MAX_WEIGHT) for rows in boats]
 
 
-def new_problem(scenario: Scenario, seed: int, rivals: int) -> Problem:
-    spaces = [Space.of_table(table) for table in gene_tables(scenario)]
-    return Problem(spaces, _measures(len(spaces), margin_fitness, scenario), seed, rivals)
-
-
-def _measures(seats: int, fitness: Any, *terms: Any) -> list[Measures]:
-    return [
-        Measures(functools.partial(fitness, *terms, seat), functools.partial(wins, seat=seat))
-        for seat in range(seats)
-    ]
-
-
 def prepare(
     method: str, settings: Mapping[str, Any], scenario: Scenario, problem: Problem
 ) -> Training:
@@ -106,7 +93,10 @@ def prepare(
     if isinstance(chosen, RandomSettings):
         refuse_rivals(method, problem)
         chosen = type(chosen)(**scenario.paper.model_dump() | chosen.model_dump(exclude_unset=True))
-        measures = _measures(problem.seats, paper_fitness, scenario, chosen)
+        measures = [
+            Measures(functools.partial(paper_fitness, scenario, chosen, seat), default.wins)
+            for seat, default in enumerate(problem.measures)
+        ]
         problem = Problem(problem.spaces, measures, problem.seed)
     _check_size(
         getattr(chosen, "islands", getattr(chosen, "lineages", 1)) * chosen.population,

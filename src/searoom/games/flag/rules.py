@@ -53,12 +53,12 @@ class Result:
 def advance(
     battle: FlagState,
     tactics: NDArray[np.int8],
-    factories: NDArray[np.int64],
+    chosen: NDArray[np.int64],
     starts: tuple[NDArray[np.uint64], float],
     ticks: int,
     results: Records[Result],
 ) -> None:
-    """Play game n under the weights `tactics[entrants[n]]`, for `ticks` or to its end.
+    """Play game n under the weights `tactics[chosen[n]]`, for `ticks` or to its end.
 
     `starts` is the games' seeds and their jitter. With no seed, the game in `battle` goes on.
     """
@@ -66,7 +66,7 @@ def advance(
     for game in range(len(results)):
         if len(seeds):
             begin(battle, seeds[game], jitter)
-        if adopt(battle, tactics[factories[game]]) or status.tick == 0:
+        if adopt(battle, tactics[chosen[game]]) or status.tick == 0:
             draw_maps(battle)
         last_tick = status.tick + ticks
         while status.tick < last_tick and status.winner == UNDECIDED:

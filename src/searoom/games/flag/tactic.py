@@ -1,7 +1,7 @@
 """A tactic: one row of weights for each boat of a side. Its file, and the built-in ones."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from searoom._files import AnyCase, Document, Integer, Number, format_up_to
+from searoom.arena.match import PlayerFactory
 from searoom.arena.view import View
 from searoom.errors import InputError
 from searoom.games.flag.scenario import Scenario
@@ -31,6 +32,13 @@ class Tactic:
 
     def act(self, view: View) -> NDArray[np.int8] | None:
         return self.weights if view.time == 0 else None
+
+
+def standing_orders(factories: Sequence[PlayerFactory]) -> list[NDArray[np.int8]] | None:
+    """Return each one's weights, if all are tactics."""
+    players = [factory.make() for factory in factories if not factory.is_users]
+    standing = [player.weights for player in players if isinstance(player, Tactic)]
+    return standing if len(standing) == len(factories) else None
 
 
 class BoatWeights(Document):

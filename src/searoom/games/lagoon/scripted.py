@@ -25,7 +25,10 @@ PLOTS = np.array(
 
 
 class Scripted:
-    """Scouts take free points. One army defends, or takes the nearest target that it outguns."""
+    """A rule-based player that shares no code with the IMAI.
+
+    Scouts take free points. One army defends, or takes the nearest target that it outguns.
+    """
 
     def __init__(self) -> None:
         self._next_time = 0.0

@@ -1,5 +1,7 @@
 """microRTS's own bots, as players."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -48,3 +50,10 @@ class Bot:
                     generator.setSeed(seed >> 1)
         bot.preGameAnalysis(state.clone(), STUDY_MILLISECONDS)
         return bot
+
+
+def bot_maker(name: str) -> Callable[[], Bot]:
+    java_class, about = BOTS[name]
+    make = functools.partial(Bot, java_class)
+    make.__doc__ = about
+    return make

@@ -1,0 +1,104 @@
+"""A family of players: a space of genomes, and how genome, player and file become each other."""
+
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.arena.match import Outcomes, PlayerFactory, wins
+from searoom.evolution.method import Floats, Genomes, Matches, Measures, Method
+from searoom.evolution.problem import Problem, Space
+
+# [seat][number]: players that a run trains against, beside those that it breeds.
+Rivals = Sequence[Sequence[PlayerFactory]]
+
+
+@dataclass(frozen=True)
+class Training:
+    """A method made ready for one scenario."""
+
+    method: Method
+    settings: dict[str, Any]  # every setting, defaults included
+    jitter: float  # of the training games
+
+
+class Playable(Protocol):
+    """What every family needs of its game."""
+
+    @property
+    def seats(self) -> int: ...
+
+    def fitness(self, outcomes: Outcomes, seat: int) -> Floats: ...
+
+    def play(
+        self, factories: Sequence[PlayerFactory], seeds: NDArray[np.uint64], jitter: float
+    ) -> Outcomes: ...
+
+
+@runtime_checkable
+class HasSpecialty(Protocol):
+    """A game with a second fitness, for a style of play that its first tends to pass by."""
+
+    def specialty(self, outcomes: Outcomes, seat: int) -> Floats: ...
+
+
+AnyGame = TypeVar("AnyGame", bound=Playable)
+
+
+class PlayerFamily(ABC, Generic[AnyGame]):
+    """The players of one kind that can be evolved for one scenario."""
+
+    presets: ClassVar[Mapping[str, str]] = {}  # built-in players, each with a line about it
+    methods: ClassVar[Mapping[str, str]]  # likewise
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+
+    @abstractmethod
+    def spaces(self) -> Sequence[Space]:
+        """Return one for each side that has genes of its own."""
+
+    @abstractmethod
+    def factory(self, genome: Genomes) -> PlayerFactory: ...
+
+    @abstractmethod
+    def preset(self, name: str, seat: int) -> PlayerFactory: ...
+
+    @abstractmethod
+    def read(self, document: Mapping[str, Any], name: str, seat: int) -> PlayerFactory:
+        """Check what a player's file holds."""
+
+    @abstractmethod
+    def document(self, genome: Genomes, side: int) -> dict[str, Any]:
+        """Return what a player's file holds."""
+
+    @abstractmethod
+    def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training: ...
+
+    def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
+        """Return what a player's file says in a form that people can read, if it has one."""
+        return {}
+
+    def problem(self, seed: int, rivals: int) -> Problem:
+        seats = range(self.game.seats)
+        return Problem(self.spaces(), list(map(self._measures, seats)), seed, rivals)
+
+    def _measures(self, seat: int) -> Measures:
+        game: Playable = self.game
+        readers = [game.fitness, wins]
+        if isinstance(game, HasSpecialty):
+            readers.append(game.specialty)
+        return Measures(*(functools.partial(read, seat=seat) for read in readers))
+
+    def play(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
+        """Play a method's matches, one by one."""
+        seated = [
+            [rivals[seat][~at] if at < 0 else self.factory(genomes[at]) for at in places]
+            for seat, (genomes, places) in enumerate(matches.lineups)
+        ]
+        games = zip(matches.seeds[:, None], *seated, strict=True)
+        return np.concatenate([self.game.play(pair, seed, jitter) for seed, *pair in games])
