@@ -6,9 +6,9 @@ import numpy as np
 
 from searoom.errors import InputError
 from searoom.jit import Records, record_dtype
+from searoom.spatial.kernels import interpreter as code
 from searoom.spatial.kernels.interpreter import Instruction
 from searoom.spatial.kernels.stamps import FALLOFFS
-from searoom.spatial.tree import _interpreter as code
 from searoom.spatial.tree import nodes
 from searoom.spatial.tree.nodes import Tree
 
