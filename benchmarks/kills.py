@@ -33,7 +33,7 @@ Job = tuple[str, str, int]
 
 def committed(run: Path) -> int | None:
     with contextlib.suppress(searoom.SearoomError), RunStore.open(run) as store:
-        return int(store.facts()["games"])
+        return int(store.metadata().games)
     return None
 
 

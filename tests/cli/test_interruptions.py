@@ -20,7 +20,7 @@ ENDLESS = 10**8
 def committed(run):
     try:
         with RunStore.open(run) as store:
-            return store.facts()["games"]
+            return store.metadata().games
     except searoom.SearoomError:
         return 0
 

@@ -135,7 +135,7 @@ def test_sides_of_unequal_size_co_evolve(tmp_path):
             tmp_path / "s.toml", method=method, games=1500, out=tmp_path / method
         ).run
         with RunStore.open(run) as store:
-            assert [len(side["boats"]) for side in store.facts()["champion"]["sides"]] == [1, 2]
+            assert [len(side["boats"]) for side in store.metadata().champion["sides"]] == [1, 2]
 
 
 def test_a_python_player_can_be_trained_against(tmp_path):

@@ -141,6 +141,10 @@ def test_a_budget_below_what_was_played_is_refused(run):
         ("PRAGMA user_version = 2", "needs a newer searoom"),
         ("UPDATE facts SET json = '0' WHERE key = 'rules'", "version 0 of the rules"),
         ("UPDATE facts SET json = '9' WHERE key = 'seed'", "makes other choices"),
+        ("DELETE FROM facts WHERE key = 'seed'", "metadata is damaged: seed: Field required"),
+        ("UPDATE facts SET json = '[' WHERE key = 'seed'", "metadata is damaged: it is not JSON"),
+        ("UPDATE facts SET json = '[]' WHERE key = 'scenarios'", "damaged: scenarios: should be"),
+        ("UPDATE facts SET json = '[3]' WHERE key = 'rivals'", "damaged: rivals: 0: "),
         ("UPDATE batches SET outcomes = substr(outcomes, 1, 99)", "outcomes are damaged"),
     ],
 )

@@ -184,7 +184,7 @@ def test_a_run_cannot_make_resume_call_code_from_elsewhere(tmp_path, monkeypatch
     run = tune(BOWL, games=5, out="run").run
     for name in ("shutil:rmtree", "borrower:rmtree", "../x:y", None):
         with RunStore.open(run, write=True) as store:
-            store.set_facts({"function": name})
+            store.update(function=name)
             store.commit()
         with pytest.raises(InputError, match="needs the code"):
             searoom.resume(run, games=9)

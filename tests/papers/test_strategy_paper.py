@@ -68,7 +68,7 @@ def test_a_run_has_the_champion_and_benchmarks_of_evolve_and_of_resume(scenario,
     job = Job("paper", open_scenario(scenario), "paper", {}, seed=0, games=75, fresh_games=2)
     with Threads(2, 1) as pool, RunStore.open(tmp_path / "run") as store:
         run = job.finish(tmp_path, pool, lambda _: None)
-        assert run.champion == store.facts()["champion"]
+        assert run.champion == store.metadata().champion
         assert run.benchmarks == [row for row in store.benchmarks() if row.opponent in OPPONENTS]
     assert len(run.benchmarks) == 9
 

@@ -105,7 +105,7 @@ def test_a_name_that_was_put_into_a_run_is_neither_imported_nor_a_command(name):
     Path("other.py").write_text(TELLTALE)
     with RunStore.open(run, write=True) as store:
         note = store.facts()["code"]["score"] | {"reference": name}
-        store.set_facts({"function": name, "code": {"score": note}})
+        store.update(function=name, code={"score": note})
         store.commit()
     assert "$" not in refusal(run)
 

@@ -254,7 +254,7 @@ def test_rows_are_the_gallerys_and_no_figure_outlives_its_drawing(page, studio, 
 
     # A search that is made so much longer cannot end before Stop is pressed.
     with RunStore.open(explored.run, write=True) as store:
-        store.set_facts({"games": 10**7})
+        store.update(games=10**7)
         store.commit()
     page.reload()
     for button, state in ("Search longer", "^10,000,000 games"), ("Resume", "stopped"):

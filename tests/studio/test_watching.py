@@ -239,7 +239,7 @@ def test_lagoon_keeps_changes_and_explains_a_cell_by_its_whole_tree(screen, stud
     press(screen, "As a command")
     _, scenario, player, rival, *_ = command_shown(screen)
     with RunStore.open(studio.folder / "runs/pond") as store:
-        stored = Workspace(studio.folder).game(store.facts()["scenarios"][0]).document()
+        stored = Workspace(studio.folder).game(store.metadata().scenarios[0]).document()
     assert (open_scenario(studio.folder / scenario).document(), rival) == (stored, "balanced")
     edited = save_player(screen, studio.folder / "edited.json")
     assert json.loads((studio.folder / player).read_text()) == edited

@@ -1,7 +1,6 @@
 """`searoom evolve`: train a player on scenarios, judge it, and write the run's files."""
 
 import dataclasses
-import functools
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,25 +10,26 @@ from typing import Any
 from searoom._files import PathLike
 from searoom.arena.family import Training
 from searoom.arena.game import Game, check_playable, why_unwinnable
-from searoom.arena.registry import load_scenario, open_scenarios
+from searoom.arena.registry import open_scenarios
 from searoom.commands.report import write_report
 from searoom.errors import InputError
 from searoom.reports.summary import Verdict
 from searoom.runs.folders import REPLAY, run_folder
 from searoom.runs.outputs import Outputs
-from searoom.runs.own_code import rival_role, sign_code
+from searoom.runs.own_code import new_run
 from searoom.runs.processes import check_not_fetching
 from searoom.runs.progress import Listener, listening
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Workers
-from searoom.training.arguments import checked_games, checked_seed
+from searoom.training.arguments import checked_seed
 from searoom.training.benchmarking import Monitor
 from searoom.training.champions import champions_document, write_champion
 from searoom.training.evaluation import ChampionEvaluator
+from searoom.training.game_runs import code_by_role, new_metadata, stored_rivals
 from searoom.training.match_runner import MatchRunner, open_workers
 from searoom.training.methods import MethodLike, MethodSpec, plain_settings
 from searoom.training.players import PlayerLike, PlayerSpec, find_player
-from searoom.training.trainer import Trainer, resumable
+from searoom.training.trainer import resumable
 from searoom.viewer import render_replay
 
 MAX_RIVALS = 100
@@ -60,7 +60,6 @@ class Experiment:
     ) -> None:
         self.games, self.game, self.rivals = games, games[0], rivals
         problem = self.game.family.problem(seed, len(rivals))
-        self.fitness = problem.measures[0].fitness
         if method_spec.function is None:
             self.training = self.game.family.training(method_spec.name, settings, problem)
         else:
@@ -95,29 +94,24 @@ def evolve(
     game, method_spec = maps[0], MethodSpec.find(method, maps[0].info.methods)
     experiment = Experiment(maps, method_spec, settings or {}, seed, _rivals(game, against))
     check_playable(maps, experiment.fresh_jitter)
-    facts = {
-        "kind": "evolve",
-        "scenarios": [one.document() for one in maps],
-        "title": ", ".join(one.name for one in maps),
-        "rules": game.info.rules_version,
-        "method": method_spec.name,
-        "settings": experiment.training.settings,
-        **rivals_facts(experiment.rivals),
-        "players": game.seats,
-        "score_name": game.info.score_name,
-        "sides": game.info.sides[: len(experiment.training.method.champions)],
-        "seed": seed,
-        "budget": game.info.default_games if games is None else checked_games(games),
-        "games": 0,
-        "champion": champions_document(experiment.training.method, game.family.document),
-        "verdict": None,
-    }
+    metadata = new_metadata(
+        maps,
+        experiment.rivals,
+        games,
+        kind="evolve",
+        method=method_spec.name,
+        settings=experiment.training.settings,
+        players=game.seats,
+        score_name=game.info.score_name,
+        sides=game.info.sides[: len(experiment.training.method.champions)],
+        seed=seed,
+        champion=champions_document(experiment.training.method, game.family.document),
+    )
+    code = code_by_role(experiment.rivals) | {"method": method_spec.function}
     with (
         open_workers(workers, scheduler, game, experiment.rivals) as pool,
-        RunStore.create(run_folder(out, scenarios[0]), facts) as store,
+        new_run(run_folder(out, scenarios[0]), metadata, code) as store,
     ):
-        sign_code(store, "method", method_spec.function, method_spec.name)
-        sign_rivals(store, experiment.rivals)
         return _carry_on(experiment, store, pool, progress)
 
 
@@ -144,33 +138,6 @@ def _rivals(game: Game, against: Sequence[PlayerLike]) -> list[PlayerSpec]:
     return rivals
 
 
-def rivals_facts(rivals: Sequence[PlayerSpec]) -> dict[str, Any]:
-    """A run without `seeds_players` left the random numbers of Python players to chance."""
-    return {"rivals": [rival.stored() for rival in rivals], "seeds_players": True}
-
-
-def sign_rivals(store: RunStore, rivals: Sequence[PlayerSpec]) -> None:
-    for place, rival in enumerate(rivals):
-        sign_code(store, rival_role(place), rival.source, rival.stored().get("code"))
-
-
-def stored_rivals(store: RunStore, code: Mapping[str, Any]) -> list[PlayerSpec]:
-    rivals = enumerate(store.facts()["rivals"])
-    return [PlayerSpec.from_stored(rival, code.get(rival_role(place))) for place, rival in rivals]
-
-
-def stored_games(store: RunStore) -> list[Game]:
-    facts = store.facts()
-    games = [load_scenario(scenario, store.path) for scenario in facts["scenarios"]]
-    if facts["rules"] != games[0].info.rules_version:
-        raise InputError(
-            f"{store.folder}: was played under version {facts['rules']} of the rules, and this "
-            f"searoom has {games[0].info.rules_version}. Its champion and report still open, but "
-            "it cannot go on."
-        )
-    return games
-
-
 def resume_evolving(
     store: RunStore,
     games: Sequence[Game],
@@ -179,9 +146,9 @@ def resume_evolving(
     scheduler: str | None,
     progress: Listener | bool,
 ) -> RunResult:
-    facts, rivals = store.facts(), stored_rivals(store, code)
-    method_spec = MethodSpec.stored(facts["method"], code.get("method"), store.folder)
-    experiment = Experiment(games, method_spec, facts["settings"], facts["seed"], rivals)
+    metadata, rivals = store.metadata(), stored_rivals(store, code)
+    method_spec = MethodSpec(metadata.method, code.get("method"))
+    experiment = Experiment(games, method_spec, metadata.settings, metadata.seed, rivals)
     for game in games:
         if cause := why_unwinnable(game, experiment.fresh_jitter):
             print(f"{store.folder}: {cause}", file=sys.stderr)
@@ -195,32 +162,29 @@ def _carry_on(
     game, method = experiment.game, experiment.training.method
     sides = len(method.champions)
     monitor = Monitor(experiment.games, sides, store, pool) if game.seats == 2 else None
-    start = functools.partial(experiment.runner.start, pool)
     with resumable(store), listening(progress) as tell:
-        recheck = experiment.runner.recheck(pool, store, experiment.fitness)
-        trainer = Trainer(method, store, game.family.document, monitor, recheck)
-        trainer.train(start, lambda: pool.count * pool.least_job(1), tell)
+        experiment.runner.train(method, pool, store, tell, monitor)
         return _finish(experiment, store, pool, tell)
 
 
 def _finish(experiment: Experiment, store: RunStore, pool: Workers, tell: Listener) -> RunResult:
-    facts = store.facts()
-    write_champion(store, facts["champion"])
+    metadata = store.metadata()
+    write_champion(store, metadata.champion)
     jitter = experiment.fresh_jitter
     verdict, replay = ChampionEvaluator(experiment.games, store, jitter, pool, tell).judge(
         experiment.rivals
     )
-    store.set_facts({"verdict": dataclasses.asdict(verdict)})
+    store.update(verdict=dataclasses.asdict(verdict))
     store.commit()
     Outputs(store.folder).write_text(REPLAY, render_replay(replay))
     write_report([store], store.folder)
     return RunResult(
         run=store.folder,
-        scenario=facts["title"],
-        method=facts["method"],
-        seed=facts["seed"],
-        games=facts["games"],
+        scenario=metadata.title,
+        method=metadata.method,
+        seed=metadata.seed,
+        games=metadata.games,
         generations=store.generation_count(),
-        digest=facts["digest"],
+        digest=metadata.digest,
         verdict=verdict,
     )

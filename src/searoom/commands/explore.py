@@ -1,7 +1,6 @@
 """`searoom explore`: find the different ways through a defence."""
 
 import dataclasses
-import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,7 +11,6 @@ from searoom.arena.game import Explorable, Game, check_playable
 from searoom.arena.match import wins
 from searoom.arena.registry import open_scenario
 from searoom.arena.replay import Replay
-from searoom.commands.evolve import rivals_facts, sign_rivals, stored_rivals
 from searoom.errors import InputError
 from searoom.evolution.map_elites import Elites, MapElites
 from searoom.evolution.scripts import ScriptedMethod
@@ -27,16 +25,18 @@ from searoom.reports.gallery import (
 from searoom.reports.intervals import WinRate
 from searoom.runs.folders import GALLERY, TACTICS, run_folder
 from searoom.runs.outputs import Outputs
+from searoom.runs.own_code import new_run
 from searoom.runs.progress import Listener, Progress, listening
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Workers
-from searoom.training.arguments import checked_games, checked_jitter, checked_seed
+from searoom.training.arguments import checked_jitter, checked_seed
+from searoom.training.game_runs import code_by_role, new_metadata, stored_rivals
 from searoom.training.match_runner import MatchRunner, open_workers
 from searoom.training.players import PlayerLike, PlayerSpec, find_player
 from searoom.training.replaying import replay_like
 from searoom.training.series import MatchStats, Series, counted, outcomes_of, play_series, replay_of
 from searoom.training.tactic_files import keep_earlier_tactics, write_tactic
-from searoom.training.trainer import Trainer, resumable
+from searoom.training.trainer import resumable
 
 # The most elites that are watched, and the games among which each one's typical win is sought.
 MAX_WATCHED = 150
@@ -62,26 +62,22 @@ def explore(
     jitter = game.info.default_jitter if jitter is None else checked_jitter(jitter)
     check_playable([game], jitter)
     explorer = Explorer(game, _defence(game, against), seed, jitter)
-    facts = {
-        "kind": "explore",
-        "scenarios": [game.document()],
-        "title": game.name,
-        "rules": game.info.rules_version,
-        "method": "explore",
-        "settings": {"jitter": jitter},
-        **rivals_facts(explorer.rivals),
-        "players": 1,
-        "seed": seed,
-        "budget": game.info.default_games if games is None else checked_games(games),
-        "games": 0,
-        "champion": game.family.document(explorer.method.champions[0], 0),
-        "verdict": None,
-    }
+    metadata = new_metadata(
+        [game],
+        explorer.rivals,
+        games,
+        kind="explore",
+        method="explore",
+        settings={"jitter": jitter},
+        players=1,
+        seed=seed,
+        champion=game.family.document(explorer.method.champions[0], 0),
+    )
+    folder = run_folder(out, scenario, (GALLERY, TACTICS))
     with (
         open_workers(workers, None, game, explorer.rivals) as pool,
-        RunStore.create(run_folder(out, scenario, (GALLERY, TACTICS)), facts) as store,
+        new_run(folder, metadata, code_by_role(explorer.rivals)) as store,
     ):
-        sign_rivals(store, explorer.rivals)
         return explorer.carry_on(store, pool, progress)
 
 
@@ -93,8 +89,8 @@ def resume_exploring(
     scheduler: str | None,
     progress: Listener | bool,
 ) -> Exploration:
-    facts, rivals = store.facts(), stored_rivals(store, code)
-    explorer = Explorer(game, rivals, facts["seed"], facts["settings"]["jitter"])
+    metadata, rivals = store.metadata(), stored_rivals(store, code)
+    explorer = Explorer(game, rivals, metadata.seed, metadata.settings["jitter"])
     with open_workers(workers, scheduler, game, rivals) as pool:
         return explorer.carry_on(store, pool, progress)
 
@@ -122,17 +118,13 @@ class Explorer:
         self.rivals, self._game, self._traits = rivals, game, niches.traits
         self._why_no_way = niches.why_no_way
         self._seed, self._jitter, self._search = seed, jitter, MapElites(problem, niches)
-        self._fitness = problem.measures[0].fitness
-        self.method = ScriptedMethod(self._search.script(), self._fitness)
+        self.method = ScriptedMethod(self._search.script(), problem.measures[0].fitness)
         seated = [[], [rival.seated(game, 1) for rival in rivals]]
         self._runner = MatchRunner([game], [seated], jitter)
 
     def carry_on(self, store: RunStore, pool: Workers, progress: Listener | bool) -> Exploration:
-        start = functools.partial(self._runner.start, pool)
         with resumable(store), listening(progress) as tell:
-            recheck = self._runner.recheck(pool, store, self._fitness)
-            trainer = Trainer(self.method, store, self._game.family.document, recheck=recheck)
-            trainer.train(start, lambda: pool.count * pool.least_job(1), tell)
+            self._runner.train(self.method, pool, store, tell)
             ways = self._watch(self._search.elites, pool, tell) if self._search.elites else []
             return self._publish(ways, store, pool, tell)
 
@@ -173,7 +165,7 @@ class Explorer:
         def show(played: int, total: int, _: MatchStats) -> None:
             tell(Progress(played, total, "judging the tactics"))
 
-        picked, facts = pick_different(ways), store.facts()
+        picked, metadata = pick_different(ways), store.metadata()
         has_chance = self._game.info.has_chance or any(
             one.source is not None for one in self.rivals
         )
@@ -184,8 +176,8 @@ class Explorer:
         documents = [way.document for way, _ in ranked]
         keep_earlier_tactics(store, documents)
         names = [way.name for way, _ in ranked]
-        store.set_facts({"tactic_documents": documents, "tactic_names": names})
-        store.set_facts({"tactics": len(documents), "published": facts["games"]})
+        store.update(tactic_documents=documents, tactic_names=names)
+        store.update(tactics=len(documents), published=metadata.games)
         store.commit()
         outputs = Outputs(store.folder)
         tactics = [
@@ -199,14 +191,14 @@ class Explorer:
             page=store.folder / GALLERY,
             scenario=self._game.name,
             seed=self._seed,
-            games=facts["games"],
-            digest=facts["digest"],
+            games=metadata.games,
+            digest=metadata.digest,
             jitter=self._jitter,
             fresh_games=fresh,
-            summary=summary_of(rates, facts["games"], self._search.wins_seen, cause),
+            summary=summary_of(rates, metadata.games, self._search.wins_seen, cause),
             tactics=tactics,
         )
-        start = replay_of(dataclasses.replace(self._series(facts["champion"], 1), jitter=0.0), 0)
+        start = replay_of(dataclasses.replace(self._series(metadata.champion, 1), jitter=0.0), 0)
         assert isinstance(start, Replay)
         outputs.write_text(GALLERY, render_gallery(result, start, [way for way, _ in ranked], ways))
         return result

@@ -5,18 +5,19 @@ import itertools
 import json
 import os
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from searoom._files import PathLike
-from searoom.errors import InputError
+from searoom.errors import InputError, StorageError
 from searoom.reports.benchmarks import progressions, write_benchmarks
 from searoom.reports.comparison import MethodFigures, comparisons, method_figures, write_comparison
 from searoom.reports.curves import smoothed, write_csv
 from searoom.reports.summary import Checkpoint, RunSummary, TuneVerdict, Verdict
 from searoom.runs.folders import BENCHMARKS, CURVES, GALLERY, REPLAY, REPORT
+from searoom.runs.metadata import StoredPlayer
 from searoom.runs.outputs import Outputs
 from searoom.runs.store import FILE_NAME, RunStore
 
@@ -94,7 +95,7 @@ def write_report(stores: Sequence[RunStore], folder: Path) -> ReportResult:
 
 def _subject(stores: Sequence[RunStore]) -> str:
     """Tell which runs a report is about, wherever they are moved. One with no id has its path."""
-    folders = [(store.folder.resolve(), store.facts().get("id")) for store in stores]
+    folders = [(store.folder.resolve(), store.metadata().id) for store in stores]
     return json.dumps(sorted(f"{folder.name} {run_id or folder}" for folder, run_id in folders))
 
 
@@ -104,35 +105,38 @@ def short_names(paths: Sequence[Path], given: Sequence[object]) -> list[str]:
     return names if all(names) and len(set(names)) == len(names) else list(map(str, given))
 
 
-def _rival_label(rival: Mapping[str, Any]) -> str:
+def _rival_label(rival: StoredPlayer) -> str:
     """Two files may have one name, so their contents tell them apart."""
-    name, document = Path(rival["name"]).name, rival.get("document")
+    name, document = Path(rival.name).name, rival.document
     return f"{name}#{zlib.crc32(json.dumps(document).encode()):08x}" if document else name
 
 
 def _summary(store: RunStore, name: str) -> RunSummary:
-    facts, generations = store.facts(), store.generation_count()
-    rivals = ",".join(map(_rival_label, facts.get("rivals", ())))
-    is_tuning = facts["kind"] == "tune"
-    verdict = TuneVerdict if is_tuning else Verdict
-    sides = facts.get("sides", [""])
+    metadata, generations = store.metadata(), store.generation_count()
+    rivals = ",".join(map(_rival_label, metadata.rivals))
+    is_tuning = metadata.kind == "tune"
+    sides, read = metadata.sides, TuneVerdict.from_json if is_tuning else Verdict.from_json
+    try:
+        verdict = read(metadata.verdict) if metadata.verdict else None
+    except (KeyError, TypeError, AttributeError):
+        raise StorageError(f"{store.path}: the verdict is damaged. Resume the run.") from None
     return RunSummary(
         name=name,
-        scenario=facts["title"],
-        method=facts["method"],
-        settings=facts["settings"] | ({"against": rivals} if rivals else {}),
-        seed=facts["seed"],
-        games=facts["games"],
-        budget=facts["budget"],
+        scenario=metadata.title,
+        method=metadata.method,
+        settings=metadata.settings | ({"against": rivals} if rivals else {}),
+        seed=metadata.seed,
+        games=metadata.games,
+        budget=metadata.budget,
         generations=generations,
-        verdict=verdict.from_json(facts["verdict"]) if facts["verdict"] else None,
-        parameters=facts["champion"] if is_tuning else None,
+        verdict=verdict,
+        parameters=metadata.champion if is_tuning else None,
         curves=[
             smoothed((row for row in store.curves() if row[-1] == side), generations // len(sides))
             for side in range(len(sides))
         ],
-        problem=json.dumps([facts.get(key) for key in ("title", "scenarios", "genes")]),
-        seats=facts["players"],
+        problem=json.dumps([metadata.title, metadata.scenarios, metadata.genes]),
+        seats=metadata.players,
         sides=sides,
-        score_name=facts.get("score_name", "Score"),
+        score_name=metadata.score_name,
     )

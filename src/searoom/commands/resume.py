@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from searoom._files import PathLike
-from searoom.commands.evolve import RunResult, resume_evolving, stored_games
+from searoom.commands.evolve import RunResult, resume_evolving
 from searoom.commands.explore import resume_exploring
 from searoom.commands.tune import TuneResult, resume_tuning
 from searoom.errors import InputError
@@ -14,6 +14,7 @@ from searoom.runs.processes import check_not_fetching
 from searoom.runs.progress import Listener
 from searoom.runs.store import RunStore
 from searoom.training.arguments import checked_games
+from searoom.training.game_runs import stored_games
 from searoom.training.methods import OwnMethod
 from searoom.training.players import PlayerLike
 from searoom.training.resumed_code import gather_code, given_rivals
@@ -38,29 +39,29 @@ def resume(
     """
     check_not_fetching()
     with RunStore.open(Path(run), write=True) as store:
-        facts = store.facts()
-        budget = facts["budget"] if games is None else checked_games(games)
-        if games is not None and budget < facts["games"]:
+        metadata = store.metadata()
+        budget = metadata.budget if games is None else checked_games(games)
+        if games is not None and budget < metadata.games:
             raise InputError(
-                f"games: {store.folder} has played {facts['games']:,} already. "
+                f"games: {store.folder} has played {metadata.games:,} already. "
                 f"--games is the total, so give more than that."
             )
-        store.set_facts({"budget": max(budget, facts["games"])})
-        name, unwanted = ("against", against) if facts["kind"] == "tune" else ("score", score)
+        store.update(budget=max(budget, metadata.games))
+        name, unwanted = ("against", against) if metadata.kind == "tune" else ("score", score)
         if unwanted is not None:
             raise InputError(
-                f"{name}: {store.folder} is a run of `{facts['kind']}`, which takes none."
+                f"{name}: {store.folder} is a run of `{metadata.kind}`, which takes none."
             )
-        scenarios = [] if facts["kind"] == "tune" else stored_games(store)
+        scenarios = [] if metadata.kind == "tune" else stored_games(store)
         named = {"score": score, "method": method}
         given = {role: code for role, code in named.items() if code is not None}
         if against is not None:
             given |= given_rivals(store, scenarios[0], against)
         code = gather_code(store, given, games)
-        _say_what_is_stored(store.folder, "genes" if facts["kind"] == "tune" else "scenario")
-        if facts["kind"] == "tune":
+        _say_what_is_stored(store.folder, "genes" if metadata.kind == "tune" else "scenario")
+        if metadata.kind == "tune":
             return resume_tuning(store, code, workers, scheduler, progress)
-        if facts["kind"] == "explore":
+        if metadata.kind == "explore":
             return resume_exploring(store, scenarios[0], code, workers, scheduler, progress)
         return resume_evolving(store, scenarios, code, workers, scheduler, progress)
 

@@ -17,7 +17,7 @@ from searoom.evolution.method import Matches, Outcomes
 from searoom.reports.intervals import MeanScore
 from searoom.reports.summary import TuneVerdict
 from searoom.runs.folders import run_folder
-from searoom.runs.own_code import name_of, reference_to, sign_code
+from searoom.runs.own_code import name_of, new_run, reference_to
 from searoom.runs.processes import Processes, WorkerDiedError
 from searoom.runs.progress import Listener, Progress, listening
 from searoom.runs.store import RunStore
@@ -75,15 +75,13 @@ def tune(
     """
     players, method_spec = players_of(score), MethodSpec.find(method, METHODS)
     study = Study(genes, players, method_spec, settings or {}, seed)
-    facts = study.facts(f"Tuning “{name_of(score)}”", checked_games(games)) | {
-        "function": reference_to(score)
-    }
+    title = f"Tuning “{name_of(score)}”"
+    metadata = study.metadata(title, checked_games(games), function=reference_to(score))
+    code = {"score": score, "method": method_spec.function}
     with (
         _open_pool(score, workers, scheduler) as pool,
-        RunStore.create(run_folder(out, name_of(score)), facts) as store,
+        new_run(run_folder(out, name_of(score)), metadata, code) as store,
     ):
-        sign_code(store, "score", score, facts["function"])
-        sign_code(store, "method", method_spec.function, method_spec.name)
         return _carry_on(study, store, pool, progress)
 
 
@@ -94,12 +92,12 @@ def resume_tuning(
     scheduler: str | None,
     progress: Listener | bool,
 ) -> TuneResult:
-    facts, score, method = store.facts(), code["score"], code.get("method")
-    if players_of(score) != facts["players"]:
+    metadata, score = store.metadata(), code["score"]
+    if players_of(score) != metadata.players:
         raise InputError(
-            f"score: {store.folder} needs a function of {facts['players'] + 1} arguments."
+            f"score: {store.folder} needs a function of {metadata.players + 1} arguments."
         )
-    study = Study.from_facts(facts, MethodSpec.stored(facts["method"], method, store.folder))
+    study = Study.from_metadata(metadata, MethodSpec(metadata.method, code.get("method")))
     with _open_pool(score, workers, scheduler) as pool:
         return _carry_on(study, store, pool, progress)
 
@@ -126,25 +124,25 @@ def _carry_on(study: Study, store: RunStore, pool: Pool, progress: Listener | bo
         except UserCodeError:
             trainer.commit()
             raise
-        facts = store.facts()
-        write_champion(store, facts["champion"])
+        metadata = store.metadata()
+        write_champion(store, metadata.champion)
         verdict = _judge(study, store, pool, tell)
-        store.set_facts({"verdict": dataclasses.asdict(verdict)})
+        store.update(verdict=dataclasses.asdict(verdict))
         store.commit()
         write_report([store], store.folder)
     tuned, untuned = verdict.scores.values()
     return TuneResult(
-        store.folder, facts["champion"], tuned, untuned, facts["games"], facts["digest"]
+        store.folder, metadata.champion, tuned, untuned, metadata.games, metadata.digest
     )
 
 
 def _judge(study: Study, store: RunStore, pool: Pool, tell: Listener) -> TuneVerdict:
-    facts = store.facts()
-    count = min(max(facts["games"] // 20, LEAST_FRESH), MOST_FRESH)
+    metadata = store.metadata()
+    count = min(max(metadata.games // 20, LEAST_FRESH), MOST_FRESH)
     seeds = [
         users_seed(seed, fresh=True) for seed in game_seeds(study.seed, "match", 0, count).tolist()
     ]
-    players = {"tuned": facts["champion"], "untuned": study.untuned}
+    players = {"tuned": metadata.champion, "untuned": study.untuned}
     played: list[list[float]] = []
     for (name, first), second in zip(players.items(), reversed(players.values()), strict=True):
         tell(Progress(len(played) * count, 2 * count, f"judging the {name} parameters"))

@@ -52,12 +52,12 @@ class Tuner:
         self._lock, self._is_open = threading.RLock(), True
         try:
             self._trainer.catch_up()
-            self._opened = self._store.facts()
+            self._opened = self._store.metadata()
         except BaseException:
             self._store.close()
             raise
         # Told while an earlier game was still owed.
-        ahead = self._opened.get("scores_ahead", [])
+        ahead = self._opened.scores_ahead
         self._ahead = {number: score for number, score in ahead if number >= self._trainer.games}
 
     @property
@@ -73,8 +73,8 @@ class Tuner:
     @property
     def best(self) -> dict[str, Any]:
         with self._lock:
-            if self._trainer.games == self._opened["games"]:
-                return dict(self._opened["champion"])
+            if self._trainer.games == self._opened.games:
+                return dict(self._opened.champion)
             return self._study.parameters(self._study.method.champions[0])
 
     def ask(self) -> Candidate | None:
@@ -115,7 +115,7 @@ class Tuner:
             self._commit()
 
     def _commit(self) -> None:
-        self._store.set_facts({"scores_ahead": list(self._ahead.items())})
+        self._store.update(scores_ahead=list(self._ahead.items()))
         self._trainer.commit()
 
     def close(self) -> None:
@@ -140,19 +140,19 @@ class Tuner:
 
 
 def _open_run(out: PathLike | None, study: Study, resume: bool) -> tuple[RunStore, Study]:
-    facts = study.facts("Tuning", 0)
+    metadata = study.metadata("Tuning", 0)
     if resume and out is None:
         raise InputError("resume: needs `out`, the run's folder.")
     if not (resume and out is not None and Path(out, FILE_NAME).exists()):
         if out is not None and Path(out, FILE_NAME).exists():
             raise InputError(f"{out} already holds a run. Pass resume=True, or another `out`.")
-        return RunStore.create(run_folder(out, "tuner"), facts), study
+        return RunStore.create(run_folder(out, "tuner"), metadata), study
     store = RunStore.open(Path(out), write=True)
-    stored = store.facts()
+    stored = store.metadata()
     # With no method or settings named, a run goes on with the settings that it has.
-    is_open_ended = facts["method"] == "default" and not facts["settings"]
+    is_open_ended = metadata.method == "default" and not metadata.settings
     for key in ("genes", "players", "method", "seed", *([] if is_open_ended else ["settings"])):
-        if json.dumps(stored.get(key)) != json.dumps(facts[key]):
+        if json.dumps(getattr(stored, key)) != json.dumps(getattr(metadata, key)):
             store.close()
             raise InputError(f"{out}: was begun with other {key}. Use those, or another folder.")
-    return store, Study.from_facts(stored, MethodSpec("default")) if is_open_ended else study
+    return store, Study.from_metadata(stored, MethodSpec("default")) if is_open_ended else study

@@ -4,13 +4,16 @@ A run may come from someone else, so the names in it prove nothing. Each is ther
 together with the folder that held the code. The file's contents are not, so that it can be mended.
 """
 
+import contextlib
 import json
 import re
 import sys
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from searoom.arena.user_player import import_module, import_object, local_file, typed_name
+from searoom.runs.metadata import RunMetadata
 from searoom.runs.processes import fetching_function
 from searoom.runs.signatures import is_signed, signature
 from searoom.runs.store import RunStore
@@ -39,9 +42,13 @@ def is_reference(text: object) -> bool:
     return isinstance(text, str) and MODULE_AND_OBJECT.fullmatch(text) is not None
 
 
-def rival_role(place: int) -> str:
-    """The other roles that code has in a run are "score" and "method"."""
-    return f"against {place + 1}"
+@contextlib.contextmanager
+def new_run(folder: Path, metadata: RunMetadata, code: Mapping[str, Any]) -> Iterator[RunStore]:
+    """Begin a run, and sign the user's code in it, which `code` holds by role."""
+    with RunStore.create(folder, metadata) as store:
+        for role, reference in metadata.references.items():
+            sign_code(store, role, code[role], reference)
+        yield store
 
 
 def sign_code(store: RunStore, role: str, code: Any, reference: str | None) -> None:
@@ -49,20 +56,21 @@ def sign_code(store: RunStore, role: str, code: Any, reference: str | None) -> N
     if reference is None or not is_reference(reference):
         return
     if folder := _folder_imported_from(code, reference):
-        facts = store.facts()
-        signed = signature(_statement(facts, role, reference, folder))
+        metadata = store.metadata()
+        signed = signature(_statement(metadata, role, reference, folder))
         note = {"reference": reference, "signature": signed}
-        store.set_facts({"code": facts.get("code", {}) | {role: note}})
+        store.update(code=metadata.model_dump()["code"] | {role: note})
 
 
 def signed_reference(store: RunStore, role: str) -> str | None:
     """Return the name of the code that this user gave the run from the current folder."""
-    facts = store.facts()
-    note = facts.get("code", {}).get(role, {})
-    reference: str = note.get("reference", "")
-    if not is_signed(_statement(facts, role, reference, Path.cwd()), note.get("signature")):
+    metadata = store.metadata()
+    note = metadata.code.get(role)
+    if note is None or note.reference is None:
         return None
-    return reference if local_file(reference.partition(":")[0]) else None
+    if not is_signed(_statement(metadata, role, note.reference, Path.cwd()), note.signature):
+        return None
+    return note.reference if local_file(note.reference.partition(":")[0]) else None
 
 
 def fetch(reference: str) -> Any:
@@ -71,8 +79,8 @@ def fetch(reference: str) -> Any:
         return import_object(reference)
 
 
-def _statement(facts: dict[str, Any], role: str, reference: str, folder: Path) -> str:
-    return json.dumps([facts.get("id"), role, reference, str(folder.resolve())])
+def _statement(metadata: RunMetadata, role: str, reference: str, folder: Path) -> str:
+    return json.dumps([metadata.id, role, reference, str(folder.resolve())])
 
 
 def _folder_imported_from(code: Any, reference: str) -> Path | None:

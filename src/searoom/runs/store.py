@@ -7,15 +7,17 @@ import os
 import sqlite3
 import uuid
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pydantic
 from numpy.typing import NDArray
 
 from searoom.errors import InputError, StorageError
 from searoom.evolution.method import Benchmark, Generation
+from searoom.runs.metadata import RunMetadata
 
 FILE_NAME = "run.sqlite"
 FORMAT = 1
@@ -60,7 +62,7 @@ class RunStore:
             )
 
     @classmethod
-    def create(cls, folder: Path, facts: Mapping[str, Any]) -> Self:
+    def create(cls, folder: Path, metadata: RunMetadata) -> Self:
         """Begin a run in a folder that holds none."""
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -80,7 +82,7 @@ class RunStore:
             store._execute(f"PRAGMA user_version = {FORMAT}")
             for table in _TABLES:
                 store._execute(table)
-            store.set_facts({**facts, "id": uuid.uuid4().hex})
+            store.update(**metadata.model_dump(exclude_unset=True), id=uuid.uuid4().hex)
             store.commit()
             on_failure.pop_all()
         return store
@@ -109,12 +111,25 @@ class RunStore:
         """Let go of the file, dropping whatever was not committed."""
         self._database.close()
 
+    def metadata(self) -> RunMetadata:
+        try:
+            return RunMetadata.model_validate(self.facts())
+        except pydantic.ValidationError as error:
+            first = error.errors()[0]
+            cause = ": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])
+        except (ValueError, RecursionError):
+            cause = "it is not JSON"
+        raise StorageError(f"{self.path}: the run's metadata is damaged: {cause}.")
+
     def facts(self) -> dict[str, Any]:
+        """Return the table that holds the metadata, unchecked."""
         rows = self._execute("SELECT key, json FROM facts")
         return {key: json.loads(text) for key, text in rows}
 
-    def set_facts(self, facts: Mapping[str, Any]) -> None:
-        for key, value in facts.items():
+    def update(self, **metadata: Any) -> None:
+        """Replace some fields of the metadata, each given as JSON."""
+        assert metadata.keys() <= RunMetadata.model_fields.keys()
+        for key, value in metadata.items():
             self._execute("REPLACE INTO facts VALUES (?, ?)", key, json.dumps(value))
 
     def add_batch(self, batch: Batch) -> None:

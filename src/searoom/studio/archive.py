@@ -12,8 +12,8 @@ from searoom.games.flag.tactic import TacticFile
 from searoom.reports.benchmarks import progressions
 from searoom.reports.curves import smoothed
 from searoom.runs.folders import GALLERY, REPORT
+from searoom.runs.metadata import RunMetadata, StoredPlayer
 from searoom.runs.store import FILE_NAME, RunStore
-from searoom.studio.searches import is_finished
 from searoom.studio.workspace import PlayerName, Workspace
 from searoom.training.champions import has_both_sides, side_of
 from searoom.training.players import champion_after, run_champion
@@ -28,135 +28,135 @@ def list_runs(workspace: Workspace) -> list[dict[str, Any]]:
     runs = []
     for path in sorted(stores, key=lambda path: -path.stat().st_mtime)[:MAX_LISTED]:
         with contextlib.suppress(SearoomError), RunStore.open(path.parent) as store:
-            if "scenarios" in (facts := store.facts()):
-                runs.append(_headline(workspace.name(path.parent), facts))
+            if (metadata := store.metadata()).scenarios:
+                runs.append(_headline(workspace.name(path.parent), metadata))
     return runs
 
 
-def _headline(run: str, facts: dict[str, Any]) -> dict[str, Any]:
-    shown = {key: facts[key] for key in ("title", "kind", "method", "games", "budget", "players")}
+def _headline(run: str, metadata: RunMetadata) -> dict[str, Any]:
+    shown = metadata.model_dump(include={"title", "kind", "method", "games", "budget", "players"})
     return shown | {
         "run": run,
-        "game": facts["scenarios"][0]["game"],
-        "is_finished": is_finished(facts),
+        "game": metadata.game,
+        "is_finished": metadata.is_finished,
     }
 
 
 def describe_run(workspace: Workspace, run: str) -> dict[str, Any]:
     with workspace.open_run(run) as store:
-        facts = _facts(store)
+        metadata = game_run_metadata(store)
         pages = [name for name in (GALLERY, REPORT) if (store.folder / name).is_file()]
-        game = facts["scenarios"][0]["game"]
+        game = metadata.game
         tactics = published_tactics(store)
-        return _headline(run, facts) | {
+        return _headline(run, metadata) | {
             "generations": store.generation_count(),
-            "curves": _curves(store, facts),
-            "scenario": facts["scenarios"][0],
-            "page": f"{run}/{pages[0]}" if pages and is_finished(facts) else None,
+            "curves": _curves(store, metadata),
+            "scenario": metadata.scenarios[0],
+            "page": f"{run}/{pages[0]}" if pages and metadata.is_finished else None,
             # As text, since JavaScript would round a large number.
-            "seed": str(facts["seed"]),
-            "jitter": jitter_of(facts),
-            "choices": _choices(store, facts, tactics),
-            "against": next((one["name"] for one in _defence(facts)), None),
+            "seed": str(metadata.seed),
+            "jitter": jitter_of(metadata),
+            "choices": _choices(store, metadata, tactics),
+            "against": next((one.name for one in _defence(metadata)), None),
             "rivals": game_class(game).info.hand_coded
-            if _is_lone(facts) and game in installed_games()
+            if _is_lone(metadata) and game in installed_games()
             else [],
         }
 
 
-def _facts(store: RunStore) -> dict[str, Any]:
-    facts = store.facts()
-    if "scenarios" not in facts:
+def game_run_metadata(store: RunStore) -> RunMetadata:
+    metadata = store.metadata()
+    if not metadata.scenarios:
         raise InputError(f"{store.folder.name} is a run of `tune`, which holds no game.")
-    return facts
+    return metadata
 
 
-def _curves(store: RunStore, facts: dict[str, Any]) -> dict[str, list[list[float]]]:
+def _curves(store: RunStore, metadata: RunMetadata) -> dict[str, list[list[float]]]:
     """Return, by name, points of games played and the share won."""
-    if facts["players"] == 1:
+    if metadata.players == 1:
         curves = smoothed(store.curves(), store.generation_count())
         lines = {
             "the best": (curves.games, curves.best_wins),
             "all": (curves.games, curves.mean_wins),
         }
     else:
-        sides = facts["sides"] if len(facts["sides"]) > 1 else ["against the built-in players"]
+        sides = metadata.sides if len(metadata.sides) > 1 else ["against the built-in players"]
         lines = {
             sides[side]: (one.games, np.mean(list(one.short.wins.values()), axis=0))
-            for side, one in progressions(store.benchmarks(), facts["games"]).items()
+            for side, one in progressions(store.benchmarks(), metadata.games).items()
         }
     points = {name: np.column_stack(line) for name, line in lines.items()}
     return {name: line[np.isfinite(line).all(axis=1)].tolist() for name, line in points.items()}
 
 
-def jitter_of(facts: dict[str, Any]) -> float | None:
+def jitter_of(metadata: RunMetadata) -> float | None:
     """Return the jitter of the run's report or gallery. None is the game's default."""
-    if facts["kind"] == "explore":
-        return float(facts["settings"]["jitter"])
-    if facts["verdict"]:
-        return float(facts["verdict"]["jitter"])
-    game = facts["scenarios"][0]["game"]
-    is_built_in = game in installed_games() and facts["method"] in game_class(game).info.methods
-    return (facts["settings"].get("jitter") or None) if is_built_in else None
+    if metadata.kind == "explore":
+        return float(metadata.settings["jitter"])
+    if metadata.verdict:
+        return float(metadata.verdict["jitter"])
+    game = metadata.game
+    is_built_in = game in installed_games() and metadata.method in game_class(game).info.methods
+    return (metadata.settings.get("jitter") or None) if is_built_in else None
 
 
 def _choices(
-    store: RunStore, facts: dict[str, Any], tactics: dict[int, Any]
+    store: RunStore, metadata: RunMetadata, tactics: dict[int, Any]
 ) -> list[dict[str, Any]]:
     """Name the players that can be watched. The first is the one that the run's folder plays."""
-    if not (store.generation_count() or is_finished(facts)):
+    if not (store.generation_count() or metadata.is_finished):
         return []
     others = {f"Tactic {number}": document for number, document in list(tactics.items())[1:]}
-    named = {_champion_name(facts, tactics): run_champion(store), **others}
-    return [{"name": name, "cast": _cast(document, facts)} for name, document in named.items()]
+    named = {_champion_name(metadata, tactics): run_champion(store), **others}
+    return [{"name": name, "cast": _cast(document, metadata)} for name, document in named.items()]
 
 
-def _champion_name(facts: dict[str, Any], tactics: dict[int, Any]) -> str:
+def _champion_name(metadata: RunMetadata, tactics: dict[int, Any]) -> str:
     if tactics:
         return f"Tactic {min(tactics)} (the champion)"
-    if not is_finished(facts):
+    if not metadata.is_finished:
         return "The champion so far"
-    is_fruitless = facts.get("tactics") == 0
+    is_fruitless = metadata.tactics == 0
     return "The fittest (no way through was found)" if is_fruitless else "The champion"
 
 
-def _defence(facts: dict[str, Any]) -> list[dict[str, Any]]:
+def _defence(metadata: RunMetadata) -> list[StoredPlayer]:
     """Return the player that `explore` searched against, unless it is code, which is not loaded."""
-    return [one for one in facts["rivals"] if facts["kind"] == "explore" and "code" not in one]
+    return [one for one in metadata.rivals if metadata.kind == "explore" and not one.is_code]
 
 
-def _is_lone(facts: dict[str, Any]) -> bool:
+def _is_lone(metadata: RunMetadata) -> bool:
     """Say whether the run's players need an opponent that it does not hold."""
-    has_two_seats = facts["players"] == 2 or bool(facts["rivals"])
-    return has_two_seats and not has_both_sides(facts["champion"]) and not _defence(facts)
+    has_two_seats = metadata.players == 2 or bool(metadata.rivals)
+    return has_two_seats and not has_both_sides(metadata.champion) and not _defence(metadata)
 
 
-def _cast(document: dict[str, Any], facts: dict[str, Any]) -> list[PlayerName]:
+def _cast(document: dict[str, Any], metadata: RunMetadata) -> list[PlayerName]:
     """A champion with no opponent of its own is left to the page to match."""
     if has_both_sides(document):
         return list(document["sides"])
-    return [document, *map(_defenders, _defence(facts))]
+    return [document, *map(_defenders, _defence(metadata))]
 
 
-def _defenders(rival: dict[str, Any]) -> PlayerName:
+def _defenders(rival: StoredPlayer) -> PlayerName:
     """The sliders need one side's file, spelt as searoom writes it."""
-    if rival["document"] is None:
-        return str(rival["name"])
-    document = side_of(rival["document"], 1, rival["name"])
-    return TacticFile.checked(document, rival["name"]).model_dump(mode="json")
+    if rival.document is None:
+        return rival.name
+    document = side_of(rival.document, 1, rival.name)
+    return TacticFile.checked(document, rival.name).model_dump(mode="json")
 
 
 def generation_cast(
     workspace: Workspace, run: str, generation: Annotated[int, Field(ge=0, le=2**40)]
 ) -> list[PlayerName]:
     with workspace.open_run(run) as store:
-        facts, (games, side, content) = _facts(store), store.best_of(generation)
-        game = workspace.game(facts["scenarios"][0])
+        metadata, (games, side, content) = game_run_metadata(store), store.best_of(generation)
+        game = workspace.game(metadata.scenarios[0])
         model = game.family.problem(0, 0).spaces[side].low
         genome = np.frombuffer(content, model.dtype).reshape(-1, *model.shape[1:])
         document = game.family.document(genome, side)
-        if not has_both_sides(facts["champion"]):
-            return _cast(document, facts)
-        cast = _cast(champion_after(store, games) or facts["champion"], facts)
+        if not has_both_sides(metadata.champion):
+            return _cast(document, metadata)
+        cast = _cast(champion_after(store, games) or metadata.champion, metadata)
         cast[side] = document
         return cast

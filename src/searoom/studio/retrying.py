@@ -16,7 +16,7 @@ from searoom.games.flag.tactic import SIDES, BoatWeights, TacticFile
 from searoom.reports.tracks import thinned, track_of
 from searoom.runs.folders import GALLERY, TACTICS
 from searoom.runs.outputs import Outputs
-from searoom.studio.archive import jitter_of
+from searoom.studio.archive import game_run_metadata, jitter_of
 from searoom.studio.drafts import Draft
 from searoom.studio.run_links import BoatIds, Links, record_of
 from searoom.studio.watching import Jitter
@@ -40,29 +40,28 @@ class Fleets(pydantic.BaseModel):
 def findings(workspace: Workspace, run: str, links: Links | None = None) -> dict[str, Any]:
     """Return the tactics that a run last published, or else its champion."""
     with workspace.open_run(run) as store:
-        facts, folder, has_begun = store.facts(), store.folder, store.generation_count() > 0
+        metadata, folder = game_run_metadata(store), store.folder
+        has_begun = store.generation_count() > 0
         published = published_tactics(store)
-    if "scenarios" not in facts:
-        raise InputError(f"{run} is a run of `tune`, which holds no game.")
-    champion, scenario = facts["champion"], facts["scenarios"][0]
+    last, scenario = metadata.champion, metadata.scenarios[0]
     rivals = [
-        side_of(one["document"], 1, one["name"]) if one["document"] else one["name"]
-        for one in facts["rivals"]
-        if "code" not in one
+        side_of(one.document, 1, one.name) if one.document else one.name
+        for one in metadata.rivals
+        if not one.is_code
     ]
-    champion, *rivals = champion["sides"] if has_both_sides(champion) else [champion, *rivals]
-    names = dict(enumerate(facts.get("tactic_names", []), start=1))
+    champion, *rivals = last["sides"] if has_both_sides(last) else [last, *rivals]
+    names = dict(enumerate(metadata.tactic_names, start=1))
     if published and not names:
         names = _names_in_gallery(workspace.path(folder / GALLERY))
     tactics = [
         {"number": number, "name": names.get(number, "A tactic"), "player": player}
         for number, player in published.items()
     ]
-    is_gallery = bool(tactics) or facts.get("published") == facts["games"]
+    is_gallery = bool(tactics) or metadata.published == metadata.games
     if has_begun and not is_gallery:
         tactics = [{"number": 1, "name": "The champion", "player": champion}]
     groups = {side: scenario[side].get("groups", []) for side in SIDES if side in scenario}
-    boats, jitter = record_of(workspace, folder).boats_under(links or {}), jitter_of(facts)
+    boats, jitter = record_of(workspace, folder).boats_under(links or {}), jitter_of(metadata)
     is_default = scenario["game"] == FlagGame.info.name and jitter == FlagGame.info.default_jitter
     return {
         "run": run,
@@ -70,7 +69,7 @@ def findings(workspace: Workspace, run: str, links: Links | None = None) -> dict
         "scenario": scenario,
         "fleets": {"boats": boats, "groups": groups},
         "defence": rivals[0] if rivals else None,
-        "published": facts["published"] if is_gallery else None,
+        "published": metadata.published if is_gallery else None,
         "tactics": tactics,
     }
 

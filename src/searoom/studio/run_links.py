@@ -175,7 +175,7 @@ def _records(workspace: Workspace) -> Iterator[tuple[Path, Record]]:
 
 def _searched(workspace: Workspace, folder: Path) -> dict[str, Any]:
     with workspace.open_run(workspace.name(folder)) as store:
-        return dict(store.facts().get("scenarios", [{}])[0])
+        return next(iter(store.metadata().scenarios), {})
 
 
 def _digest(scenario: Mapping[str, Any]) -> str:

@@ -72,14 +72,13 @@ class Searches:
     def resume(self, run: str) -> str:
         """Finish a run, or give a finished one as many games again."""
         with self._workspace.open_run(run) as store:
-            facts, folder = store.facts(), store.folder
-        games = [self._workspace.game(table) for table in facts.get("scenarios", ())]
-        is_ours = games and facts["method"] in ("explore", *games[0].info.methods)
-        if not is_ours or any("code" in rival for rival in facts["rivals"]):
+            metadata, folder = store.metadata(), store.folder
+        if metadata.references:
             command = command_line("resume", Path(run))
             raise InputError(f"{run} uses code of your own. Go on by: {command}")
-        check_playable(games, max(facts["settings"].get("jitter", 0), games[0].info.default_jitter))
-        budget = 2 * facts["games"] if is_finished(facts) else None
+        games = list(map(self._workspace.game, metadata.scenarios))
+        check_playable(games, max(metadata.settings.get("jitter", 0), games[0].info.default_jitter))
+        budget = 2 * metadata.games if metadata.is_finished else None
         with self._lock:
             self._check_idle()
             return self._begin(folder, functools.partial(resume, folder, games=budget))
@@ -118,7 +117,3 @@ class Searches:
         self._note = at.note
         if self._stopping.is_set():
             raise _StoppedError
-
-
-def is_finished(facts: dict[str, Any]) -> bool:
-    return bool(facts["verdict"] or facts.get("published") == facts["budget"])

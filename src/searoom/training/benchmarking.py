@@ -56,7 +56,7 @@ class Monitor:
         self, games: Sequence[Game], sides: int, store: RunStore, workers: Workers
     ) -> None:
         self._store, self._workers, self._sides = store, workers, sides
-        self._benchmarker = Benchmarker.of(games, games[0].info.hand_coded, store.facts()["seed"])
+        self._benchmarker = Benchmarker.of(games, games[0].info.hand_coded, store.metadata().seed)
         self._done = store.last_benchmarked()
         self._pending: collections.deque[Promise[list[Benchmark]]] = collections.deque()
         self._recent: collections.deque[float] = collections.deque(maxlen=RECENT)

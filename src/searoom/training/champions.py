@@ -45,7 +45,7 @@ def write_champion(store: RunStore, document: Any) -> None:
 def is_champion_edited(store: RunStore) -> bool:
     """While a run is being extended its file holds an earlier champion, which is no edit."""
     path = store.folder / CHAMPION
-    if not os.path.isfile(path) or document_in(path) == store.facts()["champion"]:
+    if not os.path.isfile(path) or document_in(path) == store.metadata().champion:
         return False
     return not (Outputs(store.folder).is_unchanged(CHAMPION) or _is_unlisted_champion(store))
 

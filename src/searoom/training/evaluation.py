@@ -39,15 +39,15 @@ class ChampionEvaluator:
         tell: Listener,
     ) -> None:
         self._games, self._game, self._workers, self._tell = games, games[0], workers, tell
-        facts = store.facts()
-        self._seed, self._jitter, self._fresh = facts["seed"], jitter, self._game.info.fresh_games
+        metadata = store.metadata()
+        self._seed, self._jitter, self._fresh = metadata.seed, jitter, self._game.info.fresh_games
         if self._game.seats == 2:
-            self._fresh = _even(min(self._fresh, facts["games"] // TRAINING_PER_FRESH))
+            self._fresh = _even(min(self._fresh, metadata.games // TRAINING_PER_FRESH))
             self._fresh += -self._fresh % (2 * len(games))  # as a tournament would have it
         self._brief = _even(self._fresh // EARLIER_SHARE)
-        self._lineage = _lineage(store, facts["games"])
-        self._champion = PlayerSpec("champion", facts["champion"])
-        self._has_self_play = facts["settings"].get("self_play", True)
+        self._lineage = _lineage(store, metadata.games)
+        self._champion = PlayerSpec("champion", metadata.champion)
+        self._has_self_play = metadata.settings.get("self_play", True)
 
     def judge(self, rivals: Sequence[PlayerSpec]) -> tuple[Verdict, Replay | RtsReplay]:
         built_in = [PlayerSpec(name) for name in self._game.info.hand_coded]

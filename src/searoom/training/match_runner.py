@@ -11,12 +11,13 @@ from searoom.arena.family import Rivals
 from searoom.arena.game import Game
 from searoom.arena.match import Outcomes
 from searoom.errors import InputError
-from searoom.evolution.method import Matches, PerMatch
+from searoom.evolution.method import Matches, Method
+from searoom.runs.progress import Listener
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Threads, Workers, cut_up, worker_count
 from searoom.training.players import PlayerSpec
 from searoom.training.rechecking import Recheck
-from searoom.training.trainer import Task
+from searoom.training.trainer import Task, Trainer, Watcher
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,24 @@ class MatchRunner:
             part = matches.part(start, stop)
             yield part, workers.submit(functools.partial(self.play, part)).result
 
-    def recheck(self, workers: Workers, store: RunStore, fitness: PerMatch) -> Recheck | None:
+    def train(
+        self,
+        method: Method,
+        workers: Workers,
+        store: RunStore,
+        tell: Listener,
+        watcher: Watcher | None = None,
+    ) -> None:
+        """Play what `method` asks for, until the stored budget is spent."""
+        describe, recheck = self.games[0].family.document, self._recheck(workers, store)
+        start = functools.partial(self.start, workers)
+        trainer = Trainer(method, store, describe, watcher, recheck)
+        trainer.train(start, lambda: workers.count * workers.least_job(1), tell)
+
+    def _recheck(self, workers: Workers, store: RunStore) -> Recheck | None:
         """Return the check on a run's Python opponents, if it has any."""
-        facts = store.facts()
-        names = {~n: rival["name"] for n, rival in enumerate(facts["rivals"]) if "code" in rival}
+        metadata = store.metadata()
+        names = {~n: rival.name for n, rival in enumerate(metadata.rivals) if rival.is_code}
         if not names:
             return None
 
@@ -68,8 +83,10 @@ class MatchRunner:
             return np.asarray(np.isin(seats, [*names]).any(axis=1))
 
         culprit = f"{store.folder}: the opponent {' or '.join(names.values())}"
-        was_seeded = facts.get("seeds_players", False)
-        return Recheck(play, fitness, culprit, uses_code=meets_code, was_seeded=was_seeded)
+        fitness = functools.partial(self.games[0].fitness, seat=0)
+        return Recheck(
+            play, fitness, culprit, uses_code=meets_code, was_seeded=metadata.seeds_players
+        )
 
 
 def open_workers(

@@ -7,7 +7,6 @@ import inspect
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -47,14 +46,6 @@ class MethodSpec:
         if not isinstance(method, str) or plain_name(method) not in built_in:
             raise InputError(f'method: "{method}" is unknown. {suggestion(str(method), built_in)}')
         return cls(plain_name(method))
-
-    @classmethod
-    def stored(cls, name: str, given: OwnMethod | None, run: Path) -> Self:
-        if ":" not in name and given is not None:
-            raise InputError(f"method: {run} uses the built-in {name}, so it takes none.")
-        if ":" in name and given is None:
-            raise InputError(f"method: {run} needs the method that it was begun with, {name}.")
-        return cls(name, given)
 
     def start(self, problem: Problem, settings: Mapping[str, Any]) -> ScriptedMethod:
         assert self.function is not None

@@ -3,10 +3,9 @@
 import dataclasses
 import os
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from searoom._files import PathLike, plain_name, read_json
 from searoom._words import count_of
@@ -15,6 +14,7 @@ from searoom.arena.match import Player, PlayerFactory
 from searoom.arena.user_player import import_object, user_factory
 from searoom.errors import InputError, suggestion
 from searoom.runs.folders import CHAMPION
+from searoom.runs.metadata import StoredPlayer
 from searoom.runs.own_code import MODULE_AND_OBJECT, reference_to
 from searoom.runs.shell import quoted
 from searoom.runs.store import FILE_NAME, RunStore
@@ -31,7 +31,7 @@ class PlayerSpec:
     """A player that has no seat yet: a file's contents, a user's object, or else a built-in."""
 
     name: str
-    document: Mapping[str, Any] | None = None
+    document: dict[str, Any] | None = None
     source: Any = None
 
     @property
@@ -47,19 +47,12 @@ class PlayerSpec:
             return user_factory(self.source, self.name)
         return game.builtin_player(self.name, seat)
 
-    def stored(self) -> dict[str, Any]:
+    def stored(self) -> StoredPlayer:
         """Return what a run keeps. Of a user's code, that is only where to find it."""
         if self.source is None:
-            return {"name": self.name, "document": self.document}
-        is_named = MODULE_AND_OBJECT.fullmatch(self.name)
-        return {"name": self.name, "code": self.name if is_named else reference_to(self.source)}
-
-    @classmethod
-    def from_stored(cls, stored: Mapping[str, Any], source: Any) -> Self:
-        """`source` is the user's code, if the player was that."""
-        if "code" in stored:
-            return cls(stored["name"], source=source)
-        return cls(stored["name"], stored["document"])
+            return StoredPlayer(name=self.name, document=self.document)
+        code = self.name if MODULE_AND_OBJECT.fullmatch(self.name) else reference_to(self.source)
+        return StoredPlayer(name=self.name, code=code)
 
 
 def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
@@ -115,18 +108,18 @@ def _check_is_no_path(game: Game, name: str, built_in: str) -> None:
 
 def _champion_of(run: Path, games: int | None) -> Any:
     with RunStore.open(run) as store:
-        facts = store.facts()
-        if facts["kind"] == "tune":
+        metadata = store.metadata()
+        if metadata.kind == "tune":
             raise InputError(f"{run}: is a run of `tune`, which holds parameters and no player.")
-        if games is not None and games > facts["games"]:
-            raise InputError(f"{run}: has played only {count_of(facts['games'], 'game')}.")
+        if games is not None and games > metadata.games:
+            raise InputError(f"{run}: has played only {count_of(metadata.games, 'game')}.")
         if games is None and is_champion_edited(store):
-            trained = f"{run}@{facts['games']}"
+            trained = f"{run}@{metadata.games}"
             raise InputError(
                 f"{run}: its {CHAMPION} has been edited. Write {quoted(run / CHAMPION)} to play "
                 f"the edited player, or {quoted(trained)} for the one that the run found."
             )
-        played = facts["games"] if games is None else games
+        played = metadata.games if games is None else games
         champion = run_champion(store) if games is None else champion_after(store, games)
     if champion is None:
         raise InputError(f"{run}: had no champion yet after {count_of(played, 'game')}. Give more.")
@@ -135,15 +128,15 @@ def _champion_of(run: Path, games: int | None) -> Any:
 
 def run_champion(store: RunStore) -> Any:
     """Return the player that a run's folder stands for: its best tactic, if it published any."""
-    return next(iter(published_tactics(store).values()), store.facts()["champion"])
+    return next(iter(published_tactics(store).values()), store.metadata().champion)
 
 
 def champion_after(store: RunStore, games: int) -> Any:
     """Return the file that the run would have left had it ended then; None if it kept none."""
-    facts = store.facts()
-    if games == facts["games"]:
-        return facts["champion"]
-    if not has_both_sides(facts["champion"]):
+    metadata = store.metadata()
+    if games == metadata.games:
+        return metadata.champion
+    if not has_both_sides(metadata.champion):
         return store.champion_after(0, games)
     sides = [store.champion_after(side, games) for side in range(2)]
-    return None if None in sides else {**facts["champion"], "sides": sides}
+    return None if None in sides else {**metadata.champion, "sides": sides}

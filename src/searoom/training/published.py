@@ -14,11 +14,11 @@ def tactic_files(number: int) -> tuple[str, str]:
 
 def published_tactics(store: RunStore) -> dict[int, Any]:
     """Return them by number, the best first. They stand until a longer search publishes anew."""
-    facts = store.facts()
-    if "tactic_documents" in facts:
-        return dict(enumerate(facts["tactic_documents"], start=1))
+    metadata = store.metadata()
+    if metadata.tactic_documents is not None:
+        return dict(enumerate(metadata.tactic_documents, start=1))
     # A store may hold only their count, and then the run's own files say what they are.
-    folder, numbers = store.folder.resolve(), range(1, facts.get("tactics", 0) + 1)
+    folder, numbers = store.folder.resolve(), range(1, (metadata.tactics or 0) + 1)
     paths = {number: (folder / tactic_files(number)[0]).resolve() for number in numbers}
     documents = {n: document_in(path) for n, path in paths.items() if path.is_relative_to(folder)}
     return {number: document for number, document in documents.items() if document is not None}

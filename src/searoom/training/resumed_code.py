@@ -6,11 +6,11 @@ from typing import Any
 from searoom.arena.game import Game
 from searoom.arena.user_player import local_file
 from searoom.errors import InputError
+from searoom.runs.metadata import rival_role
 from searoom.runs.own_code import (
     fetch,
     is_reference,
     reference_to,
-    rival_role,
     sign_code,
     signed_reference,
 )
@@ -25,7 +25,7 @@ PLACEHOLDER = "MODULE:OBJECT"
 
 def gather_code(store: RunStore, given: Mapping[str, Any], games: int | None) -> Code:
     """Return the object for each role. Nothing is imported until all of them are known."""
-    claimed = _claimed_references(store.facts())
+    claimed = store.metadata().references
     for role in given.keys() - claimed.keys():
         raise InputError(f"{role}: {store.folder} was begun with no {role} of yours.")
     known = {
@@ -38,28 +38,19 @@ def gather_code(store: RunStore, given: Mapping[str, Any], games: int | None) ->
 
 def given_rivals(store: RunStore, game: Game, against: Any) -> Code:
     """Take all of a run's opponents in their order, or only those that are in Python."""
-    stored = store.facts()["rivals"]
+    stored = store.metadata().rivals
     players: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
-    places = [n for n, rival in enumerate(stored) if "code" in rival or len(players) == len(stored)]
+    places = [n for n, rival in enumerate(stored) if rival.is_code or len(players) == len(stored)]
     refusal = InputError(f"against: {store.folder} was begun with other players.")
     if len(players) != len(places):
         raise refusal
     code = {}
     for place, player in zip(places, players, strict=True):
-        if "code" in stored[place] and (is_reference(player) or hasattr(player, "act")):
+        if stored[place].is_code and (is_reference(player) or hasattr(player, "act")):
             code[rival_role(place)] = player
         elif find_player(game, player).stored() != stored[place]:
             raise refusal
     return code
-
-
-def _claimed_references(facts: Mapping[str, Any]) -> dict[str, Any]:
-    """What the run calls its code, which is fit only to be shown."""
-    claimed = {"score": facts.get("function")} if facts["kind"] == "tune" else {}
-    if ":" in facts["method"]:
-        claimed["method"] = facts["method"]
-    rivals = enumerate(facts.get("rivals", ()))
-    return claimed | {rival_role(n): rival["code"] for n, rival in rivals if "code" in rival}
 
 
 def _loaded(store: RunStore, role: str, named: Any) -> Any:

@@ -29,6 +29,7 @@ from searoom.genes import (
     level_of,
     read_genes,
 )
+from searoom.runs.metadata import RunMetadata
 from searoom.runs.processes import check_not_fetching
 from searoom.training.arguments import checked_seed
 from searoom.training.methods import MethodSpec, plain_settings
@@ -100,25 +101,26 @@ class Study:
         return script, alone.model_dump()
 
     @classmethod
-    def from_facts(cls, facts: Mapping[str, Any], method_spec: MethodSpec) -> Self:
-        genes = read_genes(facts["genes"])
-        return cls(genes, facts["players"], method_spec, facts["settings"], facts["seed"])
+    def from_metadata(cls, metadata: RunMetadata, method_spec: MethodSpec) -> Self:
+        genes = read_genes(metadata.genes)
+        return cls(genes, metadata.players, method_spec, metadata.settings, metadata.seed)
 
-    def facts(self, title: str, budget: int) -> dict[str, Any]:
-        return {
-            "kind": "tune",
-            "title": title,
-            "genes": genes_document(self.genes),
-            "players": self.players,
-            "method": self._method_spec.name,
-            "settings": self._settings,
-            "seed": self.seed,
-            "budget": budget,
-            "games": 0,
-            "digest": hashlib.sha256().hexdigest(),
-            "champion": self.parameters(self.method.champions[0]),
-            "verdict": None,
-        }
+    def metadata(self, title: str, budget: int, **more: Any) -> RunMetadata:
+        return RunMetadata(
+            kind="tune",
+            title=title,
+            genes=genes_document(self.genes),
+            players=self.players,
+            method=self._method_spec.name,
+            settings=self._settings,
+            seed=self.seed,
+            budget=budget,
+            games=0,
+            digest=hashlib.sha256().hexdigest(),
+            champion=self.parameters(self.method.champions[0]),
+            verdict=None,
+            **more,
+        )
 
     def parameters(self, genome: Genomes, side: int = 0) -> dict[str, Any]:
         """The level nearest to a gene's default stands for it exactly, so it can always be kept."""

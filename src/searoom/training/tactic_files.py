@@ -18,10 +18,10 @@ from searoom.viewer import render_replay
 
 def keep_earlier_tactics(store: RunStore, documents: Sequence[Any]) -> None:
     """Move away each tactic whose number now goes to another of `documents`, or to none."""
-    facts = store.facts()
-    earlier = store.folder / f"{TACTICS}-at-{int(facts.get('published', 0))}"
+    metadata = store.metadata()
+    earlier = store.folder / f"{TACTICS}-at-{metadata.published or 0}"
     successors: Iterable[Any] = itertools.chain(documents, itertools.repeat({}))
-    for number, successor in zip(range(1, facts.get("tactics", 0) + 1), successors, strict=False):
+    for number, successor in zip(range(1, (metadata.tactics or 0) + 1), successors, strict=False):
         player, page = (store.folder / name for name in tactic_files(number))
         if os.path.lexists(player) and document_in(player) != successor:
             if os.path.lexists(page):

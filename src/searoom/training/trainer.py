@@ -90,7 +90,7 @@ class Trainer:
             self._recheck.verify()
         self._store.commit()
         self._committed_at = time.monotonic()
-        budget, pace, asked = self._store.facts()["budget"], Pace(least_batch), self.games
+        budget, pace, asked = self._store.metadata().budget, Pace(least_batch), self.games
         tell(Progress(self.games, budget, self._best_so_far()))
         queue: collections.deque[Task] = collections.deque()
         while self.games < budget:
@@ -156,9 +156,9 @@ class Trainer:
             first = self.games - len(outcomes)
             self._store.add_batch(Batch(first, self._questions.digest(), outcomes))
             champion = champions_document(self._method, self._describe)
-            facts = {"games": self.games, "digest": self._answers.hexdigest(), "champion": champion}
+            digest = self._answers.hexdigest()
             # A verdict belongs to the champion that it was measured on.
-            self._store.set_facts({**facts, "verdict": None})
+            self._store.update(games=self.games, digest=digest, champion=champion, verdict=None)
         self._store.commit()
         self._committed_at = time.monotonic()
 

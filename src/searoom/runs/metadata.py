@@ -1,0 +1,93 @@
+"""What a run stores beside its games: how it was begun, and how far it has come."""
+
+import hashlib
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+Json = dict[str, Any]
+
+
+class _Stored(BaseModel):
+    """Only the keys that were given are stored. Those of a later version are passed over."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class StoredPlayer(_Stored):
+    """A file's contents, a user's code, or else the name of a built-in."""
+
+    name: str
+    document: Json | None = None
+    code: str | None = None  # `module:object`, if the code has such a name
+
+    @property
+    def is_code(self) -> bool:
+        return "code" in self.model_fields_set
+
+
+class SignedCode(_Stored):
+    reference: str | None
+    signature: str | None
+
+
+class RunMetadata(_Stored):
+    kind: Literal["evolve", "explore", "tune"]
+    title: str
+    method: str
+    settings: Json
+    seed: int = Field(ge=0)
+    players: int = Field(ge=1, le=2)
+    budget: int = Field(ge=0)
+    games: int = Field(ge=0)
+    champion: Json
+    digest: str = hashlib.sha256().hexdigest()  # of every training outcome, in order
+    verdict: Json | None = None
+    id: str | None = None
+    code: dict[str, SignedCode] = {}  # by role
+
+    # Of `evolve` and `explore`.
+    scenarios: list[Json] = []
+    rules: int | None = None
+    rivals: list[StoredPlayer] = []
+    seeds_players: bool = False  # if not, Python players' random numbers were left to chance
+    sides: list[str] = Field(default=[""], min_length=1)  # those with a champion of their own
+    score_name: str = "Score"
+
+    # Of `explore`, once it has published a gallery.
+    published: int | None = None  # the games that it had played by then
+    tactics: int | None = None  # how many
+    tactic_documents: list[Json] | None = None
+    tactic_names: list[str] = []
+
+    # Of `tune`.
+    genes: Json = {}
+    function: str | None = None
+    scores_ahead: list[tuple[int, float]] = []  # by game, told while an earlier one was owed
+
+    @model_validator(mode="after")
+    def _check_subject(self) -> Self:
+        games = [scenario.get("game") for scenario in self.scenarios]
+        if self.kind != "tune" and not (games and all(isinstance(one, str) for one in games)):
+            raise ValueError("scenarios: should be one or more, each naming its game")
+        return self
+
+    @property
+    def game(self) -> str:
+        return str(self.scenarios[0]["game"])
+
+    @property
+    def is_finished(self) -> bool:
+        return bool(self.verdict) or self.published == self.budget
+
+    @property
+    def references(self) -> dict[str, str | None]:
+        """By role, what the run calls the user's code. Unsigned, that is fit only to be shown."""
+        named = {"score": self.function} if self.kind == "tune" else {}
+        if ":" in self.method:
+            named["method"] = self.method
+        return named | {rival_role(n): one.code for n, one in enumerate(self.rivals) if one.is_code}
+
+
+def rival_role(place: int) -> str:
+    return f"against {place + 1}"
