@@ -34,9 +34,9 @@ lint: .venv/ready
 	npm run lint
 	npm run types
 
-.venv/ready: pyproject.toml
+.venv/ready: pyproject.toml examples/outpost/pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[test,lint]"
+	$(BIN)/python -m pip install --quiet --editable ".[test,lint]" --editable examples/outpost
 	$(BIN)/python -m pip install --quiet --no-deps --ignore-requires-python gym-microrts==0.6.0
 	touch $@
 

@@ -27,7 +27,7 @@ def turn(view, player=None, **genes):
     player = player or Imai(Genome(genes))
     *early, given = (player.act(view) for _ in range(3))
     assert early == [None, None]
-    return [] if given is None else given.copy(), player.explain()
+    return [] if given is None else given.table(), player.explain()
 
 
 def goal(decision, label):
@@ -216,7 +216,7 @@ def test_it_builds_trains_and_harvests_in_a_game_of_another_sort():
 
 def test_in_a_hurry_every_call_is_a_whole_turn():
     given = Imai(Genome(BOLD)).act(tile_game(is_hurried=True))
-    assert given.tolist() == turn(tile_game(), **BOLD)[0].tolist()
+    assert given.table().tolist() == turn(tile_game(), **BOLD)[0].tolist()
 
 
 @pytest.mark.parametrize(("supply", "crowding", "crew"), [(0.2, 3, 1), (3, 3, 2), (3, 1, 1)])

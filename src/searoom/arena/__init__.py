@@ -1,1 +1,51 @@
-"""What every game shares."""
+"""Make your own game a searoom game: its rules, what players see, and what they answer."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from searoom.arena.catalogue import Catalogue
+    from searoom.arena.game import Game, GameInfo, Scenario
+    from searoom.arena.match import Match, Outcomes, Player
+    from searoom.arena.orders import Orders, UnitOrder
+    from searoom.arena.outcomes import outcome
+    from searoom.arena.view import View
+
+__all__ = [
+    "Catalogue",
+    "Game",
+    "GameInfo",
+    "Match",
+    "Orders",
+    "Outcomes",
+    "Player",
+    "Scenario",
+    "UnitOrder",
+    "View",
+    "outcome",
+]
+
+# Loaded on first use, since every import of a module in this folder runs this file.
+_HOMES = {
+    "Catalogue": "catalogue",
+    "Game": "game",
+    "GameInfo": "game",
+    "Match": "match",
+    "Orders": "orders",
+    "Outcomes": "match",
+    "Player": "match",
+    "Scenario": "game",
+    "UnitOrder": "orders",
+    "View": "view",
+    "outcome": "outcomes",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'searoom.arena' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"searoom.arena.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,12 +1,17 @@
 """What each kind of thing in a strategy game can do. A general player knows no more of a game."""
 
+import statistics
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.jit import Records
+from searoom._numbers import real_number
+from searoom.arena.kinds import LARGEST, SMALLEST, Kind, read_kinds
+from searoom.errors import InputError
+from searoom.jit import Records, columns, new_records
 
 MAX_KINDS = 32
 MAX_RESOURCES = 4
@@ -14,6 +19,10 @@ MAX_RESOURCES = 4
 # and its health is what is left in it.
 ROLES = ("unit", "building", "site", "deposit")
 UNIT, BUILDING, SITE, DEPOSIT = range(4)
+# At a scale of 1, in cells: the longest range of a unit, and how far from a building one may build.
+_USUAL_RANGE, _USUAL_REACH = 9.0, 12.0
+# Any smaller, and a unit's influence would not reach the next cell.
+_LEAST_SCALE = 1 / 3
 
 ByKind = Annotated[NDArray[np.float64], (np.float64, (MAX_KINDS,))]
 ByResource = Annotated[NDArray[np.float64], (np.float64, (MAX_RESOURCES,))]
@@ -49,9 +58,29 @@ class Catalogue:
     names: tuple[str, ...]  # for people; a general player reads only `kinds`
     resources: tuple[str, ...]
     kinds: Records[Capability]
-    # What a distance of one cell in Lagoon comes to, where guns reach 5 to 11 cells.
+    # A factor on the IMAI's lengths, which at 1 suit weapons that reach about 9 cells.
     scale: float = 1.0
     is_hurried: bool = False  # fights last only a few turns, so a player should decide in each
+
+    @classmethod
+    def of(
+        cls,
+        resources: Sequence[str] = (),
+        *,
+        kinds: Mapping[str, Mapping[str, Any]],
+        scale: float | None = None,
+        is_hurried: bool = True,
+    ) -> Self:
+        """Check a description of each kind. By default, `scale` follows the longest range."""
+        _check_count("resources", resources, list | tuple, MAX_RESOURCES)
+        _check_count("kinds", kinds, Mapping, MAX_KINDS)
+        described = read_kinds(kinds, resources)
+        if scale is None:
+            longest = max(kind.range for kind in described.values() if kind.role == "unit")
+            scale = max(longest / _USUAL_RANGE, _LEAST_SCALE)
+        scale = real_number("scale", scale, SMALLEST, LARGEST)
+        table = _capabilities(described, scale)
+        return cls(tuple(kinds), tuple(resources), table, scale, bool(is_hurried))
 
     def value_made(self, outcomes: NDArray[Any], seat: int) -> dict[str, NDArray[np.float64]]:
         """Return each game's, by kind of unit, if outcomes count them as `made[seat, kind]`."""
@@ -60,3 +89,44 @@ class Catalogue:
         kinds = enumerate(zip(self.names, self.kinds, strict=True))
         values = outcomes["made"][:, seat].astype(np.float64)
         return {name: values[:, n] * kind.value for n, (name, kind) in kinds if kind.role == UNIT}
+
+
+def _check_count(field: str, names: Any, form: Any, most: int) -> None:
+    if not (isinstance(names, form) and all(name and isinstance(name, str) for name in names)):
+        wanted = "a dict by name" if form is Mapping else "a list of names"
+        raise InputError(f"{field}: should be {wanted}, not {names!r:.40}.")
+    if not len(set(names)) == len(names) <= most:
+        raise InputError(f"{field}: there may be up to {most}, each with a name of its own.")
+
+
+def _capabilities(kinds: Mapping[str, Kind], scale: float) -> Records[Capability]:
+    table, bits = (
+        new_records(Capability, len(kinds)),
+        {name: 1 << n for n, name in enumerate(kinds)},
+    )
+    prices = [sum(kind.cost.values()) for kind in kinds.values()]
+    usual_price = statistics.median([price for price in prices if price] or [1.0])
+    can_be_hit = {name: kind.role in ("unit", "building") for name, kind in kinds.items()}
+    for row, kind, price in zip(columns(table), kinds.values(), prices, strict=True):
+        derived = {
+            "role": ROLES.index(str(kind.role)),
+            "value": price or usual_price,  # what is not for sale still has a worth
+            "built_by": sum({bits[name] for name in kind.built_by}),
+            "requires": sum({bits[name] for name in kind.requires}),
+            "cost": _padded(list(kind.cost.values()), MAX_RESOURCES),
+            "income": _padded(list(kind.income.values()), MAX_RESOURCES),
+            "damage": _padded(
+                [kind.damage * kind.against.get(name, 1) * can_be_hit[name] for name in kinds],
+                MAX_KINDS,
+            ),
+        }
+        if kind.build_reach is None:
+            derived["build_reach"] = _USUAL_REACH * scale * (kind.role == "building")
+        for field in Capability.__annotations__:
+            row[field] = derived[field] if field in derived else getattr(kind, field)
+    columns(table).flags.writeable = False
+    return table
+
+
+def _padded(values: list[float], length: int) -> list[float]:
+    return values + [0.0] * (length - len(values))

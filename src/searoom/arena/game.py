@@ -1,10 +1,11 @@
 """What searoom needs of a game. Nothing above `games` knows more than this."""
 
+import contextlib
 import functools
 import inspect
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
@@ -15,11 +16,12 @@ from pydantic import Field
 
 from searoom._files import Document, Integer, format_up_to
 from searoom.arena.catalogue import Catalogue
+from searoom.arena.chance import global_generators
 from searoom.arena.family import PlayerFamily
-from searoom.arena.match import Match, Outcomes, Player, PlayerFactory, play_each, wins
+from searoom.arena.match import Match, Outcomes, Player, PlayerError, PlayerFactory, play_each, wins
 from searoom.arena.replay import Replay
 from searoom.arena.rts_replay import RtsReplay
-from searoom.errors import InputError
+from searoom.errors import InputError, UserCodeError
 from searoom.evolution.map_elites import Niches
 from searoom.evolution.method import Floats
 
@@ -137,7 +139,26 @@ class Game(ABC):
         self, factories: Sequence[PlayerFactory], seeds: NDArray[np.uint64], jitter: float
     ) -> Outcomes:
         """Play one game for each seed. A game that has a quicker way overrides this."""
-        return play_each(self.start, factories, seeds, jitter)
+        outcomes = []
+        for seed in seeds[:, None]:
+            with self.guarded(seed.item()):
+                outcomes.append(play_each(self.start, factories, seed, jitter))
+        return np.concatenate(outcomes)
+
+    @contextlib.contextmanager
+    def guarded(self, seed: int) -> Iterator[None]:
+        """Run a user's game with the global generators seeded, and name it if it fails."""
+        if type(self).__module__.startswith("searoom."):
+            yield
+            return
+        try:
+            with global_generators.seeded(seed):
+                yield
+        except (PlayerError, UserCodeError):
+            raise
+        except (Exception, SystemExit) as error:
+            cause = error if isinstance(error, InputError) else f"it raised {error!r}."
+            raise UserCodeError(f"The game {self.info.name}, with seed {seed}: {cause}") from error
 
     @abstractmethod
     def record(

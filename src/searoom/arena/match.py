@@ -1,6 +1,7 @@
 """The one match loop: observe, act, advance."""
 
 import contextlib
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,28 +42,31 @@ class PlayerFactory:
 
 
 class Match(Protocol):
-    """One game in progress."""
+    """One game in progress. A subclass sets `seed`, and sets `over` when the game ends."""
+
+    seed: int
+    decision_ticks: int = 1  # from one decision to the next
+    over: bool = False
 
     @property
-    def seed(self) -> int: ...
-
-    @property
-    def decision_ticks(self) -> int:
-        """The ticks from one decision to the next."""
-
-    @property
-    def over(self) -> bool: ...
-
-    @property
+    @abstractmethod
     def outcome(self) -> Outcomes:
-        """One record."""
+        """One record, of how the game stands now."""
 
+    @abstractmethod
     def observe(self, seat: int) -> View: ...
 
+    @abstractmethod
     def give(self, seat: int, orders: Orders) -> None:
-        """Check a player's orders, which take effect at the next `advance`."""
+        """Take a player's orders, for the next `advance`. An InputError blames the player."""
 
-    def advance(self, ticks: int) -> None: ...
+    @abstractmethod
+    def advance(self, ticks: int) -> None:
+        """Run that many ticks, or until the game is over."""
+
+
+class PlayerError(InputError):
+    """A fault that is a player's, and not its game's."""
 
 
 def play(
@@ -131,7 +135,7 @@ def give_blaming(match: Match, seat: int, orders: Orders, factory: PlayerFactory
 
 
 def _naming(factory: PlayerFactory, match: Match, error: InputError) -> InputError:
-    return InputError(f"{factory.name}, in the game with seed {match.seed}: {error}")
+    return PlayerError(f"{factory.name}, in the game with seed {match.seed}: {error}")
 
 
 def wins(outcomes: Outcomes, seat: int = 0) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 """What a player tells a strategy game. Orders stand until they are replaced."""
 
-from typing import Any, Self
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +12,7 @@ from searoom.errors import InputError, suggestion
 from searoom.jit import record_dtype
 
 MOVE, ATTACK_MOVE, ATTACK, GATHER, STOP, TRAIN, BUILD, RALLY = range(8)
+ACTIONS = ("move", "attack_move", "attack", "gather", "stop", "train", "build", "rally")
 
 
 class Order:
@@ -28,12 +30,40 @@ class Order:
 _ORDER = record_dtype(Order)
 
 
-class Orders:
-    """Collects a turn's orders. `units` is one place in `view.entities`, several, or a mask."""
+class UnitOrder(NamedTuple):
+    """One unit's part in an order, in the game's own terms. What the action lacks is None."""
 
-    def __init__(self, view: View) -> None:
-        self._view = view
+    action: str  # one of ACTIONS
+    unit: Any  # its id
+    target: Any  # the id of what to attack or gather from
+    kind: str | None  # to train or build
+    point: tuple[float, float] | None
+
+
+class Orders:
+    """Collects a turn's orders. `units` is one place in `view.entities`, several, or a mask.
+
+    Iterating over it gives a `UnitOrder` for each unit of each order.
+    """
+
+    def __init__(self, view: View, _table: NDArray[Any] | None = None) -> None:
+        """A compiled player's table is kept as it is, since a compiled game wants it back."""
+        self._view, self._table = view, _table
         self._rows: list[tuple[int, int, int, int, int, float, float]] = []
+
+    def __iter__(self) -> Iterator[UnitOrder]:
+        ids, kinds = self._view.ids or self._view.entities["id"].tolist(), self._view.kinds
+        for action, unit, _, kind, target, x, y in self._listed():
+            yield UnitOrder(
+                ACTIONS[action],
+                ids[unit],
+                ids[target] if action in (ATTACK, GATHER) else None,
+                kinds[kind] if action in (TRAIN, BUILD) else None,
+                (x, y) if action in (MOVE, ATTACK_MOVE, BUILD, RALLY) else None,
+            )
+
+    def __repr__(self) -> str:
+        return f"Orders({list(self)})"
 
     def move(self, units: ArrayLike, point: Any) -> Self:
         """Go there, firing on the way but stopping for nothing."""
@@ -66,13 +96,19 @@ class Orders:
         return self._add(RALLY, builder, point=point)
 
     def table(self) -> NDArray[Any]:
-        return np.array(self._rows, _ORDER)
+        return np.array(self._rows, _ORDER) if self._table is None else self._table
+
+    def _listed(self) -> list[tuple[int, int, int, int, int, float, float]]:
+        if self._table is not None:
+            self._rows, self._table = self._table.tolist(), None
+        return self._rows
 
     def _add(
         self, action: int, units: ArrayLike, kind: int = 0, target: int = 0, point: Any = (0, 0)
     ) -> Self:
-        (x, y), group = one_point("point", point), len(self._rows)
-        self._rows += [(action, unit, group, kind, target, x, y) for unit in self._own(units)]
+        (x, y), rows = one_point("point", point), self._listed()
+        group = max(len(rows), rows[-1][2] + 1) if rows else 0
+        rows += [(action, unit, group, kind, target, x, y) for unit in self._own(units)]
         return self
 
     def _own(self, units: ArrayLike) -> list[int]:

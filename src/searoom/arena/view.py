@@ -1,12 +1,19 @@
 """What a player sees."""
 
+import functools
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from searoom._numbers import real_number, whole_number
 from searoom.arena.catalogue import Catalogue
+from searoom.arena.entities import pack_entities
+from searoom.arena.kinds import LARGEST, SMALLEST, check_names
+from searoom.errors import InputError
+from searoom.jit import Records, columns, new_records, record_dtype
 
 NEUTRAL = -1
 
@@ -27,8 +34,15 @@ class Entity:
     progress: float  # the share that is built; for a site, a capture: + for seat 0, − for seat 1
     queued: int  # things that it has been paid to make
     making: int  # the kind of the first of them, or -1
+    target: int  # the id of what it is firing at, or -1
     alive: bool
     busy: bool  # it is under way on an order
+
+
+def new_entities(count: int) -> Records[Entity]:
+    entities = new_records(Entity, count)
+    columns(entities)["target"] = -1
+    return entities
 
 
 # Not frozen: that would double the cost of making one, and each is one player's alone.
@@ -45,8 +59,71 @@ class View:
     seed: int  # for the player's own chance; the same all game
     catalogue: Catalogue | None = None  # in games that have an economy
     stock: NDArray[np.float64] | None = None  # this seat's, by resource
+    ids: Sequence[Hashable] | None = None  # the game's own for each entity, in a view from `of`
+
+    @classmethod
+    def of(
+        cls,
+        seat: int,
+        time: float,
+        time_limit: float,
+        terrain: Sequence[str] | ArrayLike,
+        catalogue: Catalogue,
+        entities: Iterable[Mapping[str, Any]],
+        stock: Mapping[str, float] | float = 0,
+        seed: int = 0,
+    ) -> Self:
+        """Check plain data, so that compiled players can trust it. `seed` is the game's."""
+        if not isinstance(catalogue, Catalogue):
+            raise InputError(f"catalogue: should be from Catalogue.of, not {catalogue!r:.40}.")
+        if not isinstance(entities, Iterable) or isinstance(entities, Mapping):
+            raise InputError(f"entities: should be a list of dicts, not {entities!r:.40}.")
+        seat, is_open = whole_number("seat", seat, 0, 1), _open_cells(terrain)
+        records, ids = pack_entities(entities, catalogue, is_open.shape)
+        return cls(
+            seat,
+            real_number("time", time, 0, LARGEST),
+            real_number("time_limit", time_limit, SMALLEST, LARGEST),
+            is_open,
+            catalogue.names,
+            np.frombuffer(records, record_dtype(Entity)),
+            player_seed(whole_number("seed", seed, 0, 2**64 - 1), seat),
+            catalogue,
+            _amounts(stock, catalogue.resources),
+            ids,
+        )
 
 
 def player_seed(game_seed: int, seat: int) -> int:
     """Return 32 bits that differ by game and seat, too few to foretell the game's own chance."""
     return (game_seed + 0x9E3779B97F4A7C15 * (seat + 1)) * 0xBF58476D1CE4E5B9 % 2**64 >> 32
+
+
+def _open_cells(terrain: Any) -> NDArray[np.bool_]:
+    try:
+        if isinstance(terrain, list | tuple) and isinstance(terrain[0], str):
+            return _open_in_text(tuple(terrain))
+        cells = np.asarray(terrain)
+        if cells.ndim == 2 and cells.size and cells.dtype.kind in "biuf":
+            return cells.astype(bool, order="C")
+    except (IndexError, TypeError, ValueError):
+        pass
+    raise InputError(
+        'terrain: should be rows of one length: strings in which "#" is blocked, '
+        "or lists or an array that are true where the ground is open."
+    )
+
+
+@functools.lru_cache(64)
+def _open_in_text(rows: tuple[str, ...]) -> NDArray[np.bool_]:
+    cells = _open_cells([[letter != "#" for letter in row] for row in rows])
+    cells.flags.writeable = False
+    return cells
+
+
+def _amounts(stock: Any, resources: tuple[str, ...]) -> NDArray[np.float64]:
+    """A bare number is an amount of the first resource."""
+    named = stock if isinstance(stock, Mapping) else dict.fromkeys(resources[:1], stock)
+    check_names(named, resources, "stock")
+    amounts = [real_number(f"stock.{n}", named.get(n, 0), -1e12, 1e12) for n in resources]
+    return np.array(amounts, np.float64)

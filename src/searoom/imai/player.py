@@ -1,10 +1,14 @@
 """The IMAI's main loop (the strategy paper, figure 2): one phase a call, or all in a hurry."""
 
+import math
+from collections.abc import Hashable, Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.catalogue import MAX_RESOURCES, Catalogue
+from searoom.arena.orders import Order, Orders
 from searoom.arena.rts_replay import Decision
 from searoom.arena.view import Entity, View
 from searoom.errors import InputError
@@ -14,11 +18,12 @@ from searoom.imai.objectives import create_objectives
 from searoom.imai.resources import identify_resources
 from searoom.imai.setup import MAX_ENTITIES, new_state, new_workspace
 from searoom.imai.spending import decide
+from searoom.imai.static_maps import MAP_SIDE
 from searoom.imai.trees import TREES
 from searoom.jit import columns, pinned, record_dtype
 
 RESOURCES, OBJECTIVES, ALLOCATION = range(3)
-_ENTITY = record_dtype(Entity)
+_ENTITY, _ORDER = record_dtype(Entity), record_dtype(Order)
 _identify_resources = pinned(identify_resources)
 _create_objectives = pinned(create_objectives)
 _decide = pinned(decide)
@@ -30,24 +35,43 @@ class Imai:
     def __init__(self, genome: Genome | None = None) -> None:
         self.genome = genome
         self._calls = 0
+        self._numbers: dict[Hashable, int] = {}
 
     @property
     def has_just_decided(self) -> bool:
         return self._calls > 0 and self._calls % 3 == 0
 
-    def act(self, view: View) -> NDArray[Any] | None:
+    def act(self, view: View) -> Orders | None:
+        """Return new orders. With none, a view from `View.of` gets an empty `Orders`, not None."""
         entities, stock = view.entities, view.stock
         if view.catalogue is None or stock is None or not _fits(entities, stock):
             raise InputError(
                 f"An IMAI needs a catalogue, a stock and up to {MAX_ENTITIES} entities."
             )
         if self._calls == 0:
+            if view.seat not in entities["side"]:
+                return Orders(view)  # it takes its home from the first thing that it owns
             self._begin(view, view.catalogue)
+        last = self._views[(self._calls - 1) % 3]
+        if view.seat != last.seat or view.time < last.time or view.kinds != last.kinds:
+            raise InputError("An Imai plays one seat of one game. Make a new one for each.")
+        if view.ids is not None:
+            entities = self._renumbered(entities, view.ids)
         for _ in range(2 * view.catalogue.is_hurried):
             self._next_phase(view, entities, stock)
-        return self._next_phase(view, entities, stock)
+        if count := self._next_phase(view, entities, stock):
+            return Orders(view, np.frombuffer(self._order_bytes[:count].copy(), _ORDER))
+        return None if view.ids is None else Orders(view)
 
-    def _next_phase(self, view: View, entities: Any, stock: Any) -> NDArray[Any] | None:
+    def _renumbered(self, entities: NDArray[Any], ids: Sequence[Hashable]) -> NDArray[Any]:
+        """Number entities as they appear. Other ids could share a slot of the IMAI's memory."""
+        numbers, copy = self._numbers, np.frombuffer(bytearray(entities.tobytes()), _ENTITY)
+        copy["id"] = [numbers.setdefault(own, len(numbers)) for own in ids]
+        copy.flags.writeable = False  # as in other games, so that the same compiled code serves
+        return copy
+
+    def _next_phase(self, view: View, entities: Any, stock: Any) -> int:
+        """Return how many orders it gave."""
         phase = self._calls % 3
         self._calls += 1
         self._views[phase] = view
@@ -60,9 +84,9 @@ class Imai:
                     f'The "{list(TREES)[overflowed.bit_length() - 1]}" tree overflowed. '
                     "Make its factors smaller, or normalise them."
                 )
-        elif count := _decide(self._state, entities, stock, float(view.time_limit - view.time)):
-            return self._orders[:count]
-        return None
+        else:
+            return _decide(self._state, entities, stock, float(view.time_limit - view.time))
+        return 0
 
     def explain(self, maps: bool = True) -> Decision:
         """Return the reasons for the last turn. Call it when `has_just_decided`."""
@@ -75,11 +99,25 @@ class Imai:
         return purchases(self._state, self._views[ALLOCATION])
 
     def _begin(self, view: View, catalogue: Catalogue) -> None:
+        if view.ids is not None:
+            _check_scale(view, catalogue)
         self.genome = self.genome or Genome.random(view.seed)
         self._state, self._static_maps = new_state(self.genome, view, catalogue)
         self._workspace = new_workspace(self.genome.programs, catalogue, self._static_maps)
-        self._orders, self._views = columns(self._state.orders), [view] * 3
+        self._views = [view] * 3
+        # Bytes are copied several times faster than records.
+        self._order_bytes = columns(self._state.orders).view(np.uint8).reshape(-1, _ORDER.itemsize)
         self._overflowed = columns(self._state.status)["overflowed"]
+
+
+def _check_scale(view: View, catalogue: Catalogue) -> None:
+    """On a large map, too small a scale would let entities fall between the coarse grid's cells."""
+    least = math.ceil(max(view.terrain.shape) / MAP_SIDE) / 3
+    if catalogue.scale < least:
+        raise InputError(
+            f"scale: {catalogue.scale:.2g} is too small for an IMAI on a map of this size. "
+            f"Give Catalogue.of scale={math.ceil(least * 10) / 10} or more."
+        )
 
 
 def _fits(entities: NDArray[Any], stock: NDArray[Any]) -> bool:

@@ -25,12 +25,19 @@ MAX_ENTITIES = 1024
 
 
 def find_homes(view: View, catalogue: Catalogue) -> list[tuple[float, float]]:
-    """Return where this side and the other begin: at a vital thing if there is one."""
-    entities, homes = view.entities, []
+    """Return where this side and the other begin: at a vital thing if there is one.
+
+    An enemy that is not in sight is taken to be opposite.
+    """
+    right, bottom = view.terrain.shape[1] - 1, view.terrain.shape[0] - 1
+    entities, homes = view.entities, list[tuple[float, float]]()
     is_vital = columns(catalogue.kinds)["vital"][entities["kind"]]
     for seat in (view.seat, 1 - view.seat):
         first = entities[np.argmax((entities["side"] == seat) * (1 + is_vital))]
-        homes.append((float(first["x"]), float(first["y"])))
+        x, y = first[["x", "y"]].item()
+        if homes and first["side"] != seat:
+            x, y = right - homes[0][0], bottom - homes[0][1]
+        homes.append((float(min(max(x, 0), right)), float(min(max(y, 0), bottom))))
     return homes
 
 

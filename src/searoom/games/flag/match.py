@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.match import Orders, Outcomes
-from searoom.arena.view import Entity, View, player_seed
+from searoom.arena.view import Entity, View, new_entities, player_seed
 from searoom.games.flag.rules import Result, advance
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import DEFENDERS, UNDECIDED, Boat, FlagState
@@ -62,10 +62,7 @@ class FlagMatch:
         self._terrain = water_grid(battle.rules.chart)
         start = np.array([seed], np.uint64), float(jitter)
         _advance(battle, self._orders, _ONE_TACTIC, start, 0, self._result)
-
-    @property
-    def over(self) -> bool:
-        return bool(self._winners.item() != UNDECIDED)
+        self.over: bool = self._winners.item() != UNDECIDED
 
     @property
     def outcome(self) -> Outcomes:
@@ -75,7 +72,7 @@ class FlagMatch:
     def _unchanging(self) -> bytes:
         """The entities, as bytes: NumPy would copy a record array field by field."""
         rules, boats = self.battle.rules, columns(self.battle.boats)
-        entities = np.zeros(len(boats) + 1, _ENTITY)
+        entities = columns(new_entities(len(boats) + 1))
         entities["id"], entities["progress"], entities["making"] = range(len(entities)), 1, -1
         entities["side"][:-1], entities["range"][:-1] = boats["side"], boats["reach"]
         flag = entities[-1]
@@ -101,3 +98,4 @@ class FlagMatch:
 
     def advance(self, ticks: int) -> None:
         _advance(self.battle, self._orders, _ONE_TACTIC, _NO_START, int(ticks), self._result)
+        self.over = self._winners.item() != UNDECIDED

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.catalogue import MAX_KINDS, SITE, UNIT, ByResource
-from searoom.arena.view import NEUTRAL, Entity
+from searoom.arena.view import NEUTRAL, Entity, new_entities
 from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, Spec, amounts
 from searoom.games.lagoon.scenario import Setting
 from searoom.games.sea.chart import Chart
@@ -184,7 +184,7 @@ def new_war(rules: Rules, opening: Opening) -> LagoonState:
         new_records(Side, 2),
         new_records(Status, 1),
         np.zeros((2, slots), np.int64),
-        new_records(Entity, slots),
+        new_entities(slots),
         np.zeros((2 * SIDE_SLOTS // WORD + 1, 2, BANDS + 1), np.int64),
         new_pilot(chart),
     )

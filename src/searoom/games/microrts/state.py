@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.catalogue import MAX_KINDS
-from searoom.arena.view import Entity
+from searoom.arena.view import Entity, new_entities
 from searoom.jit import Records, columns, kernel, new_records
 
 CYCLES_PER_SECOND = 10
@@ -168,7 +168,7 @@ def new_world(specs: Records[Spec], is_open: NDArray[np.bool_], limit: int, seed
         new_records(Result, 1),
         new_records(Piece, MAX_PIECES),
         new_records(Piece, MAX_PIECES),
-        new_records(Entity, MAX_PIECES),
+        new_entities(MAX_PIECES),
         new_records(Fighter, 2 * MAX_FIGHTERS),
         new_records(Deed, MAX_PIECES),
         new_records(Field, FIELDS),

@@ -1,0 +1,103 @@
+"""Check the kinds that a user describes to `Catalogue.of`, and fill in their defaults."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from searoom._files import Document, Integer, Number
+from searoom.errors import InputError, suggestion
+
+# The IMAI divides by some of these numbers, and multiplies several of them.
+SMALLEST, LARGEST = 1e-3, 1e9
+
+
+def _listed(names: Any) -> Any:
+    return [names] if isinstance(names, str) else names
+
+
+def _by_resource(amounts: Any) -> Any:
+    """A bare number is an amount of the first resource."""
+    return amounts if isinstance(amounts, Mapping) else {"": amounts}
+
+
+Amount = Annotated[Number, Field(ge=0, le=LARGEST)]
+Divisor = Annotated[Number, Field(ge=SMALLEST, le=LARGEST)]
+Amounts = Annotated[dict[str, Amount], BeforeValidator(_by_resource)]
+Names = Annotated[list[str], BeforeValidator(_listed)]
+
+
+class Kind(Document):
+    """The keys that describe a kind. `Capability` says what they mean."""
+
+    role: Literal["unit", "building", "site", "deposit"] | None = None
+    cost: Amounts = Field(default_factory=dict)
+    build_time: Divisor = 1.0
+    built_by: Names = Field(default_factory=list)
+    requires: Names = Field(default_factory=list)
+    limit: Integer = Field(default=1000, ge=0, le=LARGEST)
+    income: Amounts = Field(default_factory=dict)
+    build_reach: Amount | None = None
+    health: Divisor = 1.0
+    damage: Amount = 0.0
+    against: dict[str, Amount] = Field(default_factory=dict)  # factors on the damage, by kind
+    range: Amount = 1.0
+    speed: Amount = 0.0
+    radius: Amount = 0.5
+    captures: bool = True
+    gathers: bool = False
+    carries: Amount = 0.0
+    stores: bool = False
+    unqueued: bool = False
+    vital: bool = False
+
+
+def read_kinds(tables: Mapping[str, Any], resources: Sequence[str]) -> dict[str, Kind]:
+    """Return kinds that have roles, name only what there is, and have an amount per resource."""
+    kinds = {}
+    for name, table in tables.items():
+        place = f"kinds.{name}"
+        kind = Kind.checked(table, place)
+        role = kind.role or ("unit" if kind.speed else "building")
+        filled = {
+            "role": role,
+            "captures": kind.captures and role == "unit",
+            "cost": _every_amount(kind.cost, resources, f"{place}.cost"),
+            "income": _every_amount(kind.income, resources, f"{place}.income"),
+        }
+        kinds[name] = kind.model_copy(update=filled)
+        for key in ("built_by", "requires", "against"):
+            check_names(getattr(kind, key), list(tables), f"{place}.{key}")
+        if fault := _fault(kinds[name]):
+            raise InputError(f"{place}: {fault}")
+    if not any(kind.role == "unit" for kind in kinds.values()):
+        raise InputError("kinds: there is no unit. Give a speed to each kind that moves.")
+    return kinds
+
+
+def check_names(names: Any, known: Sequence[str], place: str) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f'{place}: "{name}" is unknown. {suggestion(str(name), known)}')
+
+
+def _every_amount(given: dict[str, float], resources: Sequence[str], place: str) -> Any:
+    named = {name or next(iter(resources), ""): amount for name, amount in given.items() if amount}
+    if named and not resources:
+        raise InputError(f"{place}: the catalogue has no resources. Name one in `resources`.")
+    check_names(named, resources, place)
+    return {resource: named.get(resource, 0.0) for resource in resources}
+
+
+def _fault(kind: Kind) -> str | None:
+    if kind.role == "unit" and kind.speed < SMALLEST:
+        return f"speed: a unit needs one of {SMALLEST} or more."
+    if kind.built_by and kind.role in ("site", "deposit"):
+        return f"built_by: a {kind.role} cannot be built."
+    if kind.built_by and sum(kind.cost.values()) < SMALLEST:
+        return "cost: is missing. What can be made needs one, to weigh its benefit against."
+    if kind.role == "deposit" and not any(kind.income.values()):
+        return "income: is missing. A deposit needs one: what a gatherer takes each second."
+    if kind.gathers and kind.role != "unit":
+        return "gathers: only a unit can. Give it a speed."
+    return None
