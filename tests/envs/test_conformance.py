@@ -171,7 +171,7 @@ def test_policies_enter_a_tournament_by_name():
 @pytest.mark.parametrize(
     ("scenario", "options", "words"),
     [
-        ("microrts/basesWorkers8x8A", {}, "only the flag game and Lagoon"),
+        ("microrts/basesWorkers8x8A", {}, "microrts has no environment here. microRTS has its own"),
         ("flag/dual", {}, 'Did you mean "flag/duel"'),
         (None, {}, "scenario: should be"),
         ("flag/line", {"opponent": "hunt"}, "do not move"),

@@ -61,6 +61,10 @@ class Catalogue:
     # A factor on the IMAI's lengths, which at 1 suit weapons that reach about 9 cells.
     scale: float = 1.0
     is_hurried: bool = False  # fights last only a few turns, so a player should decide in each
+    max_units: float = LARGEST  # of a side, counting those that are queued
+    max_buildings: float = LARGEST
+    max_queued: float = LARGEST  # at one builder
+    large_stock: float | None = None  # a scale for observations; by default the dearest kind's cost
 
     @classmethod
     def of(
@@ -70,6 +74,9 @@ class Catalogue:
         kinds: Mapping[str, Mapping[str, Any]],
         scale: float | None = None,
         is_hurried: bool = True,
+        max_units: float = LARGEST,
+        max_buildings: float = LARGEST,
+        max_queued: float = LARGEST,
     ) -> Self:
         """Check a description of each kind. By default, `scale` follows the longest range."""
         _check_count("resources", resources, list | tuple, MAX_RESOURCES)
@@ -80,7 +87,9 @@ class Catalogue:
             scale = max(longest / _USUAL_RANGE, _LEAST_SCALE)
         scale = real_number("scale", scale, SMALLEST, LARGEST)
         table = _capabilities(described, scale)
-        return cls(tuple(kinds), tuple(resources), table, scale, bool(is_hurried))
+        limits = {"max_units": max_units, "max_buildings": max_buildings, "max_queued": max_queued}
+        checked = (real_number(name, limit, 0) for name, limit in limits.items())
+        return cls(tuple(kinds), tuple(resources), table, scale, bool(is_hurried), *checked)
 
     def value_made(self, outcomes: NDArray[Any], seat: int) -> dict[str, NDArray[np.float64]]:
         """Return each game's, by kind of unit, if outcomes count them as `made[seat, kind]`."""

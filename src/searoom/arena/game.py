@@ -60,6 +60,7 @@ class GameInfo:
     default_jitter: float = 0.0  # if it is 0, the starts cannot be moved
     has_chance: bool = True  # games differ by seed even with no jitter
     needs_processes: bool = True  # to use several cores; threads do if it runs without the GIL
+    why_no_environment: str = ""  # if `searoom.envs` must refuse it, such as for sharing state
 
     def __post_init__(self) -> None:
         if not self.hand_coded:

@@ -68,6 +68,10 @@ def open_scenarios(references: Sequence[PathLike]) -> list[Game]:
 
 
 def load_scenario(table: Mapping[str, Any], source: Path) -> Game:
+    return game_class_of(table, source).load(table, source)
+
+
+def game_class_of(table: Mapping[str, Any], source: Path) -> type[Game]:
     kinds = [plain_name(value) for key, value in table.items() if plain_name(key) == "game"]
     if not kinds:
         raise InputError(
@@ -76,7 +80,7 @@ def load_scenario(table: Mapping[str, Any], source: Path) -> Game:
     if not isinstance(kinds[0], str) or kinds[0] not in installed_games():
         hint = suggestion(str(kinds[0]), installed_games())
         raise InputError(f"{source}: game: {kinds[0]!r:.40} is unknown. {hint}")
-    return game_class(kinds[0]).load(table, source)
+    return game_class(kinds[0])
 
 
 def _scenario_path(reference: str) -> Path:

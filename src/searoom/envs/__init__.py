@@ -1,4 +1,4 @@
-"""The flag game and Lagoon for reinforcement learning, through PettingZoo or Gymnasium."""
+"""Games for reinforcement learning, through PettingZoo or Gymnasium."""
 
 try:
     import pettingzoo  # noqa: F401  (it brings Gymnasium)

@@ -1,5 +1,6 @@
 """PettingZoo's parallel API on the one match loop: a step is one decision of every player."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,9 +14,10 @@ from searoom._files import PathLike
 from searoom._numbers import real_number, whole_number
 from searoom.arena.game import Game, check_playable
 from searoom.arena.match import Match, PlayerFactory, blaming, give_blaming, wins
-from searoom.envs.controls import Observation, one_of
-from searoom.envs.hosting import controls_for, open_host
-from searoom.envs.picture import draw
+from searoom.arena.registry import game_class_of, scenario_table
+from searoom.envs.adapters import controls_class
+from searoom.envs.controls import Observation, check_has_environment, one_of
+from searoom.envs.picture import Pen
 from searoom.envs.planes import PlanesLike
 from searoom.errors import InputError, suggestion
 from searoom.training.arguments import checked_jitter
@@ -25,6 +27,7 @@ SEEDS = 2**64
 MODES = {"rgb_array": "rgb_array"}
 METADATA = {"render_modes": list(MODES), "render_fps": 10}
 
+ScenarioLike = PathLike | Game
 Infos = dict[str, dict[str, Any]]
 Step = tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]
 
@@ -37,7 +40,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def __init__(
         self,
-        scenario: PathLike,
+        scenario: ScenarioLike,
         *,
         opponent: PlayerLike | None = None,
         side: str | None = None,
@@ -59,8 +62,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             jitter=jitter,
             render_mode=render_mode,
         )
-        self._host = open_host(scenario)
-        game = self._host.game
+        self.game = game = _open(scenario)
         self.metadata = {**METADATA, "name": f"searoom_{game.info.name}_v{game.info.rules_version}"}
         self.render_mode = (
             None if render_mode is None else one_of("render_mode", render_mode, MODES)
@@ -70,15 +72,18 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         check_playable([game], self._jitter)
         seats, self._opponents = _seating(game, opponent, side)
         self.sides = [game.info.sides[seat] for seat in seats]
-        sample = self._host.start(0, 0.0)
-        self._controls = {s: controls_for(sample.observe(s), actions, planes) for s in seats}
-        for seat, controls in self._controls.items():
+        sample = game.start(0, 0.0)
+        self._kind = controls_class(sample.observe(0), game.info)
+        self.controls = {
+            s: self._kind(sample.observe(s), game.info.sides[s], actions, planes) for s in seats
+        }
+        for seat, controls in self.controls.items():
             controls.observe(sample.observe(seat))  # a fault in the planes shows here
-        owners = {agent: c for c in self._controls.values() for agent in c.agents}
+        owners = {agent: c for c in self.controls.values() for agent in c.agents}
         self.possible_agents, self.agents = list(owners), list[str]()
         self.observation_spaces = {agent: c.observation_space() for agent, c in owners.items()}
         self.action_spaces = {agent: c.action_space() for agent, c in owners.items()}
-        self.action_names = list(self._controls[seats[0]].action_names)
+        self.action_names = list(self.controls[seats[0]].action_names)
         self._random = np.random.default_rng()
         self._match: Match | None = None
 
@@ -97,9 +102,9 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         given = (options or {}).get("game_seed")
         number = next_game_seed(self._random) if given is None else given
         game_seed = whole_number("game_seed", number, 0, SEEDS - 1)
-        self._match = match = self._host.start(game_seed, self._jitter)
+        self._match = match = self.game.start(game_seed, self._jitter)
         self._players = {s: blaming(e, match, e.make) for s, e in self._opponents.items()}
-        self._potential = self._shaping and self._shaping * self._host.lead(match)
+        self._potential = self._shaping and self._shaped_lead(match)
         self.agents = self.possible_agents.copy()
         return self._observe(match), {agent: {"game_seed": game_seed} for agent in self.agents}
 
@@ -110,7 +115,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         if not isinstance(actions, Mapping) or actions.keys() != self.action_spaces.keys():
             raise self._wrong_agents(actions)
         # All are checked before any is given, so that a refused step changes nothing.
-        orders = {s: c.orders([actions[a] for a in c.agents]) for s, c in self._controls.items()}
+        orders = {s: c.orders([actions[a] for a in c.agents]) for s, c in self.controls.items()}
         for seat, player in self._players.items():
             opponent = self._opponents[seat]
             if (given := blaming(opponent, match, player.act, match.observe(seat))) is not None:
@@ -136,11 +141,14 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             raise InputError('To render, make the environment with render_mode="rgb_array".')
         if self._match is None:
             raise InputError("There is nothing to render yet. Call reset() first.")
-        return draw(self._match.observe(0))
+        view = self._match.observe(0)
+        pen = Pen(view.terrain)
+        self._kind.draw(pen, view)
+        return pen.frame()
 
     def _observe(self, match: Match) -> dict[str, Observation]:
         seen: dict[str, Observation] = {}
-        for seat, controls in self._controls.items():
+        for seat, controls in self.controls.items():
             seen.update(zip(controls.agents, controls.observe(match.observe(seat)), strict=True))
         return seen
 
@@ -148,9 +156,12 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         """Shaping is a potential that ends at 0, so it adds the same to every way of playing."""
         if not (over or self._shaping):
             return dict.fromkeys(self.possible_agents, 0.0)
-        worth = 2 * wins(match.outcome)[0] - 1 if over else self._shaping * self._host.lead(match)
+        worth = 2 * wins(match.outcome)[0] - 1 if over else self._shaped_lead(match)
         gain, self._potential = float(worth - self._potential), worth
-        return {a: -gain if s else gain for s, c in self._controls.items() for a in c.agents}
+        return {a: -gain if s else gain for s, c in self.controls.items() for a in c.agents}
+
+    def _shaped_lead(self, match: Match) -> float:
+        return self._shaping * self._kind.lead(self.game, match)
 
     def _known(self, agent: str) -> str:
         if agent not in self.action_spaces:
@@ -163,7 +174,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             return InputError(f"actions: should be a dictionary by agent, not {actions!r:.40}.")
         missing = sorted(set(self.agents) - set(map(self._known, actions)))
         return InputError(
-            f"actions: has none for {', '.join(missing)}. Even a sunk boat needs one."
+            f"actions: has none for {', '.join(missing)}. Even an agent that is out needs one."
         )
 
 
@@ -175,6 +186,21 @@ def next_game_seed(random: np.random.Generator) -> int:
     return int(random.integers(2**63))
 
 
+def _open(scenario: ScenarioLike) -> Game:
+    """A game is refused before it is loaded, which may ask for an engine that would go unused."""
+    if isinstance(scenario, Game):
+        check_has_environment(scenario.info)
+        return scenario
+    if not isinstance(scenario, str | os.PathLike):
+        raise InputError(
+            f"scenario: should be a name, a .toml file or a Game, not {scenario!r:.40}."
+        )
+    table, source = scenario_table(scenario)
+    kind = game_class_of(table, source)
+    check_has_environment(kind.info)
+    return kind.load(table, source)
+
+
 def _seating(
     game: Game, opponent: PlayerLike | None, side: str | None
 ) -> tuple[list[int], dict[int, PlayerFactory]]:
@@ -183,8 +209,8 @@ def _seating(
     seat = 0 if side is None else one_of("side", side, seats)
     if game.seats == 1 and (seat or opponent is not None):
         raise InputError(
-            f'The defenders of "{game.name}" do not move, so nobody can play them. '
-            "Leave out `opponent` and `side`, or take a scenario such as flag/duel."
+            f'The {game.info.sides[1]} of "{game.name}" do not move, so nobody can play them. '
+            "Leave out `opponent` and `side`, or take a scenario in which both sides move."
         )
     if opponent is not None:
         return [seat], {1 - seat: find_player(game, opponent).seated(game, 1 - seat)}

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from searoom.arena.catalogue import BUILDING, SITE, UNIT
+from searoom.arena.catalogue import BUILDING, DEPOSIT, SITE, UNIT
 from searoom.arena.view import View
 from searoom.jit import columns
 
@@ -19,21 +19,20 @@ LIVERIES = (
     ((255, 156, 140), (176, 28, 34)),
     ((255, 253, 247), (107, 93, 54)),
 )
-# As (ahead, starboard), in a ship's radii.
+# As (ahead, starboard), in a unit's radii.
 HULL = np.array([(1.5, 0), (0.3, 0.65), (-1, 0.55), (-1, -0.55), (0.3, -0.65)])
-PENNANT = np.array([(0, 0), (0, -1.5), (1.1, -1.1), (0, -0.7)])
-BOAT_RADIUS = 0.5
+MIN_RADIUS = 0.5
 
 
-class _Pen:
+class Pen:
     """Takes points and lengths in cells."""
 
     def __init__(self, terrain: NDArray[np.bool_]) -> None:
         self._scale = SMOOTHING * max(PIXELS // max(terrain.shape), 1)
         chart = Image.fromarray(np.where(terrain[..., None], SEA, LAND).astype(np.uint8))
         size = chart.width * self._scale, chart.height * self._scale
-        self.image = chart.resize(size, Image.Resampling.NEAREST)
-        self._draw = ImageDraw.Draw(self.image, "RGBA")
+        self._image = chart.resize(size, Image.Resampling.NEAREST)
+        self._draw = ImageDraw.Draw(self._image, "RGBA")
 
     def polygon(self, corners: NDArray[Any], fill: Any, line: Any) -> None:
         pixels = self._pixels(corners)
@@ -46,50 +45,40 @@ class _Pen:
     def box(self, corner: NDArray[Any], opposite: NDArray[Any], fill: Any, line: Any) -> None:
         self._draw.rectangle(self._pixels([corner, opposite]), fill, line, SMOOTHING)
 
+    def reach(self, entity: Any) -> None:
+        _, line = LIVERIES[entity["side"]]
+        self.circle(centre_of(entity), entity["range"], (*line, 18), (*line, 70))
+
+    def unit(self, entity: Any, radius: float = MIN_RADIUS) -> None:
+        x, y, livery = entity["heading_x"], entity["heading_y"], LIVERIES[entity["side"]]
+        if x or y:
+            self.polygon(centre_of(entity) + radius * HULL @ [(x, y), (-y, x)], *livery)
+        else:
+            self.circle(centre_of(entity), radius, *livery)
+
+    def frame(self) -> NDArray[np.uint8]:
+        return np.array(self._image.reduce(SMOOTHING))
+
     def _pixels(self, points: Any) -> list[float]:
         return list(((np.ravel(points) + 0.5) * self._scale).tolist())
 
 
-def draw(view: View) -> NDArray[np.uint8]:
-    pen = _Pen(view.terrain)
-    if view.catalogue is None:
-        _draw_flag_game(pen, view.entities)
-    else:
-        _draw_lagoon(pen, view.entities, columns(view.catalogue.kinds))
-    return np.array(pen.image.reduce(SMOOTHING))
-
-
-def _draw_flag_game(pen: _Pen, entities: NDArray[Any]) -> None:
-    boats = entities[:-1][entities["alive"][:-1]]
-    for boat in boats:
-        _draw_reach(pen, boat)
-    pen.polygon(_centre(entities[-1]) + PENNANT, GOLD, INK)
-    for boat in boats:
-        _draw_ship(pen, boat, BOAT_RADIUS)
-
-
-def _draw_lagoon(pen: _Pen, entities: NDArray[Any], kinds: NDArray[Any]) -> None:
+def draw_by_role(pen: Pen, view: View) -> None:
+    assert view.catalogue is not None
+    entities, kinds = view.entities[view.entities["alive"]], columns(view.catalogue.kinds)
     roles, radii = (kinds[field][entities["kind"]] for field in ("role", "radius"))
-    for point in entities[roles == SITE]:
-        _draw_reach(pen, point)
-        pen.circle(_centre(point), 0.7, *LIVERIES[point["side"]])
+    for deposit in entities[roles == DEPOSIT]:
+        pen.circle(centre_of(deposit), MIN_RADIUS, GOLD, INK)
+    for site in entities[roles == SITE]:
+        pen.reach(site)
+        pen.circle(centre_of(site), 0.7, *LIVERIES[site["side"]])
     for building, radius in zip(entities[roles == BUILDING], radii[roles == BUILDING], strict=True):
-        (fill, line), centre = LIVERIES[building["side"]], _centre(building)
+        (fill, line), centre = LIVERIES[building["side"]], centre_of(building)
         opacity = 255 if building["progress"] >= 1 else 90
         pen.box(centre - 0.8 * radius, centre + 0.8 * radius, (*fill, opacity), line)
-    for ship, radius in zip(entities[roles == UNIT], radii[roles == UNIT], strict=True):
-        _draw_ship(pen, ship, max(radius, BOAT_RADIUS))
+    for unit, radius in zip(entities[roles == UNIT], radii[roles == UNIT], strict=True):
+        pen.unit(unit, max(radius, MIN_RADIUS))
 
 
-def _draw_reach(pen: _Pen, thing: Any) -> None:
-    _, line = LIVERIES[thing["side"]]
-    pen.circle(_centre(thing), thing["range"], (*line, 18), (*line, 70))
-
-
-def _draw_ship(pen: _Pen, ship: Any, radius: float) -> None:
-    x, y = ship["heading_x"], ship["heading_y"]
-    pen.polygon(_centre(ship) + radius * HULL @ [(x, y), (-y, x)], *LIVERIES[ship["side"]])
-
-
-def _centre(thing: Any) -> NDArray[np.float64]:
-    return np.array([thing["x"], thing["y"]])
+def centre_of(entity: Any) -> NDArray[np.float64]:
+    return np.array([entity["x"], entity["y"]])

@@ -7,12 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.view import NEUTRAL, View
-from searoom.envs.controls import squashed
 from searoom.errors import InputError
 from searoom.spatial.tree.nodes import Tree
 from searoom.spatial.tree.world import Entities, World
 
 PlanesLike = bool | Sequence[Tree]
+
+
+def squashed(values: Any, half: float = 1.0) -> Any:
+    """Bring any number between −1 and 1, keeping order and sign. `half` becomes ½."""
+    return values / (half + abs(values))
 
 
 def chosen_trees(planes: PlanesLike, standard: Sequence[Tree]) -> Sequence[Tree]:

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from searoom.arena.game import Game, GameInfo
 from searoom.arena.match import Orders
 from searoom.arena.view import View
-from searoom.envs.controls import Controls, Observation
-from searoom.envs.hosting import controls_for
+from searoom.envs.adapters import controls_class
+from searoom.envs.controls import Controls, Observation, check_has_environment
 from searoom.envs.planes import PlanesLike
 from searoom.envs.team import Team
 from searoom.errors import InputError
+from searoom.training.players import GameAware
 
 Policy = Callable[[Observation], Any]
 
 
-class PolicyPlayer:
+class PolicyPlayer(GameAware):
     """Shows `policy` what an environment would, and carries out its actions as one would.
 
     `policy` serves every agent, or is a dictionary of one for each. With `whole_side` it gets the
@@ -37,16 +39,27 @@ class PolicyPlayer:
         self._policy: Any = policy
         self._whole_side, self._options = whole_side, (actions, planes)
         self._controls: Controls | None = None
+        self._game: Game | None = None
+
+    def set_game(self, game: Game) -> None:
+        check_has_environment(game.info)
+        self._game = game
 
     def act(self, view: View) -> Orders:
         if self._controls is None or view.time == 0:
-            self._controls = controls_for(view, *self._options)
+            self._controls = self._new_controls(view)
         agents, seen = self._controls.agents, self._controls.observe(view)
         if self._whole_side:
-            team = Team(agents)
+            team = Team(self._controls)
             return self._controls.orders(team.actions(self._policy(team.observation(seen))))
         pairs = zip(agents, seen, strict=True)
         return self._controls.orders([self._policy_of(agent)(own) for agent, own in pairs])
+
+    def _new_controls(self, view: View) -> Controls:
+        """The spaces follow the environment's sample, or this view if no game has been set."""
+        info = self._game.info if self._game else GameInfo("")
+        sample = self._game.start(0, 0.0).observe(view.seat) if self._game else view
+        return controls_class(sample, info)(sample, info.sides[view.seat], *self._options)
 
     def _policy_of(self, agent: str) -> Any:
         if not isinstance(self._policy, Mapping):

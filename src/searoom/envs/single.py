@@ -7,10 +7,9 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._files import PathLike
 from searoom._numbers import whole_number
 from searoom.envs.controls import Observation
-from searoom.envs.parallel import METADATA, SEEDS, GameEnv, next_game_seed
+from searoom.envs.parallel import METADATA, SEEDS, GameEnv, ScenarioLike, next_game_seed
 from searoom.envs.team import Team
 from searoom.errors import InputError
 
@@ -20,14 +19,15 @@ ID = "searoom/Side-v0"
 class SideEnv(gymnasium.Env[Observation, Any]):
     metadata = METADATA
 
-    def __init__(self, scenario: PathLike, **options: Any) -> None:
+    def __init__(self, scenario: ScenarioLike, **options: Any) -> None:
         self._env = env = GameEnv(scenario, **options)
         if len(env.sides) > 1:
             raise InputError(
-                f"{scenario}: has two sides, and one agent plays one. "
+                f'"{env.game.name}" has two sides, and one agent plays one. '
                 "Name an `opponent`; `searoom list` shows the built-in players."
             )
-        self._team, self._speaker = Team(env.possible_agents), env.possible_agents[0]
+        (controls,) = env.controls.values()
+        self._team, self._speaker = Team(controls), env.possible_agents[0]
         self.observation_space = self._team.space(env.observation_space(self._speaker))
         self.action_space = self._team.space(env.action_space(self._speaker))
         self.render_mode, self.action_names = env.render_mode, env.action_names
@@ -53,7 +53,7 @@ class SideEnv(gymnasium.Env[Observation, Any]):
 gymnasium.register(ID, f"{__name__}:SideEnv")
 
 
-def gymnasium_env(scenario: PathLike, **options: Any) -> SideEnv:
+def gymnasium_env(scenario: ScenarioLike, **options: Any) -> SideEnv:
     """Return what `gymnasium.make` would, with no wrappers. The options are `parallel_env`'s."""
     env = SideEnv(scenario, **options)
     env.spec = dataclasses.replace(gymnasium.spec(ID), kwargs={"scenario": scenario, **options})

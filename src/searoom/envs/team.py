@@ -7,16 +7,16 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
-from searoom.envs.controls import Observation
-from searoom.envs.lagoon import AGENTS
+from searoom.envs.controls import Controls, Observation
 from searoom.errors import InputError
 
 
 class Team:
-    """Boats are stacked, even if there is only one. Lagoon's one agent is left as it is."""
+    """Units' agents are stacked, even if there is only one. A side's one agent is left as it is."""
 
-    def __init__(self, agents: Sequence[str]) -> None:
-        self._agents, self._is_stacked = agents, agents[0] not in AGENTS
+    def __init__(self, controls: Controls) -> None:
+        self._agents, self._is_stacked = controls.agents, controls.has_agent_per_unit
+        self._unit_word = controls.unit_word
 
     def space(self, one: spaces.Space[Any]) -> spaces.Space[Any]:
         return batch_space(one, len(self._agents)) if self._is_stacked else one
@@ -35,7 +35,7 @@ class Team:
             each = []
         if len(each) != len(self._agents):
             raise InputError(
-                f"action: should hold one for each of {len(self._agents)} boats, "
+                f"action: should hold one for each of {len(self._agents)} {self._unit_word}s, "
                 f"not {action!r:.60}."
             )
         return each

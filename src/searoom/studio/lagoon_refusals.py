@@ -3,8 +3,8 @@
 import math
 
 from searoom.arena.catalogue import BUILDING, SITE, UNIT, Catalogue
-from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS
-from searoom.games.lagoon.state import QUEUE, LagoonState, Piece
+from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, QUEUE
+from searoom.games.lagoon.state import LagoonState, Piece
 from searoom.jit import columns
 
 

@@ -13,7 +13,7 @@ from searoom.arena.rts_replay import RtsReplay
 from searoom.games.lagoon.game import LagoonGame
 from searoom.games.lagoon.queues import cancel_ship
 from searoom.games.lagoon.recorder import Recorder
-from searoom.games.lagoon.state import LIVE, NOBODY, QUEUE, SIDE_SLOTS, Piece
+from searoom.games.lagoon.state import LIVE, NOBODY, SIDE_SLOTS, Piece
 from searoom.games.rts_recording import kinds_of
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.jit import columns
@@ -56,7 +56,7 @@ class LagoonSeat:
             "rule": scenario.rule,
             "kinds": kinds,
             "resources": catalogue.resources,
-            "queue": QUEUE,
+            "queue": catalogue.max_queued,
         }
 
     def frame(self) -> dict[str, Any]:

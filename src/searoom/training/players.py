@@ -1,8 +1,11 @@
 """Turn what a user calls a player into one."""
 
 import dataclasses
+import functools
 import os
 import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +29,20 @@ PlayerLike = PathLike | Player | type[Player]
 _RUN_AT_GAMES = re.compile(r"(.+)@(\d{1,10})")
 
 
+class GameAware(ABC):
+    """A player in Python that needs more of a game than its views tell."""
+
+    @abstractmethod
+    def set_game(self, game: Game) -> None: ...
+
+
+def _made_for(game: Game, make: Callable[[], Player]) -> Player:
+    player = make()
+    if isinstance(player, GameAware):
+        player.set_game(game)
+    return player
+
+
 @dataclass(frozen=True)
 class PlayerSpec:
     """A player that has no seat yet: a file's contents, a user's object, or else a built-in."""
@@ -44,7 +61,9 @@ class PlayerSpec:
             factory = game.family.read(side_of(self.document, seat, self.name), place, seat)
             return dataclasses.replace(factory, name=self.name)
         if self.source is not None:
-            return user_factory(self.source, self.name)
+            factory = user_factory(self.source, self.name)
+            make = functools.partial(_made_for, game, factory.make)
+            return dataclasses.replace(factory, make=make)
         return game.builtin_player(self.name, seat)
 
     def stored(self) -> StoredPlayer:

@@ -177,7 +177,7 @@ os.wait()
 
 
 def test_a_policy_is_refused():
-    with pytest.raises(UserCodeError, match="only the flag game and Lagoon"):
+    with pytest.raises(UserCodeError, match="microRTS has its own"):
         searoom.match(SMALL, PolicyPlayer(lambda _: 0), "Passive", workers=1)
 
 

@@ -27,6 +27,8 @@ FORMAT = 1
 PULSE_SECONDS = 0.5
 # A side's limits. A ship that is paid for counts.
 MAX_SHIPS, MAX_BUILDINGS = 200, 56
+QUEUE = 5  # ships at one builder
+LARGE_STOCK = 500.0
 
 
 def _plain(value: Any) -> Any:
@@ -151,7 +153,15 @@ def players_catalogue(file: CatalogueFile, specs: Records[Spec]) -> Catalogue:
     for field in Capability.__annotations__:
         columns(kinds)[field] = columns(specs)[field]
     columns(kinds).flags.writeable = False
-    return Catalogue(file.names, tuple(file.resources), kinds)
+    return Catalogue(
+        file.names,
+        tuple(file.resources),
+        kinds,
+        max_units=MAX_SHIPS,
+        max_buildings=MAX_BUILDINGS,
+        max_queued=QUEUE,
+        large_stock=LARGE_STOCK,
+    )
 
 
 def amounts(table: Mapping[str, float], place: str, file: CatalogueFile) -> list[float]:

@@ -2,10 +2,10 @@
 
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
 from searoom.arena.view import NEUTRAL
-from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, PULSE_SECONDS
+from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, PULSE_SECONDS, QUEUE
 from searoom.games.lagoon.nearby import places_near, words_for
 from searoom.games.lagoon.roster import add_piece, gap_to, launch
-from searoom.games.lagoon.state import LIVE, QUEUE, SIDE_SLOTS, WORD, LagoonState, Piece
+from searoom.games.lagoon.state import LIVE, SIDE_SLOTS, WORD, LagoonState, Piece
 from searoom.games.sea.pilot import is_water
 from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import lowest_bit

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from searoom.arena.catalogue import MAX_KINDS, SITE, UNIT, ByResource
 from searoom.arena.view import NEUTRAL, Entity, new_entities
-from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, Spec, amounts
+from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, QUEUE, Spec, amounts
 from searoom.games.lagoon.scenario import Setting
 from searoom.games.sea.chart import Chart
 from searoom.games.sea.hulls import TICKS_PER_SECOND, Hull, fit_hull
@@ -17,7 +17,6 @@ from searoom.jit import Records, new_records
 NOBODY = -1
 UNDECIDED = -2
 PULSE_TICKS = 5
-QUEUE = 5
 # Each side has its own run of slots, and the points follow. So neither side's order of play
 # depends on what the other has built.
 SIDE_SLOTS = MAX_SHIPS + MAX_BUILDINGS

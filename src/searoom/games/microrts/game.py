@@ -53,6 +53,7 @@ class MicroGame(Game):
         rules_version=RULES_VERSION,
         default_games=4000,
         fresh_games=24,
+        why_no_environment="microRTS has its own, in MicroRTS-Py.",
     )
     scenario: Scenario
     game_milliseconds = 200.0

@@ -7,11 +7,15 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from searoom.arena.game import Game
+from searoom.arena.match import Match
 from searoom.arena.view import Entity, View
-from searoom.envs.controls import Observation, one_of, unit_box
-from searoom.envs.flag_actions import ACTIONS
+from searoom.envs.adapters.flag.actions import ACTIONS
+from searoom.envs.controls import Controls, Observation, one_of, unit_box
+from searoom.envs.picture import GOLD, INK, Pen, centre_of
 from searoom.envs.planes import PlanesLike, chosen_trees, draw_planes
 from searoom.errors import InputError
+from searoom.games.flag.state import ATTACKERS
 from searoom.jit import Records, kernel
 from searoom.spatial.tree.nodes import Influence, Terrain
 
@@ -23,6 +27,7 @@ PLANES = (
     Influence("enemy", "boat", radius=1, radius_by="range", weight="health"),
     Influence(kind="flag", radius=8),
 )
+PENNANT = np.array([(0, 0), (0, -1.5), (1.1, -1.1), (0, -0.7)])
 
 
 @kernel
@@ -65,20 +70,22 @@ def mark_choices(entities: Records[Entity], first: int, masks: NDArray[np.int8])
             masks[boat, 1 + number] = masks[boat, 1 + len(entities) + number] = is_open
 
 
-class FlagControls:
-    def __init__(self, first_view: View, actions: str | None, planes: PlanesLike) -> None:
-        sides, health = first_view.entities["side"][:-1], first_view.entities["health"]
+class FlagControls(Controls):
+    has_agent_per_unit, unit_word = True, "boat"
+
+    def __init__(self, sample: View, side: str, actions: str | None, planes: PlanesLike) -> None:
+        sides, health = sample.entities["side"][:-1], sample.entities["health"]
         names = [
             f"{role}_{number}"
             for seat, role in enumerate(("attacker", "defender"))
             for number in range(np.count_nonzero(sides == seat))
         ]
-        is_own = sides == first_view.seat
+        is_own = sides == sample.seat
         self.agents = [name for name, own in zip(names, is_own, strict=True) if own]
         kind = one_of("actions", "objectives" if actions is None else actions, ACTIONS)
         self._actions = kind([*names, "flag"], np.append(~is_own, False))
         self.action_names = self._actions.names
-        self._first, self._size = int(is_own.argmax()), first_view.terrain.shape
+        self._first, self._size = int(is_own.argmax()), sample.terrain.shape
         self._full_health = np.where(health > 0, health, 1.0)
         self._length = HEAD + PER_ENTITY * len(health)
         self._trees = chosen_trees(planes, PLANES)
@@ -113,6 +120,29 @@ class FlagControls:
 
     def orders(self, actions: Sequence[Any]) -> NDArray[np.int8]:
         return self._actions.weights(self.agents, actions)
+
+    @staticmethod
+    def draw(pen: Pen, view: View) -> None:
+        boats = view.entities[:-1][view.entities["alive"][:-1]]
+        for boat in boats:
+            pen.reach(boat)
+        pen.polygon(centre_of(view.entities[-1]) + PENNANT, GOLD, INK)
+        for boat in boats:
+            pen.unit(boat)
+
+    @staticmethod
+    def lead(game: Game, match: Match) -> float:
+        """Half is the lead in shares of health, and half the nearest attacker's closeness."""
+        view, scenario = match.observe(ATTACKERS), game.scenario
+        boats, (x, y) = view.entities[:-1], scenario.flag
+        own, theirs = (
+            boats["health"][boats["side"] == seat].sum() / (fleet.health * len(fleet.at) or 1)
+            for seat, fleet in enumerate((scenario.attackers, scenario.defenders))
+        )
+        squared_distances = (boats["x"] - x) ** 2 + (boats["y"] - y) ** 2
+        shares = squared_distances / np.square(view.terrain.shape).sum()
+        nearest = shares.min(initial=1, where=boats["alive"] & (boats["side"] == ATTACKERS))
+        return float(own - theirs + 1 - 2 * np.sqrt(nearest)) / 2
 
     def _add_planes(self, view: View, seen: list[Observation]) -> None:
         """The side's planes, and then one that marks the boat's own cell."""
