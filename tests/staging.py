@@ -89,7 +89,7 @@ def watch(game, *weights):
 
 def plans(game, *weights):
     """Return each boat's plan, less the names of its tactics."""
-    return [plan.partition(" [")[0] for plan in watch(game, *weights).plan.values()]
+    return [plan.partition(" [")[0] for plan in watch(game, *weights).plans.summaries.values()]
 
 
 def random_stage(seed, *, land=False, moves=False, ground=False, **keys):

@@ -3,7 +3,8 @@
 import math
 from dataclasses import replace
 
-from searoom.arena.replay import Entity, Event, Mind, Replay, Route, Side, Weights
+from searoom.arena.replay import Event, Kind, Piece, Replay, Side
+from searoom.arena.replay.plans import Plan, Plans, Profile, Route, Weights
 
 POINT, CONE = 0, 1
 FOOTPRINTS = [
@@ -24,27 +25,23 @@ LAND_CELLS = {(x, y) for x in range(17, 22) for y in range(12, 16)} - {(17, 12),
 }
 
 
-def entity(name, side, points, *, width=WIDTH, heading=(1.0, 0.0), **fields):
-    still = Entity(
-        name=name,
-        kind="boat",
-        side=side,
-        reach=4,
-        full_health=100,
-        x=[x for x, _ in points],
-        y=[y for _, y in points],
-        cell=[round(y) * width + round(x) for x, y in points],
-        heading_x=[heading[0]],
-        heading_y=[heading[1]],
-        health=[100],
-        target=[-1],
-        mind=None,
-    )
-    return replace(still, **fields)
+KINDS = [Kind("boat", "unit", 0.5, 4, 100), Kind("flag", "site", 0, 1, 0)]
+
+
+def entity(name, side, points, *, width=WIDTH, heading=(1.0, 0.0), plan=None, **fields):
+    x, y = map(list, zip(*points, strict=True))
+    piece = Piece(0, 0, None, [side], x, y, [heading[0]], [heading[1]], [100], [-1], [1])
+    cell = [round(y) * width + round(x) for x, y in points]
+    return replace(piece, **fields), Profile(name, "", cell, plan)
 
 
 def flag(point, width=WIDTH):
-    return entity("flag", 1, [point], width=width, kind="flag", reach=1, full_health=0, health=[0])
+    return entity("flag", 1, [point], width=width, kind=1, health=[0])
+
+
+def cast(*entities):
+    pieces, profiles = map(list, zip(*entities, strict=True))
+    return {"pieces": pieces, "plans": Plans(profiles, FOOTPRINTS)}
 
 
 def skirmish(**changes):
@@ -54,8 +51,8 @@ def skirmish(**changes):
     flag. Boat 2 sails north along x = 3, and defender 3 sinks it at 8 s.
     """
     footprints = [POINT, POINT, CONE, CONE, CONE, POINT]
-    first = Mind(
-        plan="sink defender 1, then the flag",
+    first = Plan(
+        summary="sink defender 1, then the flag",
         footprints=footprints,
         weights=[Weights(0, [0, 7, -45, 50, 40, -20]), Weights(14, [3, 7, -45, 10, 40, -50])],
         routes=[
@@ -64,8 +61,8 @@ def skirmish(**changes):
         ],
         waypoint=[*range(1, 11), *range(1, 11)],
     )
-    second = Mind(
-        plan="stay near home",
+    second = Plan(
+        summary="stay near home",
         footprints=footprints,
         weights=[Weights(0, [0] * 6)],
         routes=[Route(0, -1, "hold still", [])],
@@ -84,14 +81,15 @@ def skirmish(**changes):
         times=[frame / 2 for frame in range(21)],
         winner=0,
         result="The attackers take the flag at 10.0 s",
-        footprints=FOOTPRINTS,
-        entities=[
+        scenery="sea",
+        kinds=KINDS,
+        **cast(
             entity(
                 "boat 1",
                 0,
                 [(1 + frame, 8) for frame in range(21)],
                 target=[-1] * 8 + [2, 2, -1],
-                mind=first,
+                plan=first,
             ),
             entity(
                 "boat 2",
@@ -99,17 +97,17 @@ def skirmish(**changes):
                 [(3, max(4, 16 - frame)) for frame in range(13)],
                 heading=(0.0, -1.0),
                 health=[100] * 13 + [75, 50, 25, 0],
-                mind=second,
+                plan=second,
             ),
             entity("defender 1", 1, [(12, 11)], health=[100] * 9 + [50, 0]),
             entity("defender 2", 1, [(1, 1)]),
             entity("defender 3", 1, [(2, 1)], target=[-1] * 12 + [1] * 4 + [-1]),
             flag((22, 8)),
-        ],
+        ),
         events=[
-            Event(5.0, "sunk", 2, "defender 1 sinks"),
-            Event(8.0, "sunk", 1, "boat 2 sinks"),
-            Event(10.0, "captured", 0, "boat 1 takes the flag"),
+            Event(5.0, "lost", 0, 2, "defender 1 sinks"),
+            Event(8.0, "lost", 1, 1, "boat 2 sinks"),
+            Event(10.0, "captured", 0, 0, "boat 1 takes the flag"),
         ],
     )
     return replace(replay, **changes)
@@ -121,8 +119,8 @@ def parade(width, height, boats):
     def spot(number, top):
         return (number * 0.618 % 1) * (width - 2), (top + 0.4 * number / boats) * (height - 1)
 
-    mind = Mind(
-        plan="the flag",
+    plan = Plan(
+        summary="the flag",
         footprints=[POINT] * boats + [CONE] * boats + [POINT],
         weights=[Weights(0, [0] * boats + [30] * boats + [-50])],
         routes=[Route(0, 2 * boats, "take the flag", [(width - 1, 0)])],
@@ -130,7 +128,7 @@ def parade(width, height, boats):
     )
     starts = [spot(number, 0.6) for number in range(boats)]
     attackers = [
-        entity(f"boat {number + 1}", 0, [(x, y), (x + 1, y)], width=width, mind=mind)
+        entity(f"boat {number + 1}", 0, [(x, y), (x + 1, y)], width=width, plan=plan)
         for number, (x, y) in enumerate(starts)
     ]
     defenders = [
@@ -138,4 +136,4 @@ def parade(width, height, boats):
         for number in range(boats)
     ]
     entities = [*attackers, *defenders, flag((width - 1, 0), width)]
-    return skirmish(size=(width, height), land=None, times=[0, 1], entities=entities, events=[])
+    return skirmish(size=(width, height), land=None, times=[0, 1], events=[], **cast(*entities))

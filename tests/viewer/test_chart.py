@@ -3,7 +3,7 @@
 import numpy as np
 
 from .reading import FIRE, GOLD, LAND, NAVY, SEA, WHITE, Picture
-from .staging import HEIGHT, LAND_CELLS, WIDTH, flag, skirmish
+from .staging import HEIGHT, LAND_CELLS, WIDTH, cast, flag, skirmish
 
 
 def picture_at(page, time):
@@ -37,7 +37,7 @@ def test_coast_keeps_every_cell_on_its_own_side(watch):
     far_off = [flag((-9, -9))]
     for cells in (LAND_CELLS, rough):
         land = ["".join(".#"[(x, y) in cells] for x in range(WIDTH)) for y in range(HEIGHT)]
-        page = watch(replay=skirmish(land=land, entities=far_off, events=[]))
+        page = watch(replay=skirmish(land=land, events=[], **cast(*far_off)))
         assert land_cells(Picture(page)) == cells
 
 

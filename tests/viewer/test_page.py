@@ -32,13 +32,15 @@ def test_importing_the_viewer_leaves_jinja_unloaded():
 
 
 def test_users_words_stay_text(watch):
-    boat, *others = skirmish().entities
+    plans = skirmish().plans
+    boat, *others = plans.profiles
+    boat = replace(boat, name=HOSTILE, plan=replace(boat.plan, summary=HOSTILE))
     replay = skirmish(
         title=HOSTILE,
         caption=HOSTILE,
         result=HOSTILE,
         sides=[Side(HOSTILE, HOSTILE), Side("defenders", None)],
-        entities=[replace(boat, name=HOSTILE, mind=replace(boat.mind, plan=HOSTILE)), *others],
+        plans=replace(plans, profiles=[boat, *others]),
     )
     page = watch("t=10", replay)
     page.keyboard.press("ArrowDown")
@@ -85,7 +87,7 @@ def test_any_sea_and_fleet_is_drawn(watch, width, height, boats):
     picture = Picture(page, (width, height))
     assert page.evaluate(OVERFLOW) == [0, 0]
     assert page.locator("#roster button").count() == 2 * boats
-    last = replay.entities[boats - 1]
+    last = replay.pieces[boats - 1]
     assert picture.count(NAVY, last.x[0], last.y[0], 15 / picture.scale) > 10
     assert picture.count(GOLD, width - 1, 0, max(0.5, 25 / picture.scale)) > 10
 

@@ -1,6 +1,6 @@
 """Both replay pages on a phone: nothing is too small to read or to touch, or cut off."""
 
-from .rts_staging import campaign, crowded_decision
+from .battle_staging import campaign, crowded_decision
 from .staging import parade, skirmish
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}

@@ -9,16 +9,20 @@ if TYPE_CHECKING:
     from searoom.arena.match import Match, Outcomes, Player
     from searoom.arena.orders import Orders, UnitOrder
     from searoom.arena.outcomes import outcome
+    from searoom.arena.replay.recorder import ReplayStyle
     from searoom.arena.view import View
+    from searoom.evolution.map_elites import Descriptor
 
 __all__ = [
     "Catalogue",
+    "Descriptor",
     "Game",
     "GameInfo",
     "Match",
     "Orders",
     "Outcomes",
     "Player",
+    "ReplayStyle",
     "Scenario",
     "UnitOrder",
     "View",
@@ -28,12 +32,14 @@ __all__ = [
 # Loaded on first use, since every import of a module in this folder runs this file.
 _HOMES = {
     "Catalogue": "catalogue",
+    "Descriptor": "game",
     "Game": "game",
     "GameInfo": "game",
     "Match": "match",
     "Orders": "orders",
     "Outcomes": "match",
     "Player": "match",
+    "ReplayStyle": "game",
     "Scenario": "game",
     "UnitOrder": "orders",
     "View": "view",

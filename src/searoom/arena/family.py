@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.match import Outcomes, PlayerFactory, wins
+from searoom.evolution.island_ga import Variation
+from searoom.evolution.map_elites import default_variation
 from searoom.evolution.method import Floats, Genomes, Matches, Measures, Method
 from searoom.evolution.problem import Problem, Space
 
@@ -82,6 +84,15 @@ class PlayerFamily(ABC, Generic[AnyGame]):
     def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
         """Return what a player's file says in a form that people can read, if it has one."""
         return {}
+
+    def start_point(self, space: Space) -> Floats | None:
+        """Return where in the unit cube a search sets out from, or None for everywhere."""
+        return None
+
+    def variation(self) -> Variation:
+        """Return how `explore` makes genomes for the first side."""
+        space = self.spaces()[0]
+        return default_variation(space, self.start_point(space))
 
     def problem(self, seed: int, rivals: int) -> Problem:
         seats = range(self.game.seats)

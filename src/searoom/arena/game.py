@@ -6,7 +6,7 @@ import inspect
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 
@@ -18,11 +18,21 @@ from searoom._files import Document, Integer, format_up_to
 from searoom.arena.catalogue import Catalogue
 from searoom.arena.chance import global_generators
 from searoom.arena.family import PlayerFamily
-from searoom.arena.match import Match, Outcomes, Player, PlayerError, PlayerFactory, play_each, wins
+from searoom.arena.match import (
+    DRAW,
+    Match,
+    Outcomes,
+    Player,
+    PlayerError,
+    PlayerFactory,
+    play,
+    play_each,
+    wins,
+)
 from searoom.arena.replay import Replay
-from searoom.arena.rts_replay import RtsReplay
+from searoom.arena.replay.recorder import Recorder, ReplayStyle, clock_time
 from searoom.errors import InputError, UserCodeError
-from searoom.evolution.map_elites import Niches
+from searoom.evolution.map_elites import Descriptor
 from searoom.evolution.method import Floats
 
 FORMAT = 1
@@ -54,6 +64,7 @@ class GameInfo:
     sides: tuple[str, str] = ("Blue", "Red")
     measures: tuple[str, ...] = ()  # outcome fields that have a value for each seat
     score_name: str = "Fitness"
+    replay_style: ReplayStyle = field(default_factory=ReplayStyle)
     rules_version: int = 1  # raised whenever a scenario, players and seed would give another game
     default_games: int = 2000  # to evolve a player in
     fresh_games: int = 200  # the most that a champion is judged on, for each figure
@@ -161,10 +172,26 @@ class Game(ABC):
             cause = error if isinstance(error, InputError) else f"it raised {error!r}."
             raise UserCodeError(f"The game {self.info.name}, with seed {seed}: {cause}") from error
 
-    @abstractmethod
-    def record(
-        self, factories: Sequence[PlayerFactory], seed: int, jitter: float
-    ) -> Replay | RtsReplay: ...
+    def record(self, factories: Sequence[PlayerFactory], seed: int, jitter: float) -> Replay:
+        """Play the game that `play` would with this seed, and keep what its page shows."""
+        with self.guarded(seed):
+            match = self.start(seed, jitter)
+            recorder = self.recorder(match)
+            play(match, factories, recorder.watch)
+            return recorder.replay([factory.label for factory in factories])
+
+    def recorder(self, match: Match) -> Recorder:
+        style = self.info.replay_style
+        if style.charts is None:
+            titles = {name: name.replace("_", " ").capitalize() for name in self.info.measures}
+            style = replace(style, charts=titles)
+        return Recorder(match, self.name, self.info.sides, style, self.describe_result)
+
+    def describe_result(self, outcome: Any) -> str:
+        """Say in a few words how a game ended, given its one record."""
+        if outcome["winner"] == DRAW:
+            return "A draw"
+        return f"{self.info.sides[outcome['winner']]} wins at {clock_time(outcome['seconds'])}"
 
     @functools.cached_property
     def family(self) -> PlayerFamily[Any]:
@@ -190,7 +217,8 @@ def _loaded(game: type[Game], document: str) -> Game:
 class Explorable(Protocol):
     """A game that can tell ways of winning apart."""
 
-    def niches(self) -> Niches: ...
+    @property
+    def descriptors(self) -> Mapping[str, Descriptor]: ...
 
 
 @runtime_checkable

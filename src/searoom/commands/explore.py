@@ -1,6 +1,7 @@
-"""`searoom explore`: find the different ways through a defence."""
+"""`searoom explore`: find the different ways to win."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,19 +9,16 @@ import numpy as np
 
 from searoom._files import PathLike
 from searoom.arena.game import Explorable, Game, check_playable
-from searoom.arena.match import wins
 from searoom.arena.registry import open_scenario
-from searoom.arena.replay import Replay
 from searoom.errors import InputError
-from searoom.evolution.map_elites import Elites, MapElites
+from searoom.evolution.map_elites import Descriptor, Elites, MapElites, describe
 from searoom.evolution.scripts import ScriptedMethod
 from searoom.reports.gallery import (
     RELIABLE,
     Exploration,
+    Gallery,
+    HasGallery,
     Way,
-    pick_different,
-    render_gallery,
-    summary_of,
 )
 from searoom.reports.intervals import WinRate
 from searoom.runs.folders import GALLERY, TACTICS, run_folder
@@ -38,9 +36,8 @@ from searoom.training.series import MatchStats, Series, counted, outcomes_of, pl
 from searoom.training.tactic_files import keep_earlier_tactics, write_tactic
 from searoom.training.trainer import resumable
 
-# The most elites that are watched, and the games among which each one's typical win is sought.
+# The most elites that are watched.
 MAX_WATCHED = 150
-WATCHED_GAMES = 48
 
 
 def explore(
@@ -56,12 +53,13 @@ def explore(
 ) -> Exploration:
     """Search for `games` games, and write a gallery of winning tactics to the folder `out`.
 
-    `against` is the defenders' player, in a scenario where they move.
+    `against` is the second side's player. Where the sides are alike, it is by default the game's
+    first hand-coded player.
     """
     game, seed = open_scenario(scenario), checked_seed(seed)
     jitter = game.info.default_jitter if jitter is None else checked_jitter(jitter)
     check_playable([game], jitter)
-    explorer = Explorer(game, _defence(game, against), seed, jitter)
+    explorer = Explorer(game, _opponents(game, against), seed, jitter)
     metadata = new_metadata(
         [game],
         explorer.rivals,
@@ -95,29 +93,38 @@ def resume_exploring(
         return explorer.carry_on(store, pool, progress)
 
 
-def _defence(game: Game, against: PlayerLike | None) -> list[PlayerSpec]:
-    if not isinstance(game, Explorable):
+def _opponents(game: Game, against: PlayerLike | None) -> list[PlayerSpec]:
+    descriptors = game.descriptors if isinstance(game, Explorable) else None
+    if not descriptors:
         raise InputError(
-            f'"{game.name}" has no defence to get through. To find a player\'s weakness, '
-            "use `searoom tournament --exploit`."
+            f'The game of "{game.name}" has no descriptors to tell ways of winning apart. '
+            "To find a player's weakness, use `searoom tournament --exploit`."
         )
-    if against is not None and game.seats == 1:
-        raise InputError(f'against: the defenders of "{game.name}" hold still, and take no player.')
-    if against is None and game.seats == 2:
+    if not isinstance(descriptors, Mapping) or not all(
+        isinstance(one, Descriptor) for one in descriptors.values()
+    ):
+        raise InputError("descriptors: should be a dict of searoom.arena.Descriptor, by name.")
+    if game.seats == 1:
+        if against is None:
+            return []
         raise InputError(
-            f'The defenders of "{game.name}" move. Name their player with --against: '
+            f'against: the {game.info.sides[1]} of "{game.name}" hold still, and take no player.'
+        )
+    if against is None and len(game.family.spaces()) > 1:
+        raise InputError(
+            f'The {game.info.sides[1]} of "{game.name}" move. Name their player with --against: '
             f"{', '.join(game.info.built_in_players)}, a file or a run."
         )
-    return [] if against is None else [find_player(game, against)]
+    return [find_player(game, game.info.hand_coded[0] if against is None else against)]
 
 
 class Explorer:
     def __init__(self, game: Game, rivals: Sequence[PlayerSpec], seed: int, jitter: float) -> None:
         assert isinstance(game, Explorable)
-        problem, niches = game.family.problem(seed, len(rivals)), game.niches()
-        self.rivals, self._game, self._traits = rivals, game, niches.traits
-        self._why_no_way = niches.why_no_way
-        self._seed, self._jitter, self._search = seed, jitter, MapElites(problem, niches)
+        problem, descriptors = game.family.problem(seed, len(rivals)), game.descriptors
+        self.rivals, self._game, self._seed, self._jitter = rivals, game, seed, jitter
+        self._gallery = game.gallery() if isinstance(game, HasGallery) else Gallery(descriptors)
+        self._search = MapElites(problem, game.family.variation(), descriptors)
         self.method = ScriptedMethod(self._search.script(), problem.measures[0].fitness)
         seated = [[], [rival.seated(game, 1) for rival in rivals]]
         self._runner = MatchRunner([game], [seated], jitter)
@@ -135,25 +142,27 @@ class Explorer:
             tell(Progress(done, min(len(winners), MAX_WATCHED), "watching the winners"))
             document = self._game.family.document(elites.genomes[place], 0)
             record = WinRate.of(elites.wins[place], int(elites.games[place]))
-            # Other seeds than those that it will be judged on.
-            series = dataclasses.replace(self._series(document, WATCHED_GAMES), seed=self._seed + 1)
-            if found := self._typical_win(series, pool):
-                ways.append(Way(document, record, *found))
+            ways += self._typical_win(document, record, pool)
         return ways
 
-    def _typical_win(self, series: Series, pool: Workers) -> tuple[Replay, dict[str, float]] | None:
-        """Return the win whose traits are nearest to the medians of all the wins."""
+    def _typical_win(self, document: dict[str, Any], record: WinRate, pool: Workers) -> list[Way]:
+        """Return the win whose descriptors are nearest to the medians of all the wins, if any."""
+        descriptors = self._gallery.descriptors
+        series = self._series(document, self._gallery.watched_games)
+        # Other seeds than those that it will be judged on.
+        series = dataclasses.replace(series, seed=self._seed + 1)
         outcomes = outcomes_of(series, pool)
-        won = np.flatnonzero(wins(outcomes))
+        won = np.flatnonzero(outcomes["winner"] == 0)
         if not len(won):
-            return None
-        values = np.column_stack([trait.read(outcomes[won]) for trait in self._traits.values()])
-        widths = [(trait.high - trait.low) / trait.bins for trait in self._traits.values()]
+            return []
+        values = describe(descriptors, outcomes[won]).T
+        widths = [(one.high - one.low) / one.bins for one in descriptors.values()]
         typical = (np.abs(values - np.median(values, axis=0)) / widths).sum(axis=1).argmin()
-        replay = replay_like(series, counted(won[typical], outcomes[won[typical]]))
-        assert isinstance(replay, Replay)
-        traits = dict(zip(self._traits, values[typical].tolist(), strict=True))
-        return (replay, traits) if replay.winner == 0 else None
+        traits = dict(zip(descriptors, values[typical].tolist(), strict=True))
+        niche = tuple(map(int, map(Descriptor.bin_of, descriptors.values(), values[typical])))
+        shown = counted(won[typical], outcomes[won[typical]])
+        watch = functools.partial(replay_like, series, shown)
+        return [self._gallery.way(document, record, traits, niche, watch)]
 
     def _series(self, document: dict[str, object], games: int) -> Series:
         players = [PlayerSpec("a found tactic", document), *self.rivals]
@@ -165,7 +174,7 @@ class Explorer:
         def show(played: int, total: int, _: MatchStats) -> None:
             tell(Progress(played, total, "judging the tactics"))
 
-        picked, metadata = pick_different(ways), store.metadata()
+        picked, metadata = self._gallery.pick(ways), store.metadata()
         has_chance = self._game.info.has_chance or any(
             one.source is not None for one in self.rivals
         )
@@ -185,7 +194,6 @@ class Explorer:
             for number, (way, stats) in enumerate(ranked, start=1)
         ]
         rates = [tactic.win_rate for tactic in tactics]
-        cause = None if rates else self._why_no_way(self._jitter)
         result = Exploration(
             run=store.folder,
             page=store.folder / GALLERY,
@@ -195,10 +203,14 @@ class Explorer:
             digest=metadata.digest,
             jitter=self._jitter,
             fresh_games=fresh,
-            summary=summary_of(rates, metadata.games, self._search.wins_seen, cause),
+            summary=self._gallery.summary(
+                rates, metadata.games, self._search.wins_seen, self._jitter
+            ),
             tactics=tactics,
         )
-        start = replay_of(dataclasses.replace(self._series(metadata.champion, 1), jitter=0.0), 0)
-        assert isinstance(start, Replay)
-        outputs.write_text(GALLERY, render_gallery(result, start, [way for way, _ in ranked], ways))
+        unmoved = dataclasses.replace(self._series(metadata.champion, 1), jitter=0.0)
+        start = functools.partial(replay_of, unmoved, 0)
+        pictures = self._gallery.pictures([way for way, _ in ranked], ways, start)
+        opponent = "".join(rival.seated(self._game, 1).label for rival in self.rivals)
+        outputs.write_text(GALLERY, self._gallery.render(result, opponent, pictures))
         return result

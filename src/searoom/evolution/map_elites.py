@@ -1,17 +1,19 @@
 """MAP-Elites (Mouret and Clune) for a noisy game: the best genome for each way of playing.
 
-A lucky child must not displace a sound elite. So children race for their niches as they do in a
-league, every elite keeps playing fresh starts, and a score counts for less the fewer games it has.
+A lucky child must not displace a sound elite. So children race for their niches as they do on
+islands, every elite keeps playing fresh starts, and a score counts for less the fewer games it has.
 """
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from searoom._numbers import whole_number
+from searoom.errors import InputError, UserCodeError
 from searoom.evolution.island_ga import BREEDING_RACE, Variation
 from searoom.evolution.method import (
     Champion,
@@ -23,8 +25,8 @@ from searoom.evolution.method import (
     Outcomes,
     PerMatch,
 )
-from searoom.evolution.operators import best_first
-from searoom.evolution.problem import Problem
+from searoom.evolution.operators import best_first, nudge, uniform_crossover
+from searoom.evolution.problem import Problem, Space
 from searoom.evolution.scripts import Script, Steps, Trial
 
 # Generations double in size between these, so that a short search has elites too.
@@ -35,15 +37,29 @@ NEWCOMERS = 0.15
 DOUBT = 0.5
 # An elite plays 2 more games in each generation until it has this many.
 WELL_KNOWN = 128
+# The widest standard deviation of a default founder's genes, as a share of their ranges.
+FOUNDERS_SPREAD = 0.3
+MAX_BINS = 1000
 
 
-class Descriptor(NamedTuple):
-    """Something that tells ways of playing apart, in equal bins from `low` to `high`."""
+@dataclass(frozen=True)
+class Descriptor:
+    """Something that tells ways of playing apart, in equal bins from `low` to `high`.
+
+    `read` takes the outcomes of some games, and returns a number for each.
+    """
 
     read: PerMatch
     low: float
     high: float
     bins: int
+
+    def __post_init__(self) -> None:
+        whole_number("a descriptor's bins", self.bins, 1, MAX_BINS)
+        if not -np.inf < self.low < self.high < np.inf:
+            raise InputError(
+                f"A descriptor needs a low below its high, not {self.low} and {self.high}."
+            )
 
     def bin_of(self, values: Floats) -> NDArray[np.int64]:
         # The small term keeps a value that lies on a border from being rounded below it.
@@ -51,13 +67,40 @@ class Descriptor(NamedTuple):
         return bins.clip(0, self.bins - 1).astype(np.int64)
 
 
-class Niches(NamedTuple):
-    """What a game lends to the search."""
+def describe(descriptors: Mapping[str, Descriptor], outcomes: Outcomes) -> Floats:
+    """Return each descriptor's values, in the shape of `outcomes`."""
+    games = outcomes.ravel()
+    rows = [_values(name, descriptor, games) for name, descriptor in descriptors.items()]
+    return np.reshape(rows, (len(rows), *outcomes.shape))
 
-    variation: Variation
-    traits: Mapping[str, Descriptor]
-    # Given the jitter: what, other than the defence, keeps the search from finding a way.
-    why_no_way: Callable[[float], str | None]
+
+def _values(name: str, descriptor: Descriptor, games: Outcomes) -> Floats:
+    try:
+        values = np.asarray(descriptor.read(games), float)
+    except Exception as error:
+        raise UserCodeError(f'The descriptor "{name}" raised {error!r}.') from error
+    if values.shape != games.shape or not np.isfinite(values).all():
+        raise InputError(
+            f'The descriptor "{name}" must return one finite number for each game. '
+            "Of a measure, take the first seat's, as in outcomes[NAME][:, 0]."
+        )
+    return values
+
+
+def default_variation(space: Space, start: Floats | None) -> Variation:
+    """Scatter founders round `start`, a point of the unit cube, or else over the whole space."""
+
+    def founders(random: np.random.Generator, count: int) -> Genomes:
+        if start is None:
+            return space.sample(random, count)
+        spreads = random.uniform(0, FOUNDERS_SPREAD, (count, 1))
+        return space.from_unit(start + spreads * random.standard_normal((count, space.size)))
+
+    def children(random: np.random.Generator, mothers: Genomes, fathers: Genomes) -> Genomes:
+        spans = space.high.astype(float) - space.low
+        return space.clip(nudge(random, uniform_crossover(random, mothers, fathers), spans))
+
+    return Variation(founders, children)
 
 
 @dataclass(frozen=True)
@@ -65,7 +108,7 @@ class Elites:
     """Each array has an entry for each genome."""
 
     genomes: Genomes
-    traits: Floats
+    behaviours: Floats  # a value for each descriptor
     games: Floats
     fitness: Floats  # summed, as are the wins
     wins: Floats
@@ -85,8 +128,10 @@ class Elites:
 class MapElites:
     """It searches for the first seat. In a game for two, the problem's rival has the other."""
 
-    def __init__(self, problem: Problem, niches: Niches) -> None:
-        self._variation, self._traits = niches.variation, list(niches.traits.values())
+    def __init__(
+        self, problem: Problem, variation: Variation, descriptors: Mapping[str, Descriptor]
+    ) -> None:
+        self._variation, self._descriptors = variation, descriptors
         self._problem, self._measures, self._random = problem, problem.measures[0], problem.random()
         self.elites: Elites | None = None
         self.wins_seen = 0
@@ -134,18 +179,18 @@ class MapElites:
         rival = Lineup(genomes[:0], np.full(len(matches), ~0))
         lineups = (*matches.lineups, rival)[: self._problem.seats]
         outcomes = (yield Matches(lineups, matches.seeds)).reshape(len(genomes), starts)
-        self.wins_seen += int(self._measures.wins(outcomes).sum())
+        self.wins_seen += int((self._measures.wins(outcomes) == 1).sum())
         return outcomes
 
     def _described(self, genomes: Genomes, outcomes: Outcomes) -> Elites:
-        """A genome's traits are the medians of its wins, or of all its games if it has none."""
+        """A behaviour is the medians of its wins, or of all its games if it has none."""
         fitness, wins = self._measures.fitness(outcomes), self._measures.wins(outcomes)
         counts = wins == wins.max(axis=1, keepdims=True)
-        values = np.array([trait.read(outcomes) for trait in self._traits], float)
+        values = describe(self._descriptors, outcomes)
         ordered = np.sort(np.where(counts, values, np.inf), axis=2)
-        traits = ordered[:, np.arange(len(genomes)), counts.sum(axis=1) // 2].T
+        behaviours = ordered[:, np.arange(len(genomes)), counts.sum(axis=1) // 2].T
         games = np.full(len(genomes), float(outcomes.shape[1]))
-        return Elites(genomes, traits, games, fitness.sum(axis=1), wins.sum(axis=1))
+        return Elites(genomes, behaviours, games, fitness.sum(axis=1), wins.sum(axis=1))
 
     def _retried(self, elites: Elites) -> Steps[Elites]:
         places = np.flatnonzero(elites.games < WELL_KNOWN)
@@ -171,7 +216,6 @@ class MapElites:
         return np.array([held.get(niche, 0.0) for niche in self._niches(field)])
 
     def _niches(self, field: Elites) -> NDArray[np.int64]:
-        bins = [
-            one.bin_of(values) for one, values in zip(self._traits, field.traits.T, strict=True)
-        ]
-        return np.asarray(np.ravel_multi_index(bins, [one.bins for one in self._traits]))
+        descriptors = self._descriptors.values()
+        bins = list(map(Descriptor.bin_of, descriptors, field.behaviours.T))
+        return np.asarray(np.ravel_multi_index(bins, [one.bins for one in descriptors]))

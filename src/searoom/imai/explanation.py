@@ -3,14 +3,14 @@
 import base64
 import collections
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from searoom._numbers import HUGE
 from searoom.arena.catalogue import BUILDING, UNIT, Catalogue
 from searoom.arena.orders import BUILD, TRAIN
-from searoom.arena.rts_replay import Decision, Goal, Group, Link, NodeMap, TreeMaps
+from searoom.arena.replay.decisions import Decision, Goal, Group, Link, NodeMap, Purchase, TreeMaps
 from searoom.arena.view import View
 from searoom.imai.allocator import burden, is_loyal
 from searoom.imai.mapping import read_entities, zone
@@ -40,13 +40,6 @@ _FATES = {
     NO_BUILDER: "builders busy",
     NO_PLACE: "no room",
 }
-
-
-class Purchase(NamedTuple):
-    time: float
-    builder: int  # its id
-    kind: int
-    site: tuple[float, float] | None  # of a building
 
 
 def purchases(imai: ImaiState, view: View) -> list[Purchase]:

@@ -139,12 +139,12 @@ class ImaiFamily(PlayerFamily[Game]):
     ) -> Breeder:
         if not isinstance(settings, DefaultSettings):
             return RandomSearch(space, random, settings.population)
-        numbers = Gradient(space, random, settings.population, start=self._start_point(space))
+        numbers = Gradient(space, random, settings.population, start=self.start_point(space))
         if not settings.trees:
             return numbers
         return TreeGp(numbers, Grammar(grammar.ARITIES, settings.tree_size), FIRST_CODES, random)
 
-    def _start_point(self, space: Space) -> Genomes | None:
+    def start_point(self, space: Space) -> Genomes | None:
         if self.start is None:
             return None
         values = self.start.values

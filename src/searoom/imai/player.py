@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from searoom.arena.catalogue import MAX_RESOURCES, Catalogue
 from searoom.arena.orders import Order, Orders
-from searoom.arena.rts_replay import Decision
+from searoom.arena.replay.decisions import Decision, Purchase
 from searoom.arena.view import Entity, View
 from searoom.errors import InputError
-from searoom.imai.explanation import Purchase, explain, purchases
+from searoom.imai.explanation import explain, purchases
 from searoom.imai.genome import Genome
 from searoom.imai.objectives import create_objectives
 from searoom.imai.resources import identify_resources

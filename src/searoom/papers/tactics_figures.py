@@ -8,11 +8,12 @@ import numpy as np
 
 from searoom.arena.registry import open_scenario
 from searoom.arena.replay import Replay
+from searoom.games.flag.charts import plan_chart
+from searoom.games.flag.tracks import boats_of, captor_of, plans_of
 from searoom.papers.findings import PaperFigure
 from searoom.papers.paper_figures import seeds_figure
 from searoom.papers.tactics_claims import Runs
 from searoom.papers.tactics_runs import Run, watched
-from searoom.reports.sea_charts import mind_chart
 
 
 def paper_figures(runs: Runs) -> list[PaperFigure]:
@@ -36,11 +37,11 @@ def _examples(runs: Runs) -> Iterator[PaperFigure]:
     for number, scenario, wanted in ((2, "1", "dart"), (4, "2", "decoy")):
         run = _ranked(runs, scenario, wanted)[0]
         replay = _watched(run)
-        yield _moment(number, run, replay, replay.captor or 0, replay.times[-1] / 2)
+        yield _moment(number, run, replay, captor_of(replay) or 0, replay.times[-1] / 2)
     ranked = _ranked(runs, "3", "chained objectives")
     run = next((run for run in ranked if run.wins and _turn_to_flag(_watched(run))), ranked[0])
     replay = _watched(run)
-    boat, turn = replay.captor or 0, _turn_to_flag(replay) or replay.times[-1] / 2
+    boat, turn = captor_of(replay) or 0, _turn_to_flag(replay) or replay.times[-1] / 2
     yield _moment(6, run, replay, boat, max(turn - 4, 0))
     yield _moment(7, run, replay, boat, turn)
 
@@ -59,20 +60,21 @@ def _watched(run: Run) -> Replay:
 
 def _turn_to_flag(replay: Replay) -> float:
     """Return when the flag-taker turned from a defender to the flag, or 0 if it never did."""
-    mind = None if replay.captor is None else replay.entities[replay.captor].mind
-    for before, after in itertools.pairwise(mind.routes if mind else ()):
-        first, second = (replay.entities[route.objective] for route in (before, after))
-        if (first.kind, first.side, second.kind) == ("boat", 1, "flag") and after.points:
+    captor, flag, defenders = captor_of(replay), len(replay.pieces) - 1, boats_of(replay, 1)
+    plan = None if captor is None else plans_of(replay).profiles[captor].plan
+    for before, after in itertools.pairwise(plan.routes if plan else ()):
+        if before.objective in defenders and after.objective == flag:
             return replay.times[after.frame]
     return 0.0
 
 
 def _moment(number: int, run: Run, replay: Replay, boat: int, time: float) -> PaperFigure:
     frame = bisect.bisect_left(replay.times, time)
+    name = plans_of(replay).profiles[boat].name
     caption = (
-        f"Figure {number}: the map of {replay.entities[boat].name} at {replay.times[frame]:g} s "
+        f"Figure {number}: the map of {name} at {replay.times[frame]:g} s "
         f"in flag/paper-{run.scenario}; blue attracts and orange repels. "
         f"By the method “{run.method}”, seed {run.seed}. {replay.result}. "
         f"Tactics: {', '.join(run.tactics) or 'none named'}."
     )
-    return PaperFigure(f"figure-{number}.png", caption, mind_chart(replay, boat, frame))
+    return PaperFigure(f"figure-{number}.png", caption, plan_chart(replay, boat, frame))

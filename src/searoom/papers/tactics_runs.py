@@ -17,6 +17,7 @@ from searoom.arena.replay import Replay
 from searoom.commands.evolve import Experiment
 from searoom.errors import InputError
 from searoom.evolution.method import Generation
+from searoom.games.flag.tracks import plans_of
 from searoom.training.champions import champions_document
 from searoom.training.methods import MethodSpec
 from searoom.training.players import PlayerSpec
@@ -90,7 +91,7 @@ class Job:
         return Run(
             *terms,
             wins=bool(wins(outcome)[0]),
-            tactics=list(watched(self.game, champion).named),
+            tactics=list(plans_of(watched(self.game, champion)).named),
             ending={name: outcome[name][0].item() for name in ENDING},
             wins_alone=any(wins(as_written(self.game, one))[0] for one in _boats_alone(champion)),
             early_wins=bool(wins(early_outcome)[0]),
@@ -114,7 +115,8 @@ class Job:
         defences = []
         for pair in pairs[WATCH_EVERY::WATCH_EVERY] if self.method == "paper" else ():
             players = [self.game.family.document(one.best, one.side) for one in pair]
-            defences.append([t.name for t in watched(self.game, *players).tactics if t.side == 1])
+            tactics = plans_of(watched(self.game, *players)).tactics
+            defences.append([tactic.name for tactic in tactics if tactic.side == 1])
         return defences
 
 

@@ -1,24 +1,25 @@
-"""The ways through a defence: which of them truly differ, and the page that shows them."""
+"""The winners that `explore` found: which of them truly differ, and the page that shows them."""
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 
 from searoom._words import count_of
-from searoom.arena.replay import Entity, Replay
+from searoom.arena.replay import Replay
+from searoom.evolution.map_elites import Descriptor
 from searoom.reports.intervals import WinRate
 from searoom.reports.pages import render_page
-from searoom.reports.tracks import Track, breach_of, fleet_of, track_of, widest_gap
 
 MAX_TACTICS = 8
 # The least that a tactic must surely win to be shown, if any does.
 RELIABLE = 0.6
-# Tracks differ if they part by this share of the sea's longer side: 4 cells in 32.
-APART = 1 / 8
+# Degrees of difference between two ways. The gallery takes those that differ most first.
+DEGREES = (4, 3, 2, 1)
 
 
 @dataclass(frozen=True)
@@ -27,33 +28,26 @@ class Way:
 
     document: dict[str, object]
     record: WinRate  # in the search
-    replay: Replay
-    traits: dict[str, float]  # of that win
+    traits: dict[str, float]  # that win's value of each descriptor
+    niche: tuple[int, ...]  # their bins
+    watch: Callable[[], Replay]
 
     @functools.cached_property
-    def breach(self) -> Track:
-        return breach_of(self.replay)
-
-    @functools.cached_property
-    def fleet(self) -> Track:
-        return fleet_of(self.replay)
-
-    @functools.cached_property
-    def names(self) -> list[str]:
-        return [tactic.name for tactic in self.replay.tactics if tactic.side == self.replay.winner]
+    def replay(self) -> Replay:
+        return self.watch()
 
     @property
-    def crossing(self) -> tuple[float, float]:
-        return self.traits["crossing_x"], self.traits["crossing_y"]
+    def is_won(self) -> bool:
+        """Against a player whose chance we cannot seed, a win may not come again."""
+        return self.replay.winner == 0
 
     @property
     def name(self) -> str:
-        manner = tactic_name(self.replay)
-        posts = [one for one in self.replay.entities if one.side and one.kind == "boat"]
-        if not posts:
-            return manner
-        nearest = min(posts, key=lambda one: _closest(self.breach, one))
-        return f"{manner}, past {nearest.name}"
+        words = ", ".join(f"{_spoken(name)} {_figure(at)}" for name, at in self.traits.items())
+        return words[0].upper() + words[1:]
+
+    def differs(self, other: Self, degree: int) -> bool:
+        return bool(np.abs(np.subtract(self.niche, other.niche)).max() >= degree)
 
 
 @dataclass(frozen=True)
@@ -83,76 +77,94 @@ class Exploration:
     tactics: list[FoundTactic]  # the most often won first
 
 
-def tactic_name(replay: Replay) -> str:
-    """Join the names of all that the attackers did."""
-    *others, last = [tactic.name for tactic in replay.tactics if tactic.side == 0] or ["plain run"]
-    return (f"{', '.join(others)} and {last}" if others else last).capitalize()
+class Gallery:
+    """Tells ways apart by their descriptors alone. A game that knows more has a subclass."""
 
+    way: ClassVar[type[Way]] = Way
+    template: ClassVar[str | Path] = "winners.html"
+    ways_words: ClassVar[str] = "to win"  # as in "3 different ways to win"
+    watched_games: ClassVar[int] = 12  # among which each elite's typical win is sought
 
-def _closest(track: Track, post: Entity) -> float:
-    return float(np.linalg.norm(track - (post.x[0], post.y[0]), axis=1).min())
+    def __init__(self, descriptors: Mapping[str, Descriptor]) -> None:
+        self.descriptors = descriptors
 
+    def pick(self, ways: Sequence[Way]) -> list[Way]:
+        """Take the surest of those that differ most, and then of those that differ less."""
+        ranked = sorted(ways, key=lambda way: -way.record.low)
+        ranked = [way for way in ranked if way.record.low >= RELIABLE] or ranked
+        picked: list[Way] = []
+        for degree, way in itertools.product(DEGREES, ranked):
+            is_new = len(picked) < MAX_TACTICS and all(way.differs(one, degree) for one in picked)
+            if is_new and way.is_won:
+                picked.append(way)
+        return picked
 
-def pick_different(ways: Sequence[Way]) -> list[Way]:
-    """Take the surest of those far apart, then of those nearer, then of those unlike in manner."""
-    ranked = sorted(ways, key=lambda way: -way.record.low)
-    ranked = [way for way in ranked if way.record.low >= RELIABLE] or ranked
-    tests: list[Callable[[Way, Way], bool]] = [
-        *(functools.partial(_goes_elsewhere, times=times) for times in (2, 1.5, 1)),
-        _goes_otherwise,
-    ]
-    picked: list[Way] = []
-    for differs, way in itertools.product(tests, ranked):
-        if len(picked) < MAX_TACTICS and all(differs(way, other) for other in picked):
-            picked.append(way)
-    return picked
+    def summary(self, rates: Sequence[float], games: int, wins_seen: int, jitter: float) -> str:
+        """A search proves no opponent safe, so the words claim no more than was tried."""
+        searched = count_of(games, "game")
+        if not rates:
+            flukes = f" {wins_seen:,} of them were won, but by no tactic that held up."
+            found = f"Winning tactics: none found in {searched}.{flukes if wins_seen else ''}"
+            return f"{found} {self.advice(jitter)}"
+        ways = "1 way" if len(rates) == 1 else f"{len(rates)} different ways"
+        caveat = "" if max(rates) >= RELIABLE else f", though none wins {RELIABLE:.0%} of its games"
+        return f"{ways} {self.ways_words}, found in {searched}{caveat}."
 
+    def advice(self, jitter: float) -> str:
+        """Say what to do when no way was found."""
+        return "A longer search may find one."
 
-def _goes_elsewhere(way: Way, other: Way, times: float = 1) -> bool:
-    return widest_gap(way.breach, other.breach) >= times * APART * max(way.replay.size)
+    def pictures(
+        self, shown: Sequence[Way], ways: Sequence[Way], start: Callable[[], Replay]
+    ) -> dict[str, Any]:
+        """Return what the template draws: here, all `ways` on a grid of the first two descriptors.
 
+        `shown` are the published ones, and `start` records a game from the starts as written.
+        """
+        axes = [_axis(name, descriptor) for name, descriptor in self.descriptors.items()]
+        across, down, *_ = [*axes, {"name": "", "bins": [""]}]
+        ranked = sorted(ways, key=lambda way: way.record.rate)
+        numbers: dict[tuple[int, ...], list[int]] = {}
+        for number, way in enumerate(shown, start=1):
+            numbers.setdefault(_cell(way), []).append(number)
+        return {
+            "across": across,
+            "down": down,
+            "rates": {_cell(way): way.record.rate for way in ranked},
+            "numbers": numbers,
+            "results": [way.replay.result for way in shown],
+        }
 
-def _goes_otherwise(way: Way, other: Way) -> bool:
-    """Two names must differ, as one may come and go with the starts."""
-    looks_different = widest_gap(way.fleet, other.fleet) >= 1.5 * APART * max(way.replay.size)
-    is_unlike = looks_different and len(set(way.names) ^ set(other.names)) > 1
-    return is_unlike or _goes_elsewhere(way, other)
-
-
-def summary_of(rates: Sequence[float], games: int, wins_seen: int, cause: str | None = None) -> str:
-    """A search proves no defence safe, so the words claim no more than was tried.
-
-    `cause` is why no tactic was found, if that is known.
-    """
-    searched = count_of(games, "game")
-    if not rates:
-        flukes = f" {wins_seen:,} of them were won, but by no tactic that held up." * bool(
-            wins_seen
+    def render(self, result: Exploration, opponent: str, pictures: Mapping[str, Any]) -> str:
+        return render_page(
+            self.template,
+            title=result.scenario,
+            links={},
+            result=result,
+            opponent=opponent,
+            **pictures,
         )
-        advice = cause or "A longer search may find one."
-        return f"Winning tactics: none found in {searched}.{flukes} {advice}"
-    ways = "1 way" if len(rates) == 1 else f"{len(rates)} different ways"
-    caveat = "" if max(rates) >= RELIABLE else f", though none wins {RELIABLE:.0%} of its games"
-    return f"{ways} through, found in {searched}{caveat}."
 
 
-def render_gallery(
-    result: Exploration, start: Replay, shown: Sequence[Way], ways: Iterable[Way]
-) -> str:
-    """`shown` are the result's tactics. All `ways` make up the map of leaks, drawn on `start`."""
-    from searoom.reports import figures, sea_charts
+@runtime_checkable
+class HasGallery(Protocol):
+    """A game that has its own ways to name, tell apart and draw what `explore` finds."""
 
-    leaks = [
-        sea_charts.Leak(track_of(way.replay, way.replay.captor or 0), way.crossing, way.record.rate)
-        for way in ways
-    ]
-    chart = sea_charts.leak_chart(start, leaks, [way.crossing for way in shown]) if shown else None
-    return render_page(
-        "gallery.html",
-        title=result.scenario,
-        links={},
-        result=result,
-        charts=[figures.as_svg(sea_charts.tracks_chart(way.replay)) for way in shown],
-        leaks=chart and figures.as_svg(chart),
-        leak_colours=sea_charts.LEAK_COLOURS,
-    )
+    def gallery(self) -> Gallery: ...
+
+
+def _axis(name: str, descriptor: Descriptor) -> dict[str, Any]:
+    edges = map(_figure, np.linspace(descriptor.low, descriptor.high, descriptor.bins + 1))
+    return {"name": _spoken(name), "bins": list(map(" to ".join, itertools.pairwise(edges)))}
+
+
+def _cell(way: Way) -> tuple[int, ...]:
+    return (*way.niche, 0)[:2]
+
+
+def _spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

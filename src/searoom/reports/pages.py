@@ -1,5 +1,6 @@
 """Fill a template. Every page is one file that needs no network."""
 
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -7,7 +8,8 @@ import jinja2
 from searoom._words import count_of
 
 
-def render_page(template: str, **values: Any) -> str:
+def render_page(template: str | Path, **values: Any) -> str:
+    """`template` is the name of one of ours, or a file that may extend them."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("searoom.reports"),
         autoescape=True,
@@ -15,6 +17,8 @@ def render_page(template: str, **values: Any) -> str:
     )
     templates.filters |= {"share": "{:.1%}".format, "count": "{:,}".format, "shade": _shade}
     templates.filters["count_of"] = count_of
+    if isinstance(template, Path):
+        return templates.from_string(template.read_text(encoding="utf-8")).render(**values)
     return templates.get_template(template).render(**values)
 
 

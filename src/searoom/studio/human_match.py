@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from searoom.arena.game import Game
 from searoom.arena.match import Match, Player
 from searoom.arena.replay import Replay
-from searoom.arena.rts_replay import Decision, RtsReplay
+from searoom.arena.replay.decisions import Decision
 from searoom.errors import InputError
 from searoom.games.flag.game import FlagGame
 from searoom.games.lagoon.game import LagoonGame
@@ -41,7 +41,7 @@ class Seat(Protocol):
 
     def watch(self, players: list[Player]) -> None: ...
 
-    def replay(self, names: list[str]) -> Replay | RtsReplay: ...
+    def replay(self, names: list[str]) -> Replay: ...
 
 
 class HumanMatch:

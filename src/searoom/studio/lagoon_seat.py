@@ -9,12 +9,11 @@ from pydantic import Field
 from searoom._files import Document, Integer, Number
 from searoom.arena import orders as actions
 from searoom.arena.catalogue import BUILDING, UNIT
-from searoom.arena.rts_replay import RtsReplay
+from searoom.arena.replay import Replay
+from searoom.arena.replay.pieces import kinds_of
 from searoom.games.lagoon.game import LagoonGame
 from searoom.games.lagoon.queues import cancel_ship
-from searoom.games.lagoon.recorder import Recorder
 from searoom.games.lagoon.state import LIVE, NOBODY, SIDE_SLOTS, Piece
-from searoom.games.rts_recording import kinds_of
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.jit import columns
 from searoom.studio.lagoon_refusals import members, why_not_made, why_not_there, why_unavailable
@@ -38,7 +37,7 @@ class LagoonSeat:
     def __init__(self, game: LagoonGame, seat: int, seed: int) -> None:
         self._game, self._seat = game, seat
         self.match = game.start(seed, game.info.default_jitter)
-        self._recorder = Recorder(self.match, game.catalogue)
+        self._recorder = game.recorder(self.match)
         self.watch = self._recorder.watch
 
     def stage(self) -> dict[str, Any]:
@@ -138,8 +137,8 @@ class LagoonSeat:
             else "That is off the sea."
         )
 
-    def replay(self, names: list[str]) -> RtsReplay:
-        return self._recorder.replay(self._game.scenario, self._game.info.sides, names)
+    def replay(self, names: list[str]) -> Replay:
+        return self._recorder.replay(names)
 
 
 def _yard(piece: Any) -> dict[str, Any]:

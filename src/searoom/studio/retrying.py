@@ -8,12 +8,11 @@ from typing import Any
 
 import pydantic
 
-from searoom.arena.replay import Replay
 from searoom.errors import InputError
 from searoom.games.flag.game import FlagGame
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.tactic import SIDES, BoatWeights, TacticFile
-from searoom.reports.tracks import thinned, track_of
+from searoom.games.flag.tracks import boats_of, thinned, track_of
 from searoom.runs.folders import GALLERY, TACTICS
 from searoom.runs.outputs import Outputs
 from searoom.studio.archive import game_run_metadata, jitter_of
@@ -107,9 +106,7 @@ def retry(
     stats = MatchStats(Series.of([game], players, [0], (games, 0, jitter)))
     stats.add(stats.series.play(0, games))
     replay = replay_of(stats.series, stats.typical_game)
-    assert isinstance(replay, Replay)
-    attackers = [n for n, one in enumerate(replay.entities) if one.mind and one.side == 0]
-    tracks = [thinned(track_of(replay, boat)).tolist() for boat in attackers]
+    tracks = [thinned(track_of(replay, boat)).tolist() for boat in boats_of(replay, 0)]
     return {
         **vars(stats.win_rate),
         "games_differ": stats.games_differ,

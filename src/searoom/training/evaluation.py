@@ -9,7 +9,6 @@ import numpy as np
 from searoom._words import count_of
 from searoom.arena.game import Game
 from searoom.arena.replay import Replay
-from searoom.arena.rts_replay import RtsReplay
 from searoom.reports.summary import Ancestry, Checkpoint, Verdict
 from searoom.runs.progress import Listener, Progress
 from searoom.runs.store import RunStore
@@ -49,7 +48,7 @@ class ChampionEvaluator:
         self._champion = PlayerSpec("champion", metadata.champion)
         self._has_self_play = metadata.settings.get("self_play", True)
 
-    def judge(self, rivals: Sequence[PlayerSpec]) -> tuple[Verdict, Replay | RtsReplay]:
+    def judge(self, rivals: Sequence[PlayerSpec]) -> tuple[Verdict, Replay]:
         built_in = [PlayerSpec(name) for name in self._game.info.hand_coded]
         baselines = [PlayerSpec(name) for name in self._game.info.baselines]
         if self._game.seats == 1:
@@ -83,7 +82,7 @@ class ChampionEvaluator:
     ) -> list[MatchStats]:
         return [final[name] for name in self._contests(self._champion, opponents, 0)]
 
-    def _judge_alone(self, built_in: Sequence[PlayerSpec]) -> tuple[Verdict, Replay | RtsReplay]:
+    def _judge_alone(self, built_in: Sequence[PlayerSpec]) -> tuple[Verdict, Replay]:
         players = {
             one.name: self._series([one], [0], self._fresh) for one in [self._champion, *built_in]
         }
@@ -132,9 +131,7 @@ class ChampionEvaluator:
         sides = list(self._game.info.sides) if is_sided else None
         return Ancestry(list(self._lineage), scores.tolist(), self._brief, sides)
 
-    def _replay(
-        self, final: Mapping[str, MatchStats], rivals: Sequence[PlayerSpec]
-    ) -> Replay | RtsReplay:
+    def _replay(self, final: Mapping[str, MatchStats], rivals: Sequence[PlayerSpec]) -> Replay:
         """Show two champions against each other, or one against its toughest opponent.
 
         A best response is shown against those that it answers, on the side where it does best.
@@ -147,9 +144,9 @@ class ChampionEvaluator:
             return typical_replay(self._play("the champions", {0: both})[0])
         return typical_replay(min(final.values(), key=_share))
 
-    def _plan(self, replay: Replay | RtsReplay) -> tuple[dict[str, str], dict[str, str]]:
-        if isinstance(replay, Replay):
-            return replay.plan, replay.named
+    def _plan(self, replay: Replay) -> tuple[dict[str, str], dict[str, str]]:
+        if replay.plans:
+            return replay.plans.summaries, replay.plans.named
         assert self._champion.document is not None
         return self._game.family.describe(side_of(self._champion.document, 0, "champion")), {}
 

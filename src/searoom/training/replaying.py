@@ -4,7 +4,6 @@ import dataclasses
 import math
 
 from searoom.arena.replay import Replay
-from searoom.arena.rts_replay import RtsReplay
 from searoom.training.series import Counted, MatchStats, Series, counted, replay_of
 
 # A player whose chance we cannot seed gets this many tries to end a game as it did before.
@@ -13,7 +12,7 @@ MAX_TRIES = 20
 SAME_SECONDS = 0.051
 
 
-def replay_like(series: Series, game: Counted) -> Replay | RtsReplay:
+def replay_like(series: Series, game: Counted) -> Replay:
     """Play a game again until it has the same winner. After MAX_TRIES, it may have another."""
     for _ in range(MAX_TRIES):
         replay = replay_of(series, game.number)
@@ -22,17 +21,17 @@ def replay_like(series: Series, game: Counted) -> Replay | RtsReplay:
     return replay
 
 
-def typical_replay(stats: MatchStats) -> Replay | RtsReplay:
+def typical_replay(stats: MatchStats) -> Replay:
     return _captioned_replay(stats, stats.typical)
 
 
-def numbered_replay(stats: MatchStats, number: int) -> Replay | RtsReplay:
+def numbered_replay(stats: MatchStats, number: int) -> Replay:
     """`number` counts from 0, and may lie beyond the games that were counted."""
     (outcome,) = stats.series.play(number, number + 1)
     return _captioned_replay(stats, counted(number, outcome))
 
 
-def _captioned_replay(stats: MatchStats, shown: Counted) -> Replay | RtsReplay:
+def _captioned_replay(stats: MatchStats, shown: Counted) -> Replay:
     series = stats.series
     game, factories, seat = series.pairings[shown.number % len(series.pairings)]
     replay = replay_like(series, shown)
@@ -53,6 +52,6 @@ def _captioned_replay(stats: MatchStats, shown: Counted) -> Replay | RtsReplay:
     return dataclasses.replace(replay, caption=caption)
 
 
-def _is_same_game(replay: Replay | RtsReplay, game: Counted) -> bool:
+def _is_same_game(replay: Replay, game: Counted) -> bool:
     is_as_long = math.isclose(replay.times[-1], game.seconds, abs_tol=SAME_SECONDS)
     return replay.winner == game.winner and is_as_long

@@ -16,7 +16,6 @@ from searoom._seeds import game_seeds
 from searoom.arena.game import Game
 from searoom.arena.match import DRAW, Outcomes, PlayerFactory
 from searoom.arena.replay import Replay
-from searoom.arena.rts_replay import RtsReplay
 from searoom.reports.intervals import Floats, WinRate, design_effect
 from searoom.runs.workers import Workers, cut_up, in_order
 from searoom.training.players import PlayerSpec
@@ -222,7 +221,7 @@ def outcomes_of(series: Series, workers: Workers) -> Outcomes:
     return np.concatenate([part for _, part in in_order(workers, _jobs([series], workers))])
 
 
-def replay_of(series: Series, number: int) -> Replay | RtsReplay:
+def replay_of(series: Series, number: int) -> Replay:
     game, factories, _ = series.pairings[number % len(series.pairings)]
     return game.record(
         factories, int(game_seeds(series.seed, "match", number, 1)[0]), series.jitter

@@ -36,4 +36,5 @@ def write_tactic(outputs: Outputs, number: int, way: Way, rate: WinRate) -> Foun
     outputs.write_text(page, render_replay(dataclasses.replace(replay, caption=caption)))
     paths = outputs.folder / player, outputs.folder / page
     figures = rate.rate, rate.low, rate.high
-    return FoundTactic(way.name, *paths, *figures, way.traits, replay.named, replay.plan)
+    words = (replay.plans.named, replay.plans.summaries) if replay.plans else ({}, {})
+    return FoundTactic(way.name, *paths, *figures, way.traits, *words)

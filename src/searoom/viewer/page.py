@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from searoom.arena.replay import Replay
-from searoom.arena.rts_replay import RtsReplay
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -17,9 +16,9 @@ _WEB = Path(__file__).parent / "web"
 _IMPORT = re.compile(rb'^import [^;"]*"viewer/([^"]+)";', re.MULTILINE)
 
 
-def render_replay(replay: Replay | RtsReplay) -> str:
+def render_replay(replay: Replay) -> str:
     """Return a page that plays `replay` and loads nothing else. Save it as UTF-8."""
-    return _template("rts" if isinstance(replay, RtsReplay) else "flag").render(replay=replay)
+    return _template("plans" if replay.plans else "battle").render(replay=replay)
 
 
 @cache

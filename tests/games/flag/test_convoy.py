@@ -21,7 +21,7 @@ def outcomes(game, name="convoy", games=10, jitter=1):
 
 def plans(game):
     replay = game.record([game.builtin_player("convoy", 0)], 0, 0)
-    return [plan.partition(" (")[0].partition(" [")[0] for plan in replay.plan.values()]
+    return [plan.partition(" (")[0].partition(" [")[0] for plan in replay.plans.summaries.values()]
 
 
 def test_it_wins_four_games_in_five_on_the_hard_layouts():

@@ -8,7 +8,7 @@ HARMLESS = {"damage": 0}
 
 
 def boats_by_name(game, *weights):
-    return {tactic.name: tactic.boats for tactic in watch(game, *weights).tactics}
+    return {tactic.name: tactic.boats for tactic in watch(game, *weights).plans.tactics}
 
 
 def test_a_dart_survives_fire_that_it_does_not_silence():
@@ -23,7 +23,7 @@ def test_a_dart_survives_fire_that_it_does_not_silence():
 @pytest.mark.parametrize(("x", "side"), [(3, "left"), (15, None), (19, None), (28, "right")])
 def test_a_flank_leaves_the_defence_to_one_side(x, side):
     game = stage([[x, 27]], [[10, 15], [13, 15], [21, 15]], flag=(x, 2), defence=HARMLESS)
-    named = watch(game, [0, 0, 0, 0, -50]).named
+    named = watch(game, [0, 0, 0, 0, -50]).plans.named
     assert named.get("flank") == (side and f"boat 1 passes the defence on the {side}")
 
 
@@ -60,11 +60,11 @@ def test_a_rally_gathers_and_then_goes_on():
 def test_objectives_are_chained_when_a_sinking_turns_a_boat_to_the_next():
     game = stage([[8, 27]], [[8, 18]], defence=HARMLESS)
     replay = watch(game, [0, -50, -30])
-    assert replay.named == {
+    assert replay.plans.named == {
         "chained objectives": "once defender 1 sinks, the flag is next for boat 1"
     }
-    assert replay.tactics[0].time == replay.events[0].time
-    assert replay.plan["boat 1"].endswith("[chained objectives]")
+    assert replay.plans.tactics[0].time == replay.events[0].time
+    assert replay.plans.summaries["boat 1"].endswith("[chained objectives]")
     assert boats_by_name(game, [0, -50, 0]) == {}
 
 

@@ -122,5 +122,5 @@ def test_a_replay_of_an_unwinnable_game_says_so():
 def test_a_search_that_finds_nothing_is_told_whether_time_is_the_cause(turn_rate, limit, words):
     attack = {"turn_rate": turn_rate}
     game = stage([[2, 17]], [[4, 13]], flag=(2, 13), land=WALL, attack=attack, time_limit=limit)
-    cause = game.niches().why_no_way(1)
-    assert words in cause if words else cause is None
+    cause = game.gallery().advice(1)
+    assert (words or "A longer search") in cause

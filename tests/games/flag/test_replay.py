@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from searoom.arena.match import play
+from searoom.games.flag import tracks
 from searoom.games.flag.recorder import Recorder
 from searoom.games.sea.chart import water_grid
-from searoom.reports import tracks
 
 from staging import factory, influence_map, random_stage, stage, start, ticks
 
@@ -21,9 +21,7 @@ def test_a_replay_holds_the_game_and_the_very_maps_that_steered_it(seed):
     replay = game.record([factory(rows) for rows in weights], 7, 1)
     match = start(game, *weights, seed=7, jitter=1)
     for frame, boats in enumerate(ticks(match), start=1):
-        shown = [
-            (at(e.x, frame), at(e.y, frame), at(e.health, frame)) for e in replay.entities[:-1]
-        ]
+        shown = [(at(e.x, frame), at(e.y, frame), at(e.health, frame)) for e in replay.pieces[:-1]]
         assert np.abs(np.array(shown) - boats[["x", "y", "health"]].tolist()).max() <= 0.001
         if boats[0].afloat and frame % 10 == 0:
             error = tracks.influence_map(replay, 0, frame) - influence_map(match, 0)
@@ -46,14 +44,14 @@ def ambush(time_limit, flag_weight):
 
 def test_a_game_has_the_same_replay_under_any_time_limit():
     short, long = ambush(50, -20), ambush(3600, -20)
-    assert {"focused fire", "chained objectives"} <= short.named.keys()
+    assert {"focused fire", "chained objectives"} <= short.plans.named.keys()
     assert dataclasses.replace(long, time_limit=50) == short
 
 
 def test_a_long_wait_for_the_time_limit_takes_nothing_from_the_action():
     short, long = ambush(50, 0), ambush(1500, 0)
-    assert "focused fire" in short.named
-    assert (long.tactics, long.plan, long.entities) == (short.tactics, short.plan, short.entities)
+    assert "focused fire" in short.plans.named
+    assert (long.plans, long.pieces) == (short.plans, short.pieces)
     assert long.times == [*short.times[: len(long.times) - 1], 1500]
     assert long.times[-2] >= long.events[-1].time
 
@@ -63,14 +61,16 @@ def test_a_long_voyage_keeps_every_tick_of_its_fight():
     replay = game.record([factory([[0, -50, -20]])], 0, 0)
     assert len(replay.times) <= 1500
     assert np.diff(replay.times).max() < 0.31
-    fight = np.flatnonzero(np.diff(replay.entities[1].health))
+    fight = np.flatnonzero(np.diff(replay.pieces[1].health))
     assert np.diff(replay.times)[fight] == pytest.approx([0.1] * 50)
 
 
 def test_a_route_shows_from_the_first_frame_after_it_was_planned():
     posts = {"flag": (390, 1), "size": (400, 4), "defence": {"damage": 0}, "time_limit": 400}
     replay = stage([[1, 1]], [[300, 2]], **posts).record([factory([[0, -50, -20]])], 0, 0)
-    routes = [(route.label, replay.times[route.frame]) for route in replay.entities[0].mind.routes]
+    routes = [
+        (route.label, replay.times[route.frame]) for route in replay.plans.profiles[0].plan.routes
+    ]
     assert routes[-1] == ("take the flag", pytest.approx(replay.events[0].time, abs=0.31))
 
 

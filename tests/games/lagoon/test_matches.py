@@ -43,7 +43,7 @@ def playthrough():
     replay = game.record([game.builtin_player(name, 0) for name in ("balanced", "scripted")], 5, 1)
     lines = [
         f"rules {RULES_VERSION}",
-        *(f"{moment.time:5.1f}  {moment.text}" for moment in replay.moments),
+        *(f"{event.time:5.1f}  {event.text}" for event in replay.events),
     ]
     digest = searoom.match("lagoon/strait", "rusher", "defender", games=4).digest
     return "\n".join([*lines, replay.result, digest]) + "\n"

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from searoom.arena.family import Playable, PlayerFamily, Rivals, Training
 from searoom.arena.match import Outcomes, PlayerFactory
+from searoom.evolution.island_ga import Variation
 from searoom.evolution.method import Genomes, Lineup, Matches
 from searoom.evolution.problem import Problem, Space
 from searoom.games.flag import methods, tactic
@@ -61,6 +62,9 @@ class WeightsFamily(PlayerFamily[PlaysTactics]):
 
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
         return methods.prepare(method, settings, self.game.scenario, problem)
+
+    def variation(self) -> Variation:
+        return methods.variation(self.game.scenario)
 
     def play(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
         """Where all are standing orders, the whole batch is one compiled call."""

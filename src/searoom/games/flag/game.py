@@ -4,7 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from searoom.arena.game import Game, GameInfo
 from searoom.arena.match import Outcomes, PlayerFactory, play, play_each
 from searoom.arena.replay import Replay
 from searoom.errors import InputError
-from searoom.evolution.map_elites import Niches
+from searoom.evolution.map_elites import Descriptor
 from searoom.evolution.method import Floats
 from searoom.games.flag import methods, tactic
 from searoom.games.flag.family import WeightsFamily
@@ -34,6 +34,9 @@ from searoom.games.flag.scenario import (
 from searoom.games.flag.state import ATTACKERS, new_battle, new_rules
 from searoom.games.sea.per_thread import PerThread
 from searoom.jit import columns, new_records
+
+if TYPE_CHECKING:
+    from searoom.reports.gallery import Gallery
 
 # Boat-ticks and map cells that take about a millisecond.
 MILLISECOND_OF_WORK = 200_000
@@ -118,10 +121,14 @@ class FlagGame(Game):
         # Fitness is scaled by the voyage, the boats and the time, so it compares on no other.
         return {"layout": self.document()}
 
-    def niches(self) -> Niches:
-        return Niches(
-            methods.variation(self.scenario), methods.traits(self.scenario), self._why_no_way
-        )
+    @property
+    def descriptors(self) -> Mapping[str, Descriptor]:
+        return methods.descriptors(self.scenario)
+
+    def gallery(self) -> "Gallery":
+        from searoom.games.flag.gallery import LeakGallery  # Reports are slow to import.
+
+        return LeakGallery(self.descriptors, self._why_no_way)
 
     def fitness(self, outcomes: Outcomes, seat: int) -> Floats:
         return margin_fitness(self.scenario, seat, outcomes)

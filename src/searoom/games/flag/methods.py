@@ -151,7 +151,7 @@ def _check_size(genomes: int, rows: int, genes: GeneTable) -> None:
         )
 
 
-def traits(scenario: Scenario) -> dict[str, Descriptor]:
+def descriptors(scenario: Scenario) -> dict[str, Descriptor]:
     """Tell tactics apart by where they cross the line, the boats they lose, and their time."""
     boats, (width, height) = len(scenario.attackers.at), scenario.size or (0, 0)
     across, down = (

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.replay import NamedTactic
+from searoom.arena.replay.plans import NamedTactic
 from searoom.games.flag.state import ATTACKERS, DEFENDERS, NOWHERE, Rules
 from searoom.games.flag.story import Cast
 from searoom.games.sea.chart import is_clear

@@ -8,17 +8,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.replay import (
-    Entity,
-    Event,
-    Mind,
-    NamedTactic,
-    Replay,
-    Route,
-    Side,
-    Weights,
-    track,
-)
+from searoom.arena.replay import Event, Kind, Piece, Replay, Side, track
+from searoom.arena.replay.plans import NamedTactic, Plan, Plans, Profile, Route, Weights
 from searoom.games.flag.frames import choose_frames
 from searoom.games.flag.ground import shore_gaps
 from searoom.games.flag.naming import Log, name_tactics
@@ -42,30 +33,36 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
     tactics = name_tactics(Log(samples, recorder.ticks, cast, rules))
     kept = choose_frames(samples)
     frames = samples[kept]
-    minds = [
-        _mind(recorder, scenario, n, cast, tactics, kept, frames["waypoint"][:, n])
-        for n in range(scenario.boat_count)
+    boats = [frames[:, n] for n in range(scenario.boat_count)]
+    plans = [
+        _plan(recorder, scenario, n, cast, tactics, kept, boat["waypoint"])
+        for n, boat in enumerate(boats)
     ]
-    boats = [
-        _boat(rules, frames[:, n], cast.names[n], minds[n], role)
-        for n, role in enumerate(_roles(scenario))
-    ]
+    cells = [_cells(rules, boat) for boat in boats]
+    profiles = list(map(Profile, cast.names, _roles(scenario), cells, plans))
+    flag_cell = int(rules.flag_y + 0.5) * rules.chart.width + int(rules.flag_x + 0.5)
+    kinds = [_kind(boat[0]) for boat in boats]
     return Replay(
         title=scenario.name,
         caption="",
         size=(rules.chart.width, rules.chart.height),
         land=scenario.land.splitlines() if scenario.land else None,
+        scenery="sea",
         sides=[Side(name, player) for name, player in zip(SIDES, [*players, None], strict=False)],
         time_limit=rules.ticks / TICKS_PER_SECOND,
         times=[recorder.ticks[sample] / TICKS_PER_SECOND for sample in kept],
         winner=DEFENDERS if cast.captor == NOBODY else ATTACKERS,
         result=_result(cast, rules),
-        footprints=[*(_offsets(square) for square in rules.footprints), [(0, 0, 1.0)]],
-        entities=[*boats, _flag(rules, cast)],
+        kinds=[*kinds, Kind("flag", "site", 0, CAPTURE_RADIUS, 0)],
+        pieces=[*itertools.starmap(_boat, enumerate(boats)), _flag(rules, len(kinds))],
         events=_events(cast),
-        tactics=tactics,
-        shore_gaps=_shore_gaps(rules) if scenario.land else None,
-        areas=scenario.areas if scenario.has_groups else None,
+        plans=Plans(
+            profiles=[*profiles, Profile(cast.names[-1], "", [flag_cell], None)],
+            footprints=[*(_offsets(square) for square in rules.footprints), [(0, 0, 1.0)]],
+            tactics=tactics,
+            shore_gaps=_shore_gaps(rules) if scenario.land else None,
+            areas=scenario.areas if scenario.has_groups else None,
+        ),
     )
 
 
@@ -81,29 +78,34 @@ def _roles(scenario: Scenario) -> Iterator[str]:
             yield ", ".join(["leader"] * (boat == leader) + groups)
 
 
-def _boat(rules: Rules, frames: NDArray[Any], name: str, mind: Mind | None, role: str) -> Entity:
-    chart, start = rules.chart, frames[0]
-    rows, places = np.divmod(frames["node"], chart.stride)
-    return Entity(
-        name=name,
-        kind="boat",
-        side=int(start["side"]),
-        reach=float(start["reach"]),
-        full_health=float(start["health"]),
+def _cells(rules: Rules, frames: NDArray[Any]) -> list[int]:
+    rows, columns = np.divmod(frames["node"], rules.chart.stride)
+    return track((rows - 1) * rules.chart.width + columns - 1)
+
+
+def _kind(boat: Any) -> Kind:
+    """Each boat has its own, read from its first frame."""
+    return Kind("boat", "unit", 0.5, float(boat["reach"]), float(boat["health"]))
+
+
+def _boat(kind: int, frames: NDArray[Any]) -> Piece:
+    return Piece(
+        kind=kind,
+        first_frame=0,
+        lost_frame=None if frames["afloat"][-1] else int(frames["afloat"].argmin()),
+        side=track(frames["side"]),
         x=track(frames["x"]),
         y=track(frames["y"]),
-        cell=track((rows - 1) * chart.width + places - 1),
         heading_x=track(frames["heading_x"]),
         heading_y=track(frames["heading_y"]),
         # Rounding must not sink a boat that has a sliver of health left.
         health=track(np.where(frames["afloat"], np.maximum(frames["health"], 0.001), 0)),
         target=track(frames["target"]),
-        mind=mind,
-        role=role,
+        progress=[1],
     )
 
 
-def _mind(
+def _plan(
     recorder: Recorder,
     scenario: Scenario,
     number: int,
@@ -111,7 +113,7 @@ def _mind(
     tactics: list[NamedTactic],
     kept: NDArray[np.int64],
     waypoints: NDArray[np.int64],
-) -> Mind | None:
+) -> Plan | None:
     if number >= scenario.mover_count:
         return None
     own_side, rules = cast.sides[number], recorder.battle.rules
@@ -123,8 +125,8 @@ def _mind(
     rows = ((frame, table[number].tolist()) for frame, table in tables.items())
     changes = [next(run) for _, run in itertools.groupby(rows, operator.itemgetter(1))]
     parts = ", ".join(tactic.name for tactic in tactics if number in tactic.boats)
-    return Mind(
-        plan=plan_in_words(recorder.voyage(number), cast) + (f" [{parts}]" if parts else ""),
+    return Plan(
+        summary=plan_in_words(recorder.voyage(number), cast) + (f" [{parts}]" if parts else ""),
         footprints=[ONE_CELL if side == own_side else side for side in cast.sides] + [ONE_CELL],
         weights=[weights_of(frame, row, scenario) for frame, row in changes],
         routes=routes,
@@ -151,22 +153,10 @@ def weights_of(frame: int, row: list[int], scenario: Scenario) -> Weights:
     return Weights(frame, values, shore, abs(reach) / REACH_STEPS, areas)
 
 
-def _flag(rules: Rules, cast: Cast) -> Entity:
-    cell = int(rules.flag_y + 0.5) * rules.chart.width + int(rules.flag_x + 0.5)
-    return Entity(
-        name=cast.names[-1],
-        kind="flag",
-        side=DEFENDERS,
-        reach=CAPTURE_RADIUS,
-        full_health=0,
-        x=[rules.flag_x],
-        y=[rules.flag_y],
-        cell=[cell],
-        heading_x=[1],
-        heading_y=[0],
-        health=[0],
-        target=[NOBODY],
-        mind=None,
+def _flag(rules: Rules, kind: int) -> Piece:
+    x, y = [rules.flag_x], [rules.flag_y]
+    return Piece(
+        kind, 0, None, [DEFENDERS], x, y, [1], [0], health=[0], target=[NOBODY], progress=[0]
     )
 
 
@@ -180,12 +170,16 @@ def _offsets(footprint: NDArray[np.int32]) -> list[tuple[int, int, float]]:
 
 def _events(cast: Cast) -> list[Event]:
     events = [
-        Event(tick / TICKS_PER_SECOND, "sunk", entity, _sinking(entity, cast))
+        Event(
+            tick / TICKS_PER_SECOND, "lost", 1 - cast.sides[entity], entity, _sinking(entity, cast)
+        )
         for entity, tick in cast.sunk_at.items()
     ]
     if cast.captor != NOBODY:
         text = f"{cast.names[cast.captor]} takes the flag"
-        events.append(Event(cast.last_tick / TICKS_PER_SECOND, "captured", cast.captor, text))
+        events.append(
+            Event(cast.last_tick / TICKS_PER_SECOND, "captured", ATTACKERS, cast.captor, text)
+        )
     return events
 
 

@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 
 from searoom.arena.catalogue import Catalogue
 from searoom.arena.game import Game, GameInfo
-from searoom.arena.match import Outcomes, PlayerFactory, play, play_each
-from searoom.arena.rts_replay import RtsReplay
+from searoom.arena.match import DRAW, Outcomes, PlayerFactory, play_each
+from searoom.arena.replay.recorder import ReplayStyle, clock_time
 from searoom.evolution.method import Floats
 from searoom.games.lagoon.catalogue import players_catalogue
 from searoom.games.lagoon.fitness import haste, margin
 from searoom.games.lagoon.match import LagoonMatch
-from searoom.games.lagoon.recorder import Recorder
 from searoom.games.lagoon.rules import RULES_VERSION
 from searoom.games.lagoon.scenario import Scenario, Setting, read_scenario
 from searoom.games.lagoon.scripted import Scripted
@@ -25,6 +24,8 @@ from searoom.games.lagoon.state import new_opening, new_rules, new_war
 from searoom.games.sea.per_thread import PerThread
 from searoom.imai.family import ImaiFamily, PaperGenes
 from searoom.imai.genome import GENES
+
+CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
 
 
 class LagoonImai(ImaiFamily):
@@ -57,6 +58,7 @@ class LagoonGame(Game):
         hand_coded=("rusher", "defender", "balanced", "scripted"),
         measures=("total_income", "points_held", "army_value", "refused_orders"),
         score_name="Total income",
+        replay_style=ReplayStyle("sea", charts=CHARTS),
         rules_version=RULES_VERSION,
         default_games=20_000,
         default_jitter=1.0,
@@ -115,10 +117,14 @@ class LagoonGame(Game):
     ) -> Outcomes:
         return play_each(self._start_reusing_memory, factories, seeds, jitter)
 
-    def record(self, factories: Sequence[PlayerFactory], seed: int, jitter: float) -> RtsReplay:
-        match = self.start(seed, jitter)
-        recorder = Recorder(match, self.catalogue)
-        play(match, factories, recorder.watch)
-        return recorder.replay(
-            self.scenario, self.info.sides, [factory.label for factory in factories]
-        )
+    def describe_result(self, outcome: Any) -> str:
+        winner, sides = int(outcome["winner"]), self.info.sides
+        if winner == DRAW:
+            return super().describe_result(outcome)
+        if outcome["destroyed"][1 - winner] and not outcome["destroyed"][winner]:
+            time = clock_time(outcome["seconds"])
+            return f"{sides[winner]} destroys {sides[1 - winner]} at {time}"
+        measure = "total_income" if self.scenario.rule == "income" else "points_held"
+        measure = "army_value" if outcome[measure][0] == outcome[measure][1] else measure
+        won, lost = outcome[measure][[winner, 1 - winner]]
+        return f"{sides[winner]} wins on {CHARTS[measure].lower()}, {won:,.0f} to {lost:,.0f}"

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from searoom.arena.catalogue import Catalogue
 from searoom.arena.match import Outcomes
 from searoom.arena.orders import Order, order_table
+from searoom.arena.replay.recorder import Snapshot
 from searoom.arena.view import Entity, View, player_seed
 from searoom.games.lagoon.rules import Result, advance, begin
-from searoom.games.lagoon.state import UNDECIDED, LagoonState, Opening
+from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, UNDECIDED, LagoonState, Opening
 from searoom.games.sea.chart import water_grid
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.jit import columns, new_records, pinned, record_dtype
@@ -31,6 +32,7 @@ class LagoonMatch:
         self._catalogue, self._terrain = catalogue, water_grid(war.rules.chart)
         self._seeds = [player_seed(seed, seat) for seat in range(2)]
         self._entities: NDArray[Any] | None = None
+        self._earlier_ids: NDArray[np.int64] | None = None  # by slot, at the last snapshot
         self._orders: list[Any] = [_NO_ORDERS, _NO_ORDERS]
         self._results = new_records(Result, 1)
         self._status, self._limit = columns(war.status), war.rules.ticks / TICKS_PER_SECOND
@@ -63,6 +65,20 @@ class LagoonMatch:
             self._catalogue,
             self._stocks[seat].copy(),
         )
+
+    @property
+    def is_snapshot_due(self) -> bool:
+        return bool(self._ticks.item() % PULSE_TICKS == 0)
+
+    def snapshot(self) -> Snapshot:
+        view, pieces = self.observe(0), columns(self.war.pieces)
+        slots = pieces["fired_at"][self.war.lists[LIVE, : len(view.entities)]]
+        # A slot whose ship has just been sunk may already hold a new one.
+        ids = pieces["id"] if self._earlier_ids is None else self._earlier_ids
+        entities = view.entities.copy()
+        entities["target"] = np.where(slots == NOBODY, NOBODY, ids[slots])
+        self._earlier_ids = pieces["id"].copy()
+        return Snapshot(view.time, entities, self.outcome.copy(), self._stocks.copy())
 
     def give(self, seat: int, orders: Any) -> None:
         self._orders[seat] = order_table(orders)

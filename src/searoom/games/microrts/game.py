@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from searoom._files import read_json
 from searoom.arena.game import Game, GameInfo
-from searoom.arena.match import DRAW, Outcomes, PlayerFactory, play, play_each, wins
-from searoom.arena.rts_replay import RtsReplay
+from searoom.arena.match import DRAW, Outcomes, PlayerFactory, play_each, wins
+from searoom.arena.replay import Replay
+from searoom.arena.replay.recorder import ReplayStyle
 from searoom.evolution.method import Floats
 from searoom.games.microrts.bots import BOTS, bot_maker
 from searoom.games.microrts.catalogue import catalogue
 from searoom.games.microrts.engine import ONE_GAME
 from searoom.games.microrts.match import MicroMatch
-from searoom.games.microrts.recorder import Recorder
 from searoom.games.microrts.scenario import Scenario, read_scenario
+from searoom.games.microrts.state import CYCLES_PER_SECOND
 from searoom.imai.family import ImaiFamily
 from searoom.imai.genome import Genome
 from searoom.spatial.terrain import terrain_from_rows
@@ -26,6 +27,7 @@ from searoom.spatial.terrain import terrain_from_rows
 RULES_VERSION = 1
 PRESETS = Path(__file__).with_name("players")
 DRAWN, LEAD_WEIGHT, TRADE_WEIGHT, TOKEN_LOSS = -0.3, 0.3, 0.5, 5.0
+CHARTS = {"harvested": "Harvested", "army_value": "Army value", "lost_value": "Value lost"}
 
 
 class MicroImai(ImaiFamily):
@@ -50,6 +52,7 @@ class MicroGame(Game):
         ),
         measures=("harvested", "army_value", "lost_value", "refused_orders", "bot_errors"),
         score_name="Value destroyed, less value lost",
+        replay_style=ReplayStyle(is_tiled=True, charts=CHARTS),
         rules_version=RULES_VERSION,
         default_games=4000,
         fresh_games=24,
@@ -87,14 +90,15 @@ class MicroGame(Game):
     def start(self, seed: int, jitter: float) -> MicroMatch:
         return MicroMatch(self.scenario, self._is_open, seed)
 
-    def record(self, factories: Sequence[PlayerFactory], seed: int, jitter: float) -> RtsReplay:
+    def record(self, factories: Sequence[PlayerFactory], seed: int, jitter: float) -> Replay:
         with ONE_GAME:
-            match = self.start(seed, jitter)
-            recorder = Recorder(match)
-            play(match, factories, recorder.watch)
-        return recorder.replay(
-            self.scenario, self.info.sides, [factory.label for factory in factories]
-        )
+            return super().record(factories, seed, jitter)
+
+    def describe_result(self, outcome: Any) -> str:
+        if outcome["winner"] == DRAW:
+            return super().describe_result(outcome)
+        cycle = round(outcome["seconds"] * CYCLES_PER_SECOND)
+        return f"{self.info.sides[outcome['winner']]} wins in cycle {cycle:,}"
 
 
 def margin(seat: int, outcomes: Outcomes) -> Floats:

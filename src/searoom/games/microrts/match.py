@@ -7,18 +7,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.match import DRAW, Outcomes
-from searoom.arena.orders import Orders, order_table
+from searoom.arena.orders import BUILD, TRAIN, Orders, order_table
+from searoom.arena.replay.recorder import Snapshot
 from searoom.arena.view import Entity, View, player_seed
 from searoom.games.microrts.bots import Bot
 from searoom.games.microrts.catalogue import catalogue, specs
 from searoom.games.microrts.engine import java, unit_types
 from searoom.games.microrts.reading import read_state, show_entities
 from searoom.games.microrts.scenario import Scenario
-from searoom.games.microrts.state import CYCLES_PER_SECOND, MAKE, NOBODY, STRIKE, World, new_world
+from searoom.games.microrts.state import (
+    BOARD,
+    CYCLES_PER_SECOND,
+    MAKE,
+    NOBODY,
+    STRIKE,
+    World,
+    new_world,
+)
 from searoom.games.microrts.steering import spendable, steer, take_orders
 from searoom.games.microrts.stock import StockExecutor
 from searoom.jit import columns, pinned, record_dtype
 
+# A blow takes this many cycles, so none falls between snapshots.
+SNAPSHOT_CYCLES = 5
 _ENTITY = record_dtype(Entity)
 _read_state, _show_entities = pinned(read_state), pinned(show_entities)
 _steer, _spendable, _take_orders = pinned(steer), pinned(spendable), pinned(take_orders)
@@ -52,6 +63,28 @@ class MicroMatch:
         self._read_into(self._watched)
         watched = self._watched
         return watched, self._outcome_in(watched), _entities_in(watched, NOBODY)
+
+    @property
+    def is_snapshot_due(self) -> bool:
+        """A cycle after each decision, when the actions that it began can be seen."""
+        return self.time % SNAPSHOT_CYCLES == 1
+
+    def snapshot(self) -> Snapshot:
+        world, outcome, seen = self.glimpse()
+        pieces, entities = columns(world.pieces)[: len(seen)], seen.copy()
+        entities["progress"] = entities["side"] >= 0
+        victims = np.where(pieces["action"] == STRIKE, world.grids[BOARD, pieces["toward"]], NOBODY)
+        entities["target"] = np.where(victims < 0, NOBODY, entities["id"][victims.clip(0)])
+        # The players' picture of the game has its own ids, and the orders not yet begun.
+        theirs = columns(self.world.pieces)[: self.world.status[0].pieces]
+        bound = theirs["engine_id"][np.isin(theirs["order"], (TRAIN, BUILD))]
+        entities["queued"] += np.isin(pieces["engine_id"], bound)
+        _, there, here = np.intersect1d(
+            theirs["engine_id"], pieces["engine_id"], return_indices=True
+        )
+        ids = dict(zip(theirs["id"][there].tolist(), pieces["id"][here].tolist(), strict=True))
+        stocks = world.status[0].stock[:, None].copy()
+        return Snapshot(self.time / CYCLES_PER_SECOND, entities, outcome, stocks, ids)
 
     def _outcome_in(self, world: World) -> Outcomes:
         outcome, players = columns(world.result).copy(), map(self._state.getPlayer, (0, 1))

@@ -2,7 +2,7 @@
 
 /** @import { Layers } from "viewer/draw/chart.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Field, Game, Point } from "viewer/model/types.js" */
+/** @import { Field, Ground, Point } from "viewer/model/types.js" */
 import { Camera } from "viewer/draw/camera.js";
 import { Chart } from "viewer/draw/chart.js";
 import { CARD, INK } from "viewer/draw/palette.js";
@@ -57,7 +57,7 @@ export class Board {
 
   /**
    * @template {{influence: Field | null}} Scene
-   * @param {Pick<Game, "size" | "land">} sea
+   * @param {Ground} sea
    * @param {Layers<Scene>} layers
    * @param {() => Scene} sceneNow
    */

@@ -1,13 +1,14 @@
 /** Joins a recorded game, the clock, the chart and the page's panels. */
 
 /** @import { Layers } from "viewer/draw/chart.js" */
-/** @import { Field, Game } from "viewer/model/types.js" */
+/** @import { Field, Replay } from "viewer/model/types.js" */
 /** @import { GameView } from "viewer/page/view.js" */
 import { Chart } from "viewer/draw/chart.js";
 import { followAddress, mountAddress } from "viewer/page/address.js";
 import { byId } from "viewer/page/dom.js";
 import { Playback } from "viewer/playback.js";
 
+/** @type {() => Replay} */
 export const readReplay = () => JSON.parse(byId("replay").textContent ?? "");
 
 /** @template {{influence: Field | null}} Scene */
@@ -27,7 +28,7 @@ export class Stage {
   };
 
   /**
-   * @param {Game} game
+   * @param {Replay} game
    * @param {Layers<Scene>} layers
    */
   constructor(game, layers) {

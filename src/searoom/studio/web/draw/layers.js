@@ -6,14 +6,14 @@
 /** @import { Layers } from "viewer/draw/chart.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
-/** @import { Look } from "viewer/rts/model/looks.js" */
+/** @import { Look } from "viewer/battle/model/looks.js" */
 import { piecesOf } from "studio/draw/pieces.js";
+import { drawPlatform, drawSite } from "viewer/battle/draw/buildings.js";
+import { liveryOf as fleetLivery } from "viewer/battle/draw/liveries.js";
 import { drawLabel } from "viewer/draw/label.js";
 import { CARD, font, INK, liveryOf } from "viewer/draw/palette.js";
 import { bearing, circle, faded, fill, placed, polyline, stroke } from "viewer/draw/pen.js";
 import { drawChosenRing, drawFlag, drawHull, strokeRange } from "viewer/draw/symbols.js";
-import { drawPlatform, drawSite } from "viewer/rts/draw/buildings.js";
-import { liveryOf as fleetLivery } from "viewer/rts/draw/liveries.js";
 
 /** @typedef {{text: string, at: Point | null}} Problem */
 /** @typedef {{tracks: Point[][], colour: string, isBold: boolean, wins: boolean}} Trace */

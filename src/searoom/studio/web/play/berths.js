@@ -1,11 +1,11 @@
 /** A ship is launched at its builder's centre. It is shown beside it, to be seen and clicked. */
 
+import { sizeOf } from "viewer/battle/draw/pieces.js";
 /** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Point } from "viewer/model/types.js" */
-/** @import { Body } from "viewer/rts/model/battle.js" */
-/** @import { Look } from "viewer/rts/model/looks.js" */
+/** @import { Body } from "viewer/battle/model/battle.js" */
+/** @import { Look } from "viewer/battle/model/looks.js" */
 import { distance } from "viewer/draw/pen.js";
-import { sizeOf } from "viewer/rts/draw/pieces.js";
 
 /** Radians between ships that are launched together. */
 const FAN = 0.9;

@@ -3,14 +3,14 @@
 /** @import { Board, Press } from "studio/board.js" */
 /** @import { War } from "studio/play/war.js" */
 /** @import { Point } from "viewer/model/types.js" */
-/** @import { Body } from "viewer/rts/model/battle.js" */
-/** @import { Look } from "viewer/rts/model/looks.js" */
+/** @import { Body } from "viewer/battle/model/battle.js" */
+/** @import { Look } from "viewer/battle/model/looks.js" */
 import { ask } from "studio/link.js";
 import { toast } from "studio/notices.js";
 import { Berths } from "studio/play/berths.js";
 import { panBy } from "studio/play/panning.js";
 import { nearestTo, Selection } from "studio/play/selection.js";
-import { sizeOf } from "viewer/rts/draw/pieces.js";
+import { sizeOf } from "viewer/battle/draw/pieces.js";
 
 const NO_SHIPS = "Select some of your ships first: drag a box round them.";
 

@@ -2,9 +2,8 @@
 
 /** @import { Board, Press } from "studio/board.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Scene } from "viewer/flag/draw/layers.js" */
-/** @import { Replay } from "viewer/flag/model/types.js" */
-/** @import { Point } from "viewer/model/types.js" */
+/** @import { Scene } from "viewer/plans/draw/layers.js" */
+/** @import { Point, Replay } from "viewer/model/types.js" */
 import { fact, keyList } from "studio/controls.js";
 import { ask } from "studio/link.js";
 import { toast } from "studio/notices.js";
@@ -12,12 +11,13 @@ import { panBy } from "studio/play/panning.js";
 import { Pulse } from "studio/play/pulse.js";
 import { nearestTo, Selection } from "studio/play/selection.js";
 import { drawChosenRing } from "viewer/draw/symbols.js";
-import { drawPath } from "viewer/flag/draw/intent.js";
-import { LAYERS } from "viewer/flag/draw/layers.js";
-import { courseAt } from "viewer/flag/model/moment.js";
-import { FlagView } from "viewer/flag/page/view.js";
-import { activityOf } from "viewer/flag/page/words.js";
 import { button, byId, element, setText } from "viewer/page/dom.js";
+import { drawPath } from "viewer/plans/draw/intent.js";
+import { LAYERS } from "viewer/plans/draw/layers.js";
+import { withEntities } from "viewer/plans/model/entities.js";
+import { courseAt } from "viewer/plans/model/moment.js";
+import { PlansView } from "viewer/plans/page/view.js";
+import { activityOf } from "viewer/plans/page/words.js";
 
 const TRACKS = /** @type {const} */ (["x", "y", "heading_x", "heading_y", "health", "target"]);
 const [FIRST, THEN] = [-50, -15];
@@ -49,12 +49,13 @@ export class Duel {
    * @param {{replay: Replay, seat: number, seed: number, opponent: string}} stage
    * @param {Board} board
    */
-  constructor({ replay, seat, seed, opponent }, board) {
+  constructor({ replay: recorded, seat, seed, opponent }, board) {
+    const replay = withEntities(recorded);
     this.selection = new Selection(seed);
     this.replay = replay;
     this.seat = seat;
     this.board = board;
-    this.own = replay.entities.flatMap(({ side, mind }, n) => (mind && side === seat ? n : []));
+    this.own = replay.entities.flatMap(({ side, plan }, n) => (plan && side === seat ? n : []));
     for (const entity of replay.entities) {
       for (const name of [...TRACKS, /** @type {const} */ ("cell")]) {
         entity[name] = replay.times.map((_, n) => entity[name][n] ?? entity[name].at(-1));
@@ -62,7 +63,7 @@ export class Duel {
     }
     const upper = [(/** @type {Pen} */ pen) => this.#drawChosen(pen), ...LAYERS.upper];
     board.open(replay, { ...LAYERS, upper }, () => this.#sceneNow());
-    this.view = new FlagView(replay, board.camera, board.invalidate);
+    this.view = new PlansView(replay, board.camera, board.invalidate);
     this.#scene = this.view.sceneAt(0);
     this.selection.set(this.own);
     board.hands = {
@@ -132,7 +133,7 @@ export class Duel {
         boat.cell.push(Math.round(values[1]) * size[0] + Math.round(values[0]));
       }
       const now = { weights: [frame.weights[n]], routes: [frame.routes[n]], waypoint: [0] };
-      if (boat.mind) boat.mind = { ...boat.mind, ...now };
+      if (boat.plan) boat.plan = { ...boat.plan, ...now };
     });
     this.#rows = frame.orders;
     this.#hasOrdered ||= this.#rows.flat().some(Boolean);
@@ -206,7 +207,7 @@ export class Duel {
   #release({ pixel, isOrder }) {
     const clicked = nearestTo(this.#candidates(), pixel);
     const isEnemy =
-      clicked && !this.own.includes(clicked.id) && this.replay.entities[clicked.id].mind;
+      clicked && !this.own.includes(clicked.id) && this.replay.entities[clicked.id].plan;
     const before = [...this.selection.ids];
     this.selection.end(this.#candidates().filter(({ id }) => this.own.includes(id)));
     if (isOrder || !isEnemy || !this.#showsMind.checked) return;

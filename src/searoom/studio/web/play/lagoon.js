@@ -3,8 +3,9 @@
 /** @import { Board } from "studio/board.js" */
 /** @import { Frame, Stage } from "studio/play/war.js" */
 /** @import { Layers } from "viewer/draw/chart.js" */
-/** @import { Scene } from "viewer/rts/draw/layers.js" */
-/** @import { Decision, Replay } from "viewer/rts/model/types.js" */
+/** @import { Scene } from "viewer/battle/draw/layers.js" */
+/** @import { Decision } from "viewer/decisions/model/types.js" */
+/** @import { Replay } from "viewer/model/types.js" */
 import { counted, fact, keyList, setOptions } from "studio/controls.js";
 import { ask } from "studio/link.js";
 import { Command } from "studio/play/command.js";
@@ -13,10 +14,10 @@ import { Menu } from "studio/play/menu.js";
 import { Minimap } from "studio/play/minimap.js";
 import { drawHand, drawIntent } from "studio/play/overlay.js";
 import { War } from "studio/play/war.js";
+import { LAYERS } from "viewer/battle/draw/layers.js";
+import { looksOf } from "viewer/battle/model/looks.js";
+import { fieldOf, objectivesOf, SPATIAL_TASKS } from "viewer/decisions/model/decisions.js";
 import { byId, element, setText } from "viewer/page/dom.js";
-import { LAYERS } from "viewer/rts/draw/layers.js";
-import { looksOf } from "viewer/rts/model/looks.js";
-import { fieldOf, objectivesOf, SPATIAL_TASKS } from "viewer/rts/model/mind.js";
 
 const KEYS = {
   Drag: "select",

@@ -2,8 +2,8 @@
 
 /** @import { Command } from "studio/play/command.js" */
 import { tile } from "studio/controls.js";
+import { drawKind, nominalSize } from "viewer/battle/draw/pieces.js";
 import { button, element, setText } from "viewer/page/dom.js";
-import { drawKind, nominalSize } from "viewer/rts/draw/pieces.js";
 
 /** By place on the keyboard, a row for each. */
 const KEYS = { unit: "QWERT", building: "ZXCVB" };

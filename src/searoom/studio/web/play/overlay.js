@@ -1,14 +1,14 @@
 /** What a person's own orders look like on the chart. */
 
+import { drawKind, sizeOf } from "viewer/battle/draw/pieces.js";
 /** @import { Command } from "studio/play/command.js" */
 /** @import { Buildable } from "studio/play/war.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
-/** @import { Battle } from "viewer/rts/model/battle.js" */
+/** @import { Battle } from "viewer/battle/model/battle.js" */
 import { FIRE, GOLD, INK } from "viewer/draw/palette.js";
 import { circle, faded, fill, placed, stroke, TURN } from "viewer/draw/pen.js";
 import { drawFlag } from "viewer/draw/symbols.js";
-import { drawKind, sizeOf } from "viewer/rts/draw/pieces.js";
 
 const [GOOD, BAD] = ["#1d8a5a", "#b01c22"];
 

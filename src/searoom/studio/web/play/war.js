@@ -1,8 +1,8 @@
 /** A live game of Lagoon, in the form that the replay's renderer draws. */
 
-/** @import { Point } from "viewer/model/types.js" */
-/** @import { Battle, Body } from "viewer/rts/model/battle.js" */
-/** @import { Decision, Kind, Piece } from "viewer/rts/model/types.js" */
+/** @import { Battle, Body } from "viewer/battle/model/battle.js" */
+/** @import { Decision } from "viewer/decisions/model/types.js" */
+/** @import { Kind, Piece, Point } from "viewer/model/types.js" */
 import { Pulse } from "studio/play/pulse.js";
 import { distance } from "viewer/draw/pen.js";
 import { headingAt, pointAt, positionAt } from "viewer/model/tracks.js";

@@ -6,9 +6,9 @@ import { inputById, onClick } from "studio/controls.js";
 import { saveAs } from "studio/notices.js";
 import { Edits } from "studio/watch/edits.js";
 import { geneSliders, weightSliders } from "studio/watch/sliders.js";
-import { FlagView } from "viewer/flag/page/view.js";
+import { SPATIAL_TASKS } from "viewer/decisions/model/decisions.js";
 import { button, byId, element, setText } from "viewer/page/dom.js";
-import { SPATIAL_TASKS } from "viewer/rts/model/mind.js";
+import { PlansView } from "viewer/plans/page/view.js";
 
 /** @typedef {number | string | null} Subject a boat, a tree, or no map */
 
@@ -51,10 +51,10 @@ export class Panel {
    */
   open(edits, genes) {
     [this.#edits, this.#genes] = [edits, genes];
-    const isFlag = this.theatre.view instanceof FlagView;
+    const hasPlans = this.theatre.view instanceof PlansView;
     byId("thoughts").hidden = false;
-    byId("together-field").hidden = !isFlag;
-    setText(byId("sliders-title"), isFlag ? "Its weights: low attracts" : "Blue's genes");
+    byId("together-field").hidden = !hasPlans;
+    setText(byId("sliders-title"), hasPlans ? "Its weights: low attracts" : "Blue's genes");
     const subjects = this.#subjects().map(([subject]) => subject);
     this.pick(subjects.includes(this.#subject) ? this.#subject : subjects[0]);
   }
@@ -76,7 +76,7 @@ export class Panel {
     const { view } = this.theatre;
     this.#subject = subject;
     if (subject !== null)
-      this.#seat = view instanceof FlagView ? view.replay.entities[Number(subject)].side : 0;
+      this.#seat = view instanceof PlansView ? view.replay.entities[Number(subject)].side : 0;
     const chips = [...this.#subjects(), /** @type {const} */ ([null, "no map"])].map(([it, name]) =>
       Object.assign(
         button("plain", () => this.pick(it), name),
@@ -94,18 +94,18 @@ export class Panel {
   /** Lay the subject's map on the sea. */
   update() {
     const [{ view }, subject] = [this.theatre, this.#subject];
-    if (view instanceof FlagView) view.choose(subject === null ? null : Number(subject));
+    if (view instanceof PlansView) view.choose(subject === null ? null : Number(subject));
     else view?.show({ tab: subject === null ? "battle" : "tree", tree: String(subject) });
-    const mind =
-      view instanceof FlagView && subject !== null && view.replay.entities[+subject].mind;
-    setText(byId("subject-plan"), mind ? `Its plan: ${mind.plan}` : "");
+    const plan =
+      view instanceof PlansView && subject !== null && view.replay.entities[+subject].plan;
+    setText(byId("subject-plan"), plan ? `Its plan: ${plan.summary}` : "");
   }
 
   /** @returns {[Subject, string][]} */
   #subjects() {
     const { view } = this.theatre;
-    return view instanceof FlagView
-      ? view.replay.entities.flatMap(({ mind, name }, n) => (mind ? [[n, name]] : []))
+    return view instanceof PlansView
+      ? view.replay.entities.flatMap(({ plan, name }, n) => (plan ? [[n, name]] : []))
       : SPATIAL_TASKS.map((task) => [task, task]);
   }
 
@@ -115,7 +115,7 @@ export class Panel {
     if (subject === null) return [];
     if (typeof player !== "object")
       return [element("p", "hint", "A built-in player cannot be changed.")];
-    if (!(view instanceof FlagView))
+    if (!(view instanceof PlansView))
       return geneSliders(player, original, this.#genes, String(subject), this.onChange);
     const first = view.replay.entities.findIndex(({ side }) => side === seat);
     return weightSliders(player, original, Number(subject) - first, this.onChange);

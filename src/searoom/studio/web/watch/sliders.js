@@ -1,8 +1,8 @@
 /** A player's weights or genes, as sliders that change its file. */
 
 import { inputById } from "studio/controls.js";
+import { brief } from "viewer/battle/page/words.js";
 import { element, setText } from "viewer/page/dom.js";
-import { brief } from "viewer/rts/page/words.js";
 
 /** @typedef {{name: string, low: number, high: number, default: number}} Gene */
 /** @typedef {{name: string, low: number, high: number, step: number, value: number, was: number}} Scale */

@@ -3,26 +3,27 @@
 /** @import { Press } from "studio/board.js" */
 /** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Scene as FlagScene } from "viewer/flag/draw/layers.js" */
+/** @import { Scene as PlansScene } from "viewer/plans/draw/layers.js" */
 /** @import { Point } from "viewer/model/types.js" */
 import { Board } from "studio/board.js";
 import { inputById, onClick, onKey } from "studio/controls.js";
 import { explainBoat, explainTree } from "studio/watch/why.js";
+import { LAYERS as BATTLE_LAYERS } from "viewer/battle/draw/layers.js";
+import { BattleView } from "viewer/battle/page/view.js";
+import { minutes } from "viewer/battle/page/words.js";
 import { INK, liveryOf } from "viewer/draw/palette.js";
 import { circle, faded, polyline, stroke } from "viewer/draw/pen.js";
-import { LAYERS as FLAG_LAYERS } from "viewer/flag/draw/layers.js";
-import { FlagView } from "viewer/flag/page/view.js";
 import { pointAt } from "viewer/model/tracks.js";
 import { byId, setText } from "viewer/page/dom.js";
+import { LAYERS as PLANS_LAYERS } from "viewer/plans/draw/layers.js";
+import { withEntities } from "viewer/plans/model/entities.js";
+import { PlansView } from "viewer/plans/page/view.js";
 import { Playback } from "viewer/playback.js";
-import { LAYERS as RTS_LAYERS } from "viewer/rts/draw/layers.js";
-import { RtsView } from "viewer/rts/page/view.js";
-import { minutes } from "viewer/rts/page/words.js";
 
 export class Theatre {
   board = new Board(byId("watch-chart"));
   playback = new Playback([0], () => {});
-  /** @type {FlagView | RtsView | null} */
+  /** @type {PlansView | BattleView | null} */
   view = null;
   /** @type {Point | null} */
   #asked = null;
@@ -46,13 +47,13 @@ export class Theatre {
   /** @type {(replay: any, goesOn: boolean) => void} */
   show(replay, goesOn) {
     const { time, speed, playing } = this.playback;
-    const isFlag = "entities" in replay;
+    const hasPlans = Boolean(replay.plans);
     this.playback.pause();
     this.playback = new Playback(replay.times, this.board.invalidate);
-    byId("why").classList.toggle("tree", !isFlag);
-    if (isFlag) this.#openFlag(replay);
-    else this.#openRts(replay);
-    this.playback.speed = goesOn ? speed : isFlag ? 2 : 8;
+    byId("why").classList.toggle("tree", !hasPlans);
+    if (hasPlans) this.#openPlans(withEntities(replay));
+    else this.#openBattle(replay);
+    this.playback.speed = goesOn ? speed : hasPlans ? 2 : 8;
     this.playback.seek(goesOn ? time : 0);
     if (!goesOn) this.#asked = null;
     if (goesOn ? playing && !this.playback.ended : !this.view?.calm) this.playback.play();
@@ -60,27 +61,27 @@ export class Theatre {
   }
 
   /** @param {any} replay */
-  #openFlag(replay) {
-    const layers = { ...FLAG_LAYERS, underBorder: [...FLAG_LAYERS.underBorder, drawWholeTracks] };
+  #openPlans(replay) {
+    const layers = { ...PLANS_LAYERS, underBorder: [...PLANS_LAYERS.underBorder, drawWholeTracks] };
     this.board.open(replay, layers, () => {
       const scene = view.sceneAt(this.playback.time);
       this.#tell(`${this.playback.time.toFixed(1)} s`, explainBoat(scene, this.#asked));
       return { ...scene, probed: scene.influence && this.#asked };
     });
-    const view = new FlagView(replay, this.board.camera, this.board.invalidate);
+    const view = new PlansView(replay, this.board.camera, this.board.invalidate);
     this.view = view;
   }
 
   /** @param {any} replay */
-  #openRts(replay) {
-    const upper = [...RTS_LAYERS.upper, (/** @type {Pen} */ pen) => this.#drawAsked(pen)];
-    this.board.open(replay, { ...RTS_LAYERS, upper }, () => {
+  #openBattle(replay) {
+    const upper = [...BATTLE_LAYERS.upper, (/** @type {Pen} */ pen) => this.#drawAsked(pen)];
+    this.board.open(replay, { ...BATTLE_LAYERS, upper }, () => {
       const scene = view.sceneAt(this.playback.time);
       const told = explainTree(scene, this.#asked, view.choices.tab === "tree");
       this.#tell(minutes(this.playback.time), told);
       return scene;
     });
-    const view = new RtsView(replay, this.board.camera, this.board.invalidate);
+    const view = new BattleView(replay, this.board.camera, this.board.invalidate);
     this.view = view;
   }
 
@@ -88,9 +89,9 @@ export class Theatre {
   #press({ pixel, point, twice }, onPick) {
     const { view } = this;
     this.#asked = this.board.camera.cellAt(pixel) && this.board.cellOf(point);
-    if (!(twice && view instanceof FlagView)) return;
+    if (!(twice && view instanceof PlansView)) return;
     const boat = view.pieceAt(pixel, this.playback.time);
-    if (boat !== null && view.replay.entities[boat].mind) onPick(boat);
+    if (boat !== null && view.replay.entities[boat].plan) onPick(boat);
   }
 
   /** @type {(clock: string, told: HTMLElement[]) => void} */
@@ -114,10 +115,10 @@ export class Theatre {
 
 /**
  * The whole game at once, so that a change of weight shows even while it is paused.
- * @type {(pen: Pen, camera: Camera, scene: FlagScene) => void}
+ * @type {(pen: Pen, camera: Camera, scene: PlansScene) => void}
  */
 function drawWholeTracks(pen, camera, { replay }) {
-  for (const boat of replay.entities.filter(({ mind }) => mind)) {
+  for (const boat of replay.entities.filter(({ plan }) => plan)) {
     polyline(
       pen,
       replay.times.map((_, frame) => camera.toPixel(pointAt(boat, frame))),

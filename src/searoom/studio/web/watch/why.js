@@ -1,15 +1,15 @@
 /** What a cell's value is made of: a boat's sum of influences, or an IMAI's tree. */
 
-/** @import { Scene as FlagScene } from "viewer/flag/draw/layers.js" */
+/** @import { Scene as PlansScene } from "viewer/plans/draw/layers.js" */
 /** @import { Point } from "viewer/model/types.js" */
-/** @import { Scene as RtsScene } from "viewer/rts/draw/layers.js" */
-/** @import { Decision, NodeMap } from "viewer/rts/model/types.js" */
+/** @import { Scene as BattleScene } from "viewer/battle/draw/layers.js" */
+/** @import { Decision, NodeMap } from "viewer/decisions/model/types.js" */
 import { fact } from "studio/controls.js";
-import { partsAt } from "viewer/flag/model/influence.js";
-import { signed } from "viewer/flag/page/words.js";
+import { brief, minutes } from "viewer/battle/page/words.js";
+import { valueAtPoint } from "viewer/decisions/model/decisions.js";
 import { element } from "viewer/page/dom.js";
-import { valueAtPoint } from "viewer/rts/model/mind.js";
-import { brief, minutes } from "viewer/rts/page/words.js";
+import { partsAt } from "viewer/plans/model/influence.js";
+import { signed } from "viewer/plans/page/words.js";
 
 const HOW_TO_ASK = "Click any cell to see what its value is made of.";
 
@@ -30,7 +30,7 @@ const hint = (text) => element("p", "hint", text);
 /** @param {Point} cell */
 const nameOf = (cell) => `Cell (${cell.join(", ")})`;
 
-/** @type {(scene: FlagScene, cell: Point | null) => HTMLElement[]} */
+/** @type {(scene: PlansScene, cell: Point | null) => HTMLElement[]} */
 export function explainBoat({ replay, influence }, cell) {
   if (!influence) return [hint("Pick a boat that is afloat, above or by a double click.")];
   if (!cell) return [hint(`Blue attracts and orange repels. ${HOW_TO_ASK}`)];
@@ -41,7 +41,7 @@ export function explainBoat({ replay, influence }, cell) {
   return [whole, ...(parts.length ? lines : [hint("Nothing reaches this cell.")])];
 }
 
-/** @type {(scene: RtsScene, cell: Point | null, isPicked: boolean) => HTMLElement[]} */
+/** @type {(scene: BattleScene, cell: Point | null, isPicked: boolean) => HTMLElement[]} */
 export function explainTree({ decision, tree, node: root }, cell, isPicked) {
   if (!decision || !tree || !root)
     return [hint(isPicked ? "Blue has made no map yet. Play on." : "Pick a tree.")];

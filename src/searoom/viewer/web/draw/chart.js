@@ -1,13 +1,13 @@
 /** Draws one scene on a canvas, layer by layer. It has no clock and no controls. */
 
 /** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Field, Game } from "viewer/model/types.js" */
+/** @import { Field, Ground } from "viewer/model/types.js" */
 import { Camera } from "viewer/draw/camera.js";
 import { traceCoastline } from "viewer/draw/coastline.js";
 import { drawBorder, drawGraticule } from "viewer/draw/graticule.js";
 import { Heatmap } from "viewer/draw/heatmap.js";
 import { drawLand, drawShallows } from "viewer/draw/land.js";
-import { SEA } from "viewer/draw/palette.js";
+import { GROUNDS, MUTED_LAND } from "viewer/draw/palette.js";
 import { freshPen, inCells } from "viewer/draw/pen.js";
 
 /**
@@ -27,6 +27,7 @@ import { freshPen, inCells } from "viewer/draw/pen.js";
 export class Chart {
   #canvas;
   #layers;
+  #scenery;
   #heatmap = new Heatmap();
   // Coasts are slow to stroke, so they are kept as pictures until the camera moves.
   #water = document.createElement("canvas");
@@ -35,14 +36,15 @@ export class Chart {
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {Pick<Game, "size" | "land">} game
+   * @param {Ground} ground
    * @param {Layers<Scene>} layers
    */
-  constructor(canvas, { size, land }, layers) {
+  constructor(canvas, { size, land, scenery = "sea" }, layers) {
     this.camera = new Camera(size);
     this.#canvas = canvas;
     this.coastline = land ? traceCoastline(land) : new Path2D();
     this.#layers = layers;
+    this.#scenery = scenery;
   }
 
   /** @param {string[]} land */
@@ -91,11 +93,12 @@ export class Chart {
   #paintGround(muted) {
     const { camera } = this;
     const water = freshPen(this.#water, camera.canvasSize, devicePixelRatio);
-    water.fillStyle = SEA;
+    const { open, closed } = GROUNDS[this.#scenery];
+    water.fillStyle = open;
     water.fillRect(0, 0, ...camera.canvasSize);
-    drawShallows(water, camera, this.coastline);
+    if (this.#scenery === "sea") drawShallows(water, camera, this.coastline);
     const land = freshPen(this.#land, camera.canvasSize, devicePixelRatio);
-    drawLand(land, camera, this.coastline, muted);
+    drawLand(land, camera, this.coastline, muted ? MUTED_LAND : closed);
   }
 }
 

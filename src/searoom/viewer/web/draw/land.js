@@ -2,7 +2,7 @@
 
 /** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
-import { COAST, LAND, MUTED_LAND, SHALLOWS } from "viewer/draw/palette.js";
+import { COAST, SHALLOWS } from "viewer/draw/palette.js";
 import { faded, inCells } from "viewer/draw/pen.js";
 
 /** @type {(pen: Pen, camera: Camera, coastline: Path2D) => void} */
@@ -16,10 +16,10 @@ export function drawShallows(pen, camera, coastline) {
   });
 }
 
-/** @type {(pen: Pen, camera: Camera, coastline: Path2D, muted: boolean) => void} */
-export function drawLand(pen, camera, coastline, muted) {
+/** @type {(pen: Pen, camera: Camera, coastline: Path2D, colour: string) => void} */
+export function drawLand(pen, camera, coastline, colour) {
   inCells(pen, camera, (pixel) => {
-    pen.fillStyle = muted ? MUTED_LAND : LAND;
+    pen.fillStyle = colour;
     pen.fill(coastline);
     pen.strokeStyle = COAST;
     pen.lineWidth = Math.min(1.2 * pixel, 0.4);

@@ -14,6 +14,12 @@ export const COAST = "#6b5d36";
 export const GOLD = "#f4b81c";
 export const FIRE = "#f26a1b";
 
+/** The colours of open and of closed cells, by scenery. */
+export const GROUNDS = {
+  sea: { open: SEA, closed: LAND },
+  land: { open: "#e3e9cd", closed: "#aaa494" },
+};
+
 const SANS = '-apple-system, "Segoe UI", "Helvetica Neue", "Liberation Sans", Arial, sans-serif';
 
 /** Pixels. Smaller text cannot be read on a phone. */

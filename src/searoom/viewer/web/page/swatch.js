@@ -10,13 +10,13 @@ import { element } from "viewer/page/dom.js";
 const DENSITY = 4;
 
 /**
- * A patch of sea, with what `draw` puts about its centre.
- * @type {(size: Point, draw: (pen: Pen) => void) => HTMLCanvasElement}
+ * A patch of open ground or sea, with what `draw` puts about its centre.
+ * @type {(size: Point, draw: (pen: Pen) => void, ground?: string) => HTMLCanvasElement}
  */
-export function swatch(size, draw) {
+export function swatch(size, draw, ground = SEA) {
   const canvas = element("canvas", "swatch");
   const pen = freshPen(canvas, size, DENSITY);
-  pen.fillStyle = SEA;
+  pen.fillStyle = ground;
   pen.fillRect(0, 0, ...size);
   placed(pen, [size[0] / 2, size[1] / 2], 0, () => draw(pen));
   return canvas;

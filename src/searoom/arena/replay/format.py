@@ -1,0 +1,117 @@
+"""A recorded game: enough to draw it without a simulator.
+
+Points are (x, y) in cells, with y growing downward; whole numbers are cell centres. A *track* is a
+list with one value per frame. It may stop early, and then its last value holds to the end.
+Pieces refer to each other by their index in `Replay.pieces`, and to a side by its seat; -1 is none.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.arena.replay.decisions import Decision
+from searoom.arena.replay.plans import Plans
+
+# How a page draws open cells, closed cells and units: as ground, rock and tokens, or as water,
+# land and ships.
+Scenery = Literal["land", "sea"]
+
+
+def track(values: NDArray[Any], digits: int = 3) -> list[Any]:
+    """Return the values up to their last change."""
+    values = values.round(digits)
+    changes = np.flatnonzero(values != values[-1])
+    kept: list[Any] = values[: changes[-1] + 2 if len(changes) else 1].tolist()
+    return kept
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    player: str | None  # None where nobody gives this side orders
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What pieces of one sort have in common."""
+
+    name: str
+    role: Literal["unit", "building", "site", "deposit"]  # the last two are never harmed
+    radius: float  # in cells
+    reach: float  # its firing range, 0 if unarmed; for a site, how near a unit must be to take it
+    full_health: float
+    cost: list[float] = field(default_factory=list)  # one for each of `Replay.stocks`
+    income: list[float] = field(default_factory=list)  # likewise, each second
+    produces: bool = False  # it trains units
+    vital: bool = False  # a side that loses the last of these is destroyed
+    widest: float | None = None  # the most cells across that it may be drawn, on a board of tiles
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One unit, building, site or deposit. Its tracks begin at its `first_frame`."""
+
+    kind: int
+    first_frame: int
+    lost_frame: int | None  # the first frame in which it is gone
+    side: list[int]  # this and the next seven are tracks
+    x: list[float]
+    y: list[float]
+    heading_x: list[float]  # the heading is a unit vector
+    heading_y: list[float]
+    health: list[float]
+    target: list[int]  # the piece that it fired at since the frame before
+    # A building: the share that is built. A site: how far a capture has come, positive for the
+    # first seat and negative for the second. A unit: 1.
+    progress: list[float]
+    ordered_at: float | None = None  # the time of the decision that bought it
+
+    def is_present(self, frame: int) -> bool:
+        return self.first_frame <= frame and (self.lost_frame is None or frame < self.lost_frame)
+
+
+@dataclass(frozen=True)
+class Event:
+    """A moment worth marking on the time line."""
+
+    time: float
+    kind: Literal["arrived", "lost", "captured"]
+    side: int  # whom it favours
+    piece: int  # the one that arrived, was lost, or made the capture
+    text: str
+
+
+@dataclass(frozen=True)
+class TimeSeries:
+    """A figure for each side through the game, such as "Total income"."""
+
+    name: str
+    values: list[list[float]]  # a track for each side
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One whole game."""
+
+    title: str
+    caption: str  # where the game comes from, such as its seed and the player's win rate
+    size: tuple[int, int]  # width, height
+    land: list[str] | None  # rows of "." for an open cell and "#" for a closed one
+    scenery: Scenery
+    sides: list[Side]
+    time_limit: float
+    times: list[float]  # seconds, one per frame, rising from 0
+    winner: int  # -1 for a draw
+    result: str  # such as "Blue wins at 3:12"
+    kinds: list[Kind]
+    pieces: list[Piece]
+    events: list[Event]
+    charts: list[TimeSeries] = field(default_factory=list)
+    omissions: list[str] = field(default_factory=list)  # what was left out for size, in sentences
+    # The optional layers. First the economy: what each side has in hand, by resource.
+    stocks: list[TimeSeries] = field(default_factory=list)
+    # By seat, rising in time, if any player explains itself.
+    decisions: list[list[Decision]] = field(default_factory=list)
+    plans: Plans | None = None

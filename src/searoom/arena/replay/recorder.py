@@ -1,0 +1,156 @@
+"""Watch any match, and turn it into a replay."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.arena.match import Match, Outcomes, Player
+from searoom.arena.replay.abridging import abridged
+from searoom.arena.replay.decision_log import DecisionLog
+from searoom.arena.replay.format import Replay, Scenery, Side, TimeSeries, track
+from searoom.arena.replay.pieces import events_of, kinds_of, kinds_seen, pieces_of
+from searoom.arena.replay.sampling import EvenSample
+
+MAX_FRAMES = 1201  # two a second for ten minutes, and the start
+# A game with more pieces in more frames than this keeps only some of its frames.
+MAX_PIECE_FRAMES = 130_000
+
+
+@dataclasses.dataclass(frozen=True)
+class ReplayStyle:
+    """How a game's replays look."""
+
+    scenery: Scenery = "land"
+    is_tiled: bool = False  # each piece fills one cell, whatever its kind's radius
+    charts: Mapping[str, str] | None = None  # titles, by measure; by default every measure
+
+
+class Snapshot(NamedTuple):
+    """A whole match at one moment. Later ticks must not change its arrays."""
+
+    time: float
+    entities: NDArray[Any]
+    outcome: Outcomes
+    stocks: NDArray[np.float64]  # [seat, resource]
+    ids: Mapping[int, int] = {}  # by the ids in the players' views, where those differ
+
+
+@runtime_checkable
+class TakesSnapshots(Protocol):
+    """A match that `observe` would disturb, or that is worth recording only at some ticks."""
+
+    @property
+    def is_snapshot_due(self) -> bool: ...
+
+    def snapshot(self) -> Snapshot:
+        """This must change nothing in the game."""
+
+
+class Recorder:
+    """Call `watch` after every tick. `describe` puts a finished game's outcome into words."""
+
+    def __init__(
+        self,
+        match: Match,
+        title: str,
+        sides: Sequence[str],
+        style: ReplayStyle,
+        describe: Callable[[Any], str],
+    ) -> None:
+        self._match, self._title, self._sides = match, title, sides
+        self._style, self._describe = style, describe
+        self._camera = match if isinstance(match, TakesSnapshots) else _Observer(match)
+        self._start = match.observe(0)
+        self._frames, self._log = EvenSample[Snapshot](MAX_FRAMES), DecisionLog()
+        self._ticks = self._snapshots = 0
+        self._keep(self._camera.snapshot())
+
+    def watch(self, players: Sequence[Player]) -> None:
+        is_due = self._camera.is_snapshot_due or self._match.over
+        snapshot = self._camera.snapshot() if is_due else None
+        if self._ticks % self._match.decision_ticks == 0:
+            self._log.note_decisions(players, snapshot.ids if snapshot else {})
+        self._ticks += 1
+        if snapshot:
+            self._keep(snapshot)
+
+    def _keep(self, snapshot: Snapshot) -> None:
+        self._latest = snapshot._replace(entities=snapshot.entities[snapshot.entities["alive"]])
+        self._log.note_entities(self._latest.entities)
+        if self._frames.is_due(self._snapshots) and not self._match.over:
+            self._frames.add(self._latest)
+        self._snapshots += 1
+
+    def replay(self, players: Sequence[str]) -> Replay:
+        frames, start, style, sides = self._kept_frames(), self._start, self._style, self._sides
+        times, entities = [float(it.time) for it in frames], [it.entities for it in frames]
+        outcomes = np.concatenate([frame.outcome for frame in frames])
+        stocks = np.array([frame.stocks for frame in frames])
+        resources = start.catalogue.resources if start.catalogue and start.stock is not None else ()
+        kinds = kinds_of(start.catalogue) if start.catalogue else kinds_seen(start.kinds, entities)
+        if style.is_tiled:
+            kinds = [dataclasses.replace(kind, radius=0.55, widest=0.95) for kind in kinds]
+        pieces = pieces_of(entities, self._log.order_times)
+        land = ["".join(row) for row in np.where(start.terrain, ".", "#")]
+        whole = Replay(
+            title=self._title,
+            caption="",
+            size=(len(land[0]), len(land)),
+            land=None if start.terrain.all() else land,
+            scenery=style.scenery,
+            sides=[Side(*names) for names in zip(sides, [*players, None], strict=False)],
+            time_limit=float(start.time_limit),
+            times=times,
+            winner=int(outcomes[-1]["winner"]),
+            result=self._describe(outcomes[-1]) if self._match.over else "Unfinished",
+            kinds=kinds,
+            pieces=pieces,
+            events=events_of(pieces, times, kinds, sides),
+            charts=[_series(title, outcomes[name]) for name, title in (style.charts or {}).items()],
+            omissions=self._omissions(times),
+            stocks=[_series(name, stocks[:, :, n]) for n, name in enumerate(resources)],
+            decisions=self._log.decisions(),
+        )
+        return abridged(whole)
+
+    def _kept_frames(self) -> list[Snapshot]:
+        earlier = [frame for frame in self._frames.items if frame is not self._latest]
+        piece_frames = sum(len(frame.entities) for frame in [*earlier, self._latest])
+        return [*earlier[:: -(-piece_frames // MAX_PIECE_FRAMES) or 1], self._latest]
+
+    def _omissions(self, times: list[float]) -> list[str]:
+        """Nobody misses frames that are less than a second apart."""
+        gap = round(float(np.diff(times).max(initial=0)), 3)
+        is_missed = len(times) < self._snapshots and gap >= 1
+        return [f"The battle is recorded only every {gap:g} s."] if is_missed else []
+
+
+class _Observer:
+    """Takes the snapshots of any match through `observe`, at every tick."""
+
+    is_snapshot_due = True
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+
+    def snapshot(self) -> Snapshot:
+        view = self._match.observe(0)
+        stocks = [] if view.stock is None else [view.stock, self._match.observe(1).stock]
+        outcome = self._match.outcome.copy()
+        return Snapshot(view.time, view.entities, outcome, np.array(stocks))
+
+
+def clock_time(seconds: float) -> str:
+    """Such as "3:12"."""
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
+
+
+def _series(name: str, by_frame_and_seat: NDArray[np.float64]) -> TimeSeries:
+    """Large figures lose their fractions, which would only lengthen the page."""
+    is_large = np.abs(by_frame_and_seat).max() >= 100
+    values = by_frame_and_seat.astype(np.int64 if is_large else np.float64)
+    by_seat = np.broadcast_to(values.T, (2, len(values)))  # one figure may stand for both
+    return TimeSeries(name, [track(of_seat, 2) for of_seat in by_seat])

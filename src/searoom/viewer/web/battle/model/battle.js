@@ -1,0 +1,86 @@
+/** Turns recorded frames into the state of the battle at any instant. */
+
+/** @import { Kind, Piece, Point, Replay } from "viewer/model/types.js" */
+import { blendAt, headingAt, pointAt, positionAt, valueAt } from "viewer/model/tracks.js";
+
+/**
+ * @typedef {object} Body A piece at one instant.
+ * @property {number} index its place in `Replay.pieces`
+ * @property {Piece} piece
+ * @property {Kind} kind
+ * @property {number} side
+ * @property {Point} point
+ * @property {number} heading radians from east, towards south
+ * @property {number} health a share of full health
+ * @property {number} progress
+ * @property {number} target
+ * @property {number | null} lostAt seconds; null while it is there
+ */
+
+/**
+ * @typedef {object} Battle
+ * @property {number} time
+ * @property {number} frame the last frame at or before `time`
+ * @property {Body[]} present
+ * @property {Body[]} lost
+ * @property {Map<number, Body>} byIndex of those present
+ */
+
+/** A larger change in one frame is a capture that starts over, and must not be smoothed. */
+const PROGRESS_JUMP = 0.5;
+
+/** @type {(replay: Replay, time: number) => Battle} */
+export function battleAt(replay, time) {
+  const position = positionAt(replay.times, time);
+  const bodies = replay.pieces.flatMap((piece, index) =>
+    piece.first_frame <= position ? bodyAt(replay, index, position) : [],
+  );
+  const present = bodies.filter((body) => body.lostAt === null);
+  return {
+    time,
+    frame: Math.floor(position),
+    present,
+    lost: bodies.filter((body) => body.lostAt !== null),
+    byIndex: new Map(present.map((body) => [body.index, body])),
+  };
+}
+
+/** @type {(body: Body) => boolean} */
+export const isUnfinished = ({ kind, progress }) => kind.role === "building" && progress < 1;
+
+/**
+ * The seat that is part of the way to taking a site, or -1.
+ * @param {Body} site
+ */
+export function captorOf({ progress }) {
+  if (progress === 0 || Math.abs(progress) >= 1) return -1;
+  return progress > 0 ? 0 : 1;
+}
+
+/** @type {(replay: Replay, index: number, position: number) => Body} */
+function bodyAt({ pieces, kinds, times }, index, position) {
+  const piece = pieces[index];
+  const kind = kinds[piece.kind];
+  const age = position - piece.first_frame;
+  const frame = Math.floor(age);
+  const lostFrame = piece.lost_frame ?? Infinity;
+  return {
+    index,
+    piece,
+    kind,
+    side: valueAt(piece.side, frame),
+    point: pointAt(piece, age),
+    heading: headingAt(piece, age),
+    health: Math.max(0, blendAt(piece.health, age)) / (kind.full_health || 1),
+    progress: progressAt(piece.progress, age),
+    // A shot shows in the frames on both sides of its record, or fast play would hide it.
+    target: [frame + 1, frame].map((at) => valueAt(piece.target, at)).find((it) => it >= 0) ?? -1,
+    lostAt: lostFrame <= position ? times[lostFrame] : null,
+  };
+}
+
+/** @type {(track: number[], age: number) => number} */
+function progressAt(track, age) {
+  const [now, next] = [0, 1].map((ahead) => valueAt(track, Math.floor(age) + ahead));
+  return Math.abs(next - now) > PROGRESS_JUMP ? now : blendAt(track, age);
+}

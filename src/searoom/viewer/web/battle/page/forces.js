@@ -1,0 +1,85 @@
+/** The legend of kinds, with how many each side has now and what it has in stock. */
+
+import { liveryOf } from "viewer/battle/draw/liveries.js";
+import { drawKind, nominalSize } from "viewer/battle/draw/pieces.js";
+import { isUnfinished } from "viewer/battle/model/battle.js";
+import { amount } from "viewer/battle/page/words.js";
+/** @import { Scene } from "viewer/battle/draw/layers.js" */
+/** @import { Look } from "viewer/battle/model/looks.js" */
+/** @import { Replay, Series } from "viewer/model/types.js" */
+/** @import { BattleView } from "viewer/battle/page/view.js" */
+import { GROUNDS } from "viewer/draw/palette.js";
+import { valueAt } from "viewer/model/tracks.js";
+import { byId, element, setText, wearLivery } from "viewer/page/dom.js";
+import { swatch } from "viewer/page/swatch.js";
+
+/** @typedef {{node: HTMLElement, update: (scene: Scene) => void}} Row */
+
+const ROLES = ["unit", "building", "site"];
+const SWATCH_HEIGHT = 26;
+
+/** @type {(view: BattleView) => (scene: Scene) => void} */
+export function mountForces({ replay, looks, choices }) {
+  const groups = ROLES.map((role) =>
+    looks.flatMap((look, kind) => (look.kind.role === role ? kindRow(look, kind, replay) : [])),
+  );
+  groups.push(replay.stocks.map(stockRow));
+  const heads = replay.sides.map(({ name, player }, side) => {
+    const head = element("th", "", element("h2", "", name), element("i", "player", player ?? ""));
+    head.title = player ?? "";
+    wearLivery(head, liveryOf(side));
+    return head;
+  });
+  byId("forces").append(
+    element("thead", "", element("tr", "", element("td", ""), ...heads)),
+    ...groups.map((rows) => element("tbody", "", ...rows.map(({ node }) => node))),
+  );
+  return (scene) => {
+    if (choices.tab === "battle") for (const row of groups.flat()) row.update(scene);
+  };
+}
+
+/** @type {(look: Look, kind: number, replay: Replay) => Row} */
+function kindRow(look, kind, { sides, scenery }) {
+  const seats = [...sides.keys()];
+  const size = look.emblem === "ship" ? 1.1 * nominalSize(look) : Math.min(22, nominalSize(look));
+  const counts = seats.map(() => element("b", ""));
+  const cells = seats.map((side) => {
+    const picture = swatch(
+      [42, SWATCH_HEIGHT],
+      (pen) => drawKind(pen, look, size, side, 0),
+      GROUNDS[scenery].open,
+    );
+    return element("td", "", element("span", "count", picture, counts[side]));
+  });
+  return {
+    node: element("tr", "kind", element("th", "", look.kind.name), ...cells),
+    update({ battle }) {
+      for (const side of seats) {
+        const owned = battle.present.filter((it) => it.piece.kind === kind && it.side === side);
+        const rising = owned.filter(isUnfinished).length;
+        setText(counts[side], `${owned.length - rising}${rising ? `+${rising}` : ""}`);
+        counts[side].classList.toggle("none", !owned.length);
+        counts[side].title = rising ? `${rising} being built` : "";
+      }
+    },
+  };
+}
+
+/** @type {(stock: Series) => Row} */
+function stockRow({ name, values }) {
+  const cells = values.map(() => element("td", ""));
+  return {
+    node: element(
+      "tr",
+      "stock",
+      element("th", "", name, element("small", "", " in hand")),
+      ...cells,
+    ),
+    update({ battle }) {
+      for (const [side, cell] of cells.entries()) {
+        setText(cell, amount(valueAt(values[side], battle.frame)));
+      }
+    },
+  };
+}

@@ -1,0 +1,88 @@
+/** Tells what is under the pointer: an objective, a piece or a map's value. Else the chosen piece. */
+
+import { captorOf, isUnfinished } from "viewer/battle/model/battle.js";
+import { amount, brief, factsOf, percent } from "viewer/battle/page/words.js";
+import { valueAtPoint } from "viewer/decisions/model/decisions.js";
+/** @import { Point } from "viewer/model/types.js" */
+/** @import { Scene } from "viewer/battle/draw/layers.js" */
+/** @import { Body } from "viewer/battle/model/battle.js" */
+/** @import { Objective } from "viewer/decisions/model/decisions.js" */
+/** @import { BattleView } from "viewer/battle/page/view.js" */
+import { byId, element } from "viewer/page/dom.js";
+import { placeTooltip } from "viewer/page/tooltip.js";
+
+/** @typedef {[name: string, value: string]} Fact The first of a list is its heading. */
+
+/** @type {(view: BattleView) => (scene: Scene) => void} */
+export function mountProbe(view) {
+  const box = byId("probe");
+  return (scene) => {
+    const pointed = view.pointer && factsAt(view, scene, view.pointer);
+    const facts = pointed ?? (scene.chosen && pieceFacts(scene, scene.chosen));
+    const anchor = pointed ? view.pointer : scene.chosen && view.camera.toPixel(scene.chosen.point);
+    box.hidden = !facts;
+    if (!facts || !anchor) return;
+    box.replaceChildren(...facts.map(line));
+    placeTooltip(box, anchor, view.camera.canvasSize);
+  };
+}
+
+/** @type {(view: BattleView, scene: Scene, pixel: Point) => Fact[] | null} */
+function factsAt(view, scene, pixel) {
+  const objective = view.pinUnderPointer(scene.objectives);
+  if (objective) return objectiveFacts(objective);
+  const body = scene.battle.byIndex.get(view.pieceAt(pixel, scene.battle.time) ?? -1);
+  if (body) return pieceFacts(scene, body);
+  return view.camera.cellAt(pixel) && mapFacts(scene, view.camera.toPoint(pixel));
+}
+
+/** @type {(objective: Objective) => Fact[]} */
+function objectiveFacts({ goal, tag }) {
+  const outcome = goal.chosen ? "Chosen" : "Not chosen";
+  return [[goal.label, tag], ...factsOf(goal), [outcome, goal.note]];
+}
+
+/**
+ * The node's value at a point, and the values of its children there.
+ * @type {(scene: Scene, point: Point) => Fact[] | null}
+ */
+function mapFacts({ decision, tree, node }, point) {
+  if (!decision || !tree || !node || valueAtPoint(decision, node, point) === null) return null;
+  return [node, ...node.children.map((child) => tree.nodes[child])].map((it, place) => {
+    const weight = node.weights[place - 1];
+    const value = brief(valueAtPoint(decision, it, point) ?? 0);
+    return [it.label, weight === undefined ? value : `${brief(weight)} × ${value}`];
+  });
+}
+
+/** @type {(scene: Scene, body: Body) => Fact[]} */
+function pieceFacts({ replay: { sides, stocks }, battle }, body) {
+  const { kind, progress } = body;
+  const site = kind.role === "site";
+  const deposit = kind.role === "deposit";
+  const health = amount(body.health * kind.full_health);
+  const target = battle.byIndex.get(body.target);
+  const captor = site && sides[captorOf(body)];
+  /** @type {(amounts: number[]) => string} */
+  const priced = (amounts) =>
+    amounts.flatMap((it, place) => (it ? `${brief(it)} ${stocks[place].name}` : [])).join(", ");
+  /** @type {Fact[]} */
+  const facts = [
+    [kind.name, sides[body.side]?.name ?? "unclaimed"],
+    ["Health", site || deposit ? "" : `${health} of ${amount(kind.full_health)}`],
+    ["Left", deposit ? health : ""],
+    ["Built", isUnfinished(body) ? percent(progress) : ""],
+    ["Capture", captor ? `${captor.name}, ${percent(progress)}` : ""],
+    ["Firing at", target ? target.kind.name : ""],
+    ["Range", kind.reach && !site ? `${brief(kind.reach)} cells` : ""],
+    ["Income a second", priced(kind.income)],
+    ["Cost", priced(kind.cost)],
+  ];
+  return facts.filter(([, value], place) => value || place === 0);
+}
+
+/** @type {(fact: Fact, place: number) => HTMLElement} */
+function line(fact, place) {
+  const parts = fact.map((text) => element(place ? "span" : "b", "", text));
+  return element("p", `${place ? "part" : "total"} spread`, ...parts);
+}

@@ -1,0 +1,149 @@
+/** What the viewer has asked to see, and the scene that follows from it. */
+
+import { sizeOf } from "viewer/battle/draw/pieces.js";
+import { battleAt } from "viewer/battle/model/battle.js";
+import { looksOf } from "viewer/battle/model/looks.js";
+import { PIN_RADIUS, pinOf } from "viewer/decisions/draw/orders.js";
+import { fieldOf, objectivesOf, turnAt } from "viewer/decisions/model/decisions.js";
+/** @import { Camera } from "viewer/draw/camera.js" */
+/** @import { Scene } from "viewer/battle/draw/layers.js" */
+/** @import { Objective } from "viewer/decisions/model/decisions.js" */
+/** @import { Decision } from "viewer/decisions/model/types.js" */
+/** @import { Point, Replay } from "viewer/model/types.js" */
+import { distance } from "viewer/draw/pen.js";
+import { View } from "viewer/page/view.js";
+
+/** @typedef {"battle" | "tree" | "graph"} Tab */
+
+/**
+ * @typedef {object} Choices
+ * @property {Tab} tab
+ * @property {number} side whose mind is on show
+ * @property {string} tree a tree's name; any other means the first
+ * @property {number | null} node a place in the tree's nodes; null means its root
+ * @property {{decision: Decision, goal: number} | null} focus the goal pointed at in the graph
+ */
+
+/** @type {Tab[]} */
+export const TABS = ["battle", "tree", "graph"];
+
+export class BattleView extends View {
+  ranges = false;
+  /** @type {Choices} */
+  choices = { tab: "battle", side: 0, tree: "", node: null, focus: null };
+  #battle;
+
+  /**
+   * @param {Replay} replay
+   * @param {Camera} camera
+   * @param {() => void} onChange
+   */
+  constructor(replay, camera, onChange) {
+    super(camera, onChange);
+    this.replay = replay;
+    this.looks = looksOf(replay.kinds, replay.scenery);
+    this.#battle = battleAt(replay, 0);
+  }
+
+  get allDecisions() {
+    return this.replay.decisions[this.choices.side] ?? [];
+  }
+
+  /** Those that the tab can show. Only some keep their maps. */
+  get decisions() {
+    const mapped = this.allDecisions.filter(({ trees }) => trees.length);
+    return this.choices.tab === "tree" && mapped.length ? mapped : this.allDecisions;
+  }
+
+  /** @param {Partial<Choices>} changes */
+  show(changes) {
+    Object.assign(this.choices, changes);
+    if (!this.replay.decisions.length) this.choices.tab = "battle";
+    this.onChange();
+  }
+
+  /**
+   * Follow an address such as #t=300&side=1&tree=attack&node=2&view=tree&piece=40.
+   * @param {URLSearchParams} fields
+   */
+  follow(fields) {
+    const ofMind = ["side", "tree", "node"].some((name) => fields.has(name));
+    const side = Number(fields.get("side"));
+    const node = Number.parseInt(fields.get("node") ?? "", 10);
+    const piece = Number.parseInt(fields.get("piece") ?? "", 10);
+    this.choose(this.replay.pieces[piece] ? piece : null);
+    this.show({
+      tab: TABS.find((tab) => tab === fields.get("view")) ?? (ofMind ? "tree" : "battle"),
+      side: this.replay.sides[side] ? side : 0,
+      tree: fields.get("tree") ?? "",
+      node: Number.isNaN(node) ? null : node,
+    });
+    return ofMind || fields.has("view") || fields.has("piece");
+  }
+
+  addressFields() {
+    const { tab, side, tree, node } = this.choices;
+    const ofTab = { battle: {}, tree: { view: tab, side, tree, node }, graph: { view: tab, side } };
+    const fields = Object.entries({ ...ofTab[tab], piece: this.chosen });
+    const given = fields.filter(([, value]) => value !== null && value !== "");
+    return Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
+  }
+
+  /** @type {(pixel: Point, time: number) => number | null} */
+  pieceAt(pixel, time) {
+    const near = this.battleAt(time).present.flatMap(({ index, piece, point }) => {
+      const gap = distance(this.camera.toPixel(point), pixel);
+      const reach = Math.max(10, 0.6 * sizeOf(this.camera, this.looks[piece.kind]));
+      return gap <= reach ? { index, gap } : [];
+    });
+    return near.sort((one, other) => one.gap - other.gap)[0]?.index ?? null;
+  }
+
+  /** @type {(index: number, time: number) => Point | null} */
+  pointOf(index, time) {
+    return this.battleAt(time).byIndex.get(index)?.point ?? null;
+  }
+
+  /** @param {number} time */
+  battleAt(time) {
+    if (this.#battle.time !== time) this.#battle = battleAt(this.replay, time);
+    return this.#battle;
+  }
+
+  /** @type {(objectives: Objective[]) => Objective | undefined} */
+  pinUnderPointer(objectives) {
+    const { camera, pointer } = this;
+    if (!pointer) return undefined;
+    return objectives.find(
+      (it) => distance(pinOf(camera, it), pointer) <= PIN_RADIUS * camera.unit,
+    );
+  }
+
+  /** @type {(time: number) => Scene} */
+  sceneAt(time) {
+    const { replay, looks, ranges, calm } = this;
+    const battle = this.battleAt(time);
+    const chosen = battle.byIndex.get(this.chosen ?? -1) ?? null;
+    const turn = this.choices.tab === "battle" ? -1 : turnAt(this.decisions, time);
+    const decision = this.decisions[turn] ?? null;
+    return { replay, looks, battle, chosen, ranges, calm, decision, ...this.#thoughtsOf(decision) };
+  }
+
+  /** @param {Decision | null} decision */
+  #thoughtsOf(decision) {
+    const { tab, focus } = this.choices;
+    const trees = tab === "tree" && decision ? decision.trees : [];
+    const tree = trees.find(({ name }) => name === this.choices.tree) ?? trees.at(0) ?? null;
+    const node = tree?.nodes[this.choices.node ?? -1] ?? tree?.nodes.at(-1) ?? null;
+    const all = decision ? objectivesOf(decision) : [];
+    const objectives = all.filter(({ goal }) => !tree || goal.task === tree.name);
+    const inGraph = tab === "graph" && focus?.decision === decision ? focus.goal : null;
+    return {
+      tree,
+      node,
+      objectives,
+      influence: decision && node && fieldOf(decision, node),
+      focus: this.pinUnderPointer(objectives)?.index ?? inGraph,
+    };
+  }
+}

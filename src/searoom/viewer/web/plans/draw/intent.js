@@ -1,0 +1,69 @@
+/** Marks on the chosen boat: its halo, the path ahead, its objective, and the cell in question. */
+
+import { drawLabel } from "viewer/draw/label.js";
+/** @import { Scene } from "viewer/plans/draw/layers.js" */
+/** @import { Camera } from "viewer/draw/camera.js" */
+/** @import { Pen } from "viewer/draw/pen.js" */
+import { CARD, INK } from "viewer/draw/palette.js";
+import { circle, faded, fill, placed, polyline, stroke, TURN } from "viewer/draw/pen.js";
+import { drawChosenRing } from "viewer/draw/symbols.js";
+
+/** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
+export function drawPath(pen, camera, { chosen, course }) {
+  if (!chosen || !course?.points.length) return;
+  const { unit } = camera;
+  const pixels = [chosen.point, ...course.points].map((point) => camera.toPixel(point));
+  // From the far end, so that the dashes stay put as the boat advances.
+  polyline(pen, pixels.reverse());
+  stroke(pen, faded(CARD, 0.9), 5 * unit);
+  stroke(pen, INK, 2.2 * unit, [7 * unit, 4 * unit]);
+  circle(pen, pixels[0], 3.5 * unit);
+  fill(pen, INK);
+}
+
+/** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
+export function drawHalo(pen, camera, { chosen }) {
+  if (!chosen) return;
+  drawChosenRing(pen, camera.toPixel(chosen.point), ringRadius(camera), camera.unit);
+}
+
+/** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
+export function drawObjective(pen, camera, { moment, chosen, course }) {
+  const objective = course && moment.pieces[course.objective];
+  if (!chosen || !objective || objective === chosen || moment.captured) return;
+  const [x, y] = camera.toPixel(objective.point);
+  if (!camera.cellAt([x, y])) return;
+  const radius = ringRadius(camera);
+  placed(pen, [x, y], 0, () => drawSight(pen, radius, camera.unit));
+  // The label goes on the side away from the boat, unless that is off the chart.
+  const gap = radius + 20 * camera.unit;
+  const away = chosen.point[1] > objective.point[1] ? -gap : gap;
+  const fits = camera.cellAt([x, y + away + Math.sign(away) * 12 * camera.unit]);
+  drawLabel(pen, camera, course.label, [x, fits ? y + away : y - away]);
+}
+
+/** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
+export function drawProbedCell(pen, camera, { probed }) {
+  if (!probed) return;
+  const [x, y] = camera.toPixel(probed);
+  const side = Math.max(camera.scale, 5);
+  pen.beginPath();
+  pen.rect(x - side / 2, y - side / 2, side, side);
+  stroke(pen, CARD, 3.5);
+  stroke(pen, INK, 1.5);
+}
+
+/** @type {(pen: Pen, radius: number, unit: number) => void} */
+function drawSight(pen, radius, unit) {
+  circle(pen, [0, 0], radius);
+  for (let quarter = 0; quarter < 4; quarter++) {
+    pen.rotate(TURN / 4);
+    pen.moveTo(radius - 3 * unit, 0);
+    pen.lineTo(radius + 6 * unit, 0);
+  }
+  stroke(pen, faded(CARD, 0.9), 4 * unit);
+  stroke(pen, INK, 1.6 * unit);
+}
+
+/** @type {(camera: Camera) => number} */
+const ringRadius = (camera) => 0.62 * camera.hullLength + 3;

@@ -1,0 +1,83 @@
+/** The panel about the chosen boat: what it is doing, its map's legend, its strongest weights. */
+
+/** @import { Scene } from "viewer/plans/draw/layers.js" */
+/** @import { InfluenceMap, Part } from "viewer/plans/model/influence.js" */
+/** @import { Moment, Piece } from "viewer/plans/model/moment.js" */
+/** @import { PlannedReplay } from "viewer/plans/model/types.js" */
+/** @import { PlansView } from "viewer/plans/page/view.js" */
+import { influenceCss, influenceGradient } from "viewer/draw/palette.js";
+import { byId, element, setShare, setText } from "viewer/page/dom.js";
+import { strongestFirst, weightsAt } from "viewer/plans/model/influence.js";
+import { activityOf, healthOf, signed } from "viewer/plans/page/words.js";
+
+const MOST_WEIGHTS = 10;
+
+const showsAll = () => byId("more-weights").ariaExpanded === "true";
+
+/** @type {(view: PlansView) => (scene: Scene) => void} */
+export function mountInspector(view) {
+  byId("ramp").style.background = influenceGradient(-1, 1);
+  byId("close").addEventListener("click", () => view.choose(null));
+  /** @type {InfluenceMap | null} */
+  let shown = null;
+  byId("more-weights").addEventListener("click", () => {
+    byId("more-weights").ariaExpanded = String(!showsAll());
+    if (shown) showWeights(view.replay, shown);
+  });
+  return ({ moment, chosen, influence }) => {
+    byId("guide").hidden = chosen !== null;
+    byId("inspector").hidden = chosen === null;
+    byId("influence").hidden = influence === null;
+    if (chosen) describe(chosen, moment);
+    if (influence && influence !== shown) {
+      showLegend(influence.limit);
+      showWeights(view.replay, influence);
+    }
+    shown = influence;
+  };
+}
+
+/** @type {(boat: Piece, moment: Moment) => void} */
+function describe(boat, { frame }) {
+  const { name, role, plan, reach } = boat.entity;
+  const activity = activityOf(boat, frame);
+  const health = `Health ${healthOf(boat)}.`;
+  const afloat = plan
+    ? `Objective: ${activity}.\n${health}`
+    : `It holds its position, and fires at the closest enemy within ${reach} cells.\n${health}`;
+  setText(byId("chosen"), role ? `${name} (${role})` : name);
+  setText(byId("doing"), boat.sunkAt === null ? afloat : `${activity}.`);
+}
+
+/** @param {number} limit */
+function showLegend(limit) {
+  const ticks = [-limit, 0, limit].map((value) => element("span", "", signed(value)));
+  byId("ticks").replaceChildren(...ticks);
+}
+
+/** @type {(replay: PlannedReplay, map: InfluenceMap) => void} */
+function showWeights(replay, { plan, frame }) {
+  const ranked = strongestFirst(weightsAt(replay, plan, frame));
+  // What draws the boat matters most, and a wall of threats must not push it off the list.
+  const pulls = ranked.filter(({ value }) => value < 0).slice(0, MOST_WEIGHTS / 2);
+  const rows = [...new Set([...pulls, ...ranked])]
+    .slice(0, showsAll() ? undefined : MOST_WEIGHTS)
+    .sort((one, other) => one.value - other.value)
+    .map((weight) => weightRow(weight, Math.abs(ranked[0].value)));
+  const weaker = ranked.length - MOST_WEIGHTS;
+  byId("more-weights").hidden = weaker <= 0;
+  setText(byId("more-weights"), showsAll() ? "Show fewer" : `and ${weaker} more`);
+  if (!rows.length) rows.push(element("li", "hint", "all zero"));
+  byId("weights").replaceChildren(...rows);
+}
+
+/** @type {(weight: Part, strongest: number) => HTMLElement} */
+function weightRow({ name, value, sunk }, strongest) {
+  const bar = element("span", "bar");
+  const end = 0.5 + value / strongest / 2;
+  setShare(bar, "--from", Math.min(0.5, end));
+  setShare(bar, "--to", Math.max(0.5, end));
+  bar.style.setProperty("--fill", influenceCss(0.8 * Math.sign(value)));
+  const label = element("span", "name", name);
+  return element("li", sunk ? "sunk" : "", label, bar, element("b", "", signed(value)));
+}
