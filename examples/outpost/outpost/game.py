@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pydantic import PositiveInt, field_validator
+
 from outpost.rules import KINDS, World
 from searoom import arena
 from searoom.imai import ImaiFamily
@@ -11,8 +13,15 @@ CATALOGUE = arena.Catalogue.of(["gold"], kinds=KINDS)
 
 class Scenario(arena.Scenario):
     map: tuple[str, ...] = ("....m....", "0...#...1", "....m....")
-    time_limit: int = 200
+    time_limit: PositiveInt = 200
     gold: float = 150
+
+    @field_validator("map")
+    @classmethod
+    def check_map(cls, rows: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(map(len, rows))) != 1 or any("".join(rows).count(hall) != 1 for hall in "01"):
+            raise ValueError("should have rows of one length, with one 0 and one 1")
+        return rows
 
 
 class Battle(arena.Match):

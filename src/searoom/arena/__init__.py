@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from searoom.arena.catalogue import Catalogue
+    from searoom.arena.checking import check_game
     from searoom.arena.game import Game, GameInfo, Scenario
     from searoom.arena.match import Match, Outcomes, Player
     from searoom.arena.orders import Orders, UnitOrder
@@ -26,6 +27,7 @@ __all__ = [
     "Scenario",
     "UnitOrder",
     "View",
+    "check_game",
     "outcome",
 ]
 
@@ -43,6 +45,7 @@ _HOMES = {
     "Scenario": "game",
     "UnitOrder": "orders",
     "View": "view",
+    "check_game": "checking",
     "outcome": "outcomes",
 }
 
