@@ -98,7 +98,9 @@ def test_each_key_of_an_entity_reaches_its_field():
 
 
 def test_an_entity_is_whole_and_idle_unless_it_says_otherwise():
-    wells = [{"id": n, "kind": "well", "side": s, "x": 0, "y": 0} for n, s in enumerate([0, 1, None])]
+    wells = [
+        {"id": n, "kind": "well", "side": s, "x": 0, "y": 0} for n, s in enumerate([0, 1, None])
+    ]
     view = view_of(SOLDIER, *wells, stock={"water": 3})
     assert view.entities[["health", "range", "making", "target"]][0].item() == (20, 6, -1, -1)
     assert view.entities[["side", "progress"]].tolist() == [(0, 1), (0, 1), (1, -1), (-1, 0)]

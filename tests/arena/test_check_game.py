@@ -191,7 +191,9 @@ def test_a_small_game_passes_with_built_in_players_or_none():
 
 @pytest.mark.parametrize("fault", BROKEN)
 def test_a_broken_game_is_caught(fault):
-    with pytest.raises(UserCodeError, match=rf"^The game race, with seed \d+: .*{re.escape(fault)}"):
+    with pytest.raises(
+        UserCodeError, match=rf"^The game race, with seed \d+: .*{re.escape(fault)}"
+    ):
         arena.check_game(BROKEN[fault]())
 
 

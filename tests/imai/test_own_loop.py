@@ -131,6 +131,9 @@ def test_any_view_that_the_builders_accept_gets_orders_that_make_sense(seed):
             for order in player.act(view):
                 count += 1
                 assert things[order.unit]["side"] == 1
-                assert order.kind is None or kinds[order.kind]["built_by"] == things[order.unit]["kind"]
+                assert (
+                    order.kind is None
+                    or kinds[order.kind]["built_by"] == things[order.unit]["kind"]
+                )
                 assert all(-2 < value < 42 for value in order.point or ())
     assert count > 100

@@ -11,7 +11,7 @@ import numpy as np
 
 from searoom._files import PathLike
 from searoom.arena.game import Game
-from searoom.arena.match import DRAW, Match, Outcomes, PlayerFactory, blaming, give_blaming, play
+from searoom.arena.match import Match, Outcomes, PlayerFactory, blaming, give_blaming, play
 from searoom.arena.registry import open_scenario
 from searoom.arena.view_checks import ViewHistory, require
 from searoom.errors import InputError, suggestion
@@ -127,7 +127,9 @@ def _check_fitness(game: Game, outcomes: Outcomes) -> None:
 def _check_play(game: Game, factories: Sequence[PlayerFactory], outcomes: Outcomes) -> None:
     played = game.play(factories, np.array(SEEDS, np.uint64), game.info.default_jitter)
     with game.guarded(SEEDS[0]):
-        require(np.array_equal(played, outcomes), "play: its outcomes differ from the match loop's.")
+        require(
+            np.array_equal(played, outcomes), "play: its outcomes differ from the match loop's."
+        )
 
 
 def _check_single_ticks(

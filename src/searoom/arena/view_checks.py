@@ -76,7 +76,11 @@ def _check_view(view: View, seat: int, catalogue: Catalogue | None) -> None:
         "catalogue: the game's attribute should be the catalogue that its views have.",
     )
     entities, count = view.entities, len(view.kinds)
-    for field, least, most in (("kind", 0, count - 1), ("making", -1, count - 1), ("side", NEUTRAL, 1)):
+    for field, least, most in (
+        ("kind", 0, count - 1),
+        ("making", -1, count - 1),
+        ("side", NEUTRAL, 1),
+    ):
         is_within = (least <= entities[field]) & (entities[field] <= most)
         require(is_within.all(), f"entities: {field}: should be from {least} to {most}.")
     for field in ("x", "y", "health", "progress"):
