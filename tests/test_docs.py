@@ -13,7 +13,7 @@ from matplotlib import pyplot
 from typer.testing import CliRunner
 
 import searoom
-from searoom import evolution, spatial
+from searoom import arena, evolution, spatial
 from searoom.cli.commands import app
 from searoom.games.flag.game import FlagGame
 from searoom.games.lagoon.game import LagoonGame
@@ -30,6 +30,8 @@ def shortened(line, request):
         return line.replace("reproduce", "reproduce --quick")
     if "microrts" in line:
         return re.sub(r"--games \d{2,}", "--games 8", line) + " --workers 1"
+    if line.startswith("searoom evolve outpost") and "--games" not in line:
+        return f"{line} --games 100 --workers 1"
     if "lagoon" in line:
         return re.sub(r"--(games|exploit) \d{2,}", r"--\1 24", line)
     return re.sub(r"--(games|exploit) \d{5,}", r"--\1 2000", line) if "duel" in line else line
@@ -59,6 +61,7 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
             exec(text, names)
         elif language == "toml" and text.startswith("game ="):
             players = "Passive Passive --games 1 --workers 1" if "microrts" in text else "rush"
+            players = "imai random --games 1" if "outpost" in text else players
             Path("example.toml").write_text(text, encoding="utf-8")
             run_command(f"searoom match example.toml {players}")
         elif language == "sh":
@@ -82,5 +85,5 @@ def test_links_to_headings_find_them(page):
 
 def test_the_reference_has_every_public_name():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    names = [*searoom.__all__, *spatial.__all__, *evolution.__all__]
+    names = [*searoom.__all__, *arena.__all__, *spatial.__all__, *evolution.__all__]
     assert [name for name in names if not re.search(rf"`(searoom\.)?{name}\b", text)] == []

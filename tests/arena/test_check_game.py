@@ -12,6 +12,7 @@ import pytest
 from searoom import arena
 from searoom.arena.match import PlayerFactory
 from searoom.arena.registry import installed_games
+from searoom.envs import parallel_env
 from searoom.errors import InputError, UserCodeError
 
 CATALOGUE = arena.Catalogue.of(kinds={"runner": {"speed": 1}, "post": {}})
@@ -205,6 +206,18 @@ def test_a_game_that_draws_from_the_global_generators_repeats_and_leaves_them_al
     assert random.getstate() == before
     users = [PlayerFactory("mine", Run, is_users=True)] * 2
     assert game.play(users, SEEDS, 0)[0] == first
+
+
+def test_such_a_game_repeats_in_an_environment_too_with_fresh_chance_at_each_step():
+    drawn = []
+    game = race(advance=lambda *given: (drawn.append(random.random()), Race.advance(*given)))
+    env = parallel_env(game)
+    for seed in (1, 1, 2):
+        env.reset(seed=seed)
+        while env.agents:
+            env.step({agent: env.action_space(agent).sample() * 0 for agent in env.agents})
+    assert drawn[:3] == drawn[3:6]
+    assert len(set(drawn)) == 6
 
 
 @pytest.mark.parametrize("member", ["__init__", "observe", "give", "advance"])

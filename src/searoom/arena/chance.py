@@ -22,12 +22,12 @@ class _GlobalGenerators:
         self._thread = threading.local()
 
     @contextlib.contextmanager
-    def seeded(self, game_seed: int) -> Iterator[None]:
+    def seeded(self, game_seed: int, step: int = 0) -> Iterator[None]:
         outer_seed = getattr(self._thread, "seed", None)
         if outer_seed == game_seed:  # the game has begun to draw, and its players carry on
             yield
             return
-        seeds = generator(game_seed, "players' chance").integers(2**32, size=2).tolist()
+        seeds = generator(game_seed, "players' chance", step).integers(2**32, size=2).tolist()
         with self._lock:
             if not self._games:
                 self._callers_states = random.getstate(), np.random.get_state(legacy=False)

@@ -158,13 +158,16 @@ class Game(ABC):
         return np.concatenate(outcomes)
 
     @contextlib.contextmanager
-    def guarded(self, seed: int) -> Iterator[None]:
-        """Run a user's game with the global generators seeded, and name it if it fails."""
+    def guarded(self, seed: int, step: int = 0) -> Iterator[None]:
+        """Run a user's game with the global generators seeded, and name it if it fails.
+
+        A caller that leaves the block between decisions numbers each `step`, for fresh chance.
+        """
         if type(self).__module__.startswith("searoom."):
             yield
             return
         try:
-            with global_generators.seeded(seed):
+            with global_generators.seeded(seed, step):
                 yield
         except (PlayerError, UserCodeError):
             raise

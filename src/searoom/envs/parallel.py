@@ -102,7 +102,9 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         given = (options or {}).get("game_seed")
         number = next_game_seed(self._random) if given is None else given
         game_seed = whole_number("game_seed", number, 0, SEEDS - 1)
-        self._match = match = self.game.start(game_seed, self._jitter)
+        with self.game.guarded(game_seed):
+            self._match = match = self.game.start(game_seed, self._jitter)
+        self._steps = 0
         self._players = {s: blaming(e, match, e.make) for s, e in self._opponents.items()}
         self._potential = self._shaping and self._shaped_lead(match)
         self.agents = self.possible_agents.copy()
@@ -123,7 +125,9 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         for seat, given in orders.items():
             if given is not None:
                 match.give(seat, given)
-        match.advance(match.decision_ticks)
+        self._steps += 1
+        with self.game.guarded(match.seed, self._steps):
+            match.advance(match.decision_ticks)
         over = match.over
         if over:
             self.agents = []

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import searoom
+from searoom.arena import check_game
 from searoom.arena.match import play
 from searoom.arena.orders import Orders
 from searoom.arena.registry import open_scenario
@@ -199,3 +200,7 @@ def test_the_replay_shows_the_battle_and_the_admirals_maps(tmp_path, open_page):
     assert "order 1 barracks" in page.text_content("#action-rows")
     page.get_by_text("Trees", exact=True).click()
     assert "attack" in page.text_content("#tree-names").lower()
+
+
+def test_it_passes_check_game():
+    assert check_game(SMALL, ["microrts/recruit", "microrts/WorkerRush"]) is None
