@@ -57,7 +57,7 @@ def test_a_soldier_walks_round_rock_and_takes_a_mine_which_then_pays():
 
 
 def test_the_default_imai_beats_random_ones():
-    assert searoom.match("outpost/valley", "imai", "random", games=10, workers=1).wins >= 8
+    assert searoom.match("outpost/valley", "imai", "random", games=10, workers=1).wins[0] >= 8
 
 
 def test_a_map_without_both_halls_is_refused(tmp_path):

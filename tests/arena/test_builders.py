@@ -57,7 +57,7 @@ def test_a_catalogue_derives_what_it_is_not_told():
         ({"against": {"solder": 2}}, 'against: "solder" is unknown. Did you mean "soldier"?'),
         ({"cost": {"golds": 1}}, 'cost: "golds" is unknown. Did you mean "gold"?'),
         ({"cost": 0}, "kinds.soldier: cost: is missing"),
-        ({"cost": -1}, "kinds.soldier: cost: should be greater than or equal to 0"),
+        ({"cost": -1}, "kinds.soldier: cost.(first resource): should be greater than"),
         ({"health": 0}, "health: should be greater than"),
         ({"health": math.nan}, "kinds.soldier: health: should be"),
         ({"build_time": 0}, "build_time: should be greater than"),

@@ -48,7 +48,7 @@ class Race(arena.Match):
         return arena.View.of(seat, self.time, 6, ["." * 31], CATALOGUE, self.entities())
 
     def give(self, seat, orders):
-        self.running |= {order.unit for order in orders}
+        self.running |= {seat for order in orders if order.action == "move"}
 
     def stride(self):
         return random.random() + np.random.random()  # noqa: NPY002

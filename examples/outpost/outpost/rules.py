@@ -123,7 +123,7 @@ class World:
     def fight(self, piece: Piece, enemies: list[Piece], places: list[Point]) -> None:
         """Strike the nearest enemy in range, or else go for one in sight, or else for the goal."""
         stats, away = KINDS[piece.kind], distances(piece.at, places)
-        nearest, piece.target = min(away) if piece.fights else math.inf, None
+        nearest, piece.target = min(away) if piece.fights and away else math.inf, None
         if nearest <= stats["range"]:
             enemy = enemies[away.index(nearest)]
             factor = stats.get("against", {}).get(enemy.kind, 1) * self.random.uniform(0.5, 1.5)

@@ -10,6 +10,8 @@ from searoom.errors import InputError, suggestion
 
 # The IMAI divides by some of these numbers, and multiplies several of them.
 SMALLEST, LARGEST = 1e-3, 1e9
+# Stands for the resource of a bare number, until the resources are known.
+_FIRST = "(first resource)"
 
 
 def _listed(names: Any) -> Any:
@@ -17,8 +19,7 @@ def _listed(names: Any) -> Any:
 
 
 def _by_resource(amounts: Any) -> Any:
-    """A bare number is an amount of the first resource."""
-    return amounts if isinstance(amounts, Mapping) else {"": amounts}
+    return amounts if isinstance(amounts, Mapping) else {_FIRST: amounts}
 
 
 Amount = Annotated[Number, Field(ge=0, le=LARGEST)]
@@ -82,9 +83,9 @@ def check_names(names: Any, known: Sequence[str], place: str) -> None:
 
 
 def _every_amount(given: dict[str, float], resources: Sequence[str], place: str) -> Any:
-    named = {name or next(iter(resources), ""): amount for name, amount in given.items() if amount}
-    if named and not resources:
+    if any(given.values()) and not resources:
         raise InputError(f"{place}: the catalogue has no resources. Name one in `resources`.")
+    named = {resources[0] if k == _FIRST else k: amount for k, amount in given.items() if amount}
     check_names(named, resources, place)
     return {resource: named.get(resource, 0.0) for resource in resources}
 
