@@ -79,7 +79,8 @@ def _play_checked(
         match = game.start(seed, game.info.default_jitter)
         require(getattr(match, "seed", None) == seed, "seed: the match should keep it as `seed`.")
         players = [blaming(factory, match, factory.make) for factory in factories]
-        dtype = _check_fields(game, match.outcome, None)
+        _check_fields(game, match.outcome)
+        dtype = match.outcome.dtype
         while not match.over:
             views = [match.observe(seat) for seat in range(game.seats)]
             digest.update(history.check(views))
@@ -96,7 +97,7 @@ def _take_turn(match: Match, seat: int, factory: PlayerFactory, player: Any, vie
         give_blaming(match, seat, orders, factory)
 
 
-def _check_fields(game: Game, outcome: Any, dtype: np.dtype[Any] | None) -> np.dtype[Any]:
+def _check_fields(game: Game, outcome: Any, dtype: np.dtype[Any] | None = None) -> None:
     is_record = isinstance(outcome, np.ndarray) and outcome.shape == (1,)
     require(
         is_record and {"winner", "seconds"} <= set(outcome.dtype.names or ()),
@@ -111,7 +112,6 @@ def _check_fields(game: Game, outcome: Any, dtype: np.dtype[Any] | None) -> np.d
             name in outcome.dtype.names and outcome[name].shape == (1, 2),
             f'outcome: info.measures lists "{name}", so give that a value for each seat.',
         )
-    return np.dtype(outcome.dtype)
 
 
 def _check_fitness(game: Game, outcomes: Outcomes) -> None:
