@@ -227,13 +227,13 @@ def explore(
     seed: Seed = 0,
     jitter: Jitter = None,
     against: Annotated[
-        str | None, typer.Option(metavar="PLAYER", help="The defenders' player, if they move.")
+        str | None, typer.Option(metavar="PLAYER", help="The second side's player.")
     ] = None,
     out: RunFolder = None,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
-    """Find the different ways through a defence."""
+    """Find the different ways to win, such as through a defence."""
     with running():
         result = searoom.explore(
             scenario,

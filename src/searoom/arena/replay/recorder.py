@@ -88,6 +88,7 @@ class Recorder:
         frames, start, style, sides = self._kept_frames(), self._start, self._style, self._sides
         times, entities = [float(it.time) for it in frames], [it.entities for it in frames]
         outcomes = np.concatenate([frame.outcome for frame in frames])
+        measures = [(title, outcomes[name]) for name, title in (style.charts or {}).items()]
         stocks = np.array([frame.stocks for frame in frames])
         resources = start.catalogue.resources if start.catalogue and start.stock is not None else ()
         kinds = kinds_of(start.catalogue) if start.catalogue else kinds_seen(start.kinds, entities)
@@ -109,7 +110,7 @@ class Recorder:
             kinds=kinds,
             pieces=pieces,
             events=events_of(pieces, times, kinds, sides),
-            charts=[_series(title, outcomes[name]) for name, title in (style.charts or {}).items()],
+            charts=[_series(title, values) for title, values in measures if values.ndim == 2],
             omissions=self._omissions(times),
             stocks=[_series(name, stocks[:, :, n]) for n, name in enumerate(resources)],
             decisions=self._log.decisions(),
@@ -152,5 +153,4 @@ def _series(name: str, by_frame_and_seat: NDArray[np.float64]) -> TimeSeries:
     """Large figures lose their fractions, which would only lengthen the page."""
     is_large = np.abs(by_frame_and_seat).max() >= 100
     values = by_frame_and_seat.astype(np.int64 if is_large else np.float64)
-    by_seat = np.broadcast_to(values.T, (2, len(values)))  # one figure may stand for both
-    return TimeSeries(name, [track(of_seat, 2) for of_seat in by_seat])
+    return TimeSeries(name, [track(of_seat, 2) for of_seat in values.T])

@@ -13,7 +13,7 @@ import { liveryOf as fleetLivery } from "viewer/battle/draw/liveries.js";
 import { drawLabel } from "viewer/draw/label.js";
 import { CARD, font, INK, liveryOf } from "viewer/draw/palette.js";
 import { bearing, circle, faded, fill, placed, polyline, stroke } from "viewer/draw/pen.js";
-import { drawChosenRing, drawFlag, drawHull, strokeRange } from "viewer/draw/symbols.js";
+import { drawChosenRing, drawHull, drawPennant, strokeRange } from "viewer/draw/symbols.js";
 
 /** @typedef {{text: string, at: Point | null}} Problem */
 /** @typedef {{tracks: Point[][], colour: string, isBold: boolean, wins: boolean}} Trace */
@@ -41,7 +41,7 @@ export const LAYERS = {
 
 /** @type {(pen: Pen, sort: Sort, index: number, length: number) => void} */
 export function drawSort(pen, sort, index, length) {
-  if (sort === "flag") drawFlag(pen, 0.8 * length, 1);
+  if (sort === "flag") drawPennant(pen, 0.8 * length, 1);
   else if (sort === "bases") drawPlatform(pen, BASE, length, fleetLivery(index), 0);
   else if (sort === "points") drawSite(pen, BASE, 0.62 * length, fleetLivery(-1));
   else drawHull(pen, length, liveryOf(Number(sort === "defenders")));

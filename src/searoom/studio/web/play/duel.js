@@ -232,7 +232,7 @@ export class Duel {
     const row = this.replay.entities.map(({ kind }, n) => {
       if (target === null) return 0;
       if (n === target) return FIRST;
-      return kind === "flag" ? THEN : 0;
+      return kind === "site" ? THEN : 0;
     });
     const weights = this.own.map((n) => (this.selection.ids.has(n) ? row : null));
     for (const boat of this.selection.ids) this.#ordered.add(boat);

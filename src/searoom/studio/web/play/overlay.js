@@ -8,7 +8,7 @@ import { drawKind, sizeOf } from "viewer/battle/draw/pieces.js";
 /** @import { Battle } from "viewer/battle/model/battle.js" */
 import { FIRE, GOLD, INK } from "viewer/draw/palette.js";
 import { circle, faded, fill, placed, stroke, TURN } from "viewer/draw/pen.js";
-import { drawFlag } from "viewer/draw/symbols.js";
+import { drawPennant } from "viewer/draw/symbols.js";
 
 const [GOOD, BAD] = ["#1d8a5a", "#b01c22"];
 
@@ -42,7 +42,7 @@ export function drawIntent(pen, { selection, board: { camera }, war, looks }, { 
     pen.beginPath();
     traceCourse(pen, camera.toPixel(yard.point), camera.toPixel(rally));
     stroke(pen, INK, camera.unit, [4, 3]);
-    placed(pen, camera.toPixel(rally), 0, () => drawFlag(pen, 18 * camera.unit, 1));
+    placed(pen, camera.toPixel(rally), 0, () => drawPennant(pen, 18 * camera.unit, 1));
   }
 }
 

@@ -67,7 +67,7 @@ export function drawWreck(pen, length, livery) {
  * @param {number} height
  * @param {number} flutter from −1 to 1
  */
-export function drawFlag(pen, height, flutter) {
+export function drawPennant(pen, height, flutter) {
   const wave = 0.07 * flutter;
   pen.save();
   pen.scale(height, height);

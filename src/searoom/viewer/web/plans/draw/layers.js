@@ -7,8 +7,8 @@
 /** @import { Point } from "viewer/model/types.js" */
 import { drawBoats, drawRanges } from "viewer/plans/draw/boats.js";
 import { drawShots, drawSinkings, drawWrecks } from "viewer/plans/draw/combat.js";
-import { drawFlagRings, drawFlags } from "viewer/plans/draw/flag.js";
 import { drawHalo, drawObjective, drawPath, drawProbedCell } from "viewer/plans/draw/intent.js";
+import { drawSiteRings, drawSites } from "viewer/plans/draw/sites.js";
 import { drawTracks, drawWakes } from "viewer/plans/draw/tracks.js";
 
 /**
@@ -26,7 +26,7 @@ import { drawTracks, drawWakes } from "viewer/plans/draw/tracks.js";
 /** @type {Layers<Scene>} */
 export const LAYERS = {
   underLand: [drawWakes],
-  underBorder: [drawRanges, drawFlagRings],
+  underBorder: [drawRanges, drawSiteRings],
   upper: [
     drawTracks,
     drawWrecks,
@@ -36,7 +36,7 @@ export const LAYERS = {
     drawHalo,
     drawSinkings,
     drawObjective,
-    drawFlags,
+    drawSites,
     drawProbedCell,
   ],
 };

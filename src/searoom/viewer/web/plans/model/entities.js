@@ -10,7 +10,7 @@ export function withEntities(replay) {
   /** @type {Entity[]} */
   const entities = pieces.map((piece, index) => {
     const { role, reach, full_health } = kinds[piece.kind];
-    const kind = role === "unit" ? "boat" : "flag";
+    const kind = role === "unit" ? "boat" : "site";
     return { ...piece, ...plans.profiles[index], kind, side: piece.side[0], reach, full_health };
   });
   return { ...replay, ...plans, entities };

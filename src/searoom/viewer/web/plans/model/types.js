@@ -33,7 +33,7 @@
  * @property {Point | null} areas
  */
 
-/** @typedef {Pick<Kind, "reach" | "full_health"> & {kind: "boat" | "flag", side: number}} Build */
+/** @typedef {Pick<Kind, "reach" | "full_health"> & {kind: "boat" | "site", side: number}} Build */
 /** @typedef {Omit<Piece, "kind" | "side"> & Profile & Build} Entity */
 /** @typedef {Replay & Plans & {entities: Entity[]}} PlannedReplay */
 

@@ -3,7 +3,7 @@
 import { drawShot } from "viewer/draw/combat.js";
 import { liveryOf } from "viewer/draw/palette.js";
 import { circle, faded, fill, placed } from "viewer/draw/pen.js";
-import { drawFlag, drawHull, drawWreck, strokeRange } from "viewer/draw/symbols.js";
+import { drawHull, drawPennant, drawWreck, strokeRange } from "viewer/draw/symbols.js";
 import { byId, element } from "viewer/page/dom.js";
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { PlannedReplay } from "viewer/plans/model/types.js" */
@@ -15,10 +15,13 @@ const SIZE = [60, 34];
 const HULL = 36;
 
 /** @param {PlannedReplay} replay */
-export function mountGuide({ sides }) {
+export function mountGuide({ sides, kinds }) {
+  const sites = kinds.filter(({ role }) => role === "site");
   byId("symbols").append(
     ...sides.map(({ name }, side) => symbol(name, (pen) => drawHull(pen, HULL, liveryOf(side)))),
-    symbol("flag", (pen) => placed(pen, [-6, 11], 0, () => drawFlag(pen, 23, 1))),
+    ...sites.map(({ name }) =>
+      symbol(name, (pen) => placed(pen, [-6, 11], 0, () => drawPennant(pen, 23, 1))),
+    ),
     symbol("firing range", drawRange),
     symbol("gunfire", (pen) => drawShot(pen, [-24, -2], [24, -2], 0.35, HULL)),
     symbol("wreck", (pen) => drawWreck(pen, HULL, liveryOf(1))),

@@ -12,9 +12,9 @@ const CLEARANCE = 56;
 export function mountResult({ camera }, playback) {
   const banner = byId("result");
   return ({ moment }) => {
-    // Games tend to end at the flag, so the banner keeps to the other half of the chart.
-    const flag = moment.pieces.find((piece) => piece.entity.kind === "flag");
-    const high = flag !== undefined && flag.point[1] > camera.centre[1];
+    // Games tend to end at the site, so the banner keeps to the other half of the chart.
+    const site = moment.pieces.find((piece) => piece.entity.kind === "site");
+    const high = site !== undefined && site.point[1] > camera.centre[1];
     const height = camera.canvasSize[1];
     const offset = Math.min(0.34 * height, camera.window.height / 2 + CLEARANCE * camera.unit);
     banner.style.top = `${height / 2 + (high ? -offset : offset)}px`;
