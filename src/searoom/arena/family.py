@@ -1,15 +1,17 @@
 """A family of players: a space of genomes, and how genome, player and file become each other."""
 
+import dataclasses
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Protocol, TypeVar, runtime_checkable
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.match import Outcomes, PlayerFactory, wins
+from searoom.arena.match import Outcomes, Player, PlayerFactory, wins
+from searoom.errors import InputError
 from searoom.evolution.island_ga import Variation
 from searoom.evolution.map_elites import default_variation
 from searoom.evolution.method import Floats, Genomes, Matches, Measures, Method
@@ -17,6 +19,8 @@ from searoom.evolution.problem import Problem, Space
 
 # [seat][number]: players that a run trains against, beside those that it breeds.
 Rivals = Sequence[Sequence[PlayerFactory]]
+# Players' files, by side.
+Documents = Mapping[int, Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,15 @@ class PlayerFamily(ABC, Generic[AnyGame]):
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
+        self.origins: Documents = {}  # the players that its genomes are variations of
+
+    def starting_from(self, origins: Documents) -> Self:
+        """Return the family for a search that begins at these players."""
+        if not origins:
+            return self
+        family = type(self)(self.game)
+        family.origins = origins
+        return family
 
     @abstractmethod
     def spaces(self) -> Sequence[Space]:
@@ -94,9 +107,25 @@ class PlayerFamily(ABC, Generic[AnyGame]):
         space = self.spaces()[0]
         return default_variation(space, self.start_point(space))
 
+    def genome(self, document: Mapping[str, Any], name: str, side: int) -> Genomes:
+        """Return the genome to start from, or refuse a file of which `document` would lose part."""
+        raise InputError(f"start: a search of {type(self).__name__} cannot begin at a player.")
+
+    def document_of(self, player: Player, side: int) -> dict[str, Any] | None:
+        """Return the file of a preset or an object, or None if it is not of this family."""
+        return None
+
+    def side_for(self, document: Mapping[str, Any], name: str) -> int:
+        """Return the side that a player's file is made for."""
+        return 0
+
     def problem(self, seed: int, rivals: int) -> Problem:
         seats = range(self.game.seats)
-        return Problem(self.spaces(), list(map(self._measures, seats)), seed, rivals)
+        spaces = list(self.spaces())
+        for side, origin in self.origins.items():
+            start = self.genome(origin, "the start", side)
+            spaces[side] = dataclasses.replace(spaces[side], start=start)
+        return Problem(spaces, list(map(self._measures, seats)), seed, rivals)
 
     def _measures(self, seat: int) -> Measures:
         game: Playable = self.game

@@ -14,7 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from searoom._files import Document, Integer, format_up_to
+from searoom._files import (
+    Document,
+    Integer,
+    PathLike,
+    format_up_to,
+    plain_name,
+    read_toml,
+)
 from searoom.arena.catalogue import Catalogue
 from searoom.arena.chance import global_generators
 from searoom.arena.family import PlayerFamily
@@ -105,6 +112,19 @@ class Game(ABC):
         return cls(scenario.model_copy(update={"name": scenario.name.strip() or source.stem}))
 
     @classmethod
+    def open(cls, path: PathLike) -> Self:
+        """Read a scenario file, whether or not this game is installed."""
+        table = read_toml(Path(path))
+        named = [value for key, value in table.items() if plain_name(key) == "game"]
+        if named and plain_name(named[0]) != cls.info.name:
+            raise InputError(f'{path}: game: is {named[0]!r:.40}, not "{cls.info.name}".')
+        return cls.load(table, Path(path))
+
+    @classmethod
+    def is_users(cls) -> bool:
+        return not cls.__module__.startswith("searoom.")
+
+    @classmethod
     def generated(cls, name: str) -> Mapping[str, Any] | None:
         """Return the scenario of a built-in name that has no file, if `name` is one."""
         return None
@@ -163,7 +183,7 @@ class Game(ABC):
 
         A caller that leaves the block between decisions numbers each `step`, for fresh chance.
         """
-        if type(self).__module__.startswith("searoom."):
+        if not self.is_users():
             yield
             return
         try:

@@ -16,6 +16,7 @@ from typing import Any
 from searoom.arena.match import PlayerFactory
 from searoom.errors import InputError, SearoomError, UserCodeError
 
+MODULE_AND_OBJECT = re.compile(r"[\w.-]+:[\w.]+")
 # A user's module whose name is taken is imported within a package that stands for its folder.
 _FOLDER_PACKAGE = "_searoom_folder_"
 

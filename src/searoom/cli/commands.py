@@ -16,7 +16,8 @@ from searoom.cli.running import BAD_INPUT, running
 from searoom.errors import InputError
 
 app = typer.Typer(
-    help="Evolve game AI that people can read. Try: searoom evolve flag/two-rows",
+    help="Evolve game AI that people can read. "
+    "Begin with `searoom list`, then `searoom evolve SCENARIO`.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -24,18 +25,17 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-SCENARIO_HELP = "A built-in name (see `searoom list`) or a .toml file."
+NAME_OR_FILE = "A name from `searoom list`, or a .toml file."
+SCENARIO_HELP = "A name from `searoom list`, a .toml file, or your game as module:object."
 PLAYER_HELP = "A built-in name, a .json file, a run's folder, or module:object."
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
-Workers = Annotated[
-    int | None, typer.Option(metavar="N", help="Threads to play on.  [default: every core]")
-]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="Cores to play on.  [default: all]")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on a running Dask cluster instead.")
 ]
 Jitter = Annotated[
     float | None,
-    typer.Option(metavar="CELLS", help="Move each start by up to this much.  [default: 1]"),
+    typer.Option(metavar="CELLS", help="Move starts by up to this.  [default: the game's own]"),
 ]
 Budget = Annotated[
     int | None, typer.Option(metavar="N", help="The budget.  [default: the game's own]")
@@ -48,7 +48,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 @app.command("list")
 def list_builtins() -> None:
-    """Show the built-in scenarios, players and methods."""
+    """Show each installed game's scenarios, players and methods."""
     from searoom.commands.list import builtins
 
     printing.show_builtins(builtins())
@@ -56,7 +56,13 @@ def list_builtins() -> None:
 
 @app.command()
 def evolve(
-    scenario: Annotated[list[str], typer.Argument(metavar="SCENARIO...", help=SCENARIO_HELP)],
+    scenario: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="SCENARIO...", help=f"{SCENARIO_HELP}  [default: --from's run's]"),
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="PLAYER", help="Begin at this player or run.")
+    ] = None,
     method: Annotated[
         str, typer.Option(metavar="NAME", help="See `searoom list`; or yours, as module:function.")
     ] = "default",
@@ -76,7 +82,8 @@ def evolve(
     """Evolve a player for one scenario or several."""
     with running():
         result = searoom.evolve(
-            *scenario,
+            *scenario or [],
+            start=start,
             method=method,
             games=games,
             seed=seed,
@@ -105,6 +112,9 @@ def resume(
         list[str] | None,
         typer.Option(metavar="MODULE:OBJECT", help="Each of its Python opponents, in order."),
     ] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="MODULE:OBJECT", help="Its game, if not installed.")
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -119,6 +129,7 @@ def resume(
             score=score,
             method=method,
             against=against or None,
+            game=game,
         )
     (printing.show_json if as_json else printing.show_resumed)(result)
 
@@ -267,9 +278,7 @@ def reproduce(
 
 @app.command()
 def studio(
-    scenario: Annotated[
-        str | None, typer.Argument(metavar="[SCENARIO]", help=SCENARIO_HELP)
-    ] = None,
+    scenario: Annotated[str | None, typer.Argument(metavar="[SCENARIO]", help=NAME_OR_FILE)] = None,
     port: Annotated[
         int | None, typer.Option(metavar="N", help="[default: 8765, or the next that is free]")
     ] = None,

@@ -45,7 +45,7 @@ def show_run(result: RunResult) -> None:
         f"{count_of(result.generations, 'generation')} (method {result.method}, seed {result.seed})"
     )
     if result.generations == 0:
-        say("The budget ended in the first generation, so this is its best random player.")
+        say("The budget ended in the first generation, so nothing has evolved yet.")
     _show_verdict(result.verdict)
     say(f"\nWatch it:  {result.run / 'replay.html'}\nCurves:    {result.run / 'report.html'}")
 
@@ -71,6 +71,8 @@ def _show_verdict(verdict: Verdict) -> None:
     width = max(9, *map(len, verdict.win_rates))
     for name, rate in verdict.win_rates.items():
         say(f"  {name:{width}} {rate.rate:6.1%}  ({rate.interval})")
+    if verdict.start_kept:
+        say(verdict.start_note)
     if is_one_champion:
         return  # its plan is pages of formulas, which the report shows
     if verdict.wins_as_written is not None:

@@ -1,23 +1,19 @@
 """Around every command: errors without tracebacks, and Ctrl-C."""
 
 import contextlib
-import importlib
 import os
 import sys
 import threading
-import traceback
 from collections.abc import Iterator
-from pathlib import Path
 
 import typer
 
 from searoom.cli.printing import say
-from searoom.errors import SearoomError, UserCodeError
+from searoom.errors import SearoomError
+from searoom.runs.tracebacks import note_place
 
 BAD_INPUT = 2
 INTERRUPTED = 130
-# How the names of searoom's own source files begin, and those of Python's import machinery.
-_NOT_THE_USERS = (f"{Path(__file__).parents[1]}{os.sep}", importlib.__file__, "<frozen ")
 
 
 @contextlib.contextmanager
@@ -29,7 +25,8 @@ def running() -> Iterator[None]:
         with contextlib.redirect_stdout(sys.stderr):
             yield
     except SearoomError as error:
-        say(f"error: {error}{_place_in_users_code(error)}", sys.stderr)
+        note_place(error)
+        say("\n".join([f"error: {error}", *getattr(error, "__notes__", [])]), sys.stderr)
         raise typer.Exit(BAD_INPUT) from None
     except KeyboardInterrupt as stop:
         say(" ".join(["Stopped.", *getattr(stop, "__notes__", [])]), sys.stderr)
@@ -48,11 +45,3 @@ def _reserve_standard_output() -> None:
     reserved = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = os.fdopen(reserved, "w", encoding="utf-8", closefd=False)
-
-
-def _place_in_users_code(error: SearoomError) -> str:
-    if not isinstance(error, UserCodeError) or error.__cause__ is None:
-        return ""
-    stack = traceback.extract_tb(error.__cause__.__traceback__)
-    frames = [frame for frame in stack if not frame.filename.startswith(_NOT_THE_USERS)]
-    return "".join(f"\n  at {frame.filename}:{frame.lineno}: {frame.line}" for frame in frames[-3:])

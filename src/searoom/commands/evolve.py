@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from searoom._files import PathLike
-from searoom.arena.family import Training
+from searoom.arena.family import Documents, Training
 from searoom.arena.game import Game, check_playable, why_unwinnable
-from searoom.arena.registry import open_scenarios
+from searoom.arena.registry import ScenarioLike, open_scenarios
 from searoom.commands.report import write_report
 from searoom.errors import InputError
 from searoom.reports.summary import Verdict
@@ -25,10 +25,11 @@ from searoom.training.arguments import checked_seed
 from searoom.training.benchmarking import Monitor
 from searoom.training.champions import champions_document, write_champion
 from searoom.training.evaluation import ChampionEvaluator
-from searoom.training.game_runs import code_by_role, new_metadata, stored_rivals
+from searoom.training.game_runs import code_by_role, new_metadata, run_subject, stored_rivals
 from searoom.training.match_runner import MatchRunner, open_workers
 from searoom.training.methods import MethodLike, MethodSpec, plain_settings
 from searoom.training.players import PlayerLike, PlayerSpec, find_player
+from searoom.training.starts import find_start, keep_better_start, scenarios_of
 from searoom.training.trainer import resumable
 from searoom.viewer import render_replay
 
@@ -57,22 +58,25 @@ class Experiment:
         settings: Mapping[str, Any],
         seed: int,
         rivals: Sequence[PlayerSpec],
+        origins: Documents | None = None,
     ) -> None:
         self.games, self.game, self.rivals = games, games[0], rivals
-        problem = self.game.family.problem(seed, len(rivals))
+        self.family = self.game.family.starting_from(origins or {})
+        problem = self.family.problem(seed, len(rivals))
         if method_spec.function is None:
-            self.training = self.game.family.training(method_spec.name, settings, problem)
+            self.training = self.family.training(method_spec.name, settings, problem)
         else:
             plain = plain_settings(settings)
             self.training = Training(
                 method_spec.start(problem, plain), plain, self.game.info.default_jitter
             )
-        self.runner = MatchRunner.of(games, rivals, self.training.jitter)
+        self.runner = MatchRunner.of(games, rivals, self.training.jitter, self.family.origins)
         self.fresh_jitter = self.training.jitter or self.game.info.default_jitter
 
 
 def evolve(
-    *scenarios: PathLike,
+    *scenarios: ScenarioLike,
+    start: PlayerLike | None = None,
     method: MethodLike = "default",
     games: int | None = None,
     seed: int = 0,
@@ -85,18 +89,23 @@ def evolve(
 ) -> RunResult:
     """Evolve a player for scenarios in `games` games, and write the run to the folder `out`.
 
-    `against` adds players to train against. The result depends on the scenarios, `method`,
-    `settings`, `against`, `seed` and `games` alone.
+    `start` is a player or run to begin at. If it is a run, its scenarios are the default.
+    `against` adds players to train against. The result depends on the scenarios, `start`,
+    `method`, `settings`, `against`, `seed` and `games` alone.
     """
     check_not_fetching()
-    maps, seed = open_scenarios(scenarios), checked_seed(seed)
+    maps = open_scenarios(scenarios) if scenarios or start is None else scenarios_of(start)
+    seed = checked_seed(seed)
     check_shared_terms(maps)
     game, method_spec = maps[0], MethodSpec.find(method, maps[0].info.methods)
-    experiment = Experiment(maps, method_spec, settings or {}, seed, _rivals(game, against))
+    begun, rivals = None if start is None else find_start(game, start), _rivals(game, against)
+    experiment = Experiment(
+        maps, method_spec, settings or {}, seed, rivals, begun.sides if begun else None
+    )
     check_playable(maps, experiment.fresh_jitter)
     metadata = new_metadata(
         maps,
-        experiment.rivals,
+        rivals,
         games,
         kind="evolve",
         method=method_spec.name,
@@ -105,12 +114,14 @@ def evolve(
         score_name=game.info.score_name,
         sides=game.info.sides[: len(experiment.training.method.champions)],
         seed=seed,
-        champion=champions_document(experiment.training.method, game.family.document),
+        champion=champions_document(experiment.training.method, experiment.family.document),
+        **{"start": begun} if begun else {},
     )
-    code = code_by_role(experiment.rivals) | {"method": method_spec.function}
+    code = code_by_role(game, rivals) | {"method": method_spec.function}
+    subject = run_subject(scenarios[0] if scenarios else game, game)
     with (
-        open_workers(workers, scheduler, game, experiment.rivals) as pool,
-        new_run(run_folder(out, scenarios[0]), metadata, code) as store,
+        open_workers(workers, scheduler, game, rivals) as pool,
+        new_run(run_folder(out, subject), metadata, code) as store,
     ):
         return _carry_on(experiment, store, pool, progress)
 
@@ -148,7 +159,9 @@ def resume_evolving(
 ) -> RunResult:
     metadata, rivals = store.metadata(), stored_rivals(store, code)
     method_spec = MethodSpec(metadata.method, code.get("method"))
-    experiment = Experiment(games, method_spec, metadata.settings, metadata.seed, rivals)
+    experiment = Experiment(
+        games, method_spec, metadata.settings, metadata.seed, rivals, metadata.start_documents
+    )
     for game in games:
         if cause := why_unwinnable(game, experiment.fresh_jitter):
             print(f"{store.folder}: {cause}", file=sys.stderr)
@@ -168,9 +181,10 @@ def _carry_on(
 
 
 def _finish(experiment: Experiment, store: RunStore, pool: Workers, tell: Listener) -> RunResult:
+    jitter = experiment.fresh_jitter
+    keep_better_start(experiment.games, experiment.rivals, store, jitter, pool, tell)
     metadata = store.metadata()
     write_champion(store, metadata.champion)
-    jitter = experiment.fresh_jitter
     verdict, replay = ChampionEvaluator(experiment.games, store, jitter, pool, tell).judge(
         experiment.rivals
     )

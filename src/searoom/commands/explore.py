@@ -9,7 +9,7 @@ import numpy as np
 
 from searoom._files import PathLike
 from searoom.arena.game import Explorable, Game, check_playable
-from searoom.arena.registry import open_scenario
+from searoom.arena.registry import ScenarioLike, open_scenario
 from searoom.errors import InputError
 from searoom.evolution.map_elites import Descriptor, Elites, MapElites, describe
 from searoom.evolution.scripts import ScriptedMethod
@@ -24,11 +24,12 @@ from searoom.reports.intervals import WinRate
 from searoom.runs.folders import GALLERY, TACTICS, run_folder
 from searoom.runs.outputs import Outputs
 from searoom.runs.own_code import new_run
+from searoom.runs.processes import check_not_fetching
 from searoom.runs.progress import Listener, Progress, listening
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Workers
 from searoom.training.arguments import checked_jitter, checked_seed
-from searoom.training.game_runs import code_by_role, new_metadata, stored_rivals
+from searoom.training.game_runs import code_by_role, new_metadata, run_subject, stored_rivals
 from searoom.training.match_runner import MatchRunner, open_workers
 from searoom.training.players import PlayerLike, PlayerSpec, find_player
 from searoom.training.replaying import replay_like
@@ -41,7 +42,7 @@ MAX_WATCHED = 150
 
 
 def explore(
-    scenario: PathLike,
+    scenario: ScenarioLike,
     *,
     games: int | None = None,
     seed: int = 0,
@@ -56,6 +57,7 @@ def explore(
     `against` is the second side's player. Where the sides are alike, it is by default the game's
     first hand-coded player.
     """
+    check_not_fetching()
     game, seed = open_scenario(scenario), checked_seed(seed)
     jitter = game.info.default_jitter if jitter is None else checked_jitter(jitter)
     check_playable([game], jitter)
@@ -71,10 +73,10 @@ def explore(
         seed=seed,
         champion=game.family.document(explorer.method.champions[0], 0),
     )
-    folder = run_folder(out, scenario, (GALLERY, TACTICS))
+    folder = run_folder(out, run_subject(scenario, game), (GALLERY, TACTICS))
     with (
         open_workers(workers, None, game, explorer.rivals) as pool,
-        new_run(folder, metadata, code_by_role(explorer.rivals)) as store,
+        new_run(folder, metadata, code_by_role(game, explorer.rivals)) as store,
     ):
         return explorer.carry_on(store, pool, progress)
 

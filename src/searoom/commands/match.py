@@ -6,7 +6,7 @@ from pathlib import Path
 from searoom._files import PathLike
 from searoom.arena.game import Game, check_playable
 from searoom.arena.match import DRAW
-from searoom.arena.registry import open_scenario
+from searoom.arena.registry import ScenarioLike, open_scenario
 from searoom.errors import InputError
 from searoom.reports.intervals import WinRate
 from searoom.runs.outputs import write_page
@@ -37,7 +37,7 @@ class MatchResult:
 
 
 def match(
-    scenario: PathLike,
+    scenario: ScenarioLike,
     *players: PlayerLike,
     games: int = 100,
     jitter: float | None = None,

@@ -17,7 +17,6 @@ from searoom.reports.comparison import MethodFigures, comparisons, method_figure
 from searoom.reports.curves import smoothed, write_csv
 from searoom.reports.summary import Checkpoint, RunSummary, TuneVerdict, Verdict
 from searoom.runs.folders import BENCHMARKS, CURVES, GALLERY, REPLAY, REPORT
-from searoom.runs.metadata import StoredPlayer
 from searoom.runs.outputs import Outputs
 from searoom.runs.store import FILE_NAME, RunStore
 
@@ -105,15 +104,16 @@ def short_names(paths: Sequence[Path], given: Sequence[object]) -> list[str]:
     return names if all(names) and len(set(names)) == len(names) else list(map(str, given))
 
 
-def _rival_label(rival: StoredPlayer) -> str:
+def _label(path: str, document: object) -> str:
     """Two files may have one name, so their contents tell them apart."""
-    name, document = Path(rival.name).name, rival.document
+    name = Path(path).name
     return f"{name}#{zlib.crc32(json.dumps(document).encode()):08x}" if document else name
 
 
 def _summary(store: RunStore, name: str) -> RunSummary:
     metadata, generations = store.metadata(), store.generation_count()
-    rivals = ",".join(map(_rival_label, metadata.rivals))
+    start, rivals = metadata.start, [_label(one.name, one.document) for one in metadata.rivals]
+    players = {"against": ",".join(rivals), "from": start and _label(start.name, start.sides)}
     is_tuning = metadata.kind == "tune"
     sides, read = metadata.sides, TuneVerdict.from_json if is_tuning else Verdict.from_json
     try:
@@ -124,7 +124,7 @@ def _summary(store: RunStore, name: str) -> RunSummary:
         name=name,
         scenario=metadata.title,
         method=metadata.method,
-        settings=metadata.settings | ({"against": rivals} if rivals else {}),
+        settings=metadata.settings | {key: label for key, label in players.items() if label},
         seed=metadata.seed,
         games=metadata.games,
         budget=metadata.budget,

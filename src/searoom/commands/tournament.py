@@ -12,7 +12,7 @@ import numpy as np
 
 from searoom._files import PathLike
 from searoom.arena.game import Game, check_playable
-from searoom.arena.registry import open_scenarios
+from searoom.arena.registry import ScenarioLike, open_scenarios
 from searoom.commands.evolve import check_shared_terms, evolve
 from searoom.commands.report import short_names
 from searoom.errors import InputError, StorageError
@@ -43,7 +43,7 @@ class Results(NamedTuple):
 
 
 def tournament(
-    *scenarios: PathLike,
+    *scenarios: ScenarioLike,
     players: Sequence[PlayerLike],
     games: int | None = None,
     exploit: int | None = None,
@@ -65,10 +65,10 @@ def tournament(
     field = _field(maps[0], players, needs_pair=exploit is None)
     exploit = None if exploit is None else _checked_exploit(exploit, maps)
     shares = len(field) if maps[0].seats == 1 else math.comb(len(field), 2)
-    tables = len(maps) * maps[0].seats
-    each = _games_each(games, shares, tables)
+    pairings = len(maps) * maps[0].seats
+    each = _games_each(games, shares, pairings)
     if _must_repeat(maps[0], field, jitter):
-        each = tables  # more would only repeat these
+        each = pairings  # more would only repeat these
     _claim(out)
     with open_workers(workers, scheduler, maps[0], field) as pool, listening(progress) as tell:
         play = _same_starts if maps[0].seats == 1 else _round_robin
@@ -88,7 +88,7 @@ def _must_repeat(game: Game, field: Sequence[PlayerSpec], jitter: float) -> bool
 
 
 def _exploit(
-    scenarios: Sequence[PathLike],
+    scenarios: Sequence[ScenarioLike],
     player: PlayerLike,
     games: int | None,
     jitter: float,
@@ -136,16 +136,16 @@ def _checked_exploit(games: int, maps: Sequence[Game]) -> int:
     return checked_games(games, "exploit")
 
 
-def _games_each(games: int | None, shares: int, tables: int) -> int:
+def _games_each(games: int | None, shares: int, pairings: int) -> int:
     """Round down, so that every pair has each seat on each scenario as often."""
     if games is None or shares == 0:
-        return math.ceil(GAMES_EACH / tables) * tables
-    if checked_games(games) < shares * tables:
+        return math.ceil(GAMES_EACH / pairings) * pairings
+    if checked_games(games) < shares * pairings:
         raise InputError(
-            f"games: is the total, and {shares * tables:,} is the least that lets all play "
+            f"games: is the total, and {shares * pairings:,} is the least that lets all play "
             "each seat of each scenario."
         )
-    return games // (shares * tables) * tables
+    return games // (shares * pairings) * pairings
 
 
 def _round_robin(

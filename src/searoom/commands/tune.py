@@ -1,8 +1,9 @@
 """`searoom.tune`: find the parameters that score best in the user's own game."""
 
 import dataclasses
+import functools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,10 +19,10 @@ from searoom.reports.intervals import MeanScore
 from searoom.reports.summary import TuneVerdict
 from searoom.runs.folders import run_folder
 from searoom.runs.own_code import name_of, new_run, reference_to
-from searoom.runs.processes import Processes, WorkerDiedError
+from searoom.runs.processes import Processes
 from searoom.runs.progress import Listener, Progress, listening
 from searoom.runs.store import RunStore
-from searoom.runs.workers import Spread, worker_count
+from searoom.runs.workers import Workers, worker_count
 from searoom.training.arguments import checked_games
 from searoom.training.champions import write_champion
 from searoom.training.match_runner import open_cluster
@@ -33,6 +34,7 @@ from searoom.training.scoring import (
     Scorer,
     as_outcomes,
     players_of,
+    scores_of,
     users_seed,
 )
 from searoom.training.study import METHODS, Genes, Study
@@ -41,7 +43,7 @@ from searoom.training.trainer import Task, Trainer, resumable
 # Fresh seeds are a twentieth of the budget, within these bounds.
 LEAST_FRESH, MOST_FRESH = 8, 500
 
-Pool = Processes | Spread
+ScoreAll = Callable[[Iterable[Candidate]], list[float]]
 
 
 @dataclass(frozen=True)
@@ -78,11 +80,12 @@ def tune(
     title = f"Tuning “{name_of(score)}”"
     metadata = study.metadata(title, checked_games(games), function=reference_to(score))
     code = {"score": score, "method": method_spec.function}
+    scorer = Scorer(score)
     with (
-        _open_pool(score, workers, scheduler) as pool,
+        _open_pool(scorer, workers, scheduler) as pool,
         new_run(run_folder(out, name_of(score)), metadata, code) as store,
     ):
-        return _carry_on(study, store, pool, progress)
+        return _carry_on(study, scorer, store, pool, progress)
 
 
 def resume_tuning(
@@ -98,23 +101,28 @@ def resume_tuning(
             f"score: {store.folder} needs a function of {metadata.players + 1} arguments."
         )
     study = Study.from_metadata(metadata, MethodSpec(metadata.method, code.get("method")))
-    with _open_pool(score, workers, scheduler) as pool:
-        return _carry_on(study, store, pool, progress)
+    scorer = Scorer(score)
+    with _open_pool(scorer, workers, scheduler) as pool:
+        return _carry_on(study, scorer, store, pool, progress)
 
 
-def _open_pool(score: Score, workers: int | None, scheduler: str | None) -> Pool:
+def _open_pool(scorer: Scorer, workers: int | None, scheduler: str | None) -> Workers:
     if scheduler is None:
-        return Processes(worker_count(workers), Scorer(score))
-    return Spread(open_cluster(workers, scheduler, math.inf, has_users=True), Scorer(score))
+        return Processes(worker_count(workers), scorer)
+    return open_cluster(workers, scheduler, math.inf, has_users=True)
 
 
-def _carry_on(study: Study, store: RunStore, pool: Pool, progress: Listener | bool) -> TuneResult:
+def _carry_on(
+    study: Study, scorer: Scorer, store: RunStore, pool: Workers, progress: Listener | bool
+) -> TuneResult:
+    scores = functools.partial(_scores, scorer, pool, store)
+
     def start(matches: Matches) -> list[Task]:
-        return [(matches, lambda: as_outcomes(_scores(study.candidates(matches), pool, store)))]
+        return [(matches, lambda: as_outcomes(scores(study.candidates(matches))))]
 
     def replay(games: Sequence[Matches]) -> Outcomes:
         candidates = [candidate for game in games for candidate in study.candidates(game)]
-        return as_outcomes(_scores(candidates, pool, store))
+        return as_outcomes(scores(candidates))
 
     recheck = Recheck(replay, lambda told: told["score"], f"{store.folder}: the function")
     trainer = Trainer(study.method, store, study.parameters, recheck=recheck)
@@ -126,7 +134,7 @@ def _carry_on(study: Study, store: RunStore, pool: Pool, progress: Listener | bo
             raise
         metadata = store.metadata()
         write_champion(store, metadata.champion)
-        verdict = _judge(study, store, pool, tell)
+        verdict = _judge(study, store, scores, tell)
         store.update(verdict=dataclasses.asdict(verdict))
         store.commit()
         write_report([store], store.folder)
@@ -136,7 +144,7 @@ def _carry_on(study: Study, store: RunStore, pool: Pool, progress: Listener | bo
     )
 
 
-def _judge(study: Study, store: RunStore, pool: Pool, tell: Listener) -> TuneVerdict:
+def _judge(study: Study, store: RunStore, scores: ScoreAll, tell: Listener) -> TuneVerdict:
     metadata = store.metadata()
     count = min(max(metadata.games // 20, LEAST_FRESH), MOST_FRESH)
     seeds = [
@@ -147,9 +155,7 @@ def _judge(study: Study, store: RunStore, pool: Pool, tell: Listener) -> TuneVer
     for (name, first), second in zip(players.items(), reversed(players.values()), strict=True):
         tell(Progress(len(played) * count, 2 * count, f"judging the {name} parameters"))
         opponent = second if study.players == 2 else None
-        played.append(
-            _scores((Candidate(-1, first, seed, opponent) for seed in seeds), pool, store)
-        )
+        played.append(scores(Candidate(-1, first, seed, opponent) for seed in seeds))
     if study.players == 2:
         # The mean of both seats, so that neither a seat's advantage nor the scale's zero counts.
         leads = np.subtract(played[0], played[1]) / 2
@@ -157,12 +163,11 @@ def _judge(study: Study, store: RunStore, pool: Pool, tell: Listener) -> TuneVer
     return TuneVerdict.of(dict(zip(players, played, strict=True)), are_leads=study.players == 2)
 
 
-def _scores(candidates: Iterable[Candidate], pool: Pool, store: RunStore) -> list[float]:
+def _scores(
+    scorer: Scorer, pool: Workers, store: RunStore, candidates: Iterable[Candidate]
+) -> list[float]:
     try:
-        return pool.map(list(candidates))
-    except WorkerDiedError as death:
-        failure = UserCodeError(f"The function ended its process for {death.job}.")
+        return scores_of(list(candidates), scorer, pool)
     except UserCodeError as error:
-        failure = error
-    failure.args = (f"{failure} Mend it, then resume {store.folder}.",)
-    raise failure
+        error.args = (f"{error} Mend it, then resume {store.folder}.",)
+        raise

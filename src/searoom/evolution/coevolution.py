@@ -98,7 +98,8 @@ class Search:
 
     def script(self) -> Script:
         for side, lineages in enumerate(self._lineages):
-            yield Champion(lineages[0].genomes[0], side)
+            yield Champion(self._problem.start.get(side, lineages[0].genomes[0]), side)
+            self._induct(self._holder(side), side)
             self._induct([one for lineage in lineages for one in lineage.genomes[:FOUNDERS]], side)
         games = self._settings.games_each
         while True:
@@ -112,6 +113,11 @@ class Search:
                 games += math.ceil(self._settings.games_each / 2)
             for side in self._sides:
                 yield from self._play_off(side)
+
+    def _holder(self, side: int) -> list[Genomes]:
+        """Return who defends the title, if any does: the last winner, or at first the start."""
+        holder = self._champions.get(side, self._problem.start.get(side))
+        return [] if holder is None else [holder]
 
     def _is_far_ahead(self, side: int) -> bool:
         return self._wins[side] > self._wins[self._problem.other_side(side)] + FAR_AHEAD
@@ -127,7 +133,7 @@ class Search:
     def _generation(self, side: int, games: int) -> Script:
         lineages = self._lineages[side]
         genomes = np.concatenate([lineage.genomes for lineage in lineages])
-        is_first = not lineages[0].bests and side not in self._champions
+        is_first = not lineages[0].bests and not self._holder(side)
         choose = functools.partial(_fittest, genomes) if is_first else None
         scores = yield from self._judge(genomes, side, games, choose)
         fitness, wins = scores.fitness.mean(axis=1), scores.wins.mean(axis=1)
@@ -164,8 +170,7 @@ class Search:
         lineages, latest = self._lineages[side], [line.bests[-1] for line in self._lineages[side]]
         step = math.ceil(self._settings.season / FINALISTS)
         earlier = lineages[0].bests[::-step][1:] if len(lineages) == 1 else []
-        holder = [self._champions[side]] if side in self._champions else []
-        field = np.array([*latest, *earlier, *holder])
+        field = np.array([*latest, *earlier, *self._holder(side)])
         self._induct(latest, side)
         fitness = (yield from self._judge(field, side, self._settings.play_off)).fitness
         order = best_first(fitness[: len(latest)].mean(axis=1))

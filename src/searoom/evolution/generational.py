@@ -24,6 +24,7 @@ from searoom.evolution.method import (
 from searoom.evolution.operators import (
     best_first,
     creep_or_reset,
+    near,
     rank_selection,
     two_point_crossover,
 )
@@ -50,9 +51,31 @@ class Breeding(Population):
 
 
 def genetic_algorithm(
-    genes: GeneTable, measures: Measures, settings: Breeding, seed: int
+    genes: GeneTable,
+    measures: Measures,
+    settings: Breeding,
+    seed: int,
+    start: Genomes | None = None,
 ) -> Script:
-    return _generations(genes, measures, settings, seed, functools.partial(_bred, genes, settings))
+    founders = _founders(genes, settings, generator(seed, "founders"), start)
+    breed = functools.partial(_bred, genes, settings)
+    return _generations(founders, measures, settings, seed, breed)
+
+
+def _founders(
+    genes: GeneTable, settings: Breeding, random: np.random.Generator, start: Genomes | None
+) -> Genomes:
+    if start is None:
+        return genes.sample(random, settings.population)
+    return near(start, settings.population, functools.partial(_mutated, genes, settings, random))
+
+
+def _mutated(
+    genes: GeneTable, settings: Breeding, random: np.random.Generator, genomes: Genomes
+) -> Genomes:
+    # For each genome, the rate is the number of its genes that mutate, on average.
+    rate = settings.mutation / (genomes[0].size if settings.mutation_per == "genome" else 1)
+    return creep_or_reset(random, genomes, genes, rate, settings.large_mutation)
 
 
 def _bred(
@@ -68,9 +91,7 @@ def _bred(
     wanted = len(parents) - elites
     chosen = parents[rank_selection(random, fitness, wanted + wanted % 2)]
     crossed = two_point_crossover(random, chosen[::2], chosen[1::2], settings.crossover)
-    # For each genome, the rate is the number of its genes that mutate, on average.
-    rate = settings.mutation / (parents[0].size if settings.mutation_per == "genome" else 1)
-    children = creep_or_reset(random, crossed[:wanted], genes, rate, settings.large_mutation)
+    children = _mutated(genes, settings, random, crossed[:wanted])
     return np.concatenate([parents[best_first(fitness)[:elites]], children])
 
 
@@ -80,7 +101,10 @@ def two_populations(problem: Problem, genes: Sequence[GeneTable], settings: Bree
     Fitness only compares within a generation, so a side's champion is its latest fittest.
     """
     size = settings.population
-    populations = [table.sample(problem.random(), size) for table in genes]
+    populations = [
+        _founders(table, settings, problem.random(), problem.start.get(side))
+        for side, table in enumerate(genes)
+    ]
     challengers = np.arange(size).repeat(settings.starts)
     while True:
         random = problem.random()
@@ -102,16 +126,16 @@ def two_populations(problem: Problem, genes: Sequence[GeneTable], settings: Bree
 
 def random_search(genes: GeneTable, measures: Measures, settings: Population, seed: int) -> Script:
     """Draw every generation afresh."""
+    founders = genes.sample(generator(seed, "founders"), settings.population)
     return _generations(
-        genes, measures, settings, seed, lambda random, old, _: genes.sample(random, len(old))
+        founders, measures, settings, seed, lambda random, old, _: genes.sample(random, len(old))
     )
 
 
 def _generations(
-    genes: GeneTable, measures: Measures, settings: Population, seed: int, breed: Breed
+    population: Genomes, measures: Measures, settings: Population, seed: int, breed: Breed
 ) -> Script:
     """Play and replace one population after another. The champion is the fittest ever seen."""
-    population = genes.sample(generator(seed, "founders"), settings.population)
     record = -math.inf
     for number in itertools.count():
         seeds = game_seeds(seed, "training", number * settings.starts, settings.starts)

@@ -6,7 +6,7 @@ import numpy as np
 
 from searoom.evolution.breeders import Crossover, Founders, Mutation
 from searoom.evolution.method import Floats, Genomes
-from searoom.evolution.operators import best_first, nudge, uniform_crossover
+from searoom.evolution.operators import best_first, near, nudge, uniform_crossover
 from searoom.evolution.problem import Space
 
 
@@ -25,7 +25,11 @@ class Genetic:
     ) -> None:
         self._space, self._random, self._crossover = space, random, crossover
         self._mutation = mutation or functools.partial(nudge, span=1.0 + space.high - space.low)
-        self._genomes = space.clip((founders or space.sample)(random, population))
+        if space.start is None:
+            self._genomes = space.clip((founders or space.sample)(random, population))
+        else:
+            mutate = functools.partial(self._mutation, random)
+            self._genomes = space.clip(near(space.start, population, mutate))
 
     def ask(self) -> Genomes:
         return self._genomes

@@ -24,6 +24,7 @@ from searoom._files import Document, Integer
 from searoom._seeds import game_seeds, generator
 from searoom.evolution.breeders import Crossover, Founders
 from searoom.evolution.method import Champion, Generation, Genomes, Measures
+from searoom.evolution.operators import near
 from searoom.evolution.scripts import Script, Steps, Trial
 
 # A race's stages: the share of the field that plays, and on how many more starts.
@@ -32,6 +33,7 @@ BREEDING_RACE: Stages = ((1, 2), (1 / 3, 4), (1 / 8, 10))
 PLAY_OFF: Stages = ((1, 64), (1 / 4, 256))
 PLAY_OFF_FIELD = 16
 PLAY_OFF_EVERY = 10
+START_GAMES = 128
 # How much longer each round of a season is than the one before.
 GROWTH = 1.5
 
@@ -66,23 +68,43 @@ class RaceResults(NamedTuple):
 
 class IslandGa:
     def __init__(
-        self, variation: Variation, measures: Measures, settings: IslandGaSettings, seed: int
+        self,
+        variation: Variation,
+        measures: Measures,
+        settings: IslandGaSettings,
+        seed: int,
+        start: Genomes | None = None,
     ) -> None:
         self._variation, self._measures, self._settings = variation, measures, settings
         self._seed = seed
         self._starts_used = 0
         self._generation = 0
-        self._champion: Genomes | None = None  # of the last play-off
+        self._champion = start  # of the last play-off
         self._wins_to_beat = 0.0
         # Each parent's summed shares of wins, and its races, less the one that picked it.
         self._records: dict[bytes, tuple[float, int]] = {}
 
     def script(self) -> Script:
-        islands = self._newcomers(0, self._settings.islands)
+        if self._champion is None:
+            islands = self._newcomers(0, self._settings.islands)
+        else:
+            islands = yield from self._set_out_from(self._champion)
         for season in itertools.count(1):
             holder = yield from self._season(islands)
             newcomers = self._newcomers(season, self._settings.islands - 1)
             islands = np.concatenate([holder, newcomers])
+
+    def _set_out_from(self, start: Genomes) -> Steps[Genomes]:
+        """Measure the start, which holds the title. Return islands of it and its children."""
+        yield Champion(start)
+        scores = yield from self._play(start[None, None], START_GAMES)
+        self._wins_to_beat = scores[0, 0, WINS] / START_GAMES
+        random, size = generator(self._seed, "founders", 0), self._settings.population
+
+        def children(copies: Genomes) -> Genomes:
+            return self._variation.children(random, copies, copies)
+
+        return np.array([near(start, size, children) for _ in range(self._settings.islands)])
 
     def _newcomers(self, season: int, count: int) -> Genomes:
         size = self._settings.population

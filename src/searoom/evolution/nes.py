@@ -34,7 +34,11 @@ class Gradient:
         *,
         start: Floats | None = None,
     ) -> None:
-        """`start` is a point of the cube to search round, in place of a survey."""
+        """`start` is a point of the cube to search round, in place of a survey.
+
+        The space's own start comes before it.
+        """
+        start = start if space.start is None else space.to_unit(space.start)
         self._space, self._random, self._pairs = space, random, population // 2
         self._widths = np.full(space.size, self.WIDTHS[1] if start is None else self.NEAR_START)
         self._survey: Floats | None = None

@@ -1,5 +1,7 @@
 """The classic operators of a genetic algorithm. Each works on a whole population at once."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -72,6 +74,11 @@ def uniform_crossover(random: np.random.Generator, mothers: Genomes, fathers: Ge
 def flip_bits(random: np.random.Generator, strings: Genomes, flips: float) -> Genomes:
     """Flip each bit alike, `flips` to a string on average."""
     return np.asarray(strings ^ (random.random(strings.shape) < flips / strings.shape[1]))
+
+
+def near(start: Genomes, count: int, vary: Callable[[Genomes], Genomes]) -> Genomes:
+    """Return a first generation: `start` itself, and variations of it."""
+    return np.concatenate([start[None], vary(start[None].repeat(count - 1, axis=0))])
 
 
 def nudge(random: np.random.Generator, genomes: Genomes, span: NDArray[np.float64]) -> Genomes:

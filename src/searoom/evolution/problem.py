@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from searoom._numbers import whole_number
 from searoom._seeds import game_seeds, generator
 from searoom.errors import InputError
-from searoom.evolution.method import Genomes, Lineup, Matches, Measures, Outcomes, Scores
+from searoom.evolution.method import Floats, Genomes, Lineup, Matches, Measures, Outcomes, Scores
 from searoom.evolution.scripts import Provisional, Steps, Trial, finished
 from searoom.genes import AnyGene, GeneTable
 
@@ -31,6 +31,7 @@ class Space:
     high: Genomes
     # Genes whose small values matter most. The unit cube gives those more of its room.
     is_fine: NDArray[np.bool_] | bool = False
+    start: Genomes | None = None  # where the user wants the search to begin
 
     @classmethod
     def of_genes(cls, genes: Sequence[AnyGene]) -> Self:
@@ -58,6 +59,11 @@ class Space:
         shares = np.where(self.is_fine, shares * shares, shares)
         return self.clip(np.floor(self.low + shares * (1.0 + self.high - self.low)))
 
+    def to_unit(self, genome: Genomes) -> Floats:
+        """Return a point for which `from_unit` gives the genome."""
+        shares = (0.5 + genome - self.low) / (1.0 + self.high - self.low)
+        return np.where(self.is_fine, np.sqrt(shares), shares).ravel()
+
     def clip(self, values: ArrayLike) -> Genomes:
         """Return the nearest genomes."""
         return np.asarray(np.rint(values).clip(self.low, self.high), self.low.dtype)
@@ -71,6 +77,8 @@ class Problem:
     ) -> None:
         self.spaces, self.measures = tuple(spaces), tuple(measures)  # by side, and by seat
         self.seed, self.rivals = seed, rivals
+        # By side, for those that have one.
+        self.start = {side: one.start for side, one in enumerate(spaces) if one.start is not None}
         self._seeds_used = self._streams_used = 0
 
     @property
@@ -142,7 +150,9 @@ class Problem:
         """`turns` has each match's opponent. Return the matches, and our seat in each."""
         seats = (self._seeds_used + turns) % 2 if len(self.spaces) == 1 else 0 * turns + side
         seeds = self.fresh_seeds(len(opponents))
-        theirs = _lineup(opponents, self.spaces[self.other_side(side)])
+        # A genome may be longer than its space, as it is with trees.
+        blank = ours.genomes[0] if len(self.spaces) == 1 else self.spaces[self.other_side(side)].low
+        theirs = _lineup(opponents, blank)
         theirs = theirs._replace(places=theirs.places[turns])
         lineups = _mixed(ours, theirs, seats) if len(self.spaces) == 1 else (ours, theirs)
         return Matches(lineups[:: -1 if side else 1], seeds[turns]), seats
@@ -176,8 +186,9 @@ def _check_size(genomes: int, games: int) -> None:
         )
 
 
-def _lineup(opponents: Sequence[Opponent], space: Space) -> Lineup:
-    genomes = [one if np.ndim(one) else space.low for one in opponents]
+def _lineup(opponents: Sequence[Opponent], blank: Genomes) -> Lineup:
+    """`blank` fills the rows of rivals, and never plays."""
+    genomes = [one if np.ndim(one) else blank for one in opponents]
     places = [place if np.ndim(one) else ~int(one) for place, one in enumerate(opponents)]
     return Lineup(np.array(genomes), np.array(places, np.int64))
 

@@ -20,6 +20,14 @@ def checked_settings(
     return by_method[method].checked(settings, f"settings of the method {method}")
 
 
+def refuse_start(method: str, problem: Problem) -> None:
+    if method == "random" and problem.start:
+        raise InputError(
+            "start: the method random draws every genome afresh, so it cannot begin at a player. "
+            "Use another method, or leave out --from."
+        )
+
+
 def refuse_rivals(method: str, problem: Problem) -> None:
     if problem.rivals:
         raise InputError(f"against: the method {method} plays only its own. Use the default.")

@@ -5,6 +5,7 @@ So any number of workers up to `window` is kept busy, and all give the same run.
 """
 
 import collections
+import functools
 import itertools
 from collections.abc import Callable
 from typing import NamedTuple, Self
@@ -26,7 +27,7 @@ from searoom.evolution.method import (
     News,
     Outcomes,
 )
-from searoom.evolution.operators import flip_bits, one_point_crossover, roulette_selection
+from searoom.evolution.operators import flip_bits, near, one_point_crossover, roulette_selection
 from searoom.evolution.problem import Problem
 
 # The paper takes stock after this many evaluations.
@@ -77,10 +78,16 @@ class SteadyState:
         bits: int,
         decode: Callable[[Genomes], Genomes],
         settings: SteadyStateSettings,
+        start: Genomes | None = None,
     ) -> None:
+        """`start` is a bit string to begin from."""
         self._problem, self._decode, self._settings = problem, decode, settings
         self._random, size = problem.random(), settings.population
-        self._strings = self._random.integers(2, size=(size, bits), dtype=np.uint8)
+        if start is None:
+            self._strings: Genomes = self._random.integers(2, size=(size, bits), dtype=np.uint8)
+        else:
+            flip = functools.partial(flip_bits, self._random, flips=settings.flips)
+            self._strings = near(start, size, flip)
         self._genomes = np.array([decode(string) for string in self._strings])
         self._births = np.zeros(size, np.int64)  # how many outcomes had counted by then
         self._booked, self._played, self._beat = np.zeros((3, size, size), bool)

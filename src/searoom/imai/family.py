@@ -2,6 +2,8 @@
 
 import dataclasses
 import functools
+import itertools
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
@@ -12,7 +14,8 @@ from pydantic import Field
 from searoom._files import AnyCase, Document, Integer, Number, read_json
 from searoom.arena.family import PlayerFamily, Training
 from searoom.arena.game import Game
-from searoom.arena.match import PlayerFactory
+from searoom.arena.match import Player, PlayerFactory
+from searoom.errors import InputError
 from searoom.evolution.breeders import Breeder
 from searoom.evolution.coevolution import Search, SearchSettings
 from searoom.evolution.method import Genomes
@@ -20,10 +23,10 @@ from searoom.evolution.nes import Gradient
 from searoom.evolution.problem import Problem, Space
 from searoom.evolution.random_search import RandomSearch
 from searoom.evolution.scripts import ScriptedMethod
-from searoom.evolution.settings import checked_settings, refuse_rivals
+from searoom.evolution.settings import checked_settings, refuse_rivals, refuse_start
 from searoom.evolution.steady_state import SteadyState, SteadyStateSettings
-from searoom.evolution.tree_gp import Grammar, TreeGp, codes_of
-from searoom.genes import Gene, decode, level_of, levels_from_bits
+from searoom.evolution.tree_gp import Code, Grammar, TreeGp, codes_of, rows_of
+from searoom.genes import Gene, decode, level_of, levels_from_bits, to_bits
 from searoom.imai import grammar
 from searoom.imai.genome import ALL_GENES, SPATIAL_GENES, Genome
 from searoom.imai.player import Imai
@@ -113,10 +116,14 @@ class ImaiFamily(PlayerFamily[Game]):
         unset = type(chosen).model_fields.keys() - chosen.model_fields_set
         defaults = self.default_settings().items()
         chosen = chosen.model_copy(update={key: value for key, value in defaults if key in unset})
+        refuse_start(method, problem)
         if isinstance(chosen, PaperSettings):
             refuse_rivals(method, problem)
             return Training(self._steady_state(problem, chosen), chosen.model_dump(), chosen.jitter)
         assert isinstance(chosen, RandomSettings)
+        if problem.start and isinstance(chosen, DefaultSettings) and chosen.trees:
+            rows = rows_of(self._first_codes(chosen.tree_size), chosen.tree_size)
+            problem.start[0] = np.concatenate([problem.start[0], rows.ravel()])
         script = Search(problem, [functools.partial(self._breeder, chosen)], chosen).script()
         search = ScriptedMethod(script, problem.measures[0].fitness)
         return Training(search, chosen.model_dump(), chosen.jitter)
@@ -124,15 +131,16 @@ class ImaiFamily(PlayerFamily[Game]):
     def _steady_state(self, problem: Problem, settings: PaperSettings) -> SteadyState:
         """The bit string holds the genes that evolve. The rest keep their starting values."""
         evolved = [g for g in self.genes if settings.genes == "all" or g in SPATIAL_GENES]
-        places, start = list(map(self.genes.index, evolved)), (self.start or Genome()).values
-        fixed = np.array([level_of(gene, start[gene.name]) for gene in self.genes], np.int64)
+        places, start = list(map(self.genes.index, evolved)), self._origin or self.start or Genome()
+        fixed = _levels(type(self), start)
 
         def levels(bits: Genomes) -> Genomes:
             genome = fixed.copy()
             genome[places] = levels_from_bits(evolved, bits)
             return genome
 
-        return SteadyState(problem, sum(gene.bits for gene in evolved), levels, settings)
+        first = to_bits(evolved, start.values) if self._origin else None
+        return SteadyState(problem, sum(gene.bits for gene in evolved), levels, settings, first)
 
     def _breeder(
         self, settings: RandomSettings, space: Space, random: np.random.Generator
@@ -142,7 +150,28 @@ class ImaiFamily(PlayerFamily[Game]):
         numbers = Gradient(space, random, settings.population, start=self.start_point(space))
         if not settings.trees:
             return numbers
-        return TreeGp(numbers, Grammar(grammar.ARITIES, settings.tree_size), FIRST_CODES, random)
+        codes = self._first_codes(settings.tree_size)
+        return TreeGp(numbers, Grammar(grammar.ARITIES, settings.tree_size), codes, random)
+
+    def _first_codes(self, tree_size: int) -> list[Code]:
+        codes = dict(zip(TASKS, FIRST_CODES, strict=True))
+        for task, tree in self._origin.own_trees.items() if self._origin else ():
+            try:
+                codes[task] = grammar.code_of(tree)
+            except ValueError:
+                raise InputError(
+                    f'start: its "{task}" tree has a node that evolution cannot make. Leave out '
+                    "trees=true, and it keeps its trees while their numbers evolve."
+                ) from None
+            if tree.size > tree_size:
+                raise InputError(
+                    f'tree_size: the start\'s "{task}" tree needs {tree.size} or more.'
+                )
+        return list(codes.values())
+
+    @functools.cached_property
+    def _origin(self) -> Genome | None:
+        return _read_origin(json.dumps(self.origins[0])) if self.origins else None
 
     def start_point(self, space: Space) -> Genomes | None:
         if self.start is None:
@@ -152,16 +181,30 @@ class ImaiFamily(PlayerFamily[Game]):
         return np.where(space.is_fine, np.sqrt(shares), shares)
 
     @classmethod
-    def as_imai(cls, genome: Genomes) -> Genome:
-        """Take a level for each gene, and then perhaps a row of symbols for each task's tree."""
+    def as_imai(cls, genome: Genomes, origin: Genome | None = None) -> Genome:
+        """Take a level for each gene, and then perhaps a row of symbols for each task's tree.
+
+        What the genome does not hold comes from `origin`, as do the exact values of its levels.
+        """
         levels, rows = genome[: len(cls.genes)], genome[len(cls.genes) :]
-        codes = codes_of(rows.reshape(len(TASKS), -1)) if len(rows) else FIRST_CODES
-        changed = zip(TASKS, codes, FIRST_CODES, strict=True)
-        trees = {task: grammar.tree_of(code) for task, code, first in changed if code != first}
-        return Genome(decode(cls.genes, levels), trees)
+        values, trees = decode(cls.genes, levels), origin.own_trees if origin else {}
+        if origin:
+            moved = itertools.compress(values.items(), levels != _levels(cls, origin))
+            values = origin.values | dict(moved)
+        if len(rows):
+            codes = zip(TASKS, codes_of(rows.reshape(len(TASKS), -1)), FIRST_CODES, strict=True)
+            trees = {task: grammar.tree_of(code) for task, code, first in codes if code != first}
+        return Genome(values, trees)
 
     def factory(self, genome: Genomes) -> PlayerFactory:
-        return _candidate(type(self), genome.tobytes())
+        return _candidate(type(self), genome.tobytes(), self._origin)
+
+    def genome(self, document: Mapping[str, Any], name: str, side: int) -> Genomes:
+        return _levels(type(self), Genome.from_document(document, name)).copy()
+
+    def document_of(self, player: Player, side: int) -> dict[str, Any] | None:
+        """A subclass has code of its own, and an IMAI with no genome is another in each game."""
+        return player.genome.document() if type(player) is Imai and player.genome else None
 
     def preset(self, name: str, seat: int) -> PlayerFactory:
         short = name.rpartition("/")[2]
@@ -174,7 +217,7 @@ class ImaiFamily(PlayerFamily[Game]):
         return PlayerFactory(name, functools.partial(Imai, Genome.from_document(document, name)))
 
     def document(self, genome: Genomes, side: int) -> dict[str, Any]:
-        return self.as_imai(genome).document()
+        return self.as_imai(genome, self._origin).document()
 
     def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
         trees = Genome.from_document(document, "the champion").trees
@@ -182,7 +225,18 @@ class ImaiFamily(PlayerFamily[Game]):
 
 
 @functools.lru_cache(512)
-def _candidate(family: type[ImaiFamily], genome: bytes) -> PlayerFactory:
+def _candidate(family: type[ImaiFamily], genome: bytes, origin: Genome | None) -> PlayerFactory:
     """A genome plays several games, and its trees are lowered once."""
-    player = family.as_imai(np.frombuffer(genome, np.int64))
+    player = family.as_imai(np.frombuffer(genome, np.int64), origin)
     return PlayerFactory("a candidate", functools.partial(Imai, player))
+
+
+@functools.lru_cache(8)
+def _read_origin(text: str) -> Genome:
+    """Every job of a run gets the same object, and so shares what is cached for it."""
+    return Genome.from_document(json.loads(text), "the start")
+
+
+@functools.lru_cache(8)
+def _levels(family: type[ImaiFamily], player: Genome) -> Genomes:
+    return np.array([level_of(gene, player.values[gene.name]) for gene in family.genes], np.int64)

@@ -100,10 +100,10 @@ class Genome:
     def __init__(
         self, values: Mapping[str, float] | None = None, trees: Mapping[str, Tree] | None = None
     ) -> None:
-        self._own_trees = {_task_of(name): tree for name, tree in (trees or {}).items()}
-        if len(self._own_trees) < len(trees or {}):
+        self.own_trees = {_task_of(name): tree for name, tree in (trees or {}).items()}
+        if len(self.own_trees) < len(trees or {}):
             raise InputError("trees: one task is given twice.")
-        for task, tree in self._own_trees.items():
+        for task, tree in self.own_trees.items():
             check_tree(tree, f"trees.{task}")
         genes = {gene.name: gene for gene in ALL_GENES}
         self.values: dict[str, Any] = {name: gene.default for name, gene in genes.items()}
@@ -134,7 +134,7 @@ class Genome:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Leave the programs behind when it is copied or sent to a worker."""
-        return type(self), (self.values, self._own_trees)
+        return type(self), (self.values, self.own_trees)
 
     def save(self, path: str | os.PathLike[str], about: str = "") -> None:
         """Write a player's `.json` file."""
@@ -147,12 +147,12 @@ class Genome:
         unset = [name for name, (_, _, default) in FURTHER.items() if self.values[name] == default]
         genes = {name: value for name, value in self.values.items() if name not in unset}
         document = {"format": FORMAT, "player": "imai", "genes": genes}
-        trees = {task: tree_table(tree) for task, tree in self._own_trees.items()}
+        trees = {task: tree_table(tree) for task, tree in self.own_trees.items()}
         return {**document, "trees": trees} if trees else document
 
     @functools.cached_property
     def trees(self) -> dict[str, Tree]:
-        return {name: tree.bind(self.values) for name, tree in (TREES | self._own_trees).items()}
+        return {name: tree.bind(self.values) for name, tree in (TREES | self.own_trees).items()}
 
     @functools.cached_property
     def programs(self) -> list[Program]:

@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import re
 from collections.abc import Iterator, Sequence
 
 from searoom.imai.state import TASKS
@@ -58,8 +59,10 @@ ARITIES = tuple(len(symbol.children) for symbol in SYMBOLS)
 
 
 def code_of(tree: Tree) -> list[int]:
+    """Raise a ValueError if the grammar lacks one of its nodes."""
     below = [symbol for child in tree.children for symbol in code_of(child)]
-    return [SYMBOLS.index(_symbol_of(tree)), *below]
+    node = tree if tree.name is None else tree.named(re.sub(r" \d+$", "", tree.name))
+    return [SYMBOLS.index(_symbol_of(node)), *below]
 
 
 def tree_of(code: Sequence[int]) -> Tree:

@@ -52,6 +52,7 @@ class Verdict:
     wins_as_written: bool | None  # from the scenario's exact starts, in a game for one
     ancestry: Ancestry | None  # in a game for two
     overall: WinRate | None = None  # in a game for two, against the hand-coded and its rivals
+    start_kept: bool = False  # a champion is the very player that the search began from
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -69,6 +70,11 @@ class Verdict:
             return self.win_rates["champion"]
         # Without the games, allow for the most that sharing their starts can do.
         return self.overall or WinRate.pooled(self.win_rates.values(), len(self.win_rates))
+
+    @property
+    def start_note(self) -> str:
+        where = " on at least one side" if self.ancestry and self.ancestry.sides else ""
+        return f"The search has not yet bettered its start{where}, so that is still the champion."
 
     @property
     def conditions(self) -> str:

@@ -6,6 +6,7 @@ import hashlib
 import importlib.metadata
 import inspect
 import math
+import random
 import sys
 import threading
 import time
@@ -17,6 +18,8 @@ from typing import Any, Generic, Self
 import cloudpickle
 
 from searoom.errors import ClusterError, InputError
+from searoom.runs.processes import pack
+from searoom.runs.tracebacks import note_place
 from searoom.runs.workers import DeadlyJobError, Promise, Result
 
 CONNECT_SECONDS = 5
@@ -26,6 +29,7 @@ PATIENCE_SECONDS = 3
 TASK_MILLISECONDS, JOB_MILLISECONDS = 2.5, 50
 
 _USERS_TURN = threading.Lock()
+_DASKS_GENERATOR = random.Random()
 
 
 def least_job(games: int, workers: int, game_milliseconds: float) -> int:
@@ -53,36 +57,36 @@ def _python(version: Any) -> str:
     return f"Python {version[0]}.{version[1]}"
 
 
-def _portable_runner() -> Callable[[str, bytes | None], tuple[str, Any, BaseException | None]]:
+def _portable_runner() -> Callable[..., tuple[str, Any, BaseException | None]]:
     """Return a local function, which is sent by value: it runs even where searoom is missing."""
 
-    def run_searoom(wanted: str, job: bytes | None) -> tuple[str, Any, BaseException | None]:
+    def run_searoom(wanted: str, *job: Any) -> tuple[str, Any, BaseException | None]:
         try:
             from searoom.runs import cluster
         except ImportError:
             return "no searoom that it can import", None, None
         found = cluster.version_stamp()
-        return (found, *cluster.attempt(job)) if job and found == wanted else (found, None, None)
+        return (found, *cluster.attempt(*job)) if job and found == wanted else (found, None, None)
 
     return run_searoom
 
 
-def attempt(parcel: bytes) -> tuple[Any, BaseException | None]:
+def attempt(parcel: bytes, has_users_code: bool) -> tuple[Any, BaseException | None]:
     """On a worker. A job's error is returned, so that it is never taken for one of Dask's."""
-    try:
-        job = cloudpickle.loads(parcel)
-    except Exception as error:
-        return None, ClusterError(f"A worker cannot load its job: {error}. Install that there too.")
-    try:
-        return job(), None
-    except Exception as error:
-        return None, error
-
-
-def _alone(job: Callable[[], Result]) -> Result:
-    """A worker may have several threads, and users' code need not be safe on them."""
-    with _USERS_TURN:
-        return job()
+    # Dask samples its messages on another thread, which must not draw from a game's generator.
+    vars(importlib.import_module("dask.sizeof"))["random"] = _DASKS_GENERATOR
+    # A worker may have several threads, and users' code need not be safe on them.
+    with _USERS_TURN if has_users_code else contextlib.nullcontext():
+        try:
+            job = cloudpickle.loads(parcel)
+        except Exception as error:
+            cause = f"A worker cannot load its job: {error}."
+            return None, ClusterError(f"{cause} Install that there too.")
+        try:
+            return job(), None
+        except Exception as error:
+            note_place(error)
+            return None, error
 
 
 class Cluster:
@@ -99,7 +103,7 @@ class Cluster:
         with contextlib.ExitStack() as on_failure, self.explained():
             on_failure.push(self)
             self._check_pythons()
-            for worker, (found, *_) in self._client.run(self._run, "", None).items():
+            for worker, (found, *_) in self._client.run(self._run, "").items():
                 check_version(found, f"The worker {worker}")
             on_failure.pop_all()
 
@@ -138,16 +142,9 @@ class Cluster:
         self._counted_at = time.monotonic()
 
     def submit(self, job: Callable[[], Result]) -> Promise[Result]:
-        try:
-            parcel = cloudpickle.dumps(
-                functools.partial(_alone, job) if self._has_users_code else job
-            )
-        except Exception as error:
-            raise InputError(f"A player or function cannot be sent to workers: {error}.") from None
+        arguments = version_stamp(), pack(job), self._has_users_code
         with self.explained():
-            return _Answer(
-                self, self._client.submit(self._run, version_stamp(), parcel, pure=False)
-            )
+            return _Answer(self, self._client.submit(self._run, *arguments, pure=False))
 
     @contextlib.contextmanager
     def explained(self) -> Iterator[None]:

@@ -26,6 +26,13 @@ class StoredPlayer(_Stored):
         return "code" in self.model_fields_set
 
 
+class StoredStart(_Stored):
+    """The player that a search began from."""
+
+    name: str
+    sides: dict[int, Json]  # a player's file for each side that has a start
+
+
 class SignedCode(_Stored):
     reference: str | None
     signature: str | None
@@ -49,10 +56,12 @@ class RunMetadata(_Stored):
     # Of `evolve` and `explore`.
     scenarios: list[Json] = []
     rules: int | None = None
+    game_class: str | None = None  # only if it is not installed; None if it has no `module:object`
     rivals: list[StoredPlayer] = []
     seeds_players: bool = False  # if not, Python players' random numbers were left to chance
     sides: list[str] = Field(default=[""], min_length=1)  # those with a champion of their own
     score_name: str = "Score"
+    start: StoredStart | None = None
 
     # Of `explore`, once it has published a gallery.
     published: int | None = None  # the games that it had played by then
@@ -77,6 +86,10 @@ class RunMetadata(_Stored):
         return str(self.scenarios[0]["game"])
 
     @property
+    def start_documents(self) -> dict[int, Json]:
+        return self.start.sides if self.start else {}
+
+    @property
     def is_finished(self) -> bool:
         return bool(self.verdict) or self.published == self.budget
 
@@ -84,6 +97,8 @@ class RunMetadata(_Stored):
     def references(self) -> dict[str, str | None]:
         """By role, what the run calls the user's code. Unsigned, that is fit only to be shown."""
         named = {"score": self.function} if self.kind == "tune" else {}
+        if "game_class" in self.model_fields_set:
+            named["game"] = self.game_class
         if ":" in self.method:
             named["method"] = self.method
         return named | {rival_role(n): one.code for n, one in enumerate(self.rivals) if one.is_code}

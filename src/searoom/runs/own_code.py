@@ -6,19 +6,22 @@ together with the folder that held the code. The file's contents are not, so tha
 
 import contextlib
 import json
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from searoom.arena.user_player import import_module, import_object, local_file, typed_name
+from searoom.arena.user_player import (
+    MODULE_AND_OBJECT,
+    import_module,
+    import_object,
+    local_file,
+    typed_name,
+)
 from searoom.runs.metadata import RunMetadata
-from searoom.runs.processes import fetching_function
+from searoom.runs.processes import fetching_code
 from searoom.runs.signatures import is_signed, signature
 from searoom.runs.store import RunStore
-
-MODULE_AND_OBJECT = re.compile(r"[\w.-]+:[\w.]+")
 
 
 def name_of(code: Any) -> str:
@@ -75,7 +78,7 @@ def signed_reference(store: RunStore, role: str) -> str | None:
 
 def fetch(reference: str) -> Any:
     """Import code for a run that exists, so its file must not start another."""
-    with fetching_function():
+    with fetching_code():
         return import_object(reference)
 
 

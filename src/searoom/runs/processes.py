@@ -1,6 +1,6 @@
-"""Work in other processes, where a user's function has a GIL of its own, and a game a JVM.
+"""Work in other processes, where a user's code has a GIL of its own, and a game a JVM.
 
-Loky starts them afresh on every system, and sends the function by value if it cannot be imported.
+Loky starts them afresh on every system, and sends code by value if it cannot be imported.
 So lambdas and notebooks work, and a script needs no `__main__` guard.
 """
 
@@ -11,24 +11,25 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
-from typing import Any, Self
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any, Generic, Self
 
 import cloudpickle
 import loky
 
-from searoom.errors import ClusterError, InputError
-from searoom.runs.workers import Promise, Result, cut_up
+from searoom.errors import InputError
+from searoom.runs.tracebacks import note_place
+from searoom.runs.workers import Promise, Result, WorkerDiedError
 
-# In a worker: the function, as bytes until the first call.
-_function: Any = None
+# In a worker: the code that its jobs share, as bytes until one needs it.
+_shared: Any = None
 _is_fetching = False
 
 
 @contextlib.contextmanager
-def fetching_function() -> Iterator[None]:
-    """Mark that a user's module is being imported only for the function in it."""
+def fetching_code() -> Iterator[None]:
+    """Mark that a user's module is being imported only for a function or class in it."""
     global _is_fetching
     _is_fetching = True
     try:
@@ -38,98 +39,80 @@ def fetching_function() -> Iterator[None]:
 
 
 def check_not_fetching() -> None:
-    """A module that tunes as it is imported would start workers that import it, without end."""
+    """A module that plays as it is imported would start workers that import it, without end."""
     if _is_fetching:
         raise InputError(
-            "This file starts a search as it is imported. "
+            "This file starts a search or games as it is imported. "
             'Put that call under `if __name__ == "__main__":`.'
         )
 
 
-class WorkerDiedError(Exception):
-    """A job ended its process, and did so again when it was tried alone."""
-
-    def __init__(self, job: Any) -> None:
-        super().__init__(job)
-        self.job = job
-
-
 class Processes:
-    """Results come back in order. With a count of 1 the function runs in this process."""
+    """With a count of 1, jobs run in the caller's own thread."""
 
-    def __init__(self, count: int, function: Callable[[Any], Any]) -> None:
-        self.count, self._function = count, function
-        self._parcel = _pack(function) if count > 1 else b""
-        self._pool: Any = None
+    def __init__(self, count: int, shared: Any) -> None:
+        """`shared` is a function or class that all jobs use. It goes to each process only once."""
+        check_not_fetching()
+        self.count, self._shared = count, shared
+        self._parcel = pack(shared) if count > 1 else b""
+        self._pools: dict[int, Any] = {}  # by size
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        self._close(kill=failure is not None)
-
-    def map(self, jobs: Sequence[Any]) -> list[Any]:
-        if self.count == 1:
-            return [self._function(job) for job in jobs]
-        try:
-            return self._spread(jobs)
-        except BrokenExecutor:
-            # The pool cannot say which job broke it, and the cause may have been outside.
-            self._close(kill=True)
-            return [self._alone(job) for job in jobs]
-
-    def _alone(self, job: Any) -> Any:
-        try:
-            return self._spread([job])[0]
-        except BrokenExecutor:
-            raise WorkerDiedError(job) from None
-
-    def _spread(self, jobs: Sequence[Any]) -> list[Any]:
-        if self._pool is None:
-            self._pool = loky.ProcessPoolExecutor(
-                self.count, initializer=_start_worker, initargs=(self._parcel, os.getpid())
-            )
-        parts = [self._pool.submit(_work, jobs[a:b]) for a, b in cut_up(len(jobs), self.count, 1)]
-        return [result for part in parts for result in part.result()]
-
-    def _close(self, *, kill: bool) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(kill_workers=kill)
-            self._pool = None
-
-
-class ProcessWorkers:
-    """Workers for games that cannot share a process."""
-
-    def __init__(self, count: int) -> None:
-        self.count = count
-        self._pool = loky.ProcessPoolExecutor(
-            count, initializer=_start_worker, initargs=(b"", os.getpid())
-        )
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: object, failure: object = None, *_: object) -> None:
-        self._pool.shutdown(kill_workers=kind is not None)
-        if isinstance(failure, BrokenExecutor):
-            raise ClusterError(
-                "A worker process died, perhaps for want of memory. Try fewer --workers; "
-                "a run can go on by `searoom resume`."
-            ) from None
+        for pool in self._pools.values():
+            pool.shutdown(kill_workers=failure is not None)
 
     def least_job(self, games: int) -> int:
         return 1
 
     def submit(self, job: Callable[[], Result]) -> Promise[Result]:
-        promise: Promise[Result] = self._pool.submit(job)
-        return promise
+        if self.count > 1:
+            return _Answer(functools.partial(self._send, pack(job, self._shared)), self.count)
+        finished = Future[Result]()
+        finished.set_result(job())
+        return finished
+
+    def _send(self, parcel: bytes, size: int) -> Any:
+        if size in self._pools:
+            try:
+                return self._pools[size].submit(_work, parcel)
+            except BrokenExecutor:
+                self._pools[size].shutdown(kill_workers=True)
+        self._pools[size] = loky.ProcessPoolExecutor(
+            size, initializer=_start_worker, initargs=(self._parcel, os.getpid())
+        )
+        return self._pools[size].submit(_work, parcel)
+
+
+class _Answer(Generic[Result]):
+    def __init__(self, send: Callable[[int], Future[Result]], pool_size: int) -> None:
+        self._send, self._future = send, send(pool_size)
+
+    def done(self) -> bool:
+        return self._future.done()
+
+    def result(self) -> Result:
+        """A broken pool cannot say which job broke it, so each is tried again in a pool of one."""
+        with contextlib.suppress(BrokenExecutor):
+            return self._future.result()
+        try:
+            return self._send(1).result()
+        except BrokenExecutor:
+            raise WorkerDiedError(
+                "The same games ended a worker process twice: the game crashed, or memory ran out."
+            ) from None
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Sends a script's `functools.cache` functions by value, as it does its plain ones."""
 
+    shared: Any = None
+
     def reducer_override(self, thing: Any) -> Any:
+        if thing is self.shared:
+            return _shared_code, ()
         if isinstance(thing, _CachedFunction) and thing.__module__ == "__main__":
             return _cached, (thing.__wrapped__, thing.cache_parameters())
         return super().reducer_override(thing)
@@ -142,21 +125,31 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)
 
 
-def _pack(function: Callable[[Any], Any]) -> bytes:
+def _shared_code() -> Any:
+    global _shared
+    if isinstance(_shared, bytes):
+        _shared = cloudpickle.loads(_shared)
+    return _shared
+
+
+def pack(code: Any, shared: Any = None) -> bytes:
+    """Pickle `code`, leaving out `shared`, which the worker has already."""
     parcel = io.BytesIO()
+    pickler = _Pickler(parcel)
+    pickler.shared = shared
     try:
-        _Pickler(parcel).dump(function)
+        pickler.dump(code)
     except Exception as error:
         raise InputError(
-            f"The function cannot be sent to other processes: {error}. Make what it uses inside "
-            "it, or pass workers=1."
+            f"Your function, player or game cannot be sent to other processes: {error}. "
+            "Make what it uses inside it, or pass workers=1."
         ) from None
     return parcel.getvalue()
 
 
-def _start_worker(parcel: bytes, parent: int) -> None:
-    global _function
-    _function = parcel
+def _start_worker(shared: bytes, parent: int) -> None:
+    global _shared
+    _shared = shared
     # The parent handles Ctrl-C, and what a function prints must stay out of its JSON.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
@@ -175,14 +168,16 @@ def _die_with(parent: int) -> None:
     os.killpg(0, signal.SIGKILL)
 
 
-def _work(jobs: Sequence[Any]) -> list[Any]:
-    global _function
-    if isinstance(_function, bytes):
-        try:
-            with fetching_function():
-                _function = cloudpickle.loads(_function)
-        except Exception as error:
-            raise InputError(
-                f"The function cannot be loaded in another process: {error!r}. Pass workers=1."
-            ) from error
-    return [_function(job) for job in jobs]
+def _work(parcel: bytes) -> Any:
+    try:
+        with fetching_code():
+            job = cloudpickle.loads(parcel)
+    except Exception as error:
+        raise InputError(
+            f"Your code cannot be loaded in another process: {error!r}. Pass workers=1."
+        ) from error
+    try:
+        return job()
+    except Exception as error:
+        note_place(error)
+        raise

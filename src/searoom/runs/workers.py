@@ -1,12 +1,11 @@
 """Spread games over threads. Kernels release the GIL, so threads use every core."""
 
 import collections
-import functools
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 from searoom._numbers import whole_number
 from searoom.errors import ClusterError
@@ -21,6 +20,10 @@ Result_co = TypeVar("Result_co", covariant=True)
 
 class DeadlyJobError(ClusterError):
     """A job ended every worker that tried it."""
+
+
+class WorkerDiedError(DeadlyJobError):
+    """The same, of processes that we start, and so can spend on finding the cause."""
 
 
 def available_cores() -> int:
@@ -41,7 +44,7 @@ class Promise(Protocol[Result_co]):
 
 
 class Workers(Protocol):
-    """Threads, or a cluster. A job must pickle, and must carry all that it needs."""
+    """Threads, processes or a cluster. A job must pickle, and must carry all that it needs."""
 
     @property
     def count(self) -> int: ...
@@ -88,40 +91,6 @@ def in_order(workers: Workers, jobs: Iterable[Callable[[], Result]]) -> Iterator
             yield ahead.popleft().result()
     while ahead:
         yield ahead.popleft().result()
-
-
-class Spread:
-    """Maps one function over inputs, on workers."""
-
-    def __init__(self, workers: Workers, function: Callable[[Any], Any]) -> None:
-        self._workers, self._function = workers, function
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        self._workers.__exit__(*failure)
-
-    @property
-    def count(self) -> int:
-        return self._workers.count
-
-    def map(self, inputs: Sequence[Any]) -> list[Any]:
-        parts = [inputs[start:stop] for start, stop in cut_up(len(inputs), self.count, 1)]
-        results = in_order(
-            self._workers, (functools.partial(_mapped, self._function, p) for p in parts)
-        )
-        joined: list[Any] = []
-        for part in parts:
-            try:
-                joined += next(results)
-            except DeadlyJobError as error:
-                raise DeadlyJobError(f"{error} It was for: {'; '.join(map(str, part))}.") from None
-        return joined
-
-
-def _mapped(function: Callable[[Any], Any], inputs: Sequence[Any]) -> list[Any]:
-    return list(map(function, inputs))
 
 
 def cut_up(

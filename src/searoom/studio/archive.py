@@ -154,7 +154,7 @@ def generation_cast(
         game = workspace.game(metadata.scenarios[0])
         model = game.family.problem(0, 0).spaces[side].low
         genome = np.frombuffer(content, model.dtype).reshape(-1, *model.shape[1:])
-        document = game.family.document(genome, side)
+        document = game.family.starting_from(metadata.start_documents).document(genome, side)
         if not has_both_sides(metadata.champion):
             return _cast(document, metadata)
         cast = _cast(champion_after(store, games) or metadata.champion, metadata)

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from searoom._seeds import generator
+from searoom.arena.family import Documents
 from searoom.arena.game import Game
 from searoom.arena.match import Outcomes, wins
 from searoom.evolution.method import Benchmark, Generation, Lineup, Matches
@@ -29,9 +30,15 @@ class Benchmarker(NamedTuple):
     seed: int
 
     @classmethod
-    def of(cls, games: Sequence[Game], opponents: Sequence[str], seed: int) -> Self:
+    def of(
+        cls,
+        games: Sequence[Game],
+        opponents: Sequence[str],
+        seed: int,
+        origins: Documents | None = None,
+    ) -> Self:
         runner = MatchRunner.of(
-            games, list(map(PlayerSpec, opponents)), games[0].info.default_jitter
+            games, list(map(PlayerSpec, opponents)), games[0].info.default_jitter, origins or {}
         )
         return cls(runner, opponents, seed)
 
@@ -56,7 +63,10 @@ class Monitor:
         self, games: Sequence[Game], sides: int, store: RunStore, workers: Workers
     ) -> None:
         self._store, self._workers, self._sides = store, workers, sides
-        self._benchmarker = Benchmarker.of(games, games[0].info.hand_coded, store.metadata().seed)
+        metadata, opponents = store.metadata(), games[0].info.hand_coded
+        self._benchmarker = Benchmarker.of(
+            games, opponents, metadata.seed, metadata.start_documents
+        )
         self._done = store.last_benchmarked()
         self._pending: collections.deque[Promise[list[Benchmark]]] = collections.deque()
         self._recent: collections.deque[float] = collections.deque(maxlen=RECENT)

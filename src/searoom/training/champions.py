@@ -35,6 +35,13 @@ def side_of(document: Mapping[str, Any], seat: int, source: str) -> Mapping[str,
     return BothSides.checked(document, source).sides[seat] if has_both_sides(document) else document
 
 
+def with_side(document: dict[str, Any], side: int, player: dict[str, Any]) -> dict[str, Any]:
+    if not has_both_sides(document):
+        return player
+    sides = [player if seat == side else one for seat, one in enumerate(document["sides"])]
+    return {**document, "sides": sides}
+
+
 def write_champion(store: RunStore, document: Any) -> None:
     outputs = Outputs(store.folder)
     if _is_unlisted_champion(store):

@@ -24,6 +24,7 @@ STAGES = 8
 TRAINING_PER_FRESH = 50
 # An earlier champion gets this many times fewer games.
 EARLIER_SHARE = 12
+START = "the start"
 
 
 class ChampionEvaluator:
@@ -46,16 +47,23 @@ class ChampionEvaluator:
         self._brief = _even(self._fresh // EARLIER_SHARE)
         self._lineage = _lineage(store, metadata.games)
         self._champion = PlayerSpec("champion", metadata.champion)
+        self._start = {
+            side: PlayerSpec(START, one) for side, one in metadata.start_documents.items()
+        }
+        self._is_start_kept = any(
+            side_of(metadata.champion, side, "champion") == one.document
+            for side, one in self._start.items()
+        )
         self._has_self_play = metadata.settings.get("self_play", True)
 
     def judge(self, rivals: Sequence[PlayerSpec]) -> tuple[Verdict, Replay]:
         built_in = [PlayerSpec(name) for name in self._game.info.hand_coded]
         baselines = [PlayerSpec(name) for name in self._game.info.baselines]
         if self._game.seats == 1:
-            return self._judge_alone([*baselines, *built_in])
+            return self._judge_alone([*self._start.values(), *baselines, *built_in])
         opponents = list({one.name: one for one in [*built_in, *rivals]}.values())
         contests = self._contests(self._champion, opponents, self._fresh)
-        for name, series in self._defences_against(baselines).items():
+        for name, series in (self._defences_against(baselines) | self._of_start(opponents)).items():
             contests.setdefault(name, series)  # a rival may have the name
         final = self._play("the champion", contests)
         rates = {name: stats.score for name, stats in final.items()}
@@ -68,7 +76,16 @@ class ChampionEvaluator:
         replay = self._replay(final, rivals)
         # Without the baselines, so that both sides weigh the same.
         plan, overall = self._plan(replay), pooled_score(self._against(opponents, final))
-        verdict = Verdict(self._jitter, rates, *plan, history, None, self._ancestry(), overall)
+        verdict = Verdict(
+            self._jitter,
+            rates,
+            *plan,
+            history,
+            None,
+            self._ancestry(),
+            overall,
+            self._is_start_kept,
+        )
         return verdict, replay
 
     def _checkpoint(
@@ -95,7 +112,8 @@ class ChampionEvaluator:
         has_won = self._play("the champion", {0: as_written})[0].ends[0] == 1
         replay = typical_replay(final["champion"])
         rates = {name: stats.win_rate for name, stats in final.items()}
-        return Verdict(self._jitter, rates, *self._plan(replay), history, has_won, None), replay
+        plan, is_kept = self._plan(replay), self._is_start_kept
+        return Verdict(self._jitter, rates, *plan, history, has_won, None, None, is_kept), replay
 
     def _contests(
         self, player: PlayerSpec, opponents: Sequence[PlayerSpec], games: int
@@ -112,6 +130,18 @@ class ChampionEvaluator:
         return {
             f"{name} {one.name}": self._series([self._champion, one], [1], self._fresh)
             for one in attackers
+        }
+
+    def _of_start(self, opponents: Sequence[PlayerSpec]) -> dict[str, Series]:
+        """The champion meets its start. Where sides differ, the start plays its side's games."""
+        if not self._champion.has_both_sides:
+            return self._contests(self._champion, list(self._start.values()), self._fresh)
+        sides = self._game.info.sides
+        return {
+            f"{START}'s {sides[seat]} against {one.name}": self._series(
+                [start, one], [seat], self._fresh
+            )
+            for (seat, start), one in itertools.product(self._start.items(), opponents)
         }
 
     def _ancestry(self) -> Ancestry:

@@ -1,17 +1,20 @@
 """Where a method's matches are played: on which scenarios, and by whose processors."""
 
 import functools
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.family import Rivals
+from searoom.arena.family import Documents, PlayerFamily, Rivals
 from searoom.arena.game import Game
 from searoom.arena.match import Outcomes
 from searoom.errors import InputError
 from searoom.evolution.method import Matches, Method
+from searoom.runs.processes import Processes
 from searoom.runs.progress import Listener
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Threads, Workers, cut_up, worker_count
@@ -27,23 +30,27 @@ class MatchRunner:
     games: Sequence[Game]
     rivals: Sequence[Rivals]  # for each scenario
     jitter: float
+    origins: Documents = field(default_factory=dict)  # the players that the search began at
 
     @classmethod
     def of(
-        cls, games: Sequence[Game], rivals: Sequence[PlayerSpec], jitter: float
+        cls, games: Sequence[Game], rivals: Sequence[PlayerSpec], jitter: float, origins: Documents
     ) -> "MatchRunner":
         seated = [
             [[rival.seated(game, seat) for rival in rivals] for seat in range(game.seats)]
             for game in games
         ]
-        return cls(games, seated, jitter)
+        return cls(games, seated, jitter, origins)
+
+    def _family(self, scenario: int) -> PlayerFamily[Any]:
+        return self.games[scenario].family.starting_from(self.origins)
 
     def play(self, matches: Matches) -> Outcomes:
         if len(self.games) == 1:
-            return self.games[0].family.play(matches, self.rivals[0], self.jitter)
+            return self._family(0).play(matches, self.rivals[0], self.jitter)
         maps = matches.seeds % np.uint64(len(self.games))
         parts = [
-            self.games[n].family.play(matches.only(maps == n), self.rivals[n], self.jitter)
+            self._family(n).play(matches.only(maps == n), self.rivals[n], self.jitter)
             for n in np.unique(maps).tolist()
         ]
         return np.concatenate(parts)[maps.argsort(kind="stable").argsort()]
@@ -62,16 +69,17 @@ class MatchRunner:
         watcher: Watcher | None = None,
     ) -> None:
         """Play what `method` asks for, until the stored budget is spent."""
-        describe, recheck = self.games[0].family.document, self._recheck(workers, store)
+        describe, recheck = self._family(0).document, self._recheck(workers, store)
         start = functools.partial(self.start, workers)
         trainer = Trainer(method, store, describe, watcher, recheck)
         trainer.train(start, lambda: workers.count * workers.least_job(1), tell)
 
     def _recheck(self, workers: Workers, store: RunStore) -> Recheck | None:
-        """Return the check on a run's Python opponents, if it has any."""
+        """Return the check on the user's game, or on their Python opponents, if there are any."""
         metadata = store.metadata()
         names = {~n: rival.name for n, rival in enumerate(metadata.rivals) if rival.is_code}
-        if not names:
+        game = self.games[0]
+        if not (names or game.is_users()):
             return None
 
         def play(games: Sequence[Matches]) -> Outcomes:
@@ -82,10 +90,14 @@ class MatchRunner:
             seats = np.column_stack([places for _, places in matches.lineups])
             return np.asarray(np.isin(seats, [*names]).any(axis=1))
 
-        culprit = f"{store.folder}: the opponent {' or '.join(names.values())}"
-        fitness = functools.partial(self.games[0].fitness, seat=0)
+        suspects = [f"the game {game.info.name}"] if game.is_users() else []
+        suspects += [f"the opponent {' or '.join(names.values())}"] if names else []
         return Recheck(
-            play, fitness, culprit, uses_code=meets_code, was_seeded=metadata.seeds_players
+            play,
+            functools.partial(game.fitness, seat=0),
+            f"{store.folder}: {' or '.join(suspects)}",
+            uses_code=None if game.is_users() else meets_code,
+            was_seeded=metadata.seeds_players,
         )
 
 
@@ -93,13 +105,14 @@ def open_workers(
     workers: int | None, scheduler: str | None, game: Game, players: Iterable[PlayerSpec] = ()
 ) -> Workers:
     has_users = any(player.source is not None for player in players)
+    if scheduler is not None and game.info.needs_processes:
+        # Such games are slow, and a wrong guess at their cost would make jobs far too long.
+        return open_cluster(workers, scheduler, math.inf, has_users=True)
     if scheduler is not None:
         return open_cluster(workers, scheduler, game.game_milliseconds, has_users)
     count = worker_count(workers)
     if game.info.needs_processes and count > 1 and not has_users:
-        from searoom.runs.processes import ProcessWorkers
-
-        return ProcessWorkers(count)
+        return Processes(count, type(game))
     # Users' players need not be safe on several threads.
     return Threads(1 if has_users else count, game.game_milliseconds)
 

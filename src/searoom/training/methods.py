@@ -13,12 +13,12 @@ import numpy as np
 
 from searoom._files import plain_name
 from searoom._numbers import real_number, whole_number
-from searoom.arena.user_player import import_object
+from searoom.arena.user_player import MODULE_AND_OBJECT, import_object
 from searoom.errors import InputError, SearoomError, UserCodeError, suggestion
 from searoom.evolution.method import Champion, Generation, Genomes, Lineup, Matches, Outcomes
 from searoom.evolution.problem import Problem, Space
 from searoom.evolution.scripts import Provisional, Script, ScriptedMethod, Step, Trial
-from searoom.runs.own_code import MODULE_AND_OBJECT, name_of, reference_to
+from searoom.runs.own_code import name_of, reference_to
 
 # Called with a Problem, and with the run's settings as keywords.
 OwnMethod = Callable[..., Script]

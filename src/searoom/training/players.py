@@ -14,11 +14,11 @@ from searoom._files import PathLike, plain_name, read_json
 from searoom._words import count_of
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
-from searoom.arena.user_player import import_object, user_factory
+from searoom.arena.user_player import MODULE_AND_OBJECT, import_object, user_factory
 from searoom.errors import InputError, suggestion
 from searoom.runs.folders import CHAMPION
 from searoom.runs.metadata import StoredPlayer
-from searoom.runs.own_code import MODULE_AND_OBJECT, reference_to
+from searoom.runs.own_code import reference_to
 from searoom.runs.shell import quoted
 from searoom.runs.store import FILE_NAME, RunStore
 from searoom.training.champions import has_both_sides, is_champion_edited, side_of
@@ -26,7 +26,7 @@ from searoom.training.published import published_tactics
 
 PlayerLike = PathLike | Player | type[Player]
 
-_RUN_AT_GAMES = re.compile(r"(.+)@(\d{1,10})")
+RUN_AT_GAMES = re.compile(r"(.+)@(\d{1,10})")
 
 
 class GameAware(ABC):
@@ -92,7 +92,7 @@ def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
         raise InputError(f"{name}: name the player in it too, as {Path(name).stem}:MyPlayer.")
     if name.lower().endswith(".json") or os.path.isfile(name):
         return PlayerSpec(name, read_json(Path(name)))
-    if (earlier := _RUN_AT_GAMES.fullmatch(name)) and os.path.isdir(earlier[1]):
+    if (earlier := RUN_AT_GAMES.fullmatch(name)) and os.path.isdir(earlier[1]):
         return PlayerSpec(name, _champion_of(Path(earlier[1]), int(earlier[2])))
     if MODULE_AND_OBJECT.fullmatch(name):
         source = import_object(name)

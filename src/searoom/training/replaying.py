@@ -37,7 +37,7 @@ def _captioned_replay(stats: MatchStats, shown: Counted) -> Replay:
     replay = replay_like(series, shown)
     moved = f"moved by up to {series.jitter:g} cell{'' if series.jitter == 1 else 's'}"
     starts = f"with starts {moved if series.jitter else 'as written'} (seed {series.seed})"
-    keeps_seat = all(table.seat == seat for table in series.pairings)
+    keeps_seat = all(pairing.seat == seat for pairing in series.pairings)
     whose = game.info.sides[seat] if keeps_seat else f"the {factories[seat].label}"
     won = f"{whose.capitalize()} won {stats.ends[0]:,}"
     if not _is_same_game(replay, shown):

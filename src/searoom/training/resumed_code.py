@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from searoom.arena.game import Game
+from searoom.arena.registry import class_of
 from searoom.arena.user_player import local_file
 from searoom.errors import InputError
 from searoom.runs.metadata import rival_role
@@ -25,7 +26,10 @@ PLACEHOLDER = "MODULE:OBJECT"
 
 def gather_code(store: RunStore, given: Mapping[str, Any], games: int | None) -> Code:
     """Return the object for each role. Nothing is imported until all of them are known."""
-    claimed = store.metadata().references
+    metadata = store.metadata()
+    claimed = metadata.references
+    if "game" in given and metadata.scenarios:
+        claimed.setdefault("game", None)  # it may have been installed then, and not now
     for role in given.keys() - claimed.keys():
         raise InputError(f"{role}: {store.folder} was begun with no {role} of yours.")
     known = {
@@ -36,21 +40,33 @@ def gather_code(store: RunStore, given: Mapping[str, Any], games: int | None) ->
     return {role: _loaded(store, role, code) for role, code in known.items()}
 
 
-def given_rivals(store: RunStore, game: Game, against: Any) -> Code:
-    """Take all of a run's opponents in their order, or only those that are in Python."""
+def given_rivals(store: RunStore, against: Any) -> tuple[Code, dict[int, Any]]:
+    """Take all of a run's opponents in their order, or only those that are in Python.
+
+    Return the code among them, and by index the others, for `check_rivals`.
+    """
     stored = store.metadata().rivals
     players: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
-    places = [n for n, rival in enumerate(stored) if rival.is_code or len(players) == len(stored)]
-    refusal = InputError(f"against: {store.folder} was begun with other players.")
-    if len(players) != len(places):
-        raise refusal
-    code = {}
-    for place, player in zip(places, players, strict=True):
-        if stored[place].is_code and (is_reference(player) or hasattr(player, "act")):
-            code[rival_role(place)] = player
-        elif find_player(game, player).stored() != stored[place]:
-            raise refusal
-    return code
+    indices = [n for n, rival in enumerate(stored) if rival.is_code or len(players) == len(stored)]
+    if len(players) != len(indices):
+        raise _other_players(store)
+    code, others = {}, {}
+    for index, player in zip(indices, players, strict=True):
+        if stored[index].is_code and (is_reference(player) or hasattr(player, "act")):
+            code[rival_role(index)] = player
+        else:
+            others[index] = player
+    return code, others
+
+
+def check_rivals(store: RunStore, game: Game, players: Mapping[int, Any]) -> None:
+    stored = store.metadata().rivals
+    if any(find_player(game, one).stored() != stored[index] for index, one in players.items()):
+        raise _other_players(store)
+
+
+def _other_players(store: RunStore) -> InputError:
+    return InputError(f"against: {store.folder} was begun with other players.")
 
 
 def _loaded(store: RunStore, role: str, named: Any) -> Any:
@@ -59,6 +75,8 @@ def _loaded(store: RunStore, role: str, named: Any) -> Any:
     code = fetch(named) if isinstance(named, str) else named
     if role == "method" and not callable(code):
         raise InputError(f"{named}: a method is a function that takes a problem.")
+    if role == "game" and not isinstance(named, str):
+        code = class_of(code, role)
     sign_code(store, role, code, named if isinstance(named, str) else reference_to(code))
     return code
 

@@ -1,6 +1,7 @@
 """The user's scoring function: calling it, and checking its answers."""
 
 import contextlib
+import functools
 import inspect
 import json
 from collections.abc import Callable, Sequence
@@ -13,6 +14,7 @@ from searoom._numbers import real_number
 from searoom.errors import InputError, UserCodeError
 from searoom.evolution.method import Outcomes
 from searoom.runs.own_code import name_of
+from searoom.runs.workers import DeadlyJobError, WorkerDiedError, Workers, cut_up, in_order
 
 # Takes parameters by name, for one candidate or two, and a seed. Higher is better for the first.
 Parameters = dict[str, Any]
@@ -62,7 +64,10 @@ class Scorer:
 
     score: Callable[..., Any]
 
-    def __call__(self, candidate: Candidate) -> float:
+    def __call__(self, candidates: Sequence[Candidate]) -> list[float]:
+        return list(map(self._score, candidates))
+
+    def _score(self, candidate: Candidate) -> float:
         try:
             answer = self.score(*map(dict, candidate.seated), candidate.seed)
         except (Exception, SystemExit) as error:
@@ -70,6 +75,24 @@ class Scorer:
                 f"{name_of(self.score)} raised {error!r:.200} for {candidate}."
             ) from error
         return checked_score(answer, candidate)
+
+
+def scores_of(candidates: Sequence[Candidate], scorer: Scorer, workers: Workers) -> list[float]:
+    """Share the candidates among the workers. One that ends its process is named."""
+    parts = [candidates[start:stop] for start, stop in cut_up(len(candidates), workers.count, 1)]
+    scores: list[float] = []
+    results = in_order(workers, (functools.partial(scorer, part) for part in parts))
+    for part in parts:
+        try:
+            scores += next(results)
+        except WorkerDiedError:
+            if len(part) == 1:
+                raise UserCodeError(f"The function ended its process for {part[0]}.") from None
+            rest = candidates[len(scores) :]
+            return scores + [scores_of([one], scorer, workers)[0] for one in rest]
+        except DeadlyJobError as error:
+            raise DeadlyJobError(f"{error} It was for: {'; '.join(map(str, part))}.") from None
+    return scores
 
 
 def players_of(score: Any) -> int:

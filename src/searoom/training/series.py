@@ -4,6 +4,7 @@ import functools
 import hashlib
 import itertools
 import math
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -17,11 +18,13 @@ from searoom.arena.game import Game
 from searoom.arena.match import DRAW, Outcomes, PlayerFactory
 from searoom.arena.replay import Replay
 from searoom.reports.intervals import Floats, WinRate, design_effect
-from searoom.runs.workers import Workers, cut_up, in_order
+from searoom.runs.workers import MAX_BATCH, Workers, cut_up, in_order
 from searoom.training.players import PlayerSpec
 
 # The longest that one job should take, so that progress keeps coming.
 JOB_MILLISECONDS = 250
+# Until some are timed, games are taken to be this many times slower than their game says.
+CAUTION = 100
 # Results are summed in at most this many blocks of starts, so that memory does not grow.
 BLOCKS = 128
 ENDS = 0, 1, DRAW
@@ -39,7 +42,7 @@ class Pairing(NamedTuple):
 
 @dataclass(frozen=True)
 class Series:
-    """Games that go round the tables. Their seeds are a stream that training never uses."""
+    """Games that go round the pairings. Their seeds are a stream that training never uses."""
 
     pairings: Sequence[Pairing]
     games: int
@@ -67,11 +70,11 @@ class Series:
         for offset in range(min(count, len(seeds))):
             game, factories, _ = self.pairings[(start + offset) % count]
             parts.append(game.play(factories, seeds[offset::count].copy(), self.jitter))
-        by_table = (np.arange(len(seeds)) % count).argsort(kind="stable")
-        return np.concatenate(parts)[by_table.argsort()]
+        by_pairing = (np.arange(len(seeds)) % count).argsort(kind="stable")
+        return np.concatenate(parts)[by_pairing.argsort()]
 
     def seats(self, start: int, stop: int) -> NDArray[np.int64]:
-        return np.array([table.seat for table in self.pairings])[
+        return np.array([pairing.seat for pairing in self.pairings])[
             np.arange(start, stop) % len(self.pairings)
         ]
 
@@ -93,10 +96,10 @@ class MatchStats:
         self._totals = {
             name: np.zeros(2, np.int64) for name in series.pairings[0].game.info.measures
         }
-        # By table, block and end. A block holds whole rounds, each of one game at every table.
+        # By pairing, block and end. A block holds whole rounds, each of one game at every pairing.
         blocks = min(math.ceil(series.games / len(series.pairings)), BLOCKS)
         self._counts = np.zeros((len(series.pairings), blocks, len(ENDS)), np.int32)
-        self._first_outcomes: dict[int, bytes] = {}  # by table
+        self._first_outcomes: dict[int, bytes] = {}  # by pairing
         self._differs = np.full(len(series.pairings), series.jitter > 0)
         self._first_games: dict[int, Counted] = {}  # by end
         self._milliseconds = 0
@@ -110,19 +113,19 @@ class MatchStats:
         np.add.at(self._counts, (pairings, rounds % BLOCKS, ends), 1)
         for end, place in zip(*np.unique(ends, return_index=True), strict=True):
             self._first_games.setdefault(int(end), counted(numbers[place], outcomes[place]))
-        for table in np.unique(pairings[~self._differs[pairings]]).tolist():
-            self._look_for_difference(table, outcomes[pairings == table])
+        for pairing in np.unique(pairings[~self._differs[pairings]]).tolist():
+            self._look_for_difference(pairing, outcomes[pairings == pairing])
         self.games += len(outcomes)
         self._milliseconds += int(np.rint(outcomes["seconds"] * 1000).sum())
         self._hash.update(outcomes.tobytes())
         for name, total in self._totals.items():
             total += np.rint(outcomes[name] * 1000).astype(np.int64).sum(axis=0)
 
-    def _look_for_difference(self, table: int, outcomes: Outcomes) -> None:
+    def _look_for_difference(self, pairing: int, outcomes: Outcomes) -> None:
         """Only the games can tell whether the players have chance of their own."""
         values = structured_to_unstructured(outcomes, np.dtype(np.float64))
-        first = self._first_outcomes.setdefault(table, values[0].tobytes())
-        self._differs[table] = values.tobytes() != first * len(values)
+        first = self._first_outcomes.setdefault(pairing, values[0].tobytes())
+        self._differs[pairing] = values.tobytes() != first * len(values)
 
     @property
     def games_differ(self) -> bool:
@@ -158,12 +161,12 @@ class MatchStats:
         return self._rate(POINTS)
 
     def _rate(self, worth: Sequence[float]) -> WinRate:
-        """A table whose games were all the same game counts as one game's evidence."""
-        by_table = self._counts.sum(axis=1)
-        pairings = zip((by_table @ worth).tolist(), by_table.sum(axis=1).tolist(), strict=True)
+        """A pairing whose games were all the same game counts as one game's evidence."""
+        by_pairing = self._counts.sum(axis=1)
+        counts = zip((by_pairing @ worth).tolist(), by_pairing.sum(axis=1).tolist(), strict=True)
         return WinRate.pooled(
             WinRate.of(wins, games, games if differs else 1)
-            for (wins, games), differs in zip(pairings, self._differs, strict=True)
+            for (wins, games), differs in zip(counts, self._differs, strict=True)
             if games
         )
 
@@ -191,26 +194,36 @@ def pooled_score(several: Iterable[MatchStats]) -> WinRate:
     return WinRate.pooled((stats.score for stats in counts), effect)
 
 
-def _jobs(
-    several: Sequence[Series], workers: Workers
-) -> Iterator[Callable[[], tuple[int, Outcomes]]]:
-    for place, series in enumerate(several):
-        most = int(JOB_MILLISECONDS / series.pairings[0].game.game_milliseconds)
-        least = workers.least_job(series.games)
-        for start, stop in cut_up(series.games, max(workers.count, 2), least, most):
-            yield functools.partial(_play, place, series, start, stop)
+def _played(several: Sequence[Series], workers: Workers) -> Iterator[tuple[int, Outcomes]]:
+    """Yield outcomes in order, with their series' index. Each job's time sizes the next ones."""
+    milliseconds = 0.0
+
+    def jobs() -> Iterator[Callable[[], tuple[int, Outcomes, float]]]:
+        for index, series in enumerate(several):
+            guess, start = CAUTION * series.pairings[0].game.game_milliseconds, 0
+            least = workers.least_job(series.games)
+            while start < series.games:
+                most = min(int(JOB_MILLISECONDS / (milliseconds or guess)), MAX_BATCH)
+                _, size = next(cut_up(series.games - start, max(workers.count, 2), least, most))
+                yield functools.partial(_play, index, series, start, start + size)
+                start += size
+
+    for index, outcomes, seconds in in_order(workers, jobs()):
+        milliseconds = 1000 * seconds / len(outcomes)
+        yield index, outcomes
 
 
-def _play(place: int, series: Series, start: int, stop: int) -> tuple[int, Outcomes]:
-    return place, series.play(start, stop)
+def _play(index: int, series: Series, start: int, stop: int) -> tuple[int, Outcomes, float]:
+    began = time.perf_counter()
+    return index, series.play(start, stop), time.perf_counter() - began
 
 
 def play_series(
     several: Sequence[Series], workers: Workers, on_batch: Callable[[int, int, MatchStats], None]
 ) -> list[MatchStats]:
-    """`on_batch` is told the games played, the games in all, and the tally that has grown."""
+    """`on_batch` is told the games played, the games in all, and the stats that have grown."""
     counts, played, total = list(map(MatchStats, several)), 0, sum(one.games for one in several)
-    for place, outcomes in in_order(workers, _jobs(several, workers)):
+    for place, outcomes in _played(several, workers):
         counts[place].add(outcomes)
         played += len(outcomes)
         on_batch(played, total, counts[place])
@@ -218,7 +231,7 @@ def play_series(
 
 
 def outcomes_of(series: Series, workers: Workers) -> Outcomes:
-    return np.concatenate([part for _, part in in_order(workers, _jobs([series], workers))])
+    return np.concatenate([part for _, part in _played([series], workers)])
 
 
 def replay_of(series: Series, number: int) -> Replay:

@@ -28,6 +28,10 @@ Task = tuple[Matches, Callable[[], Outcomes]]
 Describe = Callable[[Genomes, int], Any]
 
 
+class OutdatedRunError(InputError):
+    """A run cannot go on, as its method or its game is no longer the one that began it."""
+
+
 class Watcher(Protocol):
     """Measures generations on the side, and adds what it finds to the store."""
 
@@ -72,7 +76,7 @@ class Trainer:
                     self._recheck.note(matches, outcomes)
                 self._tell(matches, outcomes, is_new=False)
             if self._questions.digest() != batch.questions:
-                raise InputError(
+                raise OutdatedRunError(
                     f"{self._store.folder}: cannot go on, because with this searoom and NumPy the "
                     "method makes other choices than it did. Its champion and report still open. "
                     "Resume it with the versions that began it, or start a new run."

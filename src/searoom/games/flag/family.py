@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.family import Playable, PlayerFamily, Rivals, Training
-from searoom.arena.match import Outcomes, PlayerFactory
+from searoom.arena.match import Outcomes, Player, PlayerFactory
+from searoom.errors import InputError
 from searoom.evolution.island_ga import Variation
 from searoom.evolution.method import Genomes, Lineup, Matches
 from searoom.evolution.problem import Problem, Space
@@ -59,6 +60,22 @@ class WeightsFamily(PlayerFamily[PlaysTactics]):
 
     def document(self, genome: Genomes, side: int) -> dict[str, Any]:
         return tactic.tactic_document(genome, self.game.scenario, side)
+
+    def genome(self, document: Mapping[str, Any], name: str, side: int) -> Genomes:
+        weights = tactic.read_tactic(document, name, self.game.scenario, side).weights
+        boats = tactic.TacticFile.checked(document, name).boats
+        if not self.game.scenario.land and any(boat.shore for boat in boats):
+            raise InputError(
+                f'{name}: has weights for the shore, which a search of "{self.game.scenario.name}" '
+                "would lose, as it has no land. Begin at a copy without them."
+            )
+        return weights
+
+    def document_of(self, player: Player, side: int) -> dict[str, Any] | None:
+        return self.document(player.weights, side) if isinstance(player, tactic.Tactic) else None
+
+    def side_for(self, document: Mapping[str, Any], name: str) -> int:
+        return tactic.SIDES.index(tactic.TacticFile.checked(document, name).side)
 
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
         return methods.prepare(method, settings, self.game.scenario, problem)

@@ -27,7 +27,7 @@ from searoom.evolution.method import Genomes, Measures
 from searoom.evolution.problem import Problem, Space
 from searoom.evolution.random_search import RandomSearch
 from searoom.evolution.scripts import Script, ScriptedMethod
-from searoom.evolution.settings import checked_settings, refuse_rivals
+from searoom.evolution.settings import checked_settings, refuse_rivals, refuse_start
 from searoom.evolution.team_operators import exchange_rows, mutate_teams
 from searoom.games.flag.fitness import Rewards, paper_fitness
 from searoom.games.flag.scenario import MAX_SIDE, Scenario
@@ -90,6 +90,7 @@ def prepare(
         checked_settings(_SETTINGS[problem.seats], method, settings),
         gene_tables(scenario),
     )
+    refuse_start(method, problem)
     if isinstance(chosen, RandomSettings):
         refuse_rivals(method, problem)
         chosen = type(chosen)(**scenario.paper.model_dump() | chosen.model_dump(exclude_unset=True))
@@ -110,9 +111,10 @@ def prepare(
 
 def _script(method: str, settings: Settings, scenario: Scenario, problem: Problem) -> Script:
     genes, measures, seed = gene_tables(scenario), problem.measures[0], problem.seed
+    start = problem.start.get(0)
     match settings:
         case DefaultSettings():
-            return IslandGa(variation(scenario), measures, settings, seed).script()
+            return IslandGa(variation(scenario), measures, settings, seed, start).script()
         case DuelSettings():
             sides = range(problem.seats)
             breeders = [functools.partial(_breeder, method, settings, scenario, n) for n in sides]
@@ -120,7 +122,7 @@ def _script(method: str, settings: Settings, scenario: Scenario, problem: Proble
         case PaperDuelSettings():
             return two_populations(problem, genes, settings)
         case GeneticSettings():
-            return genetic_algorithm(genes[0], measures, settings, seed)
+            return genetic_algorithm(genes[0], measures, settings, seed, start)
     return random_search(genes[0], measures, settings, seed)
 
 
