@@ -2,17 +2,16 @@
 
 import functools
 import gc
-import inspect
+import os
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 from numba.core.types.misc import unliteral
 
-from searoom.jit.cache import cache_folder, keep_in
+from searoom.jit.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -57,33 +56,33 @@ class _Kernel:
 
     def __init__(self, function: Callable[..., Any], *, forceinline: bool) -> None:
         functools.update_wrapper(self, function)
-        self._function, self._forceinline = function, forceinline
-        # Found now, so that it is named for the source that is running.
-        self._folder = cache_folder(Path(inspect.getfile(function)).parent)
+        # Named as on Numba's dispatchers, so that a fingerprint follows both alike.
+        self.py_func, self.targetoptions = function, {"forceinline": forceinline}
 
     def __call__(self, *arguments: Any) -> Any:
         return self.for_python(*arguments)
 
     @functools.cached_property
     def for_python(self) -> Any:
-        return self._dispatcher("outer")
+        return self._dispatcher()
 
     @functools.cached_property
     def _numba_type_(self) -> Any:
         """What Numba asks of a global that it meets in a kernel."""
-        inner = self._dispatcher("inner", no_cpython_wrapper=True, forceinline=self._forceinline)
+        inner = self._dispatcher(no_cpython_wrapper=True, **self.targetoptions)
         # Or Numba would compile it anew for each constant that it is called with.
         resolve = inner.get_call_template
         inner.get_call_template = lambda kinds, named: resolve(tuple(map(unliteral, kinds)), named)
         self._inner = inner  # the type holds it only weakly
         return numba.typeof(inner)
 
-    def _dispatcher(self, name: str, **options: bool) -> Any:
+    def _dispatcher(self, **options: bool) -> Any:
         options |= {"nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
-        made = numba.njit(error_model="numpy", **options)(self._function)
+        made = numba.njit(error_model="numpy", **options)(self.py_func)
+        has_file = os.path.isfile(self.py_func.__code__.co_filename)
         # An inlined kernel is saved inside its callers.
-        if self._folder and not (options.get("forceinline") or numba.config.DISABLE_JIT):
-            keep_in(self._folder / name, made)
+        if has_file and not (options.get("forceinline") or numba.config.DISABLE_JIT):
+            made._cache = KernelCache(made)
         return made
 
 
