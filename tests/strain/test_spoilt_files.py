@@ -20,7 +20,7 @@ from searoom.errors import InputError
 from searoom.games.lagoon.catalogue import BUILT_IN
 from searoom.imai.genome import Genome
 from searoom.imai.trees import TREES
-from searoom.spatial.tree.nodes import MAX_DEPTH
+from searoom.spatial.tree.base import MAX_DEPTH
 from searoom.studio import replay_game
 from searoom.studio.human_match import HumanMatch
 from searoom.studio.journal import GameFiles

@@ -8,7 +8,7 @@ again and again.
 from searoom.arena.orders import ATTACK_MOVE, GATHER
 from searoom.arena.orders import MOVE as JUST_MOVE
 from searoom.arena.view import Entity
-from searoom.imai.mapping import distance
+from searoom.imai.mapping import distance_between
 from searoom.imai.objectives import capped_ratio, enough, is_harvest, matching
 from searoom.imai.resources import SAME_PLACE
 from searoom.imai.state import ATTACK, MEMORY, MOVE, NONE, OWN, SPARE, Group, ImaiState, Objective
@@ -59,16 +59,18 @@ def allocate_groups(imai: ImaiState) -> None:
 @large_kernel
 def weigh_dangers(imai: ImaiState, entities: Records[Entity]) -> None:
     """Mark the groups that should fall back. An objective's resistance says nothing of the way."""
-    status = imai.status[0]
-    for number in range(status.groups):
-        group, balance = imai.groups[number], 0.0
-        for place in range(len(entities) if status.retreat > 0 else 0):
-            entity = entities[place]
-            across, down, kind = entity.x - group.x, entity.y - group.y, imai.kinds[entity.kind]
-            is_near = across * across + down * down < status.retreat_radius * status.retreat_radius
+    status, genes = imai.status[0], imai.genes[0]
+    if genes.retreat == 0:
+        return
+    for group in imai.groups[: status.groups]:
+        balance = 0.0
+        for entity in entities:
+            across, down = entity.x - group.x, entity.y - group.y
+            is_near = across * across + down * down < genes.retreat_radius * genes.retreat_radius
             if is_near and entity.alive and imai.states[entity.kind].is_armed:
+                kind = imai.kinds[entity.kind]
                 worth = kind.value * entity.health / kind.health
-                balance += worth if entity.side == status.seat else -status.retreat * worth
+                balance += worth if entity.side == status.seat else -genes.retreat * worth
         group.is_outgunned = balance < 0
 
 
@@ -87,19 +89,17 @@ def make_bid(imai: ImaiState, number: int) -> float:
 
     Return the benefit that they add over what they cost, or 0 if there are none.
     """
-    status, objective, trial = imai.status[0], imai.objectives[number], imai.forces[SPARE + 1]
+    status, genes = imai.status[0], imai.genes[0]
+    objective, trial = imai.objectives[number], imai.forces[SPARE + 1]
     status.bids += 1
     is_sated = objective.value > 0 and objective.ratio >= enough(imai, number)
     if is_sated or objective.task == MOVE or is_harvest(imai, objective):
         return 0.0
     copy_force(trial, imai.forces[OWN + number], 1.0, len(imai.kinds))
-    lateness = 1 - status.time_left / status.time_limit if status.daring > 0 else 0.0
-    suited, value, cost, needed = (
-        objective.matching,
-        objective.value,
-        0.0,
-        status.threshold[objective.task] * (1 - status.daring * lateness * lateness),
-    )
+    lateness = 1 - status.time_left / status.time_limit if genes.daring > 0 else 0.0
+    needed = genes.threshold[objective.task] * (1 - genes.daring * lateness * lateness)
+    suited, value = objective.matching, objective.value
+    cost = 0.0
     chosen = best_free_group(imai, number)
     if chosen != NONE and is_loyal(imai, imai.groups[chosen], objective):
         needed *= HOLDING_ON
@@ -107,7 +107,8 @@ def make_bid(imai: ImaiState, number: int) -> float:
         group = imai.groups[chosen]
         group.mark, worth = status.bids, group.count * imai.kinds[group.kind].value
         join(trial, group.kind, group.count, group.health)
-        suited, value = suited + worth * matching(imai, objective, group.kind), value + worth
+        suited += worth * matching(imai, objective, group.kind)
+        value += worth
         cost += worth * burden(imai, group, objective)
         ratio = capped_ratio(imai, number, trial)
         if ratio >= needed or objective.value > 0:
@@ -118,7 +119,8 @@ def make_bid(imai: ImaiState, number: int) -> float:
 
 @kernel
 def best_free_group(imai: ImaiState, objective: int) -> int:
-    status, best, highest = imai.status[0], NONE, 0.0
+    status = imai.status[0]
+    best, highest = NONE, 0.0
     for number in range(status.groups):
         group = imai.groups[number]
         is_free = (group.objective == NONE) & (group.mark != status.bids) & (not group.is_outgunned)
@@ -130,13 +132,14 @@ def best_free_group(imai: ImaiState, objective: int) -> int:
 @kernel
 def burden(imai: ImaiState, group: Group, objective: Objective) -> float:
     """A group's cost over its value: more if it is far, and less if it is already on the job."""
-    voyage = travel_cost(imai, group.kind, distance(group.x, group.y, objective.x, objective.y))
-    return voyage / (1.0 + imai.status[0].loyalty) if is_loyal(imai, group, objective) else voyage
+    distance = distance_between(group.x, group.y, objective.x, objective.y)
+    voyage = travel_cost(imai, group.kind, distance)
+    return voyage / (1.0 + imai.genes[0].loyalty) if is_loyal(imai, group, objective) else voyage
 
 
 @kernel
 def travel_cost(imai: ImaiState, kind: int, length: float) -> float:
-    return 1.0 + imai.status[0].travel * length / (imai.kinds[kind].speed * HALF_MINUTE)
+    return 1.0 + imai.genes[0].travel * length / (imai.kinds[kind].speed * HALF_MINUTE)
 
 
 @kernel
@@ -148,9 +151,9 @@ def is_loyal(imai: ImaiState, group: Group, objective: Objective) -> bool:
 
 @kernel
 def award(imai: ImaiState, number: int) -> None:
-    for place in range(imai.status[0].groups):
-        if imai.groups[place].mark == imai.status[0].bids:
-            assign(imai, imai.groups[place], number)
+    for index in range(imai.status[0].groups):
+        if imai.groups[index].mark == imai.status[0].bids:
+            assign(imai, imai.groups[index], number)
 
 
 @large_kernel
@@ -176,7 +179,7 @@ def place_spare_group(imai: ImaiState, group: Group) -> None:
         is_fight = objective.value > 0 and not is_harvest(imai, objective)
         if objective.task == MOVE or (is_fight and not group.is_outgunned):
             merit = objective.raw_benefit * matching(imai, objective, group.kind)
-            merit *= 1.0 if objective.task in (ATTACK, MOVE) else imai.status[0].massing
+            merit *= 1.0 if objective.task in (ATTACK, MOVE) else imai.genes[0].massing
             merit /= burden(imai, group, objective)
             if merit > highest:
                 best, highest = number, merit
@@ -194,13 +197,13 @@ def order_groups(imai: ImaiState, entities: Records[Entity]) -> None:
         number = objective_of(imai, entity)
         if number != NONE:
             told, objective = imai.memory[entity.id % MEMORY], imai.objectives[number]
-            has_moved = distance(told.x, told.y, objective.x, objective.y) > same_place
+            has_moved = distance_between(told.x, told.y, objective.x, objective.y) > same_place
             objective.changed |= told.task != objective.task or has_moved
     for number in range(imai.status[0].objectives):
         if imai.objectives[number].changed:
-            for place in range(len(entities)):
-                if objective_of(imai, entities[place]) == number:
-                    send(imai, entities, place, number)
+            for index in range(len(entities)):
+                if objective_of(imai, entities[index]) == number:
+                    send(imai, entities, index, number)
 
 
 @kernel
@@ -213,12 +216,12 @@ def objective_of(imai: ImaiState, entity: Entity) -> int:
 
 
 @kernel
-def send(imai: ImaiState, entities: Records[Entity], place: int, number: int) -> None:
+def send(imai: ImaiState, entities: Records[Entity], index: int, number: int) -> None:
     status, objective = imai.status[0], imai.objectives[number]
-    told, order = imai.memory[entities[place].id % MEMORY], imai.orders[status.orders]
+    told, order = imai.memory[entities[index].id % MEMORY], imai.orders[status.orders]
     told.task, told.x, told.y = objective.task, objective.x, objective.y
     order.action = JUST_MOVE if objective.task == MOVE else ATTACK_MOVE
-    order.unit, order.group, order.kind, order.target = place, number, 0, 0
+    order.unit, order.group, order.kind, order.target = index, number, 0, 0
     order.x, order.y = objective.x, objective.y
     status.orders += 1
     if is_harvest(imai, objective):

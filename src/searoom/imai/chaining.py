@@ -8,7 +8,7 @@ import math
 
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
 from searoom.imai.allocator import travel_cost
-from searoom.imai.mapping import distance
+from searoom.imai.mapping import distance_between
 from searoom.imai.objectives import enough, is_harvest, matching, strength_against
 from searoom.imai.state import (
     CAPTURE,
@@ -55,7 +55,7 @@ def chain_objectives(imai: ImaiState) -> None:
 def want_prerequisite(imai: ImaiState, kind: int) -> None:
     """The two must be bought together, so the first takes its price's share of the benefit."""
     needed = first_missing(imai, kind)
-    if needed != NONE and seconds_to_afford(imai, kind) <= 2 * imai.status[0].patience:
+    if needed != NONE and seconds_to_afford(imai, kind) <= 2 * imai.genes[0].patience:
         share = imai.kinds[needed].value / (imai.kinds[needed].value + imai.kinds[kind].value)
         raise_to(imai, FIRST_KIND + kind, needed, share * imai.states[kind].benefit)
 
@@ -72,11 +72,11 @@ def want_forces(imai: ImaiState, number: int) -> None:
 @kernel
 def want_unit(imai: ImaiState, number: int, kind: int) -> None:
     status, objective = imai.status[0], imai.objectives[number]
-    length = distance(status.home_x, status.home_y, objective.x, objective.y)
+    length = distance_between(status.home_x, status.home_y, objective.x, objective.y)
     fit = matching(imai, objective, kind)
     if fit > 0 and objective.task == CAPTURE and objective.value == 0:
         is_free = resisting_value(imai, number) < UNCONTESTED * status.unit_value
-        fit = max(fit, is_free * status.scouting)
+        fit = max(fit, is_free * imai.genes[0].scouting)
     flow = fit / travel_cost(imai, kind, length) * taste(imai, kind)
     if flow > 0:
         flow *= benefit_of_one_more(imai, number, kind)
@@ -86,22 +86,25 @@ def want_unit(imai: ImaiState, number: int, kind: int) -> None:
 
 @kernel
 def taste(imai: ImaiState, kind: int) -> float:
-    status, army = imai.status[0], 1e-9
     if imai.kinds[kind].gathers:
-        return status.militia
-    for other in range(len(imai.kinds) if status.variety > 0 else 0):
+        return imai.genes[0].militia
+    variety = imai.genes[0].variety
+    if variety == 0:
+        return 1.0
+    army = 1e-9
+    for other in range(len(imai.kinds)):
         is_soldier = imai.kinds[other].role == UNIT and not imai.kinds[other].gathers
         army += is_soldier * imai.states[other].owned * imai.kinds[other].value
-    return 1 / (1 + status.variety * imai.states[kind].owned * imai.kinds[kind].value / army)
+    return 1 / (1 + variety * imai.states[kind].owned * imai.kinds[kind].value / army)
 
 
 @kernel
 def want_defence(imai: ImaiState, number: int, kind: int) -> None:
     """An armed building serves one place, so it takes the best benefit and not the sum."""
     objective, state = imai.objectives[number], imai.states[kind]
-    gap = distance(objective.x, objective.y, objective.build_x, objective.build_y)
-    if objective.task == DEFEND and gap < imai.kinds[kind].range:
-        flow = imai.status[0].fortify * benefit_of_one_more(imai, number, kind)
+    distance = distance_between(objective.x, objective.y, objective.build_x, objective.build_y)
+    if objective.task == DEFEND and distance < imai.kinds[kind].range:
+        flow = imai.genes[0].fortify * benefit_of_one_more(imai, number, kind)
         if flow > state.benefit:
             state.place_x, state.place_y = objective.build_x, objective.build_y
         raise_to(imai, number, kind, flow)
@@ -154,17 +157,22 @@ def best_buy(imai: ImaiState) -> float:
 @kernel
 def buying_standard(imai: ImaiState) -> float:
     """Return the least merit that is worth money. A player that is pressed takes anything."""
-    status, best = imai.status[0], best_buy(imai)
-    for kind in range(len(imai.kinds) if status.foresight > 0 else 0):
-        if imai.kinds[kind].role == UNIT and first_missing(imai, kind) == NONE:
-            best = max(best, status.foresight * merit(imai, kind))
-    return 0.0 if status.is_pressed else status.standards * best
+    if imai.status[0].is_pressed:
+        return 0.0
+    genes, best = imai.genes[0], best_buy(imai)
+    if genes.foresight > 0:
+        for kind in range(len(imai.kinds)):
+            if imai.kinds[kind].role == UNIT and first_missing(imai, kind) == NONE:
+                best = max(best, genes.foresight * merit(imai, kind))
+    return genes.standards * best
 
 
 @kernel
 def want_producers(imai: ImaiState, best: float) -> None:
     """A building is worth what it adds to the money that will be spent through it."""
-    status, turnover, capacity = imai.status[0], 0.0, spending_capacity(imai)
+    status = imai.status[0]
+    turnover = 0.0
+    capacity = spending_capacity(imai)
     horizon = min(HORIZON, status.time_left)
     for resource in range(MAX_RESOURCES):
         turnover += status.income[resource] + status.stock[resource] / HORIZON
@@ -174,11 +182,11 @@ def want_producers(imai: ImaiState, best: float) -> None:
         needed = first_missing(imai, kind)
         if needed != NONE:
             # With nothing to train yet, no taste for technology may hold the first yard back.
-            gain = merit(imai, kind) * (status.technology if best > 0 else 4.0) - best
+            gain = merit(imai, kind) * (imai.genes[0].technology if best > 0 else 4.0) - best
             raise_to(imai, FIRST_KIND + kind, needed, max(gain, 0.0) * turnover * horizon)
         elif imai.states[kind].is_available:
             idle = max(affordable_rate(imai, kind) - capacity, 0.0)
-            flow = status.industry * merit(imai, kind) * idle * horizon
+            flow = imai.genes[0].industry * merit(imai, kind) * idle * horizon
             raise_to(imai, FIRST_KIND + kind, cheapest_among(imai, imai.kinds[kind].built_by), flow)
 
 
@@ -219,35 +227,30 @@ def seconds_to_afford(imai: ImaiState, kind: int) -> float:
 @kernel
 def want_resources(imai: ImaiState, best: float) -> None:
     """A resource's priority is what money is worth, times how nearly it is the bottleneck."""
-    status, tightest = imai.status[0], 0.0
+    status, genes = imai.status[0], imai.genes[0]
+    tightest = 0.0
     for resource in range(MAX_RESOURCES):
         demand = 0.0
-        for kind in range(len(imai.kinds)):
-            if imai.states[kind].is_available and imai.states[kind].benefit > 0:
-                flow = (
-                    imai.states[kind].benefit
-                    * imai.kinds[kind].cost[resource]
-                    / imai.kinds[kind].value
-                )
-                imai.flows[FIRST_KIND + kind, FIRST_RESOURCE + resource] = flow
-                demand += flow * merit(imai, kind) / imai.kinds[kind].value * merit(imai, kind)
+        for number in range(len(imai.kinds)):
+            kind, state = imai.kinds[number], imai.states[number]
+            if state.is_available and state.benefit > 0:
+                flow = state.benefit * kind.cost[resource] / kind.value
+                imai.flows[FIRST_KIND + number, FIRST_RESOURCE + resource] = flow
+                demand += flow * merit(imai, number) / kind.value * merit(imai, number)
         supply = status.income[resource] + status.stock[resource] / (2 * SPENDING)
         status.priority[resource] = demand / (supply + 1e-9)
         tightest = max(tightest, status.priority[resource])
     for resource in range(MAX_RESOURCES):
         scarcity = status.priority[resource] / tightest if tightest > 0 else 0.0
-        status.priority[resource] = worth_of(imai, resource, best) * (
-            scarcity * scarcity + status.thrift
-        )
-        for kind in range(len(imai.kinds)):
-            flow = status.economy * status.priority[resource] * imai.kinds[kind].income[resource]
-            flow *= min(HORIZON, max(status.time_left - imai.kinds[kind].build_time, 0.0))
-            if (
-                imai.kinds[kind].role <= BUILDING
-                and imai.states[kind].owned < imai.kinds[kind].limit
-            ):
-                imai.flows[FIRST_RESOURCE + resource, FIRST_KIND + kind] = flow
-                imai.states[kind].benefit += flow
+        worth = worth_of(imai, resource, best)
+        status.priority[resource] = worth * (scarcity * scarcity + genes.thrift)
+        for number in range(len(imai.kinds)):
+            kind, state = imai.kinds[number], imai.states[number]
+            flow = genes.economy * status.priority[resource] * kind.income[resource]
+            flow *= min(HORIZON, max(status.time_left - kind.build_time, 0.0))
+            if kind.role <= BUILDING and state.owned < kind.limit:
+                imai.flows[FIRST_RESOURCE + resource, FIRST_KIND + number] = flow
+                state.benefit += flow
 
 
 @kernel
@@ -271,9 +274,8 @@ def first_missing(imai: ImaiState, kind: int) -> int:
     needs = imai.kinds[kind]
     if needs.role > BUILDING or imai.states[kind].owned >= needs.limit:
         return NONE
-    return cheapest_among(
-        imai, needs.requires & ~owned if needs.built_by & owned else needs.built_by
-    )
+    missing = needs.requires & ~owned if needs.built_by & owned else needs.built_by
+    return cheapest_among(imai, missing)
 
 
 @kernel

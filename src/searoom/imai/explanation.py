@@ -28,10 +28,10 @@ from searoom.imai.state import (
     ImaiState,
 )
 from searoom.imai.static_maps import StaticMaps
+from searoom.imai.trees import lowered
 from searoom.jit import columns
 from searoom.spatial.tree import nodes
 from searoom.spatial.tree.formula import spelt_out
-from searoom.spatial.tree.program import Program
 
 _FATES = {
     ORDERED: "ordered",
@@ -149,12 +149,8 @@ def _tree_maps(
 ) -> TreeMaps:
     """Run the tree again on the same view, this time keeping every node's map."""
     assert view.catalogue is not None
-    workspace, entities = (
-        new_workspace([Program(tree, keep=True)], view.catalogue, static_maps),
-        view.entities,
-    )
-    read_entities(imai, workspace, entities, -1)
-    zone(imai, workspace, 0, len(entities), 0.0, 0)
+    workspace = new_workspace(lowered([tree], keep=True), view.catalogue, static_maps)
+    zone(imai, workspace, 0, read_entities(imai, workspace, view.entities), 0.0, 0)
     return TreeMaps(name, str(tree), _node_maps(tree, workspace.slots))
 
 
@@ -180,7 +176,7 @@ def _node_maps(tree: nodes.Tree, slots: Any) -> list[NodeMap]:
 def _label(node: nodes.Tree) -> str:
     if isinstance(node, nodes.Input | nodes.Constant):
         return str(node.key) if isinstance(node, nodes.Input) else spelt_out(node)
-    return node.name or type(node).__name__.lower()
+    return node.name or node.operator
 
 
 def _short(number: Any) -> float:

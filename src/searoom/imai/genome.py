@@ -16,7 +16,7 @@ from searoom.errors import InputError, suggestion
 from searoom.genes import Gene, from_bits, to_bits
 from searoom.imai.state import TASKS
 from searoom.imai.tree_files import check_tree, read_tree, tree_table
-from searoom.imai.trees import TREES
+from searoom.imai.trees import TREES, lowered
 from searoom.spatial.tree.nodes import Tree
 from searoom.spatial.tree.program import Program
 
@@ -156,11 +156,7 @@ class Genome:
 
     @functools.cached_property
     def programs(self) -> list[Program]:
-        """One for each tree, all reading the same scene."""
-        programs: list[Program] = []
-        for tree in self.trees.values():
-            programs.append(Program(tree, keep=False, beside=programs[0] if programs else None))
-        return programs
+        return lowered(self.trees.values(), keep=False)
 
 
 def _task_of(name: str) -> str:

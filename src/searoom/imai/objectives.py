@@ -4,10 +4,9 @@ import math
 
 from searoom.arena.catalogue import BUILDING, DEPOSIT, SITE, UNIT
 from searoom.arena.view import Entity
-from searoom.imai.mapping import distance, read_entities, zone
+from searoom.imai.mapping import distance_between, read_entities, zone
 from searoom.imai.state import (
     ATTACK,
-    BUILD,
     CAPTURE,
     DEFEND,
     MOST,
@@ -23,7 +22,7 @@ from searoom.imai.state import (
 from searoom.imai.strength import copy_force, join, ratio_of_strength
 from searoom.jit import Records, kernel, large_kernel
 
-# By task: the least gap between objectives.
+# By task: the least distance between objectives.
 SPACING = (10.0, 10.0, 4.0, 10.0)
 # An objective is moved onto a fitting entity that is within this distance of its peak.
 SNAP = 5.0
@@ -33,11 +32,11 @@ SNAP = 5.0
 def create_objectives(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity]) -> None:
     status = imai.status[0]
     status.objectives = 0
-    read_entities(imai, workspace, entities, (1 << BUILD) - 1)
+    count = read_entities(imai, workspace, entities)
     muster_enemy(imai, entities, imai.forces[SPARE])
     for task in range(MOVE + 1):
         spacing = SPACING[task] * status.scale
-        for peak in range(zone(imai, workspace, task, len(entities), spacing, MOST[task])):
+        for peak in range(zone(imai, workspace, task, count, spacing, MOST[task])):
             found, objective = workspace.zoning.zones[peak], imai.objectives[status.objectives]
             objective.task, objective.raw_benefit = task, found.raw_benefit
             objective.x, objective.y = found.x, found.y
@@ -55,25 +54,26 @@ def snap(imai: ImaiState, objective: Objective, entities: Records[Entity]) -> No
     objective.target_id = objective.target_kind = NONE
     x, y, least = objective.x, objective.y, SNAP * imai.status[0].scale
     for entity in entities:
-        gap = distance(x, y, entity.x, entity.y)
-        if gap < least and entity.alive and is_fitting(imai, objective.task, entity):
-            objective.x, objective.y, least = entity.x, entity.y, gap
+        distance = distance_between(x, y, entity.x, entity.y)
+        if distance < least and entity.alive and is_fitting(imai, objective.task, entity):
+            objective.x, objective.y, least = entity.x, entity.y, distance
             objective.target_id, objective.target_kind = entity.id, entity.kind
 
 
 @kernel
 def sally(imai: ImaiState, objective: Objective, entities: Records[Entity]) -> None:
     """Defenders that stand on what they defend get in its way, and are struck first."""
-    status = imai.status[0]
-    across, down, least = 0.0, 0.0, 2 * status.resistance_radius
-    for place in range(len(entities) if objective.task == DEFEND and status.sally > 0 else 0):
-        entity = entities[place]
-        gap = distance(entity.x, entity.y, objective.x, objective.y)
+    status, genes = imai.status[0], imai.genes[0]
+    if objective.task != DEFEND or genes.sally == 0:
+        return
+    across, down, least = 0.0, 0.0, 2 * genes.resistance_radius
+    for entity in entities:
+        distance = distance_between(entity.x, entity.y, objective.x, objective.y)
         is_enemy = entity.alive and entity.side == 1 - status.seat
-        if gap < least and is_enemy and imai.states[entity.kind].is_armed:
-            across, down, least = entity.x - objective.x, entity.y - objective.y, gap
-    objective.x += status.sally * across
-    objective.y += status.sally * down
+        if distance < least and is_enemy and imai.states[entity.kind].is_armed:
+            across, down, least = entity.x - objective.x, entity.y - objective.y, distance
+    objective.x += genes.sally * across
+    objective.y += genes.sally * down
 
 
 @kernel
@@ -104,25 +104,21 @@ def muster_enemy(imai: ImaiState, entities: Records[Entity], army: Force) -> Non
 @kernel
 def expect_resistance(imai: ImaiState, number: int, entities: Records[Entity]) -> None:
     """The enemy's guns near the place, a share of its other units, and some that are unseen."""
-    status, objective = imai.status[0], imai.objectives[number]
-    resistance, own, share = (
-        imai.forces[number],
-        imai.forces[OWN + number],
-        status.reinforcements[objective.task],
-    )
+    status, genes = imai.status[0], imai.genes[0]
+    objective = imai.objectives[number]
+    resistance, own = imai.forces[number], imai.forces[OWN + number]
+    share = genes.reinforcements[objective.task]
     copy_force(resistance, imai.forces[SPARE], share, len(imai.kinds))
     copy_force(own, own, 0.0, len(imai.kinds))
-    add_unseen(imai, resistance, status.caution[objective.task] * status.unit_value)
+    add_unseen(imai, resistance, genes.caution[objective.task] * status.unit_value)
     for entity in entities:
         if entity.alive and imai.states[entity.kind].is_armed:
-            kind, gap = (
-                imai.kinds[entity.kind],
-                distance(entity.x, entity.y, objective.x, objective.y),
-            )
+            kind = imai.kinds[entity.kind]
+            distance = distance_between(entity.x, entity.y, objective.x, objective.y)
             part = 1.0 - share if kind.role == UNIT else 1.0
-            if entity.side != status.seat and gap <= status.resistance_radius:
+            if entity.side != status.seat and distance <= genes.resistance_radius:
                 join(resistance, entity.kind, part, part * entity.health)
-            elif entity.side == status.seat and kind.role == BUILDING and gap <= kind.range:
+            elif entity.side == status.seat and kind.role == BUILDING and distance <= kind.range:
                 join(own, entity.kind, 1.0, kind.health)
 
 
@@ -152,7 +148,9 @@ def find_build_point(imai: ImaiState, workspace: TreeWorkspace, objective: Objec
     objective.build_x = objective.build_y = math.inf
     if objective.task != DEFEND and not is_harvest(imai, objective):
         return
-    status, size, least = imai.status[0], workspace.scene.cell_size, math.inf
+    status = imai.status[0]
+    size = workspace.scene.cell_size
+    least = math.inf
     # Of equally near cells, the one on the side away from home.
     toward_x = objective.x + 0.03 * (objective.x - status.home_x)
     toward_y = objective.y + 0.03 * (objective.y - status.home_y)
@@ -160,9 +158,9 @@ def find_build_point(imai: ImaiState, workspace: TreeWorkspace, objective: Objec
         for column in range(workspace.build_map.shape[1]):
             if workspace.build_map[row, column] > 0:
                 x, y = status.origin_x + column * size, status.origin_y + row * size
-                gap = distance(x, y, toward_x, toward_y)
-                if gap < least:
-                    objective.build_x, objective.build_y, least = x, y, gap
+                distance = distance_between(x, y, toward_x, toward_y)
+                if distance < least:
+                    objective.build_x, objective.build_y, least = x, y, distance
 
 
 @kernel
@@ -184,10 +182,10 @@ def capped_ratio(imai: ImaiState, number: int, force: Force) -> float:
 
 @kernel
 def strength_against(imai: ImaiState, number: int, force: Force) -> float:
-    return ratio_of_strength(force, imai.forces[number], imai.kinds, imai.status[0].outranging)
+    return ratio_of_strength(force, imai.forces[number], imai.kinds, imai.genes[0].outranging)
 
 
 @kernel
 def enough(imai: ImaiState, number: int) -> float:
-    status, task = imai.status[0], imai.objectives[number].task
-    return float(max(status.threshold[task], 1.0) * status.enough[task])
+    genes, task = imai.genes[0], imai.objectives[number].task
+    return float(max(genes.threshold[task], 1.0) * genes.enough[task])

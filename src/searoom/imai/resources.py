@@ -7,7 +7,7 @@ import math
 
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
 from searoom.arena.view import Entity
-from searoom.imai.mapping import distance, read_entities, zone
+from searoom.imai.mapping import distance_between, read_entities, zone
 from searoom.imai.state import (
     BUILD,
     MAX_GROUPS,
@@ -32,8 +32,8 @@ def identify_resources(
     status = imai.status[0]
     take_stock(imai, entities)
     form_groups(imai, entities)
-    read_entities(imai, workspace, entities, 1 << BUILD)
-    status.has_build_point = zone(imai, workspace, BUILD, len(entities), 0.0, 1) > 0
+    count = read_entities(imai, workspace, entities)
+    status.has_build_point = zone(imai, workspace, BUILD, count, 0.0, 1) > 0
     status.build_x, status.build_y = workspace.zoning.zones[0].x, workspace.zoning.zones[0].y
     for row in range(len(workspace.build_map)):
         copy_line(workspace.build_map[row], workspace.slots[0, row])
@@ -86,34 +86,31 @@ def form_groups(imai: ImaiState, entities: Records[Entity]) -> None:
 
 @kernel
 def group_for(imai: ImaiState, entity: Entity, told: Recollection) -> int:
-    status, nearest, least = imai.status[0], NONE, math.inf
+    status = imai.status[0]
+    nearest, least = NONE, math.inf
     # A kind that is scarce stays in small groups, so that it can be in several places.
-    size = max(1.0, min(status.group_size, imai.states[entity.kind].standing / 4))
+    size = max(1.0, min(imai.genes[0].group_size, imai.states[entity.kind].standing / 4))
     size = 1.0 if imai.kinds[entity.kind].gathers else size
     radius, same_place = GROUP_RADIUS * status.scale, SAME_PLACE * status.scale
     for number in range(status.groups):
         group = imai.groups[number]
         if group.kind == entity.kind:
-            gap = distance(entity.x, entity.y, group.x, group.y)
-            fits = group.count + 1 <= size and gap <= radius and group.last_task == told.task
+            distance = distance_between(entity.x, entity.y, group.x, group.y)
+            fits = group.count + 1 <= size and distance <= radius and group.last_task == told.task
             if fits and (
                 told.task == NONE
-                or distance(told.x, told.y, group.last_x, group.last_y) < same_place
+                or distance_between(told.x, told.y, group.last_x, group.last_y) < same_place
             ):
                 return number
-            if gap < least:
-                nearest, least = number, gap
+            if distance < least:
+                nearest, least = number, distance
     # The last places are kept for kinds that have no group yet.
     if nearest != NONE and status.groups >= MAX_GROUPS - len(imai.kinds):
         return nearest
     group = imai.groups[status.groups]
-    group.kind, group.count, group.health, group.x, group.y = (
-        entity.kind,
-        0,
-        0.0,
-        entity.x,
-        entity.y,
-    )
+    group.kind = entity.kind
+    group.count, group.health = 0, 0.0
+    group.x, group.y = entity.x, entity.y
     group.last_task, group.last_x, group.last_y = told.task, told.x, told.y
     status.groups += 1
     return status.groups - 1

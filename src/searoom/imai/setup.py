@@ -11,17 +11,20 @@ from searoom.arena.orders import Order
 from searoom.arena.view import View
 from searoom.imai.genome import FURTHER, GENERAL, PER_TASK, Genome
 from searoom.imai.spending import MAX_PURCHASES
-from searoom.imai.state import NONE, TASKS, ImaiState, Selection, TreeWorkspace
+from searoom.imai.state import NONE, TASKS, ImaiState, TreeWorkspace
 from searoom.imai.static_maps import StaticMaps, new_static_maps, study
 from searoom.imai.trees import ATTRIBUTES, SIDES
-from searoom.jit import Records, columns, new_records
-from searoom.spatial.kernels.interpreter import NEAREST, STAMP, Scene
+from searoom.jit import columns, new_records
+from searoom.spatial.kernels.interpreter import STAMP, new_scene
 from searoom.spatial.kernels.peaks import new_zoning
-from searoom.spatial.tree.nodes import Input
 from searoom.spatial.tree.program import Program
+from searoom.spatial.tree.world import Entities
 
 # The most entities that a view may hold.
 MAX_ENTITIES = 1024
+# One entity of each side and role, in the order in which `read_entities` numbers them.
+_SIDES, _ROLES = np.repeat(SIDES, len(ROLES)), np.tile(ROLES, len(SIDES))
+_CATEGORIES = Entities(np.zeros((len(_SIDES), 2)), _SIDES, _ROLES)
 
 
 def find_homes(view: View, catalogue: Catalogue) -> list[tuple[float, float]]:
@@ -47,6 +50,7 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
     imai = ImaiState(
         catalogue.kinds,
         new_records(state.KindState, len(catalogue.kinds)),
+        new_records(state.Genes, 1),
         new_records(state.Status, 1),
         new_records(state.Objective, state.MAX_OBJECTIVES),
         new_records(state.Force, state.SPARE + 2),
@@ -56,23 +60,21 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
         new_records(Order, MAX_ENTITIES + MAX_PURCHASES),
     )
     columns(imai.memory)["id"] = NONE
-    status, traits = imai.status[0], study(catalogue)
-    status.seat, status.unit_value, status.saving_for = view.seat, traits.unit_value, NONE
-    (status.home_x, status.home_y), (status.origin_x, status.origin_y) = (
-        home,
-        static_maps.grid.origin,
-    )
-    columns(imai.states)["is_armed"] = traits.is_armed
-    _set_coefficients(imai, genome, traits.sizes)
+    status, facts = imai.status[0], study(catalogue)
+    status.seat, status.unit_value, status.saving_for = view.seat, facts.unit_value, NONE
+    status.home_x, status.home_y = home
+    status.origin_x, status.origin_y = static_maps.grid.origin
+    columns(imai.states)["is_armed"] = facts.is_armed
+    _set_genes(imai, genome, facts.sizes)
     status.scale, status.time_limit = catalogue.scale, view.time_limit
-    status.resistance_radius *= catalogue.scale
-    status.retreat_radius *= catalogue.scale
+    imai.genes[0].resistance_radius *= catalogue.scale
+    imai.genes[0].retreat_radius *= catalogue.scale
     return imai, static_maps
 
 
-def _set_coefficients(imai: ImaiState, genome: Genome, sizes: NDArray[np.float64]) -> None:
+def _set_genes(imai: ImaiState, genome: Genome, sizes: NDArray[np.float64]) -> None:
     for name in (*GENERAL, *FURTHER):
-        columns(imai.status)[name] = genome.values[name]
+        columns(imai.genes)[name] = genome.values[name]
     # Moving has no genes of this sort: it takes whatever is spare, and expects what an attack does.
     by_task = {
         name: [
@@ -83,57 +85,31 @@ def _set_coefficients(imai: ImaiState, genome: Genome, sizes: NDArray[np.float64
     misfit = np.abs(sizes[:, None] - by_task.pop("size"))
     columns(imai.states)["matching"] = 1 - 0.99 * np.sqrt(misfit) * by_task.pop("fussiness")
     for name, values in by_task.items():
-        columns(imai.status)[name] = values
+        columns(imai.genes)[name] = values
 
 
 def new_workspace(
     programs: list[Program], catalogue: Catalogue, static_maps: StaticMaps
 ) -> TreeWorkspace:
     """`programs` read one scene."""
-    grid, leaves = static_maps.grid, programs[0].selections
-    names = [str(leaf.key) if isinstance(leaf, Input) else "terrain" for leaf in programs[0].inputs]
-    scene = Scene(
+    grid, leaves = static_maps.grid, programs[0].leaves
+    names = [leaf.key if leaf.operator == "input" else "terrain" for leaf in leaves.inputs]
+    scene = new_scene(
         np.empty((MAX_ENTITIES, 2)),
-        np.empty((len(leaves), MAX_ENTITIES)),
-        np.empty((len(leaves), MAX_ENTITIES)),
+        leaves.select(_CATEGORIES),
+        np.empty((len(ATTRIBUTES), MAX_ENTITIES)),
         np.reshape([static_maps.maps[name] for name in names], (len(names), *grid.shape)),
         grid.cell_size,
-        np.empty((MAX_ENTITIES, 2)),
-        np.empty((MAX_ENTITIES, 3)),
     )
-    instructions: Any = np.concatenate([columns(program.instructions) for program in programs])
-    selections = _selections(leaves, grid.cell_size, catalogue.scale)
-    for tree, program in enumerate(programs):
-        steps = columns(program.instructions)
-        reads_entities = (steps["operation"] == STAMP) | (steps["operation"] == NEAREST)
-        columns(selections)["trees"][steps["source"][reads_entities]] |= 1 << tree
+    steps: Any = np.concatenate([columns(program.instructions) for program in programs])
+    # To the game's own cells, which an attribute is in already.
+    steps["number"][(steps["operation"] == STAMP) & (steps["radius_by"] == NONE)] *= catalogue.scale
     return TreeWorkspace(
-        instructions.view(columns(programs[0].instructions).dtype),
+        steps.view(columns(programs[0].instructions).dtype),
         np.cumsum([0, *(len(program.instructions) for program in programs)]),
-        selections,
         study(catalogue).attributes,
         scene,
         np.empty((max(program.slots for program in programs), *grid.shape)),
         new_zoning(*grid.shape),
         np.zeros(grid.shape),
     )
-
-
-def _selections(leaves: list[Any], cell_size: float, scale: float) -> Records[Selection]:
-    selections = new_records(Selection, len(leaves))
-    fields = columns(selections)
-    fields["sides"] = [_mask(leaf.side, SIDES) for leaf in leaves]
-    fields["roles"] = [_mask(leaf.kind, ROLES) for leaf in leaves]
-    # An attribute is in the game's own cells already.
-    fields["radius"] = [
-        leaf.radius * (1 if leaf.radius_by else scale) / cell_size for leaf in leaves
-    ]
-    for field in ("weight", "radius_by"):
-        names = (getattr(leaf, field) for leaf in leaves)
-        fields[field] = [NONE if name is None else ATTRIBUTES.index(name) for name in names]
-    return selections
-
-
-def _mask(wanted: str | tuple[str, ...] | None, names: tuple[str, ...]) -> int:
-    chosen = names if wanted is None else (wanted,) if isinstance(wanted, str) else wanted
-    return sum(1 << names.index(name) for name in chosen)

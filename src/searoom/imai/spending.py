@@ -17,7 +17,7 @@ from searoom.imai.chaining import (
     spending_capacity,
 )
 from searoom.imai.gathering import staff_deposits, want_economy, weigh_pressure
-from searoom.imai.mapping import distance
+from searoom.imai.mapping import distance_between
 from searoom.imai.resources import take_stock
 from searoom.imai.state import (
     MEMORY,
@@ -63,14 +63,15 @@ def decide(
 @kernel
 def spend(imai: ImaiState, entities: Records[Entity], standard: float) -> None:
     """Buy by benefit over cost. What is worth waiting for has its price put aside."""
-    status, saved_for = imai.status[0], NONE
+    status, genes = imai.status[0], imai.genes[0]
+    saved_for = NONE
     for _ in range(MAX_PURCHASES):
         kind = best_open_objective(imai)
         if kind == NONE or merit(imai, kind) < standard:
             break
         state, builder = imai.states[kind], free_builder(imai, entities, kind)
         wait = seconds_to_afford(imai, kind)
-        obstacle = TOO_DEAR if wait > status.patience else NO_BUILDER if builder == NONE else 0
+        obstacle = TOO_DEAR if wait > genes.patience else NO_BUILDER if builder == NONE else 0
         if obstacle == NO_BUILDER and imai.kinds[kind].unqueued:
             keep_for_later(imai, kind)
         if obstacle or (wait == 0 and not has_place(imai, kind)):
@@ -101,7 +102,9 @@ def keep_for_later(imai: ImaiState, kind: int) -> None:
 @kernel
 def must_wait(imai: ImaiState, kind: int) -> bool:
     """A player that is pressed builds only with money that its producers cannot use meanwhile."""
-    status, wanted, stock = imai.status[0], imai.kinds[kind], 0.0
+    status = imai.status[0]
+    wanted = imai.kinds[kind]
+    stock = 0.0
     if not status.is_pressed or wanted.role != BUILDING or imai.states[kind].is_armed:
         return False
     for resource in range(MAX_RESOURCES):
@@ -111,10 +114,11 @@ def must_wait(imai: ImaiState, kind: int) -> bool:
 
 @kernel
 def best_open_objective(imai: ImaiState) -> int:
-    status, best, highest = imai.status[0], NONE, 0.0
+    status, genes = imai.status[0], imai.genes[0]
+    best, highest = NONE, 0.0
     for kind in range(len(imai.kinds)):
         if imai.states[kind].is_available and not must_wait(imai, kind):
-            bid = merit(imai, kind) * (1 + status.loyalty if kind == status.saving_for else 1.0)
+            bid = merit(imai, kind) * (1 + genes.loyalty if kind == status.saving_for else 1.0)
             if bid > highest:
                 best, highest = kind, bid
     return best
@@ -122,19 +126,20 @@ def best_open_objective(imai: ImaiState) -> int:
 
 @large_kernel
 def free_builder(imai: ImaiState, entities: Records[Entity], kind: int) -> int:
-    """Return the place of the able builder with the least work in hand, or NONE."""
-    best, least, able, foundations = NONE, WORK_IN_HAND, 0, 0
-    for place in range(len(entities)):
-        entity = entities[place]
+    """Return the index of the able builder with the least work in hand, or NONE."""
+    best, least = NONE, WORK_IN_HAND
+    able = foundations = 0
+    for index in range(len(entities)):
+        entity = entities[index]
         if entity.alive and entity.side == imai.status[0].seat:
             foundations += imai.kinds[entity.kind].role == BUILDING and entity.progress < 1
             if entity.progress >= 1 and imai.kinds[kind].built_by >> entity.kind & 1:
                 able += 1
-                work = work_in_hand(imai, entity, place)
+                work = work_in_hand(imai, entity, index)
                 if imai.kinds[kind].unqueued:
                     work = WORK_IN_HAND if work else remoteness(imai, entity, kind)
                 if work < least:
-                    best, least = place, work
+                    best, least = index, work
     return NONE if imai.kinds[kind].role == BUILDING and foundations >= able else best
 
 
@@ -144,18 +149,18 @@ def remoteness(imai: ImaiState, builder: Entity, kind: int) -> float:
     status, state = imai.status[0], imai.states[kind]
     has_own = state.place_x < math.inf
     x, y = (state.place_x, state.place_y) if has_own else (status.build_x, status.build_y)
-    gap = distance(builder.x, builder.y, x, y)
-    return gap / (gap + 1)
+    distance = distance_between(builder.x, builder.y, x, y)
+    return distance / (distance + 1)
 
 
 @kernel
-def work_in_hand(imai: ImaiState, builder: Entity, place: int) -> float:
+def work_in_hand(imai: ImaiState, builder: Entity, index: int) -> float:
     """What is in the queue is on average half done, so one thing in it still leaves room."""
     work = 0.0 if builder.queued < 2 else WORK_IN_HAND
     if builder.queued == 1:
         work = min(imai.kinds[builder.making].build_time / 2, WORK_IN_HAND - 1)
     for number in range(imai.status[0].orders):
-        if imai.orders[number].unit == place:
+        if imai.orders[number].unit == index:
             work += imai.kinds[imai.orders[number].kind].build_time
     return work
 
@@ -173,11 +178,14 @@ def has_place(imai: ImaiState, kind: int) -> bool:
 
 @kernel
 def place_order(imai: ImaiState, builder: int, kind: int) -> None:
-    status, state, is_unit = imai.status[0], imai.states[kind], imai.kinds[kind].role == UNIT
+    status = imai.status[0]
+    state = imai.states[kind]
+    is_unit = imai.kinds[kind].role == UNIT
     order = imai.orders[status.orders]
     order.action = TRAIN if is_unit else BUILD
     order.unit, order.group, order.kind, order.target = builder, NONE, kind, 0
     order.x, order.y = (0.0, 0.0) if is_unit else (state.place_x, state.place_y)
     status.orders += 1
-    state.fate, state.owned = ORDERED, state.owned + 1
+    state.fate = ORDERED
+    state.owned += 1
     state.is_available = is_unit and state.owned < imai.kinds[kind].limit

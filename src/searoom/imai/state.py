@@ -98,8 +98,8 @@ class KindState:
     fate: int
 
 
-class Status:
-    """The genes that are not in trees, and this turn's figures."""
+class Genes:
+    """The genes that are not in trees, as `genome.py` describes them. No turn changes them."""
 
     threshold: ByTask
     enough: ByTask
@@ -133,17 +133,22 @@ class Status:
     nerve: float
     sally: float
     daring: float
+
+
+class Status:
+    """The facts of this game, and from `time_left` on the figures of this turn."""
+
     scale: float  # cells to each of the lengths that genes and constants are given in
-    is_pressed: bool
-    shortfall: float  # the share of the income wanted for which there are no gatherers
     seat: int
     home_x: float
     home_y: float
     unit_value: float  # of an average unit
     origin_x: float  # of the maps
     origin_y: float
-    time_left: float
     time_limit: float
+    time_left: float
+    is_pressed: bool
+    shortfall: float  # the share of the income wanted for which there are no gatherers
     stock: ByResource
     income: ByResource
     priority: ByResource  # of the resource-gathering objectives
@@ -158,22 +163,12 @@ class Status:
     orders: int
 
 
-class Selection:
-    """A leaf's filter. Sides and roles are bit masks; attributes are columns, or NONE."""
-
-    sides: int
-    roles: int
-    weight: int
-    radius: float  # in the maps' cells
-    radius_by: int
-    trees: int  # a bit for each that reads it
-
-
 class ImaiState(NamedTuple):
     """What every phase uses."""
 
     kinds: Records[Capability]
     states: Records[KindState]
+    genes: Records[Genes]  # one record
     status: Records[Status]  # one record
     objectives: Records[Objective]
     # Each objective's resistance, then each one's own force, then two to calculate with.
@@ -192,7 +187,6 @@ class TreeWorkspace(NamedTuple):
 
     instructions: Records[Instruction]
     bounds: NDArray[np.int64]  # where each tree's instructions begin, and the last one's end
-    selections: Records[Selection]
     attributes: NDArray[np.float64]  # [kind, attribute]
     scene: Scene
     slots: NDArray[np.float64]

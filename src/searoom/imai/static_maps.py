@@ -61,7 +61,7 @@ def _coarse(values: NDArray[np.float64], grid: Grid) -> NDArray[np.float64]:
     return values
 
 
-class Traits(NamedTuple):
+class KindFacts(NamedTuple):
     attributes: NDArray[np.float64]  # [kind, attribute]
     sizes: NDArray[np.float64]  # units by strength, from 0 for the weakest to 1 for the strongest
     is_armed: NDArray[np.bool_]
@@ -69,7 +69,7 @@ class Traits(NamedTuple):
 
 
 @functools.lru_cache(16)
-def study(catalogue: Catalogue) -> Traits:
+def study(catalogue: Catalogue) -> KindFacts:
     kinds: Any = columns(catalogue.kinds)
     is_unit, count = kinds["role"] == UNIT, len(kinds)
     damage = np.array([math.fsum(row[:count][is_unit]) for row in kinds["damage"]])
@@ -90,7 +90,7 @@ def study(catalogue: Catalogue) -> Traits:
     sizes = (strength[is_unit] < strength[:, None]).sum(axis=1) / max(is_unit.sum() - 1, 1)
     is_armed = kinds["damage"].any(axis=1) & (kinds["role"] < SITE)
     attributes = np.column_stack([table[name] for name in ATTRIBUTES]).astype(np.float64)
-    return Traits(attributes, sizes.clip(0, 1), is_armed, unit_value)
+    return KindFacts(attributes, sizes.clip(0, 1), is_armed, unit_value)
 
 
 def _typical(values: NDArray[np.float64]) -> float:

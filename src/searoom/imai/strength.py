@@ -39,14 +39,17 @@ def time_to_destroy(
     attacker: Force, defender: Force, kinds: Records[Capability]
 ) -> tuple[float, float]:
     """Return the seconds that it takes, and the attacker's mean range."""
-    guns, reach, seconds, present, targets = 0.0, 0.0, 0.0, 0, 0
+    guns = reach = seconds = 0.0
+    present = targets = 0
     for kind in range(len(kinds)):
         guns += attacker.guns[kind]
         reach += attacker.guns[kind] * kinds[kind].range
         present |= int(attacker.guns[kind] != 0) << kind
         targets |= int(defender.health[kind] > 0) << kind
     while targets:
-        target, damage, shooters = unsigned(lowest_bit(targets)), 0.0, present
+        target = unsigned(lowest_bit(targets))
+        damage = 0.0
+        shooters = present
         targets &= targets - 1
         while shooters:
             kind = lowest_bit(shooters)

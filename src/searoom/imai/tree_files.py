@@ -9,8 +9,9 @@ from searoom.errors import InputError, suggestion
 from searoom.genes import Gene, genes_document
 from searoom.imai.trees import ATTRIBUTES, INPUTS, SIDES
 from searoom.spatial.tree import nodes
-from searoom.spatial.tree.files import tree_from_dict, tree_to_dict
+from searoom.spatial.tree.loading import tree_from_dict
 from searoom.spatial.tree.nodes import Tree
+from searoom.spatial.tree.saving import tree_to_dict
 
 # A replay shows every node's map at every decision.
 MAX_NODES = 100
@@ -41,9 +42,8 @@ def check_tree(tree: Tree, source: str) -> None:
         raise InputError(f"{source}: has more nodes than the limit of {MAX_NODES}.")
     for node in tree.walk():
         if not node.children and not isinstance(node, _LEAVES):
-            leaf = type(node).__name__.lower()
             raise InputError(
-                f'{source}: an IMAI has no "{leaf}". Use an input such as "{INPUTS[0]}".'
+                f'{source}: an IMAI has no "{node.operator}". Use an input such as "{INPUTS[0]}".'
             )
         if isinstance(node, nodes.Input):
             _check_word(node.key, INPUTS, f"{source}: key")

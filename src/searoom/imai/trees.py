@@ -4,17 +4,27 @@ An entity's side is "own", "enemy" or "neutral", and its kind is its role. Each 
 where an objective is worth having, and its height there is the objective's raw benefit.
 """
 
+from collections.abc import Iterable
+
 from searoom.genes import Gene
 from searoom.spatial.tree.nodes import Constant, Influence, Input, Terrain, Tree, maximum, minimum
+from searoom.spatial.tree.program import Leaves, Program
 
 SIDES = ("own", "enemy", "neutral")
 # Strength and value are in average units, and fall with health. Income is 1 for the best there is.
+# A foundation has no reach for building.
 ATTRIBUTES = ("strength", "value", "income", "production", "vital", "clearance", "build_reach")
 # The length of the voyage from each home, as a share of the voyage between the two.
 INPUTS = ("from home", "from enemy")
 FROM_HOME, FROM_ENEMY = map(Input, INPUTS)
 ASSETS = ("site", "deposit")
 SPOT = 4.0
+
+
+def lowered(trees: Iterable[Tree], *, keep: bool) -> list[Program]:
+    """Return programs that all read one scene, whose attributes are in the order of ATTRIBUTES."""
+    leaves = Leaves(list(ATTRIBUTES))
+    return [Program(tree, leaves, keep=keep) for tree in trees]
 
 
 def _gene(name: str, low: float, high: float, default: float) -> Gene:

@@ -11,7 +11,7 @@ from searoom.spatial.pictures import plot_map, plot_tree
 from searoom.spatial.queries import best_cell, nearest_open, value_at
 from searoom.spatial.terrain import read_terrain, terrain_from_rows
 from searoom.spatial.tree.explanation import Explanation
-from searoom.spatial.tree.files import load_tree, tree_from_dict, tree_to_dict
+from searoom.spatial.tree.loading import load_tree, tree_from_dict
 from searoom.spatial.tree.nodes import (
     Constant,
     Distance,
@@ -29,6 +29,7 @@ from searoom.spatial.tree.nodes import (
     maximum,
     minimum,
 )
+from searoom.spatial.tree.saving import tree_to_dict
 from searoom.spatial.tree.world import Entities, World
 from searoom.spatial.zoner import Objective, find_objectives
 

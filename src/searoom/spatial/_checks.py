@@ -133,8 +133,8 @@ def finite(name: str, array: NDArray[Any]) -> NDArray[np.float64]:
 
 def refuse_entry(name: str, array: NDArray[Any], wrong: NDArray[np.bool_], rule: str) -> None:
     if wrong.any():
-        place = np.argwhere(wrong)[0][0]
-        raise InputError(f"{name}[{place}] is {array[place].tolist()}; {rule}.")
+        index = np.argwhere(wrong)[0][0]
+        raise InputError(f"{name}[{index}] is {array[index].tolist()}; {rule}.")
 
 
 def check_terrain_size(width: int, height: int, source: str) -> None:

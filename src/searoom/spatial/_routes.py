@@ -24,7 +24,9 @@ def least_cost(search: PathSearch) -> float:
 
     Each column's and each row's own least is left in `ways`.
     """
-    stride, least, valid = search.stride, HUGE, 0
+    stride = search.stride
+    least = HUGE
+    valid = 0
     columns = search.ways[:stride]
     for column in range(stride):
         columns[column] = math.inf
@@ -97,17 +99,17 @@ def find_informed(
 def read_route(cost: Floats, stride: int, route: NDArray[np.int32], cells: Cells) -> float:
     """Write the route's first nodes into `cells`, and return their cost."""
     total = 0.0
-    for place in range(len(cells)):
-        node = route[place]
-        cells[place, 0], cells[place, 1] = node // stride - 1, node % stride - 1
-        if place:
-            total += cost[node] * step_length(cells, place)
+    for index in range(len(cells)):
+        node = route[index]
+        cells[index, 0], cells[index, 1] = node // stride - 1, node % stride - 1
+        if index:
+            total += cost[node] * step_length(cells, index)
     return total
 
 
 @kernel
-def step_length(cells: Cells, place: int) -> float:
-    is_diagonal = cells[place, 0] != cells[place - 1, 0] and cells[place, 1] != cells[place - 1, 1]
+def step_length(cells: Cells, index: int) -> float:
+    is_diagonal = cells[index, 0] != cells[index - 1, 0] and cells[index, 1] != cells[index - 1, 1]
     return SQRT2 if is_diagonal else 1.0
 
 
@@ -141,12 +143,12 @@ def follow_field(onward: NDArray[np.int8], row: int, column: int, cells: Cells) 
 def mark_turns(cost: Floats, stride: int, cells: Cells, kept: NDArray[np.bool_]) -> None:
     """Mark each cell beyond which a straight line from the last mark would be blocked or dearer."""
     anchor, along_path = 0, 0.0
-    for place in range(1, len(cells)):
-        step = line_cost(cost, stride, cells[place - 1], cells[place])
-        direct = line_cost(cost, stride, cells[anchor], cells[place])
+    for index in range(1, len(cells)):
+        step = line_cost(cost, stride, cells[index - 1], cells[index])
+        direct = line_cost(cost, stride, cells[anchor], cells[index])
         along_path += step
         if direct > along_path * (1 + 1e-9) or direct == math.inf:
-            anchor, along_path = place - 1, step
+            anchor, along_path = index - 1, step
             kept[anchor] = True
 
 
@@ -158,10 +160,8 @@ def line_cost(cost: Floats, stride: int, start: Cells, end: Cells) -> float:
     node = (start[0] + 1) * stride + start[1] + 1
     # Time runs from 0 to `whole`, in units that put every crossing of a cell's edge on an integer.
     whole = 2 * max(rise, 1) * max(run, 1)
-    next_down, next_across = (
-        whole // (2 * rise) if rise else whole,
-        whole // (2 * run) if run else whole,
-    )
+    next_down = whole // (2 * rise) if rise else whole
+    next_across = whole // (2 * run) if run else whole
     time, total = 0, 0.0
     while time < whole:
         until = min(next_down, next_across, whole)

@@ -82,16 +82,16 @@ def plot_tree(explanation: Explanation) -> Figure:
     )
     inches = figure.get_size_inches()
     centres[:, 1] = inches[1] - 0.6 - height / 2 - centres[:, 1]
-    for place, node in enumerate(explanation.nodes):
-        corner, values = centres[place] - (TILE / 2, height / 2), explanation.maps[place]
+    for index, node in enumerate(explanation.nodes):
+        corner, values = centres[index] - (TILE / 2, height / 2), explanation.maps[index]
         axes = figure.add_axes((*corner / inches, *(TILE, height) / inches))
         _draw_values(axes, values, world.grid, world.terrain)
         axes.set(xticks=[], yticks=[])
         axes.set_title(_title(node), fontsize=8, pad=3, parse_math=False)
         axes.set_xlabel(f"{values.min():.3g} to {values.max():.3g}", fontsize=7, labelpad=2)
         weights = node.weights if isinstance(node, nodes.Sum) else [1] * len(node.children)
-        for child, weight in zip(explanation.children_of(place), weights, strict=True):
-            ends = centres[place] - (0, height / 2 + 0.18), centres[child] + (0, height / 2 + 0.5)
+        for child, weight in zip(explanation.children_of(index), weights, strict=True):
+            ends = centres[index] - (0, height / 2 + 0.18), centres[child] + (0, height / 2 + 0.5)
             _draw_branch(figure, np.array(ends), weight)
     return figure
 
@@ -153,11 +153,11 @@ def _draw_objectives(axes: Axes, objectives: Sequence[Objective]) -> None:
 def _lay_out(explanation: Explanation, level_height: float) -> Any:
     """Return each node's inches across and below the root: leaves in turn, parents midway."""
     centres, leaves = np.zeros((len(explanation.nodes), 2)), 0
-    for place, node in enumerate(explanation.nodes):
-        children = explanation.children_of(place)
+    for index, node in enumerate(explanation.nodes):
+        children = explanation.children_of(index)
         leaves += not children
-        centres[place, 0] = centres[children, 0].mean() if children else (leaves - 0.5) * TILE_WIDTH
-        centres[place - node.size + 1 : place, 1] += level_height
+        centres[index, 0] = centres[children, 0].mean() if children else (leaves - 0.5) * TILE_WIDTH
+        centres[index - node.size + 1 : index, 1] += level_height
     return centres
 
 

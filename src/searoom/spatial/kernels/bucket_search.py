@@ -82,8 +82,8 @@ def make_offers(search: PathSearch, bucket: int, aim: Aim, offers: Numbers) -> i
 def take_offers(search: PathSearch, offers: Numbers) -> int:
     """Take those that still improve, and list the nodes that they lead to in their place."""
     taken = 0
-    for place in range(len(offers)):
-        node, step = offers[place] >> 3, offers[place] & 7
+    for index in range(len(offers)):
+        node, step = offers[index] >> 3, offers[index] & 7
         there = unsigned(node + search.steps[unsigned(step)])
         length = SQRT2 if DIAGONAL >> step & 1 else 1.0
         total = search.spent[unsigned(node)] + length * search.cost[there]

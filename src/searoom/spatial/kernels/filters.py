@@ -16,7 +16,9 @@ def blur(values: Floats, radius: int, passes: int, spare: Floats) -> None:
     A running sum would be quicker for a wide square, but it leaves residue on flat ground, where
     the zoner would then find peaks. Adding opposite cells in pairs keeps mirror images exact.
     """
-    for _ in range(passes if radius else 0):
+    if radius == 0:
+        return
+    for _ in range(passes):
         for row in range(len(values)):
             sum_across(spare[row], values[row], radius)
         for row in range(len(values)):
@@ -25,7 +27,9 @@ def blur(values: Floats, radius: int, passes: int, spare: Floats) -> None:
 
 @kernel
 def mean_down(line: Floats, sums: Floats, row: int, radius: int) -> None:
-    last, own, scale = len(sums) - 1, sums[row], 1.0 / ((2 * radius + 1) * (2 * radius + 1))
+    last = len(sums) - 1
+    own = sums[row]
+    scale = 1.0 / ((2 * radius + 1) * (2 * radius + 1))
     for step in range(1, radius + 1):
         above, below = sums[max(row - step, 0)], sums[min(row + step, last)]
         factor = scale if step == radius else 1.0
@@ -39,26 +43,26 @@ def mean_down(line: Floats, sums: Floats, row: int, radius: int) -> None:
 
 @kernel
 def copy_line(target: Floats, source: Floats) -> None:
-    for place in range(len(target)):
-        target[place] = source[place]
+    for index in range(len(target)):
+        target[index] = source[index]
 
 
 @kernel
 def sum_across(total: Floats, line: Floats, radius: int) -> None:
     last = len(line) - 1
-    for place in range(1, last):
-        total[place] = line[place] + (line[unsigned(place - 1)] + line[place + 1])
+    for index in range(1, last):
+        total[index] = line[index] + (line[unsigned(index - 1)] + line[index + 1])
     total[0] = line[0] + (line[0] + line[min(1, last)])
     total[last] = line[last] + (line[max(last - 1, 0)] + line[last])
     for step in range(2, radius + 1):
         first = min(step, last + 1)
         stop = max(last + 1 - step, first)
-        for place in range(first):
-            total[place] += line[0] + line[min(place + step, last)]
-        for place in range(first, stop):
-            total[unsigned(place)] += line[unsigned(place - step)] + line[unsigned(place + step)]
-        for place in range(stop, last + 1):
-            total[place] += line[place - step] + line[last]
+        for index in range(first):
+            total[index] += line[0] + line[min(index + step, last)]
+        for index in range(first, stop):
+            total[unsigned(index)] += line[unsigned(index - step)] + line[unsigned(index + step)]
+        for index in range(stop, last + 1):
+            total[index] += line[index - step] + line[last]
 
 
 @large_kernel
@@ -66,13 +70,13 @@ def rescale(values: Floats) -> None:
     """Stretch a flat map to run from 0 to 1. A constant one becomes 0."""
     least, most = extremes(values)
     span = most - least if most > least else 1.0
-    for place in range(len(values)):
-        values[place] = (values[place] - least) / span
+    for index in range(len(values)):
+        values[index] = (values[index] - least) / span
 
 
 @kernel
 def extremes(values: Floats) -> tuple[float, float]:
     least = most = values[0]
-    for place in range(len(values)):
-        least, most = lower(least, values[place]), higher(most, values[place])
+    for index in range(len(values)):
+        least, most = lower(least, values[index]), higher(most, values[index])
     return least, most

@@ -14,31 +14,47 @@ from searoom.spatial.kernels.stamps import add_stamps
 Floats = NDArray[np.float64]
 
 STAMP, NEAREST, LOAD, FILL, SCALE, ADD, MULTIPLY, LEAST, MOST, BLUR, RESCALE, STEP = range(12)
+NONE = -1
 
 
 class Instruction:
     operation: int
     target: int  # the slot that it writes
-    source: int  # a slot; for LOAD an input; for STAMP and NEAREST a row of the sources' tables
+    source: int  # a slot; for LOAD an input; for STAMP and NEAREST a selection
     option: int  # a falloff; a number of passes; or 1 where `source` is an input and no slot
-    number: float
+    number: float  # for STAMP a radius, in the units of `cell_size`
+    weight: int  # this and the next are STAMP's: an attribute, or NONE
+    radius_by: int
 
 
 class Scene(NamedTuple):
-    """What the leaves read. Points and radii are in cells."""
+    """What the leaves read. Entities of one category have the same side and kind."""
 
-    points: Floats  # [entity, x or y]
-    weights: Floats  # [row, entity]; 0 leaves an entity out
-    radii: Floats  # [row, entity]
+    points: Floats  # [entity, x or y], in cells
+    categories: NDArray[np.int64]  # [entity]
+    selected: NDArray[np.bool_]  # [selection, category]
+    attributes: Floats  # [attribute, entity]
     inputs: Floats  # [input, row, column]
     cell_size: float
-    sources: Floats  # memory shaped like `points`
-    envelope: Floats  # memory with 3 numbers for each entity
+    # Memory, with a row for each entity.
+    sources: Floats
+    weights: Floats
+    radii: Floats
+    envelope: Floats
+
+
+def new_scene(
+    points: Floats, selected: NDArray[np.bool_], attributes: Floats, inputs: Floats, size: float
+) -> Scene:
+    """At first each entity is a category of its own."""
+    count = len(points)
+    memory = np.empty((count, 2)), np.empty(count), np.empty(count), np.empty((count, 3))
+    return Scene(points, np.arange(count), selected, attributes, inputs, size, *memory)
 
 
 @large_kernel
-def run(program: Records[Instruction], scene: Scene, slots: Floats) -> None:
-    """Carry out each instruction on `slots[slot, row, column]`. The last slot is spare."""
+def run(program: Records[Instruction], scene: Scene, count: int, slots: Floats) -> None:
+    """Run on the first `count` entities, and `slots[slot, row, column]`. The last slot is spare."""
     size, spare = slots.shape[1] * slots.shape[2], slots[len(slots) - 1]
     flat, inputs = slots.reshape(len(slots), size), scene.inputs.reshape(len(scene.inputs), size)
     for instruction in program:
@@ -46,11 +62,13 @@ def run(program: Records[Instruction], scene: Scene, slots: Floats) -> None:
         cells = flat[instruction.target]
         if operation == STAMP:
             fill(cells, 0.0)
-            weights, radii = scene.weights[instruction.source], scene.radii[instruction.source]
-            falloff, size_of_cell = instruction.option, scene.cell_size
-            add_stamps(values, scene.points, weights, radii, falloff, size_of_cell, spare[0])
+            sources = scene.sources[: select(scene, count, instruction)]
+            weights, radii = scene.weights, scene.radii
+            add_stamps(
+                values, sources, weights, radii, instruction.option, scene.cell_size, spare[0]
+            )
         elif operation == NEAREST:
-            measure_distances(values, scene, instruction.source)
+            measure_distances(values, scene, select(scene, count, instruction))
         elif operation == LOAD:
             copy_line(cells, inputs[instruction.source])
         elif operation == FILL:
@@ -67,7 +85,9 @@ def run(program: Records[Instruction], scene: Scene, slots: Floats) -> None:
 @large_kernel
 def copy_out(target: Floats, source: Floats) -> bool:
     """Copy a map, and say whether all of it is finite."""
-    cells, given, finite = target.reshape(target.size), source.reshape(source.size), 0
+    cells = target.reshape(target.size)
+    given = source.reshape(source.size)
+    finite = 0
     for cell in range(len(cells)):
         cells[cell] = given[cell]
         finite += abs(given[cell]) < math.inf
@@ -109,13 +129,24 @@ def merge(target: Floats, source: Floats, operation: int) -> None:
 
 
 @kernel
-def measure_distances(values: Floats, scene: Scene, row: int) -> None:
-    count = 0
-    for entity in range(len(scene.points)):
-        if scene.weights[row, entity] != 0.0:
-            scene.sources[count, 0] = scene.points[entity, 0]
-            scene.sources[count, 1] = scene.points[entity, 1]
-            count += 1
+def select(scene: Scene, count: int, leaf: Instruction) -> int:
+    """List a leaf's entities in the scene's sources, weights and radii. Return how many."""
+    selected, radius = scene.selected[leaf.source], leaf.number / scene.cell_size
+    found = 0
+    for entity in range(count):
+        if selected[scene.categories[entity]]:
+            weight = 1.0 if leaf.weight == NONE else scene.attributes[leaf.weight, entity]
+            scale = 1.0 if leaf.radius_by == NONE else scene.attributes[leaf.radius_by, entity]
+            scene.sources[found, 0] = scene.points[entity, 0]
+            scene.sources[found, 1] = scene.points[entity, 1]
+            scene.weights[found] = weight
+            scene.radii[found] = radius * scale if scale else 0.0  # even of an infinite radius
+            found += 1
+    return found
+
+
+@kernel
+def measure_distances(values: Floats, scene: Scene, count: int) -> None:
     if count:
         fill_distances(values, scene.sources[:count], scene.cell_size, scene.envelope)
     else:

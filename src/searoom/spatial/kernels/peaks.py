@@ -18,7 +18,7 @@ ROUGHNESS = 1e-12
 BAD_VALUE = -1
 SLOPE, MAYBE, FLOODED, CROWDED = range(4)
 # The columns of `Zoning.peaks`, in the order that ranks them.
-MINUS_VALUE, GAP, BEARING, NODE = range(4)
+MINUS_VALUE, FROM_HOME, BEARING, NODE = range(4)
 
 
 class Zone:
@@ -72,7 +72,9 @@ def find_peaks(
     count = 0
     # Candidates are rare, so eight states are tested at once.
     for word in range(len(zoning.words)):
-        for node in range(8 * word, 8 * word + 8 if zoning.words[word] else 0):
+        if zoning.words[word] == 0:
+            continue
+        for node in range(8 * word, 8 * word + 8):
             size = flood_plateau(zoning, node) if zoning.states[node] == MAYBE else 0
             if size:
                 describe(zoning, middle_of(zoning, size, home), home, zoning.peaks[count])
@@ -86,7 +88,9 @@ def find_peaks(
 def mark_candidates(zoning: Zoning, above: float) -> bool:
     """Mark the cells with no higher neighbour, and say whether all are valid. It vectorises."""
     stride = zoning.stride
-    upper, level, under = zoning.values, zoning.values[stride:], zoning.values[2 * stride :]
+    upper = zoning.values
+    level = zoning.values[stride:]
+    under = zoning.values[2 * stride :]
     states = zoning.states[stride + 1 :]
     valid = 0
     for left in range(len(under) - 2):
@@ -121,8 +125,8 @@ def flood_plateau(zoning: Zoning, first: int) -> int:
             if abs(values[neighbour] - level) > leeway or states[neighbour] == FLOODED:
                 continue
             if states[neighbour] != MAYBE:
-                for place in range(size):
-                    states[unsigned(zoning.plateau[place])] = SLOPE
+                for index in range(size):
+                    states[unsigned(zoning.plateau[index])] = SLOPE
                 return 0
             zoning.plateau[unsigned(size)], states[neighbour] = neighbour, FLOODED
             size += 1
@@ -133,19 +137,19 @@ def flood_plateau(zoning: Zoning, first: int) -> int:
 def middle_of(zoning: Zoning, size: int, home: tuple[float, float]) -> int:
     """Return the plateau's node nearest to its centre of mass; of equals, to `home`."""
     rows, columns = 0, 0
-    for place in range(size):
-        rows += zoning.plateau[place] // zoning.stride
-        columns += zoning.plateau[place] % zoning.stride
+    for index in range(size):
+        rows += zoning.plateau[index] // zoning.stride
+        columns += zoning.plateau[index] % zoning.stride
     middle, best = 0, (math.inf, 0.0, 0.0)
-    for place in range(size):
-        node = int(zoning.plateau[place])
+    for index in range(size):
+        node = int(zoning.plateau[index])
         row, column = node // zoning.stride, node % zoning.stride
         # Scaled by the size, so that mirror images tie exactly.
         down, across = float(row * size - rows), float(column * size - columns)
         from_row, from_column = row - home[0], column - home[1]
-        gap, turn = from_row**2 + from_column**2, down * from_column - across * from_row
-        if (down * down + across * across, gap, turn) < best:
-            middle, best = node, (down * down + across * across, gap, turn)
+        squared, turn = from_row**2 + from_column**2, down * from_column - across * from_row
+        if (down * down + across * across, squared, turn) < best:
+            middle, best = node, (down * down + across * across, squared, turn)
     return middle
 
 
@@ -156,7 +160,7 @@ def describe(
     down, across = node // zoning.stride - home[0], node % zoning.stride - home[1]
     inward_row = (len(zoning.values) // zoning.stride - 1) / 2 - home[0]
     inward_column = (zoning.stride - 1) / 2 - home[1]
-    peak[MINUS_VALUE], peak[GAP] = -zoning.values[node], down * down + across * across
+    peak[MINUS_VALUE], peak[FROM_HOME] = -zoning.values[node], down * down + across * across
     peak[BEARING], peak[NODE] = down * inward_column - across * inward_row, node
 
 
@@ -164,14 +168,14 @@ def describe(
 def level_near_ties(peaks: NDArray[np.float64], count: int) -> None:
     """Mirror images summed in another order differ in their last bits; `home` must decide them."""
     first = 0
-    for place in range(1, count + 1):
+    for index in range(1, count + 1):
         level = peaks[first, MINUS_VALUE]
-        if place < count and peaks[place, MINUS_VALUE] - level <= ROUGHNESS * abs(level):
-            peaks[place, MINUS_VALUE] = level
+        if index < count and peaks[index, MINUS_VALUE] - level <= ROUGHNESS * abs(level):
+            peaks[index, MINUS_VALUE] = level
         else:
-            if place - first > 1:
-                sort_rows(peaks[first:place], place - first)
-            first = place
+            if index - first > 1:
+                sort_rows(peaks[first:index], index - first)
+            first = index
 
 
 @kernel
@@ -180,8 +184,8 @@ def keep_apart(
 ) -> int:
     """Drop each peak that is closer than `spacing` to a better one that was kept."""
     kept, peaks = 0, zoning.peaks
-    for place in range(count):
-        node = int(peaks[place, NODE])
+    for index in range(count):
+        node = int(peaks[index, NODE])
         if kept < most and zoning.states[node] != CROWDED:
             zone, (x, y, size) = zoning.zones[kept], placing
             zone.row, zone.column = node // zoning.stride - 1, node % zoning.stride - 1

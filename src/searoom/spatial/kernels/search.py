@@ -333,6 +333,6 @@ def trace_back(search: PathSearch, start: int, goal: int, route: NDArray[np.int3
         node -= search.steps[search.marks[node] & 7]
         route[count] = node
         count += 1
-    for place in range(count // 2):
-        route[place], route[count - 1 - place] = route[count - 1 - place], route[place]
+    for index in range(count // 2):
+        route[index], route[count - 1 - index] = route[count - 1 - index], route[index]
     return count

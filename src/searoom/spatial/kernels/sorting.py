@@ -20,10 +20,10 @@ def sort_rows(table: NDArray[np.float64], count: int) -> None:
 def insert_rows(table: NDArray[np.float64], count: int, gap: int) -> None:
     """Sort rows that are `gap` apart. With a gap of 1 it is quick on rows nearly in order."""
     for start in range(gap, count):
-        place = start
-        while place >= gap and comes_before(table, unsigned(place), unsigned(place - gap)):
-            swap_rows(table, unsigned(place), unsigned(place - gap))
-            place -= gap
+        index = start
+        while index >= gap and comes_before(table, unsigned(index), unsigned(index - gap)):
+            swap_rows(table, unsigned(index), unsigned(index - gap))
+            index -= gap
 
 
 @kernel

@@ -61,14 +61,14 @@ def add_disc(
     left, right = span(x, reach, values.shape[1])
     # A few cells more, which get nothing, are quicker than a vector loop's leftovers.
     width = min((right - left + 3) & -4, values.shape[1] - left)
-    for place in range(width):
-        across[place] = (left + place - x) * (left + place - x)
+    for index in range(width):
+        across[index] = (left + index - x) * (left + index - x)
     for row in range(top, bottom):
         line, down = values[unsigned(row)], (row - y) * (row - y)
-        for place in range(width):
-            squared = across[place] + down
+        for index in range(width):
+            squared = across[index] + down
             part = weight * share(squared, falloff, scale)
-            line[unsigned(left + place)] += part if squared <= reach * reach else 0.0
+            line[unsigned(left + index)] += part if squared <= reach * reach else 0.0
 
 
 @kernel

@@ -1,50 +1,44 @@
 """A tree as a formula. Named nodes stand as their names, and are spelt out on lines below."""
 
-import dataclasses
 from typing import Any
 
 from searoom.genes import Choice, Gene, Negated
-from searoom.spatial.tree.nodes import Constant, Input, Product, Sum, Threshold, Tree
+from searoom.spatial.tree.base import Node
 
 # How tightly each kind of text binds.
 COMPARISON, ADDITION, MULTIPLICATION, ATOM = range(4)
 
 
-def formula(tree: Tree) -> str:
+def formula(tree: Node[Any]) -> str:
     named = dict.fromkeys(node for node in tree.walk() if node.name and node is not tree)
     first = f"{tree.name} = {spelt_out(tree)}" if tree.name else spelt_out(tree)
     return "\n".join([first, *(f"  {node.name} = {spelt_out(node)}" for node in named)])
 
 
-def label(node: Tree) -> str:
+def label(node: Node[Any]) -> str:
     """Return a node's name, or else its formula."""
     return node.name or spelt_out(node)
 
 
-def spelt_out(node: Tree) -> str:
-    match node:
-        case Sum():
+def spelt_out(node: Any) -> str:
+    match node.operator:
+        case "sum":
             text = " ".join(map(_term, node.weights, node.of))
             return text.removeprefix("+ ") if text[0] == "+" else "−" + text.removeprefix("− ")
-        case Product():
+        case "product":
             return " × ".join(_operand(child, MULTIPLICATION) for child in node.of)
-        case Threshold():
+        case "threshold":
             return f"{_operand(node.of, ADDITION)} ≥ {shown(node.level)}"
-        case Constant():
+        case "constant":
             return shown(node.value)
-        case Input():
+        case "input":
             return f"input({shown(node.key)})"
     arguments = [*map(label, node.children), *settings(node)]
     return type(node).__name__.lower() + (f"({', '.join(arguments)})" if arguments else "")
 
 
-def settings(node: Tree) -> list[str]:
-    """List the parameters that differ from their defaults."""
-    return [
-        f"{field.name}={shown(getattr(node, field.name))}"
-        for field in dataclasses.fields(node)
-        if field.name in node.checks and getattr(node, field.name) != field.default
-    ]
+def settings(node: Node[Any]) -> list[str]:
+    return [f"{key}={shown(value)}" for key, value in node._settings().items()]
 
 
 def shown(value: Any) -> str:
@@ -60,21 +54,21 @@ def shown(value: Any) -> str:
     return str(value)
 
 
-def _term(weight: Any, child: Tree) -> str:
+def _term(weight: Any, child: Node[Any]) -> str:
     size = shown(weight)
     sign, size = ("−", size[1:]) if size.startswith("−") else ("+", size)
     factor = "" if size == "1" else f"{size} × "
     return f"{sign} {factor}{_operand(child, MULTIPLICATION)}"
 
 
-def _operand(node: Tree, binding: int) -> str:
+def _operand(node: Node[Any], binding: int) -> str:
     return label(node) if node.name or _binding(node) >= binding else f"({spelt_out(node)})"
 
 
-def _binding(node: Tree) -> int:
-    if isinstance(node, Threshold):
+def _binding(node: Any) -> int:
+    if node.operator == "threshold":
         return COMPARISON
-    if isinstance(node, Sum) and len(node.of) > 1:
+    if node.operator == "sum" and len(node.of) > 1:
         return ADDITION
-    signed = node.weights[0] if isinstance(node, Sum) else getattr(node, "value", "")
+    signed = node.weights[0] if node.operator == "sum" else getattr(node, "value", "")
     return ADDITION if shown(signed).startswith("−") else ATOM

@@ -2,118 +2,48 @@
 
 from __future__ import annotations
 
-import dataclasses
-import functools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from searoom._numbers import real_number
 from searoom.errors import InputError
-from searoom.genes import AnyGene, Choice, Gene, Negated, distinct_genes
+from searoom.genes import AnyGene, Choice, Gene, Negated
+from searoom.spatial._checks import Map
 from searoom.spatial.maps import checked_falloff
 from searoom.spatial.tree import parameters as check
-from searoom.spatial.tree.parameters import Amount, Check, checked, gene_in, resolved
-
-if TYPE_CHECKING:
-    from searoom.spatial._checks import Map
-    from searoom.spatial.tree.explanation import Explanation
-    from searoom.spatial.tree.world import World
-
-MAX_DEPTH = 32
-MAX_NODES = 1000
-
-Parameters = Mapping[str, Any]
+from searoom.spatial.tree.base import Node, Parameters
+from searoom.spatial.tree.evaluation import evaluate
+from searoom.spatial.tree.explanation import Explanation
+from searoom.spatial.tree.formula import formula
+from searoom.spatial.tree.parameters import Amount, Check, checked, resolved
+from searoom.spatial.tree.saving import save_tree
+from searoom.spatial.tree.world import World
 
 
 @dataclass(frozen=True)
-class Tree:
+class Tree(Node["Tree"]):
     """Any node, with all that is below it. `name` labels it in formulas and pictures."""
 
-    name: str | None = field(default=None, kw_only=True)
-
-    checks: ClassVar[Mapping[str, Check]] = {}
     # Makes `numpy.float64(2) * tree` come here, and `array * tree` fail, instead of broadcasting.
     __array_ufunc__: ClassVar[None] = None
 
-    def __post_init__(self) -> None:
-        check.optional_word("name", self.name)
-        for key, rule in self.checks.items():
-            object.__setattr__(self, key, checked(key, getattr(self, key), rule))
-        if self.depth > MAX_DEPTH:
-            raise InputError(f"The tree is deeper than the limit of {MAX_DEPTH} levels.")
-        if self.size > MAX_NODES:
-            raise InputError(f"The tree has more nodes than the limit of {MAX_NODES:,}.")
-
-    @property
-    def children(self) -> tuple[Tree, ...]:
-        return ()
-
-    @functools.cached_property
-    def depth(self) -> int:
-        return 1 + max((child.depth for child in self.children), default=0)
-
-    @functools.cached_property
-    def size(self) -> int:
-        return 1 + sum(child.size for child in self.children)
-
-    @functools.cached_property
-    def genes(self) -> tuple[AnyGene, ...]:
-        values = (value for node in self.walk() for value in node._own_parameters())
-        return distinct_genes(filter(None, map(gene_in, values)))
-
-    @functools.cached_property
-    def _gene_names(self) -> tuple[str, ...]:
-        return tuple(gene.name for gene in self.genes)
-
-    def walk(self) -> Iterator[Tree]:
-        """Yield every node in post-order: children first, and the root last."""
-        for child in self.children:
-            yield from child.walk()
-        yield self
-
-    def named(self, name: str) -> Self:
-        return dataclasses.replace(self, name=name)
-
-    def bind(self, parameters: Parameters) -> Self:
-        """Return this tree with each gene replaced by its value."""
-        check.check_gene_names(self._gene_names, parameters)
-        return self._with_values(parameters)
-
-    def _with_values(self, parameters: Parameters) -> Self:
-        return dataclasses.replace(self, **self._bound(parameters))
-
-    def _own_parameters(self) -> list[Any]:
-        return [getattr(self, key) for key in self.checks]
-
-    def _bound(self, parameters: Parameters) -> dict[str, Any]:
-        return {key: resolved(getattr(self, key), parameters) for key in self.checks}
-
-    # These four import late, as their modules are built on the nodes below.
     def evaluate(self, world: World, parameters: Parameters | None = None) -> Map:
         """Return the root's map. `parameters` holds the genes' values by name."""
-        from searoom.spatial.tree.evaluation import evaluate
-
         check.check_gene_names(self._gene_names, parameters or {})
         return evaluate(self, world, parameters or {})
 
     def explain(self, world: World, parameters: Parameters | None = None) -> Explanation:
         """Evaluate, and keep every node's map."""
-        from searoom.spatial.tree.explanation import Explanation
-
         return Explanation(self.bind(parameters or {}), world)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a `.toml` or `.json` file that `load_tree` reads."""
-        from searoom.spatial.tree.files import save_tree
-
         save_tree(self, path)
 
     def __str__(self) -> str:
-        from searoom.spatial.tree.formula import formula
-
         return formula(self)
 
     def smooth(self, radius: int | AnyGene = 1, passes: int | AnyGene = 1) -> Smooth:

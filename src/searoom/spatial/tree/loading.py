@@ -1,14 +1,12 @@
-"""Trees as TOML and JSON. "$name" stands for a gene, and "-$name" for minus one."""
+"""Read a tree from TOML or JSON."""
 
 import dataclasses
-import math
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-import tomlkit
 from pydantic import Field
 
 from searoom._files import (
@@ -19,28 +17,24 @@ from searoom._files import (
     plain_name,
     read_json,
     read_toml,
-    write_json,
-    write_text,
 )
 from searoom.errors import InputError, suggestion
-from searoom.genes import AnyGene, Choice, Gene, Negated, genes_document, read_genes
+from searoom.genes import AnyGene, Choice, read_genes
 from searoom.spatial.tree import nodes
-from searoom.spatial.tree.nodes import MAX_DEPTH, Tree
+from searoom.spatial.tree.base import MAX_DEPTH
+from searoom.spatial.tree.nodes import Tree
+from searoom.spatial.tree.saving import ESCAPE, FORMAT, GENE, is_json
 
-FORMAT = 1
 KINDS: dict[str, type[Tree]] = {
-    kind.__name__.lower(): kind
+    kind.operator: kind
     for kind in (
         *(nodes.Influence, nodes.Distance, nodes.Terrain, nodes.Input, nodes.Constant),
         *(nodes.Sum, nodes.Product, nodes.Minimum, nodes.Maximum),
         *(nodes.Smooth, nodes.Normalise, nodes.Threshold),
     )
 }
-_GENE = re.compile(r"(-?)\$(.+)", re.DOTALL)
 _NUMERIC_KEYS = ("radius", "passes", "level", "value", "times")
 _NUMBER = re.compile(r"inf|[-+]?(\d+\.?\d*|\.\d+)")
-# Before a string that would otherwise be read as a gene.
-_ESCAPE = "\\"
 
 
 class TreeFile(Document):
@@ -49,30 +43,10 @@ class TreeFile(Document):
     tree: dict[str, Any]
 
 
-def save_tree(tree: Tree, path: str | os.PathLike[str]) -> None:
-    path, document = Path(path), tree_to_dict(tree)
-    if _is_json(path):
-        write_json(path, document)
-    else:
-        write_text(path, tomlkit.dumps(document))
-
-
 def load_tree(path: str | os.PathLike[str]) -> Tree:
     """Read a `.toml` or `.json` file. It names inputs only, so loading one runs no code."""
     path = Path(path)
-    return tree_from_dict(read_json(path) if _is_json(path) else read_toml(path), str(path))
-
-
-def _is_json(path: Path) -> bool:
-    if path.suffix.lower() not in (".json", ".toml"):
-        raise InputError(f"{path}: a tree's file should end in .toml or .json.")
-    return path.suffix.lower() == ".json"
-
-
-def tree_to_dict(tree: Tree) -> dict[str, Any]:
-    """Return the file's contents as plain data, to keep inside a file of your own."""
-    genes = {"genes": genes_document(tree.genes)} if tree.genes else {}
-    return {"format": FORMAT, **genes, "tree": _node_table(tree)}
+    return tree_from_dict(read_json(path) if is_json(path) else read_toml(path), str(path))
 
 
 def tree_from_dict(document: Mapping[str, Any], source: str = "the tree") -> Tree:
@@ -83,34 +57,6 @@ def tree_from_dict(document: Mapping[str, Any], source: str = "the tree") -> Tre
         return _read_node(_table_at(file.tree, "tree"), "tree", genes, 1)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-
-
-def _node_table(node: Tree, times: Any = 1) -> dict[str, Any]:
-    table: dict[str, Any] = {"node": type(node).__name__.lower()}
-    table |= {"name": node.name} if node.name else {}
-    table |= {"times": _written(times)} if times != 1 else {}
-    for field in dataclasses.fields(node):
-        if field.name in node.checks and getattr(node, field.name) != field.default:
-            table[field.name] = _written(getattr(node, field.name))
-    if isinstance(node, nodes.Filter):
-        table["of"] = _node_table(node.of)
-    elif node.children:
-        weights = node.weights if isinstance(node, nodes.Sum) else [1] * len(node.children)
-        table["of"] = list(map(_node_table, node.children, weights))
-    return table
-
-
-def _written(value: Any) -> Any:
-    match value:
-        case Gene() | Choice():
-            return f"${value.name}"
-        case Negated():
-            return f"-${value.gene.name}"
-        case tuple():
-            return list(value)
-        case str() if _GENE.fullmatch(value) or value.startswith(_ESCAPE):
-            return _ESCAPE + value
-    return "inf" if value == math.inf else value  # JSON has no infinity
 
 
 def _table_at(table: Any, place: str) -> dict[str, Any]:
@@ -167,10 +113,10 @@ def _kind_of(table: dict[str, Any], place: str) -> type[Tree]:
 def _read_value(value: Any, key: str, place: str, genes: Mapping[str, AnyGene]) -> Any:
     if not isinstance(value, str):
         return value
-    reference = _GENE.fullmatch(value)
+    reference = GENE.fullmatch(value)
     if reference is None:
         is_number = key in _NUMERIC_KEYS and _NUMBER.fullmatch(value.strip())
-        return float(value) if is_number else value.removeprefix(_ESCAPE)
+        return float(value) if is_number else value.removeprefix(ESCAPE)
     sign, name = reference.groups()
     if name not in genes:
         raise InputError(f'{place}: {key}: [genes] has no "{name}". {suggestion(name, genes)}')
