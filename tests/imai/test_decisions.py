@@ -7,31 +7,16 @@ import numpy as np
 import pytest
 
 from searoom.arena import orders
-from searoom.arena.catalogue import BUILDING, DEPOSIT, ROLES, UNIT, Capability, Catalogue
+from searoom.arena.catalogue import BUILDING, ROLES
 from searoom.arena.registry import open_scenario
-from searoom.arena.view import Entity, View
 from searoom.imai import Genome, Imai
 from searoom.imai.static_maps import study
 from searoom.imai.trees import ATTRIBUTES
-from searoom.jit import columns, new_records
-from searoom.spatial import Entities, World
+from searoom.jit import columns
+from searoom.spatial import Entities, Influence, World
 
 from fleets import lagoon, with_fleets
-
-# One scout will do for a capture.
-BOLD = {"capture.caution": 0, "capture.size": 0}
-
-
-def turn(view, player=None, **genes):
-    """Run one whole loop on one view. Return the orders and the reasons."""
-    player = player or Imai(Genome(genes))
-    *early, given = (player.act(view) for _ in range(3))
-    assert early == [None, None]
-    return [] if given is None else given.table(), player.explain()
-
-
-def goal(decision, label):
-    return next(goal for goal in decision.goals if goal.label == label)
+from turns import BOLD, SOLDIER, goal, tile_game, turn
 
 
 def midgame(seed=0, seconds=200):
@@ -99,6 +84,18 @@ def test_its_trees_give_the_maps_that_the_spatial_toolkit_gives(seed):
         )
 
 
+def test_an_attribute_has_one_value_whether_it_weighs_or_scales_a_radius():
+    def cells_reached(health):
+        view = tile_game(more=[(SOLDIER, 1, 8, 8, {"health": health})])
+        reach = Influence("enemy", "unit", radius=3, radius_by="value", falloff="constant")
+        _, decision = turn(view, Imai(Genome(trees={"attack": reach})))
+        levels = np.frombuffer(base64.b64decode(decision.trees[0].nodes[-1].cells), np.uint8)
+        return np.count_nonzero(levels.reshape(16, 16)[:, 8])
+
+    # It is worth 4/3 of an average unit when whole.
+    assert (cells_reached(6), cells_reached(3)) == (9, 5)
+
+
 def test_benefit_is_raw_benefit_times_matching_times_ratio_of_strength():
     match = with_fleets(lagoon(points=[(40, 30)]), ["frigate"], [])
     _, decision = turn(match.observe(0), **{"capture.size": 0.25, "capture.fussiness": 1})
@@ -159,50 +156,6 @@ def test_it_keeps_to_an_objective_though_another_becomes_a_little_better():
     assert (second_choice(0), second_choice(0.6)) == ((10, 40), (40, 10))
 
 
-def tile_game(hall_at=(3, 3), **catalogue):
-    """A game with no ships, oil or points: workers harvest and build, and a hall trains them."""
-    kinds = new_records(Capability, 5)
-    worker, soldier, hall, barracks, mine = range(5)
-    for kind, role, cost, maker, damage in (
-        (worker, UNIT, 1, hall, 1),
-        (soldier, UNIT, 2, barracks, 8),
-        (hall, BUILDING, 10, worker, 0),
-        (barracks, BUILDING, 5, worker, 0),
-    ):
-        row = kinds[kind]
-        row.role, row.value, row.built_by, row.limit, row.build_time = role, cost, 1 << maker, 99, 5
-        row.cost[0], row.damage[:4], row.health, row.range, row.speed = (
-            cost,
-            damage,
-            3 * cost,
-            1,
-            role == UNIT,
-        )
-    kinds[worker].gathers, kinds[hall].vital, kinds[hall].build_reach = True, True, 6
-    kinds[worker].carries, kinds[hall].stores = 1, True
-    kinds[mine].role, kinds[mine].health, kinds[mine].income[0] = DEPOSIT, 50, 0.2
-    things = columns(new_records(Entity, 7))
-    things[["kind", "side", "x", "y"]] = [
-        *((hall, 0, *hall_at), (worker, 0, 2, 2), (worker, 0, 4, 4), (mine, -1, 0, 0)),
-        *((hall, 1, 12, 12), (worker, 1, 13, 13), (mine, -1, 15, 15)),
-    ]
-    things["id"], things["alive"], things["progress"], things["making"] = range(7), True, 1, -1
-    things["health"] = columns(kinds)["health"][things["kind"]]
-    things.flags.writeable = columns(kinds).flags.writeable = False
-    names = ("a", "b", "c", "d", "e")
-    return View(
-        0,
-        0,
-        300,
-        np.ones((16, 16), bool),
-        names,
-        things,
-        0,
-        Catalogue(names, ("r",), kinds, **catalogue),
-        np.array([20.0]),
-    )
-
-
 def test_it_builds_trains_and_harvests_in_a_game_of_another_sort():
     view, player = tile_game(), Imai(Genome({**BOLD, "technology": 4, "standards": 0}))
     given, _ = turn(view, player)
@@ -217,27 +170,3 @@ def test_it_builds_trains_and_harvests_in_a_game_of_another_sort():
 def test_in_a_hurry_every_call_is_a_whole_turn():
     given = Imai(Genome(BOLD)).act(tile_game(is_hurried=True))
     assert given.table().tolist() == turn(tile_game(), **BOLD)[0].tolist()
-
-
-@pytest.mark.parametrize(("supply", "crowding", "crew"), [(0.2, 3, 1), (3, 3, 2), (3, 1, 1)])
-def test_the_crew_is_what_the_producers_need_and_the_field_has_room_for(supply, crowding, crew):
-    view = dataclasses.replace(tile_game((2, 0), scale=1 / 3), stock=np.zeros(1))
-    given, _ = turn(view, supply=supply, crowding=crowding)
-    assert (given["action"] == orders.GATHER).sum() == crew
-
-
-@pytest.mark.parametrize(("warning", "builds"), [(5, True), (40, False)])
-def test_it_puts_off_building_while_the_enemy_could_soon_be_at_its_door(warning, builds):
-    view = dataclasses.replace(tile_game(scale=1 / 3), stock=np.array([5.5]))
-    given, _ = turn(view, **BOLD, technology=4, economy=0, warning=warning, nerve=1)
-    assert (orders.BUILD in given["action"]) == builds
-
-
-@pytest.mark.parametrize("hall_at", [(2, 2), (0, 13)])
-def test_it_builds_a_store_by_a_field_only_if_the_haul_is_long(hall_at):
-    view = tile_game(hall_at, scale=1 / 3)
-    view.catalogue.kinds.flags.writeable = True
-    view.catalogue.kinds[2].build_reach = 99
-    given, _ = turn(view, expansion=4, economy=0, industry=0, **{"capture.fear": 0.5})
-    stores = given[(given["action"] == orders.BUILD) & (given["kind"] == 2)]
-    assert [np.hypot(*at) < 4 for at in stores[["x", "y"]].tolist()] == [True] * (hall_at[1] > 2)
