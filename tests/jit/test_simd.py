@@ -1,12 +1,12 @@
 import numba
 import numpy as np
 
-from searoom.jit.simd import LANES, least_in_block, places_in_block
+from searoom.jit.simd import LANES, lanes_holding, least_in_block
 
 
 @numba.njit
 def compiled(values, block, wanted):
-    return least_in_block(values, block), places_in_block(values, block, wanted)
+    return least_in_block(values, block), lanes_holding(values, block, wanted)
 
 
 def test_a_block_is_read_at_once_as_it_is_one_by_one():

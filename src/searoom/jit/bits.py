@@ -13,18 +13,18 @@ from numba.extending import lower_builtin, type_callable
 
 
 def lowest_bit(word: int) -> int:
-    """Return the place of the lowest set bit of a word that is not zero."""
+    """Return the index of the lowest set bit of a word that is not zero."""
     return (int(word) & -int(word)).bit_length() - 1
 
 
 def highest_bit(word: int) -> int:
-    """Return the place of the highest set bit of a positive word."""
+    """Return the index of the highest set bit of a positive word."""
     return int(word).bit_length() - 1
 
 
-def single_bit(place: int) -> int:
+def single_bit(index: int) -> int:
     """Return the signed 64-bit word with only this bit set."""
-    return int(np.int64(1) << np.int64(place))
+    return int(np.int64(1) << np.int64(index))
 
 
 def float_bits(value: float) -> int:
@@ -69,7 +69,7 @@ compile_as(
     int64(int64),
     lambda _, code, word: code.sub(_WORD(63), code.ctlz(word, _NEVER_ZERO)),
 )
-compile_as(single_bit, int64(int64), lambda _, code, place: code.shl(_WORD(1), place))
+compile_as(single_bit, int64(int64), lambda _, code, index: code.shl(_WORD(1), index))
 compile_as(float_bits, int64(float64), lambda _, code, value: code.bitcast(value, _WORD))
 compile_as(unsigned, uint64(int64), lambda _, __, index: index)
 for _function, _name in (higher, "llvm.maxnum.f64"), (lower, "llvm.minnum.f64"):

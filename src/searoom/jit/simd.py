@@ -20,7 +20,7 @@ def least_in_block(values: NDArray[np.int32], block: int) -> int:
     return min(int(values[block * LANES + lane]) for lane in range(LANES))
 
 
-def places_in_block(values: NDArray[np.int32], block: int, wanted: int) -> int:
+def lanes_holding(values: NDArray[np.int32], block: int, wanted: int) -> int:
     """Return a bit for each of the block's values that is `wanted`."""
     return sum(int(values[block * LANES + lane] == wanted) << lane for lane in range(LANES))
 
@@ -37,7 +37,7 @@ def _least(context: Any, code: Any, values: Any, block: Any) -> Any:
     return call_llvm(name, _WORD, context, code, _load(context, code, values, block))
 
 
-def _places(context: Any, code: Any, values: Any, block: Any, wanted: Any) -> Any:
+def _lanes(context: Any, code: Any, values: Any, block: Any, wanted: Any) -> Any:
     all_wanted = _VECTOR(ir.Undefined)
     for lane in range(LANES):
         all_wanted = code.insert_element(all_wanted, wanted, _WORD(lane))
@@ -46,4 +46,4 @@ def _places(context: Any, code: Any, values: Any, block: Any, wanted: Any) -> An
 
 
 compile_as(least_in_block, int32(_ROW, int64), _least)
-compile_as(places_in_block, int64(_ROW, int64, int32), _places)
+compile_as(lanes_holding, int64(_ROW, int64, int32), _lanes)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from searoom.games.lagoon.nearby import places_near, sort_into_bands, words_for
+from searoom.games.lagoon.nearby import indices_near, sort_into_bands, words_for
 from searoom.games.lagoon.state import LIVE, WORD
 from searoom.jit import columns
 
@@ -9,7 +9,7 @@ from fleets import lagoon, with_fleets
 
 
 def found_near(war, among, point, reach):
-    words = [places_near(war, word, among, point, reach) for word in range(words_for(among[1]))]
+    words = [indices_near(war, word, among, point, reach) for word in range(words_for(among[1]))]
     return {
         WORD * word + bit for word, bits in enumerate(words) for bit in range(64) if bits >> bit & 1
     }
@@ -17,7 +17,7 @@ def found_near(war, among, point, reach):
 
 @pytest.mark.parametrize("size", [(64, 64), (256, 2), (3, 37)])
 @pytest.mark.parametrize("ships", [0, 30, 31, 61, 62, 200])
-def test_the_places_near_a_point_include_every_piece_in_reach_and_none_far_off(size, ships):
+def test_the_indices_near_a_point_include_every_piece_in_reach_and_none_far_off(size, ships):
     random, corner, count = np.random.default_rng(ships), np.subtract(size, 1), 2 * ships + 2
     game = lagoon(size=size, bases=[(0, 0), corner.tolist()])
     war = with_fleets(game, ["scout"] * ships, ["scout"] * ships).war

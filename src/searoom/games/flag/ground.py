@@ -18,7 +18,7 @@ _DIRECTIONS = [way for way in itertools.product(range(-4, 5), repeat=2) if math.
 
 
 class Cell:
-    shore_gap: float  # 0 beside land
+    shore_distance: float  # 0 beside land
     area_column: int  # of a boat's weights, or 0 where there are no groups
     behind_line: bool
 
@@ -30,7 +30,7 @@ def new_cells(setting: Setting) -> Records[Cell]:
     grid = columns(cells).reshape(-1, chart.stride)[1:-1, 1:-1]
     grid["behind_line"] = behind_line(scenario, chart)
     if chart.has_land:
-        grid["shore_gap"] = shore_gaps(chart)
+        grid["shore_distance"] = shore_gaps(chart)
     if scenario.has_groups:
         grid["area_column"] = scenario.area_columns.start + area_numbers(scenario, chart)
     return cells

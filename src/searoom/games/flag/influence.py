@@ -12,7 +12,7 @@ from searoom.games.flag.state import AREA, BLOCK, NOWHERE, REACH_STEPS, SHORE, U
 from searoom.games.sea.weapons import NOBODY
 from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import lowest_bit, unsigned
-from searoom.jit.simd import least_in_block, places_in_block
+from searoom.jit.simd import lanes_holding, least_in_block
 from searoom.spatial.kernels.sight import centre_of, node_at
 
 Map = NDArray[np.int32]
@@ -65,9 +65,11 @@ def shore_part(battle: FlagState, mover: int, node: int) -> int:
     """The shore fades as an enemy does, from the cells beside land out to the boat's reach."""
     if not battle.rules.chart.has_land:
         return 0
-    column, gap = len(battle.boats) + SHORE, REACH_STEPS * battle.rules.cells[node].shore_gap
+    column = len(battle.boats) + SHORE
+    steps = REACH_STEPS * battle.rules.cells[node].shore_distance
     reach = abs(int(battle.weights[mover, column + 1]))
-    return int(battle.weights[mover, column]) * int(UNIT * (1 - gap / reach)) if gap < reach else 0
+    weight = int(battle.weights[mover, column])
+    return weight * int(UNIT * (1 - steps / reach)) if steps < reach else 0
 
 
 @kernel
@@ -133,14 +135,14 @@ def find_lowest(boat: Boat, start: Boat, values: Map, lows: Map, stride: int) ->
         return
     near = boat.node if boat.destination == NOWHERE else boat.destination
     for group in range(len(lows) // BLOCK):
-        blocks = places_in_block(lows, group, least)
+        blocks = lanes_holding(lows, group, least)
         while blocks:
             block = group * BLOCK + lowest_bit(blocks)
             blocks &= blocks - 1
-            places = places_in_block(values, block, least)
-            while places:
-                node = block * BLOCK + lowest_bit(places)
-                places &= places - 1
+            lanes = lanes_holding(values, block, least)
+            while lanes:
+                node = block * BLOCK + lowest_bit(lanes)
+                lanes &= lanes - 1
                 if boat.lowest == NOWHERE or is_nearer(node, boat.lowest, near, start, stride):
                     boat.lowest = node
 
@@ -152,7 +154,7 @@ def least_of_map(values: Map, lows: Map) -> int:
     for group in range(len(lows) // BLOCK):
         low = least_in_block(lows, group)
         if low == UNKNOWN:
-            blocks = places_in_block(lows, group, UNKNOWN)
+            blocks = lanes_holding(lows, group, UNKNOWN)
             while blocks:
                 block = group * BLOCK + lowest_bit(blocks)
                 blocks &= blocks - 1

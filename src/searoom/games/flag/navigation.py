@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from searoom.games.flag.influence import UNREACHABLE, find_lowest, strongest_pull
 from searoom.games.flag.state import NOWHERE, UNIT, Boat, FlagState
 from searoom.games.sea.chart import Chart, is_clear
-from searoom.games.sea.hulls import brake, can_stop_within, steer
+from searoom.games.sea.hulls import brake, can_stop_within, squared_distance, steer
 from searoom.games.sea.weapons import NOBODY
 from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import higher, unsigned
@@ -47,7 +47,9 @@ def has_moved_far(boat: Boat, far: float, stride: int) -> bool:
 
 @kernel
 def plan(battle: FlagState, mover: int) -> None:
-    boat, route, stride = battle.boats[mover], battle.routes[mover], battle.rules.chart.stride
+    boat = battle.boats[mover]
+    route = battle.routes[mover]
+    stride = battle.rules.chart.stride
     boat.must_plan = False
     boat.plans += 1
     boat.destination, boat.objective = boat.lowest, NOBODY
@@ -115,7 +117,7 @@ def follow_route(boat: Boat, route: NDArray[np.int32], chart: Chart, flag: int) 
         slow_down(boat)
         return
     pass_waypoints(boat, route, chart)
-    left = gap_to(boat, boat.destination_x, boat.destination_y)
+    left = squared_distance(boat, boat.destination_x, boat.destination_y)
     arrival = max(ARRIVAL_RADIUS, boat.speed)
     if boat.waypoint == boat.route_length - 1 and left <= arrival * arrival:
         boat.waypoint += 1
@@ -136,21 +138,15 @@ def slow_down(boat: Boat) -> None:
 @kernel
 def pass_waypoints(boat: Boat, route: NDArray[np.int32], chart: Chart) -> None:
     while boat.waypoint < boat.route_length - 1:
-        gap = gap_to(boat, boat.waypoint_x, boat.waypoint_y)
-        if gap > LOOKAHEAD * LOOKAHEAD:
+        squared = squared_distance(boat, boat.waypoint_x, boat.waypoint_y)
+        if squared > LOOKAHEAD * LOOKAHEAD:
             return
         x, y = centre_of(route[unsigned(boat.waypoint + 1)], chart.stride)
         # From the waypoint's own cell the next is always in reach, whatever rounding says.
-        if gap > ARRIVAL_RADIUS**2 and not is_clear(chart, boat.x, boat.y, x, y):
+        if squared > ARRIVAL_RADIUS**2 and not is_clear(chart, boat.x, boat.y, x, y):
             return
         boat.waypoint += 1
         boat.waypoint_x, boat.waypoint_y = x, y
-
-
-@kernel
-def gap_to(boat: Boat, x: float, y: float) -> float:
-    """Return the squared distance."""
-    return (x - boat.x) * (x - boat.x) + (y - boat.y) * (y - boat.y)
 
 
 @kernel

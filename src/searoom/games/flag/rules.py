@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.games.flag.influence import draw_maps, stamp
-from searoom.games.flag.navigation import follow_route, gap_to, needs_plan, plan, recover_from_shore
+from searoom.games.flag.navigation import follow_route, needs_plan, plan, recover_from_shore
 from searoom.games.flag.state import (
     ATTACKERS,
     CAPTURE_RADIUS,
@@ -17,7 +17,7 @@ from searoom.games.flag.state import (
     FlagState,
 )
 from searoom.games.sea.chart import Chart, is_clear
-from searoom.games.sea.hulls import TICKS_PER_SECOND, sail
+from searoom.games.sea.hulls import TICKS_PER_SECOND, sail, squared_distance
 from searoom.games.sea.jitter import jitter_start
 from searoom.games.sea.weapons import (
     CONTACT_TICKS,
@@ -78,7 +78,7 @@ def advance(
             exchange_fire(battle)
             status.tick += 1
             judge(battle)
-        tally(battle, results[game])
+        write_outcome(battle, results[game])
 
 
 @kernel
@@ -176,10 +176,10 @@ def judge(battle: FlagState) -> None:
         boat = battle.boats[number]
         if boat.afloat:
             any_afloat = True
-            gap = gap_to(boat, rules.flag_x, rules.flag_y)
-            if gap < status.nearest:
-                status.nearest, status.foremost = gap, number
-            near = gap <= CAPTURE_RADIUS * CAPTURE_RADIUS
+            squared = squared_distance(boat, rules.flag_x, rules.flag_y)
+            if squared < status.nearest:
+                status.nearest, status.foremost = squared, number
+            near = squared <= CAPTURE_RADIUS * CAPTURE_RADIUS
             if near and is_clear(rules.chart, boat.x, boat.y, rules.flag_x, rules.flag_y):
                 status.winner, status.captor, status.foremost = ATTACKERS, number, number
                 return
@@ -188,7 +188,7 @@ def judge(battle: FlagState) -> None:
 
 
 @kernel
-def tally(battle: FlagState, result: Result) -> None:
+def write_outcome(battle: FlagState, result: Result) -> None:
     status = battle.status[0]
     result.winner = status.winner
     result.seconds = status.tick / TICKS_PER_SECOND

@@ -2,11 +2,11 @@
 
 import math
 
-from searoom.games.lagoon.nearby import places_near, words_for
-from searoom.games.lagoon.roster import direction, gap_to
+from searoom.games.lagoon.nearby import indices_near, words_for
+from searoom.games.lagoon.roster import direction
 from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, SHIPS, WORD, LagoonState, Piece
 from searoom.games.sea.chart import is_clear
-from searoom.games.sea.hulls import brake, can_stop_within, sail, steer
+from searoom.games.sea.hulls import brake, can_stop_within, sail, squared_distance, steer
 from searoom.games.sea.pilot import LONGEST_STRETCH, drift, is_water, next_stretch
 from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import lowest_bit, unsigned
@@ -35,7 +35,7 @@ def is_engaged(war: LagoonState, ship: Piece) -> bool:
     if not ship.fights or ship.target == NOBODY:
         return False
     enemy, leash = war.pieces[ship.target], LEASH + war.rules.specs[ship.kind].range
-    return enemy.alive and gap_to(enemy, ship.post_x, ship.post_y) <= leash * leash
+    return enemy.alive and squared_distance(enemy, ship.post_x, ship.post_y) <= leash * leash
 
 
 @kernel
@@ -43,7 +43,7 @@ def manoeuvre(war: LagoonState, ship: Piece, enemy: Piece) -> tuple[float, float
     """Close to range; back away from a shorter gun; otherwise circle, broadside on."""
     reach = war.rules.specs[ship.kind].range + enemy.radius
     their_reach = war.rules.specs[enemy.kind].range + ship.radius
-    distance = math.sqrt(gap_to(ship, enemy.x, enemy.y))
+    distance = math.sqrt(squared_distance(ship, enemy.x, enemy.y))
     ship.top_speed, ship.stops = ship.cruise, False
     if distance > 0.9 * reach:
         return enemy.x, enemy.y
@@ -69,7 +69,7 @@ def avoid_land(war: LagoonState, ship: Piece, x: float, y: float) -> None:
         ship.aim_x, ship.aim_y, ship.detour_until = x, y, 0
         return
     ship.stops = False
-    is_good = tick < ship.detour_until and gap_to(ship, ship.aim_x, ship.aim_y) > 2.0
+    is_good = tick < ship.detour_until and squared_distance(ship, ship.aim_x, ship.aim_y) > 2.0
     if not (is_good and is_clear(chart, ship.x, ship.y, ship.aim_x, ship.aim_y)):
         way = next_stretch(chart, war.pilot, (ship.x, ship.y), (x, y), DETOUR)
         ship.aim_x, ship.aim_y, ship.detour_until = way[0], way[1], tick + DETOUR_TICKS
@@ -79,25 +79,26 @@ def avoid_land(war: LagoonState, ship: Piece, x: float, y: float) -> None:
 def keep_clear(war: LagoonState) -> None:
     """Give ships that crowd each other, or a building, a drift apart. The lighter gives way."""
     count = war.sides[1].stop
-    for place in range(count):
-        piece = war.pieces[war.lists[LIVE, place]]
+    for index in range(count):
+        piece = war.pieces[war.lists[LIVE, index]]
         piece.push_x = piece.push_y = 0.0
-    for place in range(count):
-        piece = war.pieces[war.lists[LIVE, place]]
+    for index in range(count):
+        piece = war.pieces[war.lists[LIVE, index]]
         reach = piece.radius + war.rules.widest + CLEARANCE
-        for word in range(place // WORD, words_for(count)):
-            places = places_near(war, word, (place + 1, count), (piece.x, piece.y), reach)
-            while places:
-                later = unsigned(word * WORD + lowest_bit(places))
-                places &= places - 1
+        for word in range(index // WORD, words_for(count)):
+            indices = indices_near(war, word, (index + 1, count), (piece.x, piece.y), reach)
+            while indices:
+                later = unsigned(word * WORD + lowest_bit(indices))
+                indices &= indices - 1
                 part(piece, war.pieces[unsigned(war.lists[LIVE, later])])
 
 
 @kernel
 def part(piece: Piece, other: Piece) -> None:
-    room, gap = piece.radius + other.radius + CLEARANCE, gap_to(piece, other.x, other.y)
-    if gap < room * room:
-        overlap = (room - math.sqrt(gap)) / PULSE_TICKS
+    room = piece.radius + other.radius + CLEARANCE
+    squared = squared_distance(piece, other.x, other.y)
+    if squared < room * room:
+        overlap = (room - math.sqrt(squared)) / PULSE_TICKS
         push_away(piece, other, overlap)
         push_away(other, piece, overlap)
 
@@ -126,9 +127,9 @@ def sail_ships(war: LagoonState, ticks: int) -> None:
     for _ in range(ticks):
         for slot in ships:
             ship = war.pieces[unsigned(slot)]
-            gap, near = gap_to(ship, ship.aim_x, ship.aim_y), ON_STATION + ship.radius
-            if gap > (near * near if ship.stops else 1e-4):
-                has_room = not ship.stops or can_stop_within(ship, gap)
+            squared, near = squared_distance(ship, ship.aim_x, ship.aim_y), ON_STATION + ship.radius
+            if squared > (near * near if ship.stops else 1e-4):
+                has_room = not ship.stops or can_stop_within(ship, squared)
                 steer(ship, ship.aim_x - ship.x, ship.aim_y - ship.y, has_room)
             else:
                 brake(ship)

@@ -1,9 +1,10 @@
 """Choose targets and fire. All damage of a pulse lands at once."""
 
-from searoom.games.lagoon.nearby import places_near, words_for
-from searoom.games.lagoon.roster import gap_to, remove_piece
+from searoom.games.lagoon.nearby import indices_near, words_for
+from searoom.games.lagoon.roster import remove_piece
 from searoom.games.lagoon.state import LIVE, NOBODY, WORD, LagoonState, Piece
 from searoom.games.sea.chart import is_clear
+from searoom.games.sea.hulls import squared_distance
 from searoom.games.sea.jitter import uniform
 from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import lowest_bit, unsigned
@@ -18,15 +19,15 @@ OUT_OF_RANGE, ORDERED = 1e-3, 1e6
 def exchange_fire(war: LagoonState) -> None:
     status = war.status[0]
     for seat in range(2):
-        for place in range(war.sides[seat].first, war.sides[seat].stop):
-            piece = war.pieces[war.lists[LIVE, place]]
+        for index in range(war.sides[seat].first, war.sides[seat].stop):
+            piece = war.pieces[war.lists[LIVE, index]]
             piece.fired_at, piece.reload = NOBODY, max(piece.reload - 1, 0)
             if war.rules.specs[piece.kind].range > 0 and piece.progress >= 1:
                 choose_target(war, piece)
                 if piece.reload == 0 and piece.target != NOBODY:
                     fire(war, piece, uniform(status.seed, piece.id << 20 | status.tick))
-    for place in range(war.sides[1].stop):
-        piece = war.pieces[war.lists[LIVE, place]]
+    for index in range(war.sides[1].stop):
+        piece = war.pieces[war.lists[LIVE, index]]
         piece.health, piece.harm = piece.health - piece.harm, 0.0
         if piece.health <= 0:
             remove_piece(war, piece)
@@ -40,16 +41,16 @@ def choose_target(war: LagoonState, piece: Piece) -> None:
     quarry = NOBODY if piece.squad == NOBODY else war.squads[piece.squad].quarry
     piece.target, best = NOBODY, 0.0
     for word in range(enemies.first // WORD, words_for(enemies.stop)):
-        places = places_near(war, word, (enemies.first, enemies.stop), (piece.x, piece.y), sight)
-        while places:
-            slot = war.lists[LIVE, unsigned(word * WORD + lowest_bit(places))]
-            places &= places - 1
+        indices = indices_near(war, word, (enemies.first, enemies.stop), (piece.x, piece.y), sight)
+        while indices:
+            slot = war.lists[LIVE, unsigned(word * WORD + lowest_bit(indices))]
+            indices &= indices - 1
             enemy = war.pieces[unsigned(slot)]
-            gap = gap_to(piece, enemy.x, enemy.y)
-            if gap > sight * sight:
+            squared = squared_distance(piece, enemy.x, enemy.y)
+            if squared > sight * sight:
                 continue
             score = spec.shot[enemy.kind] * war.rules.specs[enemy.kind].worth
-            score /= (enemy.health + spec.shot[enemy.kind]) * (20.0 + gap)
+            score /= (enemy.health + spec.shot[enemy.kind]) * (20.0 + squared)
             score *= 1.0 if is_in_range(war, piece, enemy) else OUT_OF_RANGE
             score *= ORDERED if slot == quarry else 1.0
             if score > best and is_clear(war.rules.chart, piece.x, piece.y, enemy.x, enemy.y):
@@ -60,7 +61,7 @@ def choose_target(war: LagoonState, piece: Piece) -> None:
 def is_in_range(war: LagoonState, piece: Piece, enemy: Piece) -> bool:
     """Range runs to the edge of the target's hull."""
     reach = war.rules.specs[piece.kind].range + enemy.radius
-    return gap_to(piece, enemy.x, enemy.y) <= reach * reach
+    return squared_distance(piece, enemy.x, enemy.y) <= reach * reach
 
 
 @kernel

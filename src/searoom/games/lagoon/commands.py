@@ -11,7 +11,7 @@ FAR = 1e9
 
 @large_kernel
 def obey(war: LagoonState, seat: int, orders: Records[Order]) -> None:
-    """Orders name places in the live list, which is as the player saw it."""
+    """Orders name indices in the live list, which is as the player saw it."""
     squad, group = NOBODY, 0
     for order in orders:
         if not is_sound(war, seat, order):

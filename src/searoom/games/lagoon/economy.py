@@ -3,9 +3,10 @@
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
 from searoom.arena.view import NEUTRAL
 from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, PULSE_SECONDS, QUEUE
-from searoom.games.lagoon.nearby import places_near, words_for
-from searoom.games.lagoon.roster import add_piece, gap_to, launch
+from searoom.games.lagoon.nearby import indices_near, words_for
+from searoom.games.lagoon.roster import add_piece, launch
 from searoom.games.lagoon.state import LIVE, SIDE_SLOTS, WORD, LagoonState, Piece
+from searoom.games.sea.hulls import squared_distance
 from searoom.games.sea.pilot import is_water
 from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import lowest_bit
@@ -21,10 +22,8 @@ def contest_points(war: LagoonState) -> None:
     """A side that alone has ships near a point takes it in time. Left alone, a claim fades."""
     for slot in range(2 * SIDE_SLOTS, len(war.pieces)):
         point = war.pieces[slot]
-        step, present = (
-            PULSE_SECONDS / war.rules.specs[point.kind].build_time,
-            sides_near(war, point),
-        )
+        step = PULSE_SECONDS / war.rules.specs[point.kind].build_time
+        present = sides_near(war, point)
         if present == 3:
             continue
         seat, sign = present - 1, 1.0 if present == 1 else -1.0
@@ -42,16 +41,17 @@ def contest_points(war: LagoonState) -> None:
 @kernel
 def sides_near(war: LagoonState, point: Piece) -> int:
     """Return a bit for each side that has a capturing ship in the point's circle."""
-    reach, count, present = war.rules.specs[point.kind].range, war.sides[1].stop, 0
+    reach = war.rules.specs[point.kind].range
+    count = war.sides[1].stop
+    present = 0
     for word in range(words_for(count)):
-        places = places_near(war, word, (0, count), (point.x, point.y), reach)
-        while places:
-            piece = war.pieces[war.lists[LIVE, word * WORD + lowest_bit(places)]]
-            places &= places - 1
+        indices = indices_near(war, word, (0, count), (point.x, point.y), reach)
+        while indices:
+            piece = war.pieces[war.lists[LIVE, word * WORD + lowest_bit(indices)]]
+            indices &= indices - 1
             is_able = piece.is_ship & war.rules.specs[piece.kind].captures
-            present |= (
-                int(is_able & (gap_to(piece, point.x, point.y) <= reach * reach)) << piece.side
-            )
+            is_near = squared_distance(piece, point.x, point.y) <= reach * reach
+            present |= int(is_able & is_near) << piece.side
     return present
 
 
@@ -66,8 +66,8 @@ def earn_and_work(war: LagoonState) -> None:
                 )
                 side.stock[resource] += amount
                 side.earned[resource] += amount
-        for place in range(side.first, side.stop):
-            piece = war.pieces[war.lists[LIVE, place]]
+        for index in range(side.first, side.stop):
+            piece = war.pieces[war.lists[LIVE, index]]
             if piece.queued:
                 work_on_ship(war, piece)
         raise_buildings(war, seat)
@@ -79,8 +79,8 @@ def work_on_ship(war: LagoonState, builder: Piece) -> None:
     builder.work += PULSE_SECONDS
     if builder.work >= war.rules.specs[kind].build_time:
         builder.work, builder.queued = 0.0, builder.queued - 1
-        for place in range(builder.queued):
-            builder.queue[place] = builder.queue[place + 1]
+        for index in range(builder.queued):
+            builder.queue[index] = builder.queue[index + 1]
         launch(war, builder, kind)
         war.sides[builder.side].made[kind] += 1
 
@@ -99,7 +99,9 @@ def raise_buildings(war: LagoonState, seat: int) -> None:
 
 @kernel
 def has_builder(war: LagoonState, foundation: Piece) -> bool:
-    side, builders, older = war.sides[foundation.side], war.rules.specs[foundation.kind].built_by, 0
+    side = war.sides[foundation.side]
+    builders = war.rules.specs[foundation.kind].built_by
+    older = 0
     for slot in war.lists[LIVE, side.first : side.stop]:
         other = war.pieces[slot]
         is_rival = war.rules.specs[other.kind].built_by & builders != 0
@@ -186,9 +188,9 @@ def is_free_site(war: LagoonState, seat: int, radius: float, x: float, y: float)
         # The enemy's orders of this same moment cannot be known, so they are not in the way.
         is_unseen = piece.side != seat and piece.born == war.status[0].tick and piece.progress == 0
         if piece.alive and not piece.is_ship and (is_point or not is_unseen):
-            gap, reach = gap_to(piece, x, y), war.rules.specs[piece.kind].build_reach
-            if gap < (radius + piece.radius) * (radius + piece.radius):
+            squared, reach = squared_distance(piece, x, y), war.rules.specs[piece.kind].build_reach
+            if squared < (radius + piece.radius) * (radius + piece.radius):
                 return False
             is_ready = piece.progress >= 1 or is_point
-            in_reach |= piece.side == seat and is_ready and gap <= reach * reach
+            in_reach |= piece.side == seat and is_ready and squared <= reach * reach
     return in_reach and is_water(war.rules.chart, x, y)

@@ -31,8 +31,8 @@ def sort_into_bands(war: LagoonState) -> None:
 
 
 @kernel
-def words_for(places: int) -> int:
-    return (places + WORD - 1) // WORD
+def words_for(count: int) -> int:
+    return (count + WORD - 1) // WORD
 
 
 @kernel
@@ -41,15 +41,15 @@ def band_of(position: float, bands_per_cell: float) -> int:
 
 
 @kernel
-def places_near(
+def indices_near(
     war: LagoonState, word: int, among: tuple[int, int], point: tuple[float, float], reach: float
 ) -> int:
-    """Return a bit for each of one word's places, in the range `among`, that may be near."""
+    """Return a bit for each of one word's pieces, in the range `among`, that may be near."""
     first, stop = max(among[0] - word * WORD, 0), min(among[1] - word * WORD, WORD)
-    places = single_bit(stop) - single_bit(min(first, stop))
+    indices = single_bit(stop) - single_bit(min(first, stop))
     for axis in range(2):
         bands = war.bands[unsigned(word), axis]
         low = band_of(point[axis] - reach - MARGIN, war.rules.bands_per_cell)
         high = band_of(point[axis] + reach + MARGIN, war.rules.bands_per_cell)
-        places &= bands[unsigned(high + 1)] ^ bands[unsigned(low)]
-    return int(places)
+        indices &= bands[unsigned(high + 1)] ^ bands[unsigned(low)]
+    return int(indices)

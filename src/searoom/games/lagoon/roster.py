@@ -60,8 +60,8 @@ def remove_piece(war: LagoonState, piece: Piece) -> None:
     side.standing[piece.kind] -= int(piece.progress >= 1)
     side.ships -= int(piece.is_ship) + piece.queued
     side.buildings -= int(not piece.is_ship)
-    for place in range(piece.queued):
-        side.owned[piece.queue[place]] -= 1
+    for index in range(piece.queued):
+        side.owned[piece.queue[index]] -= 1
 
 
 @large_kernel
@@ -94,9 +94,3 @@ def list_slots(war: LagoonState, first: int, count: int) -> None:
 def direction(across: float, down: float) -> tuple[float, float]:
     length = math.sqrt(across * across + down * down)
     return (across / length, down / length) if length > 1e-9 else (1.0, 0.0)
-
-
-@kernel
-def gap_to(piece: Piece, x: float, y: float) -> float:
-    """Return the squared distance."""
-    return (x - piece.x) * (x - piece.x) + (y - piece.y) * (y - piece.y)

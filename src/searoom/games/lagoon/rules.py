@@ -99,13 +99,13 @@ def advance(
         if status.tick % PULSE_TICKS == 0:
             pulse(war)
         if status.tick % STOCKTAKING_TICKS == 0:
-            tally(war, result)
+            write_outcome(war, result)
             status.lead_so_far += STOCKTAKING_TICKS * result.lead
             if status.tick <= OPENING * war.rules.ticks:
                 status.early_lead = status.lead_so_far
         if is_over(war):
             status.winner = judge(war, result)
-    tally(war, result)
+    write_outcome(war, result)
     show(war)
     return status.live
 
@@ -144,7 +144,7 @@ def is_destroyed(war: LagoonState, seat: int) -> bool:
 
 @kernel
 def judge(war: LagoonState, result: Result) -> int:
-    tally(war, result)
+    write_outcome(war, result)
     lead = result.destroyed[1] - result.destroyed[0]
     if lead == 0 and not war.rules.by_conquest:
         lead = result.total_income[0] - result.total_income[1]
@@ -155,7 +155,7 @@ def judge(war: LagoonState, result: Result) -> int:
 
 
 @large_kernel
-def tally(war: LagoonState, result: Result) -> None:
+def write_outcome(war: LagoonState, result: Result) -> None:
     status, specs = war.status[0], war.rules.specs
     result.winner, result.peak_ships = status.winner, status.peak_ships
     result.seconds = status.tick / TICKS_PER_SECOND
@@ -164,8 +164,8 @@ def tally(war: LagoonState, result: Result) -> None:
         result.total_income[seat] = result.army_value[seat] = result.army_built[seat] = 0.0
         for resource in range(MAX_RESOURCES):
             result.total_income[seat] += side.earned[resource]
-        for place in range(side.first, side.stop):
-            piece = war.pieces[war.lists[LIVE, place]]
+        for index in range(side.first, side.stop):
+            piece = war.pieces[war.lists[LIVE, index]]
             spec = specs[piece.kind]
             result.army_value[seat] += piece.is_ship * spec.value * piece.health / spec.health
         for kind in range(len(specs)):
@@ -175,10 +175,8 @@ def tally(war: LagoonState, result: Result) -> None:
             )
         result.points_held[seat] = side.standing[len(specs) - 1]
         result.destroyed[seat], result.refused_orders[seat] = is_destroyed(war, seat), side.refused
-    points, armies = (
-        lead_in(result.points_held, TOKEN_POINTS),
-        lead_in(result.army_value, TOKEN_ARMY),
-    )
+    points = lead_in(result.points_held, TOKEN_POINTS)
+    armies = lead_in(result.army_value, TOKEN_ARMY)
     result.lead, result.past_lead = (points + armies) / 2, status.lead_so_far / war.rules.ticks
     result.early_lead = status.early_lead / (OPENING * war.rules.ticks)
 
@@ -191,8 +189,8 @@ def lead_in(amounts: BySeat, token: float) -> float:
 @large_kernel
 def show(war: LagoonState) -> None:
     """Write what players see."""
-    for place in range(war.status[0].live):
-        piece, seen = war.pieces[war.lists[LIVE, place]], war.seen[place]
+    for index in range(war.status[0].live):
+        piece, seen = war.pieces[war.lists[LIVE, index]], war.seen[index]
         seen.id, seen.kind, seen.side, seen.alive = piece.id, piece.kind, piece.side, True
         seen.x, seen.y, seen.health, seen.progress = piece.x, piece.y, piece.health, piece.progress
         seen.heading_x, seen.heading_y = piece.heading_x, piece.heading_y

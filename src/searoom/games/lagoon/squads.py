@@ -3,9 +3,10 @@
 import math
 
 from searoom.arena.orders import ATTACK, MOVE
-from searoom.games.lagoon.roster import direction, gap_to
+from searoom.games.lagoon.roster import direction
 from searoom.games.lagoon.state import NOBODY, SHIPS, LagoonState, Piece, Squad
 from searoom.games.sea.chart import is_clear
+from searoom.games.sea.hulls import squared_distance
 from searoom.games.sea.pilot import is_water, next_stretch
 from searoom.jit import kernel, large_kernel
 
@@ -45,12 +46,10 @@ def manage_squads(war: LagoonState) -> None:
 def enrol(war: LagoonState, ship: Piece, squad: Squad) -> None:
     if squad.members == 0:
         squad.centre_x = squad.centre_y = squad.weight = squad.berth = 0.0
-        squad.pace = squad.guide_gap = math.inf
+        squad.pace = squad.guide_squared = math.inf
     weight = war.rules.specs[ship.kind].value
-    squad.centre_x, squad.centre_y = (
-        squad.centre_x + weight * ship.x,
-        squad.centre_y + weight * ship.y,
-    )
+    squad.centre_x += weight * ship.x
+    squad.centre_y += weight * ship.y
     squad.weight += weight
     squad.pace, squad.berth = min(squad.pace, ship.cruise), max(squad.berth, 2 * ship.radius + 0.6)
     ship.rank = squad.members
@@ -60,10 +59,10 @@ def enrol(war: LagoonState, ship: Piece, squad: Squad) -> None:
 @kernel
 def offer_as_guide(ship: Piece, slot: int, squad: Squad) -> None:
     # Of two that are equally central, the one in front guides.
-    gap = gap_to(ship, squad.centre_x / squad.weight, squad.centre_y / squad.weight)
-    gap += 1e-4 * gap_to(ship, squad.goal_x, squad.goal_y)
-    if gap < squad.guide_gap:
-        squad.guide, squad.guide_gap = slot, gap
+    squared = squared_distance(ship, squad.centre_x / squad.weight, squad.centre_y / squad.weight)
+    squared += 1e-4 * squared_distance(ship, squad.goal_x, squad.goal_y)
+    if squared < squad.guide_squared:
+        squad.guide, squad.guide_squared = slot, squared
 
 
 @kernel
@@ -77,9 +76,9 @@ def lead(war: LagoonState, squad: Squad) -> None:
             squad.quarry = NOBODY
     is_last_step = squad.step_x == squad.goal_x and squad.step_y == squad.goal_y
     near = ARRIVAL + squad.berth * math.sqrt(squad.members) / 2
-    at_goal = gap_to(guide, squad.goal_x, squad.goal_y) <= near * near
+    at_goal = squared_distance(guide, squad.goal_x, squad.goal_y) <= near * near
     squad.arrived = squad.quarry == NOBODY and (squad.arrived or (is_last_step and at_goal))
-    is_near = gap_to(guide, squad.step_x, squad.step_y) < NEAR_STEP * NEAR_STEP
+    is_near = squared_distance(guide, squad.step_x, squad.step_y) < NEAR_STEP * NEAR_STEP
     if not is_last_step and (is_near or tick >= squad.step_until):
         choose_step(war, squad, guide)
 
@@ -91,7 +90,7 @@ def choose_step(war: LagoonState, squad: Squad, guide: Piece) -> None:
         x, y = next_stretch(chart, war.pilot, (guide.x, guide.y), (x, y), STEP)
     squad.ahead_x, squad.ahead_y = direction(x - guide.x, y - guide.y)
     stride_x, stride_y = guide.x + STEP * squad.ahead_x, guide.y + STEP * squad.ahead_y
-    if gap_to(guide, x, y) > 2 * STEP * STEP and is_water(chart, stride_x, stride_y):
+    if squared_distance(guide, x, y) > 2 * STEP * STEP and is_water(chart, stride_x, stride_y):
         x, y = stride_x, stride_y
     squad.step_x, squad.step_y, squad.step_until = x, y, war.status[0].tick + STEP_TICKS
 
@@ -110,6 +109,7 @@ def take_post(war: LagoonState, ship: Piece, squad: Squad) -> None:
     ):
         x, y = squad.step_x, squad.step_y
     ship.post_x, ship.post_y = x, y
-    lead_gap = math.sqrt(gap_to(war.pieces[squad.guide], squad.step_x, squad.step_y)) + STRAGGLING
-    ship.pace = ship.cruise if gap_to(ship, x, y) > lead_gap * lead_gap else squad.pace
+    guide = war.pieces[squad.guide]
+    slack = math.sqrt(squared_distance(guide, squad.step_x, squad.step_y)) + STRAGGLING
+    ship.pace = ship.cruise if squared_distance(ship, x, y) > slack * slack else squad.pace
     ship.fights = squad.action != MOVE or squad.arrived

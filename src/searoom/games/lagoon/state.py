@@ -81,7 +81,7 @@ class Squad:
     pace: float  # the slowest member's
     berth: float  # the room between neighbours
     guide: int  # the member nearest to the centre
-    guide_gap: float
+    guide_squared: float  # its squared distance from the centre
     arrived: bool
 
 

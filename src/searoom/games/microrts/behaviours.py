@@ -89,10 +89,8 @@ def neighbour(world: World, piece: Piece, sort: int) -> int:
         cell = beside(world, piece.cell, direction)
         held = world.grids[BOARD, cell]
         if held >= 0:
-            spec, is_own = (
-                world.specs[world.pieces[held].kind],
-                world.pieces[held].side == piece.side,
-            )
+            spec = world.specs[world.pieces[held].kind]
+            is_own = world.pieces[held].side == piece.side
             if spec.is_deposit if sort == DEPOSITS else spec.stores and is_own:
                 return cell
     return NOBODY
@@ -127,24 +125,25 @@ def build(world: World, piece: Piece) -> Intent:
 @kernel
 def train(world: World, piece: Piece) -> Intent:
     """A unit comes out on the side where it is likely to be wanted."""
-    crew, best, least = 0, NOBODY, FAR
-    for place in range(world.status[0].pieces):
-        crew += world.pieces[place].side == piece.side and world.pieces[place].order == GATHER
+    crew = 0
+    best, least = NOBODY, FAR
+    for index in range(world.status[0].pieces):
+        crew += world.pieces[index].side == piece.side and world.pieces[index].order == GATHER
     wanted = NOBODY if world.specs[piece.subject].load and crew < 1 else 1 - piece.side
     first = first_direction(world, piece)
     for turn in range(4):
         cell = beside(world, piece.cell, (first + turn) & 3)
-        gap = steps_to_side(world, cell, wanted) if is_free(world, cell) else FAR
-        if gap < least:
-            best, least = cell, gap
+        steps = steps_to_side(world, cell, wanted) if is_free(world, cell) else FAR
+        if steps < least:
+            best, least = cell, steps
     return (MAKE, best) if best != NOBODY and can_pay(world, piece) else (WAIT, piece.cell)
 
 
 @kernel
 def steps_to_side(world: World, cell: int, side: int) -> int:
     stride, least = world.status[0].stride, FAR - 1
-    for place in range(world.status[0].pieces):
-        other = world.pieces[place]
+    for index in range(world.status[0].pieces):
+        other = world.pieces[index]
         if other.side == side:
             least = min(least, steps_between(other, cell % stride - 1, cell // stride - 1))
     return least
@@ -153,9 +152,10 @@ def steps_to_side(world: World, cell: int, side: int) -> int:
 @large_kernel
 def best_victim(world: World, piece: Piece) -> int:
     """Return the cell of the enemy best worth a blow that would land and is needed."""
-    status, spec, best, highest = world.status[0], world.specs[piece.kind], NOBODY, 0.0
-    for place in range(status.pieces):
-        other = world.pieces[place]
+    status, spec = world.status[0], world.specs[piece.kind]
+    best, highest = NOBODY, 0.0
+    for index in range(status.pieces):
+        other = world.pieces[index]
         across, down = other.x - piece.x, other.y - piece.y
         if other.side != 1 - piece.side or across * across + down * down > spec.range * spec.range:
             continue
@@ -175,8 +175,8 @@ def best_victim(world: World, piece: Piece) -> int:
 @kernel
 def damage_coming(world: World, victim: Piece) -> int:
     total = 0
-    for place in range(world.status[0].pieces):
-        other = world.pieces[place]
+    for index in range(world.status[0].pieces):
+        other = world.pieces[index]
         if other.action == STRIKE and other.toward == victim.cell:
             total += world.specs[other.kind].damage
     return total
@@ -184,16 +184,16 @@ def damage_coming(world: World, victim: Piece) -> int:
 
 @kernel
 def quarry(world: World, piece: Piece) -> int:
-    """Return the place of the enemy that was named; or of the nearest, and rather an armed one."""
+    """Return the index of the enemy that was named; or of the nearest, and rather an armed one."""
     best, least = NOBODY, FAR
-    for place in range(world.status[0].pieces):
-        other = world.pieces[place]
-        gap = steps_between(other, piece.x, piece.y)
+    for index in range(world.status[0].pieces):
+        other = world.pieces[index]
+        steps = steps_between(other, piece.x, piece.y)
         if piece.order == ATTACK:
-            best = place if other.id == piece.subject else best
-        elif other.side == 1 - piece.side and gap <= LEASH:
-            gap += 3 * (world.specs[other.kind].damage == 0)
-            best, least = (place, gap) if gap < least else (best, least)
+            best = index if other.id == piece.subject else best
+        elif other.side == 1 - piece.side and steps <= LEASH:
+            steps += 3 * (world.specs[other.kind].damage == 0)
+            best, least = (index, steps) if steps < least else (best, least)
     return best
 
 
@@ -201,7 +201,9 @@ def quarry(world: World, piece: Piece) -> int:
 def make_way(world: World, piece: Piece) -> Intent:
     """A piece with nothing to do keeps clear of buildings, deposits and sites for building."""
     best, first = NOBODY, first_direction(world, piece)
-    for turn in range(4 if is_in_the_way(world, piece, piece.cell) else 0):
+    if not is_in_the_way(world, piece, piece.cell):
+        return WAIT, piece.cell
+    for turn in range(4):
         cell = beside(world, piece.cell, (first + turn) & 3)
         if is_free(world, cell) and (best == NOBODY or not is_in_the_way(world, piece, cell)):
             best = cell
@@ -214,8 +216,8 @@ def is_in_the_way(world: World, piece: Piece, cell: int) -> bool:
         other = beside(world, cell, direction)
         if world.grids[BOARD, other] >= 0 and stands_still(world, other):
             return True
-    for place in range(world.status[0].pieces):
-        builder = world.pieces[place]
+    for index in range(world.status[0].pieces):
+        builder = world.pieces[index]
         if builder.side == piece.side and builder.order == BUILD and builder.goal == cell:
             return True
     return False

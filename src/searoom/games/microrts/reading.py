@@ -44,18 +44,20 @@ Text = NDArray[np.uint8]
 
 @large_kernel
 def read_state(world: World, text: Text) -> None:
-    status, before, was = world.status[0], world.status[0].pieces, world.status[0].time
-    for place in range(before):
-        world.spare[place] = world.pieces[place]
+    status = world.status[0]
+    before = world.status[0].pieces
+    was = world.status[0].time
+    for index in range(before):
+        world.spare[index] = world.pieces[index]
     parse(world, text)
     remember(world, before)
     mark_board(world)
-    tally(world, status.time - was)
+    write_outcome(world, status.time - was)
 
 
 @kernel
 def parse(world: World, text: Text) -> None:
-    status, at, section, place = world.status[0], 0, 0, 0
+    status, at, section, index = world.status[0], 0, 0, 0
     status.pieces = 0
     while at < len(text):
         if text[at] != QUOTE:
@@ -68,12 +70,12 @@ def parse(world: World, text: Text) -> None:
         elif section == UNITS:
             note_unit(world, key, value)
         elif section == ACTIONS:
-            place = place_of(world, value) if key == ID else place
-            if place != NOBODY:
-                note_action(world, world.pieces[place], key, value)
+            index = index_of(world, value) if key == ID else index
+            if index != NOBODY:
+                note_action(world, world.pieces[index], key, value)
         elif section == PLAYERS:
-            place = value if key == ID else place
-            status.stock[place] = value
+            index = value if key == ID else index
+            status.stock[index] = value
         elif key == TIME:
             status.time = value
 
@@ -107,10 +109,10 @@ def kind_of(world: World, word: int) -> int:
 
 
 @kernel
-def place_of(world: World, engine_id: int) -> int:
-    for place in range(world.status[0].pieces):
-        if world.pieces[place].engine_id == engine_id:
-            return place
+def index_of(world: World, engine_id: int) -> int:
+    for index in range(world.status[0].pieces):
+        if world.pieces[index].engine_id == engine_id:
+            return index
     return NOBODY
 
 
@@ -160,8 +162,8 @@ def note_action(world: World, piece: Piece, key: int, value: int) -> None:
 def remember(world: World, before: int) -> None:
     """The engine keeps its units in the order of their making, so one pass pairs old with new."""
     old = 0
-    for place in range(world.status[0].pieces):
-        piece = world.pieces[place]
+    for index in range(world.status[0].pieces):
+        piece = world.pieces[index]
         while old < before and world.spare[old].engine_id != piece.engine_id:
             note_loss(world, world.spare[old])
             old += 1
@@ -170,8 +172,8 @@ def remember(world: World, before: int) -> None:
             old += 1
         else:
             note_arrival(world, piece, before > 0)
-    for place in range(old, before):
-        note_loss(world, world.spare[place])
+    for index in range(old, before):
+        note_loss(world, world.spare[index])
 
 
 @kernel
@@ -213,35 +215,35 @@ def mark_board(world: World) -> None:
     for cell in range(grids.shape[1]):
         grids[BOARD, cell] = grids[ROLLOUT_GRID, cell] = grids[GROUND, cell]
         grids[CLAIMS, cell] = EMPTY
-    for place in range(world.status[0].pieces):
-        piece = world.pieces[place]
-        grids[BOARD, piece.cell] = place
+    for index in range(world.status[0].pieces):
+        piece = world.pieces[index]
+        grids[BOARD, piece.cell] = index
         if piece.action in (STEP, MAKE):
-            grids[CLAIMS, piece.toward] = place
+            grids[CLAIMS, piece.toward] = index
 
 
 @kernel
-def tally(world: World, elapsed: int) -> None:
+def write_outcome(world: World, elapsed: int) -> None:
     status, result = world.status[0], world.result[0]
     result.past_lead += result.lead * elapsed / status.limit
     result.seconds, result.time_share = status.time / CYCLES_PER_SECOND, status.time / status.limit
     result.army_value[0] = result.army_value[1] = 0.0
-    gap = total = 0.0
-    for place in range(status.pieces):
-        piece, spec = world.pieces[place], world.specs[world.pieces[place].kind]
+    lead = total = 0.0
+    for index in range(status.pieces):
+        piece, spec = world.pieces[index], world.specs[world.pieces[index].kind]
         if piece.side != NOBODY:
             worth = spec.cost * piece.health / spec.health
             result.army_value[piece.side] += worth * (spec.move_cycles > 0)
-            gap, total = gap + (1 - 2 * piece.side) * worth, total + worth
-    result.lead = gap / (total + TOKEN)
+            lead, total = lead + (1 - 2 * piece.side) * worth, total + worth
+    result.lead = lead / (total + TOKEN)
 
 
 @large_kernel
 def show_entities(world: World, seat: int) -> None:
     """A piece that is stepping is shown on its way. A seat sees only its own unbegun orders."""
     status = world.status[0]
-    for place in range(status.pieces):
-        piece, entity = world.pieces[place], world.seen[place]
+    for index in range(status.pieces):
+        piece, entity = world.pieces[index], world.seen[index]
         spec, is_stepping = world.specs[piece.kind], piece.action == STEP
         entity.id, entity.kind, entity.side, entity.alive = piece.id, piece.kind, piece.side, True
         entity.heading_x = (0.0, 1.0, 0.0, -1.0)[piece.facing]

@@ -36,24 +36,24 @@ GATHERER_BONUS = 0.5
 def muster(world: World, piece: Piece) -> int:
     """List the pieces near one, with itself first, and return how many there are."""
     count = 1
-    for place in range(world.status[0].pieces):
-        other = world.pieces[place]
+    for index in range(world.status[0].pieces):
+        other = world.pieces[index]
         if other.id == piece.id:
-            enlist(world, world.fighters[0], place, piece.side)
+            enlist(world, world.fighters[0], index, piece.side)
         elif steps_between(other, piece.x, piece.y) <= RADIUS:
             if other.side == NOBODY:
                 world.grids[ROLLOUT_GRID, other.cell] = WALL
             elif count < MAX_FIGHTERS:
-                enlist(world, world.fighters[count], place, piece.side)
+                enlist(world, world.fighters[count], index, piece.side)
                 count += 1
     return count
 
 
 @kernel
-def enlist(world: World, fighter: Fighter, place: int, own_side: int) -> None:
-    piece = world.pieces[place]
+def enlist(world: World, fighter: Fighter, index: int, own_side: int) -> None:
+    piece = world.pieces[index]
     spec, is_own = world.specs[piece.kind], piece.side == own_side
-    fighter.place, fighter.side, fighter.kind = place, piece.side, piece.kind
+    fighter.place, fighter.side, fighter.kind = index, piece.side, piece.kind
     fighter.x, fighter.y, fighter.cell, fighter.health = piece.x, piece.y, piece.cell, piece.health
     fighter.action, fighter.toward, fighter.ends = piece.action, piece.toward, piece.ends
     fighter.advances = piece.order in (ATTACK, ATTACK_MOVE) if is_own else piece.is_advancing
@@ -95,16 +95,16 @@ def worth_of(world: World, fighter: Fighter) -> float:
 
 @kernel
 def lay_out(world: World, fight: Records[Fighter]) -> None:
-    sand = world.grids[ROLLOUT_GRID]
+    grid = world.grids[ROLLOUT_GRID]
     for number in range(len(fight)):
-        sand[fight[number].cell] = number
+        grid[fight[number].cell] = number
     for fighter in fight:
         if fighter.action in (STEP, MAKE):
-            sand[fighter.toward] = WALL
-        elif fighter.action == STRIKE and sand[fighter.toward] >= 0:
-            victim = fight[sand[fighter.toward]]
+            grid[fighter.toward] = WALL
+        elif fighter.action == STRIKE and grid[fighter.toward] >= 0:
+            victim = fight[grid[fighter.toward]]
             if not (victim.action == STEP and victim.ends <= fighter.ends):
-                fighter.victim = sand[fighter.toward]
+                fighter.victim = grid[fighter.toward]
                 victim.incoming += world.specs[fighter.kind].damage
 
 
@@ -134,7 +134,9 @@ def decide_all(world: World, fight: Records[Fighter], now: int, end: int) -> int
 def decide(world: World, fight: Records[Fighter], fighter: Fighter, now: int) -> None:
     """Strike if a blow would land; else wait for one who is coming; else close in, or hold."""
     spec, stride = world.specs[fighter.kind], world.status[0].stride
-    victim, best, nearest, least, is_coming = NOBODY, 0.0, NOBODY, 1 << 20, False
+    victim, best = NOBODY, 0.0
+    nearest, least = NOBODY, 1 << 20
+    is_coming = False
     for number in range(len(fight)):
         other = fight[number]
         if other.side == fighter.side or other.health <= other.incoming:
@@ -144,12 +146,12 @@ def decide(world: World, fight: Records[Fighter], fighter: Fighter, now: int) ->
         if across * across + down * down <= spec.range * spec.range and not is_leaving:
             appeal = appeal_of(world, spec.damage, other.kind, other.health - other.incoming)
             victim, best = (number, appeal) if appeal > best else (victim, best)
-        gap = abs(across) + abs(down)
-        if other.action == STEP and gap <= 2 * spec.range:
+        steps = abs(across) + abs(down)
+        if other.action == STEP and steps <= 2 * spec.range:
             across, down = shifted(across, down, other.toward - other.cell, stride)
             is_coming |= across * across + down * down <= spec.range * spec.range
-        gap += 3 * (world.specs[other.kind].damage == 0)
-        nearest, least = (number, gap) if gap < least else (nearest, least)
+        steps += 3 * (world.specs[other.kind].damage == 0)
+        nearest, least = (number, steps) if steps < least else (nearest, least)
     if victim != NOBODY:
         fighter.action, fighter.victim, fighter.ends = STRIKE, victim, now + spec.attack_cycles
         fight[victim].incoming += spec.damage
@@ -186,7 +188,7 @@ def close_in(world: World, fighter: Fighter, enemy: Fighter, now: int) -> None:
 @kernel
 def resolve(world: World, fight: Records[Fighter], now: int) -> None:
     """Actions that end together all count, even those of the dead."""
-    sand, stride = world.grids[ROLLOUT_GRID], world.status[0].stride
+    grid, stride = world.grids[ROLLOUT_GRID], world.status[0].stride
     for number in range(len(fight)):
         fighter = fight[number]
         if fighter.cell == NOBODY or fighter.action == FREE or fighter.ends > now:
@@ -194,9 +196,9 @@ def resolve(world: World, fight: Records[Fighter], now: int) -> None:
         if fighter.action == STEP:
             offset = fighter.toward - fighter.cell
             fighter.x, fighter.y = shifted(fighter.x, fighter.y, offset, stride)
-            sand[fighter.cell], sand[fighter.toward], fighter.cell = EMPTY, number, fighter.toward
+            grid[fighter.cell], grid[fighter.toward], fighter.cell = EMPTY, number, fighter.toward
         elif fighter.action == MAKE:
-            sand[fighter.toward] = EMPTY
+            grid[fighter.toward] = EMPTY
         elif fighter.victim != NOBODY:
             fight[fighter.victim].health -= world.specs[fighter.kind].damage
             withdraw_blow(world, fight, fighter)

@@ -92,8 +92,8 @@ def accept(world: World, piece: Piece, order: Order) -> None:
 def spendable(world: World, seat: int) -> float:
     """Return a side's stock, less the price of all that it has ordered."""
     stock = world.status[0].stock[seat]
-    for place in range(world.status[0].pieces):
-        piece = world.pieces[place]
+    for index in range(world.status[0].pieces):
+        piece = world.pieces[index]
         if piece.side == seat and piece.order in (TRAIN, BUILD):
             stock -= world.specs[piece.subject].cost
     return float(stock)
@@ -105,19 +105,19 @@ def steer(world: World, seat: int) -> int:
     status, count = world.status[0], 0
     status.wake[seat] = NEVER
     for can_strike in (True, False):
-        for place in range(status.pieces):
-            piece = world.pieces[place]
+        for index in range(status.pieces):
+            piece = world.pieces[index]
             if piece.side != seat or piece.action != FREE:
                 continue
             if can_strike and best_victim(world, piece) == NOBODY:
                 continue
             action, cell = choose(world, piece)
             if action != WAIT:
-                begin(world, place, action, cell, count)
+                begin(world, index, action, cell, count)
                 count += 1
-    for place in range(status.pieces):
-        if world.pieces[place].side == seat:
-            status.wake[seat] = min(status.wake[seat], next_thought(world, world.pieces[place]))
+    for index in range(status.pieces):
+        if world.pieces[index].side == seat:
+            status.wake[seat] = min(status.wake[seat], next_thought(world, world.pieces[index]))
     return count
 
 
@@ -127,7 +127,9 @@ def choose(world: World, piece: Piece) -> Intent:
     best = intend(world, piece)
     if not any_contact(world, piece):
         return best
-    status, count, intent = world.status[0], muster(world, piece), best
+    status = world.status[0]
+    count = muster(world, piece)
+    intent = best
     is_attacking = piece.order in (ATTACK, ATTACK_MOVE)
     duty = DUTY + is_attacking * max(status.time - status.last_blow - LULL, 0) / LULL
     boldness = BOLDNESS if is_attacking else 1.0
@@ -161,21 +163,21 @@ def is_in_contact(world: World, piece: Piece, other: Piece) -> bool:
 
 @kernel
 def any_contact(world: World, piece: Piece) -> bool:
-    for place in range(world.status[0].pieces):
-        if is_in_contact(world, piece, world.pieces[place]):
+    for index in range(world.status[0].pieces):
+        if is_in_contact(world, piece, world.pieces[index]):
             return True
     return False
 
 
 @kernel
-def begin(world: World, place: int, action: int, cell: int, number: int) -> None:
+def begin(world: World, index: int, action: int, cell: int, number: int) -> None:
     """Note the action in our picture too, for the pieces that choose after this one."""
-    status, piece, deed = world.status[0], world.pieces[place], world.deeds[number]
+    status, piece, deed = world.status[0], world.pieces[index], world.deeds[number]
     piece.making = piece.subject if action == MAKE else NOBODY
     piece.action, piece.toward, piece.began = action, cell, status.time
     piece.ends = status.time + cycles_of(world, piece.kind, action, piece.making)
     if action in (STEP, MAKE):
-        world.grids[CLAIMS, cell] = place
+        world.grids[CLAIMS, cell] = index
     if action == MAKE:
         status.stock[piece.side] -= world.specs[piece.making].cost
         piece.order = FREE
@@ -193,8 +195,8 @@ def next_thought(world: World, piece: Piece) -> int:
     if piece.action != FREE:
         return piece.ends
     soonest = NEVER if piece.order == FREE else now + PAUSE
-    for place in range(world.status[0].pieces):
-        other = world.pieces[place]
+    for index in range(world.status[0].pieces):
+        other = world.pieces[index]
         if is_in_contact(world, piece, other):
             is_deciding = other.action == FREE and other.is_advancing
             soonest = min(soonest, now + 1 if is_deciding else now + PAUSE)

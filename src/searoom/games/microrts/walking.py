@@ -42,14 +42,17 @@ def distances_to(world: World, sort: int, which: int) -> Distances:
     for slot in range(FIELDS):
         if world.field_names[slot].key == key and world.field_names[slot].layout == status.layout:
             return slot
-    slot, queue, count = status.fields_made % FIELDS, world.grids[QUEUE], 0
+    slot = status.fields_made % FIELDS
+    queue = world.grids[QUEUE]
+    count = 0
     status.fields_made += 1
     world.field_names[slot].key, world.field_names[slot].layout = key, status.layout
-    for place in range(status.pieces if sort != CELL else 0):
-        if is_source(world, world.pieces[place], sort, which):
-            queue[count], count = world.pieces[place].cell, count + 1
     if sort == CELL:
         queue[0], count = which, 1
+    else:
+        for index in range(status.pieces):
+            if is_source(world, world.pieces[index], sort, which):
+                queue[count], count = world.pieces[index].cell, count + 1
     flood(world, slot, count, FAR)
     return slot
 
@@ -74,11 +77,13 @@ def distances_near(world: World, cell: int, most: int) -> Distances:
 @large_kernel
 def flood(world: World, row: Distances, count: int, most: int) -> None:
     """Spread from the first `count` cells of the queue."""
-    distances, queue, done = world.fields[row], world.grids[QUEUE], 0
+    distances = world.fields[row]
+    queue = world.grids[QUEUE]
+    done = 0
     for cell in range(len(distances)):
         distances[cell] = FAR
-    for place in range(count):
-        distances[queue[place]] = 0
+    for index in range(count):
+        distances[queue[index]] = 0
     while done < count and distances[queue[done]] < most:
         cell, done = queue[done], done + 1
         for direction in range(4):
@@ -99,9 +104,13 @@ def stands_still(world: World, cell: int) -> bool:
 @large_kernel
 def step_down(world: World, piece: Piece, row: Distances) -> int:
     """Return the cell to step to, which a friend may still be leaving; or NOBODY if none helps."""
-    status, grids, distances = world.status[0], world.grids, world.fields[row]
+    status = world.status[0]
+    grids = world.grids
+    distances = world.fields[row]
     status.searches += 1
-    queue, count, done = grids[QUEUE], 1, 0
+    queue = grids[QUEUE]
+    count = 1
+    done = 0
     queue[0], grids[VISITS, piece.cell], grids[DEPTHS, piece.cell] = piece.cell, status.searches, 0
     best, least, first = NOBODY, 2 * DETOUR * distances[piece.cell], first_direction(world, piece)
     while done < count and grids[DEPTHS, queue[done]] < LOOK_AHEAD:

@@ -45,6 +45,11 @@ def _cosine_and_sine(angle: float) -> tuple[float, float]:
 
 
 @kernel
+def squared_distance(hull: Hull, x: float, y: float) -> float:
+    return (x - hull.x) * (x - hull.x) + (y - hull.y) * (y - hull.y)
+
+
+@kernel
 def steer(hull: Hull, toward_x: float, toward_y: float, may_speed_up: bool) -> None:
     """Turn toward a point at this offset, which is not zero, and set the speed."""
     squared = toward_x * toward_x + toward_y * toward_y

@@ -60,8 +60,8 @@ def next_stretch(
     count, route = begin_route(pilot, first, last), pilot.route
     if count < 2:
         return goal
-    for place in range(min(count - 1, longest), 1, -1):
-        x, y = centre_of(route[place], chart.stride)
+    for index in range(min(count - 1, longest), 1, -1):
+        x, y = centre_of(route[index], chart.stride)
         if is_clear(chart, start[0], start[1], x, y):
             return x, y
     return centre_of(route[1], chart.stride)
@@ -70,12 +70,14 @@ def next_stretch(
 @kernel
 def begin_route(pilot: Pilot, first: int, last: int) -> int:
     """Write a route's nodes as far as the longest stretch, and return their count."""
-    ends, stride, route = first << 32 | last, pilot.search.stride, pilot.route
+    ends = first << 32 | last
+    stride = pilot.search.stride
+    route = pilot.route
     entry = pilot.log[(first * 40503 + last) & (len(pilot.log) - 1)]
     if entry[0] != ends:
         count, steps = find_route(pilot.search, first, last, 1.0, route), 0
-        for place in range(min(count - 1, LONGEST_STRETCH), 0, -1):
-            shift = int(route[place]) - int(route[place - 1]) + stride + 1
+        for index in range(min(count - 1, LONGEST_STRETCH), 0, -1):
+            shift = int(route[index]) - int(route[index - 1]) + stride + 1
             steps = steps << 4 | (shift // stride * 3 + shift % stride + 1)
         entry[0], entry[1] = ends, steps
     route[0], count, steps = first, 1, int(entry[1])
@@ -98,9 +100,9 @@ def nearest_water(chart: Chart, x: float, y: float) -> tuple[float, float]:
         for row in range(max(int(y) - reach, 0), min(int(y) + reach + 2, chart.height)):
             for column in range(max(int(x) - reach, 0), min(int(x) + reach + 2, chart.width)):
                 out = (2 * column + 1 - chart.width) ** 2 + (2 * row + 1 - chart.height) ** 2
-                gap = (column - x) * (column - x) + (row - y) * (row - y) + out * 1e-9
-                if gap < best and chart.is_water[(row + 1) * chart.stride + column + 1]:
-                    best, best_x, best_y = gap, float(column), float(row)
+                squared = (column - x) * (column - x) + (row - y) * (row - y) + out * 1e-9
+                if squared < best and chart.is_water[(row + 1) * chart.stride + column + 1]:
+                    best, best_x, best_y = squared, float(column), float(row)
     return best_x, best_y
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.games.sea.chart import Chart, is_clear
-from searoom.games.sea.hulls import Hull
+from searoom.games.sea.hulls import Hull, squared_distance
 from searoom.jit import Records, kernel
 from searoom.jit.bits import unsigned
 
@@ -23,7 +23,7 @@ class Warship(Hull):
     health: float
     damage: float  # per tick
     reach: float
-    target_gap: float  # the squared distance to the target
+    target_squared: float  # the squared distance to the target
     target: int
     afloat: bool
 
@@ -45,16 +45,10 @@ def list_contacts(ships: Records[Ship], split: int, contacts: NDArray[np.uint16]
                 enemy = ships[unsigned(other)]
                 closing = CONTACT_TICKS * (ship.top_speed + enemy.top_speed)
                 near = max(ship.reach, enemy.reach) + closing
-                if gap_between(ship, enemy) <= near * near and enemy.afloat:
+                if squared_distance(ship, enemy.x, enemy.y) <= near * near and enemy.afloat:
                     contacts[unsigned(used)], contacts[unsigned(used + 1)] = one, other
                     used += 2
     return used
-
-
-@kernel
-def gap_between(ship: Hull, other: Hull) -> float:
-    """Return the squared distance."""
-    return (ship.x - other.x) * (ship.x - other.x) + (ship.y - other.y) * (ship.y - other.y)
 
 
 @kernel
@@ -64,23 +58,23 @@ def aim_at_closest(
     """Give each ship the closest enemy in range and in sight; of equals, the first listed."""
     for ship in ships:
         ship.target = NOBODY
-        ship.target_gap = ship.reach * ship.reach
+        ship.target_squared = ship.reach * ship.reach
     # Backward, so that `<=` both includes the edge of the range and leaves the first of equals.
     for entry in range(used - 2, -1, -2):
         one, other = contacts[unsigned(entry)], contacts[unsigned(entry + 1)]
         ship, enemy = ships[one], ships[other]
-        gap = gap_between(ship, enemy)
-        wanted = gap <= ship.target_gap or gap <= enemy.target_gap
+        squared = squared_distance(ship, enemy.x, enemy.y)
+        wanted = squared <= ship.target_squared or squared <= enemy.target_squared
         alive = ship.afloat and enemy.afloat
         if wanted and alive and is_clear(chart, ship.x, ship.y, enemy.x, enemy.y):
-            consider(ship, other, gap)
-            consider(enemy, one, gap)
+            consider(ship, other, squared)
+            consider(enemy, one, squared)
 
 
 @kernel
-def consider(ship: Warship, enemy: int, gap: float) -> None:
-    if gap <= ship.target_gap:
-        ship.target, ship.target_gap = enemy, gap
+def consider(ship: Warship, enemy: int, squared: float) -> None:
+    if squared <= ship.target_squared:
+        ship.target, ship.target_squared = enemy, squared
 
 
 @kernel
