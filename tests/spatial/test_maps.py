@@ -19,7 +19,7 @@ def scattered(seed, count=30):
 def test_importing_it_loads_no_game_web_or_plotting_module():
     loaded = run_python("import sys, searoom.spatial; print(*sys.modules)").stdout.split()
     own = {name.split(".")[1] for name in loaded if name.startswith("searoom.")}
-    assert {name for name in own if name[0] != "_"} == {"errors", "genes", "spatial"}
+    assert {name for name in own if name[0] != "_"} == {"errors", "genes", "jit", "spatial"}
     assert not {"matplotlib", "PIL", "jinja2", "starlette", "rich", "typer"} & set(loaded)
 
 
