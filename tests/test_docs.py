@@ -1,5 +1,6 @@
 """The docs' examples, run as a reader would run them, on smaller budgets."""
 
+import dataclasses
 import re
 import shlex
 import shutil
@@ -46,8 +47,8 @@ def run_command(line):
 def test_examples_run(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    monkeypatch.setattr(FlagGame, "default_games", 2000)
-    monkeypatch.setattr(LagoonGame, "default_games", 20)
+    for game, games in ((FlagGame, 2000), (LagoonGame, 20)):
+        monkeypatch.setattr(game, "info", dataclasses.replace(game.info, default_games=games))
     shutil.copy(ROOT / "examples/methods.py", tmp_path)
     monkeypatch.delitem(sys.modules, "methods", raising=False)
     monkeypatch.setattr(uvicorn.Server, "run", lambda *_: None)  # or the studio would never end

@@ -9,10 +9,9 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from searoom._files import PathLike
 from searoom.arena.game import Game
 from searoom.arena.match import Match, Outcomes, PlayerFactory, blaming, give_blaming, play
-from searoom.arena.registry import open_scenario
+from searoom.arena.registry import ScenarioLike, open_scenario
 from searoom.arena.view_checks import ViewHistory, require
 from searoom.errors import InputError, suggestion
 
@@ -22,12 +21,13 @@ SEEDS = (2**63 + 1, 0)
 FIRST_DECISIONS = 3
 
 
-def check_game(game: Game | PathLike, players: Sequence[str] = ()) -> None:
+def check_game(game: ScenarioLike, players: Sequence[str] = ()) -> None:
     """Play a few games, and raise a SearoomError that names the first broken promise.
 
-    `game` is an object, or a scenario's name or file. `players` are the built-in players of the
+    `game` is a game, its class, or a scenario. `players` are the built-in players of the
     whole games, one for each seat; by default they are the first that the game lists.
     """
+    # Opening an object would make it anew from its scenario, and hide what that leaves out.
     game = game if isinstance(game, Game) else open_scenario(game)
     factories = _factories(game, players)
     outcomes = [_check_repeats(game, factories, seed) for seed in SEEDS]
