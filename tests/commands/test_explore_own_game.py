@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
+from footrace import Footrace, Race
 
 import searoom
 from searoom.arena import Descriptor
 from searoom.errors import InputError, UserCodeError
 from searoom.evolution.map_elites import default_variation, describe
 from searoom.evolution.problem import Space
-
-from footrace import Footrace, Race
 
 QUIET = {"workers": 1, "progress": False}
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from pydantic import Field
 
 from searoom._files import Document, Integer, format_up_to, read_json, write_json, write_text
@@ -46,7 +47,14 @@ class Journal(Document):
 
 def digest_of(human_match: HumanMatch) -> str:
     match = human_match.chair.match
-    return hashlib.sha256(match.outcome.tobytes() + match.observe(0).entities.tobytes()).hexdigest()
+    entities = match.observe(0).entities
+    # Stored journals hash these fields in this layout. Who fires at whom is not among them.
+    fields = [
+        (name, entities.dtype[name]) for name in entities.dtype.names or () if name != "target"
+    ]
+    hashed = np.zeros(len(entities), np.dtype(fields, align=True))
+    hashed[:] = entities[[name for name, _ in fields]]
+    return hashlib.sha256(match.outcome.tobytes() + hashed.tobytes()).hexdigest()
 
 
 def journal_of(human_match: HumanMatch, ending: Ending) -> Journal:
