@@ -54,7 +54,7 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
     monkeypatch.setattr(uvicorn.Server, "run", lambda *_: None)  # or the studio would never end
     monkeypatch.setattr(webbrowser, "open", lambda _: True)
     pyplot.switch_backend("agg")
-    names = {"__name__": "example"}
+    names = {"__name__": "example", "__file__": "example.py"}
     for file, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if file:
             Path(file).write_text(text, encoding="utf-8")

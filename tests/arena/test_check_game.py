@@ -175,9 +175,7 @@ BROKEN = {
 
 
 def test_every_installed_game_is_checked():
-    assert {*CHECKED, "microrts"} <= set(installed_games())
-    ours = {name for name, point in installed_games().items() if point.dist.name == "searoom"}
-    assert ours <= {*CHECKED, "microrts"}
+    assert {*CHECKED, "microrts"} == set(installed_games())
 
 
 @pytest.mark.parametrize("name", CHECKED)
