@@ -48,13 +48,13 @@ def test_another_seed_gives_another_run(tmp_path):
 def test_the_champion_replays_to_its_quoted_result_on_games_it_never_met(tmp_path, monkeypatch):
     from searoom.games.flag.game import FlagGame
 
-    seeds, play = [], FlagGame._play_tactics
+    seeds, play = [], FlagGame.play_tactics
 
     def watched(game, tactics, factories, these, jitter):
         seeds.append(these.tolist())
         return play(game, tactics, factories, these, jitter)
 
-    monkeypatch.setattr(FlagGame, "_play_tactics", watched)
+    monkeypatch.setattr(FlagGame, "play_tactics", watched)
     result = searoom.evolve("flag/two-rows", games=9000, seed=4, out=tmp_path, workers=1)
     played = [seed for batch in seeds for seed in batch]
     assert not set(played[:9000]) & set(played[9000:])

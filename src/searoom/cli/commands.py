@@ -58,7 +58,7 @@ def list_builtins() -> None:
 def evolve(
     scenario: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SCENARIO...", help=f"{SCENARIO_HELP}  [default: --from's run's]"),
+        typer.Argument(metavar="SCENARIO", help=f"{SCENARIO_HELP} Optional after --from RUN."),
     ] = None,
     start: Annotated[
         str | None, typer.Option("--from", metavar="PLAYER", help="Begin at this player or run.")
