@@ -6,15 +6,14 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from searoom.arena.registry import game_class, installed_games
 from searoom.errors import InputError, SearoomError
-from searoom.games.flag.tactic import TacticFile
 from searoom.reports.benchmarks import progressions
 from searoom.reports.curves import smoothed
 from searoom.runs.folders import GALLERY, REPORT
 from searoom.runs.metadata import RunMetadata, StoredPlayer
 from searoom.runs.store import FILE_NAME, RunStore
-from searoom.studio.workspace import PlayerName, Workspace
+from searoom.studio.adapters import fleet_adapter
+from searoom.studio.workspace import PlayerName, Workspace, installed_info
 from searoom.training.champions import has_both_sides, side_of
 from searoom.training.players import champion_after, run_champion
 from searoom.training.published import published_tactics
@@ -39,14 +38,23 @@ def _headline(run: str, metadata: RunMetadata) -> dict[str, Any]:
         "run": run,
         "game": metadata.game,
         "is_finished": metadata.is_finished,
+        "obstacle": _why_unwatchable(metadata),
     }
+
+
+def _why_unwatchable(metadata: RunMetadata) -> str:
+    try:
+        installed_info(metadata.game)
+    except SearoomError as error:
+        return str(error)
+    return ""
 
 
 def describe_run(workspace: Workspace, run: str) -> dict[str, Any]:
     with workspace.open_run(run) as store:
         metadata = game_run_metadata(store)
         pages = [name for name in (GALLERY, REPORT) if (store.folder / name).is_file()]
-        game = metadata.game
+        needs_rival = _is_lone(metadata) and not _why_unwatchable(metadata)
         tactics = published_tactics(store)
         return _headline(run, metadata) | {
             "generations": store.generation_count(),
@@ -58,9 +66,7 @@ def describe_run(workspace: Workspace, run: str) -> dict[str, Any]:
             "jitter": jitter_of(metadata),
             "choices": _choices(store, metadata, tactics),
             "against": next((one.name for one in _defence(metadata)), None),
-            "rivals": game_class(game).info.hand_coded
-            if _is_lone(metadata) and game in installed_games()
-            else [],
+            "rivals": installed_info(metadata.game).hand_coded if needs_rival else [],
         }
 
 
@@ -95,9 +101,9 @@ def jitter_of(metadata: RunMetadata) -> float | None:
         return float(metadata.settings["jitter"])
     if metadata.verdict:
         return float(metadata.verdict["jitter"])
-    game = metadata.game
-    is_built_in = game in installed_games() and metadata.method in game_class(game).info.methods
-    return (metadata.settings.get("jitter") or None) if is_built_in else None
+    if _why_unwatchable(metadata) or metadata.method not in installed_info(metadata.game).methods:
+        return None
+    return metadata.settings.get("jitter") or None
 
 
 def _choices(
@@ -135,15 +141,16 @@ def _cast(document: dict[str, Any], metadata: RunMetadata) -> list[PlayerName]:
     """A champion with no opponent of its own is left to the page to match."""
     if has_both_sides(document):
         return list(document["sides"])
-    return [document, *map(_defenders, _defence(metadata))]
+    return [document, *(_opponent(metadata, rival) for rival in _defence(metadata))]
 
 
-def _defenders(rival: StoredPlayer) -> PlayerName:
+def _opponent(metadata: RunMetadata, rival: StoredPlayer) -> PlayerName:
     """The sliders need one side's file, spelt as searoom writes it."""
     if rival.document is None:
         return rival.name
     document = side_of(rival.document, 1, rival.name)
-    return TacticFile.checked(document, rival.name).model_dump(mode="json")
+    adapter = fleet_adapter(metadata.game)
+    return adapter.checked_tactic(document, rival.name) if adapter else dict(document)
 
 
 def generation_cast(

@@ -37,7 +37,7 @@ class Connection:
                 await self._take(message.get("text"))
         finally:
             self._is_open = False
-            self._router.table.leave(self.send)
+            self._router.live_game.leave(self.send)
 
     async def send(self, message: dict[str, Any]) -> None:
         if self._is_open:

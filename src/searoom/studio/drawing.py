@@ -9,7 +9,8 @@ from typing import Any
 
 from searoom.runs.store import FILE_NAME
 from searoom.studio import drafts, retrying, run_links, saving
-from searoom.studio.drafts import Draft
+from searoom.studio.adapters import ADAPTERS
+from searoom.studio.adapters.interface import Draft
 from searoom.studio.run_links import Identity
 from searoom.studio.saving import Origin
 from searoom.studio.searches import Searches
@@ -73,5 +74,6 @@ def open_drawing(workspace: Workspace, name: str) -> dict[str, Any]:
     is_searched = source.path.with_name(FILE_NAME).exists() and source.path.name == drafts.SEARCHED
     file = workspace.name(source.path) if is_ours and not is_searched else ""
     identity = run_links.identify(workspace, source.draft, file)
-    about = {"source": name, "file": file, "is_mirrored": source.is_mirrored}
+    is_mirrored = ADAPTERS[source.draft["game"]].is_mirrored(source.scenario)
+    about = {"source": name, "file": file, "is_mirrored": is_mirrored}
     return {"draft": source.draft, **about, **identity.model_dump()}

@@ -46,7 +46,7 @@ class Journal(Document):
 
 
 def digest_of(human_match: HumanMatch) -> str:
-    match = human_match.chair.match
+    match = human_match.match
     entities = match.observe(0).entities
     # Stored journals hash these fields in this layout. Who fires at whom is not among them.
     fields = [
@@ -87,8 +87,8 @@ class GameFiles:
     def save(self) -> dict[str, Any]:
         """Return how the game ended, with its `page`, or else the `error` that kept it unsaved."""
         human_match = self.human_match
-        replay = human_match.chair.replay(["you", self._label][:: -1 if human_match.seat else 1])
-        if human_match.chair.match.over:
+        replay = human_match.controls.replay(["you", self._label][:: -1 if human_match.seat else 1])
+        if human_match.match.over:
             ends: dict[int, End] = {
                 DRAW: "drawn",
                 human_match.seat: "won",
@@ -161,7 +161,7 @@ def _entry(workspace: Workspace, path: Path, journal: Journal) -> dict[str, Any]
 
 
 def past_games(workspace: Workspace) -> dict[str, Any]:
-    """Return the latest games, and the tally against each opponent."""
+    """Return the latest games, and the record against each opponent."""
     entries = [_entry(workspace, path, journal) for path, journal in _journals(workspace)]
     stats = collections.defaultdict[str, dict[str, int]](collections.Counter)
     for entry in entries:
@@ -174,7 +174,7 @@ def replay_game(path: str | os.PathLike[str]) -> Outcomes:
     """Play a saved game again from its orders, check its last state, and return its outcome."""
     journal = Journal.checked(read_json(Path(path)), path)
     game = load_scenario(journal.scenario, Path(path))
-    return _play_again(journal, game, path).chair.match.outcome.copy()
+    return _play_again(journal, game, path).match.outcome.copy()
 
 
 def _play_again(journal: Journal, game: Game, path: object) -> HumanMatch:

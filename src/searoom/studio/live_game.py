@@ -9,10 +9,10 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from searoom.arena.game import check_playable
+from searoom.arena.replay.decisions import Explains
 from searoom.errors import InputError, SearoomError, StorageError
 from searoom.games.sea.hulls import TICKS_PER_SECOND
-from searoom.imai.player import Imai
-from searoom.studio.drafts import Draft
+from searoom.studio.adapters.interface import Draft
 from searoom.studio.human_match import Ending, HumanMatch
 from searoom.studio.journal import UNFINISHED, GameFiles, journal_of, unfinished_game
 from searoom.studio.opponents import find_opponent
@@ -93,7 +93,7 @@ class LiveGame:
         before, self._page, human_match = self._page, page, self._files.human_match
         if before not in (None, page):
             await before({"event": "moved"})
-        return human_match.chair.stage() | {
+        return human_match.controls.stage() | {
             "seed": human_match.seed,
             "token": self._token,
             "is_over": human_match.over,
@@ -102,7 +102,7 @@ class LiveGame:
             "sides": human_match.game.info.sides,
             "seat": human_match.seat,
             "opponent": human_match.opponent.name,
-            "has_mind": isinstance(human_match.player, Imai),
+            "has_mind": isinstance(human_match.player, Explains),
             "shows_mind": self._shows_mind,
             "decision": human_match.decision if self._shows_mind else None,
             "frame": self._frame(human_match),
@@ -143,7 +143,7 @@ class LiveGame:
         return await self.save_game(page)
 
     async def save_game(self, page: Send) -> None:
-        """Tell the page how the game ended. One that cannot be saved stays on the table."""
+        """Tell the page how the game ended. One that cannot be saved is kept."""
         files = self._attended(page)
         if not files.human_match.over:
             raise InputError("The game is not over.")
@@ -181,7 +181,7 @@ class LiveGame:
 
     def _frame(self, human_match: HumanMatch) -> dict[str, Any]:
         clock = {"is_paused": self._clock is None, "speed": round(2 * self._speed)}
-        return human_match.chair.frame() | clock
+        return human_match.controls.frame() | clock
 
     async def _show(self, page: Send, human_match: HumanMatch) -> None:
         await page({"event": "frame", "frame": self._frame(human_match)})

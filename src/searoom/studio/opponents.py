@@ -1,37 +1,31 @@
 """Whom a person can play against, and why the others cannot play."""
 
-import re
 from typing import Literal
 
 from searoom.arena.game import Game
 from searoom.errors import SearoomError
-from searoom.games.flag.game import FlagGame
 from searoom.studio import archive, journal
-from searoom.studio.drafts import Draft
-from searoom.studio.retrying import Fleets, findings, fitted
+from searoom.studio.adapters import fleet_adapter, playable_adapter
+from searoom.studio.adapters.interface import Draft, Fleets
+from searoom.studio.retrying import findings
 from searoom.studio.run_links import Identity, record_of
 from searoom.studio.workspace import Workspace
 from searoom.training.champions import side_of
 from searoom.training.players import PlayerSpec
-
-_PLAYER_FILES = {
-    "flag": re.compile(rb'(?is)"boats"\s*:'),
-    "lagoon": re.compile(rb'(?i)"player"\s*:\s*"imai"|"genes"\s*:'),
-}
 
 
 def find_opponent(
     workspace: Workspace, game: Game, name: str, seat: int, identity: Identity | None
 ) -> PlayerSpec:
     """Return the player for `seat`. A run of this drawing is fitted to its boats as they are."""
-    player = workspace.player(game, name)
-    if not (identity and player.document and isinstance(game, FlagGame)):
+    player, adapter = workspace.player(game, name), fleet_adapter(game.info.name)
+    if not (identity and player.document and adapter):
         return player
     if not _is_run_of(workspace, name, identity):
         return player
     made_for = Fleets(**findings(workspace, name, identity.links)["fleets"])
     tactic = dict(side_of(player.document, seat, name))
-    return PlayerSpec(name, fitted(tactic, made_for, game.scenario, identity.boats))
+    return PlayerSpec(name, adapter.fitted(tactic, made_for, game.scenario, identity.boats))
 
 
 def _is_run_of(workspace: Workspace, name: str, identity: Identity) -> bool:
@@ -66,13 +60,13 @@ def list_opponents(
 
 def _candidates(workspace: Workspace, game: Game, identity: Identity | None) -> dict[str, str]:
     """Return the runs and files of this game, each with a line about it."""
-    found = {}
+    found, has_fleets = {}, fleet_adapter(game.info.name) is not None
     for run in (
         one["run"] for one in archive.list_runs(workspace) if one["game"] == game.info.name
     ):
-        is_fitted = identity and isinstance(game, FlagGame) and _is_run_of(workspace, run, identity)
+        is_fitted = identity and has_fleets and _is_run_of(workspace, run, identity)
         found[run] = f"This run's champion{', fitted to these boats' if is_fitted else ''}."
-    files = workspace.files(".json", _PLAYER_FILES[game.info.name])
+    files = workspace.files(".json", playable_adapter(game).player_file)
     # A saved game holds a copy of its opponent's file.
     files = [name for name in files if not name.startswith(f"{journal.FOLDER}/")]
     return found | dict.fromkeys(files, "A player's file.")

@@ -22,9 +22,9 @@ Request = Callable[..., Any]
 
 class RequestRouter:
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.table = workspace, LiveGame(workspace)
+        self.workspace, self.live_game = workspace, LiveGame(workspace)
         drawing = Drawing(workspace)
-        self.searches, table = drawing.searches, self.table
+        self.searches, live = drawing.searches, self.live_game
         of_files = drawing.of_files | watching.REQUESTS | {"games": journal.past_games}
         of_files["opponents"] = list_opponents
         # These run on other threads.
@@ -33,10 +33,10 @@ class RequestRouter:
             **{name: _checked(method) for name, method in drawing.requests.items()},
         }
         # These are told which page asks.
-        self.moves: dict[str, Request] = {name: _checked(getattr(table, name)) for name in _MOVES}
+        self.moves: dict[str, Request] = {name: _checked(getattr(live, name)) for name in _MOVES}
 
     def close(self) -> None:
         try:
-            self.table.close()
+            self.live_game.close()
         finally:
             self.searches.close(STOPPING_SECONDS)

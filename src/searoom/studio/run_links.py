@@ -17,17 +17,13 @@ import pydantic
 
 from searoom._files import read_json, write_json
 from searoom.errors import SearoomError
-from searoom.games.flag.tactic import SIDES
 from searoom.games.sea.layout import Point
 from searoom.runs.store import FILE_NAME
-from searoom.studio.drafts import Draft
+from searoom.studio.adapters import fleets_in
+from searoom.studio.adapters.interface import BoatIds, Draft
 from searoom.studio.workspace import Workspace
 
 RECORD = "drawing.json"
-
-# By side, the boats' ids in the order of `at`. A Lagoon map has none.
-BoatIds = dict[str, list[str]]
-
 
 # By a record's `key`, the boats that its run searched, under the drawing's ids.
 Links = dict[str, BoatIds]
@@ -64,7 +60,7 @@ class Record(pydantic.BaseModel):
 
 
 def places_of(draft: Mapping[str, Any]) -> dict[str, list[Point]]:
-    return {side: [(x, y) for x, y in draft[side]["at"]] for side in SIDES if side in draft}
+    return {side: [(x, y) for x, y in draft[side]["at"]] for side in fleets_in(draft)}
 
 
 def numbered(draft: Mapping[str, Any]) -> BoatIds:

@@ -14,13 +14,11 @@ import tomlkit
 
 from searoom._files import named_file, write_text
 from searoom.errors import InputError
-from searoom.games.flag.scenario import MAX_SIDE
-from searoom.games.flag.tactic import SIDES
-from searoom.games.sea.layout import land_file, read_water
-from searoom.spatial.terrain import terrain_to_rows
+from searoom.games.sea.layout import land_file
 from searoom.studio import drafts
-from searoom.studio.drafts import Draft, Source
-from searoom.studio.run_links import BoatIds, Layout, places_of, recognised
+from searoom.studio.adapters import ADAPTERS, fleets_in
+from searoom.studio.adapters.interface import BoatIds, Draft, Source
+from searoom.studio.run_links import Layout, places_of, recognised
 from searoom.studio.toml_editing import (
     edit_list,
     key_in,
@@ -39,10 +37,7 @@ Comments = dict[str, dict[str, Annotated[str, pydantic.Field(pattern=r"^[ \t]*#[
 BYTE_ORDER_MARK = "\ufeff"
 # Keys that only make sense together, so that two people's edits of them cannot be merged.
 _SEA: list[KeyPath] = [("size",), ("land",)]
-_MAP = [*_SEA, ("bases",), ("points",)]
-_FLEETS: list[list[KeyPath]] = [
-    [(side, key) for key in ("at", "groups", "leader")] for side in SIDES
-]
+_FLEET = ("at", "groups", "leader")
 
 
 class Origin(pydantic.BaseModel):
@@ -116,6 +111,7 @@ class _Edit:
 
     def __init__(self, source: Source, before: Draft, now: Draft, comments: Comments) -> None:
         self._source, self.losses, self.comments = source, list[str](), dict(comments)
+        self._adapter, self._fleets = ADAPTERS[source.draft["game"]], fleets_in(source.draft)
         # What is added to the document has plain line ends.
         self._is_crlf = 0 < source.text.count("\n") == source.text.count("\r\n")
         text = source.text.replace("\r\n", "\n") if self._is_crlf else source.text
@@ -126,7 +122,8 @@ class _Edit:
     def _merged(self, before: Draft, now: Draft) -> Draft:
         current = self._source.draft
         ours, theirs = set(_differences(before, now)), set(_differences(before, current))
-        for together in (_SEA, *_FLEETS):
+        fleets: list[list[KeyPath]] = [[(side, key) for key in _FLEET] for side in self._fleets]
+        for together in (_SEA, *fleets):
             for paths in (ours, theirs):
                 paths.update(together if paths.intersection(together) else ())
         clashes = [path for path in ours & theirs if _at(now, path) != _at(current, path)]
@@ -145,13 +142,15 @@ class _Edit:
         return merged
 
     def write(self, boats_before: BoatIds, boats: BoatIds) -> None:
-        for side in SIDES:
+        changed = [key for key in self._adapter.map_keys if (key,) in self._paths]
+        for side in self._fleets:
             if any(path[0] == side for path in self._paths):
                 self._write_boats(side, boats_before.get(side, []), boats.get(side, []))
-        for path in sorted(self._paths.difference(_MAP, [(side, "at") for side in SIDES])):
+        others = self._paths.difference(zip(changed), [(side, "at") for side in self._fleets])
+        for path in sorted(others):
             put(self._document, path, _at(self._wanted, path))
-        if self._paths.intersection(_MAP):
-            self._write_map()
+        if changed:
+            self._write_map(changed)
 
     def _write_boats(self, side: str, before: list[str], now: list[str]) -> None:
         fleet, at = value_in(self._document, side), self._wanted[side]["at"]
@@ -165,47 +164,18 @@ class _Edit:
             put_point_comments(fleet, "at", [comments.pop(boat, "") for boat in now])
             self.comments[side] = {boat: text for boat, text in comments.items() if text}
 
-    def _write_map(self) -> None:
-        document, wanted = self._document, self._wanted
-        values = {key: wanted[key] for (key,) in _MAP if key in wanted}
-        is_mirrored = self._source.is_mirrored
-        if value_in(document, "generate") is not None:
-            self._give_up("generate", "The map is generated, and has been changed")
-        elif is_mirrored and not _is_symmetric(wanted):
-            self._give_up("mirror", "The map's halves are no longer alike")
-        else:
-            values |= self._halves() if is_mirrored else {}
-            values = {key: value for key, value in values.items() if (key,) in self._paths}
+    def _write_map(self, changed: list[str]) -> None:
+        document = self._document
+        values, losses = self._adapter.edit_map(self._source, self._wanted, changed)
+        for key, loss in losses.items():
+            self.losses.append(loss)
+            put(document, (key,), None)
         if "land" in values:
             self._write_land(values.pop("land"))
         if value_in(document, "land") is not None and value_in(document, "size") is None:
             values.pop("size", None)
         for key, value in values.items():
             put(document, (key,), value)
-
-    def _give_up(self, key: str, cause: str) -> None:
-        self.losses.append(f"{cause}. Its land, bases and points will replace `{key}`.")
-        put(self._document, (key,), None)
-
-    def _halves(self) -> dict[str, Any]:
-        """Return what to write under `mirror`: an image is left out, unless the file has it."""
-        table, wanted, halves = self._source.table, self._wanted, dict[str, Any]()
-        for key in ("bases", "points"):
-            written, kept = value_in(table, key) or [], list[Any]()
-            for point in wanted[key]:
-                if point in written or _image(point, wanted) not in kept:
-                    kept.append(point)
-            halves[key] = kept
-        current = self._source.draft
-        if current["size"] == wanted["size"]:
-            size, folder = (current["size"][0], current["size"][1]), self._source.path.parent
-            land = drafts.checked(table, self._source.path).land
-            rows = terrain_to_rows(read_water(land, size, folder, MAX_SIDE))
-            halves["land"] = [
-                "".join(own if old == new else new for own, old, new in zip(*three, strict=True))
-                for three in zip(rows, current["land"], wanted["land"], strict=True)
-            ]
-        return halves
 
     def _write_land(self, rows: list[str]) -> None:
         if link := self._links().get("land"):
@@ -228,7 +198,7 @@ class _Edit:
         path = self._source.path.with_name(name)
         with contextlib.suppress(InputError, tomllib.TOMLDecodeError):
             result = drafts.draft_of(tomllib.loads(self._document.as_string()), path)
-            if not any(_differences(_comparable(result), _comparable(self._wanted))):
+            if not any(_differences(*map(self._adapter.comparable, (result, self._wanted)))):
                 return result
         self.losses.append("The edits do not fit the file's form. It will lose its comments.")
         self._document = tomlkit.parse(drafts.as_toml(self._wanted))
@@ -270,26 +240,7 @@ def _differences(one: Any, other: Any, path: KeyPath = ()) -> Iterator[KeyPath]:
         yield path
 
 
-def _comparable(draft: Draft) -> Draft:
-    """A name may come from the file's, and `mirror` lists the images last."""
-    points = sorted([round(x, 6), round(y, 6)] for x, y in draft.get("points", ()))
-    return draft | {"name": "", "points": points}
-
-
 def _at(table: Any, path: KeyPath) -> Any:
     for key in path:
         table = table.get(key) if isinstance(table, dict) else None
     return table
-
-
-def _image(point: list[float], draft: Draft) -> list[float]:
-    return [round(side - 1 - at, 6) for side, at in zip(draft["size"], point, strict=True)]
-
-
-def _is_symmetric(draft: Draft) -> bool:
-    cells = "".join(draft["land"])
-    return cells == cells[::-1] and all(
-        _image(point, draft) in [[round(x, 6), round(y, 6)] for x, y in draft[key]]
-        for key in ("bases", "points")
-        for point in draft[key]
-    )

@@ -4,15 +4,18 @@ import json
 from collections.abc import Callable
 from typing import Annotated, Any
 
+import tomlkit
 from pydantic import Field
 
 from searoom._files import write_json, write_text
 from searoom.arena.game import Game
 from searoom.arena.match import DRAW
-from searoom.imai.genome import ALL_GENES, GENES
+from searoom.imai.family import ImaiFamily
 from searoom.runs.shell import command_line
 from searoom.studio import archive
-from searoom.studio.drafts import Draft, as_toml, normalised
+from searoom.studio.adapters import ADAPTERS
+from searoom.studio.adapters.interface import Draft
+from searoom.studio.drafts import as_toml, normalised
 from searoom.studio.workspace import PlayerName, Workspace
 from searoom.training.arguments import MAX_JITTER, MAX_SEED, checked_games
 from searoom.training.series import MatchStats, Series, replay_of
@@ -37,7 +40,7 @@ def watch(
     """Return the game that `searoom match --replay-game` writes for this number."""
     game = workspace.game(scenario)
     series = _series(workspace, game, cast, 1, seed, jitter)
-    genes = GENES if game.info.name == "lagoon" else ALL_GENES
+    genes = game.family.genes if isinstance(game.family, ImaiFamily) else ()
     return {
         "replay": replay_of(series, checked_games(number, "game") - 1),
         "players": [factory.name for factory in series.pairings[0].factories],
@@ -78,7 +81,7 @@ def _series(
 
 
 def _for_each_seat(game: Game, cast: list[PlayerName]) -> list[PlayerName]:
-    return [*cast, game.info.hand_coded[-1]][: game.seats]
+    return [*cast, *game.info.hand_coded[-1:], cast[0]][: game.seats]
 
 
 def _played(series: Series) -> MatchStats:
@@ -95,7 +98,11 @@ def save_player(
 
 def save_match(workspace: Workspace, scenario: Draft, cast: Cast) -> str:
     """Return a `searoom match` command. What is on show may be in no file, so it is written."""
-    game, text = workspace.game(scenario), as_toml(normalised(workspace, scenario))
+    game = workspace.game(scenario)
+    if game.info.name in ADAPTERS:
+        text = as_toml(normalised(workspace, scenario))
+    else:
+        text = tomlkit.dumps(_without_nulls(game.document()))
     folder = workspace.new_folder(MATCHES, game.name)
     write_text(folder / "scenario.toml", text)
     words = [workspace.name(folder / "scenario.toml")]
@@ -106,6 +113,13 @@ def save_match(workspace: Workspace, scenario: Draft, cast: Cast) -> str:
         else:
             words.append(player)
     return command_line("match", *words)
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML says null by leaving the key out."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return list(map(_without_nulls, value)) if isinstance(value, list) else value
 
 
 REQUESTS: dict[str, Callable[..., Any]] = {

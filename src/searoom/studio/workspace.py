@@ -1,5 +1,7 @@
 """The folder where the studio was started. Every name in a request goes through it."""
 
+import contextlib
+import functools
 import itertools
 import os
 import re
@@ -8,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from searoom._files import plain_name, read_json, write_text
-from searoom.arena.game import Game
-from searoom.arena.registry import game_class, load_scenario
-from searoom.errors import InputError, StorageError
+from searoom.arena.game import Game, GameInfo
+from searoom.arena.registry import game_class, installed_games, load_scenario
+from searoom.errors import InputError, SearoomError, StorageError
 from searoom.games.sea.layout import land_file
 from searoom.runs.store import FILE_NAME, RunStore
 from searoom.training.players import PlayerSpec, find_player
@@ -47,10 +49,7 @@ class Workspace:
     def name(self, path: Path) -> str:
         """As on the command line, ./rush is the user's run and not the built-in player."""
         name = path.relative_to(self.root).as_posix()
-        is_taken = any(
-            name in game_class(kind).info.built_in_players for kind in ("flag", "lagoon")
-        )
-        return f"./{name}" if is_taken else name
+        return f"./{name}" if name in _built_in_players() else name
 
     def folders(self) -> Iterator[tuple[Path, list[str]]]:
         """Yield each folder with its files' names. Runs are not entered, nor are links."""
@@ -143,6 +142,24 @@ class Workspace:
         if path.suffix.lower() == ".json" and path.is_file():
             return PlayerSpec(name, read_json(path))
         raise InputError(f"{name!r:.60} is not a built-in player, a .json file or a run.")
+
+
+def installed_info(game: str) -> GameInfo:
+    if game not in installed_games():
+        raise InputError(
+            f"The game {game:.60} is not installed. "
+            "Install the package that has it, and start the studio again."
+        )
+    return game_class(game).info
+
+
+@functools.cache
+def _built_in_players() -> set[str]:
+    names = set[str]()
+    for game in installed_games():
+        with contextlib.suppress(SearoomError):  # its runs say why it does not load
+            names.update(installed_info(game).built_in_players)
+    return names
 
 
 def _file_name(key: str, value: Any) -> str | None:

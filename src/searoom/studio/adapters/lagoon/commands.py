@@ -1,4 +1,4 @@
-"""A person's seat in Lagoon."""
+"""A person's controls in Lagoon."""
 
 import dataclasses
 from typing import Any, Literal
@@ -12,11 +12,17 @@ from searoom.arena.catalogue import BUILDING, UNIT
 from searoom.arena.replay import Replay
 from searoom.arena.replay.pieces import kinds_of
 from searoom.games.lagoon.game import LagoonGame
+from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.queues import cancel_ship
 from searoom.games.lagoon.state import LIVE, NOBODY, SIDE_SLOTS, Piece
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.jit import columns
-from searoom.studio.lagoon_refusals import members, why_not_made, why_not_there, why_unavailable
+from searoom.studio.adapters.lagoon.refusals import (
+    members,
+    why_not_made,
+    why_not_there,
+    why_unavailable,
+)
 
 # The columns of a frame's pieces, which the target's id follows.
 SHOWN = ("id", "kind", "side", "x", "y", "heading_x", "heading_y", "health", "progress")
@@ -33,11 +39,10 @@ class Order(Document):
     kind: Integer = 0
 
 
-class LagoonSeat:
-    def __init__(self, game: LagoonGame, seat: int, seed: int) -> None:
-        self._game, self._seat = game, seat
-        self.match = game.start(seed, game.info.default_jitter)
-        self._recorder = game.recorder(self.match)
+class LagoonControls:
+    def __init__(self, game: LagoonGame, match: LagoonMatch, seat: int) -> None:
+        self._game, self.match, self._seat = game, match, seat
+        self._recorder = game.recorder(match)
         self.watch = self._recorder.watch
 
     def stage(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A person's seat in a flag game whose defenders move. Orders are weights, as any player's are."""
+"""A person's controls in a flag game whose defenders move. Orders are weights, as any player's are."""
 
 import math
 from typing import Any
@@ -8,6 +8,7 @@ from searoom.arena.match import Player
 from searoom.arena.replay import Replay
 from searoom.errors import InputError
 from searoom.games.flag.game import FlagGame
+from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay, route_of, weights_of
 from searoom.games.flag.tactic import Weight, checked_orders
@@ -26,10 +27,9 @@ class Order(Document):
     steers_clear: bool = False
 
 
-class DuelSeat:
-    def __init__(self, game: FlagGame, seat: int, seed: int) -> None:
-        self._game, self._seat = game, seat
-        self.match = game.start(seed, game.info.default_jitter)
+class DuelControls:
+    def __init__(self, game: FlagGame, match: FlagMatch, seat: int) -> None:
+        self._game, self.match, self._seat = game, match, seat
         self._recorder = Recorder(self.match.battle)
         boats = len(game.scenario.fleet(seat).at)
         self._rows = [[0] * (game.scenario.boat_count + 1) for _ in range(boats)]

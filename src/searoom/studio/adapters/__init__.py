@@ -1,0 +1,29 @@
+"""The games that can be drawn and played. Watching a run needs no adapter."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from searoom.arena.game import Game
+from searoom.errors import InputError
+from searoom.studio.adapters.flag.adapter import FlagAdapter
+from searoom.studio.adapters.interface import Adapter, FleetAdapter
+from searoom.studio.adapters.lagoon.adapter import LagoonAdapter
+
+ADAPTERS: dict[str, Adapter] = {"flag": FlagAdapter(), "lagoon": LagoonAdapter()}
+
+
+def playable_adapter(game: Game) -> Adapter:
+    if game.info.name not in ADAPTERS:
+        raise InputError(f'"{game.name}" cannot be played here. Choose {" or ".join(ADAPTERS)}.')
+    return ADAPTERS[game.info.name]
+
+
+def fleet_adapter(game: object) -> FleetAdapter | None:
+    adapter = ADAPTERS.get(str(game))
+    return adapter if isinstance(adapter, FleetAdapter) else None
+
+
+def fleets_in(draft: Mapping[str, Any]) -> list[str]:
+    """Return the keys of a scenario's fleets."""
+    adapter = fleet_adapter(draft.get("game"))
+    return [side for side in adapter.fleets if side in draft] if adapter else []

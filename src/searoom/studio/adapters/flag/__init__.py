@@ -1,0 +1,1 @@
+"""The flag game's adapter."""

@@ -1,0 +1,123 @@
+"""What the studio needs of a game to draw its scenarios, and to seat a person in it."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+import pydantic
+from numpy.typing import NDArray
+
+from searoom._files import Document
+from searoom.arena.match import Player
+from searoom.arena.replay import Replay
+from searoom.games.sea.layout import Point
+
+# A scenario as the editor holds it: a file's table, whose land is rows. It may have faults.
+Draft = dict[str, Any]
+# By side, the boats' ids in the order of `at`.
+BoatIds = dict[str, list[str]]
+
+
+class Fault(NamedTuple):
+    text: str
+    at: Point | None = None
+
+
+class Source(NamedTuple):
+    """A scenario as it is written, and as it is drawn."""
+
+    path: Path
+    text: str  # with its own line ends and byte order mark
+    table: Mapping[str, Any]
+    scenario: Any  # the table, checked
+    draft: Draft
+    is_users: bool  # and not built in
+
+
+class MapEdit(NamedTuple):
+    values: dict[str, Any]  # to write, by key
+    losses: Mapping[str, str] = {}  # keys to delete, each with what to tell the user
+
+
+class Fleets(pydantic.BaseModel):
+    """Whom a tactic was made for."""
+
+    boats: BoatIds
+    groups: dict[str, list[list[int]]]
+
+
+class HumanControls(Protocol):
+    """What a match shows a person, and how their orders reach it."""
+
+    def stage(self) -> dict[str, Any]:
+        """Return what does not change."""
+
+    def frame(self) -> dict[str, Any]: ...
+
+    def obey(self, order: dict[str, Any]) -> str:
+        """Give an order now. Return why the rules refused it, or ""."""
+
+    def watch(self, players: list[Player]) -> None: ...
+
+    def replay(self, names: list[str]) -> Replay: ...
+
+
+class Adapter(ABC):
+    schema: ClassVar[type[Document]]  # it has a `name`, a `size` and `land`
+    player_file: ClassVar[re.Pattern[bytes]]  # found in each of its players' files
+    map_keys: ClassVar[Sequence[str]] = ("size", "land")  # those that `edit_map` writes
+
+    @abstractmethod
+    def controls(self, game: Any, match: Any, seat: int) -> HumanControls: ...
+
+    @abstractmethod
+    def places(self, scenario: Any) -> dict[str, tuple[Point, str]]:
+        """Return by name where each thing is, and what it must be able to sail to, if anything."""
+
+    @abstractmethod
+    def faults(self, scenario: Any) -> Iterator[Fault]:
+        """Yield what is wrong, other than a place that is on land or out of reach."""
+
+    def goal(self, scenario: Any) -> Point | None:
+        """Return the place to ring if the scenario cannot be won."""
+        return None
+
+    def catalogue(self, draft: Draft) -> Mapping[str, Any] | None:
+        """Return the table of kinds that the editor's fields read."""
+        return None
+
+    def expanded(self, scenario: Any, source: Path) -> Any:
+        """Spell out what the file only implies."""
+        return scenario
+
+    def is_mirrored(self, scenario: Any) -> bool:
+        return False
+
+    def edit_map(self, source: Source, wanted: Draft, changed: Sequence[str]) -> MapEdit:
+        return MapEdit({key: wanted[key] for key in changed})
+
+    def comparable(self, draft: Draft) -> Draft:
+        """Take out what writing and reading may change. A name may come from the file's."""
+        return draft | {"name": ""}
+
+
+class FleetAdapter(Adapter):
+    """For a game whose scenario lists boats, and whose players are tactics for those boats."""
+
+    fleets: ClassVar[Sequence[str]]  # the tables that have `at`, `groups` and `leader`
+
+    @abstractmethod
+    def checked_tactic(self, tactic: Mapping[str, Any], name: str) -> dict[str, Any]:
+        """Return one side's file, spelt as searoom writes it."""
+
+    @abstractmethod
+    def fitted(
+        self, tactic: dict[str, Any], made_for: Fleets, scenario: Any, boats: BoatIds
+    ) -> dict[str, Any]:
+        """Return the tactic for the boats that the scenario has now."""
+
+    @abstractmethod
+    def tracks(self, replay: Replay) -> list[NDArray[Any]]:
+        """Return the points that each of the first side's boats sailed through."""

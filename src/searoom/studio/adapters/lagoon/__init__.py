@@ -1,0 +1,1 @@
+"""Lagoon's adapter."""
