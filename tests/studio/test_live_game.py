@@ -38,9 +38,9 @@ def test_boats_that_steer_clear_still_make_for_a_guarded_flag(seed):
     human_match.give({"weights": [[0] * 10 + [-50]] * 5, "steers_clear": True})
     while not human_match.over:
         human_match.step()
-        feared.add(int((human_match.chair.match.battle.weights[0] > 0).sum()))
+        feared.add(int((human_match.match.battle.weights[0] > 0).sum()))
     assert {0, 5} <= feared
-    assert human_match.chair.match.outcome["seconds"][0] < 60
+    assert human_match.match.outcome["seconds"][0] < 60
 
 
 def test_an_order_to_one_boat_leaves_the_others_theirs():
@@ -51,19 +51,19 @@ def test_an_order_to_one_boat_leaves_the_others_theirs():
     )
     human_match.give({"weights": [flag] + [None] * 4})
     human_match.give({"weights": [None] * 4 + [enemy]})
-    weights = human_match.chair.match.battle.weights[:5, :11].tolist()
+    weights = human_match.match.battle.weights[:5, :11].tolist()
     assert weights == [flag, *[[0] * 11] * 3, enemy]
 
 
 def with_a_shipyard():
     human_match = sitting_at("lagoon/open", "cadet")
-    names, base = human_match.game.catalogue.names, human_match.chair.frame()["pieces"][0]
+    names, base = human_match.game.catalogue.names, human_match.controls.frame()["pieces"][0]
     site = [base[3] + 4, base[4]]
     order = {"action": "build", "units": [base[0]], "kind": names.index("shipyard"), "point": site}
     assert human_match.give(order | {"point": base[3:5]}) == "Something stands there already."
     assert human_match.give(order | {"point": [30, 36]}) == "Build inside a green ring."
     assert human_match.give(order) == ""
-    train = {"action": "train", "units": [human_match.chair.frame()["yards"][-1]["id"]], "kind": 0}
+    train = {"action": "train", "units": [human_match.controls.frame()["yards"][-1]["id"]], "kind": 0}
     assert human_match.give(train) == "The shipyard is still being built."
     play(human_match, 1200)
     return human_match, train
@@ -73,26 +73,26 @@ def test_cancelling_undoes_training_and_replays(tmp_path):
     human_match, train = with_a_shipyard()
     human_match.give(train)
     play(human_match, 20)
-    sides = columns(human_match.chair.match.war.sides)
-    before, yards = sides.copy(), human_match.chair.frame()["yards"]
+    sides = columns(human_match.match.war.sides)
+    before, yards = sides.copy(), human_match.controls.frame()["yards"]
     assert human_match.give(train | {"kind": 1}) == human_match.give(train) == ""
     for kind in 1, 0:
         assert human_match.give(train | {"action": "cancel", "kind": kind}) == ""
-    assert human_match.chair.frame()["yards"] == yards
+    assert human_match.controls.frame()["yards"] == yards
     for name in "stock", "spent", "owned", "ships":
         assert sides[name] == pytest.approx(before[name])
     assert "no longer" in human_match.give(train | {"action": "cancel", "kind": 1})
     GameFiles(Workspace(tmp_path), human_match).save()
-    assert replay_game(*tmp_path.glob("games/*.json")) == human_match.chair.match.outcome
+    assert replay_game(*tmp_path.glob("games/*.json")) == human_match.match.outcome
 
 
 def test_the_menu_names_an_obstacle_just_when_the_rules_refuse():
     (human_match, train), chance, causes = with_a_shipyard(), random.Random(1), set()
-    stock = human_match.chair.match.war.sides[0].stock
+    stock = human_match.match.war.sides[0].stock
     for _ in range(60):
         play(human_match, chance.randrange(20))
         stock[:] = chance.randrange(200)
-        frame, kind = human_match.chair.frame(), chance.randrange(5)
+        frame, kind = human_match.controls.frame(), chance.randrange(5)
         is_full = len(frame["yards"][-1]["queue"]) == 5
         refusal = human_match.give(train | {"kind": kind})
         assert bool(refusal) == bool(frame["obstacles"][kind] or is_full)

@@ -81,6 +81,7 @@ def _series(
 
 
 def _for_each_seat(game: Game, cast: list[PlayerName]) -> list[PlayerName]:
+    """A lone player meets a hand-coded one, or itself if the game has none."""
     return [*cast, *game.info.hand_coded[-1:], cast[0]][: game.seats]
 
 

@@ -1,4 +1,4 @@
-"""A person's controls in a flag game whose defenders move. Orders are weights, as any player's are."""
+"""A person's controls where defenders move. Orders are weights, as any player's are."""
 
 import math
 from typing import Any
