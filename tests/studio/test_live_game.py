@@ -9,7 +9,7 @@ import pytest
 
 from searoom.arena.registry import open_scenario
 from searoom.jit import columns
-from searoom.studio import replay_game, table
+from searoom.studio import live_game, replay_game
 from searoom.studio.human_match import HumanMatch
 from searoom.studio.journal import UNFINISHED, GameFiles, journal_of, past_games, unfinished_game
 from searoom.studio.live_game import LiveGame
@@ -63,7 +63,11 @@ def with_a_shipyard():
     assert human_match.give(order | {"point": base[3:5]}) == "Something stands there already."
     assert human_match.give(order | {"point": [30, 36]}) == "Build inside a green ring."
     assert human_match.give(order) == ""
-    train = {"action": "train", "units": [human_match.controls.frame()["yards"][-1]["id"]], "kind": 0}
+    train = {
+        "action": "train",
+        "units": [human_match.controls.frame()["yards"][-1]["id"]],
+        "kind": 0,
+    }
     assert human_match.give(train) == "The shipyard is still being built."
     play(human_match, 1200)
     return human_match, train
@@ -117,7 +121,7 @@ def test_a_resumed_game_goes_on_as_an_unbroken_one(tmp_path):
 
 
 def test_the_journal_is_written_as_the_game_goes(tmp_path, monkeypatch):
-    monkeypatch.setattr(table, "CHECKPOINT_SECONDS", 0.01)
+    monkeypatch.setattr(live_game, "CHECKPOINT_SECONDS", 0.01)
     workspace, told = Workspace(tmp_path), asyncio.Queue()
 
     async def play_and_never_close():

@@ -38,7 +38,7 @@ class LiveGame:
         self._token = ""  # by which a page knows the game that it already shows
         self._page: Send | None = None
         self._clock: asyncio.Task[None] | None = None
-        self._speed, self._shows_mind = 1.0, False
+        self._speed, self._shows_reasons = 1.0, False
 
     async def start(
         self,
@@ -57,7 +57,7 @@ class LiveGame:
 
     def _seat(self, files: GameFiles) -> None:
         self._files, self._token, self._may_resume = files, secrets.token_hex(8), False
-        self._speed, self._shows_mind = 1.0, False
+        self._speed, self._shows_reasons = 1.0, False
         self._checkpoints = asyncio.create_task(self._keep_journal(files))
 
     async def _resume(self, page: Send) -> None:
@@ -102,9 +102,9 @@ class LiveGame:
             "sides": human_match.game.info.sides,
             "seat": human_match.seat,
             "opponent": human_match.opponent.name,
-            "has_mind": isinstance(human_match.player, Explains),
-            "shows_mind": self._shows_mind,
-            "decision": human_match.decision if self._shows_mind else None,
+            "has_reasons": isinstance(human_match.player, Explains),
+            "shows_reasons": self._shows_reasons,
+            "decision": human_match.decision if self._shows_reasons else None,
             "frame": self._frame(human_match),
         }
 
@@ -129,9 +129,9 @@ class LiveGame:
             self._clock = asyncio.create_task(self._keep_time(page, human_match))
         await self._show(page, human_match)
 
-    async def show_mind(self, page: Send, is_shown: bool) -> None:
-        human_match, self._shows_mind = self._attended(page).human_match, is_shown
-        await self._tell_mind(page, human_match)
+    async def show_reasons(self, page: Send, is_shown: bool) -> None:
+        human_match, self._shows_reasons = self._attended(page).human_match, is_shown
+        await self._tell_reasons(page, human_match)
 
     async def resign(self, page: Send) -> None:
         """Leaving a game that has not begun is no loss."""
@@ -195,13 +195,13 @@ class LiveGame:
             decision = human_match.decision
             _play(human_match, ticks)
             if human_match.decision is not decision:
-                await self._tell_mind(page, human_match)
+                await self._tell_reasons(page, human_match)
             await self._show(page, human_match)
         await self.save_game(page)
 
-    async def _tell_mind(self, page: Send, human_match: HumanMatch) -> None:
-        if self._shows_mind and human_match.decision:
-            await page({"event": "mind", "decision": human_match.decision})
+    async def _tell_reasons(self, page: Send, human_match: HumanMatch) -> None:
+        if self._shows_reasons and human_match.decision:
+            await page({"event": "decision", "decision": human_match.decision})
 
     async def _keep_journal(self, files: GameFiles) -> None:
         """Write the journal as the game goes, so that it outlives a studio that is killed."""

@@ -12,7 +12,7 @@ from searoom.studio.live_game import LiveGame
 from searoom.studio.opponents import list_opponents
 from searoom.studio.workspace import Workspace
 
-_MOVES = "start", "attend", "order", "pace", "show_mind", "resign", "save_game", "discard_game"
+_MOVES = "start", "attend", "order", "pace", "show_reasons", "resign", "save_game", "discard_game"
 _checked = pydantic.validate_call(config={"arbitrary_types_allowed": True, "allow_inf_nan": False})
 
 STOPPING_SECONDS = 3

@@ -198,7 +198,8 @@ class _Edit:
         path = self._source.path.with_name(name)
         with contextlib.suppress(InputError, tomllib.TOMLDecodeError):
             result = drafts.draft_of(tomllib.loads(self._document.as_string()), path)
-            if not any(_differences(*map(self._adapter.comparable, (result, self._wanted)))):
+            written, wanted = map(self._adapter.comparable, (result, self._wanted))
+            if not any(_differences(written, wanted)):
                 return result
         self.losses.append("The edits do not fit the file's form. It will lose its comments.")
         self._document = tomlkit.parse(drafts.as_toml(self._wanted))

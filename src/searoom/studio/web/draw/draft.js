@@ -1,6 +1,7 @@
 /** The scenario being drawn: a scenario file's table, with undo, kept in the browser. */
 
 /** @import { Versions } from "studio/draw/merging.js" */
+import { fleetsOf } from "studio/adapters/index.js";
 import { carryOver } from "studio/draw/merging.js";
 /** @import { Point } from "viewer/model/types.js" */
 import { toast } from "studio/notices.js";
@@ -42,9 +43,9 @@ const MOST_UNDOS = 200;
 export const newId = () => crypto.randomUUID().slice(-12);
 
 /** @type {(table: Table) => Boats} */
-function newBoats({ game, attackers, defenders }) {
+function newBoats(table) {
   const ids = (/** @type {Point[]} */ at) => at.map((_, index) => String(index + 1));
-  return game === "flag" ? { attackers: ids(attackers.at), defenders: ids(defenders.at) } : {};
+  return Object.fromEntries(fleetsOf(table).map((side) => [side, ids(table[side].at)]));
 }
 
 /** @type {(opened: Opened) => Notes} */

@@ -2,20 +2,12 @@
 
 /** @import { Draft } from "studio/draw/draft.js" */
 /** @import { Findings } from "studio/draw/findings.js" */
+import { ADAPTERS, fleetsOf } from "studio/adapters/index.js";
 import { onClick } from "studio/controls.js";
 import { newId } from "studio/draw/draft.js";
 import { ask, latest } from "studio/link.js";
 import { askFileName, askReplacing, fileNameFor, pick, question, toast } from "studio/notices.js";
 import { element } from "viewer/page/dom.js";
-
-/**
- * A new scenario is a built-in one with some of it cleared away.
- * @type {Record<string, [string, (table: any) => object]>}
- */
-const BLANKS = {
-  "Capture the flag": ["flag/line", ({ defenders }) => ({ defenders: { ...defenders, at: [] } })],
-  "A Lagoon map": ["lagoon/open", () => ({ points: [] })],
-};
 
 export class Files {
   /**
@@ -32,12 +24,13 @@ export class Files {
   }
 
   async #new() {
-    const picked = await pick("A new scenario", { "": Object.keys(BLANKS) });
-    if (!picked || !(await this.#mayReplace())) return;
-    const [name, cleared] = BLANKS[picked];
-    const table = await ask("open", { name });
+    const blanks = Object.values(ADAPTERS).map(({ blank }) => blank);
+    const picked = await pick("A new scenario", { "": blanks.map(({ title }) => title) });
+    const blank = blanks.find(({ title }) => title === picked);
+    if (!blank || !(await this.#mayReplace())) return;
+    const table = await ask("open", { name: blank.scenario });
     this.draft.replace({
-      draft: { ...table, ...cleared(table), name: "My scenario" },
+      draft: { ...table, ...blank.cleared(table), name: "My scenario" },
       drawing: newId(),
     });
   }
@@ -60,7 +53,7 @@ export class Files {
   });
 
   get #hasTactics() {
-    return this.draft.table.game === "flag" && Boolean(this.findings.found?.tactics.length);
+    return fleetsOf(this.draft.table).length > 0 && Boolean(this.findings.found?.tactics.length);
   }
 
   /** Say whether it was saved. */

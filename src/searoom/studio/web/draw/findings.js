@@ -4,6 +4,7 @@
 /** @import { Trace } from "studio/draw/layers.js" */
 /** @import { Cast, Showing } from "studio/watch/screen.js" */
 /** @import { Point } from "viewer/model/types.js" */
+import { fleetsOf } from "studio/adapters/index.js";
 import { counted, percent } from "studio/controls.js";
 import { ask, latest, Refusal } from "studio/link.js";
 import { button, byId, element, setText } from "viewer/page/dom.js";
@@ -107,7 +108,7 @@ export class Findings {
     const [found, results, defence] = [this.found, this.#results, this.#defence];
     const { table, boats } = this.draft;
     const tried = JSON.stringify([found, defence]);
-    if (!found || !this.#isPlayable || table.game !== "flag" || tried === this.#tried) return;
+    if (!found || !this.#isPlayable || !fleetsOf(table).length || tried === this.#tried) return;
     for (const [place, { player }] of found.tactics.entries()) {
       const now = await trial(found, player, { scenario: table, boats, defence });
       if (results !== this.#results) return;
@@ -156,7 +157,7 @@ export class Findings {
 
   /** @param {number} place */
   #castAt(place) {
-    if (this.draft.table.game !== "flag") return [this.#tactics[place].player];
+    if (!fleetsOf(this.draft.table).length) return [this.#tactics[place].player];
     const now = this.#results[place]?.now;
     return now instanceof Refusal ? undefined : now?.cast;
   }
@@ -190,7 +191,7 @@ export class Findings {
     const [share, title, watch, detail] = cells;
     const result = this.#results[place];
     const now = result?.now instanceof Refusal ? undefined : result?.now;
-    const isAwaited = !result && this.#isPlayable && this.draft.table.game === "flag";
+    const isAwaited = !result && this.#isPlayable && fleetsOf(this.draft.table).length > 0;
     share.className = now ? (isWinner(now) ? "wins" : "stopped") : "";
     setText(share, now ? percent(now.rate) : isAwaited ? "…" : "");
     setText(title, this.found?.published ? `${number}. ${name}${this.#renumbering(name)}` : name);
@@ -215,7 +216,7 @@ export class Findings {
     if (!found) return "";
     if (!count) return `None found in ${counted(found.published ?? 0)} games, which is no proof.`;
     if (!this.#isPlayable) return "Not tried: mend the drawing's problem first.";
-    if (this.draft.table.game !== "flag") return "";
+    if (!fleetsOf(this.draft.table).length) return "";
     if (this.#results.length < count) return "Playing them on your drawing as it is now…";
     if (!traces.length) return "";
     const winners = traces.filter(({ wins }) => wins).length;

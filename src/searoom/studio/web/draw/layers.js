@@ -1,19 +1,17 @@
 /** What the editor draws on the chart. */
 
 /** @import { Table } from "studio/draw/draft.js" */
-/** @import { Piece, Sort } from "studio/draw/pieces.js" */
+/** @import { Piece } from "studio/draw/pieces.js" */
 /** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Layers } from "viewer/draw/chart.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
-/** @import { Look } from "viewer/battle/model/looks.js" */
+import { ADAPTERS, sortsOf } from "studio/adapters/index.js";
 import { piecesOf } from "studio/draw/pieces.js";
-import { drawPlatform, drawSite } from "viewer/battle/draw/buildings.js";
-import { liveryOf as fleetLivery } from "viewer/battle/draw/liveries.js";
 import { drawLabel } from "viewer/draw/label.js";
-import { CARD, font, INK, liveryOf } from "viewer/draw/palette.js";
+import { CARD, font, INK } from "viewer/draw/palette.js";
 import { bearing, circle, faded, fill, placed, polyline, stroke } from "viewer/draw/pen.js";
-import { drawChosenRing, drawHull, drawPennant, strokeRange } from "viewer/draw/symbols.js";
+import { drawChosenRing, strokeRange } from "viewer/draw/symbols.js";
 
 /** @typedef {{text: string, at: Point | null}} Problem */
 /** @typedef {{tracks: Point[][], colour: string, isBold: boolean, wins: boolean}} Trace */
@@ -25,12 +23,11 @@ import { drawChosenRing, drawHull, drawPennant, strokeRange } from "viewer/draw/
  * @property {Piece | null} chosen
  * @property {Problem[]} problems
  * @property {Trace[]} traces of the tactics that were found
- * @property {Partial<Record<Sort, number>>} ranges
+ * @property {Record<string, number | undefined>} ranges
  * @property {{at: Point, radius: number} | null} brush
  */
 
 const ALARM = "#b01c22";
-const BASE = /** @type {Look} */ ({ emblem: "star", rank: 0 });
 
 /** @type {Layers<Scene>} */
 export const LAYERS = {
@@ -39,26 +36,16 @@ export const LAYERS = {
   upper: [drawTraces, drawPieces, drawBrush, drawProblems],
 };
 
-/** @type {(pen: Pen, sort: Sort, index: number, length: number) => void} */
-export function drawSort(pen, sort, index, length) {
-  if (sort === "flag") drawPennant(pen, 0.8 * length, 1);
-  else if (sort === "bases") drawPlatform(pen, BASE, length, fleetLivery(index), 0);
-  else if (sort === "points") drawSite(pen, BASE, 0.62 * length, fleetLivery(-1));
-  else drawHull(pen, length, liveryOf(Number(sort === "defenders")));
-}
-
 /** @type {(camera: Camera, table: Table) => number} */
-export const lengthOf = (camera, table) => camera.hullLength * (table.game === "flag" ? 1 : 1.6);
+export const lengthOf = (camera, table) => camera.hullLength * ADAPTERS[table.game].pieceScale;
 
 /** @type {(pen: Pen, camera: Camera, scene: Scene) => void} */
 function drawRanges(pen, camera, { table, ranges }) {
   for (const { sort, index, at } of piecesOf(table)) {
-    const side = sort === "bases" ? index : -1;
-    const livery =
-      table.game === "flag" ? liveryOf(Number(sort === "defenders")) : fleetLivery(side);
+    const { livery, hasFaintRange } = sortsOf(table)[sort];
     circle(pen, camera.toPixel(at), (ranges[sort] ?? 0) * camera.scale);
-    if (sort !== "attackers") fill(pen, faded(livery.line, 0.06));
-    strokeRange(pen, livery, sort === "attackers" ? 0.2 : 0.45, camera.unit);
+    if (!hasFaintRange) fill(pen, faded(livery(index).line, 0.06));
+    strokeRange(pen, livery(index), hasFaintRange ? 0.2 : 0.45, camera.unit);
   }
 }
 
@@ -67,12 +54,13 @@ function drawPieces(pen, camera, { table, chosen }) {
   const length = lengthOf(camera, table);
   for (const { sort, index, at } of piecesOf(table)) {
     const pixel = camera.toPixel(at);
-    const facing = { attackers: table.flag, defenders: table.attackers?.at[0] }[String(sort)];
-    placed(pen, pixel, facing ? bearing(at, facing) : 0, () => drawSort(pen, sort, index, length));
+    const { draw, livery, facing, isFleet } = sortsOf(table)[sort];
+    const goal = facing?.(table);
+    placed(pen, pixel, goal ? bearing(at, goal) : 0, () => draw(pen, index, length));
     if (at === chosen?.at) drawChosenRing(pen, pixel, 0.62 * length + 3, camera.unit);
-    if (sort !== "attackers" && sort !== "defenders") continue;
+    if (!isFleet) continue;
     pen.font = font(0.3 * length, 700);
-    pen.fillStyle = liveryOf(Number(sort === "defenders")).number;
+    pen.fillStyle = livery(index).number;
     pen.fillText(String(index + 1), ...pixel);
   }
 }

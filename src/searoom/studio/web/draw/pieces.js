@@ -2,23 +2,18 @@
 
 /** @import { Boats, Table } from "studio/draw/draft.js" */
 /** @import { Point } from "viewer/model/types.js" */
+import { sortsOf } from "studio/adapters/index.js";
 import { newId } from "studio/draw/draft.js";
+import { imageOf } from "studio/draw/symmetry.js";
 import { distance } from "viewer/draw/pen.js";
 
-/** @typedef {"attackers" | "defenders" | "flag" | "bases" | "points"} Sort */
 /** @typedef {{table: Table, boats: Boats}} Drawn */
-/** @typedef {{sort: Sort, index: number, at: Point}} Piece `at` is the table's own array. */
-
-/** @type {(table: Table) => Partial<Record<Sort, Point[]>>} */
-function listsOf({ game, attackers, defenders, flag, bases, points }) {
-  if (game === "lagoon") return { bases, points };
-  return { attackers: attackers.at, defenders: defenders.at, flag: [flag] };
-}
+/** @typedef {{sort: string, index: number, at: Point}} Piece `at` is the table's own array. */
 
 /** @type {(table: Table) => Piece[]} */
 export function piecesOf(table) {
-  return Object.entries(listsOf(table)).flatMap(([sort, points]) =>
-    points.map((at, index) => ({ sort: /** @type {Sort} */ (sort), index, at })),
+  return Object.entries(sortsOf(table)).flatMap(([sort, { list }]) =>
+    list(table).map((at, index) => ({ sort, index, at })),
   );
 }
 
@@ -28,9 +23,6 @@ export function pieceNear(table, point, reach) {
   return near.sort((one, other) => distance(one.at, point) - distance(other.at, point))[0] ?? null;
 }
 
-/** @type {(table: Table, point: Point) => Point} */
-export const imageOf = ({ size }, [x, y]) => [size[0] - 1 - x, size[1] - 1 - y];
-
 /** @type {(table: Table, piece: Piece) => Piece | null} */
 export function twinOf(table, { sort, at }) {
   const twin = pieceNear(table, imageOf(table, at), 0.01);
@@ -38,12 +30,12 @@ export function twinOf(table, { sort, at }) {
 }
 
 /**
- * There is one flag and there are two bases, so the nearest of those moves instead.
- * @type {(drawn: Drawn, sort: Sort, at: Point) => Piece}
+ * Where a scenario has all that it may of a sort, the nearest moves instead.
+ * @type {(drawn: Drawn, sort: string, at: Point) => Piece}
  */
 export function place({ table, boats }, sort, at) {
-  const list = listsOf(table)[sort] ?? [];
-  if (sort === "flag" || (sort === "bases" && list.length === 2)) {
+  const list = sortsOf(table)[sort].list(table);
+  if (list.length === sortsOf(table)[sort].count) {
     const [nearest] = list.toSorted((one, other) => distance(one, at) - distance(other, at));
     return { sort, index: list.indexOf(nearest), at: Object.assign(nearest, at) };
   }
@@ -56,11 +48,12 @@ export function place({ table, boats }, sort, at) {
  * @type {(drawn: Drawn, piece: Piece) => boolean}
  */
 export function remove({ table, boats }, { sort, at }) {
-  const list = listsOf(table)[sort] ?? [];
+  const list = sortsOf(table)[sort].list(table);
   const number = list.indexOf(at) + 1;
-  if (sort === "flag" || sort === "bases" || !number) return false;
+  const { count, isFleet } = sortsOf(table)[sort];
+  if (count || !number) return false;
   list.splice(number - 1, 1);
-  if (sort === "points") return true;
+  if (!isFleet) return true;
   boats[sort].splice(number - 1, 1);
   /** @type {(group: number[]) => number[]} */
   const renumbered = (group) => group.flatMap((n) => (n === number ? [] : n - Number(n > number)));
@@ -110,19 +103,4 @@ function freeCellNear(table, point) {
     }
   }
   return nearest;
-}
-
-/**
- * Make a Lagoon map fair: add the image of the land and the points, and face the bases.
- * @param {Table} table
- */
-export function mirror(table) {
-  const image = table.land.map((row) => [...row].reverse()).reverse();
-  table.land = table.land.map((row, y) =>
-    [...row].map((sign, x) => (image[y][x] === "#" ? "#" : sign)).join(""),
-  );
-  if (table.bases.length) table.bases[1] = imageOf(table, table.bases[0]);
-  for (const point of [...table.points]) {
-    if (!pieceNear(table, imageOf(table, point), 0.01)) table.points.push(imageOf(table, point));
-  }
 }

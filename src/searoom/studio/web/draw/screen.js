@@ -1,5 +1,6 @@
 /** Assembles the screen on which a scenario is drawn and searched. */
 
+import { ADAPTERS, FIRST_DRAWING, sortsOf } from "studio/adapters/index.js";
 /** @import { Problem, Scene } from "studio/draw/layers.js" */
 /** @import { Showing } from "studio/watch/screen.js" */
 import { Board } from "studio/board.js";
@@ -8,7 +9,6 @@ import { Draft } from "studio/draw/draft.js";
 import { Files } from "studio/draw/files.js";
 import { Form } from "studio/draw/form.js";
 import { LAYERS } from "studio/draw/layers.js";
-import { mirror } from "studio/draw/pieces.js";
 import { Search } from "studio/draw/search.js";
 import { Tools } from "studio/draw/tools.js";
 import { ask, latest } from "studio/link.js";
@@ -44,7 +44,7 @@ class Drawing {
     onClick("redo", () => draft.travel("redo"));
     onChange("show-ranges", this.board.invalidate);
     onChange("mirror", () => {
-      if (inputById("mirror").checked) mirror(draft.table);
+      if (inputById("mirror").checked) ADAPTERS[draft.table.game].mirror?.(draft.table);
       draft.settle();
     });
     onKey(byId("draw-screen"), (event) => this.#key(event));
@@ -74,7 +74,7 @@ class Drawing {
     if (table.game !== this.#shown.game) {
       this.tools.show();
       this.form.show();
-      byId("mirroring").hidden = table.game !== "lagoon";
+      byId("mirroring").hidden = !ADAPTERS[table.game].mirror;
     }
     if (size !== this.#shown.size) this.board.open(table, LAYERS, () => this.#scene());
     else if (land !== this.#shown.land) this.board.chart?.setLand(table.land);
@@ -124,16 +124,15 @@ class Drawing {
   }
 
   #ranges() {
-    const { game, attackers, defenders } = this.draft.table;
-    if (game === "flag") return { attackers: attackers.range, defenders: defenders.range };
-    const { weapons, buildings, start, point } = this.form.catalogue ?? {};
-    return { bases: weapons?.[buildings[start.base].weapon]?.range, points: point?.radius };
+    const [{ table }, { catalogue }] = [this.draft, this.form];
+    const sorts = Object.entries(sortsOf(table));
+    return Object.fromEntries(sorts.map(([name, { range }]) => [name, range?.(table, catalogue)]));
   }
 }
 
 /** @type {(hello: Hello, watch: (showing: Showing) => void) => Promise<Drawing>} */
 export async function mountDrawing({ folder, launch, named }, watch) {
-  const draft = new Draft(folder, await ask("open_drawing", { name: "flag/two-rows" }));
+  const draft = new Draft(folder, await ask("open_drawing", { name: FIRST_DRAWING }));
   const drawing = new Drawing(draft, watch);
   if (named && localStorage.getItem("searoom launch") !== launch) {
     localStorage.setItem("searoom launch", launch);

@@ -3,6 +3,7 @@
 /** @import { Draft } from "studio/draw/draft.js" */
 /** @import { Found } from "studio/draw/findings.js" */
 /** @import { Run, Showing } from "studio/watch/screen.js" */
+import { ADAPTERS } from "studio/adapters/index.js";
 import { counted, inputById, linkTo, onChange, onClick, setOptions } from "studio/controls.js";
 import { curveOf } from "studio/curve.js";
 import { Findings } from "studio/draw/findings.js";
@@ -12,27 +13,8 @@ import { byId, setText } from "viewer/page/dom.js";
 /** @typedef {{run: string, is_running: boolean, note: string, error: string}} Status */
 
 const POLL_MILLISECONDS = 600;
-const DEFENCES = { hunt: "hunt the attackers", rush: "guard the flag" };
+const DEFENCES = Object.assign({}, ...Object.values(ADAPTERS).map(({ defences }) => defences));
 const AS_SEARCHED = "as searched";
-
-/** The title, the hint and the evolve button, by the sort of game. */
-const WORDS = {
-  posts: [
-    "Break my defence",
-    "Evolution looks for tactics that take the flag, even when the starts shift. It takes about half a minute.",
-    "Evolve only the best",
-  ],
-  duel: [
-    "Break my defence",
-    "The defenders move, so choose how they play; or let both sides evolve against each other.",
-    "Evolve both sides",
-  ],
-  lagoon: [
-    "Evolve a player",
-    "Players evolve against each other on this map. It takes some minutes, and you can play against the best so far.",
-    "Start evolving",
-  ],
-};
 
 export class Search {
   isPlayable = false;
@@ -67,21 +49,20 @@ export class Search {
     return this.#own.drawing === this.draft.notes.drawing ? inputById("search-run").value : "";
   }
 
-  get #sort() {
-    const { game, defenders } = this.draft.table;
-    return game === "lagoon" ? "lagoon" : defenders.moves ? "duel" : "posts";
+  get #terms() {
+    return ADAPTERS[this.draft.table.game].search(this.draft.table);
   }
 
   update() {
-    const sort = this.#sort;
-    ["search-title", "search-hint", "evolve"].forEach((id, place) => {
-      setText(byId(id), WORDS[sort][place]);
-    });
-    byId("against-field").hidden = sort !== "duel";
-    byId("explore").hidden = sort === "lagoon";
-    byId("evolve").className = sort === "lagoon" ? "main" : "plain";
+    const { title, hint, evolve, explores, needsDefence } = this.#terms;
+    setText(byId("search-title"), title);
+    setText(byId("search-hint"), hint);
+    setText(byId("evolve"), evolve);
+    byId("against-field").hidden = !needsDefence;
+    byId("explore").hidden = !explores;
+    byId("evolve").className = explores ? "plain" : "main";
     const { is_running, run } = this.#status;
-    const against = sort === "duel" ? inputById("against").value : null;
+    const against = needsDefence ? inputById("against").value : null;
     inputById("evolve").disabled = !this.isPlayable || is_running;
     inputById("explore").disabled = !this.isPlayable || is_running || against === AS_SEARCHED;
     byId("search").hidden = !this.#chosen;
@@ -96,7 +77,8 @@ export class Search {
 
   /** @param {"explore" | "evolve"} how */
   async #start(how) {
-    const against = this.#sort === "duel" && how === "explore" ? inputById("against").value : null;
+    const against =
+      this.#terms.needsDefence && how === "explore" ? inputById("against").value : null;
     const { table, identity, origin, notes } = this.draft;
     const saved = origin && notes.file ? { ...origin, name: notes.file } : null;
     const name = await ask("search", { draft: table, how, against, identity, origin: saved });

@@ -1,20 +1,21 @@
 /** The editor's tools, and what each does on the chart. */
 
+import { ADAPTERS, sortsOf } from "studio/adapters/index.js";
+/** @import { Sort, Tool } from "studio/adapters/types.js" */
 /** @import { Board, Press } from "studio/board.js" */
 /** @import { Draft } from "studio/draw/draft.js" */
-/** @import { Piece, Sort } from "studio/draw/pieces.js" */
+/** @import { Piece } from "studio/draw/pieces.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
 import { inputById, tile } from "studio/controls.js";
-import { drawSort, lengthOf } from "studio/draw/layers.js";
-import { imageOf, paint, pieceNear, place, remove, twinOf } from "studio/draw/pieces.js";
+import { lengthOf } from "studio/draw/layers.js";
+import { paint, pieceNear, place, remove, twinOf } from "studio/draw/pieces.js";
+import { imageOf } from "studio/draw/symmetry.js";
 import { toast } from "studio/notices.js";
 import { COAST, INK, LAND } from "viewer/draw/palette.js";
 import { circle, distance, fill, placed, stroke } from "viewer/draw/pen.js";
 import { mix } from "viewer/numbers.js";
 import { byId, setText } from "viewer/page/dom.js";
-
-/** @typedef {{name: string, key: string, hint: string, sort?: Sort, sign?: string}} Tool */
 
 const BRUSH = "[ and ] change the brush.";
 
@@ -24,21 +25,6 @@ const COMMON = [
   { name: "Land", key: "L", sign: "#", hint: `Paint land, which stops boats and shots. ${BRUSH}` },
   { name: "Water", key: "W", sign: ".", hint: `Paint land away. ${BRUSH}` },
 ];
-
-/** @type {Record<string, Tool[]>} */
-const TOOLS = {
-  flag: [
-    ...COMMON,
-    { name: "Flag", key: "F", sort: "flag", hint: "Click where the attackers must get to." },
-    { name: "Attacker", key: "A", sort: "attackers", hint: "Click to add a boat that attacks." },
-    { name: "Defender", key: "D", sort: "defenders", hint: "Click to add a boat that defends." },
-  ],
-  lagoon: [
-    ...COMMON,
-    { name: "Base", key: "B", sort: "bases", hint: "Click to move the nearer base there." },
-    { name: "Point", key: "P", sort: "points", hint: "Click to add a point that pays oil." },
-  ],
-};
 
 export class Tools {
   tool = COMMON[0];
@@ -68,16 +54,17 @@ export class Tools {
   }
 
   get #mirrors() {
-    return this.draft.table.game === "lagoon" && inputById("mirror").checked;
+    return Boolean(ADAPTERS[this.draft.table.game].mirror) && inputById("mirror").checked;
   }
 
   /** Lay out the tools of the draft's game. */
   show() {
-    const tiles = TOOLS[this.draft.table.game].map((tool) => {
+    const { tools, sorts } = ADAPTERS[this.draft.table.game];
+    const tiles = [...COMMON, ...tools].map((tool) => {
       const made = tile(
         tool.name,
         tool.key,
-        (pen) => drawTool(pen, tool),
+        (pen) => drawTool(pen, tool, sorts[tool.sort ?? ""]),
         () => this.take(tool),
       );
       return /** @type {const} */ ([tool, made]);
@@ -133,12 +120,13 @@ export class Tools {
     return this.draft.touch();
   }
 
-  /** @type {(sort: Sort, cell: Point) => Piece} */
+  /** @type {(sort: string, cell: Point) => Piece} */
   #place(sort, cell) {
     const { table } = this.draft;
     const piece = place(this.draft, sort, [...cell]);
     const image = imageOf(table, cell);
-    if (this.#mirrors && sort === "bases") table.bases[1 - piece.index] = image;
+    const { count, list } = sortsOf(table)[sort];
+    if (this.#mirrors && count === 2) list(table)[1 - piece.index] = image;
     else if (this.#mirrors && distance(image, cell) > 0) place(this.draft, sort, image);
     return piece;
   }
@@ -196,10 +184,10 @@ export class Tools {
   #remove(piece) {
     if (!piece) return;
     const twin = this.#mirrors ? twinOf(this.draft.table, piece) : null;
-    const leader = this.draft.table.attackers?.leader;
+    const leader = this.draft.table[piece.sort].leader;
     if (!remove(this.draft, piece)) toast("A scenario needs that. Drag it elsewhere.");
-    if (leader && !this.draft.table.attackers.leader) {
-      toast("That was the leader, so the attackers now have none. Name another, or undo.");
+    if (leader && !this.draft.table[piece.sort].leader) {
+      toast(`That was the leader, so the ${piece.sort} now have none. Name another, or undo.`);
     }
     if (twin) remove(this.draft, twin);
     this.chosen = null;
@@ -207,10 +195,10 @@ export class Tools {
   }
 }
 
-/** @type {(pen: Pen, tool: Tool) => void} */
-function drawTool(pen, { sort, sign }) {
+/** @type {(pen: Pen, tool: Tool, sort?: Sort) => void} */
+function drawTool(pen, { sign }, sort) {
   if (sort) {
-    placed(pen, sort === "flag" ? [-5, 11] : [0, 0], 0, () => drawSort(pen, sort, 0, 28));
+    placed(pen, sort.iconOffset ?? [0, 0], 0, () => sort.draw(pen, 0, 28));
   } else if (sign) {
     circle(pen, [0, 0], 11);
     if (sign === "#") fill(pen, LAND);

@@ -1,6 +1,7 @@
 /** Choosing a game to play, and the record of those that were played. */
 
 /** @import { Draft } from "studio/draw/draft.js" */
+import { ADAPTERS, playableAmong } from "studio/adapters/index.js";
 import { Board } from "studio/board.js";
 import { addressOf, inputById, onChange, setOptions } from "studio/controls.js";
 import { LAYERS } from "studio/draw/layers.js";
@@ -10,10 +11,7 @@ import { sentence } from "studio/play/ending.js";
 import { byId, element, setText } from "viewer/page/dom.js";
 
 const DRAWING = "The one on the drawing board";
-/** Those of Lagoon come in this order, easiest first. */
-const LADDER = ["cadet", "defender", "rusher", "scripted", "balanced", "admiral"];
 const ENDS = ["won", "lost", "drawn"];
-const SET_MOVING = "Its defenders are drawn holding still. In this game they move.";
 
 export class Lobby {
   /** @type {any} */
@@ -62,8 +60,7 @@ export class Lobby {
     const [{ files, built_in }, games] = await Promise.all(
       ["scenarios", "games"].map((name) => ask(name)),
     );
-    const maps = built_in.filter((/** @type {string} */ name) => name.startsWith("lagoon/"));
-    const names = [...new Set(["lagoon/classic", ...maps]), "flag/duel", ...files];
+    const names = [...playableAmong(built_in), ...files];
     const list = inputById("play-scenario");
     const before = list.value || names[0];
     setOptions(list, [`Your drawing: ${this.draft.table.name}`, ...names], [DRAWING, ...names]);
@@ -94,11 +91,9 @@ export class Lobby {
     inputById("begin").disabled = true;
     const { drawn, identity } = await this.#open(name);
     if (choice !== this.#choices) return;
-    const holdsStill = drawn.game === "flag" && !drawn.defenders.moves;
-    const scenario = holdsStill
-      ? { ...drawn, defenders: { ...drawn.defenders, moves: true } }
-      : drawn;
-    offerSides(scenario.game, scenario.game !== this.#scenario?.game);
+    const { sides, ladder = [], madePlayable } = ADAPTERS[drawn.game];
+    const { scenario, note } = madePlayable?.(drawn) ?? { scenario: drawn, note: "" };
+    offerSides(sides, scenario.game !== this.#scenario?.game);
     [this.#scenario, this.#identity] = [scenario, identity];
     const bare = {
       influence: null,
@@ -115,17 +110,17 @@ export class Lobby {
       ? {}
       : await ask("opponents", { scenario, seat, identity });
     if (choice !== this.#choices) return;
-    setText(byId("play-note"), problems[0]?.text ?? (holdsStill ? SET_MOVING : ""));
-    showOpponents(able);
+    setText(byId("play-note"), problems[0]?.text ?? note);
+    showOpponents(able, ladder);
     showUnable(unable);
     inputById("begin").disabled = problems.length > 0;
   }
 }
 
-/** @type {(game: string, isAnotherGame: boolean) => void} */
-function offerSides(game, isAnotherGame) {
+/** @type {(sides: string[], isAnotherGame: boolean) => void} */
+function offerSides(sides, isAnotherGame) {
   const list = inputById("play-seat");
-  setOptions(list, game === "flag" ? ["Attackers", "Defenders"] : ["Blue", "Red"], ["0", "1"]);
+  setOptions(list, sides, ["0", "1"]);
   if (isAnotherGame) list.value = "0";
   list.disabled = false;
 }
@@ -139,13 +134,16 @@ function showUnable(causes) {
   byId("unable-list").replaceChildren(...items);
 }
 
-/** @param {Record<string, string>} opponents each with a line about it */
-function showOpponents(opponents) {
+/**
+ * @param {Record<string, string>} opponents each with a line about it
+ * @param {string[]} ladder those that come first
+ */
+function showOpponents(opponents, ladder) {
   const box = byId("opponents");
   const before =
     /** @type {HTMLInputElement | null} */ (box.querySelector(":checked"))?.value ?? "";
   const names = [
-    ...new Set([...LADDER.filter((name) => name in opponents), ...Object.keys(opponents)]),
+    ...new Set([...ladder.filter((name) => name in opponents), ...Object.keys(opponents)]),
   ];
   const rows = names.map((value) => {
     const checked = value === (names.includes(before) ? before : names[0]);

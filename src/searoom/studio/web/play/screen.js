@@ -1,14 +1,14 @@
 /** Assembles the screen on which a person plays: the lobby, or a game and its clock. */
 
+import { ADAPTERS } from "studio/adapters/index.js";
+/** @import { Controls } from "studio/adapters/types.js" */
 /** @import { Draft } from "studio/draw/draft.js" */
 import { Board } from "studio/board.js";
 import { inputById, onChange, onClick, onKey } from "studio/controls.js";
 import { ask, onNews } from "studio/link.js";
 import { question, toast } from "studio/notices.js";
 import { Clock } from "studio/play/clock.js";
-import { Duel } from "studio/play/duel.js";
 import { showEnding } from "studio/play/ending.js";
-import { Lagoon } from "studio/play/lagoon.js";
 import { Lobby } from "studio/play/lobby.js";
 import { byId, element } from "viewer/page/dom.js";
 
@@ -17,7 +17,7 @@ const DROPDOWN_KEYS = /^(Arrow.*|Enter|Tab|Home|End|Shift|Alt|Control|Meta)$/;
 
 class Playing {
   board = new Board(byId("play-chart"));
-  /** @type {Lagoon | Duel | null} */
+  /** @type {Controls | null} */
   game = null;
   #clock = new Clock();
   #token = "";
@@ -27,7 +27,7 @@ class Playing {
     this.lobby = new Lobby(draft, (stage) => this.#sit(stage));
     this.board.sparesArrows = true;
     onNews("frame", ({ frame }) => this.#show(frame));
-    onNews("mind", ({ decision }) => this.game instanceof Lagoon && this.game.think(decision));
+    onNews("decision", ({ decision }) => this.game?.think?.(decision));
     onNews("over", async ({ ending }) => {
       this.#clock.isPaused = true;
       if (!ending || (await showEnding(ending))) this.#sit(null);
@@ -73,7 +73,7 @@ class Playing {
   #sit(stage) {
     // Coming back to a game keeps its selection and its view.
     if (!this.game || stage?.token !== this.#token) this.#open(stage);
-    this.game?.restoreMind(stage);
+    this.game?.restoreReasons(stage);
     if (stage) this.#show(stage.frame);
     if (stage?.is_over) ask("save_game");
   }
@@ -88,7 +88,7 @@ class Playing {
     if (stage === null) return this.lobby.show();
     this.#clock.limit = stage.time_limit ?? stage.replay.time_limit;
     this.board.camera.zoom = 1;
-    this.game = new (stage.game === "lagoon" ? Lagoon : Duel)(stage, this.board);
+    this.game = new ADAPTERS[stage.game].Controls(stage, this.board);
     return this.#focus();
   }
 

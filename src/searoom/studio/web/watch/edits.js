@@ -5,7 +5,8 @@ import { forget, recall, remember } from "studio/watch/memory.js";
 
 export class Edits {
   /** @param {Showing} showing */
-  constructor({ cast, run }) {
+  constructor({ scenario, cast, run }) {
+    this.game = scenario.game ?? "";
     this.original = cast;
     this.keys = cast.map((player) => ["edit", run, player]);
     /** @type {Cast} the sliders change it in place */

@@ -2,17 +2,16 @@
 
 /** @import { Gene } from "studio/watch/sliders.js" */
 /** @import { Theatre } from "studio/watch/theatre.js" */
+import { ADAPTERS } from "studio/adapters/index.js";
 import { inputById, onClick } from "studio/controls.js";
 import { saveAs } from "studio/notices.js";
 import { Edits } from "studio/watch/edits.js";
-import { geneSliders, weightSliders } from "studio/watch/sliders.js";
+import { geneSliders } from "studio/watch/sliders.js";
 import { SPATIAL_TASKS } from "viewer/decisions/model/decisions.js";
 import { button, byId, element, setText } from "viewer/page/dom.js";
 import { PlansView } from "viewer/plans/page/view.js";
 
 /** @typedef {number | string | null} Subject a boat, a tree, or no map */
-
-const SIDES = ["attackers", "defenders"];
 
 export class Panel {
   #edits = new Edits({ scenario: {}, cast: [] });
@@ -22,6 +21,8 @@ export class Panel {
   #seat = 0;
   /** @type {Gene[]} */
   #genes = [];
+  /** @type {string[]} */
+  #sides = [];
 
   /**
    * @param {Theatre} theatre
@@ -40,7 +41,10 @@ export class Panel {
     });
     onClick("save-player", () => {
       const seats = this.#edits.seatsToSave(this.#seat);
-      const name = seats.join() === "1" ? "my-defenders.json" : "my-player.json";
+      const name =
+        seats.join() === "1"
+          ? `my-${this.#sides[1]?.toLowerCase() ?? "opponent"}.json`
+          : "my-player.json";
       return saveAs("save_player", name, { player: this.#edits.fileOf(seats) });
     });
   }
@@ -52,11 +56,15 @@ export class Panel {
   open(edits, genes) {
     [this.#edits, this.#genes] = [edits, genes];
     const hasPlans = this.theatre.view instanceof PlansView;
-    byId("thoughts").hidden = false;
-    byId("together-field").hidden = !hasPlans;
-    setText(byId("sliders-title"), hasPlans ? "Its weights: low attracts" : "Blue's genes");
     const subjects = this.#subjects().map(([subject]) => subject);
-    this.pick(subjects.includes(this.#subject) ? this.#subject : subjects[0]);
+    this.#sides = this.theatre.view?.replay.sides.map(({ name }) => name) ?? [];
+    byId("thoughts").hidden = !subjects.length;
+    byId("together-field").hidden = !hasPlans;
+    setText(
+      byId("sliders-title"),
+      hasPlans ? "Its weights: low attracts" : `${this.#sides[0]}'s genes`,
+    );
+    this.pick(subjects.includes(this.#subject) ? this.#subject : (subjects[0] ?? null));
   }
 
   /**
@@ -104,9 +112,9 @@ export class Panel {
   /** @returns {[Subject, string][]} */
   #subjects() {
     const { view } = this.theatre;
-    return view instanceof PlansView
-      ? view.replay.entities.flatMap(({ plan, name }, n) => (plan ? [[n, name]] : []))
-      : SPATIAL_TASKS.map((task) => [task, task]);
+    if (view instanceof PlansView)
+      return view.replay.entities.flatMap(({ plan, name }, n) => (plan ? [[n, name]] : []));
+    return this.#genes.length ? SPATIAL_TASKS.map((task) => [task, task]) : [];
   }
 
   #sliders() {
@@ -118,14 +126,17 @@ export class Panel {
     if (!(view instanceof PlansView))
       return geneSliders(player, original, this.#genes, String(subject), this.onChange);
     const first = view.replay.entities.findIndex(({ side }) => side === seat);
-    return weightSliders(player, original, Number(subject) - first, this.onChange);
+    const sliders = ADAPTERS[this.#edits.game]?.planSliders;
+    return sliders?.(player, original, Number(subject) - first, this.onChange) ?? [];
   }
 
   #offerSaving() {
     const { cast, changedSeats } = this.#edits;
     const seats = this.#edits.seatsToSave(this.#seat);
     const hasChoice = cast.filter((player) => typeof player === "object").length > 1;
-    const whom = seats.map((seat) => `the ${SIDES[seat]}`).join(" and ");
+    const whom = seats
+      .map((seat) => `the ${this.#sides[seat]?.toLowerCase() ?? `side ${seat + 1}`}`)
+      .join(" and ");
     inputById("untinker").disabled = !changedSeats.length;
     byId("save-player").hidden = !seats.length;
     setText(byId("save-note"), hasChoice ? `Save writes ${whom}.` : "");

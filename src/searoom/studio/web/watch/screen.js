@@ -12,7 +12,7 @@ import { button, byId, element, setText } from "viewer/page/dom.js";
 
 /**
  * @typedef {object} Showing
- * @property {object} scenario
+ * @property {{game?: string}} scenario
  * @property {Cast} cast
  * @property {string} [name] of the first player
  * @property {string | null} [against] the name of the second, if that is a file
@@ -30,6 +30,7 @@ import { button, byId, element, setText } from "viewer/page/dom.js";
  * @property {number} games
  * @property {number} budget
  * @property {boolean} is_finished
+ * @property {string} obstacle why it cannot be watched, or ""
  * @property {number} generations
  * @property {Record<string, Point[]>} curves
  * @property {any} scenario
@@ -84,13 +85,14 @@ class Watching {
   }
 
   /** @param {Run} run */
-  #item({ run, title, kind, games, is_finished }) {
+  #item({ run, title, kind, games, is_finished, obstacle }) {
     const about = `${kind}, ${counted(games)} games${is_finished ? "" : " so far"}: ${title}`;
     const item = button(
       "item",
       () => this.#open(run),
       element("b", "", run),
       element("span", "hint", about),
+      ...(obstacle ? [element("span", "hint obstacle", obstacle)] : []),
     );
     item.dataset.run = run;
     item.title = `${run}\n${about}`;
@@ -149,6 +151,7 @@ class Watching {
     remember(["place"], { run: run.run, choice: { generation, tactic, rival } });
     this.#turn++;
     const found = run.choices.find((choice) => choice.name === tactic);
+    if (run.obstacle) return this.tinker.clear(run.obstacle);
     if (!found) return this.tinker.clear("This run has no champion to show yet.");
     const cast =
       generation === undefined

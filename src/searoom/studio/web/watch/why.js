@@ -42,9 +42,10 @@ export function explainBoat({ replay, influence }, cell) {
 }
 
 /** @type {(scene: BattleScene, cell: Point | null, isPicked: boolean) => HTMLElement[]} */
-export function explainTree({ decision, tree, node: root }, cell, isPicked) {
+export function explainTree({ replay, decision, tree, node: root }, cell, isPicked) {
+  const side = replay.sides[0].name;
   if (!decision || !tree || !root)
-    return [hint(isPicked ? "Blue has made no map yet. Play on." : "Pick a tree.")];
+    return [hint(isPicked ? `${side} has made no map yet. Play on.` : "Pick a tree.")];
   if (!cell) return [hint(`The deeper the blue, the more the cell is wanted. ${HOW_TO_ASK}`)];
   if (valueAtPoint(decision, root, cell) === null) return [hint("The map does not reach there.")];
   /** @param {NodeMap} node */
@@ -59,7 +60,9 @@ export function explainTree({ decision, tree, node: root }, cell, isPicked) {
   };
   return [
     fact(nameOf(cell), figure(root), "b"),
-    hint(`As Blue saw it at ${minutes(decision.time)}. Values are rounded, and not yet weighted.`),
+    hint(
+      `As ${side} saw it at ${minutes(decision.time)}. Values are rounded, and not yet weighted.`,
+    ),
     ...branch(root, ""),
   ];
 }

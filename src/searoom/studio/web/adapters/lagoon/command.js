@@ -1,13 +1,13 @@
 /** Turns a person's clicks and keys into Lagoon's orders. */
 
+import { Berths } from "studio/adapters/lagoon/berths.js";
 /** @import { Board, Press } from "studio/board.js" */
-/** @import { War } from "studio/play/war.js" */
+/** @import { War } from "studio/adapters/lagoon/war.js" */
 /** @import { Point } from "viewer/model/types.js" */
 /** @import { Body } from "viewer/battle/model/battle.js" */
 /** @import { Look } from "viewer/battle/model/looks.js" */
 import { ask } from "studio/link.js";
 import { toast } from "studio/notices.js";
-import { Berths } from "studio/play/berths.js";
 import { panBy } from "studio/play/panning.js";
 import { nearestTo, Selection } from "studio/play/selection.js";
 import { sizeOf } from "viewer/battle/draw/pieces.js";

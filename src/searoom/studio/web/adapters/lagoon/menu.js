@@ -1,6 +1,6 @@
 /** The build menu, and the yards' queues. */
 
-/** @import { Command } from "studio/play/command.js" */
+/** @import { Command } from "studio/adapters/lagoon/command.js" */
 import { tile } from "studio/controls.js";
 import { drawKind, nominalSize } from "viewer/battle/draw/pieces.js";
 import { button, element, setText } from "viewer/page/dom.js";

@@ -1,7 +1,7 @@
 /** One line that tells a first-timer what to do next. */
 
-/** @import { Command } from "studio/play/command.js" */
-/** @import { Menu } from "studio/play/menu.js" */
+/** @import { Command } from "studio/adapters/lagoon/command.js" */
+/** @import { Menu } from "studio/adapters/lagoon/menu.js" */
 
 /** Seconds after which the player is left alone. */
 const LESSON = 240;

@@ -1,19 +1,19 @@
 /** A person's side of a game of Lagoon: the chart, and the panel beside it. */
 
+import { Command } from "studio/adapters/lagoon/command.js";
+import { hintFor } from "studio/adapters/lagoon/hints.js";
+import { Menu } from "studio/adapters/lagoon/menu.js";
+import { Minimap } from "studio/adapters/lagoon/minimap.js";
+import { drawHand, drawIntent } from "studio/adapters/lagoon/overlay.js";
+import { War } from "studio/adapters/lagoon/war.js";
 /** @import { Board } from "studio/board.js" */
-/** @import { Frame, Stage } from "studio/play/war.js" */
+/** @import { Frame, Stage } from "studio/adapters/lagoon/war.js" */
 /** @import { Layers } from "viewer/draw/chart.js" */
 /** @import { Scene } from "viewer/battle/draw/layers.js" */
 /** @import { Decision } from "viewer/decisions/model/types.js" */
 /** @import { Replay } from "viewer/model/types.js" */
 import { counted, fact, keyList, setOptions } from "studio/controls.js";
 import { ask } from "studio/link.js";
-import { Command } from "studio/play/command.js";
-import { hintFor } from "studio/play/hints.js";
-import { Menu } from "studio/play/menu.js";
-import { Minimap } from "studio/play/minimap.js";
-import { drawHand, drawIntent } from "studio/play/overlay.js";
-import { War } from "studio/play/war.js";
 import { LAYERS } from "viewer/battle/draw/layers.js";
 import { looksOf } from "viewer/battle/model/looks.js";
 import { fieldOf, objectivesOf, SPATIAL_TASKS } from "viewer/decisions/model/decisions.js";
@@ -40,7 +40,7 @@ export class Lagoon {
   /** @type {Decision | null} */
   #decision = null;
   #figures = element("div", "figures");
-  #showsMind = Object.assign(element("input", ""), { type: "checkbox" });
+  #showsReasons = Object.assign(element("input", ""), { type: "checkbox" });
   #tree = Object.assign(element("select", ""), { ariaLabel: "Which map" });
   #legend = element("p", "hint", LEGEND);
   #isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -72,16 +72,16 @@ export class Lagoon {
   }
 
   /** @param {Stage} stage */
-  #layOut({ has_mind, opponent }) {
+  #layOut({ has_reasons, opponent }) {
     setOptions(this.#tree, SPATIAL_TASKS);
-    this.#showsMind.disabled = !has_mind;
-    this.#showsMind.addEventListener("change", () => {
+    this.#showsReasons.disabled = !has_reasons;
+    this.#showsReasons.addEventListener("change", () => {
       this.#decision = null;
-      ask("show_mind", { is_shown: this.#showsMind.checked });
+      ask("show_reasons", { is_shown: this.#showsReasons.checked });
     });
-    for (const control of [this.#showsMind, this.#tree])
+    for (const control of [this.#showsReasons, this.#tree])
       control.addEventListener("change", this.#touch);
-    const words = has_mind ? `Show what ${opponent} thinks` : `${opponent} has no maps to show`;
+    const words = has_reasons ? `Show what ${opponent} thinks` : `${opponent} has no maps to show`;
     byId("panel").replaceChildren(
       element("div", "overview", this.minimap.canvas, this.#figures),
       element("h3", "", "Build"),
@@ -95,10 +95,10 @@ export class Lagoon {
         element(
           "label",
           "check",
-          this.#showsMind,
+          this.#showsReasons,
           Object.assign(element("span", "", words), { title: words }),
         ),
-        ...(has_mind ? [this.#tree] : []),
+        ...(has_reasons ? [this.#tree] : []),
       ),
       this.#legend,
       keyList(KEYS),
@@ -119,8 +119,8 @@ export class Lagoon {
   }
 
   /** @param {Stage} stage */
-  restoreMind({ shows_mind, decision }) {
-    this.#showsMind.checked = shows_mind;
+  restoreReasons({ shows_reasons, decision }) {
+    this.#showsReasons.checked = shows_reasons;
     this.think(decision);
   }
 
@@ -149,7 +149,7 @@ export class Lagoon {
     if (war.pulse.isGliding) this.board.invalidate();
     if (this.#isPanelStale) this.#updatePanel();
     this.minimap.draw();
-    const decision = this.#showsMind.checked ? this.#decision : null;
+    const decision = this.#showsReasons.checked ? this.#decision : null;
     const tree = decision?.trees.find(({ name }) => name === this.#tree.value) ?? null;
     const node = tree?.nodes.at(-1) ?? null;
     return {
@@ -201,7 +201,7 @@ export class Lagoon {
       element("p", "hint", names ? `Selected: ${names}` : "Nothing is selected."),
     );
     this.menu.update();
-    this.#legend.hidden = !this.#showsMind.checked;
+    this.#legend.hidden = !this.#showsReasons.checked;
     setText(byId("hint"), hintFor(this.command, this.menu));
     this.board.canvas.style.cursor = this.command.armed === null ? "" : "crosshair";
   }

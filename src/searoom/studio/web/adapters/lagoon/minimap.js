@@ -1,6 +1,6 @@
 /** The whole sea in small. A click looks there, and orders are given as on the chart. */
 
-/** @import { Command } from "studio/play/command.js" */
+/** @import { Command } from "studio/adapters/lagoon/command.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
 import { nearestTo } from "studio/play/selection.js";

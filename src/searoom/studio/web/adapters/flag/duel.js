@@ -35,7 +35,7 @@ const KEYS = {
 export class Duel {
   #pulse = new Pulse();
   #careful = Object.assign(element("input", ""), { type: "checkbox" });
-  #showsMind = Object.assign(element("input", ""), { type: "checkbox" });
+  #showsReasons = Object.assign(element("input", ""), { type: "checkbox" });
   #roster = element("div", "figures");
   #hasOrdered = false;
   /** @type {Set<number>} */
@@ -71,9 +71,9 @@ export class Duel {
       drag: (press) => this.selection.drag(press),
       release: (press) => this.#release(press),
     };
-    this.#showsMind.addEventListener("change", () => {
+    this.#showsReasons.addEventListener("change", () => {
       this.#chooseEnemy();
-      ask("show_mind", { is_shown: this.#showsMind.checked });
+      ask("show_reasons", { is_shown: this.#showsReasons.checked });
     });
     byId("panel").replaceChildren(
       element("h3", "", `Your ${replay.sides[seat].name}`),
@@ -96,7 +96,7 @@ export class Duel {
       ),
       element("label", "check", this.#careful, "New orders steer clear of other enemies"),
       element("h3", "", opponent),
-      element("label", "check", this.#showsMind, "Show its maps (click one of its boats)"),
+      element("label", "check", this.#showsReasons, "Show its maps (click one of its boats)"),
       element("p", "hint", "Blue is where it wants to be, and orange what it avoids."),
       element("h3", "", "Keys"),
       keyList(KEYS),
@@ -107,16 +107,16 @@ export class Duel {
     this.board.hands = {};
   }
 
-  /** @param {{shows_mind: boolean}} stage */
-  restoreMind({ shows_mind }) {
-    if (this.#showsMind.checked === shows_mind) return;
-    this.#showsMind.checked = shows_mind;
+  /** @param {{shows_reasons: boolean}} stage */
+  restoreReasons({ shows_reasons }) {
+    if (this.#showsReasons.checked === shows_reasons) return;
+    this.#showsReasons.checked = shows_reasons;
     this.#chooseEnemy();
   }
 
   #chooseEnemy() {
     const enemy = this.replay.entities.findIndex(({ side }) => side !== this.seat);
-    this.view.choose(this.#showsMind.checked ? enemy : null);
+    this.view.choose(this.#showsReasons.checked ? enemy : null);
   }
 
   /** @param {any} frame */
@@ -210,7 +210,7 @@ export class Duel {
       clicked && !this.own.includes(clicked.id) && this.replay.entities[clicked.id].plan;
     const before = [...this.selection.ids];
     this.selection.end(this.#candidates().filter(({ id }) => this.own.includes(id)));
-    if (isOrder || !isEnemy || !this.#showsMind.checked) return;
+    if (isOrder || !isEnemy || !this.#showsReasons.checked) return;
     this.selection.set(before);
     this.view.choose(clicked.id);
   }

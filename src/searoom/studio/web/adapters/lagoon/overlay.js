@@ -1,8 +1,8 @@
 /** What a person's own orders look like on the chart. */
 
 import { drawKind, sizeOf } from "viewer/battle/draw/pieces.js";
-/** @import { Command } from "studio/play/command.js" */
-/** @import { Buildable } from "studio/play/war.js" */
+/** @import { Command } from "studio/adapters/lagoon/command.js" */
+/** @import { Buildable } from "studio/adapters/lagoon/war.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
 /** @import { Battle } from "viewer/battle/model/battle.js" */

@@ -11,7 +11,7 @@ import { headingAt, pointAt, positionAt } from "viewer/model/tracks.js";
 /** @typedef {{id: number, queue: number[], work: number, rally: Point}} Yard */
 
 /**
- * @typedef {object} Stage As studio/lagoon_seat.py gives it, and the next.
+ * @typedef {object} Stage As studio/adapters/lagoon/commands.py gives it, and the next.
  * @property {Point} size
  * @property {string[] | null} land
  * @property {string} rule
@@ -22,9 +22,9 @@ import { headingAt, pointAt, positionAt } from "viewer/model/tracks.js";
  * @property {number} seed
  * @property {string[]} sides
  * @property {string} opponent
- * @property {boolean} has_mind
- * @property {boolean} shows_mind
- * @property {Decision | null} decision the opponent's last, if its mind is shown
+ * @property {boolean} has_reasons
+ * @property {boolean} shows_reasons
+ * @property {Decision | null} decision the opponent's last, if its reasons are shown
  * @property {Frame} frame
  */
 

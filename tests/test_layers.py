@@ -1,0 +1,74 @@
+"""What import-linter's layers cannot say: general code names no game, and imports form no circle."""
+
+import graphlib
+import re
+from pathlib import Path
+
+import grimp
+import pytest
+
+import searoom
+
+PACKAGE = Path(searoom.__file__).parent
+SOURCES = {".py", ".js", ".css", ".html", ".jinja"}
+FOR_ONE_GAME = {"games", "papers", "adapters"}
+NAMES = r"(?i:lagoon|micro_?rts|outpost)"
+IN_PYTHON = re.compile(rf"{NAMES}|(?<![A-Za-z])(flag|FLAG)(?![A-Za-z])|Flag")
+# A page may draw a flag, as it draws a hull. It may not ask for the game of that name.
+IN_PAGES = re.compile(
+    rf"""{NAMES}|(?i:flag[ /](game|scenario)|capture the flag|isFlag)|flag/|game\W+["']flag"""
+)
+
+
+def is_naming(line, suffix):
+    return bool((IN_PYTHON if suffix == ".py" else IN_PAGES).search(line))
+
+
+def test_no_general_file_names_a_game():
+    paths = [path.relative_to(PACKAGE) for path in PACKAGE.rglob("*") if path.suffix in SOURCES]
+    general = [path for path in paths if FOR_ONE_GAME.isdisjoint(path.parts)]
+    assert Path("studio/web/main.js") in general
+    namings = [
+        f"{path}:{number}: {line}"
+        for path in general
+        for number, line in enumerate(
+            [path.as_posix(), *(PACKAGE / path).read_text("utf-8").split("\n")]
+        )
+        if is_naming(line, path.suffix)
+    ]
+    assert namings == []
+
+
+@pytest.mark.parametrize(
+    ("line", "suffix", "expected"),
+    [
+        ("Try: searoom evolve flag/two-rows", ".py", True),
+        ("isinstance(game, FlagGame)", ".py", True),
+        ("# as in microRTS", ".py", True),
+        ("table.flags.writeable = False", ".py", False),
+        ('table.game === "flag"', ".js", True),
+        ("drawFlag(pen, 23, 1)", ".js", False),
+    ],
+)
+def test_a_naming_is_told_from_other_words(line, suffix, expected):
+    assert is_naming(line, suffix) == expected
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """grimp counts imports inside functions and under TYPE_CHECKING too."""
+    graph = grimp.build_graph("searoom", cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    assert "searoom.arena.game" in imports["searoom.arena.registry"]
+    graphlib.TopologicalSorter(imports).prepare()  # its CycleError lists the circle
+
+
+def test_no_scripts_import_each_other_in_a_circle():
+    imports = {
+        f"{home}/{path.relative_to(PACKAGE / home / 'web').as_posix()}": re.findall(
+            r'from "(.+\.js)";', path.read_text("utf-8")
+        )
+        for home in ("studio", "viewer")
+        for path in (PACKAGE / home / "web").rglob("*.js")
+    }
+    assert "studio/link.js" in imports["studio/main.js"]
+    graphlib.TopologicalSorter(imports).prepare()
