@@ -1,4 +1,4 @@
-"""What import-linter's layers cannot say: general code names no game, and imports form no circle."""
+"""Beyond import-linter's layers: general code names no game, and imports form no circle."""
 
 import graphlib
 import re

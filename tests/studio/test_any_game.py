@@ -6,11 +6,11 @@ import re
 import shlex
 
 import pytest
-from outpost.game import Outpost
 from playwright.sync_api import expect
 from studios import PATIENCE, Chart, RefusedError, press
 
 import searoom
+from outpost.game import Outpost
 from searoom.arena.registry import open_scenario
 
 SHORT = 'game = "outpost"\nname = "Glen"\ntime_limit = 40\n'
