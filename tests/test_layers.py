@@ -5,23 +5,13 @@ import re
 from pathlib import Path
 
 import grimp
-import pytest
 
 import searoom
 
 PACKAGE = Path(searoom.__file__).parent
 SOURCES = {".py", ".js", ".css", ".html", ".jinja"}
 FOR_ONE_GAME = {"games", "papers", "adapters"}
-NAMES = r"(?i:lagoon|micro_?rts|outpost)"
-IN_PYTHON = re.compile(rf"{NAMES}|(?<![A-Za-z])(flag|FLAG)(?![A-Za-z])|Flag")
-# A page may draw a flag, as it draws a hull. It may not ask for the game of that name.
-IN_PAGES = re.compile(
-    rf"""{NAMES}|(?i:flag[ /](game|scenario)|capture the flag|isFlag)|flag/|game\W+["']flag"""
-)
-
-
-def is_naming(line, suffix):
-    return bool((IN_PYTHON if suffix == ".py" else IN_PAGES).search(line))
+NAMING = re.compile(r"(?i:lagoon|micro_?rts|outpost)|(?<![A-Za-z])(flag|FLAG)(?![A-Za-z])|Flag")
 
 
 def test_no_general_file_names_a_game():
@@ -34,24 +24,14 @@ def test_no_general_file_names_a_game():
         for number, line in enumerate(
             [path.as_posix(), *(PACKAGE / path).read_text("utf-8").split("\n")]
         )
-        if is_naming(line, path.suffix)
+        if NAMING.search(line)
     ]
     assert namings == []
 
 
-@pytest.mark.parametrize(
-    ("line", "suffix", "expected"),
-    [
-        ("Try: searoom evolve flag/two-rows", ".py", True),
-        ("isinstance(game, FlagGame)", ".py", True),
-        ("# as in microRTS", ".py", True),
-        ("table.flags.writeable = False", ".py", False),
-        ('table.game === "flag"', ".js", True),
-        ("drawFlag(pen, 23, 1)", ".js", False),
-    ],
-)
-def test_a_naming_is_told_from_other_words(line, suffix, expected):
-    assert is_naming(line, suffix) == expected
+def test_a_naming_is_told_from_other_words():
+    assert all(map(NAMING.search, ["evolve flag/two-rows", "FlagGame", "# as in microRTS"]))
+    assert not NAMING.search("table.flags.writeable = False")
 
 
 def test_no_modules_import_each_other_in_a_circle():
