@@ -126,10 +126,6 @@ def open_scenarios(references: Sequence[ScenarioLike]) -> list[Game]:
 
 
 def load_scenario(table: Mapping[str, Any], source: Path) -> Game:
-    return game_class_of(table, source).load(table, source)
-
-
-def game_class_of(table: Mapping[str, Any], source: Path) -> type[Game]:
     kinds = [plain_name(value) for key, value in table.items() if plain_name(key) == "game"]
     if not kinds:
         example = f'game = "{next(iter(installed_games()))}"'
@@ -140,7 +136,7 @@ def game_class_of(table: Mapping[str, Any], source: Path) -> type[Game]:
             f"{suggestion(str(kinds[0]), installed_games())} For a game of your own, install its "
             "package, or open the file in Python by YourGame.open(file)."
         )
-    return game_class(kinds[0])
+    return game_class(kinds[0]).load(table, source)
 
 
 def _is_file(reference: str) -> bool:

@@ -10,11 +10,11 @@ from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from searoom._files import PathLike
+from searoom._files import plain_name
 from searoom._numbers import real_number, whole_number
 from searoom.arena.game import Game, check_playable
 from searoom.arena.match import Match, PlayerFactory, blaming, give_blaming, wins
-from searoom.arena.registry import game_class_of, scenario_table
+from searoom.arena.registry import ScenarioLike, game_class, installed_games, open_scenario
 from searoom.envs.adapters import controls_class
 from searoom.envs.controls import Observation, check_has_environment, one_of
 from searoom.envs.picture import Pen
@@ -27,7 +27,6 @@ SEEDS = 2**64
 MODES = {"rgb_array": "rgb_array"}
 METADATA = {"render_modes": list(MODES), "render_fps": 10}
 
-ScenarioLike = PathLike | Game
 Infos = dict[str, dict[str, Any]]
 Step = tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]
 
@@ -146,7 +145,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         if self._match is None:
             raise InputError("There is nothing to render yet. Call reset() first.")
         view = self._match.observe(0)
-        pen = Pen(view.terrain)
+        pen = Pen(view.terrain, self.game.info.replay_style.scenery)
         self._kind.draw(pen, view)
         return pen.frame()
 
@@ -192,17 +191,13 @@ def next_game_seed(random: np.random.Generator) -> int:
 
 def _open(scenario: ScenarioLike) -> Game:
     """A game is refused before it is loaded, which may ask for an engine that would go unused."""
-    if isinstance(scenario, Game):
-        check_has_environment(scenario.info)
-        return scenario
-    if not isinstance(scenario, str | os.PathLike):
-        raise InputError(
-            f"scenario: should be a name, a .toml file or a Game, not {scenario!r:.40}."
-        )
-    table, source = scenario_table(scenario)
-    kind = game_class_of(table, source)
-    check_has_environment(kind.info)
-    return kind.load(table, source)
+    if isinstance(scenario, str) and not os.path.isfile(scenario):
+        kind = plain_name(scenario).partition("/")[0]
+        if kind in installed_games():
+            check_has_environment(game_class(kind).info)
+    game = open_scenario(scenario)
+    check_has_environment(game.info)
+    return game
 
 
 def _seating(

@@ -7,12 +7,15 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from searoom.arena.catalogue import BUILDING, DEPOSIT, SITE, UNIT
+from searoom.arena.replay.format import Scenery
 from searoom.arena.view import View
 from searoom.jit import columns
 
 # The longer side has about this many pixels. It is drawn larger and reduced, to smooth the edges.
 PIXELS, SMOOTHING = 512, 2
 SEA, LAND, INK, GOLD = (207, 228, 236), (233, 220, 174), (20, 48, 74), (244, 184, 28)
+# (open, closed) by scenery.
+GROUNDS = {"sea": (SEA, LAND), "land": ((227, 233, 205), (170, 164, 148))}
 # (fill, line) by side. Neutral, being −1, is the last.
 LIVERIES = (
     ((23, 73, 140), (15, 52, 104)),
@@ -27,9 +30,10 @@ MIN_RADIUS = 0.5
 class Pen:
     """Takes points and lengths in cells."""
 
-    def __init__(self, terrain: NDArray[np.bool_]) -> None:
+    def __init__(self, terrain: NDArray[np.bool_], scenery: Scenery) -> None:
+        self._has_hulls = scenery == "sea"
         self._scale = SMOOTHING * max(PIXELS // max(terrain.shape), 1)
-        chart = Image.fromarray(np.where(terrain[..., None], SEA, LAND).astype(np.uint8))
+        chart = Image.fromarray(np.where(terrain[..., None], *GROUNDS[scenery]).astype(np.uint8))
         size = chart.width * self._scale, chart.height * self._scale
         self._image = chart.resize(size, Image.Resampling.NEAREST)
         self._draw = ImageDraw.Draw(self._image, "RGBA")
@@ -51,7 +55,7 @@ class Pen:
 
     def unit(self, entity: Any, radius: float = MIN_RADIUS) -> None:
         x, y, livery = entity["heading_x"], entity["heading_y"], LIVERIES[entity["side"]]
-        if x or y:
+        if self._has_hulls:
             self.polygon(centre_of(entity) + radius * HULL @ [(x, y), (-y, x)], *livery)
         else:
             self.circle(centre_of(entity), radius, *livery)

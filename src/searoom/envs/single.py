@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._numbers import whole_number
+from searoom.arena.registry import ScenarioLike
 from searoom.envs.controls import Observation
-from searoom.envs.parallel import METADATA, SEEDS, GameEnv, ScenarioLike, next_game_seed
+from searoom.envs.parallel import METADATA, SEEDS, GameEnv, next_game_seed
 from searoom.envs.team import Team
 from searoom.errors import InputError
 

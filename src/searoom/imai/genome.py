@@ -62,8 +62,8 @@ GENES = (
 ATTACHED = ("caution", "reinforcements", "resistance_radius", "size", "fussiness")
 # The spatial reasoning system, which is all that the paper's genetic algorithm controls (V.A).
 SPATIAL_GENES = (*TREE_GENES, *(gene for gene in GENES if gene.name.split(".")[-1] in ATTACHED))
-# For games in which units gather and build, or fights are short. Lagoon evolves none of these, and
-# at their defaults they change nothing there.
+# For games in which units gather and build, or fights are short. A family may leave these out,
+# and they then keep their defaults.
 FURTHER = {
     "supply": (0.2, 3, 1.2),  # the income wanted, in what the producers can spend
     "siege_supply": (0.2, 3, 1),  # the same while it is pressed

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from searoom.arena.game import Game, GameInfo
 from searoom.arena.match import Outcomes, PlayerFactory, play, play_each
 from searoom.arena.replay import Replay
+from searoom.arena.replay.recorder import ReplayStyle
 from searoom.errors import InputError
 from searoom.evolution.map_elites import Descriptor
 from searoom.evolution.method import Floats
@@ -51,6 +52,7 @@ class FlagGame(Game):
         baselines=("convoy",),
         sides=tactic.SIDES,
         score_name="The paper's fitness",
+        replay_style=ReplayStyle("sea"),
         rules_version=RULES_VERSION,
         default_games=300_000,
         fresh_games=1000,
