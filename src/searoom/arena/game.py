@@ -45,6 +45,8 @@ from searoom.evolution.method import Floats
 FORMAT = 1
 # For one run or tournament.
 MAX_SCENARIOS = 64
+# An environment enters this at every step, where a generator would cost a twentieth of its speed.
+_UNGUARDED = contextlib.nullcontext()
 
 
 class Scenario(Document):
@@ -177,15 +179,15 @@ class Game(ABC):
                 outcomes.append(play_each(self.start, factories, seed, jitter))
         return np.concatenate(outcomes)
 
-    @contextlib.contextmanager
-    def guarded(self, seed: int, step: int = 0) -> Iterator[None]:
+    def guarded(self, seed: int, step: int = 0) -> contextlib.AbstractContextManager[None]:
         """Run a user's game with the global generators seeded, and name it if it fails.
 
         A caller that leaves the block between decisions numbers each `step`, for fresh chance.
         """
-        if not self.is_users():
-            yield
-            return
+        return self._guard(seed, step) if self.is_users() else _UNGUARDED
+
+    @contextlib.contextmanager
+    def _guard(self, seed: int, step: int) -> Iterator[None]:
         try:
             with global_generators.seeded(seed, step):
                 yield

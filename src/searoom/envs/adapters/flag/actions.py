@@ -31,8 +31,8 @@ class Objectives:
         return spaces.Discrete(len(self.names))
 
     def weights(self, agents: Sequence[str], actions: Sequence[Any]) -> NDArray[np.int8]:
-        last = len(self.names) - 1
-        chosen = [whole_number(*pair, 0, last) for pair in zip(agents, actions, strict=True)]
+        last, pairs = len(self.names) - 1, zip(agents, actions, strict=True)
+        chosen = [whole_number(agent, action, 0, last) for agent, action in pairs]
         return self._rows.take(chosen, axis=0)
 
 
