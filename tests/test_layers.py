@@ -37,7 +37,10 @@ def test_a_naming_is_told_from_other_words():
 def test_no_modules_import_each_other_in_a_circle():
     """grimp counts imports inside functions and under TYPE_CHECKING too."""
     graph = grimp.build_graph("searoom", cache_dir=None)
-    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    # A function that is sent to another machine may import its own module there.
+    imports = {
+        name: graph.find_modules_directly_imported_by(name) - {name} for name in graph.modules
+    }
     assert "searoom.arena.game" in imports["searoom.arena.registry"]
     graphlib.TopologicalSorter(imports).prepare()  # its CycleError lists the circle
 
