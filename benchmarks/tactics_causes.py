@@ -37,7 +37,7 @@ def why_runs_stall(scenario: str) -> list:
 def is_the_leader_sacrificed(without_leader: list) -> None:
     game = CALIBRATED.game("3")
     winners = [watched(game, run.champion) for run in without_leader if run.wins]
-    lost = Count(replay.entities[0].health[-1] == 0 for replay in winners)
+    lost = Count(replay.pieces[0].lost_frame is not None for replay in winners)
     print(f"With no leader, boat 1 is lost by {lost} winners.")
 
 
