@@ -197,7 +197,14 @@ def test_outcomes_have_one_type_whatever_their_values():
 
 @pytest.mark.parametrize(
     "change",
-    [{"winner": 2}, {"lead": math.nan}, {"kills": [1, 2, 3]}, {"kills": "many"}, {"made": [1, 2]}],
+    [
+        {"winner": 2},
+        {"lead": math.nan},
+        {"lead": 300},
+        {"kills": [1, 2, 3]},
+        {"kills": "many"},
+        {"made": [1, 2]},
+    ],
 )
 def test_a_bad_outcome_is_refused_by_its_field(change):
     with refuses(f"{next(iter(change))}: should be"):

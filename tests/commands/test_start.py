@@ -18,6 +18,8 @@ from searoom.evolution.tree_gp import Grammar, rows_of, varied
 from searoom.imai import Genome, Imai, grammar
 from searoom.imai.family import FIRST_CODES
 from searoom.runs.store import RunStore
+from searoom.spatial import Terrain
+from searoom.training.players import find_player
 from searoom.training.starts import find_start
 
 POND = Path(__file__).parents[1] / "formats/1/lagoon.toml"
@@ -120,6 +122,8 @@ def test_a_users_method_sees_the_start_and_cannot_hand_back_something_far_worse(
     assert open_scenario("flag/line").family.document(seen[0], 0) == champion(line.run)
     assert result.verdict.start_kept
     assert champion(result.run) == champion(line.run)
+    searoom.resume(result.run, games=9, method=vandal, **QUIET)
+    assert find_player(open_scenario("flag/line"), f"{result.run}@5").document == champion(line.run)
 
 
 @pytest.mark.parametrize(
@@ -167,6 +171,16 @@ def test_evolved_trees_go_on_evolving_from_their_shapes():
         starts, (seated, _) = first_genomes(game, player, "default", SMALL | {"trees": True})
         assert game.family.document(starts[0], 0) == player.genome.document()
         assert any(np.array_equal(one[-48:], genome[-48:]) for one in seated)
+
+
+def test_a_start_keeps_its_build_tree_while_the_other_trees_evolve():
+    game, player = open_scenario(POND), Imai(Genome(trees={"build": Terrain()}))
+    _, (seated, _) = first_genomes(game, player, "default", SMALL | {"trees": True})
+    family = game.family.starting_from(find_start(game, player).sides)
+    assert (
+        family.document(seated[0], 0)["trees"]["build"]
+        == player.genome.document()["trees"]["build"]
+    )
 
 
 def test_trees_evolve_against_a_rival():

@@ -31,6 +31,11 @@ def fingerprint_of(before, value="THING"):
         ("THING = (np.sin, np.cos, np.tan)[{}]", "THING(1.0)"),
         ("THING = types.ModuleType('m'); THING.m, THING.SIZE = THING, {}", "THING.m.SIZE"),
         ("THING = kernel(lambda: {})", "THING()"),
+        (
+            "THING = types.ModuleType('p'); THING.hit = types.ModuleType('p.hit')\n"
+            "THING.hit.hit = kernel(lambda: {})",
+            "THING.hit.hit()",
+        ),
         ("THING = kernel(lambda size={}: size)", "THING()"),
         ("THING = (lambda size: kernel(lambda: size))({})", "THING()"),
         ("SIZE = {}; THING = large_kernel(lambda n: THING(n - 1) if n else SIZE)", "THING(3)"),

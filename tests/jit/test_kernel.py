@@ -154,3 +154,10 @@ def test_games_are_the_same_with_the_jit_off():
     )
     interpreted = run_python(code, NUMBA_DISABLE_JIT="1").stdout.strip()
     assert interpreted == searoom.match("flag/two-rows", "skirt", games=2).digest
+
+
+def test_kernels_from_one_factory_do_not_evict_each_other(folder):
+    made = "def make(size):\n    return large_kernel(lambda: size)\n\none, two = make(1), make(2)\n"
+    (folder / "made.py").write_text(HEAD + made)
+    code = "from made import one, two\n" + SHOW.format("one", "") + SHOW.format("two", "")
+    assert (run(folder, code), run(folder, code)) == ((1, 1, 2, 1), (1, 0, 2, 0))

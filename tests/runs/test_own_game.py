@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -197,3 +198,11 @@ def test_a_game_that_cannot_be_loaded_is_named_and_spoils_no_other(entries, mess
     assert (listed.exit_code, message in listed.stdout, "flag/line" in listed.stdout) == (0, 1, 1)
     with pytest.raises(InputError, match='Did you mean "flag/line"'):
         open_scenario("flag/lin")
+
+
+@pytest.mark.parametrize("walls", [[(1, 2)], {"north": 1}, np.zeros(3)], ids=type)
+def test_a_change_to_a_game_object_that_workers_would_lose_is_refused(walls):
+    game = import_object("tug:Tug")()
+    game.walls = walls
+    with pytest.raises(InputError, match=r"Tug\.walls .* make it a key of the scenario"):
+        searoom.evolve(game, **QUIET)

@@ -11,6 +11,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NoReturn
 
+import numpy as np
+
 from searoom._numbers import real_number
 from searoom.arena.catalogue import DEPOSIT, SITE, Catalogue
 from searoom.arena.kinds import check_names
@@ -109,8 +111,15 @@ def _number_for(own_id: Hashable) -> int:
     """Unlike `hash`, this is the same in every process."""
     if isinstance(own_id, Integral) and 0 <= int(own_id) < PLAIN_IDS:
         return int(own_id)
-    digest = hashlib.blake2b(ascii(own_id).encode(), digest_size=6).digest()
+    digest = hashlib.blake2b(ascii(_plain(own_id)).encode(), digest_size=6).digest()
     return PLAIN_IDS + int.from_bytes(digest)
+
+
+def _plain(own_id: Any) -> Any:
+    """Ids that are equal must be spelt alike."""
+    if isinstance(own_id, tuple):
+        return tuple(map(_plain, own_id))
+    return own_id.item() if isinstance(own_id, np.generic) else own_id
 
 
 def _refuse(

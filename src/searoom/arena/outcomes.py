@@ -19,7 +19,7 @@ def outcome(winner: int | None, seconds: float, lead: float = 0, **measures: Arr
     fields = {
         "winner": np.array(DRAW if winner is None else whole_number("winner", winner, DRAW, 1)),
         "seconds": np.array(real_number("seconds", seconds, 0)),
-        "lead": np.array(real_number("lead", lead)),
+        "lead": np.array(real_number("lead", lead, -1, 1)),
         **{name: _measure(name, measures[name]) for name in sorted(measures)},
     }
     dtype = [(name, value.dtype, value.shape) for name, value in fields.items()]

@@ -5,9 +5,13 @@ import functools
 import importlib.metadata
 import inspect
 import os
+import re
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from searoom._files import PathLike, plain_name, read_toml
 from searoom.arena.game import MAX_SCENARIOS, Game, GameInfo
@@ -92,13 +96,19 @@ def _from_object(given: Any, source: str) -> Game:
         raise
     except Exception as error:
         raise UserCodeError(f"{source}: {name}(scenario) raised {error!r}.") from error
-    for key, value in () if is_class else vars(given).items():
-        if isinstance(value, int | float | str) and getattr(game, key, None) != value:
+    for key, value in vars(given).items() if kind.is_users() and not is_class else ():
+        if not key.startswith("_") and _spelt(getattr(game, key, None)) != _spelt(value):
             raise InputError(
                 f"{source}: {name}.{key} is {value!r:.40}, which does not follow from its "
                 "scenario. Workers and runs get only that, so make it a key of the scenario."
             )
     return game
+
+
+def _spelt(value: Any) -> str:
+    """Spell out what an attribute holds, less the addresses of its objects."""
+    with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+        return re.sub(r" at 0x\w+", "", repr(value))
 
 
 def scenario_table(reference: PathLike) -> tuple[Mapping[str, Any], Path]:

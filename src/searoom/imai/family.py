@@ -156,6 +156,8 @@ class ImaiFamily(PlayerFamily[Game]):
     def _first_codes(self, tree_size: int) -> list[Code]:
         codes = dict(zip(TASKS, FIRST_CODES, strict=True))
         for task, tree in self._origin.own_trees.items() if self._origin else ():
+            if task not in codes:  # its shape never evolves
+                continue
             try:
                 codes[task] = grammar.code_of(tree)
             except ValueError:
@@ -193,7 +195,8 @@ class ImaiFamily(PlayerFamily[Game]):
             values = origin.values | dict(moved)
         if len(rows):
             codes = zip(TASKS, codes_of(rows.reshape(len(TASKS), -1)), FIRST_CODES, strict=True)
-            trees = {task: grammar.tree_of(code) for task, code, first in codes if code != first}
+            trees = {task: tree for task, tree in trees.items() if task not in TASKS}
+            trees |= {task: grammar.tree_of(code) for task, code, first in codes if code != first}
         return Genome(values, trees)
 
     def factory(self, genome: Genomes) -> PlayerFactory:

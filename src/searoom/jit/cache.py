@@ -61,7 +61,9 @@ class KernelCache(NullCache):  # type: ignore[misc]
         root = os.environ.get("SEAROOM_CACHE_DIR") or platformdirs.user_cache_dir("searoom")
         source, name = Path(self._function.__code__.co_filename), self._function.__qualname__
         build = str(source.absolute()), _BUILD, codegen.magic_tuple()
-        variant = name, self._options, list(map(argument_layout, signature))
+        # Kernels that one factory makes share a name.
+        made_from = fingerprint(self._function) if self._function.__closure__ else None
+        variant = name, made_from, self._options, list(map(argument_layout, signature))
         return Path(root, f"{source.stem}-{digest(build)}", f"{digest(variant)}.kernel")
 
 

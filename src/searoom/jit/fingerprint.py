@@ -74,7 +74,9 @@ def _global_names(code: CodeType) -> list[str]:
     return [name for index, name in enumerate(code.co_names) if index % 128 in loaded]
 
 
-def _described(value: Any, names: list[str], callees: list[Any]) -> Any:
+def _described(
+    value: Any, names: list[str], callees: list[Any], within: tuple[Any, ...] = ()
+) -> Any:
     """Return plain data, and add to `callees`. `names` may be read as a module's attributes."""
     match value:
         case enum.Enum():
@@ -86,14 +88,12 @@ def _described(value: Any, names: list[str], callees: list[Any]) -> Any:
         case tuple():
             return getattr(value, "_fields", None), [_described(v, names, callees) for v in value]
         case ModuleType() if value.__name__.partition(".")[0] not in _LIBRARIES:
-            # Leaving the name out ends a circle of modules that import each other.
-            return [
-                _described(getattr(value, name, None), [n for n in names if n != name], callees)
-                for name in names
-            ]
+            # Modules may import each other in a circle.
+            members = () if value in within else (getattr(value, name, None) for name in names)
+            return [_described(one, names, callees, (*within, value)) for one in members]
         case enum.EnumType():
-            members: Any = value
-            return [(each.name, _described(each.value, names, callees)) for each in members]
+            choices: Any = value
+            return [(each.name, _described(each.value, names, callees)) for each in choices]
         case type() if issubclass(value, tuple) and hasattr(value, "_fields"):
             return repr(value), value._fields, _described(value.__new__.__defaults__, [], callees)
         case object(py_func=function, targetoptions=options):

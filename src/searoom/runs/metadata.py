@@ -62,6 +62,7 @@ class RunMetadata(_Stored):
     sides: list[str] = Field(default=[""], min_length=1)  # those with a champion of their own
     score_name: str = "Score"
     start: StoredStart | None = None
+    handed_back: dict[int, Json] = {}  # champions that held the start, by the games played then
 
     # Of `explore`, once it has published a gallery.
     published: int | None = None  # the games that it had played by then

@@ -155,6 +155,8 @@ def champion_after(store: RunStore, games: int) -> Any:
     metadata = store.metadata()
     if games == metadata.games:
         return metadata.champion
+    if games in metadata.handed_back:
+        return metadata.handed_back[games]
     if not has_both_sides(metadata.champion):
         return store.champion_after(0, games)
     sides = [store.champion_after(side, games) for side in range(2)]

@@ -107,7 +107,9 @@ def keep_better_start(
         opponents = [[one] for one in field] if game.seats == 2 else [[]]
         if _is_behind(score(champion, side, opponents), score(start, side, opponents)):
             champion = with_side(champion, side, start)
-    store.update(champion=champion)
+    if champion != metadata.champion:
+        handed_back = metadata.handed_back | {metadata.games: champion}
+        store.update(champion=champion, handed_back=handed_back)
 
 
 def _is_behind(one: WinRate, other: WinRate) -> bool:
