@@ -9,7 +9,7 @@ from pathlib import Path
 
 from searoom._files import read_json
 from searoom.arena.registry import open_scenario
-from searoom.games.lagoon.game import PRESETS
+from searoom.games.lagoon.game import LagoonImai
 from searoom.imai.genome import GENES, SPATIAL_GENES
 from searoom.papers.findings import share_text
 from searoom.papers.strategy import SCENARIO
@@ -21,7 +21,9 @@ Genes = dict[str, float]
 
 GAME, POOL = open_scenario(SCENARIO), Threads(1, 1)
 SEED = 300
-HAND_CODED = {name: read_json(PRESETS / f"{name}.json")["genes"] for name in OPPONENTS}
+HAND_CODED = {
+    name: read_json(LagoonImai.preset_folder / f"{name}.json")["genes"] for name in OPPONENTS
+}
 DEFAULT_ALLOCATOR = {gene.name: gene.default for gene in GENES if gene not in SPATIAL_GENES}
 FARMING = {"economy": 6, "thrift": 1}
 SIZES = {"scout": 0, "assault": 0.25, "frigate": 0.5, "cruiser": 0.75, "destroyer": 1}

@@ -4,6 +4,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from searoom.games.flag.tracks import plans_of
 from searoom.papers.tactics_claims import Count, levels_off_near_12, solved_near_25
 from searoom.papers.tactics_runs import Job, as_written, watched
 from searoom.papers.tactics_sweep import CALIBRATED
@@ -60,7 +61,7 @@ def does_attacking_pay() -> None:
     own = Count(as_written(game, *run.champion["sides"])["winner"][0] for run in duels)
     print(f"Their own run's defenders hold it in {own}.")
     drawn = [run.champion["sides"] for run in runs("duel", 200, games=1)]
-    names = [[tactic.name for tactic in watched(game, *pair).tactics] for pair in drawn]
+    names = [plans_of(watched(game, *pair)).named for pair in drawn]
     for name in ("all-out attack", "guarding the flag"):
         print(f"Of random defences, {Count(name in some for some in names)} show {name}.")
 

@@ -137,3 +137,17 @@ def test_any_view_that_the_builders_accept_gets_orders_that_make_sense(seed):
                 )
                 assert all(-2 < value < 42 for value in order.point or ())
     assert count > 100
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_site_trains_for_whichever_seat_holds_it(seat):
+    guard = {"cost": 50, "health": 10, "damage": 5, "speed": 1, "built_by": "town"}
+    kinds = {"guard": guard, "keep": {"health": 50, "vital": True}, "town": {"role": "site"}}
+    entities = [
+        {"id": 0, "kind": "keep", "side": seat, "x": 1, "y": 1},
+        {"id": 1, "kind": "keep", "side": 1 - seat, "x": 18, "y": 18},
+        {"id": 2, "kind": "town", "side": seat, "x": 2, "y": 1},
+    ]
+    catalogue = arena.Catalogue.of(["gold"], kinds=kinds)
+    view = arena.View.of(seat, 0, 100, ["." * 20] * 20, catalogue, entities, 50)
+    assert [(order.action, order.unit) for order in Imai(Genome()).act(view)] == [("train", 2)]

@@ -32,7 +32,8 @@ class Survey:
         self.kind, self.at = entities["kind"], np.array([entities["x"], entities["y"]]).T
         self.role = self.kinds["role"][self.kind]
         self.own, self.enemy = entities["side"] == view.seat, entities["side"] == 1 - view.seat
-        self.is_unit, self.is_finished = self.role == UNIT, entities["progress"] >= 1
+        self.is_unit = self.role == UNIT
+        self.is_finished = (entities["progress"] >= 1) | (self.role == SITE)
         full_health = np.maximum(self.kinds["health"], 1e-9)[self.kind]
         self.health = entities["health"] / np.maximum(full_health, entities["health"])
         self.value = self.kinds["value"][self.kind] * self.health
@@ -88,7 +89,7 @@ class Survey:
             kinds, terrain, fixed = self.kinds, self.view.terrain, ~self.is_unit
             size = len(terrain), terrain.shape[1]
             reach = np.minimum(kinds["build_reach"][self.kind], sum(size))
-            anchors = self.own & (self.is_finished | (self.role == SITE)) & (reach > 0)
+            anchors = self.own & self.is_finished & (reach > 0)
             room = kinds["radius"][kinds["role"] == BUILDING].max(initial=0) + LANE
             # A hair inside the reach, since the game rounds in its own way.
             near = count_within(size, self.at[anchors], reach[anchors] * (1 - 1e-9))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
+from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.view import Entity
 from searoom.imai.allocator import allocate_groups, free_groups, order_groups, weigh_dangers
@@ -133,7 +133,9 @@ def free_builder(imai: ImaiState, entities: Records[Entity], kind: int) -> int:
         entity = entities[index]
         if entity.alive and entity.side == imai.status[0].seat:
             foundations += imai.kinds[entity.kind].role == BUILDING and entity.progress < 1
-            if entity.progress >= 1 and imai.kinds[kind].built_by >> entity.kind & 1:
+            # A site's progress says who holds it.
+            is_finished = entity.progress >= 1 or imai.kinds[entity.kind].role == SITE
+            if is_finished and imai.kinds[kind].built_by >> entity.kind & 1:
                 able += 1
                 work = work_in_hand(imai, entity, index)
                 if imai.kinds[kind].unqueued:

@@ -99,7 +99,7 @@ def reproduce_tactics(folder: Path, quick: bool, workers: int | None, tell: List
         figures=paper_figures(runs),
         tables=_tables(runs),
         sweep=sweep,
-        sweep_note=f"Each row changes one choice, and has fewer runs: "
+        sweep_note=f"Each row changes one choice, and has these runs: "
         f"{_run_counts(scale.swept_runs)}. v is a cell's value; no cell costs less than 1. "
         "The figure is blank where the choice has no bearing.",
     )

@@ -15,7 +15,7 @@ from searoom.reports.intervals import MeanScore, WinRate
 # By scenario and method.
 Runs = Mapping[tuple[str, str], Sequence[Run]]
 # In place of a scenario: runs of scenario 2 that stop after generation 0.
-FIRST_OF_2 = "2 for one generation"
+FIRST_OF_2 = "2 (generation 0 only)"
 # Of the runs, for the interval of a figure that is read from their mean curve.
 RESAMPLES = 1000
 
@@ -30,7 +30,8 @@ class Count:
         self.share = Estimate(rate.rate, rate.low, rate.high) if rate else Estimate(0, 0, 1)
 
     def __str__(self) -> str:
-        return f"{self.hits} of {self.cases} ({self.share.low:.0%} to {self.share.high:.0%})"
+        interval = f" ({self.share.low:.0%} to {self.share.high:.0%})" if self.cases else ""
+        return f"{self.hits} of {self.cases}{interval}"
 
 
 # The scenario that each of `judge`'s claims is about.

@@ -143,3 +143,12 @@ def test_a_place_on_an_images_land_says_how_the_image_was_read(tmp_path, text):
     advised = str(raised.value).partition("as in ")[2].removesuffix(".")
     land = open_scenario(save(tmp_path, f"{advised}\n{text}")).document()["land"]
     assert land.count("#") == 16
+
+
+@pytest.mark.parametrize(
+    ("keys", "table"),
+    [({"defence": {"drift_speed": 1}}, "attackers"), ({"attack": {"open_water": 5}}, "paths")],
+)
+def test_a_key_in_the_wrong_table_is_sent_to_its_own(keys, table):
+    with pytest.raises(InputError, match=rf"belongs under \[{table}\]"):
+        stage([[8, 27]], **keys)

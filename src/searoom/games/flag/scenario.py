@@ -75,7 +75,11 @@ class PaperSettings(Document):
 
 
 class Scenario(Document):
-    misplaced_keys = MISPLACED_LAND_KEYS
+    misplaced_keys = (
+        MISPLACED_LAND_KEYS
+        | dict.fromkeys(Paths.model_fields, "It belongs under [paths].")
+        | dict.fromkeys(("leader", "drift_speed"), "It belongs under [attackers].")
+    )
 
     format: Annotated[Integer, Field(ge=1), format_up_to(FORMAT)] = FORMAT
     game: Annotated[Literal["flag"], AnyCase]
