@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from coverage_checks import LEAST_COVERAGE, check_coverage
 
+from searoom.arena import GameInfo
 from searoom.training.series import MatchStats, Pairing, Series, pooled_score
 
 OUTCOME = np.dtype([("winner", np.int64), ("seconds", np.float64)])
-BOTH_SEATS = [Pairing(SimpleNamespace(measures=()), [], seat) for seat in range(2)]
+BOTH_SEATS = [Pairing(SimpleNamespace(info=GameInfo("staged")), [], seat) for seat in range(2)]
 
 
 def tally_of(has_won, jitter=1.0, batches=1):

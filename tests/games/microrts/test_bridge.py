@@ -21,7 +21,7 @@ from searoom.games.microrts.bots import BOTS
 from searoom.games.microrts.engine import installation, java, unit_types
 from searoom.games.microrts.match import MicroMatch
 
-from support import searoom_command
+from support import run_python, searoom_command
 
 SMALL = "microrts/basesWorkers8x8A"
 SEEDS = np.arange(2, dtype=np.uint64) << np.uint64(40)
@@ -183,7 +183,7 @@ def test_a_policy_is_refused():
 
 
 def test_jitter_is_refused():
-    with pytest.raises(InputError, match="played as they are"):
+    with pytest.raises(InputError, match="starts of microrts do not move"):
         searoom.match(SMALL, "admiral", "Passive", jitter=1, workers=1)
 
 
@@ -204,3 +204,11 @@ def test_the_replay_shows_the_battle_and_the_admirals_maps(tmp_path, open_page):
 
 def test_it_passes_check_game():
     assert check_game(SMALL, ["microrts/recruit", "microrts/WorkerRush"]) is None
+
+
+def test_large_tournaments_can_be_rated_once_java_has_started():
+    code = (
+        "import numpy; from searoom.games.microrts.engine import unit_types; unit_types();"
+        "print(numpy.linalg.solve(numpy.eye(200), numpy.ones(200)).sum())"
+    )
+    assert run_python(code).stdout.strip() == "200.0"

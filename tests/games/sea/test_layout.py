@@ -18,7 +18,7 @@ ROWS = ["." * 32] * 10 + ["." * 6 + "#" * 20 + "." * 6] * 10 + ["." * 32] * 12
 @pytest.fixture
 def scenario(tmp_path):
     (tmp_path / "maps").mkdir()
-    shutil.copy(Path(__file__).parents[1] / "spatial/land/street-map.png", tmp_path / "maps/a.png")
+    shutil.copy(Path(__file__).parents[2] / "spatial/land/street-map.png", tmp_path / "maps/a.png")
     return tmp_path / "bay.toml"
 
 

@@ -17,6 +17,8 @@ _JAVA_OPTIONS = (
     *("-XX:+UseSerialGC", "-Xmx1g"),  # a game is one thread, and runs beside others
     *("-XX:-UsePerfData", "-Djava.awt.headless=true"),
     "-Xrs",  # leaves signals alone: JPype's own handler crashes on SIGTERM
+    # Java cuts its starting thread's stack to this. At its default, NumPy's larger solves crash.
+    "-Xss8m",
 )
 
 
