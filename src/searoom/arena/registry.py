@@ -97,7 +97,9 @@ def _from_object(given: Any, source: str) -> Game:
     except Exception as error:
         raise UserCodeError(f"{source}: {name}(scenario) raised {error!r}.") from error
     for key, value in vars(given).items() if kind.is_users() and not is_class else ():
-        if not key.startswith("_") and _spelt(getattr(game, key, None)) != _spelt(value):
+        # The scenario has gained its name, and private attributes may be caches.
+        is_compared = key != "scenario" and not key.startswith("_")
+        if is_compared and _spelt(getattr(game, key, None)) != _spelt(value):
             raise InputError(
                 f"{source}: {name}.{key} is {value!r:.40}, which does not follow from its "
                 "scenario. Workers and runs get only that, so make it a key of the scenario."
