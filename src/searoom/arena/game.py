@@ -30,6 +30,7 @@ from searoom.arena.match import (
 )
 from searoom.arena.replay import Replay
 from searoom.arena.replay.recorder import Recorder, ReplayStyle, clock_time
+from searoom.arena.user_player import LoadedPlayer
 from searoom.errors import InputError, UserCodeError, suggestion
 from searoom.evolution.map_elites import Descriptor
 from searoom.evolution.method import Floats
@@ -72,6 +73,8 @@ class GameInfo:
     has_chance: bool = True  # games differ by seed even with no jitter
     needs_processes: bool = True  # to use several cores; threads do if it runs without the GIL
     why_no_environment: str = ""  # if `searoom.envs` must refuse it, such as for sharing state
+    # By a suffix in lower case: what loads a user's player that is written `FILE.suffix:NAME`.
+    player_loaders: Mapping[str, Callable[[str, str], LoadedPlayer]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if len({family.name for family in self.families}) < len(self.families):

@@ -1,4 +1,4 @@
-"""Players that users write in Python, named as `module:object`."""
+"""Players that users write in Python, named as `module:object`, or that a game loads."""
 
 import copy
 import functools
@@ -9,16 +9,47 @@ import os
 import re
 import sys
 import zlib
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from searoom.arena.match import PlayerFactory
+from searoom.arena.match import Orders, PlayerFactory
+from searoom.arena.view import View
 from searoom.errors import InputError, SearoomError, UserCodeError
 
 MODULE_AND_OBJECT = re.compile(r"[\w.-]+:[\w.]+")
+# `FILE.suffix:NAME`. A drive letter's colon follows no suffix, so it is part of the file.
+FILE_AND_NAME = re.compile(r"(?P<file>.*?(?P<suffix>\.\w+))(?::(?P<name>[^:]*))?")
 # A user's module whose name is taken is imported within a package that stands for its folder.
 _FOLDER_PACKAGE = "_searoom_folder_"
+
+
+@dataclass(frozen=True)
+class LoadedPlayer(ABC):
+    """A user's player that a game has loaded from a file of code in another language.
+
+    A subclass holds all that a worker needs, and is equal to another only if it plays alike.
+    """
+
+    file: str = field(compare=False)
+    name: str
+
+    @property
+    def reference(self) -> str:
+        return f"{self.file}:{self.name}"
+
+    @abstractmethod
+    def act(self, view: View) -> Orders: ...
+
+
+def code_file(reference: object) -> str | None:
+    """Return the FILE of `FILE.suffix:NAME`, if it is there and is not Python's."""
+    parts = FILE_AND_NAME.fullmatch(reference) if isinstance(reference, str) else None
+    if parts is None or parts["name"] is None or parts["suffix"].lower() == ".py":
+        return None
+    return parts["file"] if os.path.isfile(parts["file"]) else None
 
 
 def import_object(reference: str) -> Any:

@@ -27,7 +27,7 @@ app = typer.Typer(
 
 NAME_OR_FILE = "A name from `searoom list`, or a .toml file."
 SCENARIO_HELP = "A name from `searoom list`, a .toml file, or your game as module:object."
-PLAYER_HELP = "A built-in name, a .json file, a run's folder, or module:object."
+PLAYER_HELP = "A built-in name, a .json file, a run's folder, module:object, or bot.jar:Class."
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Workers = Annotated[int | None, typer.Option(metavar="N", help="Cores to play on.  [default: all]")]
 Scheduler = Annotated[
@@ -117,7 +117,7 @@ def resume(
     ] = None,
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="MODULE:OBJECT", help="Each of its Python opponents, in order."),
+        typer.Option(metavar="MODULE:OBJECT", help="Each opponent in your own code, in order."),
     ] = None,
     game: Annotated[
         str | None, typer.Option(metavar="MODULE:OBJECT", help="Its game, if not installed.")

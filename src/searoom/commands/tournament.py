@@ -13,6 +13,7 @@ import numpy as np
 from searoom._files import PathLike
 from searoom.arena.game import Game, check_playable
 from searoom.arena.registry import ScenarioLike, open_scenarios
+from searoom.arena.user_player import LoadedPlayer
 from searoom.commands.evolve import check_shared_terms, evolve
 from searoom.commands.report import short_names
 from searoom.errors import InputError, StorageError
@@ -195,6 +196,8 @@ def _with_copies_merged(field: Sequence[PlayerSpec], scores: Floats) -> Floats:
 def _is_same_player(one: PlayerSpec, other: PlayerSpec) -> bool:
     if one.document is None and one.source is None:
         return one == other
+    if isinstance(one.source, LoadedPlayer):
+        return bool(one.source == other.source)
     return one.document == other.document and one.source is other.source
 
 

@@ -19,7 +19,7 @@ class StoredPlayer(_Stored):
 
     name: str
     document: Json | None = None
-    code: str | None = None  # `module:object`, if the code has such a name
+    code: str | None = None  # `module:object` or `FILE:NAME`, if the code has such a name
 
     @property
     def is_code(self) -> bool:

@@ -13,6 +13,8 @@ from typing import Any
 
 from searoom.arena.user_player import (
     MODULE_AND_OBJECT,
+    LoadedPlayer,
+    code_file,
     import_module,
     import_object,
     local_file,
@@ -56,9 +58,7 @@ def new_run(folder: Path, metadata: RunMetadata, code: Mapping[str, Any]) -> Ite
 
 def sign_code(store: RunStore, role: str, code: Any, reference: str | None) -> None:
     """Note that this user gave the run `code`, which is what `reference` names, if anything."""
-    if reference is None or not is_reference(reference):
-        return
-    if folder := _folder_imported_from(code, reference):
+    if reference is not None and (folder := _folder_named_from(code, reference)):
         metadata = store.metadata()
         signed = signature(_statement(metadata, role, reference, folder))
         note = {"reference": reference, "signature": signed}
@@ -73,7 +73,8 @@ def signed_reference(store: RunStore, role: str) -> str | None:
         return None
     if not is_signed(_statement(metadata, role, note.reference, Path.cwd()), note.signature):
         return None
-    return note.reference if local_file(note.reference.partition(":")[0]) else None
+    is_here = code_file(note.reference) or local_file(note.reference.partition(":")[0])
+    return note.reference if is_here else None
 
 
 def fetch(reference: str) -> Any:
@@ -86,7 +87,11 @@ def _statement(metadata: RunMetadata, role: str, reference: str, folder: Path) -
     return json.dumps([metadata.id, role, reference, str(folder.resolve())])
 
 
-def _folder_imported_from(code: Any, reference: str) -> Path | None:
+def _folder_named_from(code: Any, reference: str) -> Path | None:
+    if isinstance(code, LoadedPlayer):
+        return Path.cwd()
+    if not is_reference(reference):
+        return None
     name = reference.partition(":")[0].removesuffix(".py")
     is_home = reference_to(code) == reference
     module = sys.modules[code.__module__] if is_home else import_module(name)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from searoom.arena.family import Documents, PlayerFamily, Rivals
 from searoom.arena.game import Game
 from searoom.arena.match import Outcomes
+from searoom.arena.user_player import LoadedPlayer
 from searoom.errors import InputError
 from searoom.evolution.method import Matches, Method
 from searoom.runs.processes import Processes
@@ -81,7 +82,7 @@ class MatchRunner:
         trainer.train(start, lambda: workers.count * workers.least_job(1), tell)
 
     def _recheck(self, workers: Workers, store: RunStore) -> Recheck | None:
-        """Return the check on the user's game, or on their Python opponents, if there are any."""
+        """Return the check on the user's game, or on their own opponents, if there are any."""
         metadata = store.metadata()
         names = {~n: rival.name for n, rival in enumerate(metadata.rivals) if rival.is_code}
         game = self.games[0]
@@ -110,14 +111,16 @@ class MatchRunner:
 def open_workers(
     workers: int | None, scheduler: str | None, game: Game, players: Iterable[PlayerSpec] = ()
 ) -> Workers:
-    has_users = any(player.source is not None for player in players)
+    sources = [player.source for player in players if player.source is not None]
+    has_users = bool(sources)
     if scheduler is not None and game.info.needs_processes:
         # Such games are slow, and a wrong guess at their cost would make jobs far too long.
         return open_cluster(workers, scheduler, math.inf, has_users=True)
     if scheduler is not None:
         return open_cluster(workers, scheduler, game.game_milliseconds, has_users)
     count = worker_count(workers)
-    if game.info.needs_processes and count > 1 and not has_users:
+    can_travel = all(isinstance(source, LoadedPlayer) for source in sources)
+    if game.info.needs_processes and count > 1 and can_travel:
         return Processes(count, type(game))
     # Users' players need not be safe on several threads.
     return Threads(1 if has_users else count, game.game_milliseconds, game.batch_size)

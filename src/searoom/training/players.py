@@ -15,7 +15,15 @@ from searoom._words import count_of
 from searoom.arena.family import PlayerFamily
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
-from searoom.arena.user_player import MODULE_AND_OBJECT, import_object, user_factory
+from searoom.arena.user_player import (
+    FILE_AND_NAME,
+    MODULE_AND_OBJECT,
+    LoadedPlayer,
+    code_file,
+    import_object,
+    local_file,
+    user_factory,
+)
 from searoom.errors import InputError, suggestion
 from searoom.runs.folders import CHAMPION
 from searoom.runs.metadata import StoredPlayer
@@ -81,12 +89,16 @@ class PlayerSpec:
         """Return what a run keeps. Of a user's code, that is only where to find it."""
         if self.source is None:
             return StoredPlayer(name=self.name, document=self.document)
-        code = self.name if MODULE_AND_OBJECT.fullmatch(self.name) else reference_to(self.source)
+        is_named = isinstance(self.source, LoadedPlayer) or MODULE_AND_OBJECT.fullmatch(self.name)
+        code = self.name if is_named else reference_to(self.source)
         return StoredPlayer(name=self.name, code=code)
 
 
 def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
-    """Take a built-in name, a `.json` file, a run's folder, `module:object`, or the object."""
+    """Take a built-in name, a `.json` file, a run's folder, `module:object`, or the object.
+
+    A game that has `player_loaders` also takes `FILE:NAME`.
+    """
     if not isinstance(player, str | os.PathLike):
         name = getattr(player, "__name__", type(player).__name__)
         user_factory(player, name)
@@ -99,6 +111,8 @@ def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
         name = f"./{name}"  # results list players by name
     if os.path.isdir(name):
         return PlayerSpec(name, _champion_of(Path(name), None))
+    if loaded := load_player(game, name):
+        return PlayerSpec(loaded.reference, source=loaded)
     if name.lower().endswith(".py"):
         raise InputError(f"{name}: name the player in it too, as {Path(name).stem}:MyPlayer.")
     if name.lower().endswith(".json") or os.path.isfile(name):
@@ -113,6 +127,25 @@ def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
         f'"{name}" is not a built-in player, a .json file, a run\'s folder or module:object. '
         + suggestion(name, game.info.built_in_players)
     )
+
+
+def load_player(game: Game, reference: str) -> LoadedPlayer | None:
+    """Have the game load `FILE:NAME`. Return None if the reference is of another form."""
+    parts = FILE_AND_NAME.fullmatch(reference)
+    if parts is None or _is_local_module(reference):
+        return None
+    if load := game.info.player_loaders.get(parts["suffix"].lower()):
+        return load(parts["file"], parts["name"] or "")
+    if code_file(reference):
+        raise InputError(
+            f"{reference}: the game {game.info.name} takes no player as FILE{parts['suffix']}:NAME."
+        )
+    return None
+
+
+def _is_local_module(reference: str) -> bool:
+    """A package's module may have the name of a suffix."""
+    return bool(MODULE_AND_OBJECT.fullmatch(reference) and local_file(reference.partition(":")[0]))
 
 
 def _spellings(game: Game, built_in: str) -> tuple[str, str]:

@@ -1,11 +1,12 @@
 """Gather the user's code that a run needs in order to go on, or say how to name it."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from searoom.arena.game import Game
-from searoom.arena.registry import class_of
-from searoom.arena.user_player import local_file
+from searoom.arena.registry import class_of, game_class, installed_games
+from searoom.arena.user_player import FILE_AND_NAME, local_file
 from searoom.errors import InputError
 from searoom.runs.metadata import rival_role
 from searoom.runs.own_code import (
@@ -17,9 +18,10 @@ from searoom.runs.own_code import (
 )
 from searoom.runs.shell import command_line
 from searoom.runs.store import RunStore
-from searoom.training.players import find_player
+from searoom.training.game_runs import stored_games
+from searoom.training.players import find_player, load_player
 
-# By role: an object, or its `module:object`.
+# By role: an object, or its `module:object`, or a player's `FILE:NAME`.
 Code = dict[str, Any]
 PLACEHOLDER = "MODULE:OBJECT"
 
@@ -37,22 +39,27 @@ def gather_code(store: RunStore, given: Mapping[str, Any], games: int | None) ->
     }
     if any(code is None for code in known.values()):
         raise InputError(_how_to_name(store, claimed, known, games))
-    return {role: _loaded(store, role, code) for role, code in known.items()}
+    code: Code = {}
+    for role in sorted(known, key="game".__ne__):  # the game may have players to load
+        loaded = _loaded_by_game(store, role, known[role], code.get("game"))
+        code[role] = _loaded(store, role, known[role]) if loaded is None else loaded
+    return code
 
 
 def given_rivals(store: RunStore, against: Any) -> tuple[Code, dict[int, Any]]:
-    """Take all of a run's opponents in their order, or only those that are in Python.
+    """Take all of a run's opponents in their order, or only those that are the user's code.
 
     Return the code among them, and by index the others, for `check_rivals`.
     """
     stored = store.metadata().rivals
-    players: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
+    given: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
+    players = [os.fspath(one) if _is_path_to_code(one) else one for one in given]
     indices = [n for n, rival in enumerate(stored) if rival.is_code or len(players) == len(stored)]
     if len(players) != len(indices):
         raise _other_players(store)
     code, others = {}, {}
     for index, player in zip(indices, players, strict=True):
-        if stored[index].is_code and (is_reference(player) or hasattr(player, "act")):
+        if stored[index].is_code and (_names_code(player) or hasattr(player, "act")):
             code[rival_role(index)] = player
         else:
             others[index] = player
@@ -67,6 +74,28 @@ def check_rivals(store: RunStore, game: Game, players: Mapping[int, Any]) -> Non
 
 def _other_players(store: RunStore) -> InputError:
     return InputError(f"against: {store.folder} was begun with other players.")
+
+
+def _file_in(text: object) -> str | None:
+    """Return the FILE of what reads as `FILE.suffix:NAME`, whether or not it exists."""
+    parts = FILE_AND_NAME.fullmatch(text) if isinstance(text, str) else None
+    return parts["file"] if parts and parts["name"] else None
+
+
+def _names_code(text: object) -> bool:
+    return is_reference(text) or _file_in(text) is not None
+
+
+def _is_path_to_code(player: object) -> bool:
+    return isinstance(player, os.PathLike) and _file_in(os.fspath(player)) is not None
+
+
+def _loaded_by_game(store: RunStore, role: str, named: Any, game: Any) -> Any:
+    if not (role.startswith("against") and _file_in(named)):
+        return None
+    if player := load_player(stored_games(store, game)[0], named):
+        sign_code(store, role, player, player.reference)
+    return player
 
 
 def _loaded(store: RunStore, role: str, named: Any) -> Any:
@@ -89,26 +118,32 @@ def _example(typed: str) -> str:
     return reference if is_reference(reference) and not module.startswith(".") else "game:score"
 
 
-def _missing_files(claimed: Code, known: Code) -> str:
-    unknown = filter(is_reference, (claimed[role] for role in claimed if known[role] is None))
-    modules = dict.fromkeys(name.partition(":")[0].removesuffix(".py") for name in unknown)
+def _missing_files(store: RunStore, claimed: Code, known: Code) -> str:
+    metadata, missing = store.metadata(), dict[str, str]()
+    is_installed = bool(metadata.scenarios) and metadata.game in installed_games()
+    suffixes = tuple(game_class(metadata.game).info.player_loaders) if is_installed else ()
+    for name in (claimed[role] for role in claimed if known[role] is None):
+        if (file := _file_in(name)) and file.lower().endswith(suffixes):
+            missing |= {} if os.path.isfile(file) else {file: file}
+        elif is_reference(name):
+            module = name.partition(":")[0].removesuffix(".py")
+            missing |= {} if local_file(module) else {module: f"{module.replace('.', '/')}.py"}
     return "".join(
-        f"There is no {module.replace('.', '/')}.py in this folder. "
-        f'If you renamed it, put its new name in place of "{module}".\n'
-        for module in modules
-        if not local_file(module)
+        f"There is no {file} in this folder. "
+        f'If you renamed it, put its new name in place of "{name}".\n'
+        for name, file in missing.items()
     )
 
 
 def _how_to_name(store: RunStore, claimed: Code, known: Code, games: int | None) -> str:
     words = [] if games is None else ["--games", str(games)]
     for role, claim in claimed.items():
-        name = next(filter(is_reference, [known[role], claim]), PLACEHOLDER)
+        name = next(filter(_names_code, [known[role], claim]), PLACEHOLDER)
         words += [f"--{role.split()[0]}", name]
     keywords = ", ".join(dict.fromkeys(f"{role.split()[0]}=..." for role in claimed))
     return (
         f"{store.folder}: needs the code that it was begun with, and cannot tell that you began it "
         "with code in this folder. If you have that code and trust it, run this in its folder:\n"
         f"  {command_line('resume', store.folder.absolute(), *words)}\n"
-        f"{_missing_files(claimed, known)}In Python, call searoom.resume(run, {keywords})."
+        f"{_missing_files(store, claimed, known)}In Python, call searoom.resume(run, {keywords})."
     )

@@ -40,9 +40,12 @@ class Bot:
     def act(self, view: View) -> Self | None:
         return self if view.time == 0 else None
 
+    def construct(self) -> Any:
+        return java(self.java_class)(unit_types())
+
     def awake(self, state: Any, seed: int) -> Any:
         """Return the engine's bot, ready to play, with any generator of its own seeded."""
-        bot = java(self.java_class)(unit_types())
+        bot = self.construct()
         for field in bot.getClass().getDeclaredFields():
             if field.getType() == java("java.util.Random").class_:
                 field.setAccessible(True)

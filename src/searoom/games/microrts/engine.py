@@ -3,7 +3,9 @@
 import functools
 import importlib.util
 import os
+import tempfile
 import threading
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,12 @@ _JAVA_OPTIONS = (
     # Java cuts its starting thread's stack to this. At its default, NumPy's larger solves crash.
     "-Xss8m",
 )
+# The rules, and the types that a bot and the rules hand each other. All bots share these. Any other
+# class comes from a bot's own jar first, so that two bots may have classes of the same name.
+_SHARED = (
+    *("rts/", "util/", "org/jdom/", "com/eclipsesource/"),
+    *("ai/core/AI.class", "ai/core/ParameterSpecification.class"),
+)
 
 
 def installation() -> Path:
@@ -33,18 +41,54 @@ def installation() -> Path:
     return Path(found.submodule_search_locations[0], "microrts")
 
 
+def engine_jar() -> Path:
+    return installation() / "microrts.jar"
+
+
+def scratch_folder() -> Path:
+    """Return a folder that lasts as long as this process."""
+    return Path(_scratch().name)
+
+
+@functools.cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="searoom-", ignore_cleanup_errors=True)
+
+
 @functools.cache
 def java(name: str) -> Any:
     """Return one of the engine's classes."""
     if _FORKED.is_set():
         raise InputError('Java does not survive a fork. Start your processes with "spawn".')
     with ONE_GAME:
-        return _started().JClass(name)
+        return _started().JClass(name, _built_in_loader())
+
+
+def class_loader(*jars: Path) -> Any:
+    """Return a loader that takes each class that is not shared from the first jar to have it."""
+    java_class = _started().JClass
+    urls = [java_class("java.io.File")(str(jar)).toURI().toURL() for jar in jars]
+    return java_class("java.net.URLClassLoader")(java_class("java.net.URL")[:](urls))
+
+
+@functools.cache
+def _built_in_loader() -> Any:
+    # The engine goes first: Coac.jar holds other copies of its classes, which change games.
+    return class_loader(engine_jar(), *sorted(installation().glob("lib/bots/*.jar")))
+
+
+def _shared_jar(engine: Path) -> Path:
+    """Java asks the class path before any other loader, so that must hold nothing else."""
+    path = scratch_folder() / "shared.jar"
+    with zipfile.ZipFile(engine) as whole, zipfile.ZipFile(path, "w") as part:
+        for name in sorted({name for name in whole.namelist() if name.startswith(_SHARED)}):
+            part.writestr(name, whole.read(name))
+    return path
 
 
 @functools.cache
 def _started() -> Any:
-    folder = installation()
+    engine = engine_jar()
     try:
         import jpype
     except ImportError:
@@ -53,8 +97,10 @@ def _started() -> Any:
         raise InputError(
             "microRTS needs a Java of its own, but this process has started one already."
         )
-    # The engine goes first: Coac.jar holds other copies of its classes, which change games.
-    jars = [folder / "microrts.jar", *sorted(folder.glob("lib/bots/*.jar"))]
+    try:
+        jars = [_shared_jar(engine)]
+    except (OSError, zipfile.BadZipFile) as error:
+        raise InputError(f"microRTS's engine cannot be unpacked from {engine}: {error}") from None
     try:
         jpype.startJVM(*_JAVA_OPTIONS, classpath=jars, interrupt=False)
         jpype.JClass("rts.GameState")

@@ -16,6 +16,7 @@ from searoom.evolution.method import Floats
 from searoom.games.microrts.bots import BOTS, bot_maker
 from searoom.games.microrts.catalogue import catalogue
 from searoom.games.microrts.engine import ONE_GAME
+from searoom.games.microrts.jars import load_bot
 from searoom.games.microrts.match import MicroRtsMatch
 from searoom.games.microrts.scenario import Scenario, read_scenario
 from searoom.games.microrts.state import CYCLES_PER_SECOND
@@ -47,6 +48,7 @@ class MicroRtsGame(Game):
         },
         families=[MicroRtsImai],
         players={f"microrts/{name}": bot_maker(name) for name in BOTS},
+        player_loaders={".jar": load_bot},
         hand_coded=tuple(
             f"microrts/{name}" for name in ("WorkerRush", "LightRush", "Coac", "Mayari")
         ),
