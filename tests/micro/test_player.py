@@ -186,6 +186,31 @@ def test_a_new_order_or_one_to_build_is_not_overruled():
     assert [order.point for order in player.act(view_of(own, 1))] == [(1, 1)]
 
 
+def test_a_builder_is_left_alone_while_it_is_busy_with_that():
+    player = Micro(FOCUS, Script(lambda orders: orders.build(0, "barn", (1, 1))))
+    views = [
+        view_of([piece("a", 5, 5, busy=busy), piece("Foe", 8, 5)], time)
+        for time, busy in enumerate([False, True, True, False, True])
+    ]
+    actions = [[order.action for order in player.act(view)] for view in views]
+    assert actions == [["build"], [], [], ["attack"], ["attack"]]
+
+
+def test_a_fighter_that_changes_sides_gets_no_more_orders():
+    player, others = Micro(FOCUS, Script()), [piece("Foe", 8, 5), piece("far", 30, 5)]
+    assert list(by_unit(player.act(view_of([piece("a", 5, 5), *others])))) == ["a"]
+    assert list(player.act(view_of([piece("a", 5, 5, side=1), *others], 1))) == []
+
+
+@pytest.mark.parametrize("kind", [-1, len(KINDS), 10**9])
+def test_a_kind_that_the_catalogue_lacks_is_refused(kind):
+    view = view_of([piece("a", 5, 5), piece("Foe", 8, 5)])
+    view.entities = view.entities.copy()
+    view.entities["kind"][1] = kind
+    with pytest.raises(InputError, match="entities: kind"):
+        Micro(FOCUS).act(view)
+
+
 def test_the_stride_follows_the_time_between_views():
     pieces, learning, told = [piece("a", 5, 9), piece("B", 35, 9)], Micro(FOCUS), 1.5
     learning.act(view_of(pieces, 10))
@@ -210,6 +235,10 @@ def test_misuse_is_named():
         Micro("recruit")
     with pytest.raises(InputError, match="strategy: should be a player"):
         Micro(Tactics({}), Script)
+    with pytest.raises(InputError, match="genes: should be a dict"):
+        Tactics("recruit")
+    with pytest.raises(InputError, match="view: should be a View"):
+        Micro(FOCUS).act([piece("a", 1, 1)])
     with pytest.raises(InputError, match="look_ahead"):
         Micro(FOCUS, look_ahead=0)
     player, bare = Micro(FOCUS), view_of([])

@@ -11,7 +11,9 @@ _ZERO = Constant(0)
 
 
 def pruned_trees(genes: Mapping[str, float]) -> dict[str, Tree]:
-    return {name: _pruned(tree.bind(genes)) for name, tree in TREES.items()}
+    trees = {name: _pruned(tree.bind(genes)) for name, tree in TREES.items()}
+    # A lone term is put in a sum, or it would print as its own definition.
+    return {name: Sum((tree,), (1,)) if tree.name else tree for name, tree in trees.items()}
 
 
 def _pruned(node: Tree) -> Tree:

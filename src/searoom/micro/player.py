@@ -74,8 +74,7 @@ class Micro:
         self._follow(view)
         answer = None if self.strategy is None else self.strategy.act(view)
         rows: list[Row] = [] if answer is None else order_table(answer).tolist()
-        if rows:
-            self._standing.note(rows, entities)
+        self._standing.note(rows, entities)
         earlier, self._fighters = self._fighters, self._take_over(entities, rows, self._fighters)
         if len(earlier) or len(self._fighters):
             # The game may change its own array before a replay asks about this turn.
@@ -154,14 +153,15 @@ class Micro:
         return self._ground.field(self._ground.node_at(*self._home))
 
     def _take_over(self, entities: Any, rows: list[Row], earlier: Any) -> NDArray[Any]:
-        """Return the fighters, with their goals. One that was just told to build is left to it."""
+        """Return the fighters, with their goals. One that was told to build is left to it."""
         found: Any = np.empty(len(entities), _FIGHTER)
         count = _find_fighters(self.arena, entities, self.situation.look_ahead, earlier, found)
         chosen: NDArray[Any] = found[:count]
         if not count or self.strategy is None:
             return chosen
-        if builders := {unit for action, unit, *_ in rows if action not in LASTING}:
-            chosen = chosen[[place not in builders for place in chosen["place"].tolist()]]
+        makers = {entities["id"][unit] for action, unit, *_ in rows if action not in LASTING}
+        if makers := makers | self._standing.builders:
+            chosen = chosen[[unit_id not in makers for unit_id in chosen["id"].tolist()]]
         goal_x, goal_y = chosen["goal_x"], chosen["goal_y"]
         for number, unit_id in enumerate(chosen["id"].tolist()):
             if goal := self._standing.goal_of(unit_id):
@@ -174,6 +174,7 @@ class Micro:
         kept = [row for row in rows if row[1] not in taken]
         group = max((row[2] for row in kept), default=0) + 1
         if freed := set(earlier["id"].tolist()).difference(self._fighters["id"].tolist()):
+            freed &= set(entities["id"][entities["side"] == self.arena.seat].tolist())
             freed -= {entities["id"][row[1]] for row in kept}
             kept += self._standing.again(freed, entities, group)
         table = np.zeros(len(kept) + len(taken), _ORDER)
@@ -212,10 +213,15 @@ class Micro:
 
 
 def _checked_entities(view: View) -> Any:
-    """The pinned kernels trust this type."""
+    """The pinned kernels trust this type, and index by kind unchecked."""
+    if not isinstance(view, View):
+        raise InputError(f"view: should be a View, as from View.of, not {view!r:.40}.")
     entities = view.entities
     if view.catalogue is None or entities.dtype != _ENTITY or len(entities) > MAX_ENTITIES:
         raise InputError(f"A Micro needs a catalogue, and up to {MAX_ENTITIES:,} entities.")
+    # Read as unsigned, a negative kind is too great as well.
+    if len(entities) and entities["kind"].view(np.uint64).max() >= len(view.catalogue.names):
+        raise InputError("entities: kind: should be the number of one of the catalogue's kinds.")
     return _read_only(entities)
 
 

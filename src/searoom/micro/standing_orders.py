@@ -1,11 +1,11 @@
 """A strategy's last order to each unit, kept for when `micro` hands the unit back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from searoom.arena.orders import ATTACK, ATTACK_MOVE, GATHER, MOVE, STOP
+from searoom.arena.orders import ATTACK, ATTACK_MOVE, BUILD, GATHER, MOVE, STOP
 
 # An `Order`, as a tuple.
 Row = tuple[int, int, int, int, int, float, float]
@@ -25,9 +25,17 @@ _STOPPED = Standing(STOP, 0, 0.0, 0.0)
 class StandingOrders:
     def __init__(self) -> None:
         self._by_id: dict[int, Standing] = {}
+        self.builders: set[int] = set()  # the ids of those still busy with an order to build
 
-    def note(self, rows: Iterable[Row], entities: NDArray[Any]) -> None:
+    def note(self, rows: Sequence[Row], entities: NDArray[Any]) -> None:
+        """Call at every turn."""
+        if self.builders:
+            self.builders &= set(entities["id"][entities["busy"]].tolist())
+        if not rows:
+            return
         ids = entities["id"].tolist()
+        self.builders -= {ids[unit] for action, unit, *_ in rows if action in LASTING}
+        self.builders |= {ids[unit] for action, unit, *_ in rows if action == BUILD}
         for action, unit, _, _, target, x, y in rows:
             if action in (ATTACK, GATHER):
                 point = float(entities["x"][target]), float(entities["y"][target])

@@ -37,6 +37,8 @@ class Tactics:
     """Values by gene name. A gene that is left out is 0, and its term is pruned."""
 
     def __init__(self, genes: Mapping[str, float]) -> None:
+        if not (isinstance(genes, Mapping) and all(isinstance(name, str) for name in genes)):
+            raise InputError(f"genes: should be a dict of numbers by name, not {genes!r:.40}.")
         given: dict[str, float] = {}
         for name, value in genes.items():
             gene = _BY_NAME.get(name) or _BY_NAME.get(plain_name(name).replace("_", " "))
