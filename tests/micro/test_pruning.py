@@ -6,6 +6,7 @@ from skirmish_game import Skirmish
 
 import searoom
 import searoom.commands.evolve
+from searoom.arena.game import Scenario
 from searoom.arena.match import PlayerFactory
 from searoom.micro import Micro, MicroFamily, Tactics, pruning
 from searoom.micro.layout import WIDTH, one_term_a_line
@@ -137,6 +138,26 @@ def test_the_start_is_kept_where_the_pruned_player_is_worse(tmp_path, monkeypatc
     result = evolve(tmp_path, start="focus")
     assert result.verdict.start_kept
     assert champions(result.run)[0] == FOCUS.document()
+
+
+def test_the_finalists_meet_every_scenario(tmp_path, monkeypatch):
+    def simpler(self, document, play):
+        met.clear()
+        play(self.preset("focus", 0))
+        assert met == {game.name for game in games}
+        asked.append(document)
+        return []
+
+    met, asked, start = set(), [], Skirmish.start
+    monkeypatch.setattr(Skirmish, "start", lambda it, *terms: met.add(it.name) or start(it, *terms))
+    monkeypatch.setattr(MicroFamily, "simpler", simpler)
+    games = [Skirmish(Scenario(name=f"map {n}")) for n in range(Skirmish.info.fresh_games + 1)]
+    searoom.evolve(*games, games=24, settings=SETTINGS, out=tmp_path, workers=1, progress=False)
+    assert asked
+
+
+def test_a_formula_of_one_term_is_laid_out_as_any_other():
+    assert "move =\n  to foe\n  where to foe = distance(" in str(Tactics({"to foe": 1}))
 
 
 def test_formulas_are_laid_out_with_nothing_lost():

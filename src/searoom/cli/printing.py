@@ -6,7 +6,7 @@ import dataclasses
 import json
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, TextIO
 
 from searoom._words import count_of
@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from searoom.commands.tune import TuneResult
     from searoom.papers.reproduce import Reproduction
     from searoom.reports.gallery import Exploration
+    from searoom.reports.intervals import WinRate
     from searoom.reports.standings import Standings
     from searoom.reports.summary import Verdict
 
+_MOST_IN_TITLE = 4
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -42,8 +44,10 @@ def show_builtins(sections: Mapping[str, Mapping[str, str]]) -> None:
 
 def show_run(result: RunResult) -> None:
     steps = "" if result.steps is None else f" and {count_of(result.steps, 'step')}"
+    scenarios = len(result.verdict.by_scenario)
+    title = count_of(scenarios, "scenario") if scenarios > _MOST_IN_TITLE else result.scenario
     say(
-        f"{result.scenario}: {count_of(result.games, 'game')}{steps} in "
+        f"{title}: {count_of(result.games, 'game')}{steps} in "
         f"{count_of(result.generations, 'generation')} (method {result.method}, seed {result.seed})"
     )
     if result.generations == 0:
@@ -70,11 +74,12 @@ def _show_verdict(verdict: Verdict) -> None:
     is_one_champion = verdict.ancestry is not None and not verdict.ancestry.sides
     whose = "The champion's wins against these," if is_one_champion else "Wins"
     say(f"\n{whose} in {verdict.conditions} (95% interval)")
-    width = max(9, *map(len, verdict.win_rates))
-    for name, rate in verdict.win_rates.items():
-        say(f"  {name:{width}} {rate.rate:6.1%}  ({rate.interval})")
+    _show_rates(verdict.win_rates.items())
     if verdict.start_kept:
         say(verdict.start_note)
+    if verdict.by_scenario:
+        say(f"\n{verdict.scenarios_note}")
+        _show_rates(verdict.worst_scenarios)
     if verdict.is_brief:
         _show_formulas(verdict.plan)
         return
@@ -86,6 +91,12 @@ def _show_verdict(verdict: Verdict) -> None:
     say("\nThe plan, read from the replay's game")
     for name, words in (verdict.tactics | verdict.plan).items():
         say(f"  {name}: {words}")
+
+
+def _show_rates(rates: Collection[tuple[str, WinRate]]) -> None:
+    width = max(9, *(len(name) for name, _ in rates))
+    for name, rate in rates:
+        say(f"  {name:{width}} {rate.rate:6.1%}  ({rate.interval})")
 
 
 def _show_formulas(formulas: Mapping[str, str]) -> None:
@@ -107,8 +118,9 @@ def show_match(result: MatchResult) -> None:
         say(line + (f" (95% interval {result.win_rate.interval})" if has_interval else ""))
     if result.draws:
         say(f"  {result.draws:,} were drawn")
-    for name, (first, second) in result.means.items():
-        say(f"  mean {name.replace('_', ' ')}: {first:,.1f} to {second:,.1f}")
+    for name, means in result.means.items():
+        each = (f"{side} {mean:,.2f}" for side, mean in zip(result.sides, means, strict=True))
+        say(f"  mean {name.replace('_', ' ')}: {', '.join(each)}")
     if result.replay:
         say(f"Watch it:  {result.replay}")
 

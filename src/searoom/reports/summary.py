@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from searoom._words import count_of
 from searoom.reports.intervals import MeanScore, WinRate
+
+# A verdict shows this many of a run's scenarios. Its data has them all.
+SCENARIOS_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,14 @@ class Ancestry:
 
 
 @dataclass(frozen=True)
+class ScenarioRate:
+    """The part of `Verdict.champion` that was played on one scenario."""
+
+    scenario: str
+    win_rate: WinRate
+
+
+@dataclass(frozen=True)
 class Verdict:
     """How a champion did on fresh games."""
 
@@ -49,11 +61,12 @@ class Verdict:
     plan: dict[str, str]  # by boat, from the replay's game; or the formulas of its trees
     tactics: dict[str, str]  # by name, what happened in the replay's game
     history: list[Checkpoint]
-    wins_as_written: bool | None  # from the scenario's exact starts, in a game for one
+    wins_as_written: bool | None  # from the exact starts, in a game for one; None if only in some
     ancestry: Ancestry | None  # in a game for two
     overall: WinRate | None = None  # in a game for two, against the hand-coded and its rivals
     start_kept: bool = False  # a champion is the very player that the search began from
     is_brief: bool = False  # `plan` is a few formulas, laid out for reading
+    by_scenario: list[ScenarioRate] = field(default_factory=list)  # if the run has several
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -62,6 +75,10 @@ class Verdict:
             "history": [Checkpoint(**checkpoint) for checkpoint in stored["history"]],
             "ancestry": Ancestry(**stored["ancestry"]) if stored["ancestry"] else None,
             "overall": _stored_rate(stored["overall"]) if stored.get("overall") else None,
+            "by_scenario": [
+                ScenarioRate(one["scenario"], _stored_rate(one["win_rate"]))
+                for one in stored.get("by_scenario", ())
+            ],
         }
         return cls(**{**stored, **read})
 
@@ -71,6 +88,23 @@ class Verdict:
             return self.win_rates["champion"]
         # Without the games, allow for the most that sharing their starts can do.
         return self.overall or WinRate.pooled(self.win_rates.values(), len(self.win_rates))
+
+    @property
+    def worst_scenarios(self) -> list[tuple[str, WinRate]]:
+        ranked = sorted(self.by_scenario, key=lambda one: one.win_rate.rate)
+        return [(one.scenario, one.win_rate) for one in ranked[:SCENARIOS_SHOWN]]
+
+    @property
+    def scenarios_note(self) -> str:
+        """Say what `worst_scenarios` holds."""
+        counts = sorted({one.win_rate.games for one in self.by_scenario})
+        games = " or ".join(
+            [*(f"{count:,}" for count in counts[:-1]), count_of(counts[-1], "game")]
+        )
+        which = "each scenario"
+        if len(self.by_scenario) > SCENARIOS_SHOWN:
+            which = f"its worst {SCENARIOS_SHOWN} of {len(self.by_scenario):,} scenarios"
+        return f"The champion's wins on {which}, in {games} each"
 
     @property
     def start_note(self) -> str:

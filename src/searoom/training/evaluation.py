@@ -1,7 +1,8 @@
 """Measure a champion, and those before it, on games that they were not chosen on."""
 
+import functools
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,15 @@ import numpy as np
 from searoom._words import count_of
 from searoom.arena.game import Game
 from searoom.arena.replay import Replay
-from searoom.reports.summary import Ancestry, Checkpoint, Verdict
+from searoom.reports.intervals import WinRate
+from searoom.reports.summary import Ancestry, Checkpoint, ScenarioRate, Verdict
 from searoom.runs.progress import Listener
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Workers
 from searoom.training.champions import side_of
 from searoom.training.players import PlayerSpec, champion_after
 from searoom.training.replaying import typical_replay
-from searoom.training.series import MatchStats, Series, play_series, pooled_score
+from searoom.training.series import WINS, MatchStats, Series, play_series, pooled_score
 
 # The champions that a run held at the end of each of this many equal stages are judged too.
 STAGES = 8
@@ -76,7 +78,7 @@ class ChampionEvaluator:
         history.append(Checkpoint.of(max(self._lineage), on_built_in))
         replay = self._replay(final, rivals)
         # Without the baselines, so that both sides weigh the same.
-        plan, overall = self._plan(replay), pooled_score(self._against(opponents, final))
+        plan, counted = self._plan(replay), self._against(opponents, final)
         verdict = Verdict(
             self._jitter,
             rates,
@@ -84,9 +86,10 @@ class ChampionEvaluator:
             history,
             None,
             self._ancestry(),
-            overall,
+            pooled_score(counted),
             self._is_start_kept,
             self._family.is_brief,
+            self._by_scenario(counted[0].series, functools.partial(pooled_score, counted)),
         )
         return verdict, replay
 
@@ -102,26 +105,48 @@ class ChampionEvaluator:
         return [final[name] for name in self._contests(self._champion, opponents, 0)]
 
     def _judge_alone(self, built_in: Sequence[PlayerSpec]) -> tuple[Verdict, Replay]:
-        players = {
-            one.name: self._series([one], [0], self._fresh) for one in [self._champion, *built_in]
-        }
+        fresh, brief = (max(count, len(self._games)) for count in (self._fresh, self._fresh // 4))
+        players = {one.name: self._series([one], [0], fresh) for one in [self._champion, *built_in]}
         final = self._play("the champion", players)
         earlier = list(self._lineage.items())[:-1]
-        past = {games: self._series([one], [0], self._fresh // 4) for games, one in earlier}
-        ends = {**self._play("earlier champions", past), max(self._lineage): final["champion"]}
+        past = {games: self._series([one], [0], brief) for games, one in earlier}
+        own = final["champion"]
+        ends = {**self._play("earlier champions", past), max(self._lineage): own}
         history = [Checkpoint.of(games, stats.score) for games, stats in ends.items()]
         has_won = self._wins_as_written()
-        replay = typical_replay(final["champion"])
+        replay = typical_replay(own)
         rates = {name: stats.win_rate for name, stats in final.items()}
-        plan, notes = self._plan(replay), (self._is_start_kept, self._family.is_brief)
-        return Verdict(self._jitter, rates, *plan, history, has_won, None, None, *notes), replay
+        verdict = Verdict(
+            self._jitter,
+            rates,
+            *self._plan(replay),
+            history,
+            has_won,
+            ancestry=None,
+            start_kept=self._is_start_kept,
+            is_brief=self._family.is_brief,
+            by_scenario=self._by_scenario(own.series, functools.partial(own.rate, WINS)),
+        )
+        return verdict, replay
+
+    def _by_scenario(self, series: Series, rate: Callable[[slice], WinRate]) -> list[ScenarioRate]:
+        """`rate` takes some of the series' pairings, in which each scenario's lie together."""
+        if len(self._games) == 1:
+            return []
+        each = len(series.pairings) // len(self._games)
+        return [
+            ScenarioRate(game.name, rate(slice(number * each, (number + 1) * each)))
+            for number, game in enumerate(self._games)
+        ]
 
     def _wins_as_written(self) -> bool | None:
         """One game says nothing where chance, and no jitter, makes games differ."""
         if self._game.info.has_chance and not self._game.info.default_jitter:
             return None
-        as_written = Series.of(self._games, [self._champion], [0], (1, self._seed, 0.0))
-        return self._play("the champion", {0: as_written})[0].ends[0] == 1
+        count = len(self._games)
+        as_written = Series.of(self._games, [self._champion], [0], (count, self._seed, 0.0))
+        wins = self._play("the champion", {0: as_written})[0].ends[0]
+        return None if 0 < wins < count else wins == count
 
     def _contests(
         self, player: PlayerSpec, opponents: Sequence[PlayerSpec], games: int

@@ -46,8 +46,9 @@ def prune_champion(
     if not isinstance(family, Prunes) or has_both_sides(whole) or is_start:
         return 0
     count = max(metadata.games // TRAINING_PER_GAME, LEAST_GAMES[game.seats])
-    count = min(count, game.info.fresh_games)
     opponents = opponents_of(game, rivals, metadata, whole)
+    # With fewer games than pairings, the last opponents and scenarios would never be met.
+    count = max(min(count, game.info.fresh_games), len(opponents) * len(games) * game.seats)
     trial = _Trial(games, opponents, (count, metadata.seed + 2, jitter), workers)
     tell(Progress(0, 1, "pruning the champion"))
     simpler = family.simpler(whole, lambda watched: trial.show(whole, watched))
@@ -90,7 +91,7 @@ class _Trial:
         outcomes = self._counted(outcomes_of(Series(pairings, *self._terms), self._workers))
         parts = [
             game.fitness(outcomes[number :: len(pairings)], seat)
-            for number, (game, _, seat) in enumerate(pairings[: len(outcomes)])
+            for number, (game, _, seat) in enumerate(pairings)
         ]
         return np.concatenate(parts)
 

@@ -3,6 +3,7 @@
 import dataclasses
 import math
 
+from searoom.arena.game import GameInfo
 from searoom.arena.replay import Replay
 from searoom.training.series import Counted, MatchStats, Series, counted, replay_of
 
@@ -35,21 +36,27 @@ def _captioned_replay(stats: MatchStats, shown: Counted) -> Replay:
     series = stats.series
     game, factories, seat = series.pairings[shown.number % len(series.pairings)]
     replay = replay_like(series, shown)
-    moved = f"moved by up to {series.jitter:g} cell{'' if series.jitter == 1 else 's'}"
-    starts = f"with starts {moved if series.jitter else 'as written'} (seed {series.seed})"
+    starts = f"{_starts(game.info, series.jitter)} (seed {series.seed})"
     keeps_seat = all(pairing.seat == seat for pairing in series.pairings)
     whose = game.info.sides[seat] if keeps_seat else f"the {factories[seat].label}"
     won = f"{whose.capitalize()} won {stats.ends[0]:,}"
     if not _is_same_game(replay, shown):
         caption = (
-            f"An extra game, {starts}: a player has chance of its own, so no game repeats. "
+            f"An extra game{starts}: a player has chance of its own, so no game repeats. "
             f"{won} of the {stats.games:,} that were counted."
         )
     elif shown.number < stats.games:
-        caption = f"Game {shown.number + 1:,} of {stats.games:,}, {starts}. {won}."
+        caption = f"Game {shown.number + 1:,} of {stats.games:,}{starts}. {won}."
     else:
-        caption = f"Game {shown.number + 1:,}, {starts}. {won} of the first {stats.games:,}."
+        caption = f"Game {shown.number + 1:,}{starts}. {won} of the first {stats.games:,}."
     return dataclasses.replace(replay, caption=caption)
+
+
+def _starts(info: GameInfo, jitter: float) -> str:
+    if jitter:
+        return f", with starts moved by up to {jitter:g} cell{'' if jitter == 1 else 's'}"
+    # A game that has chance and takes no jitter may draw its own starts.
+    return "" if info.has_chance and not info.default_jitter else ", with starts as written"
 
 
 def _is_same_game(replay: Replay, game: Counted) -> bool:

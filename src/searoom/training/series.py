@@ -31,6 +31,7 @@ BLOCKS = 128
 ENDS = 0, 1, DRAW
 # What a win, a loss and a draw each count for.
 WINS, POINTS, GAMES = (1, 0, 0), (1, 0, 0.5), (1, 1, 1)
+_ALL = slice(None)
 # Words to show beside the progress, which may depend on the stats that have just grown.
 Note = str | Callable[["MatchStats"], str]
 
@@ -139,9 +140,9 @@ class MatchStats:
     def ends(self) -> dict[int, int]:
         return {end: int(self._counts[..., end].sum()) for end in ENDS}
 
-    def by_block(self, worth: Sequence[float]) -> Floats:
+    def by_block(self, worth: Sequence[float], pairings: slice = _ALL) -> Floats:
         """Sum what each game is worth, given by end. Series of one seed share a block's starts."""
-        return np.asarray(self._counts.sum(axis=0) @ worth, np.float64)
+        return np.asarray(self._counts[pairings].sum(axis=0) @ worth, np.float64)
 
     @property
     def means(self) -> dict[str, list[float]]:
@@ -157,20 +158,20 @@ class MatchStats:
 
     @property
     def win_rate(self) -> WinRate:
-        return self._rate(WINS)
+        return self.rate(WINS)
 
     @property
     def score(self) -> WinRate:
         """The share of the points, a draw being ½."""
-        return self._rate(POINTS)
+        return self.rate(POINTS)
 
-    def _rate(self, worth: Sequence[float]) -> WinRate:
+    def rate(self, worth: Sequence[float], pairings: slice = _ALL) -> WinRate:
         """A pairing whose games were all the same game counts as one game's evidence."""
-        by_pairing = self._counts.sum(axis=1)
+        by_pairing = self._counts[pairings].sum(axis=1)
         counts = zip((by_pairing @ worth).tolist(), by_pairing.sum(axis=1).tolist(), strict=True)
         return WinRate.pooled(
             WinRate.of(wins, games, games if differs else 1)
-            for (wins, games), differs in zip(counts, self._differs, strict=True)
+            for (wins, games), differs in zip(counts, self._differs[pairings], strict=True)
             if games
         )
 
@@ -184,14 +185,14 @@ def counted(number: int, outcome: Any) -> Counted:
     return Counted(int(number), int(outcome["winner"]), float(outcome["seconds"]))
 
 
-def pooled_score(several: Iterable[MatchStats]) -> WinRate:
+def pooled_score(several: Iterable[MatchStats], pairings: slice = _ALL) -> WinRate:
     """Pool series of one seed and length, which share their starts and so their luck."""
     counts = list(several)
-    points = np.array([stats.by_block(POINTS) for stats in counts])
-    effect = design_effect(points, counts[0].by_block(GAMES))
+    points = np.array([stats.by_block(POINTS, pairings) for stats in counts])
+    effect = design_effect(points, counts[0].by_block(GAMES, pairings))
     if not any(stats.games_differ for stats in counts):
         effect = len(counts)
-    return WinRate.pooled((stats.score for stats in counts), effect)
+    return WinRate.pooled((stats.rate(POINTS, pairings) for stats in counts), effect)
 
 
 def _played(several: Sequence[Series], workers: Workers) -> Iterator[tuple[int, Outcomes]]:

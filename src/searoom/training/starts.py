@@ -101,7 +101,8 @@ def keep_better_start(
     metadata, game, steps = store.metadata(), games[0], list[int]()
     champion, is_sided = metadata.champion, has_both_sides(metadata.champion)
     count = min(max(metadata.games // TRAINING_PER_GAME, LEAST_GAMES), game.info.fresh_games)
-    count = game.info.fresh_games if game.seats == 1 else count + -count % (2 * len(games))
+    alone = max(game.info.fresh_games, len(games))
+    count = alone if game.seats == 1 else count + -count % (2 * len(games))
 
     def score(document: Json, side: int, opponents: Sequence[Sequence[PlayerSpec]]) -> WinRate:
         player, terms = PlayerSpec("a finalist", document), (count, metadata.seed + 1, jitter)

@@ -44,7 +44,10 @@ class SmaxGame(Game):
     info = GameInfo(
         "smax",
         scenario=Scenario,
-        generated_names={"smax/MAP": "One of SMAX's maps, such as smax/3s5z_vs_3s6z."},
+        generated_names={
+            f"smax/{name}": f"{allies} allies against {enemies} enemies."
+            for name, (allies, enemies) in MAPS.items()
+        },
         families=[SmaxFamily],
         hand_coded=("focus", "recruit"),
         sides=("Allies", "Enemies"),
