@@ -34,7 +34,7 @@ class Rigged(Skirmish):
 
 
 def test_each_scenario_has_its_own_rate_and_the_worst_are_shown(tmp_path, capsys, open_page):
-    names = [*(f"map {number}" for number in range(20)), LOST]
+    names = [*(f"map {number} of many" for number in range(20)), LOST]
     result = searoom.evolve(*(Rigged(Scenario(name=name)) for name in names), out=tmp_path, **SMALL)
     assert result.verdict.wins_as_written is None
     printing.show_json(result)
@@ -48,6 +48,7 @@ def test_each_scenario_has_its_own_rate_and_the_worst_are_shown(tmp_path, capsys
     assert printed.count("\n  map ") == SCENARIOS_SHOWN - 1
     page = open_page(tmp_path / "report.html")
     assert page.locator("#scenarios .name").first.inner_text() == LOST
+    assert len(page.locator("h1").inner_text()) < 60
 
 
 def test_with_two_seats_the_scenarios_add_up_to_the_verdict(tmp_path):

@@ -7,7 +7,7 @@ from searoom.reports import figures
 from searoom.reports.benchmarks import Progression
 from searoom.reports.comparison import Comparison
 from searoom.reports.pages import render_page
-from searoom.reports.summary import Curves, RunSummary
+from searoom.reports.summary import Curves, RunSummary, heading
 
 
 @dataclass
@@ -48,7 +48,7 @@ def render_report(
     return render_page(
         "report.html",
         runs=runs,
-        title=", ".join(dict.fromkeys(run.scenario for run in runs)),
+        title=heading(", ".join(dict.fromkeys(run.scenario for run in runs))),
         figures=figures,
         comparisons=comparisons,
         benchmarks=benchmarks,

@@ -13,6 +13,14 @@ from searoom.reports.intervals import MeanScore, WinRate
 
 # A verdict shows this many of a run's scenarios. Its data has them all.
 SCENARIOS_SHOWN = 12
+# A heading of more letters is cut short. No one scenario's name has more.
+MAX_HEADING = 200
+
+
+def heading(scenarios: str) -> str:
+    """Shorten a list of scenarios' names that would fill the page."""
+    is_long = len(scenarios) > MAX_HEADING
+    return f"{scenarios[: MAX_HEADING // 4].rstrip(', ')}…" if is_long else scenarios
 
 
 @dataclass(frozen=True)
@@ -208,7 +216,6 @@ class RunSummary:
 
     def fitness_title(self, side: int) -> str:
         if self.parameters is None:
-            return (
-                f"Fitness in {self.scenario}, by the method “{self.method}”{self.side_note(side)}"
-            )
+            where = heading(self.scenario)
+            return f"Fitness in {where}, by the method “{self.method}”{self.side_note(side)}"
         return f"Scores ({self.scenario})"
