@@ -5,7 +5,7 @@ import pytest
 
 from searoom.arena import orders
 
-from turns import ARCHER, BARRACKS, BOLD, HALL, SOLDIER, goal, tile_game, turn
+from turns import ARCHER, BARRACKS, BOLD, HALL, MINE, SOLDIER, goal, tile_game, turn
 
 # With no nerve, any enemy that could come within the warning presses it.
 PRESSED = {"warning": 45, "nerve": 0}
@@ -118,3 +118,21 @@ def test_sally_moves_a_defence_toward_the_nearest_enemy(sally, post):
 def test_daring_attacks_against_the_odds_as_time_runs_out(daring, time, attacks):
     view = tile_game(more=[(SOLDIER, 0, 5, 5), *[(SOLDIER, 1, 12, 11)] * 2], time=time, scale=SMALL)
     assert is_attacking(view, daring=daring) == attacks
+
+
+@pytest.mark.parametrize(
+    ("seclusion", "wall", "builds"), [(0, 16, False), (1, 15, False), (1, 16, True)]
+)
+def test_seclusion_ignores_a_threat_from_behind_a_whole_wall_of_deposits(seclusion, wall, builds):
+    view = tile_game(stock=5.5, scale=SMALL, more=[(MINE, -1, 9, y) for y in range(wall)])
+    given, _ = turn(view, **WANTS_BARRACKS, warning=40, nerve=1, seclusion=seclusion)
+    assert (orders.BUILD in given["action"]) == builds
+
+
+@pytest.mark.parametrize(("seclusion", "kind"), [(0, SOLDIER), (1, ARCHER)])
+def test_seclusion_buys_the_longest_guns(seclusion, kind):
+    more = [(BARRACKS, 0, 5, 2), *((MINE, -1, 9, y) for y in range(16))]
+    view = tile_game(stock=2.0, scale=SMALL, archers=True, more=more)
+    genes = {**BOLD, "economy": 0, "militia": 0.1, "attack.size": 0.2, "seclusion": seclusion}
+    given, _ = turn(view, **genes)
+    assert given["kind"][given["action"] == orders.TRAIN].tolist() == [kind]

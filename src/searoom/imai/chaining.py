@@ -77,7 +77,7 @@ def want_unit(imai: ImaiState, number: int, kind: int) -> None:
     if fit > 0 and objective.task == CAPTURE and objective.value == 0:
         is_free = resisting_value(imai, number) < UNCONTESTED * status.unit_value
         fit = max(fit, is_free * imai.genes[0].scouting)
-    flow = fit / travel_cost(imai, kind, length) * taste(imai, kind)
+    flow = fit / travel_cost(imai, kind, length) * taste(imai, kind) * use_behind_walls(imai, kind)
     if flow > 0:
         flow *= benefit_of_one_more(imai, number, kind)
         imai.flows[number, FIRST_KIND + kind] = flow
@@ -96,6 +96,17 @@ def taste(imai: ImaiState, kind: int) -> float:
         is_soldier = imai.kinds[other].role == UNIT and not imai.kinds[other].gathers
         army += is_soldier * imai.states[other].owned * imai.kinds[other].value
     return 1 / (1 + variety * imai.states[kind].owned * imai.kinds[kind].value / army)
+
+
+@kernel
+def use_behind_walls(imai: ImaiState, kind: int) -> float:
+    """While nobody can walk between the two sides, only the longest guns are of much use."""
+    if not imai.status[0].is_secluded:
+        return 1.0
+    for other in imai.kinds:
+        if other.role == UNIT and other.range > imai.kinds[kind].range:
+            return 1 - imai.genes[0].seclusion
+    return 1.0
 
 
 @kernel

@@ -15,7 +15,7 @@ from searoom._files import AnyCase, Document, Integer, Number, read_json
 from searoom.arena.family import PlayerFamily, Training
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
-from searoom.errors import InputError
+from searoom.errors import InputError, naming
 from searoom.evolution.breeders import Breeder
 from searoom.evolution.coevolution import Search, SearchSettings
 from searoom.evolution.method import Genomes
@@ -28,7 +28,7 @@ from searoom.evolution.steady_state import SteadyState, SteadyStateSettings
 from searoom.evolution.tree_gp import Code, Grammar, TreeGp, codes_of, rows_of
 from searoom.genes import Gene, decode, level_of, levels_from_bits, to_bits
 from searoom.imai import grammar
-from searoom.imai.genome import ALL_GENES, SPATIAL_GENES, Genome
+from searoom.imai.genome import ALL_GENES, KNOWN_GENES, SPATIAL_GENES, Genome, checked_values
 from searoom.imai.player import Imai
 from searoom.imai.state import TASKS
 from searoom.imai.tree_files import MAX_NODES
@@ -38,9 +38,10 @@ MAX_JITTER = 256
 # Other genes that start at 0 are weights, for which 0.1 against 0.2 says as much as 1 against 2.
 SCALES = (
     *("size", "fussiness", "depth", "loyalty", "standards", "retreat"),
-    *("haul", "outranging", "foresight", "warning", "sally", "daring"),
+    *("haul", "outranging", "foresight", "warning", "sally", "daring", "seclusion"),
 )
 FIRST_CODES = [grammar.code_of(TREES[task]) for task in TASKS]
+_KNOWN = {gene.name for gene in KNOWN_GENES}
 
 
 class Jittered(Document):
@@ -91,7 +92,8 @@ class ImaiFamily(PlayerFamily[Game]):
         "random": "Random genomes, judged as by the default.",
     }
     preset_folder: ClassVar[Path]  # holds NAME.json for each preset but those two
-    genes: ClassVar[Sequence[Gene]] = ALL_GENES  # those that evolve
+    # Those that evolve. Any that the IMAI does not know are for the game's own unit control.
+    genes: ClassVar[Sequence[Gene]] = ALL_GENES
     start: ClassVar[Genome | None] = Genome()  # with none, the search begins everywhere
     # Where games are slow, one lineage that sets out from `start` makes the most of them.
     settings: ClassVar[Mapping[str, Any]] = {
@@ -140,7 +142,7 @@ class ImaiFamily(PlayerFamily[Game]):
             genome[places] = levels_from_bits(evolved, bits)
             return genome
 
-        first = to_bits(evolved, start.values) if self._origin else None
+        first = to_bits(evolved, self._values_of(start)) if self._origin else None
         return SteadyState(problem, sum(gene.bits for gene in evolved), levels, settings, first)
 
     def _breeder(
@@ -179,9 +181,27 @@ class ImaiFamily(PlayerFamily[Game]):
     def start_point(self, space: Space) -> Genomes | None:
         if self.start is None:
             return None
-        values = self.start.values
+        values = self._values_of(self.start)
         shares = np.array([(values[g.name] - g.low) / (g.high - g.low) for g in self.genes])
         return np.where(space.is_fine, np.sqrt(shares), shares)
+
+    @classmethod
+    def _control_of(cls, player: Genome) -> dict[str, float]:
+        """A game with no control genes ignores another's."""
+        genes = [gene for gene in cls.genes if gene.name not in _KNOWN]
+        return checked_values(player.control, genes, "control") if genes else player.control
+
+    @classmethod
+    def _values_of(cls, player: Genome) -> dict[str, Any]:
+        defaults = {gene.name: gene.default for gene in cls.genes}
+        return defaults | cls._control_of(player) | player.values
+
+    @classmethod
+    def _read(cls, document: Mapping[str, Any], name: str) -> Genome:
+        player = Genome.from_document(document, name)
+        with naming(name):
+            cls._control_of(player)
+        return player
 
     @classmethod
     def as_imai(cls, genome: Genomes, origin: Genome | None = None) -> Genome:
@@ -193,18 +213,19 @@ class ImaiFamily(PlayerFamily[Game]):
         values, trees = decode(cls.genes, levels), origin.own_trees if origin else {}
         if origin:
             moved = itertools.compress(values.items(), levels != _levels(cls, origin))
-            values = origin.values | dict(moved)
+            values = cls._values_of(origin) | dict(moved)
         if len(rows):
             codes = zip(TASKS, codes_of(rows.reshape(len(TASKS), -1)), FIRST_CODES, strict=True)
             trees = {task: tree for task, tree in trees.items() if task not in TASKS}
             trees |= {task: grammar.tree_of(code) for task, code, first in codes if code != first}
-        return Genome(values, trees)
+        control = {name: values.pop(name) for name in list(values) if name not in _KNOWN}
+        return Genome(values, trees, control)
 
     def factory(self, genome: Genomes) -> PlayerFactory:
         return _candidate(type(self), genome.tobytes(), self._origin)
 
     def genome(self, document: Mapping[str, Any], name: str, side: int) -> Genomes:
-        return _levels(type(self), Genome.from_document(document, name)).copy()
+        return _levels(type(self), self._read(document, name)).copy()
 
     def document_of(self, player: Player, side: int) -> dict[str, Any] | None:
         """A subclass has code of its own, and an IMAI with no genome is another in each game."""
@@ -218,7 +239,7 @@ class ImaiFamily(PlayerFamily[Game]):
         return self.read(read_json(self.preset_folder / f"{short}.json"), name, seat)
 
     def read(self, document: Mapping[str, Any], name: str, seat: int) -> PlayerFactory:
-        return PlayerFactory(name, functools.partial(Imai, Genome.from_document(document, name)))
+        return PlayerFactory(name, functools.partial(Imai, self._read(document, name)))
 
     def document(self, genome: Genomes, side: int) -> dict[str, Any]:
         return self.as_imai(genome, self._origin).document()
@@ -243,4 +264,5 @@ def _read_origin(text: str) -> Genome:
 
 @functools.lru_cache(8)
 def _levels(family: type[ImaiFamily], player: Genome) -> Genomes:
-    return np.array([level_of(gene, player.values[gene.name]) for gene in family.genes], np.int64)
+    values = family._values_of(player)
+    return np.array([level_of(gene, values[gene.name]) for gene in family.genes], np.int64)

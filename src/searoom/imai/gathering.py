@@ -199,6 +199,7 @@ def weigh_pressure(imai: ImaiState, entities: Records[Entity]) -> None:
             guard += kind.value * (kind.role == UNIT and imai.states[entity.kind].is_armed)
         elif entity.alive and entity.side == 1 - status.seat:
             threat += threat_from(imai, entity)
+    threat *= 1 - genes.seclusion * status.is_secluded
     status.is_pressed = threat > genes.nerve * guard
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -18,7 +18,7 @@ from searoom._files import (
     plain_name,
     write_json,
 )
-from searoom._numbers import real_number
+from searoom._numbers import real_number, whole_number
 from searoom.errors import InputError, naming, suggestion
 from searoom.genes import Gene, from_bits, to_bits
 from searoom.imai.state import TASKS
@@ -88,6 +88,14 @@ ALL_GENES = (
     *GENES,
     *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in FURTHER.items()),
 )
+# These evolve only in a family that lists them.
+OPTIONAL = {
+    "seclusion": (0, 1, 0),  # its trust in walls and deposits that shut every enemy out
+}
+KNOWN_GENES = (
+    *ALL_GENES,
+    *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in OPTIONAL.items()),
+)
 BITS = sum(gene.bits for gene in GENES)
 
 
@@ -95,27 +103,30 @@ class GenomeFile(Versioned):
     player: Annotated[Literal["imai"], AnyCase]
     about: str = ""
     genes: dict[str, Number]
+    control: dict[str, Number] = Field(default_factory=dict)
     trees: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 
 class Genome:
-    """Values by gene name, and trees by task. What is left out has its default."""
+    """Values by gene name, and trees by task. What is left out has its default.
+
+    `control` has the genes of a game's own unit control. That game checks them; others ignore them.
+    """
 
     def __init__(
-        self, values: Mapping[str, float] | None = None, trees: Mapping[str, Tree] | None = None
+        self,
+        values: Mapping[str, float] | None = None,
+        trees: Mapping[str, Tree] | None = None,
+        control: Mapping[str, float] | None = None,
     ) -> None:
         self.own_trees = {_task_of(name): tree for name, tree in (trees or {}).items()}
         if len(self.own_trees) < len(trees or {}):
             raise InputError("trees: one task is given twice.")
         for task, tree in self.own_trees.items():
             check_tree(tree, f"trees.{task}")
-        genes = {gene.name: gene for gene in ALL_GENES}
-        self.values: dict[str, Any] = {name: gene.default for name, gene in genes.items()}
-        for name, value in (values or {}).items():
-            if plain_name(name) not in genes:
-                raise InputError(f'genes: there is no gene "{name}". {suggestion(name, genes)}')
-            gene = genes[plain_name(name)]
-            self.values[gene.name] = real_number(f"genes: {name}", value, gene.low, gene.high)
+        self.values: dict[str, Any] = {gene.name: gene.default for gene in KNOWN_GENES}
+        self.values |= checked_values(values or {}, KNOWN_GENES, "genes")
+        self.control = dict(control or {})
 
     @classmethod
     def from_bits(cls, bits: NDArray[np.integer]) -> Self:
@@ -132,11 +143,11 @@ class Genome:
         file = GenomeFile.checked(document, source)
         with naming(source):
             trees = {name: read_tree(t, GENES, f"trees.{name}") for name, t in file.trees.items()}
-            return cls(file.genes, trees)
+            return cls(file.genes, trees, file.control)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Leave the programs behind when it is copied or sent to a worker."""
-        return type(self), (self.values, self.own_trees)
+        return type(self), (self.values, self.own_trees, self.control)
 
     def save(self, path: str | os.PathLike[str], about: str = "") -> None:
         """Write a player's `.json` file."""
@@ -146,9 +157,12 @@ class Genome:
         return to_bits(GENES, self.values)
 
     def document(self) -> dict[str, Any]:
-        unset = [name for name, (_, _, default) in FURTHER.items() if self.values[name] == default]
+        further = (FURTHER | OPTIONAL).items()
+        unset = [name for name, (_, _, default) in further if self.values[name] == default]
         genes = {name: value for name, value in self.values.items() if name not in unset}
         document = {"format": FORMAT, "player": "imai", "genes": genes}
+        if self.control:
+            document["control"] = dict(self.control)
         trees = {task: tree_table(tree) for task, tree in self.own_trees.items()}
         return {**document, "trees": trees} if trees else document
 
@@ -159,6 +173,21 @@ class Genome:
     @functools.cached_property
     def programs(self) -> list[Program]:
         return lowered(self.trees.values(), keep=False)
+
+
+def checked_values(
+    values: Mapping[str, float], genes: Sequence[Gene], place: str
+) -> dict[str, float]:
+    """Return the values under their genes' own names."""
+    by_name, checked = {plain_name(gene.name): gene for gene in genes}, {}
+    for name, value in values.items():
+        if plain_name(name) not in by_name:
+            hint = suggestion(name, [gene.name for gene in genes])
+            raise InputError(f'{place}: there is no gene "{name}". {hint}')
+        gene = by_name[plain_name(name)]
+        number: Any = whole_number if gene.whole else real_number
+        checked[gene.name] = number(f"{place}: {name}", value, gene.low, gene.high)
+    return checked
 
 
 def _task_of(name: str) -> str:

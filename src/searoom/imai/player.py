@@ -1,7 +1,7 @@
 """The IMAI's main loop (the strategy paper, figure 2): one phase a call, or all in a hurry."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from searoom.imai.objectives import create_objectives
 from searoom.imai.resources import identify_resources
 from searoom.imai.setup import MAX_ENTITIES, new_state, new_workspace
 from searoom.imai.spending import decide
-from searoom.imai.static_maps import MAP_SIDE
+from searoom.imai.static_maps import MAP_SIDE, is_secluded
 from searoom.imai.trees import TREES
 from searoom.jit import columns, pinned, record_dtype
 
@@ -27,6 +27,14 @@ _ENTITY, _ORDER = record_dtype(Entity), record_dtype(Order)
 _identify_resources = pinned(identify_resources)
 _create_objectives = pinned(create_objectives)
 _decide = pinned(decide)
+
+
+class OrdersWithControl(Orders):
+    """A player's first orders, with its genes for the game's own unit control."""
+
+    def __init__(self, view: View, table: NDArray[Any], control: Mapping[str, float]) -> None:
+        super().__init__(view, table)
+        self.control = control
 
 
 class Imai:
@@ -48,7 +56,7 @@ class Imai:
             raise InputError(
                 f"An IMAI needs a catalogue, a stock and up to {MAX_ENTITIES} entities."
             )
-        if self._calls == 0:
+        if is_first := self._calls == 0:
             if view.seat not in entities["side"]:
                 return Orders(view)  # it takes its home from the first thing that it owns
             self._begin(view, view.catalogue)
@@ -57,11 +65,22 @@ class Imai:
             raise InputError("An Imai plays one seat of one game. Make a new one for each.")
         if view.ids is not None:
             entities = self._renumbered(entities, view.ids)
+        assert self.genome is not None
+        if self.genome.values["seclusion"]:
+            status = self._state.status[0]
+            home = round(status.home_x), round(status.home_y)
+            status.is_secluded = is_secluded(view, view.catalogue, home)
         for _ in range(2 * view.catalogue.is_hurried):
             self._next_phase(view, entities, stock)
-        if count := self._next_phase(view, entities, stock):
-            return Orders(view, np.frombuffer(self._order_bytes[:count].copy(), _ORDER))
+        count = self._next_phase(view, entities, stock)
+        if is_first and self.genome.control:
+            return OrdersWithControl(view, self._orders(count), self.genome.control)
+        if count:
+            return Orders(view, self._orders(count))
         return None if view.ids is None else Orders(view)
+
+    def _orders(self, count: int) -> NDArray[Any]:
+        return np.frombuffer(self._order_bytes[:count].copy(), _ORDER)
 
     def _renumbered(self, entities: NDArray[Any], ids: Sequence[Hashable]) -> NDArray[Any]:
         """Number entities as they appear. Other ids could share a slot of the IMAI's memory."""

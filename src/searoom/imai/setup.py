@@ -9,7 +9,7 @@ import searoom.imai.state as state
 from searoom.arena.catalogue import ROLES, Catalogue
 from searoom.arena.orders import Order
 from searoom.arena.view import View
-from searoom.imai.genome import FURTHER, GENERAL, PER_TASK, Genome
+from searoom.imai.genome import FURTHER, GENERAL, OPTIONAL, PER_TASK, Genome
 from searoom.imai.spending import MAX_PURCHASES
 from searoom.imai.state import NONE, TASKS, ImaiState, TreeWorkspace
 from searoom.imai.static_maps import StaticMaps, new_static_maps, study
@@ -74,7 +74,7 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
 
 
 def _set_genes(imai: ImaiState, genome: Genome, sizes: NDArray[np.float64]) -> None:
-    for name in (*GENERAL, *FURTHER):
+    for name in (*GENERAL, *FURTHER, *OPTIONAL):
         columns(imai.genes)[name] = genome.values[name]
     # Moving has no genes of this sort: it takes whatever is spare, and expects what an attack does.
     by_task = {

@@ -134,6 +134,7 @@ class Genes:
     nerve: float
     sally: float
     daring: float
+    seclusion: float
 
 
 class Status:
@@ -149,6 +150,7 @@ class Status:
     time_limit: float
     time_left: float
     is_pressed: bool
+    is_secluded: bool  # no enemy can walk to its home
     shortfall: float  # the share of the income wanted for which there are no gatherers
     stock: ByResource
     income: ByResource

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import BUILDING, SITE, UNIT, Catalogue
+from searoom.arena.catalogue import BUILDING, DEPOSIT, SITE, UNIT, Catalogue
+from searoom.arena.view import View
 from searoom.imai.trees import ATTRIBUTES, INPUTS
 from searoom.jit import columns
 from searoom.spatial.grid import Grid
@@ -47,6 +48,24 @@ def _static_maps(cells: bytes, shape: Cell, home: Cell, enemy: Cell) -> StaticMa
         for name, way in zip(INPUTS, voyages, strict=True)
     }
     return StaticMaps(grid, {**maps, "terrain": _coarse(1.0 * terrain, grid)})
+
+
+def is_secluded(view: View, catalogue: Catalogue, home: Cell) -> bool:
+    """Do walls and deposits keep every enemy from walking to `home`? A deposit fills one cell."""
+    entities, (height, width) = view.entities, view.terrain.shape
+    rows, across = (np.rint(entities[axis]).astype(int) for axis in "yx")
+    cells = rows.clip(0, height - 1) * width + across.clip(0, width - 1)
+    is_deposit = columns(catalogue.kinds)["role"][entities["kind"]] == DEPOSIT
+    is_open = view.terrain.flatten()
+    is_open[cells[is_deposit & entities["alive"]]] = False
+    enemies = cells[(entities["side"] == 1 - view.seat) & entities["alive"]]
+    return len(enemies) > 0 and not _reach(is_open.tobytes(), (height, width), home)[enemies].any()
+
+
+@functools.lru_cache(64)
+def _reach(cells: bytes, shape: Cell, home: Cell) -> NDArray[np.bool_]:
+    terrain = np.frombuffer(cells, bool).reshape(shape)
+    return np.isfinite(walking_distances(terrain, np.array([home], float))).ravel()
 
 
 def _coarse(values: NDArray[np.float64], grid: Grid) -> NDArray[np.float64]:

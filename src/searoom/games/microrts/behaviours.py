@@ -1,7 +1,9 @@
 """Carry out standing orders, one of the engine's actions at a time."""
 
+import math
+
 from searoom.arena.orders import ATTACK, ATTACK_MOVE, BUILD, GATHER, MOVE, TRAIN
-from searoom.games.microrts.skirmish import appeal_of
+from searoom.games.microrts.skirmish import appeal_of, taste_for
 from searoom.games.microrts.state import (
     BOARD,
     FREE,
@@ -32,10 +34,8 @@ from searoom.games.microrts.walking import (
 )
 from searoom.jit import kernel, large_kernel
 
-# A piece on an attack-move turns on enemies within this many steps.
-LEASH = 6
-# This near to its goal, it stays out of others' way.
-THERE = 3
+# A chase may be this many steps longer than the straight way.
+CHASE_DETOUR = 3
 
 # An action, and the cell that it is aimed at.
 Intent = tuple[int, int]
@@ -62,15 +62,17 @@ def intend(world: World, piece: Piece) -> Intent:
 
 @kernel
 def travel(world: World, piece: Piece) -> Intent:
+    genes = world.controls[piece.side]
     enemy = quarry(world, piece) if piece.order in (ATTACK, ATTACK_MOVE) else NOBODY
     if enemy != NOBODY:
-        most = FAR if piece.order == ATTACK else LEASH + 3
+        most = FAR if piece.order == ATTACK else genes.chase_radius + CHASE_DETOUR
         distances = distances_near(world, world.pieces[enemy].cell, most)
         if world.fields[distances, piece.cell] < FAR:
             return walk(world, piece, distances)
     if piece.order in (MOVE, ATTACK_MOVE):
         distances = distances_to(world, CELL, piece.goal)
-        step, is_there = walk(world, piece, distances), world.fields[distances, piece.cell] <= THERE
+        step = walk(world, piece, distances)
+        is_there = world.fields[distances, piece.cell] <= genes.arrival_radius
         if step[0] == STEP and not (is_there and is_in_the_way(world, piece, step[1])):
             return step
     return make_way(world, piece)
@@ -153,7 +155,7 @@ def steps_to_side(world: World, cell: int, side: int) -> int:
 def best_victim(world: World, piece: Piece) -> int:
     """Return the cell of the enemy best worth a blow that would land and is needed."""
     status, spec = world.status[0], world.specs[piece.kind]
-    best, highest = NOBODY, 0.0
+    best, highest = NOBODY, -math.inf
     for index in range(status.pieces):
         other = world.pieces[index]
         across, down = other.x - piece.x, other.y - piece.y
@@ -167,6 +169,7 @@ def best_victim(world: World, piece: Piece) -> int:
         health = other.health - damage_coming(world, other)
         if health > 0:
             appeal = appeal_of(world, spec.damage, other.kind, health)
+            appeal += taste_for(world, piece.side, spec.damage, other.kind, health, across, down)
             appeal += 100 * (piece.order == ATTACK and other.id == piece.subject)
             best, highest = (other.cell, appeal) if appeal > highest else (best, highest)
     return best
@@ -185,14 +188,15 @@ def damage_coming(world: World, victim: Piece) -> int:
 @kernel
 def quarry(world: World, piece: Piece) -> int:
     """Return the index of the enemy that was named; or of the nearest, and rather an armed one."""
+    genes = world.controls[piece.side]
     best, least = NOBODY, FAR
     for index in range(world.status[0].pieces):
         other = world.pieces[index]
         steps = steps_between(other, piece.x, piece.y)
         if piece.order == ATTACK:
             best = index if other.id == piece.subject else best
-        elif other.side == 1 - piece.side and steps <= LEASH:
-            steps += 3 * (world.specs[other.kind].damage == 0)
+        elif other.side == 1 - piece.side and steps <= genes.chase_radius:
+            steps += genes.unarmed_distance * (world.specs[other.kind].damage == 0)
             best, least = (index, steps) if steps < least else (best, least)
     return best
 

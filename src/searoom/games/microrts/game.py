@@ -15,13 +15,14 @@ from searoom.arena.replay.recorder import ReplayStyle
 from searoom.evolution.method import Floats
 from searoom.games.microrts.bots import BOTS, bot_maker
 from searoom.games.microrts.catalogue import catalogue
+from searoom.games.microrts.control import CONTROL_GENES
 from searoom.games.microrts.engine import ONE_GAME
 from searoom.games.microrts.jars import load_bot
 from searoom.games.microrts.match import MicroRtsMatch
 from searoom.games.microrts.scenario import Scenario, read_scenario
 from searoom.games.microrts.state import CYCLES_PER_SECOND
 from searoom.imai.family import ImaiFamily
-from searoom.imai.genome import Genome
+from searoom.imai.genome import KNOWN_GENES, Genome
 from searoom.spatial.terrain import terrain_from_rows
 
 # Raised whenever the same scenario, players and seed would give another game.
@@ -35,8 +36,10 @@ class MicroRtsImai(ImaiFamily):
     presets: ClassVar[Mapping[str, str]] = {
         "microrts/admiral": "The best IMAI that evolution has found.",
         "microrts/recruit": "An IMAI that was set by hand, from which evolution starts.",
+        "microrts/sapper": "The recruit, with the genes for walls and crowds set by hand.",
     }
     preset_folder = PRESETS
+    genes = (*KNOWN_GENES, *CONTROL_GENES)
     start = Genome.from_document(read_json(PRESETS / "recruit.json"), "recruit")
 
 

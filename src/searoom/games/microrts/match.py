@@ -12,6 +12,7 @@ from searoom.arena.replay.recorder import Snapshot
 from searoom.arena.view import Entity, View, player_seed
 from searoom.games.microrts.bots import Bot
 from searoom.games.microrts.catalogue import catalogue, specs
+from searoom.games.microrts.control import CONTROL_GENES
 from searoom.games.microrts.engine import java, unit_types
 from searoom.games.microrts.reading import read_state, show_entities
 from searoom.games.microrts.scenario import Scenario
@@ -23,9 +24,12 @@ from searoom.games.microrts.state import (
     STRIKE,
     World,
     new_world,
+    set_control,
 )
 from searoom.games.microrts.steering import spendable, steer, take_orders
 from searoom.games.microrts.stock import StockExecutor
+from searoom.imai.genome import checked_values
+from searoom.imai.player import OrdersWithControl
 from searoom.jit import columns, pinned, record_dtype
 
 # A blow takes this many cycles, so none falls between snapshots.
@@ -122,8 +126,10 @@ class MicroRtsMatch:
     def give(self, seat: int, orders: Orders | Bot) -> None:
         if isinstance(orders, Bot):
             self._bots[seat] = orders.awake(self._state, player_seed(self.seed, seat))
-        else:
-            _take_orders(self.world, seat, order_table(orders))
+            return
+        if isinstance(orders, OrdersWithControl):
+            set_control(self.world, seat, checked_values(orders.control, CONTROL_GENES, "control"))
+        _take_orders(self.world, seat, order_table(orders))
 
     def advance(self, ticks: int) -> None:
         state = self._state

@@ -4,6 +4,8 @@ A step takes twice as long as a blow, and nothing can be called off. So who stri
 by single cycles, far below what a player's orders can say.
 """
 
+import math
+
 from searoom.arena.orders import ATTACK, ATTACK_MOVE, GATHER
 from searoom.games.microrts.state import (
     EMPTY,
@@ -16,6 +18,7 @@ from searoom.games.microrts.state import (
     STRIKE,
     WAIT,
     WALL,
+    Control,
     Fighter,
     Piece,
     World,
@@ -24,12 +27,8 @@ from searoom.games.microrts.state import (
 from searoom.games.microrts.walking import steps_between
 from searoom.jit import Records, kernel, large_kernel
 
-RADIUS = 8
-HORIZON = 45
-# A piece that is alive has this share of its worth, however hurt it is.
-ALIVE = 0.35
-BUILDING_SHARE = 0.4
-GATHERER_BONUS = 0.5
+# A light unit's, of which the genes count health and firepower as multiples.
+USUAL_HEALTH, USUAL_DAMAGE = 4, 2
 
 
 @large_kernel
@@ -40,7 +39,7 @@ def muster(world: World, piece: Piece) -> int:
         other = world.pieces[index]
         if other.id == piece.id:
             enlist(world, world.fighters[0], index, piece.side)
-        elif steps_between(other, piece.x, piece.y) <= RADIUS:
+        elif steps_between(other, piece.x, piece.y) <= world.controls[piece.side].rollout_radius:
             if other.side == NOBODY:
                 world.grids[ROLLOUT_GRID, other.cell] = WALL
             elif count < MAX_FIGHTERS:
@@ -51,17 +50,17 @@ def muster(world: World, piece: Piece) -> int:
 
 @kernel
 def enlist(world: World, fighter: Fighter, index: int, own_side: int) -> None:
-    piece = world.pieces[index]
+    piece, genes = world.pieces[index], world.controls[own_side]
     spec, is_own = world.specs[piece.kind], piece.side == own_side
     fighter.place, fighter.side, fighter.kind = index, piece.side, piece.kind
     fighter.x, fighter.y, fighter.cell, fighter.health = piece.x, piece.y, piece.cell, piece.health
     fighter.action, fighter.toward, fighter.ends = piece.action, piece.toward, piece.ends
     fighter.advances = piece.order in (ATTACK, ATTACK_MOVE) if is_own else piece.is_advancing
     fighter.incoming, fighter.victim = 0, NOBODY
-    fighter.worth = spec.cost * (1.0 if spec.move_cycles else BUILDING_SHARE)
-    fighter.worth += GATHERER_BONUS * (piece.order == GATHER if is_own else piece.cargo > 0)
+    fighter.worth = spec.cost * (1.0 if spec.move_cycles else genes.building_worth)
+    fighter.worth += genes.gatherer_worth * (piece.order == GATHER if is_own else piece.cargo > 0)
     if piece.action == MAKE and spec.move_cycles:
-        fighter.worth += BUILDING_SHARE * world.specs[piece.making].cost
+        fighter.worth += genes.building_worth * world.specs[piece.making].cost
 
 
 @large_kernel
@@ -74,23 +73,26 @@ def rollout(world: World, count: int, action: int, toward: int, cycles: int) -> 
     first.action, first.toward, first.ends = action, toward, now + cycles
     first.advances &= action != WAIT
     lay_out(world, fight)
-    end = now + HORIZON
+    genes = world.controls[first.side]
+    end = now + genes.rollout_horizon
     while now < end:
         now = decide_all(world, fight, now, end)
         resolve(world, fight, now)
     own = theirs = 0.0
     for number in range(count):
         before, after = world.fighters[number], fight[number]
-        lost = worth_of(world, before) - worth_of(world, after)
+        lost = worth_of(world, before, genes) - worth_of(world, after, genes)
         own, theirs = (own + lost, theirs) if after.side == first.side else (own, theirs + lost)
         clear_away(world, after)
     return own, theirs
 
 
 @kernel
-def worth_of(world: World, fighter: Fighter) -> float:
+def worth_of(world: World, fighter: Fighter, genes: Control) -> float:
     share = fighter.health / world.specs[fighter.kind].health
-    return fighter.worth * (ALIVE + (1 - ALIVE) * share) if share > 0 else 0.0
+    return (
+        fighter.worth * (genes.alive_worth + (1 - genes.alive_worth) * share) if share > 0 else 0.0
+    )
 
 
 @kernel
@@ -134,7 +136,8 @@ def decide_all(world: World, fight: Records[Fighter], now: int, end: int) -> int
 def decide(world: World, fight: Records[Fighter], fighter: Fighter, now: int) -> None:
     """Strike if a blow would land; else wait for one who is coming; else close in, or hold."""
     spec, stride = world.specs[fighter.kind], world.status[0].stride
-    victim, best = NOBODY, 0.0
+    side = fight[0].side
+    victim, best = NOBODY, -math.inf
     nearest, least = NOBODY, 1 << 20
     is_coming = False
     for number in range(len(fight)):
@@ -144,13 +147,16 @@ def decide(world: World, fight: Records[Fighter], fighter: Fighter, now: int) ->
         across, down = other.x - fighter.x, other.y - fighter.y
         is_leaving = other.action == STEP and other.ends <= now + spec.attack_cycles
         if across * across + down * down <= spec.range * spec.range and not is_leaving:
-            appeal = appeal_of(world, spec.damage, other.kind, other.health - other.incoming)
+            health = other.health - other.incoming
+            appeal = appeal_of(world, spec.damage, other.kind, health)
+            if fighter.side == side:  # the enemy's genes are not ours to read
+                appeal += taste_for(world, side, spec.damage, other.kind, health, across, down)
             victim, best = (number, appeal) if appeal > best else (victim, best)
         steps = abs(across) + abs(down)
         if other.action == STEP and steps <= 2 * spec.range:
             across, down = shifted(across, down, other.toward - other.cell, stride)
             is_coming |= across * across + down * down <= spec.range * spec.range
-        steps += 3 * (world.specs[other.kind].damage == 0)
+        steps += world.controls[side].unarmed_distance * (world.specs[other.kind].damage == 0)
         nearest, least = (number, steps) if steps < least else (nearest, least)
     if victim != NOBODY:
         fighter.action, fighter.victim, fighter.ends = STRIKE, victim, now + spec.attack_cycles
@@ -164,6 +170,20 @@ def appeal_of(world: World, damage: int, kind: int, health: int) -> float:
     """How much of the enemy's fire one blow does away with."""
     spec = world.specs[kind]
     return (0.01 + spec.damage * spec.range) / -(-health // damage)
+
+
+@kernel
+def taste_for(
+    world: World, side: int, damage: int, kind: int, health: int, across: int, down: int
+) -> float:
+    """What a side's genes add to a target's appeal."""
+    genes, spec = world.controls[side], world.specs[kind]
+    return (
+        genes.target_health * health / USUAL_HEALTH
+        + genes.target_firepower * spec.damage / USUAL_DAMAGE
+        + genes.target_distance * math.sqrt(across * across + down * down)
+        + genes.target_can_be_killed * (health <= damage)
+    )
 
 
 @kernel

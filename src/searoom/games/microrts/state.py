@@ -1,5 +1,6 @@
 """Our picture of a microRTS game. Cells are numbered row by row, with a wall all round."""
 
+from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from searoom.arena.catalogue import MAX_KINDS
 from searoom.arena.view import Entity, new_entities
+from searoom.games.microrts.control import CONTROL_GENES
 from searoom.jit import Records, columns, kernel, new_records
 
 CYCLES_PER_SECOND = 10
@@ -104,6 +106,35 @@ class Deed:
     making: int
 
 
+class Control:
+    """A seat's genes, as `control.py` describes them."""
+
+    contact: int
+    rollout_horizon: int
+    rollout_radius: int
+    alive_worth: float
+    building_worth: float
+    gatherer_worth: float
+    duty: float
+    boldness: float
+    lull: int
+    threat: float
+    threat_margin: float
+    target_health: float
+    target_firepower: float
+    target_distance: float
+    target_can_be_killed: float
+    chase_radius: int
+    unarmed_distance: int
+    arrival_radius: int
+    look_ahead: int
+    detour: int
+    hunt_radius: int
+    forage_radius: int
+    digging: float
+    jostling: float
+
+
 class Status:
     time: int
     limit: int
@@ -146,6 +177,7 @@ class World(NamedTuple):
     specs: Records[Spec]
     status: Records[Status]  # one record
     result: Records[Result]  # one record
+    controls: Records[Control]  # by seat
     pieces: Records[Piece]
     spare: Records[Piece]
     seen: Records[Entity]
@@ -166,6 +198,7 @@ def new_world(specs: Records[Spec], is_open: NDArray[np.bool_], limit: int, seed
         specs,
         new_records(Status, 1),
         new_records(Result, 1),
+        new_records(Control, 2),
         new_records(Piece, MAX_PIECES),
         new_records(Piece, MAX_PIECES),
         new_entities(MAX_PIECES),
@@ -178,7 +211,16 @@ def new_world(specs: Records[Spec], is_open: NDArray[np.bool_], limit: int, seed
     world.grids[GROUND], status = ground.ravel(), world.status[0]
     status.limit, status.stride, status.seed = limit, ground.shape[1], seed >> 33
     columns(world.field_names)["layout"] = -1
+    for seat in range(2):
+        set_control(world, seat, {})
     return world
+
+
+def set_control(world: World, seat: int, values: Mapping[str, float]) -> None:
+    """Genes that are left out get their defaults. Kernels trust these values."""
+    for gene in CONTROL_GENES:
+        field = columns(world.controls)[gene.name.replace(" ", "_")]
+        field[seat] = values.get(gene.name, gene.default)
 
 
 @kernel

@@ -11,7 +11,8 @@ from searoom.arena.orders import (
     Order,
 )
 from searoom.games.microrts.behaviours import Intent, best_victim, intend
-from searoom.games.microrts.skirmish import muster, rollout
+from searoom.games.microrts.cut_off import improvise, jostle
+from searoom.games.microrts.skirmish import USUAL_DAMAGE, muster, rollout
 from searoom.games.microrts.state import (
     CLAIMS,
     FREE,
@@ -30,14 +31,7 @@ from searoom.games.microrts.state import (
 from searoom.games.microrts.walking import first_direction, steps_between
 from searoom.jit import Records, kernel, large_kernel
 
-# A fight is on within this many steps of being in range.
-CONTACT = 3
-# The worth that a piece will give up to keep to its order.
-DUTY = 0.15
-# On the attack, the enemy's losses count this much more than our own.
-BOLDNESS = 1.05
-# After so many cycles without a blow, an attacker's sense of duty grows by 1 in as many again.
-LULL = 150
+# The cycles after which a piece that waits thinks again.
 PAUSE = 5
 
 
@@ -124,15 +118,16 @@ def steer(world: World, seat: int) -> int:
 @large_kernel
 def choose(world: World, piece: Piece) -> Intent:
     """Near an enemy, a piece leaves what its order calls for if something else ends better."""
-    best = intend(world, piece)
+    best = improvise(world, piece, intend(world, piece))
     if not any_contact(world, piece):
-        return best
-    status = world.status[0]
+        return jostle(world, piece, best)
+    status, genes = world.status[0], world.controls[piece.side]
     count = muster(world, piece)
     intent = best
     is_attacking = piece.order in (ATTACK, ATTACK_MOVE)
-    duty = DUTY + is_attacking * max(status.time - status.last_blow - LULL, 0) / LULL
-    boldness = BOLDNESS if is_attacking else 1.0
+    quiet = max(status.time - status.last_blow - genes.lull, 0)
+    duty = genes.duty + is_attacking * quiet / genes.lull
+    boldness = genes.boldness if is_attacking else 1.0
     highest = duty + outcome_of(world, piece, count, best, boldness)
     victim, first = best_victim(world, piece), first_direction(world, piece)
     for choice in range(6):
@@ -150,7 +145,21 @@ def outcome_of(world: World, piece: Piece, count: int, intent: Intent, boldness:
     action, cell = intent
     cycles = 1 if action == WAIT else cycles_of(world, piece.kind, action, piece.subject)
     own, theirs = rollout(world, count, action, cell, cycles)
-    return boldness * theirs - own
+    threat = threat_at(world, piece, count, cell if action == STEP else piece.cell)
+    return boldness * theirs - own + world.controls[piece.side].threat * threat
+
+
+@kernel
+def threat_at(world: World, piece: Piece, count: int, cell: int) -> float:
+    """The firepower of the mustered enemies that could reach a cell, with a margin of range."""
+    stride, damage = world.status[0].stride, 0
+    for other in world.fighters[:count]:
+        spec = world.specs[other.kind]
+        across, down = other.x - (cell % stride - 1), other.y - (cell // stride - 1)
+        reach = spec.range + world.controls[piece.side].threat_margin
+        if other.side != piece.side and across * across + down * down <= reach * reach:
+            damage += spec.damage
+    return damage / USUAL_DAMAGE
 
 
 @kernel
@@ -158,7 +167,10 @@ def is_in_contact(world: World, piece: Piece, other: Piece) -> bool:
     own, theirs = world.specs[piece.kind], world.specs[other.kind]
     if other.side != 1 - piece.side or not (own.move_cycles and theirs.damage):
         return False
-    return steps_between(other, piece.x, piece.y) <= max(own.range, theirs.range) + CONTACT
+    return (
+        steps_between(other, piece.x, piece.y)
+        <= max(own.range, theirs.range) + world.controls[piece.side].contact
+    )
 
 
 @kernel

@@ -3,7 +3,6 @@
 from typing import Any
 
 from searoom.arena.orders import ATTACK, ATTACK_MOVE, BUILD, GATHER, MOVE, TRAIN
-from searoom.games.microrts.behaviours import LEASH
 from searoom.games.microrts.engine import java, unit_types
 from searoom.games.microrts.state import FREE, MAKE, NOBODY, Piece, World
 
@@ -46,7 +45,7 @@ class StockExecutor:
             deposit = nearest([other for other in pieces if other.side == NOBODY], x, y)
             if deposit is not None and stores:
                 layer.harvest(unit, deposit, nearest(stores, piece.x, piece.y))
-        elif (enemy := self._enemy(piece, enemies, nearest, x, y)) is not None:
+        elif (enemy := self._enemy(world, piece, enemies, nearest, x, y)) is not None:
             layer.attack(unit, enemy)
         elif piece.order in (MOVE, ATTACK_MOVE) and abs(piece.x - x) + abs(piece.y - y) > NEAR:
             layer.move(unit, *_free_cell_near(state, x, y))
@@ -54,10 +53,13 @@ class StockExecutor:
             layer.idle(unit)
 
     @staticmethod
-    def _enemy(piece: Piece, enemies: list[Piece], nearest: Any, x: int, y: int) -> Any:
+    def _enemy(
+        world: World, piece: Piece, enemies: list[Piece], nearest: Any, x: int, y: int
+    ) -> Any:
         if piece.order == ATTACK:
             return nearest([other for other in enemies if other.id == piece.subject], x, y)
-        near = nearest(enemies, piece.x, piece.y, LEASH if piece.order == ATTACK_MOVE else NEAR)
+        chase = world.controls[piece.side].chase_radius
+        near = nearest(enemies, piece.x, piece.y, chase if piece.order == ATTACK_MOVE else NEAR)
         return nearest(enemies, x, y, NEAR) if near is None and piece.order == ATTACK_MOVE else near
 
 

@@ -25,10 +25,8 @@ FAR = 1 << 20
 # What distances are measured to: a cell, the deposits round a cell, or a side's stores.
 CELL, DEPOSITS, STORES = range(3)
 DEPOSITS_RADIUS = 4
-# How many steps ahead a piece looks for a way round others.
-LOOK_AHEAD = 6
-# It will take almost this many steps for each one that it gains.
-DETOUR = 5
+# The row for distances that are needed once.
+SCRATCH = FIELDS
 
 
 @kernel
@@ -53,7 +51,7 @@ def distances_to(world: World, sort: int, which: int) -> Distances:
         for index in range(status.pieces):
             if is_source(world, world.pieces[index], sort, which):
                 queue[count], count = world.pieces[index].cell, count + 1
-    flood(world, slot, count, FAR)
+    flood(world, slot, count, FAR, False)
     return slot
 
 
@@ -70,12 +68,12 @@ def is_source(world: World, piece: Piece, sort: int, which: int) -> bool:
 def distances_near(world: World, cell: int, most: int) -> Distances:
     """For something that moves, and so is not worth keeping."""
     world.grids[QUEUE, 0] = cell
-    flood(world, FIELDS, 1, most)
-    return FIELDS
+    flood(world, SCRATCH, 1, most, False)
+    return SCRATCH
 
 
 @large_kernel
-def flood(world: World, row: Distances, count: int, most: int) -> None:
+def flood(world: World, row: Distances, count: int, most: int, through_deposits: bool) -> None:
     """Spread from the first `count` cells of the queue."""
     distances = world.fields[row]
     queue = world.grids[QUEUE]
@@ -88,7 +86,9 @@ def flood(world: World, row: Distances, count: int, most: int) -> None:
         cell, done = queue[done], done + 1
         for direction in range(4):
             other = beside(world, cell, direction)
-            if distances[other] == FAR and not stands_still(world, other):
+            if distances[other] != FAR:
+                continue
+            if not stands_still(world, other) or (through_deposits and holds_deposit(world, other)):
                 distances[other], queue[count] = distances[cell] + 1, other
                 count += 1
 
@@ -101,10 +101,17 @@ def stands_still(world: World, cell: int) -> bool:
     )
 
 
+@kernel
+def holds_deposit(world: World, cell: int) -> bool:
+    held = world.grids[BOARD, cell]
+    return bool(held >= 0 and world.specs[world.pieces[held].kind].is_deposit)
+
+
 @large_kernel
 def step_down(world: World, piece: Piece, row: Distances) -> int:
     """Return the cell to step to, which a friend may still be leaving; or NOBODY if none helps."""
     status = world.status[0]
+    genes = world.controls[piece.side]
     grids = world.grids
     distances = world.fields[row]
     status.searches += 1
@@ -112,8 +119,9 @@ def step_down(world: World, piece: Piece, row: Distances) -> int:
     count = 1
     done = 0
     queue[0], grids[VISITS, piece.cell], grids[DEPTHS, piece.cell] = piece.cell, status.searches, 0
-    best, least, first = NOBODY, 2 * DETOUR * distances[piece.cell], first_direction(world, piece)
-    while done < count and grids[DEPTHS, queue[done]] < LOOK_AHEAD:
+    best, least = NOBODY, 2 * genes.detour * distances[piece.cell]
+    first = first_direction(world, piece)
+    while done < count and grids[DEPTHS, queue[done]] < genes.look_ahead:
         cell, done = queue[done], done + 1
         for turn in range(4):
             other = beside(world, cell, (first + turn) & 3)
@@ -124,7 +132,7 @@ def step_down(world: World, piece: Piece, row: Distances) -> int:
             grids[DEPTHS, other], queue[count] = grids[DEPTHS, cell] + 1, other
             count += 1
             must_wait = grids[BOARD, step] != EMPTY or grids[CLAIMS, step] != EMPTY
-            cost = 2 * (DETOUR * distances[other] + grids[DEPTHS, other]) + must_wait
+            cost = 2 * (genes.detour * distances[other] + grids[DEPTHS, other]) + must_wait
             if cost < least and grids[CLAIMS, other] == EMPTY:
                 best, least = step, cost
     return best
@@ -141,6 +149,10 @@ def is_passable(world: World, cell: int) -> bool:
 @kernel
 def first_direction(world: World, piece: Piece) -> int:
     """Ties are broken by the game's seed, so that no direction is favoured and games differ."""
-    status = world.status[0]
-    mixed = (status.seed + 7919 * piece.id + 104729 * piece.cell) * 2654435761 & 0xFFFFFFFF
-    return (mixed ^ mixed >> 15) * 40503 >> 13 & 3
+    return random_bits(world, piece, piece.cell) & 3
+
+
+@kernel
+def random_bits(world: World, piece: Piece, occasion: int) -> int:
+    mixed = (world.status[0].seed + 7919 * piece.id + 104729 * occasion) * 2654435761 & 0xFFFFFFFF
+    return (mixed ^ mixed >> 15) * 40503 >> 13
