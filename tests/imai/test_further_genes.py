@@ -132,7 +132,7 @@ def test_seclusion_ignores_a_threat_from_behind_a_whole_wall_of_deposits(seclusi
 @pytest.mark.parametrize(("seclusion", "kind"), [(0, SOLDIER), (1, ARCHER)])
 def test_seclusion_buys_the_longest_guns(seclusion, kind):
     more = [(BARRACKS, 0, 5, 2), *((MINE, -1, 9, y) for y in range(16))]
-    view = tile_game(stock=2.0, scale=SMALL, archers=True, more=more)
-    genes = {**BOLD, "economy": 0, "militia": 0.1, "attack.size": 0.2, "seclusion": seclusion}
+    view = tile_game(stock=2.0, scale=SMALL, archers=True, more=[*more, (ARCHER, 0, 5, 5)])
+    genes = {**BOLD, "economy": 0, "militia": 0.1, "variety": 4, "seclusion": seclusion}
     given, _ = turn(view, **genes)
     assert given["kind"][given["action"] == orders.TRAIN].tolist() == [kind]

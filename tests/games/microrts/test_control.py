@@ -48,6 +48,11 @@ def mixed_fight():
     return lambda control: outcomes(game, recruit(control), rival)
 
 
+def whole_game(control):
+    game = open_scenario("microrts/TwoBasesBarracks16x16")
+    return outcomes(game, recruit(control), game.builtin_player("microrts/LightRush", 1))
+
+
 def test_writing_out_the_defaults_changes_nothing(mixed_fight):
     assert mixed_fight({gene.name: gene.default for gene in CONTROL_GENES}) == mixed_fight({})
 
@@ -55,9 +60,10 @@ def test_writing_out_the_defaults_changes_nothing(mixed_fight):
 @pytest.mark.parametrize(
     "gene", [g for g in CONTROL_GENES if g.name not in FOR_WALLS], ids=lambda g: g.name
 )
-def test_each_gene_changes_a_fight(gene, mixed_fight):
+def test_each_gene_changes_play(gene, mixed_fight):
+    play = whole_game if gene.name in ("lull", "arrival radius", "detour") else mixed_fight
     others = {"threat": -0.5} if gene.name == "threat margin" else {}
-    ends = [mixed_fight({**others, gene.name: value}) for value in gene.extremes]
+    ends = [play({**others, gene.name: value}) for value in gene.extremes]
     assert ends[0] != ends[1]
 
 
@@ -72,7 +78,7 @@ def test_a_seat_has_its_own_genes(seat):
 
 @pytest.mark.parametrize(("weight", "lost"), [(-4, 1), (4, 0)])
 def test_target_health_chooses_between_the_weak_and_the_strong(weight, lost):
-    end = staged("wLb", lambda orders, _: orders, {"target health": weight}, cycles=7)
+    end = staged("wLb ###", lambda orders, _: orders, {"target health": weight}, cycles=7)
     assert end["lost_value"][1] == lost
 
 
@@ -89,18 +95,20 @@ def test_nobody_digs_while_there_is_a_way_round():
 
 @pytest.mark.parametrize(("radius", "lost"), [(0, 0), (8, 0), (20, 1)])
 def test_a_piece_that_is_cut_off_hunts_within_its_radius(radius, lost):
-    end = staged("w..........L#.b", charge("light", (14, 0)), {"hunt radius": radius})
+    end = staged(
+        "############### w..........L#.b", charge("light", (14, 1)), {"hunt radius": radius}
+    )
     assert end["lost_value"][1] == lost
 
 
 def test_long_guns_go_up_to_a_wall_of_deposits_and_shoot_over_it():
-    ends = [staged("R...$w", charge("ranged", (5, 0)), {"hunt radius": r}) for r in (0, 1)]
+    ends = [staged("R...$w ######", charge("ranged", (5, 0)), {"hunt radius": r}) for r in (0, 1)]
     assert [end["winner"] for end in ends] == [DRAW, 0]
 
 
 @pytest.mark.parametrize(("radius", "harvested"), [(0, 0), (8, 6)])
 def test_a_gatherer_that_is_cut_off_forages(radius, harvested):
-    end = staged("$.WB#.b", charge("worker", (6, 0)), {"forage radius": radius})
+    end = staged("$.WB#.b #######", charge("worker", (6, 0)), {"forage radius": radius})
     assert end["harvested"][0] == harvested
 
 

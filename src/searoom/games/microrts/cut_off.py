@@ -45,8 +45,10 @@ def improvise(world: World, piece: Piece, intent: Intent) -> Intent:
     is_hunter = piece.order == ATTACK_MOVE and genes.hunt_radius > 0
     if is_hunter and steps_to(world, piece, 1 - piece.side, False) <= genes.hunt_radius:
         return walk(world, piece, SCRATCH)
+    if piece.cargo and genes.forage_radius:
+        return fetch_home(world, piece)
     if spec.load and steps_to(world, piece, NOBODY, False) <= genes.forage_radius:
-        return fetch_home(world, piece) if piece.cargo else forage(world, piece)
+        return forage(world, piece)
     return besiege(world, piece) if is_hunter else intent
 
 
@@ -71,7 +73,7 @@ def holds_waiting_friend(world: World, piece: Piece, cell: int) -> bool:
     if world.grids[BOARD, cell] < 0 or stands_still(world, cell):
         return False
     other = world.pieces[world.grids[BOARD, cell]]
-    return other.side == piece.side and other.action == FREE
+    return bool(other.side == piece.side and other.action == FREE)
 
 
 @kernel
@@ -103,6 +105,7 @@ def must_dig(world: World, piece: Piece) -> bool:
 
 @kernel
 def dig(world: World, piece: Piece) -> Intent:
+    """Follow the distances that `must_dig` left, and harvest what is in the way."""
     distances = world.fields[SCRATCH]
     for direction in range(4):
         cell = beside(world, piece.cell, direction)
