@@ -3,14 +3,12 @@
 import asyncio
 import contextlib
 import dataclasses
-import functools
 import gc
 import os
 import shutil
 import signal
 from pathlib import Path
 
-import jinja2
 import pytest
 from playwright.sync_api import sync_playwright
 from sample_pages import write_sample_pages
@@ -64,16 +62,6 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """What was imported lives to the end, so the collector need not sweep it again and again."""
     gc.freeze()
-
-
-@pytest.fixture(scope="session", autouse=True)
-def compiled_templates(tmp_path_factory):
-    """Hundreds of runs each write a report, from the same templates."""
-    cache = jinja2.FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
-    with pytest.MonkeyPatch.context() as patch:
-        cached = functools.partialmethod(jinja2.Environment.__init__, bytecode_cache=cache)
-        patch.setattr(jinja2.Environment, "__init__", cached)
-        yield
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """Fill a template. Every page is one file that needs no network."""
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,14 @@ from searoom._words import count_of
 
 def render_page(template: str | Path, **values: Any) -> str:
     """`template` is the name of one of ours, or a file that may extend them."""
+    if isinstance(template, Path):
+        return _templates().from_string(template.read_text(encoding="utf-8")).render(**values)
+    return _templates().get_template(template).render(**values)
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    """It keeps each template that it has compiled."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("searoom.reports"),
         autoescape=True,
@@ -17,9 +26,7 @@ def render_page(template: str | Path, **values: Any) -> str:
     )
     templates.filters |= {"share": "{:.1%}".format, "count": "{:,}".format, "shade": _shade}
     templates.filters["count_of"] = count_of
-    if isinstance(template, Path):
-        return templates.from_string(template.read_text(encoding="utf-8")).render(**values)
-    return templates.get_template(template).render(**values)
+    return templates
 
 
 def _shade(score: float) -> str:
