@@ -19,6 +19,7 @@ from searoom import arena, evolution, spatial
 from searoom.cli.commands import app
 from searoom.games.flag.game import FlagGame
 from searoom.games.lagoon.game import LagoonGame
+from searoom.games.microrts.game import MicroRtsGame
 from searoom.games.smax.game import SmaxGame
 
 pytestmark = pytest.mark.usefixtures("brief_verdicts")
@@ -26,6 +27,8 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?:Save\s+this\s+as\s+`(\S+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 LONG_BUDGET = re.compile(r"(--games |--exploit |games=|@)(\d\d+_?000)\b")
+# For the commands that play many games, and then explain each decision of one for its replay.
+SHORT_GAMES = {LagoonGame: {"time_limit": 120}, MicroRtsGame: {"cycles": 300}}
 
 
 def shortened(line, request):
@@ -47,8 +50,16 @@ def with_fewer_games(text):
     return LONG_BUDGET.sub(lambda found: f"{found[1]}{int(found[2]) // 20}", text)
 
 
+def loading_with(load, keys):
+    return staticmethod(lambda table, source: load({**table, **keys}, source))
+
+
 def run_command(line):
-    result = CliRunner().invoke(app, shlex.split(line, comments=True)[1:], catch_exceptions=False)
+    words = shlex.split(line, comments=True)[1:]
+    with pytest.MonkeyPatch.context() as patch:
+        for game, keys in SHORT_GAMES.items() if words[0] in ("evolve", "tournament") else ():
+            patch.setattr(game, "load", loading_with(game.load, keys))
+        result = CliRunner().invoke(app, words, catch_exceptions=False)
     assert result.exit_code == 0, f"{line}\n{result.output}"
 
 
