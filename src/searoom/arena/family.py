@@ -74,6 +74,7 @@ class PlayerFamily(ABC, Generic[AnyGame]):
     is_brief: ClassVar[bool] = False  # what `describe` returns is short enough for a terminal
     presets: ClassVar[Mapping[str, str]] = {}  # built-in players, each with a line about it
     methods: ClassVar[Mapping[str, str]]  # likewise
+    default_games: ClassVar[int | None] = None  # to evolve a player in, if not the game's
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
@@ -110,6 +111,10 @@ class PlayerFamily(ABC, Generic[AnyGame]):
 
     def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
         """Return what a player's file says in a form that people can read, if it has one."""
+        return {}
+
+    def shared_terms(self) -> Mapping[str, Any]:
+        """Return what must be equal in a run's scenarios, beyond the game's own `shared_terms`."""
         return {}
 
     def start_point(self, space: Space) -> Floats | None:

@@ -148,17 +148,17 @@ def evolve(
     check_not_fetching()
     maps = open_scenarios(scenarios) if scenarios or start is None else scenarios_of(start)
     seed = checked_seed(seed)
-    check_shared_terms(maps)
     game = maps[0]
     begun, rivals = None if start is None else find_start(game, start), _rivals(game, against)
     evolved = family_to_evolve(game, family, begun)
+    check_shared_terms(maps, evolved.name)
     method_spec, origins = MethodSpec.find(method, evolved.methods), begun.sides if begun else None
     experiment = Experiment(maps, method_spec, settings or {}, seed, rivals, origins, evolved.name)
     check_playable(maps, experiment.fresh_jitter)
     metadata = new_metadata(
         maps,
         rivals,
-        games,
+        evolved.default_games if games is None else games,
         kind="evolve",
         family=evolved.name,
         method=method_spec.name,
@@ -179,10 +179,12 @@ def evolve(
         return experiment.carry_on(store, pool, progress)
 
 
-def check_shared_terms(games: Sequence[Game]) -> None:
-    first = games[0].shared_terms()
-    for game in games[1:]:
-        for term, value in game.shared_terms().items():
+def check_shared_terms(games: Sequence[Game], family: str | None = None) -> None:
+    first, *others = (
+        {**game.shared_terms(), **game.family_named(family).shared_terms()} for game in games
+    )
+    for game, terms in zip(games[1:], others, strict=True):
+        for term, value in terms.items():
             if value != first[term]:
                 raise InputError(
                     f'"{games[0].name}" and "{game.name}" differ in {term}, so one run cannot '

@@ -70,6 +70,7 @@ class MicroFamily(PlayerFamily[Game]):
     # The built-in player that buys things and sends units about. In a game with an economy, the
     # default is the first of the game's first family.
     strategy: ClassVar[str | None] = None
+    openings: ClassVar[Sequence[Tactics]] = tuple(OPENINGS.values())  # the lineages start at these
 
     @property
     def settings(self) -> Mapping[str, Any]:
@@ -92,19 +93,20 @@ class MicroFamily(PlayerFamily[Game]):
 
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
         chosen = checked_settings(dict.fromkeys(self.methods, Settings), method, settings)
-        defaults = {"jitter": self.game.info.default_jitter, **self.settings}
-        defaults |= {"lineages": 1, "games_each": 2} if problem.start else {}
+        defaults: dict[str, Any] = {"games_each": 2} if problem.start else {}
+        defaults |= {"jitter": self.game.info.default_jitter, **self.settings}
+        defaults |= {"lineages": 1} if problem.start else {}
         unset = defaults.keys() - chosen.model_fields_set
         chosen = chosen.model_copy(update={key: defaults[key] for key in unset})
         refuse_start(method, problem)
-        starts = itertools.cycle(SPACE.to_unit(_genome(one)) for one in OPENINGS.values())
+        starts = itertools.cycle(SPACE.to_unit(_genome(one)) for one in self.openings)
 
         def new_breeder(space: Space, random: np.random.Generator) -> Breeder:
             if method == "random":
                 return RandomSearch(space, random, chosen.population)
             return NarrowGradient(space, random, chosen.population, start=next(starts))
 
-        script = Search(problem, [new_breeder], chosen).script()
+        script = Search(problem, [new_breeder] * len(problem.spaces), chosen).script()
         search = ScriptedMethod(script, problem.measures[0].fitness)
         return Training(search, chosen.model_dump(), chosen.jitter)
 

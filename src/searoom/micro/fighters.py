@@ -170,13 +170,23 @@ def add_nearest(
             continue
         counts = is_piece(arena, other) and (takes_all or takes_part(arena, other))
         if counts and can_see(arena.grid, me.x, me.y, other.x, other.y):
-            count = min(count + 1, MAX_OF_SIDE)
-            index = count - 1
-            while index and distances[index - 1] > distance:
-                places[index], distances[index] = places[index - 1], distances[index - 1]
-                index -= 1
-            places[index], distances[index] = place, distance
+            count = keep_nearest(places, distances, count, place, distance)
     return first + count
+
+
+@kernel
+def keep_nearest(
+    places: Indices, distances: Floats, count: int, place: int, distance: float
+) -> int:
+    """Sort one more in among `count`, as far as `distances` has room. Return the new count."""
+    if count == len(distances) and distance >= distances[count - 1]:
+        return count
+    index = last = min(count, len(distances) - 1)
+    while index and distances[index - 1] > distance:
+        places[index], distances[index] = places[index - 1], distances[index - 1]
+        index -= 1
+    places[index], distances[index] = place, distance
+    return last + 1
 
 
 @large_kernel
@@ -231,15 +241,20 @@ def list_moves(
     grid = arena.grid
     for index in range(MOVE_COUNT):
         move = situation.moves[number * MOVE_COUNT + index]
-        move.x, move.y = me.x, me.y
-        for share in SHARES_OF_STRIDE:
-            x, y = me.x + share * stride * RIGHT[index], me.y + share * stride * DOWN[index]
-            if can_walk(grid, me.x, me.y, x, y):
-                move.x, move.y = x, y
-                break
+        place_move(grid, me, stride * RIGHT[index], stride * DOWN[index], move)
         describe_move(arena, me, fighter, move)
     is_straight = can_see(grid, me.x, me.y, goal_x, goal_y)
     fighter.detour = NOBODY if is_straight else node_under(grid, goal_x, goal_y)
+
+
+@kernel
+def place_move(grid: Grid, me: Entity, right: float, down: float, move: Move) -> None:
+    move.x, move.y = me.x, me.y
+    for share in SHARES_OF_STRIDE:
+        x, y = me.x + share * right, me.y + share * down
+        if can_walk(grid, me.x, me.y, x, y):
+            move.x, move.y = x, y
+            return
 
 
 @kernel

@@ -45,6 +45,10 @@ class WeightsFamily(PlayerFamily[PlaysTactics]):
     def spaces(self) -> Sequence[Space]:
         return list(map(Space.of_table, methods.gene_tables(self.game.scenario)))
 
+    def shared_terms(self) -> Mapping[str, Any]:
+        # A gene names a boat, and means nothing on another layout.
+        return {"layout": self.game.scenario}
+
     def factory(self, genome: Genomes) -> PlayerFactory:
         return PlayerFactory("a candidate", functools.partial(tactic.Tactic, genome))
 

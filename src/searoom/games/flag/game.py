@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -19,7 +20,9 @@ from searoom.evolution.method import Floats
 from searoom.games.flag import methods, tactic
 from searoom.games.flag.family import WeightsFamily
 from searoom.games.flag.fitness import Rewards, margin_fitness, paper_fitness
+from searoom.games.flag.generator import generate
 from searoom.games.flag.match import FlagMatch
+from searoom.games.flag.pilots import FlagMicro
 from searoom.games.flag.reach import Reach
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay
@@ -47,7 +50,8 @@ class FlagGame(Game):
     info = GameInfo(
         "flag",
         scenario_folder=Path(__file__).with_name("scenarios"),
-        families=[WeightsFamily],
+        generated_names={"flag/generated-N": "The random defence of the seed N."},
+        families=[WeightsFamily, FlagMicro],
         hand_coded=("rush", "skirt", "hunt"),
         baselines=("convoy",),
         sides=tactic.SIDES,
@@ -72,6 +76,11 @@ class FlagGame(Game):
     @classmethod
     def load(cls, table: Mapping[str, Any], source: Path) -> Self:
         return cls(read_scenario(table, source))
+
+    @classmethod
+    def generated(cls, name: str) -> Mapping[str, Any] | None:
+        found = re.fullmatch(r"generated-(\d{1,18})", name)
+        return generate(int(found[1])) if found else None
 
     @property
     def seats(self) -> int:
@@ -118,10 +127,6 @@ class FlagGame(Game):
         if self.scenario.attackers.drift_speed is None:
             del table["attackers"]["drift_speed"]
         return table
-
-    def shared_terms(self) -> Mapping[str, Any]:
-        # Fitness is scaled by the voyage, the boats and the time, so it compares on no other.
-        return {"layout": self.document()}
 
     @property
     def descriptors(self) -> Mapping[str, Descriptor]:

@@ -16,6 +16,7 @@ from searoom.games.flag.rules import Result, advance
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import DEFENDERS, UNDECIDED, Boat, FlagState
 from searoom.games.flag.tactic import MAX_WEIGHT, checked_orders
+from searoom.games.flag.waypoints import Waypoints, take_waypoints
 from searoom.games.sea.chart import water_grid
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.jit import Records, columns, kernel, new_records, pinned, record_dtype
@@ -31,7 +32,7 @@ def show_boats(boats: Records[Boat], entities: Records[Entity]) -> None:
         boat, seen = boats[number], entities[number]
         seen.x, seen.y, seen.health, seen.alive = boat.x, boat.y, boat.health, boat.afloat
         seen.heading_x, seen.heading_y = boat.heading_x, boat.heading_y
-        seen.speed = boat.speed * TICKS_PER_SECOND
+        seen.speed, seen.target = boat.speed * TICKS_PER_SECOND, boat.target
 
 
 @kernel
@@ -46,7 +47,7 @@ def take_weights(given: NDArray[np.int8], rows: NDArray[np.int8]) -> bool:
     return True
 
 
-_advance, _show_boats = pinned(advance), pinned(show_boats)
+_advance, _show_boats, _take_waypoints = pinned(advance), pinned(show_boats), pinned(take_waypoints)
 _ONE_TACTIC, _NO_START = np.zeros(1, np.int64), (np.zeros(0, np.uint64), 0.0)
 
 
@@ -90,6 +91,9 @@ class FlagMatch:
         return View(seat, time, limit, self._terrain, KINDS, entities, self._seeds[seat])
 
     def give(self, seat: int, orders: Orders) -> None:
+        if type(orders) is Waypoints:
+            _take_waypoints(self.battle.boats, seat, orders.points)
+            return
         rows = self._rows[seat]
         is_bytes = type(orders) is np.ndarray and orders.dtype == np.int8
         fits = is_bytes and orders.shape == (len(rows), len(self.battle.boats) + 1)

@@ -26,7 +26,7 @@ ARRIVAL_RADIUS = 0.25
 def needs_plan(battle: FlagState, mover: int) -> bool:
     """Plan again if the objective has sunk or the lowest cell has moved far enough."""
     boat, stride = battle.boats[mover], battle.rules.chart.stride
-    if not (boat.stale or boat.must_plan) or not boat.afloat or boat.adrift:
+    if not (boat.stale or boat.must_plan) or not boat.afloat or boat.adrift or boat.is_steered:
         return False
     if boat.stale:
         start = battle.rules.starts[mover]

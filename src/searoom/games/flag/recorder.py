@@ -1,11 +1,15 @@
 """Watch a game tick by tick, and keep what the replay and the plan need."""
 
 import dataclasses
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from searoom.arena.match import Player
+from searoom.arena.replay.choice_log import ChoiceLog
+from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.state import FlagState
 from searoom.games.flag.story import Cast, Leg, Voyage
 from searoom.games.sea.weapons import NOBODY
@@ -38,15 +42,18 @@ class Recorder:
         self._legs: list[list[Leg]] = [[] for _ in range(movers)]
         self._fired_at = np.zeros((movers, len(self._boats) + 1), bool)
         self._plans = np.full(movers, -1)
+        self.choices = ChoiceLog()
 
     def samples(self) -> NDArray[Any]:
         """Return the boats, by sample."""
         boats = np.frombuffer(b"".join(self._samples), self._boats.dtype)
         return boats.reshape(len(self._samples), -1)
 
-    def watch(self, _players: object) -> None:
+    def watch(self, players: Sequence[Player]) -> None:
         status, movers = self.battle.status[0], self._boats[: len(self._plans)]
         tick = int(status.tick)
+        if (tick - 1) % FlagMatch.decision_ticks == 0:
+            self.choices.note_choices(players, {})
         # What is decided in the first tick is shown from the start.
         sample = 0 if tick == 1 else len(self._samples)
         for mover in np.flatnonzero(movers["plans"] != self._plans).tolist():

@@ -28,20 +28,15 @@ Entry = TypeVar("Entry")
 
 
 def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str]) -> Replay:
+    """A page has one layer: the boats' choices if `micro` played, and else their plans."""
     rules, cast = recorder.battle.rules, recorder.cast(scenario.entity_names())
     samples = recorder.samples()
-    tactics = name_tactics(Log(samples, recorder.ticks, cast, rules))
     kept = choose_frames(samples)
-    frames = samples[kept]
-    boats = [frames[:, n] for n in range(scenario.boat_count)]
-    plans = [
-        _plan(recorder, scenario, n, cast, tactics, kept, boat["waypoint"])
-        for n, boat in enumerate(boats)
-    ]
-    cells = [_cells(rules, boat) for boat in boats]
-    profiles = list(map(Profile, cast.names, _roles(scenario), cells, plans))
-    flag_cell = int(rules.flag_y + 0.5) * rules.chart.width + int(rules.flag_x + 0.5)
+    boats = list(samples[kept].T)
     kinds = [_kind(boat[0]) for boat in boats]
+    pieces = [*itertools.starmap(_boat, enumerate(boats)), _flag(rules, len(kinds))]
+    times = [recorder.ticks[sample] / TICKS_PER_SECOND for sample in kept]
+    choices = recorder.choices.choices(pieces, range(len(pieces)), times)
     return Replay(
         title=scenario.name,
         caption="",
@@ -50,19 +45,40 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
         scenery="sea",
         sides=[Side(name, player) for name, player in zip(SIDES, [*players, None], strict=False)],
         time_limit=rules.ticks / TICKS_PER_SECOND,
-        times=[recorder.ticks[sample] / TICKS_PER_SECOND for sample in kept],
+        times=times,
         winner=DEFENDERS if cast.captor == NOBODY else ATTACKERS,
         result=_result(cast, rules),
         kinds=[*kinds, Kind("flag", "site", 0, CAPTURE_RADIUS, 0)],
-        pieces=[*itertools.starmap(_boat, enumerate(boats)), _flag(rules, len(kinds))],
+        pieces=pieces,
         events=_events(cast),
-        plans=Plans(
-            profiles=[*profiles, Profile(cast.names[-1], "", [flag_cell], None)],
-            footprints=[*(_offsets(square) for square in rules.footprints), [(0, 0, 1.0)]],
-            tactics=tactics,
-            shore_gaps=_shore_gaps(rules) if scenario.land else None,
-            areas=scenario.areas if scenario.has_groups else None,
-        ),
+        omissions=recorder.choices.omissions([f"the {side}" for side in SIDES]),
+        choices=choices,
+        plans=None if choices else _plans(recorder, scenario, cast, samples, kept),
+    )
+
+
+def _plans(
+    recorder: Recorder,
+    scenario: Scenario,
+    cast: Cast,
+    samples: NDArray[Any],
+    kept: NDArray[np.int64],
+) -> Plans:
+    rules, boats = recorder.battle.rules, samples[kept].T
+    tactics = name_tactics(Log(samples, recorder.ticks, cast, rules))
+    plans = [
+        _plan(recorder, scenario, n, cast, tactics, kept, boat["waypoint"])
+        for n, boat in enumerate(boats)
+    ]
+    cells = [_cells(rules, boat) for boat in boats]
+    profiles = list(map(Profile, cast.names, _roles(scenario), cells, plans))
+    flag_cell = int(rules.flag_y + 0.5) * rules.chart.width + int(rules.flag_x + 0.5)
+    return Plans(
+        profiles=[*profiles, Profile(cast.names[-1], "", [flag_cell], None)],
+        footprints=[*(_offsets(square) for square in rules.footprints), [(0, 0, 1.0)]],
+        tactics=tactics,
+        shore_gaps=_shore_gaps(rules) if scenario.land else None,
+        areas=scenario.areas if scenario.has_groups else None,
     )
 
 

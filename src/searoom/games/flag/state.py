@@ -52,6 +52,7 @@ class Boat(Warship):
     stale: bool  # its map has changed in a way that may move the lowest node
     must_plan: bool
     adrift: bool  # its leader has sunk
+    is_steered: bool  # its player gives it waypoints, so it does not plan
 
 
 class Status:
