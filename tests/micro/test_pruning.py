@@ -143,7 +143,7 @@ def test_the_start_is_kept_where_the_pruned_player_is_worse(tmp_path, monkeypatc
 def test_the_finalists_meet_every_scenario(tmp_path, monkeypatch):
     def simpler(self, document, play):
         met.clear()
-        play(self.preset("focus", 0))
+        play(lambda player: None)
         assert met == {game.name for game in games}
         asked.append(document)
         return []

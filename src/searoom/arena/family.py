@@ -21,6 +21,8 @@ from searoom.evolution.problem import Problem, Space
 Rivals = Sequence[Sequence[PlayerFactory]]
 # Players' files, by side.
 Documents = Mapping[int, Mapping[str, Any]]
+# Plays a few games of a champion, and first shows each one's player to the function that it gets.
+PlayWatched = Callable[[Callable[[Player], None]], None]
 UNNAMED = "default"
 
 
@@ -57,10 +59,8 @@ class HasSpecialty(Protocol):
 class Prunes(Protocol):
     """A family whose champions can be made simpler, and so easier to read."""
 
-    def simpler(
-        self, document: Mapping[str, Any], play: Callable[[PlayerFactory], None]
-    ) -> list[dict[str, Any]]:
-        """Return files that may play as well, the simplest first. `play` plays a few games."""
+    def simpler(self, document: Mapping[str, Any], play: PlayWatched) -> list[dict[str, Any]]:
+        """Return files that may play as well, the simplest first."""
 
 
 AnyGame = TypeVar("AnyGame", bound=Playable)

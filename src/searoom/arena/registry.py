@@ -165,7 +165,7 @@ def _scenario_path(reference: str) -> Path:
     known: list[str] = []
     for one in installed_games():
         with contextlib.suppress(SearoomError):  # a broken game must not spoil this message
-            known += builtin_scenarios(one)
+            known += [*builtin_scenarios(one), *game_class(one).info.generated_names]
     is_absent = slash and kind not in installed_games()
     absent = f'No game called "{kind}" is installed. ' if is_absent else ""
     raise InputError(

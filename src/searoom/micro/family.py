@@ -2,14 +2,14 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
 from searoom._files import Integer, Number
-from searoom.arena.family import PlayerFamily, Training
+from searoom.arena.family import PlayerFamily, PlayWatched, Training
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
 from searoom.evolution.breeders import Breeder
@@ -139,18 +139,10 @@ class MicroFamily(PlayerFamily[Game]):
         trees = Tactics.from_document(document, "the champion").trees
         return {name: one_term_a_line(str(tree)) for name, tree in trees.items()}
 
-    def simpler(
-        self, document: Mapping[str, Any], play: Callable[[PlayerFactory], None]
-    ) -> list[dict[str, Any]]:
+    def simpler(self, document: Mapping[str, Any], play: PlayWatched) -> list[dict[str, Any]]:
         """A subclass's player takes part by calling its `on_decision`, as `Micro` does."""
         whole, sample = Tactics.from_document(document, "the champion"), Sample()
-
-        def watched() -> Any:
-            player: Any = self.player(whole)
-            player.on_decision = sample.add
-            return player
-
-        play(PlayerFactory("the champion", watched))
+        play(lambda player: setattr(player, "on_decision", sample.add))
         return [tactics.document() for tactics in simpler_tactics(whole, sample)]
 
 

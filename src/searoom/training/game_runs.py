@@ -15,6 +15,9 @@ from searoom.runs.store import RunStore
 from searoom.training.arguments import checked_games
 from searoom.training.players import PlayerSpec
 
+# A run's title lists this many scenarios at most.
+MAX_NAMED = 4
+
 
 def new_metadata(
     games: Sequence[Game], rivals: Sequence[PlayerSpec], budget: int | None, **more: Any
@@ -24,7 +27,7 @@ def new_metadata(
         more["game_class"] = reference_to(kind)
     return RunMetadata(
         scenarios=[game.document() for game in games],
-        title=", ".join(game.name for game in games),
+        title=_title([game.name for game in games]),
         rules=info.rules_version,
         rivals=[rival.stored() for rival in rivals],
         seeds_players=True,
@@ -33,6 +36,12 @@ def new_metadata(
         verdict=None,
         **more,
     )
+
+
+def _title(names: Sequence[str]) -> str:
+    if len(names) <= MAX_NAMED:
+        return ", ".join(names)
+    return f"{names[0]}, and {len(names) - 1} more scenarios"
 
 
 def run_subject(scenario: ScenarioLike, game: Game) -> PathLike:

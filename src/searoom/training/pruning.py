@@ -1,14 +1,15 @@
 """When a run ends, replace its champion with a simpler one that plays as well."""
 
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from searoom._seeds import game_seeds
 from searoom.arena.family import Prunes
 from searoom.arena.game import Game
-from searoom.arena.match import Outcomes, PlayerFactory, play, steps_in
+from searoom.arena.match import Outcomes, Player, PlayerFactory, play, steps_in
 from searoom.evolution.method import Floats
 from searoom.runs.metadata import Json
 from searoom.runs.progress import Listener, Progress
@@ -51,7 +52,7 @@ def prune_champion(
     count = max(min(count, game.info.fresh_games), len(opponents) * len(games) * game.seats)
     trial = _Trial(games, opponents, (count, metadata.seed + 2, jitter), workers)
     tell(Progress(0, 1, "pruning the champion"))
-    simpler = family.simpler(whole, lambda watched: trial.show(whole, watched))
+    simpler = family.simpler(whole, functools.partial(trial.show, whole))
     bar = trial.fitness(whole) if simpler else np.empty(0)
     for number, document in enumerate(simpler, start=1):
         tell(Progress(number, len(simpler) + 1, "pruning the champion"))
@@ -95,17 +96,25 @@ class _Trial:
         ]
         return np.concatenate(parts)
 
-    def show(self, document: Json, watched: PlayerFactory) -> None:
+    def show(self, document: Json, watch: Callable[[Player], None]) -> None:
         """Play in this process, and by the match loop, since a quicker way may skip the player."""
         pairings, (count, seed, jitter) = self._pairings(document), self._terms
         seeds = game_seeds(seed, "pruning", 0, min(max(WATCHED_GAMES, len(pairings)), count))
         for number, game_seed in enumerate(seeds.tolist()):
             game, factories, seat = pairings[number % len(pairings)]
             with game.guarded(game_seed):
-                match = game.start(game_seed, jitter)
+                match, watched = game.start(game_seed, jitter), _watched(factories[seat], watch)
                 play(match, [watched if at == seat else one for at, one in enumerate(factories)])
                 self._counted(match.outcome)
 
     def _counted(self, outcomes: Outcomes) -> Outcomes:
         self.steps += steps_in(outcomes) or 0
         return outcomes
+
+
+def _watched(factory: PlayerFactory, watch: Callable[[Player], None]) -> PlayerFactory:
+    def make() -> Player:
+        watch(player := factory.make())
+        return player
+
+    return PlayerFactory("the champion", make)

@@ -49,6 +49,7 @@ class Kind:
     vital: bool = False  # a side that loses the last of these is destroyed
     widest: float | None = None  # the most cells across that it may be drawn, on a board of tiles
     to_scale: bool = False  # a unit on land is drawn at its radius, and never larger than life
+    emblem: Literal["boat", "pennant"] | None = None  # if not the one that its abilities suggest
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,9 @@ def _attempt(
         "attackers": {"at": layout.attackers.tolist(), **attack},
         "defenders": {
             "at": layout.defenders.tolist(),
-            "health": health, "damage": damage, "range": reach,
+            "health": health,
+            "damage": damage,
+            "range": reach,
         },
     }
 
@@ -134,7 +136,7 @@ def _seconds_of_fire(layout: Layout, own_range: float, their_range: float, healt
     left, fire = np.full(len(layout.defenders), float(health)), 0
     for place in np.linspace(layout.attackers.mean(axis=0), layout.flag, ticks):
         distances = np.where(left > 0, _length(layout.defenders - place), math.inf)
-        fire += np.count_nonzero(distances <= their_range)
+        fire += int(np.count_nonzero(distances <= their_range))
         if distances.min(initial=math.inf) <= own_range:
             left[distances.argmin()] -= len(layout.attackers) * _BOAT.damage / TICKS_PER_SECOND
     return fire / TICKS_PER_SECOND

@@ -16,7 +16,7 @@ from searoom.evolution.problem import Space
 from searoom.games.flag import situations
 from searoom.games.flag.safe_routes import SafeRoutes
 from searoom.games.flag.scenario import Scenario
-from searoom.games.flag.situations import LOOK_AHEAD, MAX_OF_SIDE, MOVE_COUNT, Pilot, Voyage
+from searoom.games.flag.situations import MAX_OF_SIDE, MOVE_COUNT, Pilot, Voyage
 from searoom.games.flag.waypoints import Waypoints
 from searoom.jit import columns, pinned, record_dtype
 from searoom.micro.deciding import decide, new_workspace
@@ -28,6 +28,9 @@ from searoom.micro.tactics import Tactics
 
 VETERAN = Path(__file__).with_name("players") / "veteran.json"
 FLOCK = Tactics({"to goal": -3, "to friends": -2, "target distance": -1, "crowd radius": 1})
+
+# The seconds in which a boat sails a stride. They are more than a decision's, as it turns slowly.
+LOOK_AHEAD = 1.5
 
 _PILOT = record_dtype(Pilot)
 _fill_situation, _decide = pinned(situations.fill_situation), pinned(decide)

@@ -14,7 +14,7 @@ from searoom.games.flag.frames import choose_frames
 from searoom.games.flag.ground import shore_gaps
 from searoom.games.flag.naming import Log, name_tactics
 from searoom.games.flag.recorder import Recorder
-from searoom.games.flag.scenario import Scenario
+from searoom.games.flag.scenario import Fleet, Scenario
 from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, REACH_STEPS, UNIT, Rules
 from searoom.games.flag.story import Cast, objective_label, plan_in_words
 from searoom.games.flag.tactic import MAX_REACH, SIDES
@@ -33,8 +33,8 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
     samples = recorder.samples()
     kept = choose_frames(samples)
     boats = list(samples[kept].T)
-    kinds = [_kind(boat[0]) for boat in boats]
-    pieces = [*itertools.starmap(_boat, enumerate(boats)), _flag(rules, len(kinds))]
+    kinds = [_kind("attacker", scenario.attackers), _kind("defender", scenario.defenders)]
+    pieces = [*map(_boat, boats), _flag(rules, len(kinds))]
     times = [recorder.ticks[sample] / TICKS_PER_SECOND for sample in kept]
     choices = recorder.choices.choices(pieces, range(len(pieces)), times)
     return Replay(
@@ -48,7 +48,7 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
         times=times,
         winner=DEFENDERS if cast.captor == NOBODY else ATTACKERS,
         result=_result(cast, rules),
-        kinds=[*kinds, Kind("flag", "site", 0, CAPTURE_RADIUS, 0)],
+        kinds=[*kinds, Kind("flag", "site", 0, CAPTURE_RADIUS, 0, emblem="pennant")],
         pieces=pieces,
         events=_events(cast),
         omissions=recorder.choices.omissions([f"the {side}" for side in SIDES]),
@@ -99,14 +99,13 @@ def _cells(rules: Rules, frames: NDArray[Any]) -> list[int]:
     return track((rows - 1) * rules.chart.width + columns - 1)
 
 
-def _kind(boat: Any) -> Kind:
-    """Each boat has its own, read from its first frame."""
-    return Kind("boat", "unit", 0.5, float(boat["reach"]), float(boat["health"]))
+def _kind(name: str, fleet: Fleet) -> Kind:
+    return Kind(name, "unit", 0.5, float(fleet.range), float(fleet.health), emblem="boat")
 
 
-def _boat(kind: int, frames: NDArray[Any]) -> Piece:
+def _boat(frames: NDArray[Any]) -> Piece:
     return Piece(
-        kind=kind,
+        kind=int(frames["side"][0]),
         first_frame=0,
         lost_frame=None if frames["afloat"][-1] else int(frames["afloat"].argmin()),
         side=track(frames["side"]),

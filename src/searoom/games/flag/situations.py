@@ -1,6 +1,6 @@
 """Fill `micro`'s `Situation` from a view of the flag game, and turn its choices into waypoints.
 
-Guns fire by themselves, so a boat only chooses where to sail. Its moves are turns from its heading.
+Guns fire by themselves, so to choose to fire is to stop and fight. Moves are turns from a heading.
 """
 
 from typing import NamedTuple
@@ -21,11 +21,9 @@ _HALF_TURNS = (0.0, 1 / 8, -1 / 8, 1 / 3, -1 / 3, 3 / 4, -3 / 4, 2.0, -2.0)
 AHEAD = (0.0, *((1 - t * t) / (1 + t * t) for t in _HALF_TURNS), -1.0)
 ASIDE = (0.0, *(2 * t / (1 + t * t) for t in _HALF_TURNS), 0.0)
 MOVE_COUNT = len(AHEAD)
-# The seconds in which a boat sails a stride. They are more than a decision's, as it turns slowly.
-LOOK_AHEAD = 1.5
-# Others are seen where they will be in this many seconds. Or a fleet would hold itself back, since
+# Others are seen this share of the look-ahead further on. Or a fleet would hold itself back, since
 # every move would lead away from its centre.
-LEAD = 1.0
+LEAD = 2 / 3
 # The most friends in a view, and the most foes.
 MAX_OF_SIDE = 8
 # A boat sees foes out to the longer of their ranges, and so many strides more.
@@ -66,7 +64,7 @@ def fill_situation(
         me = entities[pilot.place]
         if not me.alive:
             continue
-        asker, pace = situation.askers[count], me.speed * LOOK_AHEAD / voyage.stride
+        asker, pace = situation.askers[count], me.speed * situation.look_ahead / voyage.stride
         asker.stride, asker.quiet = voyage.stride, pilot.quiet
         asker.last_x, asker.last_y = pace * me.heading_x, pace * me.heading_y
         asker.first, voyage.places[stop] = stop, pilot.place
@@ -101,14 +99,17 @@ def describe_units(
 ) -> None:
     asker = situation.askers[number]
     places = voyage.places[asker.first : asker.stop]
+    me = entities[places[0]]
     for index, place in enumerate(places):
         unit, boat = situation.units[asker.first + index], entities[place]
-        ahead = LEAD * boat.speed if index else 0.0
+        ahead = LEAD * situation.look_ahead * boat.speed if index else 0.0
         unit.x, unit.y = boat.x + ahead * boat.heading_x, boat.y + ahead * boat.heading_y
-        unit.is_foe, unit.can_be_hit = boat.side != entities[places[0]].side, False
+        unit.is_foe = boat.side != me.side
+        unit.can_be_hit = unit.is_foe and length(boat.x - me.x, boat.y - me.y) <= me.range
         unit.health, unit.full_health = boat.health, voyage.health[boat.side]
         unit.damage, unit.range, unit.cooldown = voyage.damage[boat.side], boat.range, 0.0
-        unit.hit, unit.target = unit.damage * LOOK_AHEAD, place_of(entities, places, boat.target)
+        unit.hit = unit.damage * situation.look_ahead
+        unit.target = place_of(entities, places, boat.target)
 
 
 @kernel

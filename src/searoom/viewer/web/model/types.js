@@ -14,6 +14,7 @@
  * @property {"unit" | "building" | "site" | "deposit"} role
  * @property {number | null} widest
  * @property {boolean} to_scale
+ * @property {"boat" | "pennant" | null} emblem
  * @property {number} radius
  * @property {number} reach
  * @property {number} full_health

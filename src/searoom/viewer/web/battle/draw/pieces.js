@@ -15,7 +15,13 @@ import { drawToken, TOKEN_RADIUS } from "viewer/battle/draw/tokens.js";
 import { captorOf, isUnfinished } from "viewer/battle/model/battle.js";
 import { CARD, liveryOf } from "viewer/draw/palette.js";
 import { bearing, circle, faded, fill, placed, stroke, TURN } from "viewer/draw/pen.js";
-import { drawBoat, drawChosenRing, drawHealthBar, strokeRange } from "viewer/draw/symbols.js";
+import {
+  drawBoat,
+  drawChosenRing,
+  drawHealthBar,
+  drawPennant,
+  strokeRange,
+} from "viewer/draw/symbols.js";
 import { drawWake, wakePositions } from "viewer/draw/wakes.js";
 import { clamp, mix } from "viewer/numbers.js";
 
@@ -70,6 +76,7 @@ export function drawKind(pen, look, size, livery, aim) {
   const unit = look.emblem === "ship" ? drawShip : drawToken;
   const draw = { unit, building: drawPlatform, site: drawSite, deposit: drawSite };
   if (look.emblem === "boat") drawBoat(pen, size, livery, aim);
+  else if (look.emblem === "pennant") drawPennant(pen, 0.8 * size, 1);
   else draw[look.kind.role](pen, look, size, livery, aim);
 }
 

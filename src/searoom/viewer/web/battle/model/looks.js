@@ -1,6 +1,6 @@
 /** Chooses how each kind looks from what it can do, since users rename and add kinds. */
 
-/** @import { Kind, Plans, Scenery } from "viewer/model/types.js" */
+/** @import { Kind, Scenery } from "viewer/model/types.js" */
 
 /** @typedef {"ship" | "site" | "star" | "anchor" | "gun" | "bolt" | "block"} SeaEmblem */
 /** @typedef {SeaEmblem | "token" | "coin" | "house" | "boat" | "pennant"} Emblem */
@@ -17,11 +17,10 @@
 /** @type {Partial<Record<Emblem, Emblem>>} */
 const ON_LAND = { ship: "token", site: "coin", anchor: "house" };
 
-/** @type {(game: {kinds: Kind[], plans?: Plans | null, scenery?: Scenery}) => Look[]} */
-export function looksOf({ kinds, plans, scenery = "sea" }) {
+/** @type {(game: {kinds: Kind[], scenery?: Scenery}) => Look[]} */
+export function looksOf({ kinds, scenery = "sea" }) {
   return kinds.map((kind) => {
-    if (plans)
-      return { kind, emblem: kind.role === "unit" ? "boat" : "pennant", rank: 0, peers: 1 };
+    if (kind.emblem) return { kind, emblem: kind.emblem, rank: 0, peers: 1 };
     const emblem = emblemOf(kind);
     const peers = kinds
       .filter((other) => emblemOf(other) === emblem)

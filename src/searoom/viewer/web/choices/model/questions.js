@@ -50,9 +50,10 @@ export const firesAsItStands = ({ fires, fire_scores }) => fires && fire_scores.
 /** @type {(formulas: Formulas, choice: UnitChoice) => Question<Action>} */
 function actionQuestion({ move_terms, fire_terms }, choice) {
   const { moves, move_scores, fire_scores } = choice;
+  const ways = waysOf(moves);
   const all = moves.map((point, move) => ({
     key: `move ${move}`,
-    label: move ? wayOf(moves[0], point) : "stand",
+    label: move ? ways[move] : "stand",
     score: move_scores.totals[move],
     parts: [...partsOf(move_scores, move), ...fire_terms.map(() => 0)],
     point: move ? point : null,
@@ -104,6 +105,14 @@ function ranked(options, taken) {
 /** @type {(scores: Scores, option: number) => number[]} */
 const partsOf = ({ parts }, option) => parts.map((ofTerm) => ofTerm[option] ?? 0);
 
-/** @type {(from: Point, to: Point) => string} */
-const wayOf = (from, to) =>
-  WAYS[Math.round((bearing(from, to) / TURN + 1) * WAYS.length) % WAYS.length];
+/**
+ * Name moves by the points of the compass, or in degrees from north if two would share a point.
+ * @type {(moves: Point[]) => string[]}
+ */
+function waysOf(moves) {
+  const turns = moves.map((to) => bearing(moves[0], to) / TURN + 1);
+  const points = turns.map((turn) => WAYS[Math.round(turn * WAYS.length) % WAYS.length]);
+  const used = points.filter((_, move) => String(moves[move]) !== String(moves[0]));
+  if (new Set(used).size === used.length) return points;
+  return turns.map((turn) => `at ${Math.round(360 * turn + 90) % 360}°`);
+}
