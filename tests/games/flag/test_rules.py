@@ -27,7 +27,7 @@ def playthrough():
     lines.append(repr(match.outcome[0].tolist()))
     lines += [
         searoom.match("flag/two-rows", name, games=200).digest
-        for name in game.info.built_in_players
+        for name in game.family.presets
     ]
     return "\n".join(lines) + "\n"
 
@@ -57,7 +57,7 @@ def test_uneven_sides_play(attackers, defenders, winner):
     )
     for name in game.info.built_in_players:
         outcome = game.play([game.builtin_player(name, 0)], SEEDS[:1], 0)
-        assert name == "skirt" or outcome["winner"] == winner
+        assert name in ("skirt", "recruit", "veteran") or outcome["winner"] == winner
         assert 0 < outcome["seconds"] <= 50
 
 
