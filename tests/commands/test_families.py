@@ -13,6 +13,7 @@ from searoom.arena.registry import open_scenario
 from searoom.cli.commands import app
 from searoom.errors import InputError
 from searoom.imai import Genome, Imai, ImaiFamily
+from searoom.imai.genome import KNOWN_GENES
 from searoom.micro import Micro, MicroFamily
 from searoom.micro.openings import FOCUS
 from searoom.studio.archive import generation_cast
@@ -88,6 +89,12 @@ def test_the_studio_shows_a_generation_of_either(runs):
         assert bool(watch(workspace, GAME.document(), cast)["genes"]) == (family == "imai")
 
 
+def test_the_studio_says_why_it_cannot_show_a_generation_with_fewer_genes(runs, monkeypatch):
+    monkeypatch.setattr(ImaiFamily, "genes", KNOWN_GENES)
+    with pytest.raises(InputError, match="only its champion can be shown"):
+        generation_cast(Workspace(runs["imai"].run.parent), "imai", 0)
+
+
 def test_the_command_prints_steps_and_formulas(tmp_path):
     words = ["evolve", "skirmish_game:Skirmish", "--family", "micro", "--games", "8"]
     printed = CliRunner().invoke(app, [*words, "--workers", "1", "--out", str(tmp_path)]).stdout
@@ -104,7 +111,7 @@ def test_a_family_that_does_not_fit_is_named(runs):
     with pytest.raises(InputError, match='method: "paper" is unknown'):
         searoom.evolve(GAME, family="micro", method="paper")
     flag = open_scenario("flag/line")
-    with pytest.raises(InputError, match=r"family 'micro', which the game flag .* has: weights"):
-        find_player(flag, runs["micro"].run).seated(flag, 0)
+    with pytest.raises(InputError, match=r"family 'imai', which the game flag .* has: weights"):
+        find_player(flag, runs["imai"].run).seated(flag, 0)
     with pytest.raises(InputError, match="two have the same `name`"):
         GameInfo("twice", families=[MicroFamily, ImaiFamily, MicroFamily])
