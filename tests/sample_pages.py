@@ -10,7 +10,7 @@ from searoom.papers.findings import PAGE, Claim, Findings, PaperFigure, write_fi
 from searoom.papers.paper_figures import Cycles, seeds_figure
 
 REPORTS = ["flag", "duel", "lagoon", "tune", "comparison", "gallery", "tournament", "reproduction"]
-REPLAYS = ["flag replay", "lagoon replay"]
+REPLAYS = ["flag replay", "micro replay", "lagoon replay"]
 KINDS = REPORTS + REPLAYS
 QUIET = {"workers": 1, "progress": False}
 
@@ -28,6 +28,8 @@ def write_sample_pages(folder):
     flag, lagoon = folder / "flag.html", folder / "lagoon.html"
     searoom.match(folder / "flag.toml", folder / "tactic.json", games=1, replay=flag, **QUIET)
     searoom.match(folder / "lagoon.toml", "balanced", "rusher", games=1, replay=lagoon, **QUIET)
+    micro = folder / "micro.html"
+    searoom.match("flag/generated-7", "veteran", games=1, replay=micro, **QUIET)
     searoom.resume(folder / "explore-run", **QUIET)
     return {
         **{run: searoom.report(folder / f"{run}-run").page for run in ("lagoon", "tune")},
@@ -40,6 +42,7 @@ def write_sample_pages(folder):
         ).page,
         "reproduction": write_reproduction(folder / "reproduction"),
         "flag replay": flag,
+        "micro replay": micro,
         "lagoon replay": lagoon,
     }
 

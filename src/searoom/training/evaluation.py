@@ -77,6 +77,7 @@ class ChampionEvaluator:
         on_built_in = pooled_score(self._against(built_in, final))
         history.append(Checkpoint.of(max(self._lineage), on_built_in))
         replay = self._replay(final, rivals)
+        replay = replay if self._family.is_brief else replay.showing_plans()
         # Without the baselines, so that both sides weigh the same.
         plan, counted = self._plan(replay), self._against(opponents, final)
         verdict = Verdict(

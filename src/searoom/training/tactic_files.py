@@ -30,7 +30,7 @@ def keep_earlier_tactics(store: RunStore, documents: Sequence[Any]) -> None:
 
 
 def write_tactic(outputs: Outputs, number: int, way: Way, rate: WinRate) -> FoundTactic:
-    (player, page), replay = tactic_files(number), way.replay
+    (player, page), replay = tactic_files(number), way.replay.showing_plans()
     caption = f"{way.name}: a typical win. It won {rate.wins:,} of {rate.games:,} fresh games."
     outputs.write_json(player, way.document)
     outputs.write_text(page, render_replay(dataclasses.replace(replay, caption=caption)))

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,9 +18,13 @@ _IMPORT = re.compile(rb'^import [^;"]*"viewer/([^"]+)";', re.MULTILINE)
 
 
 def render_replay(replay: Replay) -> str:
-    """Return a page that plays `replay` and loads nothing else. Save it as UTF-8."""
-    folder = "plans" if replay.plans else "choices" if replay.choices else "battle"
-    return _template(folder).render(replay=replay)
+    """Return a page that plays `replay` and loads nothing else. Save it as UTF-8.
+
+    A page shows one layer. Of a replay that has both, it shows the choices and not the plans.
+    """
+    if replay.choices:
+        return _template("choices").render(replay=replace(replay, plans=None))
+    return _template("plans" if replay.plans else "battle").render(replay=replay)
 
 
 @cache

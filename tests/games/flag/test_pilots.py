@@ -1,12 +1,19 @@
 """`micro` in the flag game."""
 
+import pickle
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 import searoom
+from searoom.arena.match import PlayerFactory
 from searoom.arena.registry import open_scenarios
 from searoom.games.flag.safe_routes import SafeRoutes
+from searoom.games.flag.waypoints import Waypoints
 from searoom.micro import Tactics
+from searoom.runs.processes import pack
+from searoom.viewer import render_replay
 
 from staging import stage
 
@@ -113,3 +120,43 @@ def test_both_sides_of_a_duel_can_be_micro(tmp_path):
     replay = game.record([player(game), game.builtin_player("recruit", 1)], 0, 1)
     assert [layer.side for layer in replay.choices] == [0, 1]
     assert searoom.match("flag/duel", run, "rush", games=2).win_rate.games == 2
+
+
+def test_a_game_of_weights_and_micro_keeps_the_plans_and_the_choices():
+    (game,) = open_scenarios(["flag/duel"])
+    replay = game.record([player(game, "rush"), game.builtin_player("veteran", 1)], 0, 1)
+    assert [layer.side for layer in replay.choices] == [1]
+    assert "the flag" in replay.plans.summaries["boat 1"]
+    steered = replay.plans.profiles[5].plan
+    assert "micro" in steered.summary
+    assert [route.points for route in steered.routes] == [[]]
+    assert "viewer/choices/main.js" in render_replay(replay)
+
+
+def test_explore_finds_ways_through_a_defence_by_micro(tmp_path):
+    duel = stage([[4, 20]], [[28, 28]], flag=(4, 2), defence={"moves": True, "damage": 0})
+    found = searoom.explore(duel, against="veteran", games=200, out=tmp_path, progress=False)
+    assert "the flag" in found.tactics[0].plan["boat 1"]
+    assert "viewer/plans/main.js" in found.tactics[0].replay.read_text(encoding="utf-8")
+
+
+def test_a_tactic_evolved_against_micro_is_told_by_its_plans(tmp_path):
+    duel = stage([[4, 20]], [[28, 28]], flag=(4, 2), defence={"moves": True}, time_limit=25)
+    terms = {"games": 20, "settings": {"self_play": False}, "progress": False}
+    result = searoom.evolve(duel, against=["veteran"], out=tmp_path, **terms)
+    assert "steered by micro" in " ".join(result.verdict.plan.values())
+    assert "viewer/plans/main.js" in (tmp_path / "replay.html").read_text(encoding="utf-8")
+
+
+def test_a_player_can_be_sent_to_a_worker_after_it_has_played():
+    (game,) = open_scenarios(["flag/screen"])
+    here = game.play([player(game)], SEEDS, 1)
+    sent, factory = pickle.loads(pack((game, player(game))))
+    assert sent.play([factory], SEEDS, 1).tolist() == here.tolist()
+
+
+def test_a_steered_defender_that_is_bound_away_from_the_flag_does_not_guard_it():
+    game = stage([[4, 30]], [[4, 2]], flag=(4, 2), defence={"moves": True, "speed": 0.1})
+    leaver = SimpleNamespace(act=lambda view: Waypoints(np.array([[0.0, 0.0], [30.0, 2.0]])))
+    replay = game.record([player(game, "rush"), PlayerFactory("leaver", lambda: leaver)], 0, 0)
+    assert "guarding the flag" not in replay.plans.named

@@ -26,8 +26,7 @@ def playthrough():
         lines.append(f"{(tick + 1) // 10:2}  " + "  ".join(shown))
     lines.append(repr(match.outcome[0].tolist()))
     lines += [
-        searoom.match("flag/two-rows", name, games=200).digest
-        for name in game.family.presets
+        searoom.match("flag/two-rows", name, games=200).digest for name in game.family.presets
     ]
     return "\n".join(lines) + "\n"
 

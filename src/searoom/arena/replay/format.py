@@ -5,7 +5,7 @@ list with one value per frame. It may stop early, and then its last value holds 
 Pieces refer to each other by their index in `Replay.pieces`, and to a side by its seat; -1 is none.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -119,3 +119,7 @@ class Replay:
     decisions: list[list[Decision]] = field(default_factory=list)
     plans: Plans | None = None
     choices: list[UnitChoices] = field(default_factory=list)  # of each player whose units explain
+
+    def showing_plans(self) -> "Replay":
+        """Leave out the choices if there are plans, since a page would show only the choices."""
+        return replace(self, choices=[]) if self.plans else self

@@ -35,7 +35,8 @@ class Log:
         self.times = np.array(ticks) / TICKS_PER_SECOND
         self.places = np.stack([frames["x"], frames["y"]], axis=-1)
         goals = np.stack([frames["destination_x"], frames["destination_y"]], axis=-1)
-        self.goals = np.where(frames["destination"][..., None] == NOWHERE, self.places, goals)
+        has_goal = (frames["destination"] != NOWHERE) | frames["is_steered"]
+        self.goals = np.where(has_goal[..., None], goals, self.places)
         self.afloat, self.target = frames["afloat"], frames["target"]
         self.objective = np.where(self.afloat, frames["objective"], NOBODY)
         self.reach = frames["reach"][0]

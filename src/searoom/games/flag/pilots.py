@@ -38,14 +38,12 @@ _write_waypoints = pinned(situations.write_waypoints)
 
 
 class Pilots:
-    """One side's boats, for one game. `routes` gives a side's `SafeRoutes`."""
+    """One side's boats, for one game. `routes` are by seat."""
 
     on_decision: Callable[[Situation, int], None] | None = None  # as `Micro` has
     has_just_chosen = False
 
-    def __init__(
-        self, tactics: Tactics, scenario: Scenario, routes: Callable[[int], SafeRoutes]
-    ) -> None:
+    def __init__(self, tactics: Tactics, scenario: Scenario, routes: Sequence[SafeRoutes]) -> None:
         self.tactics, self._scenario, self._routes = tactics, scenario, routes
 
     def act(self, view: View) -> Waypoints:
@@ -72,7 +70,7 @@ class Pilots:
             damage=(float(scenario.attackers.damage), float(scenario.defenders.damage)),
             home=tuple(points[is_own].mean(axis=0).tolist()),
             grid=ground_of(view.terrain).grid,
-            onward=self._routes(view.seat).onward(points[is_own], points[~is_own]),
+            onward=self._routes[view.seat].onward(points[is_own], points[~is_own]),
             places=np.zeros(MAX_ASKERS * MAX_SEEN, np.int64),
             distances=np.empty(MAX_OF_SIDE),
         )
@@ -124,8 +122,8 @@ class FlagMicro(MicroFamily):
         return {"lineages": 1, "population": 32, "games_each": 12, "play_off": 192}
 
     @functools.cached_property
-    def _routes(self) -> Callable[[int], SafeRoutes]:
-        return functools.cache(functools.partial(SafeRoutes, self.game.scenario))
+    def _routes(self) -> list[SafeRoutes]:
+        return [SafeRoutes(self.game.scenario, seat) for seat in range(self.game.seats)]
 
     def player(self, tactics: Tactics) -> Pilots:
         return Pilots(tactics, self.game.scenario, self._routes)

@@ -70,15 +70,18 @@ class Recorder:
             self._samples.append(self._boats.tobytes())
 
     def _note_plan(self, mover: int, tick: int, sample: int) -> None:
-        boat, legs = self.battle.boats[mover], self._legs[mover]
-        objective = int(boat.objective)
-        nodes = self.battle.routes[mover, : boat.route_length].copy()
-        self.routes[mover][sample] = Planned(objective, nodes)
+        objective, legs = int(self.battle.boats[mover].objective), self._legs[mover]
+        self.routes[mover][sample] = Planned(objective, self.route(mover).copy())
         if legs and legs[-1].objective == objective:
             return
         if legs:
             legs[-1] = dataclasses.replace(legs[-1], last_tick=tick - 1)
         legs.append(Leg(objective, tick, tick))
+
+    def route(self, mover: int) -> NDArray[np.int32]:
+        """Return the nodes of a boat's present route. One that is steered has planned none."""
+        boat = self.battle.boats[mover]
+        return self.battle.routes[mover, : 0 if boat.is_steered else boat.route_length]
 
     def cast(self, names: list[str]) -> Cast:
         captor = int(self.battle.status[0].captor)
@@ -92,4 +95,5 @@ class Recorder:
         moved = (end["x"] - start["x"]) ** 2 + (end["y"] - start["y"]) ** 2
         # The last column caught the ticks with the target NOBODY.
         fired_at = frozenset(np.flatnonzero(self._fired_at[mover, :NOBODY]).tolist())
-        return Voyage(mover, [*earlier, last], fired_at, bool(moved > HOME_RADIUS**2))
+        left_home = bool(moved > HOME_RADIUS**2)
+        return Voyage(mover, [*earlier, last], fired_at, left_home, bool(end["is_steered"]))

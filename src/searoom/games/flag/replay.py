@@ -28,7 +28,7 @@ Entry = TypeVar("Entry")
 
 
 def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str]) -> Replay:
-    """A page has one layer: the boats' choices if `micro` played, and else their plans."""
+    """It has plans if any boat went by weights, and choices if any went by `micro`."""
     rules, cast = recorder.battle.rules, recorder.cast(scenario.entity_names())
     samples = recorder.samples()
     kept = choose_frames(samples)
@@ -36,7 +36,7 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
     kinds = [_kind("attacker", scenario.attackers), _kind("defender", scenario.defenders)]
     pieces = [*map(_boat, boats), _flag(rules, len(kinds))]
     times = [recorder.ticks[sample] / TICKS_PER_SECOND for sample in kept]
-    choices = recorder.choices.choices(pieces, range(len(pieces)), times)
+    are_all_steered = samples[-1, : scenario.mover_count]["is_steered"].all()
     return Replay(
         title=scenario.name,
         caption="",
@@ -52,8 +52,8 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
         pieces=pieces,
         events=_events(cast),
         omissions=recorder.choices.omissions([f"the {side}" for side in SIDES]),
-        choices=choices,
-        plans=None if choices else _plans(recorder, scenario, cast, samples, kept),
+        choices=recorder.choices.choices(pieces, range(len(pieces)), times),
+        plans=None if are_all_steered else _plans(recorder, scenario, cast, samples, kept),
     )
 
 

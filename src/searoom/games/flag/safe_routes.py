@@ -2,6 +2,7 @@
 
 import functools
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,10 @@ class SafeRoutes:
             self._cost += np.maximum(SEA_ROOM + 0.5 - ndimage.distance_transform_edt(is_water), 0)
             self._cost[~is_water] = math.inf
         self._onward = functools.lru_cache(MAX_KEPT_CELLS // self._cost.size + 1)(self._find_onward)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leave the kept routes behind when it is sent to a worker."""
+        return type(self), (self._scenario, self._side)
 
     def onward(self, friends: Points, foes: Points) -> NDArray[np.int64]:
         """Return each node's next on its way, given the boats' starts. The flag's is itself."""

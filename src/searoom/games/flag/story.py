@@ -31,6 +31,7 @@ class Voyage:
     legs: Sequence[Leg]
     fired_at: frozenset[int]
     left_home: bool
+    is_steered: bool = False  # by waypoints, so its legs say nothing
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ def objective_label(boat: int, objective: int, cast: Cast) -> str:
 
 def plan_in_words(voyage: Voyage, cast: Cast) -> str:
     """Return such as "sink defender 4, then the flag (takes the flag at 31s)"."""
+    if voyage.is_steered:
+        return "steered by micro" + _fate(voyage.boat, cast)
     lasting = [leg for leg in voyage.legs[:-1] if _matters(leg, cast)] + list(voyage.legs[-1:])
     steps = [step for step, _ in itertools.groupby(_deed(leg, voyage, cast) for leg in lasting)]
     if steps[-1] == "wait":

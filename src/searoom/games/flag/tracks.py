@@ -19,7 +19,7 @@ APPROACH = 1.25
 
 
 def plans_of(replay: Replay) -> Plans:
-    assert replay.plans, "every flag game's replay has this layer"
+    assert replay.plans, "a flag game has this layer if any boat went by weights"
     return replay.plans
 
 

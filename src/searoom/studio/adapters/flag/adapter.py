@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from searoom._files import plain_name
 from searoom.arena.replay import Replay
 from searoom.errors import InputError
 from searoom.games.flag.game import FlagGame
@@ -21,7 +22,7 @@ from searoom.studio.adapters.interface import Adapter, BoatIds, Fault, Fleets
 class FlagAdapter(Adapter):
     schema = Scenario
     fleets = SIDES  # the tables that have `at`, `groups` and `leader`
-    player_file = re.compile(rb'(?is)"boats"\s*:')
+    player_file = re.compile(rb'(?is)"boats"\s*:|"player"\s*:\s*"micro"')
 
     def controls(self, game: FlagGame, match: FlagMatch, seat: int) -> DuelControls:
         if game.seats < 2:
@@ -42,6 +43,8 @@ class FlagAdapter(Adapter):
 
     def checked_tactic(self, tactic: Mapping[str, Any], name: str) -> dict[str, Any]:
         """Return one side's file, spelt as searoom writes it."""
+        if _is_micro(tactic):
+            return dict(tactic)
         return TacticFile.checked(tactic, name).model_dump(mode="json")
 
     def tracks(self, replay: Replay) -> list[NDArray[Any]]:
@@ -52,6 +55,8 @@ class FlagAdapter(Adapter):
         self, tactic: dict[str, Any], made_for: Fleets, scenario: Scenario, boats: BoatIds
     ) -> dict[str, Any]:
         """Each boat keeps the weights that it had and was given. A new one's are all 0."""
+        if _is_micro(tactic):
+            return tactic
         file = TacticFile.checked(tactic, "the tactic")
         seat, earlier = SIDES.index(file.side), made_for.boats
 
@@ -74,6 +79,11 @@ class FlagAdapter(Adapter):
             for group in scenario.fleet(seat).groups
         ]
         return file.model_dump() | {"boats": rows, "groups": groups}
+
+
+def _is_micro(player: Mapping[str, Any]) -> bool:
+    """Such a file names no boat, so it fits any drawing. Its family checks it when it plays."""
+    return "player" in map(plain_name, player)
 
 
 def _group_map(maps: list[list[list[int]] | None], scenario: Scenario) -> list[list[int]]:

@@ -46,7 +46,7 @@ class DuelControls:
                 0,
                 n,
                 int(boat.objective),
-                battle.routes[n, boat.waypoint : boat.route_length],
+                self._recorder.route(n)[boat.waypoint :],
                 cast,
                 battle.rules,
             )

@@ -2,6 +2,7 @@
 
 import { inputById } from "studio/controls.js";
 import { slider } from "studio/watch/sliders.js";
+import { hint } from "viewer/page/dom.js";
 
 const MOST = 50;
 
@@ -12,6 +13,7 @@ const MOST = 50;
  * @param {() => void} onChange
  */
 export function weightSliders(player, original, boat, onChange) {
+  if (!player.boats) return [hint("A micro player has no weights for each boat.")];
   const row = player.boats[boat];
   /** @type {(key: string, name: string) => [string, string, number][]} */
   const each = (key, name) =>
