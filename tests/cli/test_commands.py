@@ -64,7 +64,8 @@ def test_identical_games_get_no_interval():
     ("line", "message"),
     [
         ("evolve missing.toml", "missing.toml: cannot be read"),
-        ("evolve flag/line flag/nine", "differ in layout"),
+        ("evolve flag/line flag/nine", "Start a run for each, or add --family micro."),
+        ("match flag/generated-N veteran", "a whole number in place of N"),
         ("evolve flag/line --set population", "KEY=VALUE"),
         ("match flag/line rsh", 'Did you mean "rush"'),
         ("match flag/line rush skirt", "takes one player"),

@@ -166,6 +166,8 @@ def _scenario_path(reference: str) -> Path:
     for one in installed_games():
         with contextlib.suppress(SearoomError):  # a broken game must not spoil this message
             known += [*builtin_scenarios(one), *game_class(one).info.generated_names]
+    if name in map(plain_name, known):
+        raise InputError(f'"{reference}": write a whole number in place of N, such as 7.')
     is_absent = slash and kind not in installed_games()
     absent = f'No game called "{kind}" is installed. ' if is_absent else ""
     raise InputError(

@@ -180,16 +180,23 @@ def evolve(
 
 
 def check_shared_terms(games: Sequence[Game], family: str | None = None) -> None:
+    if difference := _first_difference(games, family):
+        names = [one.name for one in games[0].info.families]
+        able = [f", or add --family {one}" for one in names if not _first_difference(games, one)]
+        raise InputError(
+            f"{difference}, so one run cannot train on both. Start a run for each{''.join(able)}."
+        )
+
+
+def _first_difference(games: Sequence[Game], family: str | None) -> str | None:
     first, *others = (
         {**game.shared_terms(), **game.family_named(family).shared_terms()} for game in games
     )
     for game, terms in zip(games[1:], others, strict=True):
         for term, value in terms.items():
             if value != first[term]:
-                raise InputError(
-                    f'"{games[0].name}" and "{game.name}" differ in {term}, so one run cannot '
-                    "train on both. Start a run for each."
-                )
+                return f'"{games[0].name}" and "{game.name}" differ in {term}'
+    return None
 
 
 def _rivals(game: Game, against: Sequence[PlayerLike]) -> list[PlayerSpec]:

@@ -113,8 +113,7 @@ def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
         return PlayerSpec(name, _champion_of(Path(name), None))
     if loaded := load_player(game, name):
         return PlayerSpec(loaded.reference, source=loaded)
-    if name.lower().endswith(".py"):
-        raise InputError(f"{name}: name the player in it too, as {Path(name).stem}:MyPlayer.")
+    _check_is_no_source_file(name)
     if name.lower().endswith(".json") or os.path.isfile(name):
         return PlayerSpec(name, read_json(Path(name)))
     if (earlier := RUN_AT_GAMES.fullmatch(name)) and os.path.isdir(earlier[1]):
@@ -127,6 +126,13 @@ def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
         f'"{name}" is not a built-in player, a .json file, a run\'s folder or module:object. '
         + suggestion(name, game.info.built_in_players)
     )
+
+
+def _check_is_no_source_file(name: str) -> None:
+    if name.lower().endswith(".py"):
+        raise InputError(f"{name}: name the player in it too, as {Path(name).stem}:MyPlayer.")
+    if name.lower().endswith((".java", ".class")):
+        raise InputError(f"{name}: build a jar of it, and name the bot as bot.jar:some.Class.")
 
 
 def load_player(game: Game, reference: str) -> LoadedPlayer | None:

@@ -47,7 +47,7 @@ SOURCES = {
     "mine.Mood": 'class Mood { static String word() { return "eager"; } }',
     "mine.Bare": "class Bare extends WorkerRush { public Bare() { super(null); } }",
     "mine.Vague": f"abstract {bot('Vague')}",
-    "mine.Thrower": bot("Thrower", setup='throw new IllegalStateException("no weights");'),
+    "mine.Thrower": bot("Thrower", setup='Integer.parseInt("no weights");'),
     "mine.Reader": bot(
         "Reader",
         'public void preGameAnalysis(GameState s, long t) { throw new Error("no map"); }',
@@ -168,6 +168,7 @@ def test_several_workers_play_the_same_games():
     ("player", "error", "words"),
     [
         ("gone.jar:mine.Bot", InputError, "gone.jar: cannot be read"),
+        ("Bot.java", InputError, "build a jar of it"),
         ("text.jar:mine.Bot", InputError, "text.jar: is not a jar"),
         ("bot.jar", InputError, "name the bot too, as bot.jar:some.Class. Choose from: ai."),
         (
@@ -183,7 +184,7 @@ def test_several_workers_play_the_same_games():
         (
             "bot.jar:mine.Thrower",
             UserCodeError,
-            "no weights at mine.Thrower.<init>(Thrower.java:1)",
+            '"no weights" at mine.Thrower.<init>(Thrower.java:1)',
         ),
         ("bot.jar:mine.Reader", UserCodeError, "bot.jar:mine.Reader threw java.lang.Error: no map"),
         ("new.jar:mine.Bot", InputError, "was compiled for a newer Java"),
@@ -214,8 +215,9 @@ def test_a_python_module_called_jar_is_still_python(monkeypatch):
     assert duel("pickled.jar:Idle").draws == 1
 
 
-def test_a_bots_exceptions_in_play_are_counted():
+def test_a_bots_exceptions_in_play_are_counted_and_each_is_shown_once(capsys):
     assert duel("bot.jar:mine.Clumsy").means["bot_errors"] == [400, 0]
+    assert capsys.readouterr().err.count("length 0 at mine.Clumsy.getAction(Clumsy.java:1)") == 1
 
 
 def test_a_run_loads_its_jar_again_only_for_whoever_named_it_there(build, tmp_path, monkeypatch):

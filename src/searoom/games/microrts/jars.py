@@ -4,6 +4,7 @@ import functools
 import hashlib
 import io
 import re
+import sys
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -79,6 +80,20 @@ class _Watched:
             return self.bot.getAction(seat, state)
         except java("java.lang.LinkageError") as error:
             raise _failure(self.player, error) from None
+        except java("java.lang.Throwable") as error:
+            _report_once(self.player.reference, _described(error))
+            raise
+
+
+@functools.lru_cache(64)
+def _report_once(reference: str, problem: str) -> None:
+    print(f"{reference} threw {problem!r}, and lost that cycle.", file=sys.stderr, flush=True)
+
+
+def _described(error: Any) -> str:
+    """Name the place in the bot, and not that in a library of Java's which it called."""
+    frames = [frame for frame in error.getStackTrace() if frame.getModuleName() is None]
+    return str(error.toString()) + "".join(f" at {frame}" for frame in frames[:1])
 
 
 def load_bot(file: str, name: str) -> JarPlayer:
@@ -141,7 +156,10 @@ def _advice(player: JarPlayer) -> str:
     with ONE_GAME:
         bots = [name for name in sorted(names - theirs) if _may_be_bot(player.jar, name)]
     if not bots:
-        return "It holds no compiled class of yours that extends ai.core.AI."
+        return (
+            "It holds no compiled class of yours that extends ai.core.AI. A package's folder must "
+            "be at the top of the jar, as `jar cf bot.jar -C classes .` puts it."
+        )
     ending = f".{player.name.rpartition('.')[2]}".lower()
     for name in (one for one in bots if f".{one}".lower().replace("$", ".").endswith(ending)):
         return f'Did you mean "{name}"?'
@@ -170,5 +188,4 @@ def _failure(player: JarPlayer, error: Any) -> InputError | UserCodeError:
         )
     if isinstance(error, java("java.lang.LinkageError")):
         return UserCodeError(f"{player.reference}: {error.toString()}. {_LIBRARY_ADVICE}")
-    place = "".join(f" at {frame}" for frame in error.getStackTrace()[:1])
-    return UserCodeError(f"{player.reference} threw {error.toString()}{place} as it was set up.")
+    return UserCodeError(f"{player.reference} threw {_described(error)} as it was set up.")

@@ -56,10 +56,31 @@ export function drawOptions(pen, camera, scene) {
   for (const [rank, action] of [...questions.action.options.entries()].reverse()) {
     drawMove(pen, camera, from, action, rank === 0);
   }
+  drawScores(pen, camera, from, questions.action.options);
+}
+
+/**
+ * A score that would lie on a better one is left out.
+ * @type {(pen: Pen, camera: Camera, from: Point, actions: Action[]) => void}
+ */
+function drawScores(pen, camera, from, actions) {
+  const { unit } = camera;
+  /** @type {Point[]} */
+  const taken = [];
+  for (const [rank, { point, score }] of actions.entries()) {
+    const tip = point ? camera.toPixel(point) : from;
+    if (distance(from, tip) < ROOM_FOR_SCORES) continue;
+    const angle = bearing(from, tip);
+    const [x, y] = [tip[0] + 22 * unit * Math.cos(angle), tip[1] + 12 * unit * Math.sin(angle)];
+    if (taken.some(([u, v]) => Math.abs(u - x) < 44 * unit && Math.abs(v - y) < 12 * unit))
+      continue;
+    taken.push([x, y]);
+    drawTag(pen, camera, signed(score, 2), [x, y], rank === 0);
+  }
 }
 
 /** @type {(pen: Pen, camera: Camera, from: Point, action: Action, isTaken: boolean) => void} */
-function drawMove(pen, camera, from, { point, score }, isTaken) {
+function drawMove(pen, camera, from, { point }, isTaken) {
   if (!point) return;
   const { unit } = camera;
   const tip = camera.toPixel(point);
@@ -77,9 +98,6 @@ function drawMove(pen, camera, from, { point, score }, isTaken) {
     stroke(pen, CARD, 2 * unit);
     fill(pen, INK);
   }
-  if (length < ROOM_FOR_SCORES) return;
-  const [x, y] = [tip[0] + 22 * unit * Math.cos(angle), tip[1] + 12 * unit * Math.sin(angle)];
-  drawTag(pen, camera, signed(score, 2), [x, y], isTaken);
 }
 
 /**
