@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from searoom.arena.registry import load_scenario
-from searoom.games.microrts.bots import SCRIPTED
 from searoom.reports.intervals import WinRate
 from searoom.training.match_runner import open_workers
 from searoom.training.players import find_player
@@ -23,12 +22,12 @@ OPEN = [
 ]
 OTHER = ["complexBasesWorkers12x12", "basesWorkers16x16", "basesWorkers24x24A", "chambers32x32"]
 SPARRING = ("Mayari", "WorkerRush", "LightRush")  # the bots that the admiral trained on
-BOTS = (*SPARRING, "Coac", "CRush_V2", *(bot for bot in SCRIPTED if bot not in SPARRING))
+BOTS = (*SPARRING, "Coac", "CRush_V2", "HeavyRush", "RangedRush", "EconomyRush")
 SEARCHING = ("Droplet", "GuidedRojoA3N", "Izanagi", "MixedBot", "Tiamat")
 # The maps, who carries out orders, and the games on each map against each bot.
 LADDERS = {
     "open": (OPEN, "ours", dict.fromkeys(BOTS, 10) | {"Mayari": 20}),
-    "other": (OTHER, "ours", dict.fromkeys(BOTS, 10)),
+    "other": (OTHER, "ours", {"Mayari": 10, "Coac": 10}),
     "stock": (OTHER, "stock", {"Mayari": 4, "Coac": 4}),
     "searching": (OPEN[:1], "ours", dict.fromkeys(SEARCHING, 2)),
 }

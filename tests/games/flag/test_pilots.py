@@ -44,7 +44,7 @@ def route(game, start):
 
 
 def test_veteran_loses_less_than_half_as_often_as_convoy():
-    games = open_scenarios([f"flag/generated-{seed}" for seed in range(2000, 2060)])
+    games = [open_scenarios([f"flag/generated-{seed}"])[0] for seed in range(2000, 2200)]
     veteran, convoy = (
         np.mean([wins(game, name) for game in games]) for name in ("veteran", "convoy")
     )
