@@ -27,7 +27,7 @@ class Encoding:
         }
         self._counts = [len(self._options.get(place, [0])) for place in range(len(genes))]
         self._starts = np.cumsum([0, *self._counts[:-1]])
-        steps = 1 / np.array([gene.value_count for gene in genes])
+        steps = np.array([gene.widest_share for gene in genes])
         self.least_widths = self.spread(LEAST_WIDTH * steps)
 
     def spread(self, widths: Floats) -> Floats:
