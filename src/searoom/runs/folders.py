@@ -14,6 +14,7 @@ REPLAY = "replay.html"
 REPORT = "report.html"
 CURVES = "report.csv"
 BENCHMARKS = "benchmarks.csv"
+CANDIDATES = "candidates.csv"
 GALLERY = "gallery.html"
 TACTICS = "tactics"
 RUN_FILES = CHAMPION, REPLAY, REPORT, CURVES, BENCHMARKS

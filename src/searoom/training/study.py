@@ -29,6 +29,7 @@ from searoom.genes import (
     level_of,
     read_genes,
 )
+from searoom.reports.candidates import CandidateLog
 from searoom.runs.metadata import RunMetadata
 from searoom.runs.processes import check_not_fetching
 from searoom.training.arguments import checked_seed
@@ -72,6 +73,7 @@ class Study:
         self.genes, self.seed, self.players = _gathered(genes), checked_seed(seed), players
         self._first = np.array([_first_level(gene) for gene in self.genes], np.int64)
         self.untuned, self._method_spec = self.parameters(self._first), method_spec
+        self.log = CandidateLog(self.genes, players)
         measures = SEATS if players == 2 else [ALONE]
         problem = Problem([Space.of_genes(self.genes)], measures, self.seed)
         if method_spec.function is None:

@@ -13,6 +13,7 @@ import numpy as np
 
 from searoom.errors import ClusterError, InputError
 from searoom.evolution.method import Champion, Generation, Genomes, Matches, Method, Outcomes
+from searoom.reports.candidates import CandidateLog
 from searoom.runs.progress import Listener, Progress
 from searoom.runs.shell import command_line
 from searoom.runs.store import Batch, RunStore
@@ -53,20 +54,21 @@ class Trainer:
         describe: Describe,
         watcher: Watcher | None = None,
         recheck: Recheck | None = None,
+        log: CandidateLog | None = None,
     ) -> None:
         self.games = 0
         self._latest: Generation | None = None
         self._method, self._store, self._describe, self._watcher = method, store, describe, watcher
-        self._recheck = recheck
+        self._recheck, self._log = recheck, log
         self._generations = 0
         self._crowned: dict[int, bytes] = {}
         self._answers, self._questions = hashlib.sha256(), hashlib.sha256()
         self._unsaved: list[Outcomes] = []
         self._committed_at = time.monotonic()
 
-    def catch_up(self) -> None:
+    def catch_up(self, batches: Iterable[Batch] | None = None) -> None:
         """Tell the method every stored outcome, which brings it to where the run stopped."""
-        for batch in self._store.batches():
+        for batch in self._store.batches() if batches is None else batches:
             end = batch.first_game + len(batch.outcomes)
             while self.games < end:
                 matches = self._method.ask(end - self.games)
@@ -136,6 +138,8 @@ class Trainer:
         self.games += len(matches)
         self._questions.update(_fingerprints(matches))
         self._answers.update(outcomes.tobytes())
+        if self._log:
+            self._log.note(matches, outcomes)
         for item in news:
             if isinstance(item, Champion):
                 self._crown(item, is_new=is_new)
