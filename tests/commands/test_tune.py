@@ -66,7 +66,7 @@ def test_the_report_shows_the_parameters_and_their_score(whole, open_page):
     page = open_page(whole.run / "report.html")
     assert page.inner_text("#parameters").split()[2:] == ["n", "7", "mode", "a"]
     assert whole.score.interval in page.inner_text("#verdict")
-    assert page.locator("svg").count() == 1
+    assert page.locator("#training svg").count() == 1
 
 
 def test_processes_and_extensions_give_the_same_run(whole, tmp_path):

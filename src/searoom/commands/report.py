@@ -8,17 +8,22 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from searoom._files import PathLike
 from searoom.errors import InputError, StorageError
 from searoom.reports.benchmarks import benchmarks_table, progressions
+from searoom.reports.candidates import CandidateLog, candidates_table
 from searoom.reports.comparison import MethodFigures, comparisons, method_figures
 from searoom.reports.curves import curves_table, smoothed
 from searoom.reports.summary import Checkpoint, RunSummary, TuneVerdict, Verdict
-from searoom.runs.folders import BENCHMARKS, CURVES, GALLERY, REPLAY, REPORT
+from searoom.runs.folders import BENCHMARKS, CANDIDATES, CURVES, GALLERY, REPLAY, REPORT
 from searoom.runs.outputs import Outputs
 from searoom.runs.store import FILE_NAME, RunStore
+from searoom.training.past_candidates import UnknownCandidatesError, replayed_log
+
+if TYPE_CHECKING:
+    from searoom.reports.importance import GeneEffects
 
 MAX_RUNS = 200
 COMPARISON = "comparison.csv"
@@ -70,7 +75,10 @@ def report(*runs: PathLike, out: PathLike | None = None) -> ReportResult:
         return write_report(stores, default if out is None else Path(out))
 
 
-def write_report(stores: Sequence[RunStore], folder: Path) -> ReportResult:
+def write_report(
+    stores: Sequence[RunStore], folder: Path, log: CandidateLog | None = None
+) -> ReportResult:
+    """The `log` of a tuning run saves working out its candidates again."""
     from searoom.reports.report import render_report
 
     is_own_folder = len(stores) == 1 and folder.resolve() == stores[0].folder.resolve()
@@ -96,9 +104,26 @@ def write_report(stores: Sequence[RunStore], folder: Path) -> ReportResult:
         outputs.write_csv(COMPARISON, [vars(figures[0]).keys(), *map(astuple, figures)])
         links["The comparison as CSV"] = COMPARISON
     benchmarks = progressions(stores[0].benchmarks(), runs[0].games) if len(runs) == 1 else {}
-    outputs.write_text(REPORT, render_report(labelled, compared, benchmarks, links))
+    is_lone_tuning = len(runs) == 1 and runs[0].parameters is not None
+    effects = _report_genes(stores[0], log, outputs, links) if is_lone_tuning else None
+    outputs.write_text(REPORT, render_report(labelled, compared, benchmarks, links, effects))
     reported, table = list(map(ReportedRun.of, runs)), folder / COMPARISON if figures else None
     return ReportResult(folder / REPORT, folder / CURVES, reported, figures, table)
+
+
+def _report_genes(
+    store: RunStore, log: CandidateLog | None, outputs: Outputs, links: dict[str, str]
+) -> "GeneEffects | str":
+    """Write and link the candidates' CSV. Return the genes' effects, or why they are unknown."""
+    from searoom.reports.importance import gene_effects
+
+    try:
+        candidates = (log or replayed_log(store)).candidates()
+    except UnknownCandidatesError as error:
+        return str(error)
+    outputs.write_csv(CANDIDATES, candidates_table(candidates))
+    links["Candidates as CSV"] = CANDIDATES
+    return gene_effects(candidates)
 
 
 def _with_family_in_method(run: RunSummary, runs: Sequence[RunSummary]) -> RunSummary:

@@ -125,7 +125,7 @@ def _carry_on(
         return as_outcomes(scores(candidates))
 
     recheck = Recheck(replay, lambda told: told["score"], f"{store.folder}: the function")
-    trainer = Trainer(study.method, store, study.parameters, recheck=recheck)
+    trainer = Trainer(study.method, store, study.parameters, recheck=recheck, log=study.log)
     with resumable(store), listening(progress) as tell:
         try:
             trainer.train(start, lambda: 2 * pool.count, tell)
@@ -137,7 +137,7 @@ def _carry_on(
         verdict = _judge(study, store, scores, tell)
         store.update(verdict=dataclasses.asdict(verdict))
         store.commit()
-        write_report([store], store.folder)
+        write_report([store], store.folder, study.log)
     tuned, untuned = verdict.scores.values()
     return TuneResult(
         store.folder, metadata.champion, tuned, untuned, metadata.games, metadata.digest

@@ -47,7 +47,9 @@ class Tuner(contextlib.AbstractContextManager["Tuner"]):
         )
         study = Study(genes, players, method_spec, settings or {}, seed)
         self._store, self._study = _open_run(out, study, resume)
-        self._trainer = Trainer(self._study.method, self._store, self._study.parameters)
+        self._trainer = Trainer(
+            self._study.method, self._store, self._study.parameters, log=self._study.log
+        )
         self._asked: collections.deque[Matches] = collections.deque()  # one game each, in order
         self._owed = OwedScores()
         self._lock, self._is_open = threading.RLock(), True
@@ -127,7 +129,7 @@ class Tuner(contextlib.AbstractContextManager["Tuner"]):
                 with self._store as store:
                     self._commit()
                     write_champion(store, self.best)
-                    write_report([store], store.folder)
+                    write_report([store], store.folder, self._study.log)
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from searoom.reports import figures
 from searoom.reports.benchmarks import Progression
 from searoom.reports.comparison import Comparison
+from searoom.reports.gene_charts import GeneCharts
+from searoom.reports.importance import GeneEffects
 from searoom.reports.pages import render_page
 from searoom.reports.summary import Curves, RunSummary, heading
 
@@ -26,8 +28,12 @@ def render_report(
     comparisons: Sequence[Comparison],
     benchmarks: Mapping[int, Progression],
     links: Mapping[str, str],
+    effects: GeneEffects | str | None = None,
 ) -> str:
-    """`benchmarks` are a lone run's, by side. `links` name files beside the page."""
+    """`benchmarks` are a lone run's, by side. `links` name files beside the page.
+
+    A lone tuning run has its genes' `effects`, or the reason why they are unknown.
+    """
     variants = dict.fromkeys(run.variant for run in runs)
     by_variant = {variant: figures.colour_of(place) for place, variant in enumerate(variants)}
     # Where methods are compared, a colour means a method all through the page.
@@ -55,6 +61,8 @@ def render_report(
         wins=wins,
         fitness_charts=list(fitness.values()),
         links=links,
+        effects=effects,
+        gene_charts=GeneCharts(effects.genes) if isinstance(effects, GeneEffects) else None,
         variant_colours=by_variant,
         run_colours=by_run,
     )
