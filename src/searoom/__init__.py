@@ -13,16 +13,20 @@ if TYPE_CHECKING:
     from searoom.commands.tournament import tournament as tournament
     from searoom.commands.tune import tune as tune
     from searoom.commands.tuner import Tuner as Tuner
+    from searoom.errors import GameFailedError as GameFailedError
     from searoom.errors import SearoomError as SearoomError
     from searoom.genes import Choice as Choice
     from searoom.genes import Gene as Gene
     from searoom.papers.reproduce import reproduce as reproduce
+    from searoom.training.program import Program as Program
 
 # Loaded on first use, so that importing one part of searoom does not import the rest.
 _HOMES = {
     "Choice": "genes",
+    "GameFailedError": "errors",
     "Gene": "genes",
     "Orders": "arena.orders",
+    "Program": "training.program",
     "SearoomError": "errors",
     "Tuner": "commands.tuner",
     "evolve": "commands.evolve",

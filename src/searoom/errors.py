@@ -25,6 +25,10 @@ class UserCodeError(SearoomError):
     """The user's own player or function failed. Their exception is the `__cause__`."""
 
 
+class GameFailedError(SearoomError):
+    """One game of a tuning run gave no score. It is tried again, and then recorded as failed."""
+
+
 @contextlib.contextmanager
 def naming(source: object) -> Iterator[None]:
     """Begin the message of an InputError with the file or key that it is about."""

@@ -130,7 +130,6 @@ def faulty(fault):
         (lambda: sys.exit(1), 1, "raised SystemExit"),
         (lambda: float("nan"), 1, "was nan"),
         (lambda: None, 1, "was None"),
-        (lambda: os._exit(9), 2, "ended its process"),
     ],
 )
 def test_a_failure_names_the_genome_and_seed_and_the_run_resumes(
@@ -244,15 +243,6 @@ def test_a_tuners_run_that_lacks_its_first_score_resumes(tmp_path):
         tuner.ask()
         tuner.tell(tuner.ask(), 1)
     assert searoom.resume(tmp_path, score=BOWL, workers=1).games == 0
-
-
-def test_a_candidate_that_always_crashes_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("searoom.training.owed.FIRST_SECONDS", 0)
-    with Tuner(GENES, out=tmp_path) as tuner:
-        with pytest.raises(UserCodeError, match="tell candidate 0 a low score"):
-            [tuner.ask() for _ in range(10**4)]
-        tuner.tell(0, -100)
-        assert tuner.games == 1
 
 
 def test_a_random_function_whose_optimum_has_moved_is_refused(tmp_path):

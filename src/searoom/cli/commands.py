@@ -43,6 +43,9 @@ Budget = Annotated[
 RunFolder = Annotated[
     Path | None, typer.Option(metavar="DIR", help="[default: a new folder under runs/]")
 ]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A method's setting.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -75,9 +78,7 @@ def evolve(
     games: Budget = None,
     seed: Seed = 0,
     out: RunFolder = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A method's setting.")
-    ] = None,
+    settings: Settings = None,
     against: Annotated[
         list[str] | None, typer.Option(metavar="PLAYER", help="Train against this player too.")
     ] = None,
@@ -104,10 +105,76 @@ def evolve(
 
 
 @app.command()
+def tune(
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="A tree, a player, or a .toml file with only [genes]."),
+    ],
+    command: Annotated[
+        list[str],
+        typer.Argument(metavar="-- COMMAND...", help="Your program, and its own arguments."),
+    ],
+    games: Annotated[
+        int | None, typer.Option(metavar="N", help="The budget.  [default: 2000, or --minutes]")
+    ] = None,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="N", help="Search for at most this long.")
+    ] = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="For each game.  [default: 600]")
+    ] = None,
+    start: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="RUN", help="Begin at a run's best, or a file's values."),
+    ] = None,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="ma-es, random, or yours, as module:function.")
+    ] = "default",
+    settings: Settings = None,
+    seed: Seed = 0,
+    out: RunFolder = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Copies to run.  [default: one for each core]")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Tune the genes of a file, in games that your own program plays.
+
+    The program reads lines of {"id": 7, "parameters": {...}, "seed": 123}. It answers each with
+    the line {"id": 7, "score": 1.5}, and flushes its output. Higher is better.
+    """
+    with running():
+        result = searoom.tune(
+            file,
+            searoom.Program(command),
+            games=games,
+            minutes=minutes,
+            timeout=timeout,
+            start=start,
+            method=method,
+            settings=_key_values(settings or []),
+            seed=seed,
+            out=out,
+            workers=workers,
+        )
+    (printing.show_json if as_json else printing.show_tuning)(result)
+
+
+@app.command()
 def resume(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")],
+    command: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[-- COMMAND...]", help="The program, if the run tunes one."),
+    ] = None,
     games: Annotated[
         int | None, typer.Option(metavar="N", help="A new total budget, to extend the run.")
+    ] = None,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="N", help="Tune for at most this much longer.")
+    ] = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="A new limit for each game of tuning.")
     ] = None,
     score: Annotated[
         str | None, typer.Option(metavar="MODULE:OBJECT", help="The function that it tunes for.")
@@ -128,12 +195,16 @@ def resume(
 ) -> None:
     """Finish an interrupted run, or extend one."""
     with running():
+        if command and score:
+            raise InputError("Give --score or a command, but not both.")
         result = searoom.resume(
             run,
             games=games,
+            minutes=minutes,
+            timeout=timeout,
             workers=workers,
             scheduler=scheduler,
-            score=score,
+            score=searoom.Program(command) if command else score,
             method=method,
             against=against or None,
             game=game,

@@ -62,12 +62,19 @@ def show_resumed(result: RunResult | TuneResult | Exploration) -> None:
 
     if isinstance(result, Exploration):
         return show_exploration(result)
-    if not isinstance(result, TuneResult):
-        return show_run(result)
+    return show_tuning(result) if isinstance(result, TuneResult) else show_run(result)
+
+
+def show_tuning(result: TuneResult) -> None:
     say(f"Tuned in {count_of(result.games, 'game')}. On fresh seeds: {result.score}")
+    say(f"Untuned, on the same seeds: {result.untuned_score or 'no score'}")
+    if result.failures_note:
+        say(result.failures_note)
     for name, value in result.parameters.items():
         say(f"  {name} = {value!r}")
-    return say(f"Curves:  {result.run / 'report.html'}")
+    say(f"Curves:  {result.run / 'report.html'}")
+    if result.file:
+        say(f"Tuned file:  {result.file}")
 
 
 def _show_verdict(verdict: Verdict) -> None:

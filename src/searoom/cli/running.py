@@ -1,6 +1,7 @@
 """Around every command: errors without tracebacks, and Ctrl-C."""
 
 import contextlib
+import itertools
 import os
 import sys
 import threading
@@ -18,7 +19,8 @@ INTERRUPTED = 130
 
 @contextlib.contextmanager
 def running() -> Iterator[None]:
-    if "--json" in sys.argv and sys.stdout is sys.__stdout__:
+    own_words = itertools.takewhile("--".__ne__, sys.argv)  # a user's command may follow
+    if "--json" in own_words and sys.stdout is sys.__stdout__:
         _reserve_standard_output()
     try:
         # What a user's player prints must not land in the JSON on standard output.

@@ -182,4 +182,5 @@ def _summary(store: RunStore, name: str) -> RunSummary:
         score_name=metadata.score_name,
         family=None if is_tuning else metadata.family or metadata.champion.get("player"),
         steps=store.steps(),
+        failed=metadata.failed,
     )

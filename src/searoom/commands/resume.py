@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,12 @@ from searoom.runs.processes import check_not_fetching
 from searoom.runs.progress import Listener
 from searoom.runs.shell import command_line
 from searoom.runs.store import RunStore
-from searoom.training.arguments import checked_games
+from searoom.training.arguments import MAX_GAMES, checked_games, checked_seconds, checked_timeout
 from searoom.training.game_runs import stored_games
 from searoom.training.match_runner import open_workers
 from searoom.training.methods import OwnMethod
 from searoom.training.players import PlayerLike
+from searoom.training.program import Program
 from searoom.training.resumed_code import PLACEHOLDER, check_rivals, gather_code, given_rivals
 from searoom.training.scoring import Score
 from searoom.training.trainer import OutdatedRunError
@@ -31,10 +32,12 @@ def resume(
     run: PathLike,
     *,
     games: int | None = None,
+    minutes: float | None = None,
+    timeout: float | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Listener | bool = True,
-    score: Score | str | None = None,
+    score: Score | Program | str | None = None,
     method: OwnMethod | str | None = None,
     against: Sequence[PlayerLike] | None = None,
     game: Game | type[Game] | str | None = None,
@@ -43,6 +46,7 @@ def resume(
 
     Your own code is imported only if you began the run with it, from a file in the current folder.
     Otherwise give `score`, `method`, `against` or `game`: the object, or `module:object`.
+    A run of `tune` also takes `minutes` more to search for, and a new `timeout`.
     """
     check_not_fetching()
     with RunStore.open(Path(run), write=True) as store:
@@ -54,11 +58,12 @@ def resume(
                 f"--games is the total, so give more than that."
             )
         store.update(budget=max(budget, metadata.games))
-        name, unwanted = ("against", against) if metadata.kind == "tune" else ("score", score)
-        if unwanted is not None:
-            raise InputError(
-                f"{name}: {store.folder} is a run of `{metadata.kind}`, which takes none."
-            )
+        role = "command" if isinstance(score, Program) else "score"
+        for_tuning = {role: score, "minutes": minutes, "timeout": timeout}
+        _refuse(store, {"against": against} if metadata.kind == "tune" else for_tuning)
+        _change_limits(store, games, minutes, timeout)
+        if metadata.program is not None and score is None and metadata.code.get("score") is None:
+            raise InputError(_how_to_give_command(store, games, minutes))
         named = {"score": score, "method": method, "game": game}
         given = {role: code for role, code in named.items() if code is not None}
         rivals_code, other_rivals = ({}, {}) if against is None else given_rivals(store, against)
@@ -78,6 +83,38 @@ def resume(
         except OutdatedRunError as error:
             command = _carrying_on(store, scenarios[0])
             raise InputError(f"{error} To carry on from its champion:\n  {command}") from None
+
+
+def _refuse(store: RunStore, arguments: Mapping[str, Any]) -> None:
+    for name in (name for name, value in arguments.items() if value is not None):
+        kind = store.metadata().kind
+        raise InputError(f"{name}: {store.folder} is a run of `{kind}`, which takes none.")
+
+
+def _change_limits(
+    store: RunStore, games: int | None, minutes: float | None, timeout: float | None
+) -> None:
+    """A new budget replaces the time that was left. Minutes alone extend a finished run."""
+    metadata = store.metadata()
+    if timeout is not None:
+        store.update(timeout=checked_timeout(timeout))
+    if minutes is not None:
+        store.update(seconds_left=checked_seconds(minutes))
+        if games is None and metadata.budget == metadata.games:
+            store.update(budget=MAX_GAMES)
+    elif games is not None and metadata.seconds_left is not None:
+        store.update(seconds_left=None)
+
+
+def _how_to_give_command(store: RunStore, games: int | None, minutes: float | None) -> str:
+    given = {"--games": games, "--minutes": minutes}
+    words = [word for key, value in given.items() if value for word in (key, str(value))]
+    return (
+        f"{store.folder}: tunes the program {store.metadata().program!r:.60}. A run never holds "
+        f"its command, so give that again:\n"
+        f"  {command_line('resume', store.folder, *words, '--', 'COMMAND')}\n"
+        "In Python, call searoom.resume(run, score=searoom.Program([...]))."
+    )
 
 
 def _check_rules(store: RunStore, game: Game) -> None:

@@ -1,49 +1,41 @@
-"""`searoom.tune`: find the parameters that score best in the user's own game."""
+"""`searoom tune`: find the parameters that score best in the user's own game."""
 
 import dataclasses
-import functools
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from searoom._files import PathLike
-from searoom._seeds import game_seeds
 from searoom.commands.report import write_report
 from searoom.errors import InputError, UserCodeError
 from searoom.evolution.method import Matches, Outcomes
 from searoom.reports.intervals import MeanScore
-from searoom.reports.summary import TuneVerdict
-from searoom.runs.folders import run_folder
+from searoom.reports.summary import TuneVerdict, failures_note
+from searoom.runs.folders import OLD_PROGRAM_LOG, PROGRAM_LOG, RUN_FILES, run_folder
+from searoom.runs.metadata import RunMetadata
 from searoom.runs.own_code import name_of, new_run, reference_to
-from searoom.runs.processes import Processes
 from searoom.runs.progress import Listener, Progress, listening
+from searoom.runs.shell import command_line
 from searoom.runs.store import RunStore
-from searoom.runs.workers import Workers, worker_count
-from searoom.training.arguments import checked_games
+from searoom.training.arguments import MAX_GAMES, checked_games, checked_seconds, checked_timeout
 from searoom.training.champions import write_champion
-from searoom.training.match_runner import open_cluster
+from searoom.training.earlier_results import Start, genes_to_tune
+from searoom.training.gene_files import write_tuned_copy
 from searoom.training.methods import MethodLike, MethodSpec
+from searoom.training.program import Program
 from searoom.training.rechecking import Recheck
-from searoom.training.scoring import (
-    Candidate,
-    Score,
-    Scorer,
-    as_outcomes,
-    players_of,
-    scores_of,
-    users_seed,
-)
+from searoom.training.scorers import Scorers, open_scorers
+from searoom.training.scoring import Score, as_outcomes, players_of
 from searoom.training.study import METHODS, Genes, Study
-from searoom.training.trainer import Task, Trainer, resumable
+from searoom.training.trainer import Task, resumable
+from searoom.training.tuning_trainer import TuningTrainer
+from searoom.training.tuning_verdict import judge, reliable_champion
 
-# Fresh seeds are a twentieth of the budget, within these bounds.
-LEAST_FRESH, MOST_FRESH = 8, 500
-
-ScoreAll = Callable[[Iterable[Candidate]], list[float]]
+GAMES = 2000
+# In seconds. A function has none, as only then can it run in the caller's process.
+PROGRAM_TIMEOUT = 600.0
 
 
 @dataclass(frozen=True)
@@ -51,16 +43,27 @@ class TuneResult:
     run: Path  # the folder
     parameters: dict[str, Any]  # the best, as plain JSON values
     score: MeanScore  # theirs, on seeds that the search never saw
-    untuned_score: MeanScore  # of the genes' defaults or middles, on the same seeds
+    # Of the genes' defaults or middles, on the same seeds. None if their games all fail.
+    untuned_score: MeanScore | None
     games: int
     digest: str  # a hash of every training score, in order
+    # Failed games: of the "search", and of the "tuned" and the "untuned" on the fresh seeds.
+    failed: dict[str, int] = dataclasses.field(default_factory=dict)
+    file: Path | None = None  # a copy of the genes' file, with the best parameters
+
+    @property
+    def failures_note(self) -> str:
+        return failures_note(self.games, self.failed)
 
 
 def tune(
-    genes: Genes,
-    score: Score,
+    genes: Genes | PathLike,
+    score: Score | Program,
     *,
-    games: int = 2000,
+    games: int | None = None,
+    minutes: float | None = None,
+    timeout: float | None = None,
+    start: Start | None = None,
     seed: int = 0,
     out: PathLike | None = None,
     method: MethodLike = "default",
@@ -69,23 +72,33 @@ def tune(
     scheduler: str | None = None,
     progress: Listener | bool = True,
 ) -> TuneResult:
-    """Search `genes` (a list, or a tree with some) for the highest `score(parameters, seed)`.
+    """Search `genes` (a list, a tree or a file) for the highest `score(parameters, seed)`.
 
     A function `score(first, second, seed)` plays two candidates and returns the first's lead.
-    The search calls the function `games` times, on `workers` processes (by default
-    one for each core; with 1, in this one). Then it measures the result on fresh seeds.
+    The search plays `games` games or for `minutes`, on `workers` processes (by default one for
+    each core). Then it measures the result on fresh seeds. A game may take `timeout` seconds.
     """
-    players, method_spec = players_of(score), MethodSpec.find(method, METHODS)
-    study = Study(genes, players, method_spec, settings or {}, seed)
-    title = f"Tuning “{name_of(score)}”"
-    metadata = study.metadata(title, checked_games(games), function=reference_to(score))
+    genes, origin, file = genes_to_tune(genes, start)
+    stored: dict[str, Any] = {"file": file}
+    method_spec = MethodSpec.find(method, METHODS)
+    study = Study(genes, _players_of(score), method_spec, settings or {}, seed, origin)
+    if isinstance(score, Program):
+        name, stored["program"] = (file or score).name, score.name
+    else:
+        name, stored["function"] = name_of(score), reference_to(score)
+    written = [*RUN_FILES, *([PROGRAM_LOG, OLD_PROGRAM_LOG] if "program" in stored else [])]
+    if minutes is not None:
+        stored["seconds_left"] = checked_seconds(minutes)
+    if timeout is not None:
+        stored["timeout"] = checked_timeout(timeout)
+    budget = (GAMES if minutes is None else MAX_GAMES) if games is None else checked_games(games)
+    metadata = study.metadata(f"Tuning “{name}”", budget, **stored)
     code = {"score": score, "method": method_spec.function}
-    scorer = Scorer(score)
     with (
-        _open_pool(scorer, workers, scheduler) as pool,
-        new_run(run_folder(out, name_of(score)), metadata, code) as store,
+        open_scorers(score, workers, scheduler, _timeout(metadata, score)) as scorers,
+        new_run(run_folder(out, name, written), metadata, code) as store,
     ):
-        return _carry_on(study, scorer, store, pool, progress)
+        return _carry_on(study, score, store, scorers, progress)
 
 
 def resume_tuning(
@@ -96,78 +109,87 @@ def resume_tuning(
     progress: Listener | bool,
 ) -> TuneResult:
     metadata, score = store.metadata(), code["score"]
-    if players_of(score) != metadata.players:
+    if _players_of(score) != metadata.players:
         raise InputError(
             f"score: {store.folder} needs a function of {metadata.players + 1} arguments."
         )
     study = Study.from_metadata(metadata, MethodSpec(metadata.method, code.get("method")))
-    scorer = Scorer(score)
-    with _open_pool(scorer, workers, scheduler) as pool:
-        return _carry_on(study, scorer, store, pool, progress)
+    with open_scorers(score, workers, scheduler, _timeout(metadata, score)) as scorers:
+        return _carry_on(study, score, store, scorers, progress)
 
 
-def _open_pool(scorer: Scorer, workers: int | None, scheduler: str | None) -> Workers:
-    if scheduler is None:
-        return Processes(worker_count(workers), scorer)
-    return open_cluster(workers, scheduler, math.inf, has_users=True)
+def _players_of(score: Score | Program) -> int:
+    return 1 if isinstance(score, Program) else players_of(score)
+
+
+def _timeout(metadata: RunMetadata, score: Score | Program) -> float:
+    return metadata.timeout or (PROGRAM_TIMEOUT if isinstance(score, Program) else math.inf)
 
 
 def _carry_on(
-    study: Study, scorer: Scorer, store: RunStore, pool: Workers, progress: Listener | bool
+    study: Study,
+    score: Score | Program,
+    store: RunStore,
+    scorers: Scorers,
+    progress: Listener | bool,
 ) -> TuneResult:
-    scores = functools.partial(_scores, scorer, pool, store)
-
-    def start(matches: Matches) -> list[Task]:
-        return [(matches, lambda: as_outcomes(scores(study.candidates(matches))))]
-
-    def replay(games: Sequence[Matches]) -> Outcomes:
-        candidates = [candidate for game in games for candidate in study.candidates(game)]
-        return as_outcomes(scores(candidates))
-
-    recheck = Recheck(replay, lambda told: told["score"], f"{store.folder}: the function")
-    trainer = Trainer(study.method, store, study.parameters, recheck=recheck, log=study.log)
-    with resumable(store), listening(progress) as tell:
+    scorers.keep_log_in(store.folder)
+    command = ["--", *score.command] if isinstance(score, Program) else []
+    with resumable(store, *command), listening(progress) as tell:
         try:
-            trainer.train(start, lambda: 2 * pool.count, tell)
-        except UserCodeError:
-            trainer.commit()
+            _search(study, store, scorers, "program" if command else "function", tell)
+            verdict = _verdict(study, store, scorers, tell)
+        except UserCodeError as error:
+            log = f" Its output is in {scorers.log.path}." if scorers.log else ""
+            how = f"go on with: {command_line('resume', store.folder, *command)}"
+            how = how if command else f"resume {store.folder}."
+            error.args = (f"{error}{log} Mend it, then {how}",)
             raise
         metadata = store.metadata()
-        write_champion(store, metadata.champion)
-        verdict = _judge(study, store, scores, tell)
-        store.update(verdict=dataclasses.asdict(verdict))
-        store.commit()
+        file, best = metadata.file, metadata.champion
+        copy = write_tuned_copy(store.folder, file, best) if file else None
         write_report([store], store.folder, study.log)
-    tuned, untuned = verdict.scores.values()
+    tuned, untuned = verdict.scores["tuned"], verdict.scores.get("untuned")
+    failed = {"search": metadata.failed, "tuned": 0, "untuned": 0} | verdict.failed
     return TuneResult(
-        store.folder, metadata.champion, tuned, untuned, metadata.games, metadata.digest
+        store.folder, best, tuned, untuned, metadata.games, metadata.digest, failed, copy
     )
 
 
-def _judge(study: Study, store: RunStore, scores: ScoreAll, tell: Listener) -> TuneVerdict:
-    metadata = store.metadata()
-    count = min(max(metadata.games // 20, LEAST_FRESH), MOST_FRESH)
-    seeds = [
-        users_seed(seed, fresh=True) for seed in game_seeds(study.seed, "match", 0, count).tolist()
-    ]
-    players = {"tuned": metadata.champion, "untuned": study.untuned}
-    played: list[list[float]] = []
-    for (name, first), second in zip(players.items(), reversed(players.values()), strict=True):
-        tell(Progress(len(played) * count, 2 * count, f"judging the {name} parameters"))
-        opponent = second if study.players == 2 else None
-        played.append(scores(Candidate(-1, first, seed, opponent) for seed in seeds))
-    if study.players == 2:
-        # The mean of both seats, so that neither a seat's advantage nor the scale's zero counts.
-        leads = np.subtract(played[0], played[1]) / 2
-        played = [leads.tolist(), (-leads).tolist()]
-    return TuneVerdict.of(dict(zip(players, played, strict=True)), are_leads=study.players == 2)
+def _search(study: Study, store: RunStore, scorers: Scorers, kind: str, tell: Listener) -> None:
+    def least_batch() -> int:
+        return 2 * scorers.count
+
+    def task(matches: Matches) -> Task:
+        wait = scorers.start(study.candidates(matches))
+        return matches, lambda: as_outcomes(wait())
+
+    def start(matches: Matches) -> list[Task]:
+        """A batch this small means slow games, so each is stored as soon as it can be."""
+        if len(matches) > least_batch():
+            return [task(matches)]
+        return [task(matches.part(index, index + 1)) for index in range(len(matches))]
+
+    def replay(games: Sequence[Matches]) -> Outcomes:
+        tell(Progress(0, len(games), "checking that stored games still score the same"))
+        candidates = [candidate for game in games for candidate in study.candidates(game)]
+        return as_outcomes(scorers.start(candidates)())
+
+    recheck = Recheck(replay, lambda told: told["score"], f"{store.folder}: the {kind}")
+    TuningTrainer(study, store, scorers.failures, recheck).train(start, least_batch, tell)
 
 
-def _scores(
-    scorer: Scorer, pool: Workers, store: RunStore, candidates: Iterable[Candidate]
-) -> list[float]:
-    try:
-        return scores_of(list(candidates), scorer, pool)
-    except UserCodeError as error:
-        error.args = (f"{error} Mend it, then resume {store.folder}.",)
-        raise
+def _verdict(study: Study, store: RunStore, scorers: Scorers, tell: Listener) -> TuneVerdict:
+    metadata, scorers.stops_if_most_fail = store.metadata(), False
+    write_champion(store, metadata.champion)
+    if metadata.verdict and (metadata.failed or any(metadata.verdict.get("failed", {}).values())):
+        return TuneVerdict.from_json(metadata.verdict)  # or its failed games would be played again
+    if metadata.failed:
+        tell(Progress(0, 1, "checking that the best parameters can play"))
+        champion = reliable_champion(study, store, scorers)
+        store.update(champion=champion)
+        write_champion(store, champion)
+    verdict = judge(study, store, scorers, tell)
+    store.update(verdict=dataclasses.asdict(verdict))
+    store.commit()
+    return verdict

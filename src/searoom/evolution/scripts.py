@@ -49,6 +49,9 @@ Result = TypeVar("Result")
 # Yielding anything else reports it.
 Steps = Generator[Step, Outcomes, Result]
 Script = Steps[None]
+# Takes outcomes, their seeds, and whether they are all that the script asked for at once.
+# Returns what the script is told in their place.
+Prepare = Callable[[Outcomes, NDArray[np.uint64], bool], Outcomes]
 
 
 def finished(early: NDArray[Any], games_each: int) -> NDArray[Any]:
@@ -59,9 +62,12 @@ def finished(early: NDArray[Any], games_each: int) -> NDArray[Any]:
 class ScriptedMethod:
     """Makes a Method of a script."""
 
-    def __init__(self, script: Script, fitness: PerMatch, sides: int = 1) -> None:
+    def __init__(
+        self, script: Script, fitness: PerMatch, sides: int = 1, prepare: Prepare | None = None
+    ) -> None:
         """`fitness` picks a champion for a run that ends before the script has named one."""
         self._script, self._fitness, self._sides = script, fitness, sides
+        self._prepare = prepare
         self._named: dict[int, Genomes] = {}
         self._first = 0
         self._outcomes: Outcomes | None = None
@@ -74,7 +80,7 @@ class ScriptedMethod:
     def _champion(self, side: int) -> Genomes:
         known = int(self._told.argmin())
         if side in self._provisional and self._outcomes is not None and known:
-            chosen = self._provisional[side].choose(self._outcomes[:known])
+            chosen = self._provisional[side].choose(self._first_outcomes(known))
             if chosen is not None:
                 return chosen
         return self._named[side] if side in self._named else self._stand_in(side)
@@ -83,9 +89,15 @@ class ScriptedMethod:
         """Return the best so far of a trial, or else the first genome to play."""
         genomes, best = self._matches.lineups[side].genomes, 0
         if self._outcomes is not None and len(self._shape) == 2:
-            rows = finished(self._outcomes[: self._told.argmin()], self._shape[1])
+            rows = finished(self._first_outcomes(int(self._told.argmin())), self._shape[1])
             best = int(self._fitness(rows).mean(axis=1).argmax()) if len(rows) else 0
         return np.asarray(genomes[best])
+
+    def _first_outcomes(self, count: int) -> Outcomes:
+        assert self._outcomes is not None
+        outcomes, seeds = self._outcomes[:count], self._matches.seeds[:count]
+        is_whole = count == len(self._matches)
+        return self._prepare(outcomes, seeds, is_whole) if self._prepare else outcomes
 
     def ask(self, limit: int) -> Matches:
         matches = self._matches.part(self._asked, self._asked + limit)
@@ -103,7 +115,7 @@ class ScriptedMethod:
             return []
         self._first += len(self._matches)
         early, self._early_news = self._early_news, []
-        step = self._script.send(self._outcomes.reshape(self._shape))
+        step = self._script.send(self._first_outcomes(len(self._matches)).reshape(self._shape))
         return early + self._run_to_next_games(step)
 
     def _check_awaited(self, places: NDArray[np.int64], outcomes: Outcomes) -> None:

@@ -135,19 +135,39 @@ def _stored_rate(stored: Mapping[str, Any]) -> WinRate:
 class TuneVerdict:
     """How tuned parameters scored on fresh seeds, beside those that the search started from."""
 
-    scores: dict[str, MeanScore]
+    scores: dict[str, MeanScore]  # the untuned have none if their games all fail
+    failed: dict[str, int] = field(default_factory=dict)  # of each one's games
 
     @classmethod
-    def of(cls, played: Mapping[str, Sequence[float]], *, are_leads: bool = False) -> Self:
+    def of(
+        cls,
+        played: Mapping[str, Sequence[float]],
+        *,
+        are_leads: bool = False,
+        failed: Mapping[str, int] | None = None,
+    ) -> Self:
         """Each one's scores show the other's scale. A lead may be negative, though all were 0."""
         known = {score for scores in played.values() for score in scores}
         if are_leads and known == {0}:
             known = {-1, 1}
-        return cls({name: MeanScore.of(scores, known) for name, scores in played.items()})
+        means = {name: MeanScore.of(scores, known) for name, scores in played.items()}
+        return cls(means, dict(failed or {}))
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        return cls({name: MeanScore(**score) for name, score in stored["scores"].items()})
+        scores = {name: MeanScore(**score) for name, score in stored["scores"].items()}
+        return cls(scores, dict(stored.get("failed", {})))
+
+
+def failures_note(games: int, failed: Mapping[str, int]) -> str:
+    """Say how many of a tuning run's games failed, and how they count. It is "" if none did."""
+    search, tuned, untuned = (failed.get(key, 0) for key in ("search", "tuned", "untuned"))
+    sentences = [
+        (search, f"{search:,} of the search's {count_of(games, 'game')} failed."),
+        (tuned, f"The tuned failed {count_of(tuned, 'fresh game')}, counted at the worst score."),
+        (untuned, f"The untuned failed {count_of(untuned, 'fresh game')}, left out of their mean."),
+    ]
+    return " ".join(sentence for count, sentence in sentences if count)
 
 
 class Curves(NamedTuple):
@@ -178,6 +198,12 @@ class RunSummary:
     score_name: str
     family: str | None = None  # None where the run does not say
     steps: int | None = None  # in a game that counts them
+    failed: int = 0  # games of a tuning run's search
+
+    @property
+    def failures_note(self) -> str:
+        fresh = self.verdict.failed if isinstance(self.verdict, TuneVerdict) else {}
+        return failures_note(self.games, {"search": self.failed, **fresh})
 
     @property
     def has_own_wins(self) -> bool:

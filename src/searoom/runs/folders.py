@@ -17,6 +17,7 @@ BENCHMARKS = "benchmarks.csv"
 CANDIDATES = "candidates.csv"
 GALLERY = "gallery.html"
 TACTICS = "tactics"
+PROGRAM_LOG, OLD_PROGRAM_LOG = "program.log", "program.old.log"
 RUN_FILES = CHAMPION, REPLAY, REPORT, CURVES, BENCHMARKS
 
 

@@ -1,6 +1,7 @@
 """What a run stores beside its games: how it was begun, and how far it has come."""
 
 import hashlib
+from pathlib import PurePath
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -33,6 +34,19 @@ class StoredStart(_Stored):
     sides: dict[int, Json]  # a player's file for each side that has a start
 
 
+class StoredFile(_Stored):
+    """The file whose genes are tuned. A copy is written under its name, so that holds no folder."""
+
+    name: str = Field(pattern=r"^[^/\x00]*\.(?i:json|toml)$")
+    text: str
+
+    @model_validator(mode="after")
+    def _check_name(self) -> Self:
+        if PurePath(self.name).name != self.name:
+            raise ValueError("name: should hold no folder")
+        return self
+
+
 class SignedCode(_Stored):
     reference: str | None
     signature: str | None
@@ -50,6 +64,7 @@ class RunMetadata(_Stored):
     champion: Json
     digest: str = hashlib.sha256().hexdigest()  # of every training outcome, in order
     verdict: Json | None = None
+    seconds_left: float | None = None  # of a budget in minutes
     id: str | None = None
     code: dict[str, SignedCode] = {}  # by role
 
@@ -76,6 +91,10 @@ class RunMetadata(_Stored):
     # Of `tune`.
     genes: Json = {}
     function: str | None = None
+    program: str | None = None  # its name alone: the command is given again, and may hold secrets
+    file: StoredFile | None = None
+    timeout: float | None = Field(default=None, gt=0)  # in seconds, if the user gave one
+    failed: int = Field(default=0, ge=0)  # games, whose stored score is NaN
     scores_ahead: list[tuple[int, float]] = []  # by game, told while an earlier one was owed
 
     @model_validator(mode="after")

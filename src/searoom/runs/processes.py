@@ -18,7 +18,7 @@ from typing import Any, Generic
 import cloudpickle
 import loky
 
-from searoom.errors import InputError
+from searoom.errors import InputError, SearoomError
 from searoom.runs.tracebacks import note_place
 from searoom.runs.workers import Promise, Result, WorkerDiedError
 
@@ -165,14 +165,32 @@ def _die_with(parent: int) -> None:
     os.killpg(0, signal.SIGKILL)
 
 
-def _work(parcel: bytes) -> Any:
+def serve(connection: Any, parcel: bytes, parent: int) -> None:
+    """In a new process: load a function, say so, and call it with each thing that is sent."""
+    _start_worker(b"", parent)
+    with contextlib.suppress(EOFError, ConnectionError):
+        try:
+            function = _unpacked(parcel)
+            connection.send(None)
+            while True:
+                connection.send(function(connection.recv()))
+        except SearoomError as error:
+            note_place(error)
+            connection.send(error)
+
+
+def _unpacked(parcel: bytes) -> Any:
     try:
         with fetching_code():
-            job = cloudpickle.loads(parcel)
+            return cloudpickle.loads(parcel)
     except Exception as error:
         raise InputError(
             f"Your code cannot be loaded in another process: {error!r}. Pass workers=1."
         ) from error
+
+
+def _work(parcel: bytes) -> Any:
+    job = _unpacked(parcel)
     try:
         return job()
     except Exception as error:

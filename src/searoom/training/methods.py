@@ -17,7 +17,7 @@ from searoom.arena.user_player import MODULE_AND_OBJECT, import_object
 from searoom.errors import InputError, SearoomError, UserCodeError, suggestion
 from searoom.evolution.method import Champion, Generation, Genomes, Lineup, Matches, Outcomes
 from searoom.evolution.problem import Problem, Space
-from searoom.evolution.scripts import Provisional, Script, ScriptedMethod, Step, Trial
+from searoom.evolution.scripts import Prepare, Provisional, Script, ScriptedMethod, Step, Trial
 from searoom.runs.own_code import name_of, reference_to
 
 # Called with a Problem, and with the run's settings as keywords.
@@ -47,14 +47,16 @@ class MethodSpec:
             raise InputError(f'method: "{method}" is unknown. {suggestion(str(method), built_in)}')
         return cls(plain_name(method))
 
-    def start(self, problem: Problem, settings: Mapping[str, Any]) -> ScriptedMethod:
+    def start(
+        self, problem: Problem, settings: Mapping[str, Any], prepare: Prepare | None = None
+    ) -> ScriptedMethod:
         assert self.function is not None
         try:
             inspect.signature(self.function).bind(problem, **settings)
         except TypeError as error:
             raise InputError(f"{self.name}(problem, **settings): {error}.") from None
         script = _guarded(self.name, self.function, problem, settings)
-        return ScriptedMethod(script, problem.measures[0].fitness, len(problem.spaces))
+        return ScriptedMethod(script, problem.measures[0].fitness, len(problem.spaces), prepare)
 
 
 def _bound(method: OwnMethod) -> str:

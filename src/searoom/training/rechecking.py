@@ -56,6 +56,7 @@ class Recheck:
         self._games += len(matches)
         ranks = matches.ids * GOLDEN_RATIO % 1
         is_wanted = ranks < (self._sample[-1].rank if len(self._sample) == LARGE_SAMPLE else 1)
+        is_wanted &= ~np.isnan(self._fitness(outcomes))  # a failed game may hang again
         if self._uses_code:
             is_wanted &= self._uses_code(matches)
         for place in sorted(np.flatnonzero(is_wanted).tolist(), key=ranks.__getitem__)[
@@ -83,9 +84,13 @@ class Recheck:
 
     def _evidence(self, games: Sequence[_Game], was_seeded: bool) -> "Evidence | None":
         stored, matches = np.array([game.score for game in games]), [game.match for game in games]
-        return scores_differently(
-            stored, lambda: self._fitness(self._play(matches)), was_seeded=was_seeded
-        )
+
+        def replay() -> Floats:
+            """A game that fails now says nothing of how games are scored."""
+            scores = self._fitness(self._play(matches))
+            return np.where(np.isnan(scores), stored, scores)
+
+        return scores_differently(stored, replay, was_seeded=was_seeded)
 
 
 class Evidence(NamedTuple):

@@ -1,7 +1,6 @@
 """The user's scoring function: calling it, and checking its answers."""
 
 import contextlib
-import functools
 import inspect
 import json
 from collections.abc import Callable, Sequence
@@ -11,15 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from searoom._numbers import real_number
-from searoom.errors import InputError, UserCodeError
+from searoom.errors import GameFailedError, InputError, UserCodeError
 from searoom.evolution.method import Outcomes
 from searoom.runs.own_code import name_of
-from searoom.runs.workers import DeadlyJobError, WorkerDiedError, Workers, cut_up, in_order
 
 # Takes parameters by name, for one candidate or two, and a seed. Higher is better for the first.
 Parameters = dict[str, Any]
 Score = Callable[[Parameters, int], float] | Callable[[Parameters, Parameters, int], float]
-OUTCOME = np.dtype([("score", np.float64)])
+OUTCOME = np.dtype([("score", np.float64)])  # NaN for a game that failed
+# How often a wait for a score looks whether the run is stopping.
+TICK_SECONDS = 0.1
 
 
 class Candidate(NamedTuple):
@@ -47,15 +47,21 @@ def as_outcomes(scores: Sequence[float]) -> Outcomes:
     return np.array(scores, np.float64).view(OUTCOME)
 
 
-def checked_score(score: Any, candidate: Candidate) -> float:
-    if isinstance(score, np.ndarray) and score.ndim == 0:
-        score = score.item()
+def as_score(answer: Any) -> float | None:
+    if isinstance(answer, np.ndarray) and answer.ndim == 0:
+        answer = answer.item()
     try:
-        return real_number("score", int(score) if isinstance(score, bool | np.bool_) else score)
+        return real_number("score", int(answer) if isinstance(answer, bool | np.bool_) else answer)
     except InputError:
+        return None
+
+
+def checked_score(answer: Any, candidate: Candidate) -> float:
+    if (score := as_score(answer)) is None:
         raise UserCodeError(
-            f"The score was {score!r:.40} for {candidate}. It should be one number, within ±1e100."
-        ) from None
+            f"The score was {answer!r:.40} for {candidate}. It should be one number, within ±1e100."
+        )
+    return score
 
 
 @dataclass(frozen=True)
@@ -64,35 +70,17 @@ class Scorer:
 
     score: Callable[..., Any]
 
-    def __call__(self, candidates: Sequence[Candidate]) -> list[float]:
-        return list(map(self._score, candidates))
-
-    def _score(self, candidate: Candidate) -> float:
+    def __call__(self, candidate: Candidate) -> float:
         try:
             answer = self.score(*map(dict, candidate.seated), candidate.seed)
+        except GameFailedError as error:
+            cause = f"{name_of(self.score)} raised {error!r:.200}."
+            raise GameFailedError(cause) from None
         except (Exception, SystemExit) as error:
             raise UserCodeError(
                 f"{name_of(self.score)} raised {error!r:.200} for {candidate}."
             ) from error
         return checked_score(answer, candidate)
-
-
-def scores_of(candidates: Sequence[Candidate], scorer: Scorer, workers: Workers) -> list[float]:
-    """Share the candidates among the workers. One that ends its process is named."""
-    parts = [candidates[start:stop] for start, stop in cut_up(len(candidates), workers.count, 1)]
-    scores: list[float] = []
-    results = in_order(workers, (functools.partial(scorer, part) for part in parts))
-    for part in parts:
-        try:
-            scores += next(results)
-        except WorkerDiedError:
-            if len(part) == 1:
-                raise UserCodeError(f"The function ended its process for {part[0]}.") from None
-            rest = candidates[len(scores) :]
-            return scores + [scores_of([one], scorer, workers)[0] for one in rest]
-        except DeadlyJobError as error:
-            raise DeadlyJobError(f"{error} It was for: {'; '.join(map(str, part))}.") from None
-    return scores
 
 
 def players_of(score: Any) -> int:
@@ -110,5 +98,5 @@ def players_of(score: Any) -> int:
             return players
     raise InputError(
         "score: should be a function of two arguments (parameters, seed), "
-        "or of three for a game between two (first, second, seed)."
+        "or of three for a game between two (first, second, seed), or a searoom.Program."
     )

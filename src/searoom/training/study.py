@@ -1,5 +1,6 @@
 """What is being tuned, and how: the part that `tune` and `Tuner` share."""
 
+import dataclasses
 import functools
 import hashlib
 import itertools
@@ -16,6 +17,7 @@ from searoom.evolution.coevolution import Search, SearchSettings
 from searoom.evolution.ma_es import MaEs, MaEsSettings
 from searoom.evolution.method import Genomes, Matches, Measures
 from searoom.evolution.nes import Gradient
+from searoom.evolution.penalties import Penalties
 from searoom.evolution.problem import Problem, Space
 from searoom.evolution.random_search import RandomSearch
 from searoom.evolution.scripts import Script, ScriptedMethod
@@ -30,7 +32,7 @@ from searoom.genes import (
     read_genes,
 )
 from searoom.reports.candidates import CandidateLog
-from searoom.runs.metadata import RunMetadata
+from searoom.runs.metadata import RunMetadata, StoredStart
 from searoom.runs.processes import check_not_fetching
 from searoom.training.arguments import checked_seed
 from searoom.training.methods import MethodSpec, plain_settings
@@ -43,8 +45,14 @@ PLAYERS = {1: "one player", 2: "two players"}
 ALONE = Measures(lambda told: told["score"], lambda told: np.full(told.shape, np.nan))
 # A score is the first seat's lead.
 SEATS = (
-    Measures(lambda told: told["score"], lambda told: (1 + np.sign(told["score"])) / 2),
-    Measures(lambda told: -told["score"], lambda told: (1 - np.sign(told["score"])) / 2),
+    Measures(
+        lambda told: told["score"] - told["penalty"],
+        lambda told: (1 + np.sign(told["score"] - told["penalty"])) / 2,
+    ),
+    Measures(
+        lambda told: -told["score"] - told["penalty"],
+        lambda told: (1 - np.sign(told["score"] + told["penalty"])) / 2,
+    ),
 )
 
 
@@ -68,20 +76,24 @@ class Study:
         method_spec: MethodSpec,
         settings: Mapping[str, Any],
         seed: int,
+        start: StoredStart | None = None,
     ) -> None:
+        """With a `start`, even methods that ignore the genes' defaults begin at them."""
         check_not_fetching()
-        self.genes, self.seed, self.players = _gathered(genes), checked_seed(seed), players
+        self.genes, self.seed, self.players = gathered(genes), checked_seed(seed), players
         self._first = np.array([_first_level(gene) for gene in self.genes], np.int64)
         self.untuned, self._method_spec = self.parameters(self._first), method_spec
         self.log = CandidateLog(self.genes, players)
         measures = SEATS if players == 2 else [ALONE]
-        problem = Problem([Space.of_genes(self.genes)], measures, self.seed)
+        self._start, space = start, Space.of_genes(self.genes)
+        space = dataclasses.replace(space, start=self._first) if start else space
+        problem, penalties = Problem([space], measures, self.seed), Penalties(players)
         if method_spec.function is None:
             script, self._settings = self._built_in(problem, settings)
-            self.method = ScriptedMethod(script, measures[0].fitness)
+            self.method = ScriptedMethod(script, measures[0].fitness, prepare=penalties)
         else:
             self._settings = plain_settings(settings)
-            self.method = method_spec.start(problem, self._settings)
+            self.method = method_spec.start(problem, self._settings, penalties)
 
     def _built_in(self, problem: Problem, settings: Mapping[str, Any]) -> tuple[Script, Any]:
         name, with_settings = self._method_spec.name, WITH_SETTINGS[self.players]
@@ -105,9 +117,11 @@ class Study:
     @classmethod
     def from_metadata(cls, metadata: RunMetadata, method_spec: MethodSpec) -> Self:
         genes = read_genes(metadata.genes)
-        return cls(genes, metadata.players, method_spec, metadata.settings, metadata.seed)
+        settings, seed = metadata.settings, metadata.seed
+        return cls(genes, metadata.players, method_spec, settings, seed, metadata.start)
 
     def metadata(self, title: str, budget: int, **more: Any) -> RunMetadata:
+        more |= {"start": self._start} if self._start else {}
         return RunMetadata(
             kind="tune",
             title=title,
@@ -141,7 +155,7 @@ class Study:
         ]
 
 
-def _gathered(given: Any) -> tuple[AnyGene, ...]:
+def gathered(given: Any) -> tuple[AnyGene, ...]:
     found: list[AnyGene] = []
     for item in given if isinstance(given, Iterable) else [given]:
         if not isinstance(item, Gene | Choice) and not hasattr(item, "genes"):

@@ -65,6 +65,7 @@ class Trainer:
         self._answers, self._questions = hashlib.sha256(), hashlib.sha256()
         self._unsaved: list[Outcomes] = []
         self._committed_at = time.monotonic()
+        self._deadline: float | None = None
 
     def catch_up(self, batches: Iterable[Batch] | None = None) -> None:
         """Tell the method every stored outcome, which brings it to where the run stopped."""
@@ -96,8 +97,10 @@ class Trainer:
             self._recheck.verify()
         self._store.commit()
         self._committed_at = time.monotonic()
-        budget, pace, asked = self._store.metadata().budget, Pace(least_batch), self.games
-        tell(Progress(self.games, budget, self._best_so_far()))
+        metadata, pace, asked = self._store.metadata(), Pace(least_batch), self.games
+        budget, seconds = metadata.budget, metadata.seconds_left
+        self._deadline = None if seconds is None else time.monotonic() + seconds
+        tell(Progress(self.games, budget, self._best_so_far(), self._seconds_left()))
         queue: collections.deque[Task] = collections.deque()
         while self.games < budget:
             # A second batch waits behind the first, so that no worker idles between them.
@@ -111,9 +114,14 @@ class Trainer:
             self.record(matches, wait())
             if self.is_commit_due:
                 self.commit()
-                tell(Progress(self.games, budget, self._best_so_far()))
+                tell(Progress(self.games, budget, self._best_so_far(), self._seconds_left()))
             pace.played(len(matches))
+            if self._seconds_left() == 0:
+                budget = asked  # the games that have begun still count
         self.commit(is_last=True)
+
+    def _seconds_left(self) -> float | None:
+        return None if self._deadline is None else max(self._deadline - time.monotonic(), 0)
 
     def record(self, matches: Matches, outcomes: Outcomes) -> None:
         """Take the outcomes of the next matches in order."""
@@ -159,6 +167,10 @@ class Trainer:
     def commit(self, *, is_last: bool = False) -> None:
         if self._watcher:
             self._watcher.save(wait=is_last)
+        if self._deadline is not None and is_last:
+            self._store.update(budget=self.games, seconds_left=None)
+        elif self._deadline is not None:
+            self._store.update(seconds_left=self._seconds_left())
         if self._unsaved:
             outcomes, self._unsaved = np.concatenate(self._unsaved), []
             first = self.games - len(outcomes)
@@ -181,9 +193,9 @@ def _fingerprints(matches: Matches) -> bytes:
 
 
 @contextlib.contextmanager
-def resumable(store: RunStore) -> Iterator[None]:
+def resumable(store: RunStore, *more_words: str) -> Iterator[None]:
     """Say how to go on when Ctrl-C or the loss of a cluster stops a run."""
-    advice = f"Go on with: {command_line('resume', store.folder)}"
+    advice = f"Go on with: {command_line('resume', store.folder, *more_words)}"
     try:
         yield
     except KeyboardInterrupt as stop:

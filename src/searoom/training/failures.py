@@ -1,0 +1,69 @@
+"""The policy for a game that hangs, crashes or is lost: try it again, then record it as failed."""
+
+import sys
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+from searoom._words import count_of
+from searoom.errors import GameFailedError, UserCodeError
+from searoom.training.scoring import Candidate
+
+TRIES = 2
+# A run stops when so many games have failed and none has scored, or so many more than have scored.
+FAILED_FROM_START, FAILED_IN_EXCESS = 6, 20
+# Of each kind. A log or the final count has the rest.
+MAX_NOTICES = 3
+
+
+class Attempts(NamedTuple):
+    score: float | None  # None if every try failed
+    cause: str = ""  # of the last try that failed
+
+
+def with_retry(play: Callable[[Candidate], float], candidate: Candidate) -> Attempts:
+    cause = ""
+    for _ in range(TRIES):
+        try:
+            return Attempts(play(candidate), cause)
+        except GameFailedError as error:
+            cause = str(error) or "The game failed."
+    return Attempts(None, cause)
+
+
+class FailureCount:
+    """Announces the failures since a run was opened, and stops it if most games fail."""
+
+    def __init__(self) -> None:
+        self.scored = self.failed = self.in_a_row = self._retried = 0
+        self.last_scored: Candidate | None = None
+        self._last_failure, self._lock = "", threading.Lock()
+
+    def note(self, candidate: Candidate, attempts: Attempts) -> None:
+        with self._lock:
+            if attempts.score is None:
+                self.failed, self.in_a_row = self.failed + 1, self.in_a_row + 1
+                self._last_failure = f"{attempts.cause} That was for {candidate}."
+                _announce(self.failed, f"A game failed. {self._last_failure}")
+                return
+            self.scored, self.in_a_row, self.last_scored = self.scored + 1, 0, candidate
+            if attempts.cause:
+                self._retried += 1
+                _announce(self._retried, f"A game needed a second try. {attempts.cause}")
+
+    def check(self) -> None:
+        if self.failed - self.scored >= (FAILED_IN_EXCESS if self.scored else FAILED_FROM_START):
+            raise self.error()
+
+    def error(self, what: str = "") -> UserCodeError:
+        what = what or f"{self.failed:,} of {count_of(self.failed + self.scored, 'game')} failed"
+        return UserCodeError(f"{what}, so the run has stopped. {self._last_failure}")
+
+
+def _announce(number: int, text: str) -> None:
+    if number <= MAX_NOTICES:
+        notice(text + " Further ones are not shown." * (number == MAX_NOTICES))
+
+
+def notice(text: str) -> None:
+    print(f"searoom: {text}", file=sys.stderr, flush=True)
