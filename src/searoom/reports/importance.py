@@ -26,8 +26,8 @@ LEAK = 0.05
 COMPARISONS_A_PIECE, LEAST_PIECES, MOST_PIECES = 100, 2, 6
 # With fewer comparisons than this, or than so many for each unknown, nothing is fitted.
 LEAST_COMPARISONS, COMPARISONS_AN_UNKNOWN = 30, 3
-# Fitting takes time as their square.
-MOST_UNKNOWNS, MOST_UNKNOWNS_FOR_DETAIL = 2000, 400
+# Unknowns times games, which sets the memory that a fit takes.
+MOST_CELLS = 20_000_000
 # Games that share their seed with no other are grouped with this many neighbours.
 NEIGHBOURS = 16
 BINS = 12
@@ -84,10 +84,11 @@ class _Games(NamedTuple):
 def gene_effects(candidates: Candidates) -> GeneEffects:
     games, count = _compared_games(candidates), len(candidates.genes)
     played, failed = len(candidates.scores), int(np.isnan(candidates.scores).sum())
-    unknowns = min(games.comparisons // COMPARISONS_A_PIECE, MOST_UNKNOWNS_FOR_DETAIL)
+    room = MOST_CELLS // max(played, 1)
+    unknowns = min(games.comparisons // COMPARISONS_A_PIECE, room)
     pieces = min(max(unknowns // count, LEAST_PIECES), MOST_PIECES)
     # What a choice may take beyond that, to give each of its options an effect of its own.
-    most = max(min(games.comparisons // COMPARISONS_AN_UNKNOWN, MOST_UNKNOWNS) // count, pieces)
+    most = max(min(games.comparisons // COMPARISONS_AN_UNKNOWN, room) // count, pieces)
     corners = [_corners(one, games, pieces, most) for one in candidates.genes]
     needed = max(LEAST_COMPARISONS, COMPARISONS_AN_UNKNOWN * sum(len(c) - 1 for c in corners))
     scores = games.centred(games.scores[:, None])[:, 0] if len(games.scores) else games.scores

@@ -25,8 +25,13 @@ def _templates() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     templates.filters |= {"share": "{:.1%}".format, "count": "{:,}".format, "shade": _shade}
-    templates.filters["count_of"] = count_of
+    templates.filters |= {"count_of": count_of, "rough": _rough}
     return templates
+
+
+def _rough(number: float) -> str:
+    """Keep two digits, but write 120 and not 1.2e+02."""
+    return f"{float(f'{number:.2g}'):g}"
 
 
 def _shade(score: float) -> str:
