@@ -140,6 +140,22 @@ def test_the_csv_has_what_each_candidate_played_and_a_later_report_agrees(tmp_pa
     assert read_candidates(later.parent) == [headings, *rows]
 
 
+def test_a_later_report_knows_the_failed_games_of_a_run_that_had_a_start(tmp_path):
+    how = {"players": 2, "method": "coevolution", "start": {"rate": 2e-4, "games": 0.3}}
+    with searoom.Tuner(GENES, out=tmp_path, **how) as tuner:
+        while tuner.games < 150:
+            game = tuner.ask()
+            if game.parameters["games"] == 0.4:
+                tuner.fail(game)
+            else:
+                tuner.tell(game, lead(game))
+    page = searoom.report(tmp_path, out=tmp_path / "later").page
+    assert f"leave out {tuner.failed} failed games" in page.read_text(encoding="utf-8")
+    # A game has two candidates.
+    assert sum(int(row[2]) for row in read_candidates(page.parent)[1:]) == 2 * tuner.failed > 0
+    assert read_candidates(page.parent) == read_candidates(tmp_path)
+
+
 def test_the_page_draws_each_gene_on_its_own_scale_and_keeps_names_as_text(tmp_path, open_page):
     searoom.tune(GENES, strength, games=200, out=tmp_path, **QUIET)
     page = open_page(tmp_path / "report.html", viewport=PHONE)
