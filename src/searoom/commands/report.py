@@ -182,5 +182,6 @@ def _summary(store: RunStore, name: str) -> RunSummary:
         score_name=metadata.score_name,
         family=None if is_tuning else metadata.family or metadata.champion.get("player"),
         steps=store.steps(),
+        is_timed=metadata.seconds_left is not None,
         failed=metadata.failed,
     )

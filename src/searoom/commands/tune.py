@@ -31,7 +31,7 @@ from searoom.training.scoring import Score, as_outcomes, players_of
 from searoom.training.study import METHODS, Genes, Study
 from searoom.training.trainer import Task, resumable
 from searoom.training.tuning_trainer import TuningTrainer
-from searoom.training.tuning_verdict import judge, reliable_champion
+from searoom.training.tuning_verdict import final_verdict
 
 GAMES = 2000
 # In seconds. A function has none, as only then can it run in the caller's process.
@@ -184,12 +184,8 @@ def _verdict(study: Study, store: RunStore, scorers: Scorers, tell: Listener) ->
     write_champion(store, metadata.champion)
     if metadata.verdict and (metadata.failed or any(metadata.verdict.get("failed", {}).values())):
         return TuneVerdict.from_json(metadata.verdict)  # or its failed games would be played again
-    if metadata.failed:
-        tell(Progress(0, 1, "checking that the best parameters can play"))
-        champion = reliable_champion(study, store, scorers)
-        store.update(champion=champion)
-        write_champion(store, champion)
-    verdict = judge(study, store, scorers, tell)
+    verdict = final_verdict(study, store, scorers, tell)
+    write_champion(store, store.metadata().champion)
     store.update(verdict=dataclasses.asdict(verdict))
     store.commit()
     return verdict

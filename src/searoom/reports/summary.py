@@ -198,6 +198,7 @@ class RunSummary:
     score_name: str
     family: str | None = None  # None where the run does not say
     steps: int | None = None  # in a game that counts them
+    is_timed: bool = False  # a budget in minutes is not yet spent
     failed: int = 0  # games of a tuning run's search
 
     @property

@@ -169,14 +169,18 @@ def serve(connection: Any, parcel: bytes, parent: int) -> None:
     """In a new process: load a function, say so, and call it with each thing that is sent."""
     _start_worker(b"", parent)
     with contextlib.suppress(EOFError, ConnectionError):
-        try:
-            function = _unpacked(parcel)
-            connection.send(None)
-            while True:
-                connection.send(function(connection.recv()))
-        except SearoomError as error:
-            note_place(error)
-            connection.send(error)
+        function = _result_or_error(_unpacked, parcel)
+        connection.send(function if isinstance(function, SearoomError) else None)
+        while True:
+            connection.send(_result_or_error(function, connection.recv()))
+
+
+def _result_or_error(function: Callable[[Any], Any], argument: Any) -> Any:
+    try:
+        return function(argument)
+    except SearoomError as error:
+        note_place(error)
+        return error
 
 
 def _unpacked(parcel: bytes) -> Any:

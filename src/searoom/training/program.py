@@ -1,7 +1,6 @@
 """A program as the score: one JSON request a line to its input, and one answer a line back."""
 
 import contextlib
-import itertools
 import json
 import os
 import queue
@@ -77,10 +76,16 @@ class ProgramProcess:
     """One running copy of a program. Threads read its output, so it never waits for us."""
 
     def __init__(
-        self, program: Program, log: ProgramLog, label: str, stopping: threading.Event
+        self,
+        program: Program,
+        log: ProgramLog,
+        label: str,
+        ids: Iterator[int],
+        stopping: threading.Event,
     ) -> None:
+        """All copies share `ids`, so no two requests have the same."""
         self._log, self._label, self._stopping = log, label, stopping
-        self._ids, self._has_answered = itertools.count(1), False
+        self._ids, self._has_answered = ids, False
         self._answers: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._last_line = b""
         try:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import math
 import threading
 from collections.abc import Callable, Sequence
@@ -193,6 +194,8 @@ class PooledScorers(Scorers):
             self._processes[label] = self._new_process(label)
         try:
             return self._processes[label].play(candidate, self._timeout)
+        except InputError as error:  # the function cannot be loaded there
+            raise self._stop(error) from None
         except GameFailedError as error:
             self._processes.pop(label).close(is_gentle=False)
             if self._stopping.is_set():
@@ -222,14 +225,14 @@ class ProgramScorers(PooledScorers):
     def __init__(self, program: Program, count: int, timeout: float) -> None:
         program.check_exists()
         super().__init__(count, timeout)
-        self._program = program
+        self._program, self._ids = program, itertools.count(1)
 
     def keep_log_in(self, folder: Path) -> None:
         self.log = ProgramLog(folder)
 
     def _new_process(self, label: str) -> GameProcess:
         assert self.log is not None
-        return ProgramProcess(self._program, self.log, label, self._stopping)
+        return ProgramProcess(self._program, self.log, label, self._ids, self._stopping)
 
     def _advice(self, has_any_ended: bool) -> str:
         advice = super()._advice(has_any_ended)

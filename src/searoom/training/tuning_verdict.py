@@ -20,9 +20,23 @@ LEAST_FRESH, MOST_FRESH = 8, 500
 HOPELESS = 6
 # On so many seeds, a champion may fail this many more games than the untuned parameters do.
 CHECKS, MORE_FAILURES = 16, 2
+# If it fails more, those from these shares of the run are tried in turn.
+EARLIER = (0.98, 0.95, 0.9, 0.75, 0.5, 0.25)
 
 
-def reliable_champion(study: Study, store: RunStore, scorers: Scorers) -> Parameters:
+def final_verdict(study: Study, store: RunStore, scorers: Scorers, tell: Listener) -> TuneVerdict:
+    """Once any game has failed, the champion is checked first, and perhaps replaced."""
+    verdict = None if store.metadata().failed else _judge(study, store, scorers, tell)
+    if verdict is None:
+        tell(Progress(0, 1, "checking that the best parameters can play"))
+        store.update(champion=_reliable_champion(study, store, scorers))
+        verdict = _judge(study, store, scorers, tell)
+    if verdict is None:
+        raise scorers.failures.error("Most of the best parameters' fresh games failed")
+    return verdict
+
+
+def _reliable_champion(study: Study, store: RunStore, scorers: Scorers) -> Parameters:
     """Return the latest champion that does not make games fail.
 
     A method may name a point that it has never played, such as the centre of its search.
@@ -51,16 +65,14 @@ def _latest_first(study: Study, store: RunStore) -> Iterator[Parameters]:
     """Yield the champion, those of ever longer ago, and then the untuned parameters."""
     metadata = store.metadata()
     yield metadata.champion
-    for halvings in range(6, 0, -1):
-        games = metadata.games - (metadata.games >> halvings)
-        if champion := store.champion_after(0, games):
+    for share in EARLIER:
+        if champion := store.champion_after(0, int(share * metadata.games)):
             yield champion
-    if champion := store.champion_after(0, metadata.games // 4):
-        yield champion
     yield study.untuned
 
 
-def judge(study: Study, store: RunStore, scorers: Scorers, tell: Listener) -> TuneVerdict:
+def _judge(study: Study, store: RunStore, scorers: Scorers, tell: Listener) -> TuneVerdict | None:
+    """Return None if most of the champion's games fail."""
     metadata = store.metadata()
     count = min(max(metadata.games // 20, LEAST_FRESH), MOST_FRESH)
     seeds = _seeds(study, count, fresh=True)
@@ -71,7 +83,7 @@ def judge(study: Study, store: RunStore, scorers: Scorers, tell: Listener) -> Tu
         played[name] = _play(scorers, first, seeds, second if study.players == 2 else None)
         is_tuned_playing = name == "tuned" or study.players == 2
         if is_tuned_playing and np.isnan(played[name]).mean() > 0.5:
-            raise scorers.failures.error("Most of the best parameters' final games failed")
+            return None
     failed = {name: int(np.isnan(scores).sum()) for name, scores in played.items()}
     if study.players == 1:
         return TuneVerdict.of(_scores(*played.values()), failed=failed)
