@@ -5,6 +5,7 @@ import flag_speed
 import lagoon_speed
 import maps
 import paths
+import protocol
 import queries
 import sight
 import trees
@@ -20,6 +21,7 @@ if __name__ == "__main__":
     trees.main()
     queries.main()
     sight.main()
+    protocol.main()
     small, large = paths.main()
     print("\n| Work | Measured | Aim |")
     print(f"| Flag game | {min(flag):.1f}× to {max(flag):.1f}× SMAX | 25× |")
