@@ -112,7 +112,7 @@ def tune(
     ],
     command: Annotated[
         list[str],
-        typer.Argument(metavar="-- COMMAND...", help="Your program, and its own arguments."),
+        typer.Argument(metavar="-- COMMAND", help="Your program, and its own arguments."),
     ],
     games: Annotated[
         int | None, typer.Option(metavar="N", help="The budget.  [default: 2000, or --minutes]")
@@ -165,7 +165,7 @@ def resume(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")],
     command: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[-- COMMAND...]", help="The program, if the run tunes one."),
+        typer.Argument(metavar="-- COMMAND", help="The program, if the run tunes one."),
     ] = None,
     games: Annotated[
         int | None, typer.Option(metavar="N", help="A new total budget, to extend the run.")
