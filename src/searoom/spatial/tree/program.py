@@ -1,7 +1,6 @@
-"""Lower a tree to post-order instructions."""
+"""A tree as the instructions that the kernels run."""
 
 import functools
-import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -15,22 +14,15 @@ from searoom.genes import Gene, Negated
 from searoom.jit import Records, columns, record_dtype
 from searoom.spatial import _checks
 from searoom.spatial.kernels import instructions as code
-from searoom.spatial.kernels.instructions import NONE, RELATIONS, SIGNS, Instruction
+from searoom.spatial.kernels.instructions import NONE, RELATIONS, Instruction
 from searoom.spatial.kernels.stamps import FALLOFFS
 from searoom.spatial.tree import parameters as check
 from searoom.spatial.tree.base import WHOLE_MAP, Node, Parameters
+from searoom.spatial.tree.lowering import FIELDS, Lowering
 from searoom.spatial.tree.world import Entities
 
-_MERGES = {
-    "product": code.MULTIPLY,
-    "minimum": code.LEAST,
-    "maximum": code.MOST,
-    "quotient": code.DIVIDE,
-}
 # These leaves are always maps, made beforehand.
 _MAPS = ("terrain", "input", "seen_by", "clearance", "chokepoints", "in_region")
-_FIELDS = record_dtype(Instruction).names or ()
-_BLANK = dict.fromkeys(_FIELDS, 0) | {"weight": NONE, "radius_by": NONE, "inner_by": NONE}
 
 
 @dataclass
@@ -66,12 +58,10 @@ def check_scale(name: str, scales: NDArray[np.float64], selected: NDArray[np.boo
     _checks.refuse_entry(name, scales, (scales < 0) & selected, "a radius should be 0 or more")
 
 
-class Program:
+class Program(Lowering):
     """Instructions that read a scene. Programs that share their `leaves` can share that too.
 
-    With `keep`, node n of `tree.walk()` has slot n. Otherwise slots are a stack, so that
-    memory grows with the tree's depth and not with its size. With `at_points`, a branch that needs
-    a whole map is read as an input. `nodes[n]` is the node that instruction n comes from.
+    With `at_points`, a branch that needs a whole map is read as an input.
 
     A gene may be left in the tree where it is only a number in an instruction, as a weight or a
     radius is. `with_genes` then fills it in, which is far quicker than lowering the tree again.
@@ -80,18 +70,15 @@ class Program:
     def __init__(
         self, tree: Node[Any], leaves: Leaves, *, keep: bool, at_points: bool = False
     ) -> None:
-        self.tree, self.leaves, self._keep, self._at_points = tree, leaves, keep, at_points
-        self.slots = (tree.size if keep else tree.depth) + 1
-        self.nodes: list[Any] = []
+        self.leaves, self._at_points = leaves, at_points
         self._genes: list[tuple[int, str, Any]] = []  # an instruction, its field, and the gene
-        self._rows: list[dict[str, Any]] = []
-        self.root = self._lower(tree, 0, 0)
-        table: Any = np.array([(*row.values(),) for row in self._rows], record_dtype(Instruction))
+        super().__init__(tree, keep=keep)
+        table: Any = np.array([(*row.values(),) for row in self.rows], record_dtype(Instruction))
         self.instructions: Records[Instruction] = table
 
     def with_genes(self, values: Mapping[str, float]) -> Records[Instruction]:
         instructions: Any = columns(self.instructions).copy()
-        fields = {name: instructions[name] for name in _FIELDS}
+        fields = {name: instructions[name] for name in FIELDS}
         for row, name, gene in self._genes:
             is_negated = isinstance(gene, Negated)
             fields[name][row] = -values[gene.gene.name] if is_negated else values[gene.name]
@@ -101,7 +88,7 @@ class Program:
     def general(self) -> list[int]:
         """The instructions that the kernel for whole grids lacks."""
         lacking = (code.ASKER, code.TARGET, code.REMEMBER)
-        rows = enumerate(self._rows)
+        rows = enumerate(self.rows)
         return [
             n for n, row in rows if row["operation"] in lacking or row["inner"] or row["margin"]
         ]
@@ -110,67 +97,11 @@ class Program:
     def geometric(self) -> list[int]:
         """Those, and the ones that it has only for eight moves on a map that does not wrap."""
         shaped = (code.STAMP, code.NEAREST, code.BLUR)
-        rows = enumerate(self._rows)
+        rows = enumerate(self.rows)
         return sorted({*self.general, *(n for n, row in rows if row["operation"] in shaped)})
 
-    def _lower(self, node: Any, depth: int, before: int) -> int:
-        """Emit a node that has `before` nodes ahead of its own in post-order. Return its slot."""
-        slot: int = before + node.size - 1 if self._keep else depth
-        if not node.children or (self._at_points and node.operator in WHOLE_MAP):
-            self._leaf(node, slot)
-            return slot
-        for index, child in enumerate(node.children):
-            in_place = index == 0 and _starts_as_first_child(node)
-            source = self._lower(child, depth + (not in_place), before)
-            before += child.size
-            if source != slot:
-                self._take_in(node, index, slot, self._read_in_place(source))
-        self._finish(node, slot)
-        return slot
-
-    def _read_in_place(self, slot: int) -> dict[str, int]:
-        """An input that was loaded only to be taken in can be read where it lies."""
-        if self._keep or self._rows[-1]["operation"] != code.LOAD:
-            return {"source": slot}
-        self.nodes.pop()
-        return {"source": self._rows.pop()["source"], "option": 1}
-
-    def _take_in(self, node: Any, index: int, slot: int, source: dict[str, Any]) -> None:
-        emit = functools.partial(self._emit, node, target=slot, **source)
-        match node.operator:
-            case "sum":
-                emit(code.ADD if index else code.SCALE, number=node.weights[index])
-            case "threshold":
-                emit(code.STEP, number=node.level)
-            case "ramp" | "curve":
-                first, ramps = _as_ramps(node)
-                emit(code.FILL, number=first)
-                for start, end, rise in ramps:
-                    emit(code.ADD_RAMP, start=start, end=end, number=rise)
-            case _ if index == 0:
-                emit(code.SCALE, number=1.0)
-            case "remember":
-                emit(code.REMEMBER, number=node.half_life)
-            case "compare":
-                emit(code.COMPARE, number=SIGNS.index(node.sign))
-            case _:
-                emit(_MERGES[node.operator])
-
-    def _finish(self, node: Any, slot: int) -> None:
-        emit = functools.partial(self._emit, node, target=slot, source=slot)
-        match node.operator:
-            case "smooth":
-                emit(code.BLUR, option=node.passes, number=node.radius)
-            case "normalise":
-                emit(code.RESCALE)
-            case "remember" if node.unless is None:
-                emit(code.REMEMBER, number=node.half_life)
-            case "absolute":
-                emit(code.ABSOLUTE)
-            case "power":
-                emit(code.POWER, number=node.exponent)
-            case "logistic":
-                emit(code.LOGISTIC, number=node.steepness, start=node.middle)
+    def _is_leaf(self, node: Any) -> bool:
+        return not node.children or (self._at_points and node.operator in WHOLE_MAP)
 
     def _leaf(self, leaf: Any, slot: int) -> None:
         emit = functools.partial(self._emit, leaf, target=slot)
@@ -206,10 +137,9 @@ class Program:
     def _emit(self, node: Any, operation: int, /, **fields: Any) -> None:
         for name, value in fields.items():
             if isinstance(value, Gene | Negated):
-                self._genes.append((len(self._rows), name, value))
+                self._genes.append((len(self.rows), name, value))
                 fields[name] = math.nan
-        self.nodes.append(node)
-        self._rows.append(_BLANK | fields | {"operation": operation})
+        super()._emit(node, operation, **fields)
 
 
 def prepared(tree: Node[Any], parameters: Parameters, *, at_points: bool = False) -> Program:
@@ -237,22 +167,6 @@ def _prepared(key: _Same, values: tuple[Any, ...], at_points: bool) -> Program:
     """Games evaluate the same tree with the same genes frame after frame."""
     parameters = {gene.name: value for gene, value in zip(key.tree.genes, values, strict=True)}
     return Program(key.tree.bind(parameters), Leaves(), keep=False, at_points=at_points)
-
-
-def _starts_as_first_child(node: Any) -> bool:
-    """Such a node can take over that child's slot, which saves a copy."""
-    if node.operator == "sum":
-        return bool(node.weights[0] == 1)
-    return node.operator not in ("threshold", "ramp", "curve")
-
-
-def _as_ramps(node: Any) -> tuple[float, list[tuple[float, float, float]]]:
-    """Return a curve's first value, and the start, end and rise of each ramp that adds to it."""
-    if node.operator == "ramp":
-        return 0.0, [(node.start, node.end, 1.0)]
-    points = sorted(node.points, key=lambda point: point[0])
-    ramps = [(x, to_x, to_y - y) for (x, y), (to_x, to_y) in itertools.pairwise(points)]
-    return points[0][1], ramps
 
 
 def _row(rows: list[Any], wanted: Any) -> int:

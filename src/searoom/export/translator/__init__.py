@@ -1,0 +1,1 @@
+"""From portable Python to another language: read, link, prune and write."""

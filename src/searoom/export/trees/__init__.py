@@ -1,0 +1,1 @@
+"""Export a tree: its map, its values at points, and the zoner."""
