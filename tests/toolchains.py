@@ -3,8 +3,12 @@
 import shutil
 import subprocess
 
-from searoom.export.languages import LANGUAGES
-from searoom.export.sources import translate
+from searoom.codegen.languages import LANGUAGES
+from searoom.codegen.sources import translate
+from searoom.codegen.trees.exporting import PARTS, TreeExport
+from searoom.codegen.trees.trials import tree_vectors
+from searoom.genes import first_values
+from searoom.spatial.movement import lattice_of
 
 from support import lacking
 
@@ -40,6 +44,13 @@ def runner_command(folder, language, names, options=()):
         (folder / "project.godot").write_text(GODOT_PROJECT)
         return ["godot3-server", "-s", names.runner]
     return ["node", f"./{names.runner}"]
+
+
+def of_tree(tree, moves=8, wrap=False, parts=PARTS, seed=0, name="made"):
+    """Return a tree's export and its test vectors."""
+    source = TreeExport(tree, first_values(tree.genes), lattice_of((2, 2), moves, wrap), parts)
+    export = source.export(name)
+    return export, tree_vectors(source, export, seed)
 
 
 def write(folder, export, vectors, language):

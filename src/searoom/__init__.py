@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from searoom.arena.orders import Orders as Orders
     from searoom.commands.evolve import evolve as evolve
     from searoom.commands.explore import explore as explore
+    from searoom.commands.export import export as export
     from searoom.commands.match import match as match
     from searoom.commands.report import report as report
     from searoom.commands.resume import resume as resume
@@ -31,6 +32,7 @@ _HOMES = {
     "Tuner": "commands.tuner",
     "evolve": "commands.evolve",
     "explore": "commands.explore",
+    "export": "commands.export",
     "match": "commands.match",
     "report": "commands.report",
     "reproduce": "papers.reproduce",

@@ -278,6 +278,14 @@ def decode(genes: Sequence[AnyGene], levels: NDArray[np.integer]) -> dict[str, A
     return {g.name: g.decode(level) for g, level in zip(genes, levels.tolist(), strict=True)}
 
 
+def first_values(genes: Iterable[AnyGene]) -> dict[str, Any]:
+    """Return each gene's default, or else the middle of its range."""
+    return {
+        gene.name: gene.decode(2**gene.bits // 2) if gene.default is None else gene.default
+        for gene in genes
+    }
+
+
 def level_of(gene: AnyGene, value: Any) -> int:
     """Return the level that stands for a value, or for the nearest that the gene can take."""
     levels: int = 2**gene.bits

@@ -161,6 +161,35 @@ def tune(
 
 
 @app.command()
+def export(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A tree, or a micro player.")],
+    to: Annotated[str, typer.Option(metavar="LANGUAGE", help="c, csharp, gdscript or javascript.")],
+    out: Annotated[Path, typer.Option(metavar="DIR")] = Path("exported"),
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="Of the file.  [default: FILE's]")
+    ] = None,
+    moves: Annotated[
+        str, typer.Option(metavar="MODEL", help="A tree's grid: 8, 4, hex, hex-odd-q and so on.")
+    ] = "8",
+    wrap: Annotated[
+        str | None, typer.Option(metavar="AXES", help="That grid wraps in x, y or xy.")
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PART", help="Keep a tree's map, queries or objectives."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Write a tree or a micro player as one source file, for your own game."""
+    with running():
+        axes = {None: False, "xy": True, "true": True}.get(wrap and wrap.lower(), wrap or False)
+        result = searoom.export(
+            file, to, out=out, name=name, moves=moves, wrap=axes, only=only or ()
+        )
+    (printing.show_json if as_json else printing.show_export)(result)
+
+
+@app.command()
 def resume(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")],
     command: Annotated[

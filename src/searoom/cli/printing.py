@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import re
+import shlex
 import textwrap
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, TextIO
@@ -13,6 +14,7 @@ from searoom._words import count_of
 
 if TYPE_CHECKING:
     from searoom.commands.evolve import RunResult
+    from searoom.commands.export import ExportResult
     from searoom.commands.match import MatchResult
     from searoom.commands.tune import TuneResult
     from searoom.papers.reproduce import Reproduction
@@ -40,6 +42,11 @@ def show_builtins(sections: Mapping[str, Mapping[str, str]]) -> None:
         say(heading.capitalize())
         for name, about in names.items():
             say(f"  {name:{width}}  {about}")
+
+
+def show_export(result: ExportResult) -> None:
+    say(f"Ship it:   {result.file}")
+    say(f"Check it:  cd {shlex.quote(str(result.file.parent))} && {result.command}")
 
 
 def show_run(result: RunResult) -> None:
