@@ -141,7 +141,8 @@ def _drop_declarations(module: Module, live: set[Place]) -> None:
     functions = module.functions.values()
     names = {node.id for one in functions for node in nodes_in(one) if isinstance(node, ast.Name)}
     names |= {element_of(one.type) for function in functions for one in function.parameters}
-    names |= module.offered
+    defaults = (one.value for function in functions for one in function.parameters)
+    names |= module.offered | {one.id for one in defaults if isinstance(one, ast.Name)}
     module.fields = {name: one for name, one in module.fields.items() if f".{name}" in live}
     module.constants = {name: one for name, one in module.constants.items() if name in names}
     module.records = {
