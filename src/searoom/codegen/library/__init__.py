@@ -7,7 +7,8 @@ from searoom.codegen.translator.reading import Definitions, read_modules
 # In the order of their constructors.
 _FOR_TREES = (
     *("lattice", "entities", "responses", "stamps", "nearby", "distances", "terrain", "walking"),
-    *("filters", "memory", "queries"),
+    *("filters", "memory", "queries", "sight", "sorting", "clearances", "watershed", "regions"),
+    *("chokepoints", "zoner"),
 )
 # Those of portable Python, of the languages' own helpers, and of what is made for every export.
 OTHER_NAMES = (

@@ -13,7 +13,7 @@ from searoom.codegen.trees.exporting import MAP, OBJECTIVES, QUERIES, TreeExport
 from searoom.codegen.variants import all_variants
 from searoom.codegen.vectors import Vectors
 from searoom.genes import AnyGene, decode
-from searoom.spatial import Entities, Grid, World, find_objectives
+from searoom.spatial import Entities, Grid, World, find_objectives, smooth
 from searoom.spatial.movement import MODELS
 from searoom.spatial.tree.parameters import resolved
 
@@ -23,14 +23,14 @@ for index in range(int(numbers[0])):
     self._expect(values[index], numbers[{} + index])
 """
 _FIND_OBJECTIVES = """
-cells = int(numbers[0])
-for cell in range(cells):
-    self._values[cell] = numbers[cell + 2]
-count = ai.find_objectives(self._values, numbers[1], -math.inf, cells)
-self._expect(count, numbers[cells + 2])
-for index in range(min(count, int(numbers[cells + 2]))):
-    self._expect(ai.objectives[index].x, numbers[cells + 3 + 2 * index])
-    self._expect(ai.objectives[index].y, numbers[cells + 4 + 2 * index])
+count = ai.find_objectives(self._values, numbers[0], unlimited(numbers[1]), int(numbers[2]))
+self._expect(count, numbers[3])
+for index in range(min(count, int(numbers[3]))):
+    self._expect(ai.objectives[index].row, numbers[4 + 5 * index])
+    self._expect(ai.objectives[index].column, numbers[5 + 5 * index])
+    self._expect(ai.objectives[index].x, numbers[6 + 5 * index])
+    self._expect(ai.objectives[index].y, numbers[7 + 5 * index])
+    self._expect(ai.objectives[index].raw_benefit, numbers[8 + 5 * index])
 """
 
 
@@ -199,13 +199,28 @@ class _Trials:
 
     def _find_objectives(self, world: World) -> None:
         """A map of few levels has plateaus and ties, which are the hard part."""
-        values = self._random.integers(4, size=SHAPE).astype(float)
-        spacing = self._random.integers(4) * self._grid.cell_size
-        found = find_objectives(values, spacing, terrain=world.terrain, grid=self._grid)
-        points = [number for objective in found for number in objective.point]
-        self.vectors.keep("_values", f"floats({values.size})")
-        numbers = [values.size, spacing, *values.flat, len(found), *points]
-        self.vectors.add("check_objectives", _FIND_OBJECTIVES, numbers)
+        grid, random = self._grid, self._random
+        levels = random.integers(4, size=grid.shape).astype(float)
+        smoothed = np.round(smooth(levels, 1, 2, moves=grid) * 1024) / 1024
+        self.vectors.keep("_values", f"floats({levels.size})")
+        line = "self._values[cell] = unlimited(numbers[cell])"
+        code = block(f"for cell in range({levels.size}):", [line])
+        # An export keeps its home, so only a game's first frame has the default one.
+        home = None
+        if world.time:
+            halves = np.round(2 * self._points(1)[0] / grid.cell_size) / 2
+            home = tuple(halves * grid.cell_size)
+            self.vectors.add("set_home", "ai.set_home(numbers[0], numbers[1])", home)
+        for values in (levels, smoothed):
+            values[tuple(random.integers(grid.shape))] = -np.inf
+            self.vectors.add("set_values", code, values.flat)
+            spacing = random.integers(8) / 2 * grid.cell_size
+            limited = float(random.choice(values.flat)), int(random.integers(6))
+            for above, most in ((-math.inf, values.size), limited):
+                rules: dict[str, Any] = {"above": above, "most": most, "home": home}
+                found = find_objectives(values, spacing, terrain=world.terrain, grid=grid, **rules)
+                numbers = [spacing, above, most, len(found), *np.ravel(found)]
+                self.vectors.add("check_objectives", _FIND_OBJECTIVES, numbers)
 
 
 def _with_others(words: list[Any]) -> list[Any]:
