@@ -162,7 +162,7 @@ def tune(
 
 @app.command()
 def export(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A tree, or a micro player.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A tree, a micro player or a run.")],
     to: Annotated[str, typer.Option(metavar="LANGUAGE", help="c, csharp, gdscript or javascript.")],
     out: Annotated[Path, typer.Option(metavar="DIR")] = Path("exported"),
     name: Annotated[

@@ -13,13 +13,15 @@ from searoom.codegen.translator.language import Language
 from searoom.codegen.trees.exporting import PARTS, TreeExport
 from searoom.codegen.trees.trials import tree_vectors
 from searoom.codegen.vectors import Vectors
+from searoom.commands._exportables import find_exportable
 from searoom.errors import InputError, naming, suggestion
 from searoom.genes import first_values
+from searoom.micro.export.exporting import PlayerExport
+from searoom.micro.export.trials import player_vectors
+from searoom.micro.tactics import Tactics
 from searoom.runs.outputs import Outputs
 from searoom.spatial.movement import Moves, Wrap, lattice_of
-from searoom.spatial.tree.loading import tree_from_dict
 from searoom.spatial.tree.nodes import Tree
-from searoom.training.gene_files import is_player, read_document
 
 _SPELLINGS = {
     **dict.fromkeys(("c++", "cpp"), "c"),
@@ -38,7 +40,7 @@ class ExportResult:
 
 
 def export(
-    source: PathLike | Tree,
+    source: PathLike | Tree | Tactics,
     to: str,
     *,
     out: PathLike = "exported",
@@ -49,14 +51,19 @@ def export(
 ) -> ExportResult:
     """Write one source file with no dependency, and beside it test vectors and their runner.
 
-    `source` is a tree, or a tree's file. `name` names the file and its class. A tree's grid has
-    these `moves` and `wrap`, and `only` keeps some of "map", "queries" and "objectives".
+    `source` is a tree, `Tactics`, a file of either, a run's folder, or a built-in `micro` player
+    as `GAME/NAME`. `name` names the file and its class. A tree's grid has these `moves` and
+    `wrap`, and `only` keeps some of "map", "queries" and "objectives".
     """
     language = _language(to)
-    stem = name or (source.name or "tree" if isinstance(source, Tree) else Path(source).stem)
-    tree = source if isinstance(source, Tree) else _read(Path(source))
-    with naming(stem if isinstance(source, Tree) else source):
-        exported, vectors = _of_tree(tree, _checked_stem(stem), moves, wrap, only)
+    subject, stem = find_exportable(source)
+    with naming(name or stem if isinstance(source, Tree | Tactics) else source):
+        stem = _checked_stem(name or stem)
+        if isinstance(subject, Tree):
+            exported, vectors = _of_tree(subject, stem, moves, wrap, only)
+        else:
+            given = {"moves": str(moves) != "8", "wrap": wrap is not False, "only": bool(only)}
+            exported, vectors = _of_player(subject, stem, given)
     sources, outputs = translate(exported, vectors, language), Outputs(Path(out), "export")
     for file, text in sources.texts.items():
         outputs.write_text(file, text)
@@ -77,14 +84,11 @@ def _checked_stem(stem: str) -> str:
     return stem
 
 
-def _read(path: Path) -> Tree:
-    document = read_document(path)
-    if is_player(document):
-        raise InputError(
-            f"{path}: only trees and micro players can be exported. The IMAI is out of scope: "
-            "call it from Python, or export one of its trees."
-        )
-    return tree_from_dict(document, str(path))
+def _of_player(tactics: Tactics, stem: str, for_trees: dict[str, bool]) -> tuple[Export, Vectors]:
+    for option in (option for option, is_given in for_trees.items() if is_given):
+        raise InputError(f"{option}: is for trees. A micro player has no grid, and goes whole.")
+    player = PlayerExport(tactics)
+    return player.export(stem), player_vectors(player)
 
 
 def _of_tree(

@@ -63,6 +63,7 @@ class MicroFamily(PlayerFamily[Game]):
         "focus": "Each unit goes for the weakest foe that it sees, and fires whenever it can.",
         "recruit": "Units share out their shots, and back away from shorter ranges. Set by hand.",
     }
+    by_scenario: ClassVar[Sequence[str]] = ()  # the presets whose genes differ by scenario
     methods: ClassVar[Mapping[str, str]] = {
         "default": "Evolves micro's weights from several openings, and keeps the best.",
         "random": "Random weights, judged as by the default.",

@@ -48,6 +48,8 @@ class Tactics:
                 raise InputError(f'genes: "{gene.name}" is given twice.')
             given[gene.name] = real_number(f"genes: {name}", value, gene.low, gene.high)
         self.genes = dict.fromkeys(_BY_NAME, 0.0) | given
+        # These are tuned and exported, even at 0.
+        self.named_genes = tuple(gene for gene in GENES if gene.name in given)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

@@ -125,6 +125,7 @@ class SmaxFamily(MicroFamily):
         "veteran": "One evolved player for all maps.",
         "specialist": "The player that was evolved for this map.",
     }
+    by_scenario = ("specialist",)
 
     @property
     def _map_name(self) -> str:

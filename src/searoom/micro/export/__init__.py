@@ -1,0 +1,1 @@
+"""Write a `micro` player as source code. `codegen` translates it."""
