@@ -27,6 +27,8 @@ class _Source(Record):
     """An entity as one leaf reads it, in cells."""
 
     entity: int
+    side: Label
+    is_neutral: bool
     x: float
     y: float
     weight: float
@@ -106,6 +108,8 @@ class Entities(Lattice):
     def _add_source(self, index: int, weight: float, radius: float, inner: float) -> None:
         source = self._sources[self._source_count]
         source.entity = index
+        source.side = self.entities[index].side
+        source.is_neutral = self.entities[index].is_neutral
         source.x = self._entity_x[index]
         source.y = self._entity_y[index]
         source.weight = weight
@@ -122,29 +126,23 @@ class Entities(Lattice):
         source.facing = facing
         source.arc = min(arc, 360.0)
 
-    def _is_related(self, index: int, asker: int, relation: int, skip_self: bool) -> bool:
-        if skip_self and index == asker:
-            return False
+    def _is_related(self, source: _Source, relation: int) -> bool:
         if relation == ANYONE:
             return True
-        one = self.entities[index]
-        other = self.entities[asker]
-        if one.is_neutral or other.is_neutral:
-            return False
-        return relation == (FRIEND if one.side == other.side else FOE)
-
-    def _is_chosen(self, index: int, relation: int, skip_self: bool) -> bool:
-        """Says whether an entity counts on the asker's map."""
         if relation in (SELF, ITS_TARGET):
-            is_named = index == (self._asker if relation == SELF else self._target)
-            return is_named and not (skip_self and index == self._asker)
-        return self._is_related(index, self._asker, relation, skip_self)
+            return source.entity == (self._asker if relation == SELF else self._target)
+        asker = self.entities[self._asker]
+        if source.is_neutral or asker.is_neutral:
+            return False
+        return relation == (FRIEND if source.side == asker.side else FOE)
 
     def _keep_related(self, relation: int, skip_self: bool) -> None:
         kept = 0
         for index in range(self._source_count):
             source = self._sources[index]
-            if self._is_chosen(source.entity, relation, skip_self):
+            if self._is_related(source, relation) and not (
+                skip_self and source.entity == self._asker
+            ):
                 copy_source(self._sources[kept], source)
                 kept += 1
         self._source_count = kept
@@ -152,6 +150,8 @@ class Entities(Lattice):
 
 def copy_source(copy: _Source, source: _Source) -> None:
     copy.entity = source.entity
+    copy.side = source.side
+    copy.is_neutral = source.is_neutral
     copy.x = source.x
     copy.y = source.y
     copy.weight = source.weight

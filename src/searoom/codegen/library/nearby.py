@@ -3,7 +3,8 @@
 import math
 
 from searoom.codegen.library.entities import NOBODY, Entities
-from searoom.codegen.portable import Word
+from searoom.codegen.portable import Word, label
+from searoom.spatial.kernels.instructions import ANYONE, FRIEND
 from searoom.spatial.kernels.points import LEEWAY
 
 
@@ -24,6 +25,14 @@ class Nearby(Entities):
         """Lists the sources that can matter within some slack of a place.
         It scans to the right and then to the left, until x alone is too far.
         """
+        self._nearby_count = 0
+        is_anyone = relation == ANYONE
+        if not is_anyone and self.entities[asker].is_neutral:
+            return
+        side = label(None, 0) if is_anyone else self.entities[asker].side
+        wants_friends = relation == FRIEND
+        skipped = asker if skip_self else NOBODY
+        sources = self._sources
         count = self._source_count
         start = self._first_from(x)
         limit = (self._widest_reach + slack) * LEEWAY
@@ -37,23 +46,33 @@ class Nearby(Entities):
                 if self.WRAPS_X and (index < 0 or index >= count):
                     index -= direction * count
                     lap = self._columns
-                source = self._sources[index]
-                ahead = direction * (source.x - x)
-                if (ahead + lap if self.WRAPS_X else ahead) > limit:
+                source = sources[index]
+                right = source.x - x
+                if (direction * right + lap if self.WRAPS_X else abs(right)) > limit:
                     break
-                if (self.WRAPS_Y or abs(source.y - y) <= limit) and self._is_related(
-                    source.entity, asker, relation, skip_self
+                reach = limit if measure == "distance" else (source.reach + slack) * LEEWAY
+                if (
+                    self._is_within(right, source.y - y, reach)
+                    and source.entity != skipped
+                    and (
+                        is_anyone
+                        or (not source.is_neutral and (source.side == side) == wants_friends)
+                    )
                 ):
-                    length = self._distance(source.x - x, source.y - y)
                     if measure == "distance":
-                        limit = min(limit, (length + 2 * slack) * LEEWAY)
-                    reach = limit if measure == "distance" else (source.reach + slack) * LEEWAY
-                    if length <= reach:
-                        self._nearby[found] = index
-                        found += 1
+                        limit = min(
+                            limit, (self._distance(right, source.y - y) + 2 * slack) * LEEWAY
+                        )
+                    self._nearby[found] = index
+                    found += 1
                 index += direction
                 unseen -= 1
         self._nearby_count = found
+
+    def _is_within(self, right: float, down: float, reach: float) -> bool:
+        if self.IS_PLAIN:
+            return right * right + down * down <= reach * reach
+        return self._distance(right, down) <= reach
 
     def _gather_one(self, entity: int) -> None:
         self._nearby_count = 0
@@ -76,8 +95,13 @@ class Nearby(Entities):
 
     def _nearest(self, x: float, y: float) -> float:
         """Returns the distance to the nearest of the gathered sources, in the game's units."""
-        least = math.inf if self._nearby_count > 0 else self._no_distance()
+        if self._nearby_count == 0:
+            return self._no_distance() * self._cell_size
+        least = math.inf
         for rank in range(self._nearby_count):
             source = self._sources[self._nearby[rank]]
-            least = min(least, self._distance(source.x - x, source.y - y))
-        return least * self._cell_size
+            right = source.x - x
+            down = source.y - y
+            apart = right * right + down * down if self.IS_PLAIN else self._distance(right, down)
+            least = apart if apart < least else least
+        return (math.sqrt(least) if self.IS_PLAIN else least) * self._cell_size

@@ -109,13 +109,19 @@ class Queries(Nearby, Filters, Terrain):
     def _add_influence(
         self, values: Floats, first: int, stop: int, source: _Source, shape: Word
     ) -> None:
+        """The loop reads only local names, so that a compiler can vectorise it."""
+        x = source.x
+        y = source.y
+        weight = source.weight
+        radius = source.radius
+        inner = source.inner
+        size = self._cell_size
+        query_x = self._query_x
+        query_y = self._query_y
         for query in range(first, stop):
-            length = self._distance(
-                source.x - self._query_x[query], source.y - self._query_y[query]
-            )
-            if length * EDGE >= source.inner:
-                share = falloff(length, source.radius, self._cell_size, shape)
-                values[query] += source.weight * share
+            length = self._distance(x - query_x[query], y - query_y[query])
+            share = falloff(length, radius, size, shape)
+            values[query] += weight * share if length * EDGE >= inner else 0.0
 
     def _add_to_own_cell(self, values: Floats, first: int, stop: int, source: _Source) -> None:
         self._find_cell(source.x, source.y)
