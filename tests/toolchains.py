@@ -46,11 +46,11 @@ def runner_command(folder, language, names, options=()):
     return ["node", f"./{names.runner}"]
 
 
-def of_tree(tree, moves=8, wrap=False, parts=PARTS, seed=0, name="made"):
+def of_tree(tree, moves=8, wrap=False, parts=PARTS, seed=0, games=2, name="made"):
     """Return a tree's export and its test vectors."""
     source = TreeExport(tree, first_values(tree.genes), lattice_of((2, 2), moves, wrap), parts)
     export = source.export(name)
-    return export, tree_vectors(source, export, seed)
+    return export, tree_vectors(source, export, seed, games)
 
 
 def write(folder, export, vectors, language):
