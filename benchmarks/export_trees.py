@@ -1,7 +1,7 @@
 """Exported trees beside our own kernels, on the frames of `queries.py` and `trees.py`.
 
 An export is timed from plain arrays to the choices or the map. Our kernels are timed alone, without
-the Python round them. The runner is the driver: its time for few frames is taken from that for many.
+the Python round them. The runner drives it: the time for few frames is taken from that for many.
 """
 
 import contextlib

@@ -1,5 +1,6 @@
 """Genes as fields that can be set at run time."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -41,8 +42,11 @@ class GeneFields:
             for names in self._options.values()
             for index, name in enumerate(names)
         ]
-        fields = [line for gene in (*self.numbers, *self.words) for line in self._field(gene)]
-        about = comment("What was tuned. Change them at any time.")
+        genes = [*self.numbers, *self.words]
+        ((usual, count),) = Counter(map(self._range, genes)).most_common(1)
+        usual = usual if count > 3 else ""
+        fields = [line for gene in genes for line in self._field(gene, usual)]
+        about = comment(f"Change these at any time.{usual and f' Unless noted: {usual.lower()}'}")
         methods = [method("__init__", "", "None", ["self.genes = GeneValues()"]), *self._setters()]
         return [
             *constants,
@@ -78,12 +82,14 @@ class GeneFields:
             return self._options[gene.name][gene.options.index(option)]
         return number(option)
 
-    def _field(self, gene: AnyGene) -> list[str]:
-        name, value = self._fields[gene.name], self.values[gene.name]
+    def _range(self, gene: AnyGene) -> str:
         if isinstance(gene, Gene):
-            about = f"From {gene.low:g} to {gene.high:g}."
-        else:
-            about = f"One of {', '.join(self._option(gene, one) for one in gene.options)}."
+            return f"From {gene.low:g} to {gene.high:g}."
+        return f"One of {', '.join(self._option(gene, one) for one in gene.options)}."
+
+    def _field(self, gene: AnyGene, usual_range: str) -> list[str]:
+        name, value = self._fields[gene.name], self.values[gene.name]
+        about = "" if self._range(gene) == usual_range else self._range(gene)
         about = about if name == gene.name.replace(" ", "_") else f'"{gene.name}". {about}'
         if isinstance(gene, Choice) and gene in self.words:
             return [f"{name}: int = {self._option(gene, value)}", *comment(about)]
