@@ -8,9 +8,9 @@ from searoom.codegen.portable import Floats, floats, floor
 from searoom.spatial.kernels.lattice import OFF_GRID
 
 LOW_SIDE = 0
-"With the next two, the ways to cut a border: along one region, or by each pair's narrower cell."
-HIGH_SIDE = 1
+"A border is cut along the region with the lower label (0), along the other (1), or as below."
 NARROWER_SIDE = 2
+"The cut by the narrower cell of each pair."
 WIDTH_PARTS = 2.0**20
 "Widths are added in whole parts and the rest, so that their order cannot break a tie."
 

@@ -169,16 +169,17 @@ class Zoner(Stamps, Terrain):
             done += 1
             for step in range(self.STEP_COUNT):
                 near = self._neighbour(row, column, BACKWARD_FIRST[step] if self.IS_PLAIN else step)
-                if near == OFF_GRID or abs(self._heights[near] - level) > leeway:
+                if near == OFF_GRID or states[near] == FLOODED:
+                    continue
+                if abs(self._heights[near] - level) > leeway:
                     continue
                 if states[near] == SLOPE:
                     for index in range(size):
                         states[self._plateau[index]] = SLOPE
                     return 0
-                if states[near] == MAYBE:
-                    states[near] = FLOODED
-                    self._plateau[size] = near
-                    size += 1
+                states[near] = FLOODED
+                self._plateau[size] = near
+                size += 1
         return size
 
     def _add_peak(self, size: int) -> None:
