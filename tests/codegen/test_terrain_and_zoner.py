@@ -150,3 +150,8 @@ def export_and_vectors(moves, wrap, seed, shapes=SHAPES):
 def test_maps_and_objectives_agree_on_hard_terrain(seed, grid, tmp_path):
     language = list(LANGUAGES)[seed % 4]
     toolchains.check(tmp_path, *export_and_vectors(*grid, seed), language)
+
+
+@pytest.mark.parametrize("language", ["c", "gdscript"])
+def test_a_tree_that_reads_only_terrain_builds_with_no_warning(language, tmp_path):
+    toolchains.check(tmp_path, *toolchains.of_tree(Chokepoints(radius=3), parts=[MAP]), language)

@@ -55,6 +55,7 @@ C = Language(
         "self": "self",
         "receiver": "{} *self",
         "no parameters": "void",
+        "unread": "(void){};",
         "dot": "->",
         "reference": "&{}",
         "infinity": "HUGE_VAL",

@@ -28,6 +28,7 @@ def prune(module: Module) -> None:
             function.body = _Sweep(module, live | set(_reads(function.body))).block(function.body)
         _drop_parameters(module)
     _drop_declarations(module, _live_fields(module))
+    _mark_unread_parameters(module)
 
 
 def _size(module: Module) -> int:
@@ -135,6 +136,16 @@ def _drop_parameters(module: Module) -> None:
             node.args = [one for one, stays in zip(node.args, kept[name], strict=True) if stays]
             if own_member(node.func) and module.functions[name].part is None:
                 node.func = ast.Name(name)
+
+
+def _mark_unread_parameters(module: Module) -> None:
+    """A public function keeps them all, and an underscore says which it does not read."""
+    for function in module.functions.values():
+        names = {node.id for node in nodes_in(function) if isinstance(node, ast.Name)}
+        function.parameters = [
+            one if one.name in names else replace(one, name=f"_{one.name}")
+            for one in function.parameters
+        ]
 
 
 def _drop_declarations(module: Module, live: set[Place]) -> None:

@@ -119,8 +119,13 @@ class Writer(Expressions):
 
     def _body(self, function: Function) -> list[tuple[int, str]]:
         self._enter(function)
+        unread = [
+            (0, self.syntax["unread"].format(self.naming.local(one.name)))
+            for one in function.parameters
+            if "unread" in self.syntax and not is_public(one.name)
+        ]
         try:
-            return list(self._block(function.body, 0))
+            return [*unread, *self._block(function.body, 0)]
         except TranslationError as error:
             raise TranslationError(f"In {function.name}: {error}") from None
 
