@@ -2,6 +2,7 @@
 
 import dataclasses
 import importlib.util
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,16 @@ def test_a_game_is_the_same_in_any_lane_and_any_company(game):
     assert np.array_equal(game.play(player, seeds[::-1], 0), together[::-1])
     assert np.array_equal(game.play(player, seeds[33:34], 0), together[33:34])
     assert len(np.unique(together["steps"])) > 5
+
+
+def test_a_player_that_is_exported_to_c_plays_the_same_games(monkeypatch):
+    benchmarks = Path(__file__).parents[3] / "benchmarks"
+    monkeypatch.syspath_prepend(benchmarks)
+    script = runpy.run_path(str(benchmarks / "export_smax.py"))
+    tactics = Tactics.load(PRESETS / f"{MAP}.json")
+    tally = script["compare"](tactics, script["CompiledPlayer"](tactics, 0.5), MAP, 8)
+    assert tally.exported_wins == tally.python_wins > 0
+    assert tally.different == 0 < tally.decisions
 
 
 def test_agents_that_each_get_only_their_own_observation_play_the_same_game(game):

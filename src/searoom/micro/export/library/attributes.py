@@ -8,7 +8,7 @@ import math
 from searoom.codegen.portable import Record, floats, records
 from searoom.micro import attributes
 from searoom.micro.attributes import within_one
-from searoom.micro.export.library.view import MAX_SEEN, NOBODY, Views, length
+from searoom.micro.export.library.view import LEEWAY, MAX_SEEN, NOBODY, Views
 
 LONG_QUIET = attributes.LONG_QUIET
 "After this many decisions with no foe in sight, it is as quiet as it can be."
@@ -48,8 +48,8 @@ class _Friend(Record):
     place: int
     x: float
     y: float
-    nearest: int
-    "Of the foes."
+    margin: float
+    "How far it is from having a foe in range, in the game's units."
     in_range: int
     "How many foes it could fire at now."
 
@@ -60,6 +60,8 @@ class _Foe(Record):
     place: int
     x: float
     y: float
+    game_x: float
+    game_y: float
     reach: float
     "Its range."
     relative_health: float
@@ -89,7 +91,8 @@ class Attributes(Views):
         self._foes = records(_Foe, MAX_SEEN)
         self._foe_count = 0
         self._gaps = floats(MAX_SEEN * MAX_SEEN // 4)
-        "From each friend to each foe, in the game's units: a row for each friend."
+        """From each friend to each foe, in the game's units: a row for each friend. Past the \
+asker's row, a gap that is out of range may stand as infinite."""
         self._incoming = floats(MAX_SEEN)
         "By place in the view."
         self._centre_x = 0.0
@@ -117,6 +120,8 @@ class Attributes(Views):
                 foe = self._foes[self._foe_count]
                 self._foe_count += 1
                 foe.place = place
+                foe.game_x = seen.x
+                foe.game_y = seen.y
                 foe.x = (seen.x - me.x) / self._stride
                 foe.y = (seen.y - me.y) / self._stride
             else:
@@ -131,17 +136,20 @@ class Attributes(Views):
         for row in range(self._friend_count):
             ally = self._friends[row]
             seen = self.view[ally.place]
+            limit = seen.attack_range * seen.attack_range * LEEWAY if row > 0 else math.inf
             least = math.inf
             in_range = 0
             for column in range(count):
-                other = self.view[self._foes[column].place]
-                gap = length(other.x - seen.x, other.y - seen.y)
+                foe = self._foes[column]
+                right = foe.game_x - seen.x
+                down = foe.game_y - seen.y
+                square = right * right + down * down
+                least = min(least, square)
+                gap = math.sqrt(square) if square <= limit else math.inf
                 self._gaps[row * count + column] = gap
-                if gap < least:
-                    least = gap
-                    ally.nearest = column
                 if gap < seen.attack_range:
                     in_range += 1
+            ally.margin = math.sqrt(least) - seen.attack_range
             ally.in_range = in_range if seen.cooldown <= self.look_ahead else 0
 
     def _measure_fire(self) -> None:
@@ -176,11 +184,13 @@ class Attributes(Views):
             nearer = 0.0
             for row in range(1, self._friend_count):
                 ally = self._friends[row]
-                gap = self._gaps[row * count + column]
-                if ally.in_range > 0 and gap < self.view[ally.place].attack_range:
-                    ready += self.view[ally.place].hit
-                    if gap < self._gaps[column]:
-                        nearer += self.view[ally.place].hit
+                if ally.in_range > 0:
+                    gap = self._gaps[row * count + column]
+                    shooter = self.view[ally.place]
+                    if gap < shooter.attack_range:
+                        ready += shooter.hit
+                        if gap < self._gaps[column]:
+                            nearer += shooter.hit
             foe = self._foes[column]
             health = self.view[foe.place].health
             foe.covered = min(ready / health, 1.0)
@@ -208,23 +218,25 @@ class Attributes(Views):
             total = 0.0
             engaged = 0
             for row in range(1, self._friend_count):
-                margin = self._margin_of(row)
+                margin = self._friends[row].margin
                 total += margin
                 if margin < 0:
                     engaged += 1
             count = self._friend_count - 1
-            usual = total / count if count > 0 else self._margin_of(0)
+            usual = total / count if count > 0 else self._friends[0].margin
             own_range = self.view[0].attack_range
-            nearest = self.view[self._foes[self._friends[0].nearest].place]
+            nearest = self.view[self._nearest_place()]
             asker.outranges = within_one((own_range - nearest.attack_range) / (2 * self._stride))
-            asker.in_front = within_one((usual - self._margin_of(0)) / self._stride)
+            asker.in_front = within_one((usual - self._friends[0].margin) / self._stride)
             asker.line = (own_range + usual) / self._stride
             asker.friends_engaged = engaged / count if count > 0 else 0.0
 
-    def _margin_of(self, row: int) -> float:
-        """How far a friend is from having a foe in range."""
-        ally = self._friends[row]
-        return self._gaps[row * self._foe_count + ally.nearest] - self.view[ally.place].attack_range
+    def _nearest_place(self) -> int:
+        nearest = 0
+        for column in range(1, self._foe_count):
+            if self._gaps[column] < self._gaps[nearest]:
+                nearest = column
+        return self._foes[nearest].place
 
     def _describe_odds(self) -> None:
         ours = 0.0

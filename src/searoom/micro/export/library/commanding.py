@@ -120,9 +120,16 @@ moves, which the game may then change. Returns false if this unit does not decid
             central = self.units[self._most_central(side)]
             self.set_home(side, central.x, central.y)
         home = self._homes[known]
+        if self._cell_size == 0:
+            for index in range(DIRECTIONS):
+                move = self.moves[index]
+                move.to_home = length(home.home_x - move.x, home.home_y - move.y)
+            return
+        column = int(self._cells_across(home.home_x))
+        row = int(self._cells_down(home.home_y))
         for index in range(DIRECTIONS):
             move = self.moves[index]
-            move.to_home = self._way(move.x, move.y, home.home_x, home.home_y)
+            move.to_home = self._walk_to_cell(move.x, move.y, column, row)
 
     def _most_central(self, side: Label) -> int:
         x = 0.0

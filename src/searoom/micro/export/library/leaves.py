@@ -58,16 +58,20 @@ class Leaves(Attributes):
 
     def _friends_within(self, x: float, y: float, radius: float) -> float:
         """Each counts as 1 where it stands, and fades to 0 at the radius."""
-        total = 0.0
+        count = 0.0
+        if radius < TINY:
+            for row in range(1, self._friend_count):
+                count += in_one_square(self._friends[row].x, self._friends[row].y, x, y)
+            return count
+        lengths = 0.0
+        limit = radius * radius / EDGE
         for row in range(1, self._friend_count):
             ally = self._friends[row]
-            right = (ally.x - x) * EDGE
-            down = (ally.y - y) * EDGE
-            if radius < TINY:
-                total += in_one_square(ally.x, ally.y, x, y)
-            elif right * right + down * down <= radius * radius:
-                total += 1 - length(ally.x - x, ally.y - y) / radius
-        return total
+            square = (ally.x - x) * (ally.x - x) + (ally.y - y) * (ally.y - y)
+            if square <= limit:
+                count += 1
+                lengths += math.sqrt(square)
+        return count - lengths / radius
 
 
 def in_one_square(x: float, y: float, other_x: float, other_y: float) -> float:

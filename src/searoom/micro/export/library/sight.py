@@ -5,7 +5,7 @@ import math
 from searoom.codegen.portable import floats, ints
 from searoom.micro import fighters
 from searoom.micro.export.library.units import Unit, Units, check_unit, stand
-from searoom.micro.export.library.view import NOBODY, Views, length
+from searoom.micro.export.library.view import LEEWAY, NOBODY, Views, length
 
 MAX_OF_SIDE = fighters.MAX_OF_SIDE
 "A unit sees the nearest so many friends, and as many foes."
@@ -33,8 +33,25 @@ class Sight(Units, Views):
         return SIGHT * self.longest_range + unit.speed * self.look_ahead
 
     def _sort_units(self, x: float, y: float, reach: float) -> None:
-        """Lists the living units that may be within reach of a place, by Shell's sort."""
-        count = 0
+        """Sorts the living that may be within reach of a place, along their longer axis."""
+        self._list_units(x, y, reach)
+        count = self._order_count
+        is_wide = self._is_wide()
+        for rank in range(count):
+            unit = self.units[self._order[rank]]
+            self._along[rank] = unit.x if is_wide else unit.y
+        "Shell's sort needs no memory."
+        step = count
+        while step > 1:
+            step = step // 3 + 1
+            for rank in range(step, count):
+                self._sort_in(rank, step)
+        for rank in range(count):
+            unit = self.units[self._order[rank]]
+            self._beside[rank] = unit.y if is_wide else unit.x
+
+    def _list_units(self, x: float, y: float, reach: float) -> None:
+        self._order_count = 0
         for number in range(self.unit_count):
             unit = self.units[number]
             if unit.health <= 0:
@@ -42,15 +59,21 @@ class Sight(Units, Views):
             elif not (abs(unit.x - x) > reach or abs(unit.y - y) > reach):
                 check_unit(unit)
                 self._check_target(number)
-                self._order[count] = number
-                self._order_x[count] = unit.x
-                count += 1
-        self._order_count = count
-        step = count
-        while step > 1:
-            step = step // 3 + 1
-            for rank in range(step, count):
-                self._sort_in(rank, step)
+                self._order[self._order_count] = number
+                self._order_count += 1
+
+    def _is_wide(self) -> bool:
+        left = math.inf
+        top = math.inf
+        right = -math.inf
+        bottom = -math.inf
+        for rank in range(self._order_count):
+            unit = self.units[self._order[rank]]
+            left = min(left, unit.x)
+            top = min(top, unit.y)
+            right = max(right, unit.x)
+            bottom = max(bottom, unit.y)
+        return right - left >= bottom - top
 
     def _check_target(self, number: int) -> None:
         if self._memories[number].is_removed:
@@ -60,34 +83,44 @@ class Sight(Units, Views):
 
     def _sort_in(self, rank: int, step: int) -> None:
         number = self._order[rank]
-        x = self._order_x[rank]
-        while rank >= step and self._order_x[rank - step] > x:
+        along = self._along[rank]
+        while rank >= step and self._along[rank - step] > along:
             self._order[rank] = self._order[rank - step]
-            self._order_x[rank] = self._order_x[rank - step]
+            self._along[rank] = self._along[rank - step]
             rank -= step
         self._order[rank] = number
-        self._order_x[rank] = x
+        self._along[rank] = along
 
     def _find_near(self, own_rank: int) -> None:
-        """Scans to the right and then to the left, until x alone is too far."""
+        """Scans forward and then back, until that axis alone is too far."""
         me = self.units[self._order[own_rank]]
         reach = self._sight_of(me)
         for group in range(3):
             self._near_count[group] = 0
+        own_along = self._along[own_rank]
+        own_beside = self._beside[own_rank]
+        limit = reach * reach * LEEWAY
         for turn in range(2):
             direction = 1 - 2 * turn
+            stop = self._order_count if turn == 0 else -1
             rank = own_rank + direction
-            while 0 <= rank < self._order_count and abs(self._order_x[rank] - me.x) <= reach:
-                number = self._order[rank]
-                other = self.units[number]
-                distance = length(other.x - me.x, other.y - me.y)
-                if distance <= reach:
-                    takes_part = other.speed > 0 or other.damage > 0
-                    if other.side != me.side:
-                        self._keep_nearest(FOES if takes_part else BUILDINGS, number, distance)
-                    elif takes_part:
-                        self._keep_nearest(FRIENDS, number, distance)
+            while rank != stop:
+                along = self._along[rank] - own_along
+                beside = self._beside[rank] - own_beside
+                if along * along > limit:
+                    break
+                if along * along + beside * beside <= limit:
+                    self._notice(me, self._order[rank], reach)
                 rank += direction
+
+    def _notice(self, me: Unit, number: int, reach: float) -> None:
+        other = self.units[number]
+        distance = length(other.x - me.x, other.y - me.y)
+        takes_part = other.speed > 0 or other.damage > 0
+        if distance <= reach and other.side != me.side:
+            self._keep_nearest(FOES if takes_part else BUILDINGS, number, distance)
+        elif distance <= reach and takes_part:
+            self._keep_nearest(FRIENDS, number, distance)
 
     def _keep_nearest(self, group: int, number: int, distance: float) -> None:
         """Of two that are as near, the lower number comes first."""
@@ -158,9 +191,10 @@ class Sight(Units, Views):
         least = math.inf
         for index in range(self.unit_count):
             other = self.units[index]
-            if other.health > 0 and other.side != me.side:
-                distance = length(other.x - me.x, other.y - me.y)
-                if distance < least:
+            if other.side != me.side and other.health > 0:
+                right = other.x - me.x
+                down = other.y - me.y
+                if right * right + down * down < least:
                     nearest = index
-                    least = distance
+                    least = right * right + down * down
         return nearest

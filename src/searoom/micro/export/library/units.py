@@ -78,8 +78,10 @@ class Units(Part):
         self._place_of = ints(0)
         "By unit: its place in the view while that is filled, or else NOBODY."
         self._order = ints(0)
-        "Living units, from left to right."
-        self._order_x = floats(0)
+        "Living units, in order along one axis."
+        self._along = floats(0)
+        "Their places on that axis, and on the other."
+        self._beside = floats(0)
         self._homes = records(Home, 0)
         self._home_count = 0
         self._home_room = 0
@@ -172,7 +174,8 @@ stood when the side first decided."""
             self._memories = resized(self._memories, self._unit_room)
             self._place_of = resized(self._place_of, self._unit_room)
             self._order = resized(self._order, self._unit_room)
-            self._order_x = resized(self._order_x, self._unit_room)
+            self._along = resized(self._along, self._unit_room)
+            self._beside = resized(self._beside, self._unit_room)
         self._first_free = number + 1
         self.unit_count = max(self.unit_count, number + 1)
         return number

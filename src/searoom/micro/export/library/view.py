@@ -10,6 +10,8 @@ NOBODY = situation.NOBODY
 MAX_SEEN = situation.MAX_SEEN
 "The most units in a view."
 MAX_MOVES = 64
+LEEWAY = 1 + 1e-9
+"Covers rounding, where squares are compared to spare a square root."
 
 
 class SeenUnit(Record):
