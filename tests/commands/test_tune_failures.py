@@ -12,7 +12,8 @@ from searoom._seeds import game_seeds
 from searoom.errors import UserCodeError
 from searoom.evolution.method import Champion
 from searoom.training.methods import MethodSpec
-from searoom.training.scoring import as_outcomes, users_seed
+from searoom.training.scorers import open_scorers
+from searoom.training.scoring import Candidate, as_outcomes, users_seed
 from searoom.training.study import Study
 
 GENES = [Gene(name, 0, 1, default=0.3) for name in "ab"]
@@ -168,3 +169,25 @@ def test_a_tuner_whose_games_all_fail_stops_and_stores_none(tmp_path):
         [tuner.fail(tuner.ask(), "no licence") for _ in range(100)]
     with Tuner(GENES, out=tmp_path, resume=True) as tuner:
         assert (tuner.games, tuner.ask().id) == (0, 0)
+
+
+def test_the_number_of_workers_does_not_change_how_many_fresh_games_fail(
+    tune, tmp_path, monkeypatch
+):
+    crashes = failing(lambda parameters, _: parameters["a"] == 0.3)
+    few = tune(crashes, out=tmp_path / "few")
+    monkeypatch.setattr("searoom.training.scorers.Scorers.count", 8)
+    many = tune(crashes, out=tmp_path / "many")
+    assert (many.digest, many.failed, many.score) == (few.digest, few.failed, few.score)
+
+
+def test_a_failure_among_games_that_were_sent_together_moves_no_score():
+    def score(parameters, seed):
+        if seed == 5:
+            raise GameFailedError
+        return seed
+
+    with open_scorers(score, workers=1, scheduler=None, timeout=60) as scorers:
+        scores = scorers.start([Candidate(seed, {}, seed) for seed in range(9)])()
+        scores += scorers.start([Candidate(seed, {}, seed) for seed in (9, 10)])()
+    assert scores == pytest.approx([0, 1, 2, 3, 4, math.nan, 6, 7, 8, 9, 10], nan_ok=True)

@@ -19,6 +19,7 @@ from searoom.cli.commands import app
 from searoom.errors import InputError, UserCodeError
 from searoom.runs.program_log import MAX_BYTES
 from searoom.runs.store import RunStore
+from searoom.training.program import ProgramProcess
 
 from support import searoom_command
 
@@ -229,3 +230,21 @@ def test_no_process_outlives_searoom(stop):
     assert before == 4
     assert comes_true(lambda: living() == [])
     assert ("Go on with: searoom resume runs/genes -- " in said) == (stop == "SIGINT")
+
+
+@on_linux
+def test_starting_is_not_on_the_clock_while_a_long_request_is_on_its_way(monkeypatch):
+    write = ProgramProcess._write
+    monkeypatch.setattr(ProgramProcess, "_write", lambda *given: (time.sleep(0.02), write(*given)))
+    genes = [*GENES, *(Gene(f"{number:0200}", 0, 1) for number in range(30))]
+    slow = program(before="open('starts', 'a').write('.'); time.sleep(1)")
+    tune(slow, genes, timeout=0.7, games=1, workers=1)
+    assert Path("starts").read_text() == "."
+
+
+def test_quick_crashes_do_not_stop_a_run_whose_slow_game_has_yet_to_score():
+    each = """
+    if 2 <= id <= 13: open(f"crash{id}", "w"); sys.exit(1)
+    while id == 1 and not os.path.exists("crash13"): time.sleep(0.01)
+    time.sleep(0.4 * (id == 1))"""
+    assert tune(program(each), games=20).failed["search"] == 6

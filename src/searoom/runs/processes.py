@@ -166,13 +166,19 @@ def _die_with(parent: int) -> None:
 
 
 def serve(connection: Any, parcel: bytes, parent: int) -> None:
-    """In a new process: load a function, say so, and call it with each thing that is sent."""
+    """In a new process: load a function, say so, and call it with each thing in each list sent.
+
+    Each result goes back at once, so that each call can be timed. An error ends its list.
+    """
     _start_worker(b"", parent)
     with contextlib.suppress(EOFError, ConnectionError):
         function = _result_or_error(_unpacked, parcel)
         connection.send(function if isinstance(function, SearoomError) else None)
         while True:
-            connection.send(_result_or_error(function, connection.recv()))
+            for argument in connection.recv():
+                connection.send(result := _result_or_error(function, argument))
+                if isinstance(result, SearoomError):
+                    break
 
 
 def _result_or_error(function: Callable[[Any], Any], argument: Any) -> Any:

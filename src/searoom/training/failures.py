@@ -51,8 +51,12 @@ class FailureCount:
                 self._retried += 1
                 _announce(self._retried, f"A game needed a second try. {attempts.cause}")
 
+    @property
+    def are_too_many(self) -> bool:
+        return self.failed - self.scored >= (FAILED_IN_EXCESS if self.scored else FAILED_FROM_START)
+
     def check(self) -> None:
-        if self.failed - self.scored >= (FAILED_IN_EXCESS if self.scored else FAILED_FROM_START):
+        if self.are_too_many:
             raise self.error()
 
     def error(self, what: str = "") -> UserCodeError:

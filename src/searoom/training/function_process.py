@@ -7,6 +7,7 @@ import os
 import signal
 import threading
 import time
+from collections.abc import Sequence
 
 import loky
 
@@ -22,11 +23,11 @@ _STARTING = threading.Lock()
 
 
 class FunctionProcess:
-    last_words = ""  # what a function prints goes straight to standard error
-
     def __init__(self, parcel: bytes, stopping: threading.Event) -> None:
         """`parcel` is a packed function of one candidate."""
         self._stopping, self._is_ready = stopping, False
+        self._expected: Sequence[Candidate] = ()
+        self._owed = 0  # scores of games that were sent
         self._connection, theirs = multiprocessing.Pipe()
         self._process = loky.backend.get_context("loky").Process(
             target=serve, args=(theirs, parcel, os.getpid())
@@ -34,12 +35,20 @@ class FunctionProcess:
         with theirs, _STARTING:
             self._process.start()
 
+    def expect(self, candidates: Sequence[Candidate]) -> None:
+        """Name the next calls of `play`. They go as one message, so no game waits to be asked."""
+        self._expected = candidates
+
     def play(self, candidate: Candidate, timeout: float) -> float:
         try:
             if not self._is_ready:
                 self._receive(math.inf)  # importing the function is not on the game's clock
                 self._is_ready = True
-            self._connection.send(candidate)
+            if not self._owed:
+                games, self._expected = self._expected or [candidate], ()
+                self._connection.send(games)
+                self._owed = len(games)
+            self._owed -= 1
             return self._receive(timeout)
         except (EOFError, ConnectionError):
             self._process.join(1)
@@ -52,6 +61,7 @@ class FunctionProcess:
             if self._connection.poll(min(left, TICK_SECONDS)):
                 answer: float | Exception = self._connection.recv()
                 if isinstance(answer, Exception):
+                    self._owed = 0  # the process drops the rest
                     raise answer
                 return answer
             if not self._process.is_alive():  # a child of its own may hold the pipe open

@@ -87,7 +87,7 @@ class ProgramProcess:
         self._log, self._label, self._stopping = log, label, stopping
         self._ids, self._has_answered = ids, False
         self._answers: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._last_line = b""
+        self._last_line, self._is_written = b"", False
         try:
             self._tree = ProcessTree(program.command)
         except OSError as error:
@@ -103,6 +103,7 @@ class ProgramProcess:
         number = next(self._ids)
         request = {"id": number, "parameters": candidate.parameters, "seed": candidate.seed}
         line = json.dumps(request).encode() + b"\n"
+        self._is_written = False
         if len(line) <= PIPE_BYTES:
             self._write(line)
         else:
@@ -132,11 +133,12 @@ class ProgramProcess:
         with contextlib.suppress(OSError, ValueError):
             while line:
                 line = line[self._tree.stdin.write(line) :]
+        self._is_written = True
 
     def _wait_for_start(self, seconds: float) -> None:
         """An engine may load for longer than a game takes, so that is not on the game's clock."""
         deadline = time.monotonic() + seconds
-        while self._answers.empty() and not self._tree.has_read_input():
+        while self._answers.empty() and not (self._is_written and self._tree.has_read_input()):
             if self._stopping.wait(0.002):
                 return
             if time.monotonic() > deadline:

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Protocol
+from typing import Generic, Protocol, TypeVar
 
 from searoom.errors import GameFailedError, InputError, UserCodeError
 from searoom.runs.processes import pack
@@ -52,6 +52,7 @@ class Scorers(contextlib.AbstractContextManager["Scorers"]):
         # Cleared for the final games, in which one candidate plays them all.
         self.stops_if_most_fail = True
         self._play, self._slow_games = play, SlowGames(self._advice)
+        self._in_play: dict[int, threading.Lock] = {}  # by thread; held until its game is counted
 
     def __exit__(self, failure: object, *_: object) -> None:
         self._slow_games.__exit__()
@@ -67,7 +68,15 @@ class Scorers(contextlib.AbstractContextManager["Scorers"]):
         return functools.partial(self._scores, candidates)
 
     def _scores(self, candidates: Sequence[Candidate]) -> list[float]:
-        return [self._counted(one, self._attempts(one)) for one in candidates]
+        return [self._score_of(self._counted(one)) for one in candidates]
+
+    def _counted(self, candidate: Candidate) -> Attempts:
+        in_play = threading.Lock()
+        with in_play:
+            self._in_play[threading.get_ident()] = in_play
+            attempts = self._attempts(candidate)
+            self.failures.note(candidate, attempts)
+        return attempts
 
     def _attempts(self, candidate: Candidate) -> Attempts:
         return with_retry(self._timed, candidate)
@@ -75,12 +84,16 @@ class Scorers(contextlib.AbstractContextManager["Scorers"]):
     def _timed(self, candidate: Candidate) -> float:
         return self._slow_games.timed(candidate, lambda: self._play(candidate))
 
-    def _counted(self, candidate: Candidate, attempts: Attempts) -> float:
+    def _score_of(self, attempts: Attempts) -> float:
+        """Return NaN for a game that failed, or stop the run if it is one too many."""
         failures = self.failures
-        failures.note(candidate, attempts)
         if attempts.score is not None:
             return attempts.score
-        if self.stops_if_most_fail:
+        if self.stops_if_most_fail and failures.are_too_many:
+            # A crash is quicker than a game, so until those end the count leans to the failures.
+            for in_play in self._in_play.copy().values():
+                with in_play:
+                    pass
             failures.check()
         streak, known = failures.in_a_row, failures.last_scored
         is_suspicious = streak > 0 and streak % SUSPICIOUS_STREAK == 0
@@ -106,8 +119,11 @@ class ClusterScorers(Scorers):
         return self._cluster.count
 
     def _scores(self, candidates: Sequence[Candidate]) -> list[float]:
-        played = zip(candidates, self._all_attempts(candidates), strict=True)
-        return [self._counted(candidate, attempts) for candidate, attempts in played]
+        scores = []
+        for candidate, attempts in zip(candidates, self._all_attempts(candidates), strict=True):
+            self.failures.note(candidate, attempts)
+            scores.append(self._score_of(attempts))
+        return scores
 
     def _attempts(self, candidate: Candidate) -> Attempts:
         return self._all_attempts([candidate])[0]
@@ -134,22 +150,22 @@ def _attempt_each(
 
 
 class GameProcess(Protocol):
-    @property
-    def last_words(self) -> str: ...
-
     def play(self, candidate: Candidate, timeout: float) -> float: ...
 
     def close(self, *, is_gentle: bool) -> None: ...
 
 
-class PooledScorers(Scorers):
+Process = TypeVar("Process", bound=GameProcess)
+
+
+class PooledScorers(Scorers, Generic[Process]):
     """A thread for each worker keeps one process, and replaces it after any failure."""
 
     def __init__(self, count: int, timeout: float) -> None:
         super().__init__(self._play_in_process)
         self._count, self._timeout = count, timeout
         self._threads = ThreadPoolExecutor(count, thread_name_prefix="worker")
-        self._processes: dict[str, GameProcess] = {}  # by thread
+        self._processes: dict[str, Process] = {}  # by thread
         self._stopping = threading.Event()
         self._reason: Exception = UserCodeError("The run has stopped.")
 
@@ -170,12 +186,12 @@ class PooledScorers(Scorers):
         futures = [self._threads.submit(self._scores, candidates[a:b]) for a, b in parts]
         return lambda: [score for future in futures for score in future.result()]
 
-    def _new_process(self, label: str) -> GameProcess:
+    def _new_process(self, label: str) -> Process:
         raise NotImplementedError
 
-    def _counted(self, candidate: Candidate, attempts: Attempts) -> float:
+    def _score_of(self, attempts: Attempts) -> float:
         try:
-            return super()._counted(candidate, attempts)
+            return super()._score_of(attempts)
         except UserCodeError as error:
             raise self._stop(error) from None
 
@@ -186,14 +202,18 @@ class PooledScorers(Scorers):
             self._stopping.set()
         return self._reason
 
-    def _play_in_process(self, candidate: Candidate) -> float:
+    def _own_process(self) -> Process:
         if self._stopping.is_set():
             raise self._reason
         label = threading.current_thread().name
         if label not in self._processes:
             self._processes[label] = self._new_process(label)
+        return self._processes[label]
+
+    def _play_in_process(self, candidate: Candidate) -> float:
+        process, label = self._own_process(), threading.current_thread().name
         try:
-            return self._processes[label].play(candidate, self._timeout)
+            return process.play(candidate, self._timeout)
         except InputError as error:  # the function cannot be loaded there
             raise self._stop(error) from None
         except GameFailedError as error:
@@ -212,16 +232,20 @@ class PooledScorers(Scorers):
         return f"The timeout is {self._timeout:g} s."
 
 
-class FunctionScorers(PooledScorers):
+class FunctionScorers(PooledScorers[FunctionProcess]):
     def __init__(self, parcel: bytes, count: int, timeout: float) -> None:
         super().__init__(count, timeout)
         self._parcel = parcel
 
-    def _new_process(self, label: str) -> GameProcess:
+    def _new_process(self, label: str) -> FunctionProcess:
         return FunctionProcess(self._parcel, self._stopping)
 
+    def _scores(self, candidates: Sequence[Candidate]) -> list[float]:
+        self._own_process().expect(candidates)
+        return super()._scores(candidates)
 
-class ProgramScorers(PooledScorers):
+
+class ProgramScorers(PooledScorers[ProgramProcess]):
     def __init__(self, program: Program, count: int, timeout: float) -> None:
         program.check_exists()
         super().__init__(count, timeout)
@@ -230,7 +254,7 @@ class ProgramScorers(PooledScorers):
     def keep_log_in(self, folder: Path) -> None:
         self.log = ProgramLog(folder)
 
-    def _new_process(self, label: str) -> GameProcess:
+    def _new_process(self, label: str) -> ProgramProcess:
         assert self.log is not None
         return ProgramProcess(self._program, self.log, label, self._ids, self._stopping)
 

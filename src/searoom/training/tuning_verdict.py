@@ -120,4 +120,6 @@ def _play(
     candidates = [Candidate(-1, parameters, seed, opponent) for seed in seeds]
     first = max(HOPELESS, scorers.count)
     scores = scorers.start(candidates[:first])()
-    return scores if np.isnan(scores).all() else scores + scorers.start(candidates[first:])()
+    if np.isnan(scores[:HOPELESS]).all():  # the number of workers must not decide this
+        return scores[:HOPELESS]
+    return scores + scorers.start(candidates[first:])()
