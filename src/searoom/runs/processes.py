@@ -139,7 +139,7 @@ def pack(code: Any, shared: Any = None) -> bytes:
     except Exception as error:
         raise InputError(
             f"Your function, player or game cannot be sent to other processes: {error}. "
-            "Make what it uses inside it, or pass workers=1."
+            "Make what it uses inside it, or pass workers=1 and no timeout."
         ) from None
     return parcel.getvalue()
 
@@ -195,7 +195,8 @@ def _unpacked(parcel: bytes) -> Any:
             return cloudpickle.loads(parcel)
     except Exception as error:
         raise InputError(
-            f"Your code cannot be loaded in another process: {error!r}. Pass workers=1."
+            f"Your code cannot be loaded in another process: {error!r}. "
+            "Pass workers=1 and no timeout."
         ) from error
 
 
