@@ -75,10 +75,12 @@ def show_resumed(result: RunResult | TuneResult | Exploration) -> None:
 def show_tuning(result: TuneResult) -> None:
     say(f"Tuned in {count_of(result.games, 'game')}. On fresh seeds: {result.score}")
     say(f"Untuned, on the same seeds: {result.untuned_score or 'no score'}")
+    if result.score == result.untuned_score:
+        say("It found nothing that it could tell from luck. Give it more games, or other genes.")
     if result.failures_note:
         say(result.failures_note)
     for name, value in result.parameters.items():
-        say(f"  {name} = {value!r}")
+        say(f"  {name} = {value:.6g}" if isinstance(value, float) else f"  {name} = {value!r}")
     say(f"Curves:  {result.run / 'report.html'}")
     if result.file:
         say(f"Tuned file:  {result.file}")

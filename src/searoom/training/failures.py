@@ -44,7 +44,8 @@ class FailureCount:
             if attempts.score is None:
                 self.failed, self.in_a_row = self.failed + 1, self.in_a_row + 1
                 self._last_failure = f"{attempts.cause} That was for {candidate}."
-                _announce(self.failed, f"A game failed. {self._last_failure}")
+                said = self._last_failure if self.failed == 1 else attempts.cause
+                _announce(self.failed, f"A game failed. {said}")
                 return
             self.scored, self.in_a_row, self.last_scored = self.scored + 1, 0, candidate
             if attempts.cause:

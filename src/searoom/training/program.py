@@ -27,6 +27,8 @@ EXIT_SECONDS = 1.0
 MAX_LINE = 2**16
 # Every system's pipes hold this much, so writing it cannot block.
 PIPE_BYTES = 4096
+# Of its output, in a message about a failure.
+QUOTED_LINES = 4
 PROTOCOL = (
     'A program must print {"id": ..., "score": ...} on a line of its own, '
     "and then flush its output."
@@ -87,7 +89,7 @@ class ProgramProcess:
         self._log, self._label, self._stopping = log, label, stopping
         self._ids, self._has_answered = ids, False
         self._answers: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._last_line, self._is_written = b"", False
+        self._last_lines, self._is_written = list[bytes](), False
         try:
             self._tree = ProcessTree(program.command)
         except OSError as error:
@@ -116,8 +118,9 @@ class ProgramProcess:
 
     @property
     def last_words(self) -> str:
-        text = self._last_line.decode(errors="replace")
-        return f" Its last line of output was {text[-200:]!r}." if text else ""
+        """An engine often ends with an error's place, a few lines below the error itself."""
+        lines = [line.decode(errors="replace")[-160:] for line in self._last_lines]
+        return f" Its output ended: {', '.join(map(repr, lines))}." if lines else ""
 
     def close(self, *, is_gentle: bool) -> None:
         if is_gentle:
@@ -193,7 +196,8 @@ class ProgramProcess:
                         others.append(line)
                 if others:
                     self._log.write(self._label, others)
-                    self._last_line = others[-1].strip() or self._last_line
+                    said = [line.strip() for line in others[-2 * QUOTED_LINES :] if line.strip()]
+                    self._last_lines = [*self._last_lines, *said][-QUOTED_LINES:]
         if is_stdout:
             self._answers.put(None)
 
