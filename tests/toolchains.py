@@ -1,5 +1,6 @@
 """Build and run exported code, with warnings as errors."""
 
+import os
 import shutil
 import subprocess
 
@@ -14,6 +15,8 @@ from support import lacking
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 SANITISERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+# The search for leaks takes seconds on some processors. A test counts allocations instead.
+NO_LEAK_SEARCH = {"ASAN_OPTIONS": "detect_leaks=0"}
 GODOT_PROJECT = "[debug]\ngdscript/warnings/treat_warnings_as_errors=true\n"
 
 
@@ -21,7 +24,13 @@ def run(folder, *command, timeout=120):
     if not shutil.which(command[0]) and "/" not in command[0]:
         lacking(f"{command[0]} is missing.")
     return subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=timeout
+        command,
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=timeout,
+        env=os.environ | NO_LEAK_SEARCH,
     )
 
 

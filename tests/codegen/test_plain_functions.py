@@ -74,6 +74,13 @@ def test_a_wrong_world_is_named(tmp_path):
     ] == []
 
 
+def test_a_memory_does_not_keep_the_last_calls_genes_or_terrain(tmp_path):
+    tree = (Gene("size", 0, 4, default=1) * Terrain()).remember(0)
+    world = "evaluate({rows: 1, columns: 2, memory, time: 0, %s})"
+    calls = [world % "genes: {size: 3}, terrain: [1, 0]", world % ""]
+    assert answers(tree, tmp_path, calls) == [[3, 0], [1, 1]]
+
+
 def test_a_memory_lasts_from_call_to_call(tmp_path):
     world = "evaluate({rows: 1, columns: 1, memory, time: %d, entities: %s})"
     calls = [world % (0, "[{x: 0, y: 0}]"), world % (5, "[]"), world % (1, "[]"), call()]

@@ -25,7 +25,6 @@ import toolchains
 
 GRIDS = [(8, False), (4, "x"), ("hex", True), (8, True), ("hex-even-q", False), ("hex-odd-q", "y")]
 SHAPES = [(22, 30), (1, 9), (9, 1), (2, 2), (12, 12)]
-MOST_CELLS = 64 * 64
 TREE = (
     SeenBy(radius_by="reach", weight="mass")
     + SeenBy(radius=math.inf, facing="facing", arc=1, arc_by="arc")
@@ -57,6 +56,7 @@ for cell in range(int(numbers[0])):
 # A map is given as whole levels and last bits, which every language reads exactly.
 CHECK_OBJECTIVES = """
 cells = int(numbers[0])
+self._values = floats(cells)
 for cell in range(cells):
     self._values[cell] = numbers[3 + cell] + numbers[3 + cells + cell] / 1048576.0 / 1048576.0
 count = ai.find_objectives(self._values, unlimited(numbers[1]), -math.inf, cells)
@@ -130,7 +130,7 @@ def add_objectives(vectors, random, grid, is_open, home):
 
 def export_and_vectors(moves, wrap, seed, shapes=SHAPES):
     random, vectors = np.random.default_rng(seed), Vectors()
-    vectors.keep("_values", f"floats({MOST_CELLS})")
+    vectors.keep("_values", "floats(0)")
     for shape in shapes:
         must_be_even = wrap and MODELS[moves] > MODELS[4]
         grid = Grid([n + n % 2 for n in shape] if must_be_even else shape, 2, (4, -6), moves, wrap)

@@ -14,6 +14,7 @@ from searoom.spatial import (
     Distance,
     Influence,
     Input,
+    Minimum,
     Product,
     Sum,
     Target,
@@ -90,6 +91,18 @@ def test_choices_among_words_are_made_at_run_time(language, tmp_path):
     toolchains.check(tmp_path, *toolchains.of_tree(tree, games=6), language)
 
 
+def test_an_empty_list_of_labels_builds_with_no_warning(tmp_path):
+    toolchains.check(tmp_path, *toolchains.of_tree(Distance(()), parts=["map"], games=1), "csharp")
+
+
+@pytest.mark.parametrize("language", ["c", "gdscript"])
+def test_the_files_name_clashes_with_no_variable_and_no_class_of_godots(language, tmp_path):
+    inputs = Input("vector2 need grid") + Input("vector2 fail")
+    tree = inputs + Minimum((Terrain(), inputs.named("vector2 min")))
+    made = toolchains.of_tree(tree, parts=["map"], games=1, name="vector2")
+    toolchains.check(tmp_path, *made, language)
+
+
 def test_the_largest_and_deepest_trees_export(tmp_path):
     deep = Asker("health")
     for level in range(15):
@@ -125,13 +138,14 @@ def test_it_has_the_trees_names_and_formula_and_only_the_helpers_that_it_uses(tm
     assert len(text.splitlines()) < 400
 
 
-def test_a_warm_frame_allocates_nothing(tmp_path):
+def test_a_warm_frame_allocates_nothing_and_all_is_freed(tmp_path):
     tree = (RAID.remember(3) + Distance(around_walls=True) + Distance()).smooth()
     source_of(tree, "c", tmp_path)
     (tmp_path / "main.c").write_text("""
         #include <stdlib.h>
-        static int allocations;
-        #define calloc(a, b) (allocations++, calloc(a, b))
+        static int allocations, held;
+        #define calloc(a, b) (allocations++, held++, calloc(a, b))
+        #define free(a) (held--, free(a))
         #define realloc(a, b) (allocations++, realloc(a, b))
         #include "made.h"
         int main(void) {
@@ -148,7 +162,9 @@ def test_a_warm_frame_allocates_nothing(tmp_path):
                 made_find_objectives(ai, made_evaluate(ai, frame), 2, 0, 9);
                 printf("%d", allocations > 0);
             }
+            made_destroy(ai);
+            printf(", %d held", held);
         }
     """)
     toolchains.succeed(tmp_path, "gcc", "main.c", "-lm")
-    assert toolchains.succeed(tmp_path, "./a.out") == "1000"
+    assert toolchains.succeed(tmp_path, "./a.out") == "1000, 0 held"

@@ -9,7 +9,8 @@
 - A variable keeps the type and the block of its first assignment. Conditions are booleans.
 - Loops are `while`, and `for` over a `range` whose end stays the same. There is no recursion.
 - `//`, `%` and `>>` round toward 0 in most languages, so give them no negative number.
-- An assignment that nothing reads is dropped, with any call in it.
+- An assignment that nothing reads is dropped. A call in it stays if it may raise, or if it
+  writes what other code reads.
 - A string on its own is a comment. After a field or a constant, it describes that.
 - `raise ValueError("...")` stops the program. The maths is `math`'s, and `abs`, `min` and `max`.
 """
@@ -61,6 +62,17 @@ def floor(value: float) -> float:
 
 def ceil(value: float) -> float:
     return float(math.ceil(value))
+
+
+def misfits(array: Given, count: int) -> bool:
+    """Say whether a user's array has another length. C can tell only that it is missing."""
+    return len(array) != count
+
+
+def need_whole(number: int) -> None:
+    """Refuse a user's argument that is missing or a fraction, which only JavaScript allows."""
+    if number != math.floor(number):
+        raise ValueError(f"{number} should be a whole number.")
 
 
 def label(value: str | int | None, number: int) -> Label:

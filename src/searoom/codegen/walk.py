@@ -51,8 +51,13 @@ def _is_late(node: Any) -> bool:
 
 def words_for(node: Any) -> str:
     """Return a node's name, or else what it reads."""
-    words = [getattr(node, key, None) for key in ("relation", "side", "kind", "key")]
-    return node.name or " ".join([*(one for one in words if isinstance(one, str)), node.operator])
+    labels = {key: getattr(node, key, None) for key in ("relation", "side", "kind", "key")}
+    words = [
+        one if isinstance(one, str) else f"{key} {one}"
+        for key, one in labels.items()
+        if isinstance(one, str | int)
+    ]
+    return node.name or " ".join([*words, node.operator])
 
 
 class Value(NamedTuple):

@@ -65,6 +65,8 @@ CSHARP = Language(
         "widen": "{0}",
         "label": "{1}",
         "same text": "{0} == {1}",
+        "misfits": "{0}.Length != {1}",
+        "need_whole": "",
         "fail": "throw new ArgumentException({0})",
         "record": "new {item}()",
         **dict.fromkeys(("floats", "ints"), "new {item}[{count}]"),

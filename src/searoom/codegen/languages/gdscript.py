@@ -14,9 +14,7 @@ _RESERVED = """
     fposmod funcref hash inverse_lerp len lerp load log max min move_toward ord posmod pow print
     randf randi randomize range remap round seed sign sin sinh smoothstep snapped sqrt stepify str
     tan tanh typeof weakref wrap call connect disconnect free get notification reference script set
-    tr unreference Array Basis Button Camera Color Control Curve Dictionary Engine File Image Input
-    Label Light Material Mesh Navigation Node Object Panel Path Plane Range Reference Resource
-    Script Shape Signal Sprite String Texture Theme Thread Time Timer Transform Tree Tween World
+    tr unreference script_changed property_list_changed
 """
 _UNDERSCORED = "_{snake}"
 
@@ -96,6 +94,8 @@ GDSCRIPT = Language(
         "widen": "float({0})",
         "label": "{0}",
         "same text": "{0} == {1}",
+        "misfits": "{0}.size() != {1}",
+        "need_whole": "",
         "fail": "assert(false, {0})",
         "record": "{item}.new()",
         "floats": "_more_numbers([], {count}, 0.0)",

@@ -59,6 +59,8 @@ JAVASCRIPT = Language(
         "widen": "{0}",
         "label": "{0}",
         "same text": "{0} === {1}",
+        "misfits": "{0}?.length !== {1}",
+        "need_whole": 'needWhole({0}, "{0}")',
         "fail": "throw new RangeError({0})",
         "record": "new {item}()",
         "floats": "new Float64Array({count})",

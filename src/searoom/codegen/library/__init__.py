@@ -16,7 +16,7 @@ OTHER_NAMES = (
     *("sqrt", "pow", "exp", "log", "sin", "cos", "atan2", "label", "floats", "ints", "records"),
     *("resized", "create", "destroy", "fail", "allocate", "resize", "min_int", "max_int", "init"),
     *("more_numbers", "more_records", "genes", "gene_values", "set_gene", "set_option", "value"),
-    "h_included",
+    *("h_included", "misfits", "need_whole"),
 )
 
 

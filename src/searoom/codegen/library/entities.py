@@ -27,8 +27,9 @@ class _Source(Record):
     """An entity as one leaf reads it, in cells."""
 
     entity: int
-    side: Label
-    is_neutral: bool
+    # A field is kept if any record's of that name is read, so these two differ from an entity's.
+    team: Label
+    has_no_team: bool
     x: float
     y: float
     weight: float
@@ -75,7 +76,7 @@ class Entities(Lattice):
         return self.entities[self.entity_count - 1]
 
     def _check_entity(self, index: int, least: int) -> None:
-        if index < least or index >= self.entity_count:
+        if not least <= index < self.entity_count:
             raise ValueError("An asker or a target is not the index of an entity.")
 
     def _place_entities(self) -> None:
@@ -108,8 +109,8 @@ class Entities(Lattice):
     def _add_source(self, index: int, weight: float, radius: float, inner: float) -> None:
         source = self._sources[self._source_count]
         source.entity = index
-        source.side = self.entities[index].side
-        source.is_neutral = self.entities[index].is_neutral
+        source.team = self.entities[index].side
+        source.has_no_team = self.entities[index].is_neutral
         source.x = self._entity_x[index]
         source.y = self._entity_y[index]
         source.weight = weight
@@ -132,9 +133,9 @@ class Entities(Lattice):
         if relation in (SELF, ITS_TARGET):
             return source.entity == (self._asker if relation == SELF else self._target)
         asker = self.entities[self._asker]
-        if source.is_neutral or asker.is_neutral:
+        if source.has_no_team or asker.is_neutral:
             return False
-        return relation == (FRIEND if source.side == asker.side else FOE)
+        return relation == (FRIEND if source.team == asker.side else FOE)
 
     def _keep_related(self, relation: int, skip_self: bool) -> None:
         kept = 0
@@ -150,8 +151,8 @@ class Entities(Lattice):
 
 def copy_source(copy: _Source, source: _Source) -> None:
     copy.entity = source.entity
-    copy.side = source.side
-    copy.is_neutral = source.is_neutral
+    copy.team = source.team
+    copy.has_no_team = source.has_no_team
     copy.x = source.x
     copy.y = source.y
     copy.weight = source.weight

@@ -87,6 +87,7 @@ class Filters(Lattice):
         return row * self._columns + column
 
     def _copy_input(self, values: Floats, given: Given) -> None:
+        self._need_map(given)
         for cell in range(self._cell_count):
             values[cell] = given[cell]
 

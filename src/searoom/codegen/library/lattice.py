@@ -2,7 +2,8 @@
 
 import math
 
-from searoom.codegen.portable import Floats, Part, floor
+from searoom.codegen.portable import Floats, Given, Part, floor, misfits, need_whole
+from searoom.spatial._checks import MAX_CELLS
 from searoom.spatial.grid import HEX_PITCH
 from searoom.spatial.kernels.lattice import (
     EIGHT,
@@ -40,8 +41,12 @@ class Lattice(Part):
         """A map is row after row of cells. The origin is the centre of the first cell.
         To ask only at points, with no map or terrain, give 0 rows and 0 columns.
         """
-        if rows < 0 or columns < 0 or not cell_size > 0:
-            raise ValueError("The rows and columns should be 0 or more, and the cell size above 0.")
+        need_whole(rows)
+        need_whole(columns)
+        if rows < 0 or columns < 0 or not float(rows) * columns <= MAX_CELLS:
+            raise ValueError("The rows and columns should be 0 or more, up to 4096 x 4096 cells.")
+        if not (cell_size > 0 and cell_size + abs(origin_x) + abs(origin_y) < math.inf):
+            raise ValueError("The cell size should be above 0, and it and the origin finite.")
         if (self.WRAPS_X or self.WRAPS_Y) and rows * columns == 0:
             raise ValueError("A world that wraps needs its rows and columns.")
         if (self.MODEL >= ODD_Q and self.WRAPS_X and columns % 2 == 1) or (
@@ -60,6 +65,11 @@ class Lattice(Part):
     def _need_grid(self) -> None:
         if self._cell_count == 0:
             raise ValueError("This needs a grid, but there are 0 rows or columns.")
+
+    def _need_map(self, values: Given) -> None:
+        self._need_grid()
+        if misfits(values, self._cell_count):
+            raise ValueError("A map should be one flat array, with a number for each cell.")
 
     def _no_distance(self) -> float:
         """What stands for the distance to nothing, in cells."""

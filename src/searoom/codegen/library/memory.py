@@ -15,6 +15,9 @@ from searoom.codegen.portable import (
     resized,
 )
 
+MOST_REMEMBERED = 2e9
+"Cells in all, so that an index fits in 32 bits."
+
 
 class _Memory(Record):
     """Says whose one of the remembered maps is, and from when."""
@@ -43,6 +46,8 @@ class Memories(Entities):
         side = self.entities[self._asker].side if whose == "by_side" else label(None, 0)
         index = self._find_memory(branch, side)
         memory = self._memories[index]
+        if not abs(self._now) < math.inf:
+            raise ValueError("The time should be a finite number.")
         if self._now < memory.time:
             raise ValueError("The time has gone back. When a new game begins, forget the last.")
         keep = math.pow(0.5, (self._now - memory.time) / half_life) if half_life > 0 else 0.0
@@ -60,6 +65,8 @@ class Memories(Entities):
             if self._memories[index].branch == branch and self._memories[index].side == side:
                 return index
         if count == self._memory_room:
+            if (count + 1.0) * self._cell_count > MOST_REMEMBERED:
+                raise ValueError("Too many sides remember too many cells.")
             self._memory_room += 1
             self._memories = resized(self._memories, self._memory_room)
             self._remembered = resized(self._remembered, self._memory_room * self._cell_count)

@@ -56,7 +56,7 @@ class Nearby(Entities):
                     and source.entity != skipped
                     and (
                         is_anyone
-                        or (not source.is_neutral and (source.side == side) == wants_friends)
+                        or (not source.has_no_team and (source.team == side) == wants_friends)
                     )
                 ):
                     if measure == "distance":

@@ -7,7 +7,7 @@ from searoom.codegen.library.filters import Filters, normalise
 from searoom.codegen.library.nearby import Nearby
 from searoom.codegen.library.responses import falloff
 from searoom.codegen.library.terrain import Terrain
-from searoom.codegen.portable import Floats, Given, Word, floats, ints, resized
+from searoom.codegen.portable import Floats, Given, Word, floats, ints, need_whole, resized
 from searoom.spatial.kernels.instructions import ITS_TARGET, SELF
 from searoom.spatial.kernels.lattice import OFF_GRID
 from searoom.spatial.kernels.stamps import EDGE
@@ -36,6 +36,8 @@ class Queries(Nearby, Filters, Terrain):
         """Asks for the value at a point. The asker and its target are entities' indices, or -1.
         Add one asker's queries together.
         """
+        need_whole(asker)
+        need_whole(target)
         if not abs(x) + abs(y) < math.inf:
             raise ValueError("A query's x and y should be finite numbers.")
         if self._query_count == self._query_room:

@@ -3,7 +3,7 @@
 import math
 
 from searoom.codegen.library.lattice import Lattice, fill
-from searoom.codegen.portable import Floats, floats
+from searoom.codegen.portable import Floats, floats, need_whole
 
 
 class Terrain(Lattice):
@@ -19,6 +19,8 @@ class Terrain(Lattice):
 
     def set_cost(self, row: int, column: int, cost: float) -> None:
         """Sets what it costs to walk into a cell: 1 at first, and infinity if it is blocked."""
+        need_whole(row)
+        need_whole(column)
         if row < 0 or row >= self._rows or column < 0 or column >= self._columns:
             raise ValueError("The cell is not on the grid.")
         if not cost > 0:

@@ -78,7 +78,7 @@ class Zoner(Stamps, Terrain):
         A plateau gets one, in its middle. One closer than `spacing` to a better one is dropped.
         Blocked cells, and cells of minus infinity, are left out.
         """
-        self._need_grid()
+        self._need_map(values)
         if not (spacing >= 0 and above <= math.inf and most >= 0):
             raise ValueError("`spacing` and `most` should be 0 or more, and `above` a number.")
         if not self._can_zone:

@@ -14,6 +14,7 @@ from searoom.codegen.translator.model import (
     GIVEN,
     INT,
     LABEL,
+    NOTHING,
     SELF,
     TEXT,
     Function,
@@ -237,6 +238,11 @@ class Expressions:
             return self.built_in(f"{name} {kind}", kind, *(code.text for code in codes))
         if name in (INT, FLOAT, BOOL):
             return self._converted(given[0], name)
+        if name == "misfits":
+            texts = (self.code(one).text for one in given)
+            return self.built_in(name, BOOL, *texts)._replace(binding=COMPARISON)
+        if name == "need_whole":
+            return self.built_in(name, NOTHING, self.typed(given[0], INT).text)
         if name == "label":
             value, number = map(ast.literal_eval, given)
             text = "null" if value is None else self.literal(value).text

@@ -1,7 +1,6 @@
 """Decide the branches that depend only on settings and words."""
 
 import ast
-import copy
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,13 +13,20 @@ def folded(
     body: list[ast.stmt], fixed: Mapping[str, Any], constants: Mapping[str, Variable]
 ) -> list[ast.stmt]:
     """Return a copy of `body`. `fixed` has the settings and the words, by name."""
-    return _Folder(fixed, constants).block(copy.deepcopy(body))
+    return _Folder(fixed, constants).block(_copied(body))
+
+
+def _copied(node: Any) -> Any:
+    """`copy.deepcopy` takes several times as long."""
+    if isinstance(node, ast.AST):
+        return type(node)(**{name: _copied(value) for name, value in vars(node).items()})
+    return [_copied(one) for one in node] if isinstance(node, list) else node
 
 
 class _Folder(ast.NodeTransformer):
     def __init__(self, fixed: Mapping[str, Any], constants: Mapping[str, Variable]) -> None:
         self._fixed, self._constants = fixed, constants
-        self._decided: list[ast.AST] = []
+        self._decided: set[ast.AST] = set()
 
     def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
         kept: list[ast.stmt] = []
@@ -71,7 +77,7 @@ class _Folder(ast.NodeTransformer):
     def _visit_operation(self, node: ast.expr) -> Any:
         """Sums of plain constants stay as they were written, since their names tell the reason."""
         self.generic_visit(node)
-        parts = list(ast.walk(node))
+        parts = list(ast.walk(node)) if self._decided else []
         names = {part.id for part in parts if isinstance(part, ast.Name)}
         if not (any(part in self._decided for part in parts) and names <= set(self._constants)):
             return node
@@ -88,5 +94,5 @@ class _Folder(ast.NodeTransformer):
         return self._visit_operation(node)
 
     def _constant(self, value: Any) -> ast.Constant:
-        self._decided.append(constant := ast.Constant(value))
+        self._decided.add(constant := ast.Constant(value))
         return constant

@@ -12,6 +12,9 @@ from searoom.codegen.translator.model import (
 )
 from searoom.codegen.translator.text import spellings
 
+# The functions that C's template adds.
+_HELPERS = ("fail", "allocate", "resize", "min", "max", "min_int", "max_int")
+
 
 class Naming:
     """`exported` is the export that this module checks, if it is a runner."""
@@ -21,8 +24,18 @@ class Naming:
     ) -> None:
         self.language, self.module, self.exported = language, module, exported
         self.own = spellings(name)
-        members = [*map(self.function, module.functions.values()), *map(self.field, module.fields)]
-        self._members = frozenset(members)
+        self._hidden = self._hidden_by_locals()
+
+    def _hidden_by_locals(self) -> set[str]:
+        """Return the names that a local variable must not take."""
+        hidden, module = self.language.syntax.get("shadows", ""), self.module
+        functions = module.functions.values()
+        if hidden == "prefixed":
+            helpers = (self.spell("function", name) for name in _HELPERS)
+            return {*map(self.function, functions), *helpers}
+        return (
+            {*map(self.function, functions), *map(self.field, module.fields)} if hidden else set()
+        )
 
     def spell(self, role: str, name: str) -> str:
         spelt = self.language.names[role].format(own=self.own, **spellings(name)._asdict())
@@ -37,9 +50,7 @@ class Naming:
 
     def local(self, name: str) -> str:
         spelt = self.spell("local" if is_public(name) else "unused local", name)
-        return (
-            f"{spelt}_" if spelt in self._members and "shadows" in self.language.syntax else spelt
-        )
+        return f"{spelt}_" if spelt in self._hidden else spelt
 
     def struct(self, kind: str) -> str:
         """Return the bare name of a record, or of an object's class."""

@@ -20,6 +20,7 @@ PARTS = MAP, QUERIES, OBJECTIVES = ("map", "queries", "objectives")
 _OWN_NAMES = (
     *("add_entity", "evaluate", "evaluate_queries", "score_room", "best_query", "tree"),
     *("cell", "query", "first", "asker", "target", "time", "count", "best", "scored"),
+    "index",
 )
 
 
@@ -70,14 +71,19 @@ class TreeExport:
         return [*asker, *(["target"] if "target" in self.world.reads else [])]
 
     def _preparations(self) -> list[str]:
-        return [*(["self._now = time"] if self.world.remembers else []), "self._place_entities()"]
+        time = ["self._now = time"] if self.world.remembers else []
+        return [*time, *self.world.attribute_checks(), "self._place_entities()"]
 
     def _evaluate(self, maps: MapStages) -> str:
         lines, array = maps.lines_for(self.tree)
         start = ["self._need_grid()"]
         for name in self.viewpoint():
             least = "0" if name == "asker" else "NOBODY"
-            start += [f"self._check_entity({name}, {least})", f"self._{name} = {name}"]
+            start += [
+                f"need_whole({name})",
+                f"self._check_entity({name}, {least})",
+                f"self._{name} = {name}",
+            ]
         parameters = [*self.parameters(), *(f"{name}: int" for name in self.viewpoint())]
         body = [*start, *self._preparations(), *lines, f"return {array}"]
         about = "Returns the tree's map, row by row. The next evaluation overwrites it."
@@ -92,8 +98,10 @@ class TreeExport:
         body = [*start, *self._preparations(), *lines, f"return {array}"]
         about = "Returns a score for each query, in order. The next evaluation overwrites them."
         best = [
+            "need_whole(first)",
+            "need_whole(count)",
             block(
-                "if first < 0 or count < 1 or first + count > self._scored:",
+                "if first < 0 or count < 1 or count > self._scored - first:",
                 ['raise ValueError("Those queries have not been evaluated.")'],
             ),
             "best = 0",
@@ -129,7 +137,7 @@ class TreeExport:
             f"An influence map tree:\n\n{formula}\n\n"
             f"Its grid has {moves} moves{f', and wraps in {wraps}' if wraps else ''}. "
             "Add the entities, and then evaluate. "
-            "It allocates only when there are more entities or queries than ever before. "
+            "It allocates only when it needs more room than ever before. "
             "Give each thread its own object."
         )
 

@@ -8,6 +8,7 @@ from searoom.codegen.trees.world import WorldFields, listed
 from searoom.codegen.walk import Walk, words_for
 from searoom.spatial.tree.formula import spelt_out
 
+_LABELS = ("side", "kind")
 _RELATIONS = {
     None: "ANYONE",
     "friend": "FRIEND",
@@ -25,26 +26,27 @@ def relation_of(leaf: Any) -> str:
 class SourceLists:
     def __init__(self, walk: Walk, world: WorldFields) -> None:
         self._walk, self._world, self._amount = walk, world, walk.genes.amount
-        self._methods: dict[tuple[str, ...], str] = {}
+        self._methods: dict[str, str] = {}
 
     def call(self, leaf: Any) -> str:
         """Leaves that list the same entities in the same way share a method."""
         lines = self._added(leaf)
-        if tests := [
-            self._test(leaf, key) for key in ("side", "kind") if getattr(leaf, key) is not None
-        ]:
+        if tests := [self._test(leaf, key) for key in _LABELS if listed(getattr(leaf, key))]:
             lines = [block(f"if {' and '.join(tests)}:", lines)]
-        if tuple(lines) not in self._methods:
-            name = self._walk.names.claim(f"list {words_for(leaf)}", "sources")
-            self._methods[tuple(lines)] = name
-            each = ["index = self._order[rank]", "entity = self.entities[index]", *lines]
-            body = ["self._clear_sources()", block("for rank in range(self.entity_count):", each)]
+        # An empty loop, and not a false test: C# warns of the fields that then are never set.
+        count = "0" if () in (leaf.side, leaf.kind) else "self.entity_count"
+        each = ["index = self._order[rank]", "entity = self.entities[index]", *lines]
+        loop = block(f"for rank in range({count}):", each)
+        if loop not in self._methods:
+            name = self._walk.names.claim(f"list {words_for(leaf)}", "list")
+            self._methods[loop] = name
+            body = ["self._clear_sources()", loop]
             self._walk.methods.append(method(f"_{name}", "", "None", body, spelt_out(leaf)))
-        return f"self._{self._methods[tuple(lines)]}()"
+        return f"self._{self._methods[loop]}()"
 
     def _test(self, leaf: Any, key: str) -> str:
         names = [self._world.labels[key][word] for word in listed(getattr(leaf, key))]
-        return f"({' or '.join(f'entity.{key} == {name}' for name in names) or False})"
+        return f"({' or '.join(f'entity.{key} == {name}' for name in names)})"
 
     def _added(self, leaf: Any) -> list[str]:
         weight = self._attribute(getattr(leaf, "weight", None)) or "1.0"

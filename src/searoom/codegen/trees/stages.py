@@ -38,7 +38,7 @@ class Stages(abc.ABC):
     def _fill(self, node: Any) -> str:
         if node not in self.arrays:
             name = f"{words_for(node)} {self.suffix}"
-            self.arrays[node] = f"self._{self._walk.names.claim(name, 'array')}"
+            self.arrays[node] = f"self._{self._walk.names.claim(name, self.suffix)}"
         array = self.arrays[node]
         if node not in self._filled:
             self._filled.add(node)
@@ -152,8 +152,9 @@ class QueryStages(Stages):
             case "terrain":
                 return [f"self._query_terrain({array})"]
             case "input":
-                read = f"self._sample({array}, {self._world.inputs[node.key]}, 0, 'all', 'any')"
-                return ["self._need_grid()", read, self._limited(node, array)]
+                given = self._world.inputs[node.key]
+                read = f"self._sample({array}, {given}, 0, 'all', 'any')"
+                return [f"self._need_map({given})", read, self._limited(node, array)]
             case "normalise":
                 return [*self._loop(node.of, array), f"self._normalise_queries({array})"]
         is_map = node.operator in ("smooth", "remember") or not node.children

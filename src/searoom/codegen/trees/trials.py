@@ -47,6 +47,7 @@ class _Trials:
         self._export, self._fields, self._tree = export, export.world, export.tree
         self._random, self._has_terrain, self.vectors = random, has_terrain, Vectors()
         self._values = dict(export.genes.values)
+        self._angles = {getattr(node, "facing", None) for node in all_variants(self._tree)}
         self._labels = {
             key: _with_others(list(words)) for key, words in self._fields.labels.items()
         }
@@ -123,8 +124,7 @@ class _Trials:
         return entities
 
     def _attribute(self, word: str, count: int) -> NDArray[np.float64]:
-        is_angle = any(getattr(node, "facing", None) == word for node in all_variants(self._tree))
-        values = self._exact(0.25, 360 if is_angle else 3, count)
+        values = self._exact(0.25, 360 if word in self._angles else 3, count)
         return np.asarray(values * (self._random.random(count) > 0.1))
 
     def _entity_code(self) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from searoom.codegen.code import block, comment, method
 from searoom.codegen.translator.text import Names
 from searoom.codegen.variants import all_variants, reads
+from searoom.codegen.walk import MOST_OPERATIONS
 from searoom.errors import InputError
 
 _ATTRIBUTE_KEYS = (
@@ -63,6 +64,21 @@ class WorldFields:
             ["entity = self._next_entity()", *lines, "return entity"],
             "Set its other fields before you add the next. The first has the index 0.",
         )
+
+    def attribute_checks(self) -> list[str]:
+        failure = 'raise ValueError("An entity\'s attributes should be finite numbers.")'
+        checks = [
+            block(
+                f"if not {' + '.join(f'abs(entity.{name})' for name in few)} < math.inf:", [failure]
+            )
+            for few in _in_groups(list(self.attributes.values()), MOST_OPERATIONS)
+        ]
+        each = ["entity = self.entities[index]", *checks]
+        return [block("for index in range(self.entity_count):", each)]
+
+
+def _in_groups(names: list[str], size: int) -> list[list[str]]:
+    return [names[start : start + size] for start in range(0, len(names), size)]
 
 
 def listed(labels: Any) -> tuple[Any, ...]:
