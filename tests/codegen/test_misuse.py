@@ -21,6 +21,7 @@ ERRORS = {
     "ai.addQuery(0, 0, 0); ai.evaluateQueries([1, 2], 0)": "a number for each cell",
     "ai.addQuery(0, 0, entity)": '"asker" should be a whole number',
     "ai.addQuery(0, 0, 0); ai.evaluateQueries(map, 0); ai.bestQuery(0)": '"count" should be',
+    "ai.addQuery(1e300, 0, 0)": "up to 1e100",
     "ai.findObjectives([...map, 5])": "a number for each cell",
     "entity.gold = undefined; ai.evaluate(map, 0, 0)": "attributes should be finite",
 }

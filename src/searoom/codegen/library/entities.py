@@ -1,7 +1,5 @@
 """The user's entities, and the list of those that one leaf reads."""
 
-import math
-
 from searoom.codegen.library.lattice import Lattice
 from searoom.codegen.portable import Label, Record, floats, ints, records, resized
 from searoom.spatial.kernels.instructions import ANYONE, FOE, FRIEND, ITS_TARGET, SELF
@@ -82,8 +80,8 @@ class Entities(Lattice):
     def _place_entities(self) -> None:
         for index in range(self.entity_count):
             entity = self.entities[index]
-            if not abs(entity.x) + abs(entity.y) < math.inf:
-                raise ValueError("An entity's x and y should be finite numbers.")
+            if not abs(entity.x) + abs(entity.y) <= 2e100:
+                raise ValueError("An entity's x and y should be finite, up to 1e100.")
             self._entity_x[index] = self._place_x(entity.x)
             self._entity_y[index] = self._place_y(entity.y)
             self._order[index] = index

@@ -1,7 +1,5 @@
 """Values at given points only, for many askers at once."""
 
-import math
-
 from searoom.codegen.library.entities import NOBODY, TINY, _Source
 from searoom.codegen.library.filters import Filters, normalise
 from searoom.codegen.library.nearby import Nearby
@@ -38,8 +36,8 @@ class Queries(Nearby, Filters, Terrain):
         """
         need_whole(asker)
         need_whole(target)
-        if not abs(x) + abs(y) < math.inf:
-            raise ValueError("A query's x and y should be finite numbers.")
+        if not abs(x) + abs(y) <= 2e100:
+            raise ValueError("A query's x and y should be finite, up to 1e100.")
         if self._query_count == self._query_room:
             self._make_query_room()
         query = self._query_count

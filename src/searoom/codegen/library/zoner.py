@@ -56,8 +56,8 @@ class Zoner(Stamps, Terrain):
 
     def set_home(self, x: float, y: float) -> None:
         """Of equal objectives, the one nearer to home wins. At first it is the map's centre."""
-        if not abs(x) + abs(y) < math.inf:
-            raise ValueError("Home's x and y should be finite numbers.")
+        if not abs(x) + abs(y) <= 2e100:
+            raise ValueError("Home's x and y should be finite, up to 1e100.")
         self._home_x = self._place_x(x)
         self._home_y = self._place_y(y)
         if self.IS_PLAIN:
