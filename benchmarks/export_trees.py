@@ -25,7 +25,7 @@ from searoom.spatial.tree import evaluation, point_evaluation
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import toolchains
 
-KEPT, ROUNDS = 10, 2
+KEPT, ROUNDS = 10, 3
 # A language, its compiler's options, and how many frames take a while.
 BUILDS = {
     "C, `-O3 -march=native`": ("c", ["-O3", "-march=native", "-fno-math-errno"], 1000),
