@@ -8,7 +8,6 @@ from searoom.codegen.languages import LANGUAGES
 from searoom.codegen.sources import translate
 from searoom.codegen.trees.exporting import PARTS, TreeExport
 from searoom.codegen.trees.trials import tree_vectors
-from searoom.genes import first_values
 from searoom.spatial.movement import lattice_of
 
 from support import lacking
@@ -57,7 +56,7 @@ def runner_command(folder, language, names, options=()):
 
 def of_tree(tree, moves=8, wrap=False, parts=PARTS, seed=0, games=2, name="made"):
     """Return a tree's export and its test vectors."""
-    source = TreeExport(tree, first_values(tree.genes), lattice_of((2, 2), moves, wrap), parts)
+    source = TreeExport(tree, tree.genes, lattice_of((2, 2), moves, wrap), parts)
     export = source.export(name)
     return export, tree_vectors(source, export, seed, games)
 

@@ -65,6 +65,7 @@ def test_identical_games_get_no_interval():
     [
         ("evolve missing.toml", "missing.toml: cannot be read"),
         ("evolve flag/line flag/nine", "Start a run for each, or add --family micro."),
+        ("tune genes.toml godot -s tune.gd", "Put -- before your program"),
         ("match flag/generated-N veteran", "a whole number in place of N"),
         ("evolve flag/line --set population", "KEY=VALUE"),
         ("match flag/line rsh", 'Did you mean "rush"'),

@@ -61,6 +61,11 @@ def test_they_give_what_python_gives(tmp_path):
 def test_a_wrong_world_is_named(tmp_path):
     wrong = {
         'no gene "faer"': {"genes": {"faer": 1}},
+        'can be "lin"': {"genes": {"shape": "lin"}},
+        "A gene should be a finite number": {"genes": {"fear": [1, 2]}},
+        "Write cellSize": {"cell_size": 2},
+        "should have 4 cells": {"terrain": OPEN.T.tolist()},
+        'but an entity has "Chest"': {"entities": [UNITS[0] | {"kind": "Chest"}]},
         'no input "noise"': {"inputs": {}},
         "has 2 cells, not 3 × 4": {"terrain": [True, False]},
         "not text": {"terrain": ["....", ".#..", "...."]},

@@ -76,3 +76,15 @@ def test_the_docs_programs_run():
     toolchains.succeed(".", "gcc", "-std=c99", *toolchains.WARNINGS, "game.c", "-lm")
     assert toolchains.succeed(".", "./a.out") == "go to 200, 120\n"
     assert toolchains.succeed(".", "node", "game.mjs").startswith("5.")
+
+
+def test_a_tuning_run_stands_for_its_file_which_keeps_the_games_own_genes():
+    text = Path("my raid.toml").read_text()
+    Path("raid.toml").write_text(f"{text}\n[genes.speed]\nlow = 1\nhigh = 9\n")
+    terms = {"games": 60, "workers": 1, "progress": False}
+    first = searoom.tune("raid.toml", lambda genes, _: genes["speed"], out="first", **terms)
+    assert first.gain.low == pytest.approx(first.parameters["speed"] - 5, abs=0.01)
+    assert searoom.tune("first", lambda *_: 0, **terms).file.name == "raid.toml"
+    exported = searoom.export("first/champion.json", "javascript", only="map")
+    assert f"speed = {first.parameters['speed']}".removesuffix(".0") in exported.file.read_text()
+    assert "agree" in toolchains.succeed("exported", "node", "raid.check.mjs")

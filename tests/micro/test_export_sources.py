@@ -28,7 +28,7 @@ def _in_a_folder(tmp_path, monkeypatch):
 def test_a_run_is_its_champion_under_the_folders_name(tmp_path):
     (tmp_path / "raiders").mkdir()
     (tmp_path / "raiders/champion.json").write_text(json.dumps(PLAYER))
-    tactics, stem = find_exportable("raiders")
+    tactics, stem, _ = find_exportable("raiders")
     assert ([gene.name for gene in tactics.named_genes], stem) == (["to foe", "fire"], "raiders")
 
 
@@ -36,14 +36,14 @@ def test_a_tuning_run_is_its_tuned_copy(tmp_path):
     (tmp_path / "guard.json").write_text(json.dumps(PLAYER))
     command = searoom.Program([sys.executable, "-c", ANSWERING])
     searoom.tune("guard.json", command, games=60, workers=1, out="run", progress=False)
-    tactics, stem = find_exportable("run")
+    tactics, stem, _ = find_exportable("run")
     assert (tactics.genes, stem) == (Tactics.load("run/guard.json").genes, "guard")
     assert tactics.genes["fire"] > 1
 
 
 def test_a_built_in_player_needs_no_jax(monkeypatch):
     monkeypatch.setitem(sys.modules, "jax", None)
-    tactics, stem = find_exportable("smax/veteran")
+    tactics, stem, _ = find_exportable("smax/veteran")
     assert (tactics.genes["target my share"] != 0, stem) == (True, "veteran")
 
 

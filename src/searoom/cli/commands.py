@@ -104,7 +104,16 @@ def evolve(
     (printing.show_json if as_json else printing.show_run)(result)
 
 
-@app.command()
+class _WithProgram(TyperCommand):
+    """Without `--`, options that were meant for the program could be taken for ours."""
+
+    def parse_args(self, context: Any, arguments: list[str]) -> list[str]:
+        if arguments and not {"--", "-h", "--help"} & set(arguments):
+            context.fail("Put -- before your program, as in: searoom tune FILE -- ./game --quiet")
+        return super().parse_args(context, arguments)
+
+
+@app.command(cls=_WithProgram)
 def tune(
     file: Annotated[
         Path,

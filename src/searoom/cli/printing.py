@@ -74,9 +74,12 @@ def show_resumed(result: RunResult | TuneResult | Exploration) -> None:
 
 def show_tuning(result: TuneResult) -> None:
     say(f"Tuned in {count_of(result.games, 'game')}. On fresh seeds: {result.score}")
-    say(f"Untuned, on the same seeds: {result.untuned_score or 'no score'}")
+    say(f"As it began, on the same seeds: {result.untuned_score or 'no score'}")
     if result.score == result.untuned_score:
         say("It found nothing that it could tell from luck. Give it more games, or other genes.")
+    elif result.gain:
+        doubt = "" if result.gain.low > 0 else ". That may be luck."
+        say(f"Gain, seed by seed: {result.gain}{doubt}")
     if result.failures_note:
         say(result.failures_note)
     for name, value in result.parameters.items():

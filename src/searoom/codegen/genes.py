@@ -10,6 +10,10 @@ from searoom.codegen.variants import Picks
 from searoom.codegen.vectors import Vectors
 from searoom.genes import AnyGene, Choice, Gene, Negated
 
+_FINITE = block(
+    "if not abs(value) < math.inf:", ['raise ValueError("A gene should be a finite number.")']
+)
+
 
 class GeneFields:
     """A choice among words is held as the index of its option. Any other gene is its number."""
@@ -46,7 +50,9 @@ class GeneFields:
         ((usual, count),) = Counter(map(self._range, genes)).most_common(1)
         usual = usual if count > 3 else ""
         fields = [line for gene in genes for line in self._field(gene, usual)]
-        about = comment(f"Change these at any time.{usual and f' Unless noted: {usual.lower()}'}")
+        about = comment(
+            f"Change these at any time.{usual and f' Unless noted: {usual[0].lower()}{usual[1:]}'}"
+        )
         methods = [method("__init__", "", "None", ["self.genes = GeneValues()"]), *self._setters()]
         return [
             *constants,
@@ -85,7 +91,8 @@ class GeneFields:
     def _range(self, gene: AnyGene) -> str:
         if isinstance(gene, Gene):
             return f"From {gene.low:g} to {gene.high:g}."
-        return f"One of {', '.join(self._option(gene, one) for one in gene.options)}."
+        sort = "The constant for one of" if gene in self.words else "One of"
+        return f"{sort} {', '.join(map(str, gene.options))}."
 
     def _field(self, gene: AnyGene, usual_range: str) -> list[str]:
         name, value = self._fields[gene.name], self.values[gene.name]
@@ -104,12 +111,18 @@ class GeneFields:
         ]
         about = "Sets a {} by its name in searoom. Returns false if there is none such."
         setters = [
-            ("set_gene", "name: Text, value: float", numbers, about.format("gene")),
-            ("set_option", "name: Text, option: Text", words, about.format("choice among words")),
+            ("set_gene", "value: float", [_FINITE], numbers, "gene"),
+            ("set_option", "option: Text", [], words, "choice among words"),
         ]
         return [
-            method(name, parameters, "bool", [*map(_case, cases), "return False"], text)
-            for name, parameters, cases, text in setters
+            method(
+                name,
+                f"name: Text, {parameter}",
+                "bool",
+                [*checks, *map(_case, cases), "return False"],
+                about.format(noun),
+            )
+            for name, parameter, checks, cases, noun in setters
             if cases
         ]
 

@@ -15,7 +15,7 @@ from searoom.codegen.trees.trials import tree_vectors
 from searoom.codegen.vectors import Vectors
 from searoom.commands._exportables import find_exportable
 from searoom.errors import InputError, naming, suggestion
-from searoom.genes import first_values
+from searoom.genes import AnyGene
 from searoom.micro.export.exporting import PlayerExport
 from searoom.micro.export.trials import player_vectors
 from searoom.micro.tactics import Tactics
@@ -56,11 +56,11 @@ def export(
     `wrap`, and `only` keeps some of "map", "queries" and "objectives".
     """
     language = _language(to)
-    subject, stem = find_exportable(source)
+    subject, stem, genes = find_exportable(source)
     with naming(name or stem if isinstance(source, Tree | Tactics) else source):
         stem = _checked_stem(name or stem)
         if isinstance(subject, Tree):
-            exported, vectors = _of_tree(subject, stem, moves, wrap, only)
+            exported, vectors = _of_tree(subject, genes, stem, moves, wrap, only)
         else:
             given = {"moves": str(moves) != "8", "wrap": wrap is not False, "only": bool(only)}
             exported, vectors = _of_player(subject, stem, given)
@@ -92,14 +92,12 @@ def _of_player(tactics: Tactics, stem: str, for_trees: dict[str, bool]) -> tuple
 
 
 def _of_tree(
-    tree: Tree, stem: str, moves: Moves, wrap: Wrap, only: Sequence[str]
+    tree: Tree, genes: Sequence[AnyGene], stem: str, moves: Moves, wrap: Wrap, only: Sequence[str]
 ) -> tuple[Export, Vectors]:
     parts = [plain_name(part) for part in ([only] if isinstance(only, str) else only)]
     for part in parts:
         if part not in PARTS:
             raise InputError(f'only: there is no part "{part}". {suggestion(str(part), PARTS)}')
-    source = TreeExport(
-        tree, first_values(tree.genes), lattice_of((2, 2), moves, wrap), parts or PARTS
-    )
+    source = TreeExport(tree, genes, lattice_of((2, 2), moves, wrap), parts or PARTS)
     exported = source.export(stem)
     return exported, tree_vectors(source, exported)

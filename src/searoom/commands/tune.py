@@ -50,6 +50,7 @@ class TuneResult:
     # Failed games: of the "search", and of the "tuned" and the "untuned" on the fresh seeds.
     failed: dict[str, int] = dataclasses.field(default_factory=dict)
     file: Path | None = None  # a copy of the genes' file, with the best parameters
+    gain: MeanScore | None = None  # over the untuned, seed by seed; None if any failed, or for two
 
     @property
     def failures_note(self) -> str:
@@ -152,7 +153,15 @@ def _carry_on(
     tuned, untuned = verdict.scores["tuned"], verdict.scores.get("untuned")
     failed = {"search": metadata.failed, "tuned": 0, "untuned": 0} | verdict.failed
     return TuneResult(
-        store.folder, best, tuned, untuned, metadata.games, metadata.digest, failed, copy
+        store.folder,
+        best,
+        tuned,
+        untuned,
+        metadata.games,
+        metadata.digest,
+        failed,
+        copy,
+        verdict.gain,
     )
 
 

@@ -137,6 +137,7 @@ class TuneVerdict:
 
     scores: dict[str, MeanScore]  # the untuned have none if their games all fail
     failed: dict[str, int] = field(default_factory=dict)  # of each one's games
+    gain: MeanScore | None = None  # seed by seed, in a game for one in which none failed
 
     @classmethod
     def of(
@@ -151,12 +152,16 @@ class TuneVerdict:
         if are_leads and known == {0}:
             known = {-1, 1}
         means = {name: MeanScore.of(scores, known) for name, scores in played.items()}
-        return cls(means, dict(failed or {}))
+        if are_leads or any((failed or {}).values()):
+            return cls(means, dict(failed or {}))
+        gains = np.subtract(played["tuned"], played["untuned"]).tolist()
+        return cls(means, dict(failed or {}), MeanScore.of(gains, {min(known) - max(known)}))
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         scores = {name: MeanScore(**score) for name, score in stored["scores"].items()}
-        return cls(scores, dict(stored.get("failed", {})))
+        gain = stored.get("gain")
+        return cls(scores, dict(stored.get("failed", {})), gain and MeanScore(**gain))
 
 
 def failures_note(games: int, failed: Mapping[str, int]) -> str:

@@ -15,6 +15,7 @@ from searoom.genes import AnyGene, Gene, read_genes
 from searoom.runs.folders import CHAMPION
 from searoom.runs.metadata import StoredFile
 from searoom.runs.outputs import HASHES, Outputs
+from searoom.runs.store import FILE_NAME, RunStore
 
 # Holds the copy where its name is taken in the run's folder.
 SUBFOLDER = "tuned"
@@ -26,12 +27,34 @@ class GenesFile(Versioned):
 
 
 def read_gene_file(file: PathLike) -> tuple[tuple[AnyGene, ...], StoredFile]:
-    """Return the genes, whose defaults are a player's values. A folder stands for its champion."""
-    path = Path(file, CHAMPION) if os.path.isdir(file) else Path(file)
+    """Return the genes, whose defaults are a player's values."""
+    path = file_meant_by(Path(file))
     genes = genes_in(read_document(path), str(path))
     if not genes:
         raise InputError(f"{path}: has no genes to tune.")
     return genes, StoredFile(name=path.name, text=read_text(path))
+
+
+def file_meant_by(path: Path) -> Path:
+    """A run stands for its champion. A tuning run's holds only values, so its copy stands in."""
+    folder = path.parent if path.name == CHAMPION else path
+    if os.path.lexists(folder / FILE_NAME):
+        with RunStore.open(folder) as store:
+            metadata = store.metadata()
+        if metadata.kind == "tune":
+            return _tuned_copy(folder, metadata.file)
+    if os.path.isdir(path) and not os.path.lexists(path / CHAMPION):
+        raise InputError(f"{path}: holds no {CHAMPION}. Name a tree's or a player's file.")
+    return path / CHAMPION if os.path.isdir(path) else path
+
+
+def _tuned_copy(folder: Path, file: StoredFile | None) -> Path:
+    if file is None:
+        raise InputError(f"{folder}: this run tuned genes, and no file. Name {_KINDS}.")
+    for copy in (f"{SUBFOLDER}/{file.name}", file.name):
+        if copy.lower() != CHAMPION and Outputs(folder).is_listed(copy):
+            return folder / copy
+    raise InputError(f"{folder}: has no tuned copy of {file.name} yet. Resume the run to its end.")
 
 
 def read_document(path: Path) -> dict[str, Any]:

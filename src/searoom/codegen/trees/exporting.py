@@ -1,6 +1,6 @@
 """Put a tree's export together."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from searoom.codegen import library
@@ -13,6 +13,7 @@ from searoom.codegen.trees.sources import SourceLists
 from searoom.codegen.trees.stages import MapStages, QueryStages
 from searoom.codegen.trees.world import WorldFields
 from searoom.codegen.walk import Walk
+from searoom.genes import AnyGene, first_values
 from searoom.spatial.kernels.lattice import EIGHT, FOUR, Lattice
 from searoom.spatial.movement import MODELS, is_plain
 
@@ -25,16 +26,16 @@ _OWN_NAMES = (
 
 
 class TreeExport:
-    """`lattice` gives the movement model, whatever its size. `values` are the genes' first ones."""
+    """`lattice` gives the movement model, whatever its size. `genes` include the tree's."""
 
     def __init__(
-        self, tree: Any, values: Mapping[str, Any], lattice: Lattice, parts: Collection[str]
+        self, tree: Any, genes: Sequence[AnyGene], lattice: Lattice, parts: Collection[str]
     ) -> None:
         self.tree, self.lattice, self.parts = tree, lattice, parts
         self._library = library.for_trees()
         self._names = Names([*self._library.names(), *library.OTHER_NAMES, *_OWN_NAMES])
         self.world = WorldFields(tree, self._names)
-        self.genes = GeneFields(tree.genes, values, self._names)
+        self.genes = GeneFields(genes, first_values(genes), self._names)
         self._walk = Walk(self.genes, self._names)
 
     def export(self, stem: str) -> Export:

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ class _Trials:
     def __init__(self, export: TreeExport, has_terrain: bool, random: np.random.Generator) -> None:
         self._export, self._fields, self._tree = export, export.world, export.tree
         self._random, self._has_terrain, self.vectors = random, has_terrain, Vectors()
-        self._values = dict(export.genes.values)
+        self._values = self._own(export.genes.values)
         self._angles = {getattr(node, "facing", None) for node in all_variants(self._tree)}
         self._labels = {
             key: _with_others(list(words)) for key, words in self._fields.labels.items()
@@ -61,8 +62,10 @@ class _Trials:
         grid, memory = self._grid, dict[Any, Any]()
         self.vectors.start(*grid.shape, grid.cell_size, *grid.origin)
         if has_random_genes:
-            self._values = self._random_values(self._tree.genes)
-            self._export.genes.record(self.vectors, self._values)
+            genes = self._export.genes
+            values = self._random_values((*genes.numbers, *genes.words))
+            genes.record(self.vectors, values)
+            self._values = self._own(values)
         for frame in range(FRAMES):
             terrain, entities, inputs = self._terrain(), self._entities(), self._inputs()
             # A file's neutral side is unknown, so one of the others stands in.
@@ -74,6 +77,9 @@ class _Trials:
                 self._ask(world)
             if OBJECTIVES in self._export.parts:
                 self._find_objectives(world)
+
+    def _own(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {gene.name: values[gene.name] for gene in self._tree.genes}
 
     def _cell_size(self) -> float:
         """Choose one by which a typical radius covers some cells, and not the whole grid."""
