@@ -167,7 +167,8 @@ CASES = [
         lambda n, folder: evolving(folder, "lagoon/classic", 100 * n),
         False,
     ),
-    Case("`tune`: 1,000 games", "×10", 2, lambda n, folder: tuning(folder, 1000 * n)),
+    # Its report has a row for each candidate, up to the limit in `reports/candidates.py`.
+    Case("`tune`: 1,000 games", "×10", 10, lambda n, folder: tuning(folder, 1000 * n)),
     Case("`find_path`: 16,384 cells", "×10", 10, lambda n, _: path_across(round(128 * n**0.5))),
     Case("A tree, zoned: 16,384 cells", "×10", 10, lambda n, _: zoning(round(128 * n**0.5), 200)),
     Case("A tree, zoned: 200 units", "×10", 10, lambda n, _: zoning(128, 200 * n)),

@@ -8,6 +8,7 @@ import pytest
 
 from searoom import Choice, Gene
 from searoom.evolution import Gradient, Problem, Space, search
+from searoom.evolution.penalties import Penalties
 from searoom.evolution.scripts import ScriptedMethod
 from searoom.training.methods import MethodSpec
 from searoom.training.scoring import as_outcomes
@@ -125,7 +126,8 @@ def test_the_scale_of_the_scores_does_not_matter(scale):
 
 def searching(seats, **settings):
     problem = Problem([Space(np.zeros(4, int), np.full(4, 1000))], seats, 0)
-    return ScriptedMethod(search(problem, Gradient, **settings), seats[0].fitness)
+    script = search(problem, Gradient, **settings)
+    return ScriptedMethod(script, seats[0].fitness, prepare=Penalties(len(seats)))
 
 
 def height(genome):

@@ -21,6 +21,7 @@ from searoom.training.players import PlayerSpec
 
 from staging import stage
 
+pytestmark = pytest.mark.usefixtures("brief_verdicts")
 QUIET = {"workers": 1, "progress": False}
 
 

@@ -25,7 +25,10 @@ LAND_CELLS = {(x, y) for x in range(17, 22) for y in range(12, 16)} - {(17, 12),
 }
 
 
-KINDS = [Kind("boat", "unit", 0.5, 4, 100), Kind("flag", "site", 0, 1, 0)]
+KINDS = [
+    Kind("boat", "unit", 0.5, 4, 100, emblem="boat"),
+    Kind("flag", "site", 0, 1, 0, emblem="pennant"),
+]
 
 
 def entity(name, side, points, *, width=WIDTH, heading=(1.0, 0.0), plan=None, **fields):

@@ -17,6 +17,7 @@ from searoom.viewer import render_replay
 
 from staging import stage
 
+pytestmark = pytest.mark.usefixtures("brief_verdicts")
 SEEDS = np.arange(6, dtype=np.uint64)
 WALL = ["." * 20] * 8 + ["#" * 16 + "." * 4] + ["." * 20] * 8
 
