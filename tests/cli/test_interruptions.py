@@ -81,13 +81,12 @@ def test_ctrl_c_during_the_first_compile_does_not_wait_for_it(tmp_path):
 
 
 def test_a_full_disk_gives_a_message_and_a_run_that_resumes(tmp_path):
-    import resource
-
     run = searoom.evolve("flag/two-rows", games=2000, out=tmp_path / "run").run
     room = (run / "run.sqlite").stat().st_size + 100_000
+    # The child limits itself: forking to do that warns if an earlier test has loaded JAX.
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
     done = subprocess.run(
-        searoom_command("resume", run, "--games", ENDLESS),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        searoom_command("resume", run, "--games", ENDLESS, patch=limit),
         capture_output=True,
         text=True,
         timeout=120,
