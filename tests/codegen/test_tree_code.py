@@ -135,6 +135,7 @@ def test_it_has_the_trees_names_and_formula_and_only_the_helpers_that_it_uses(tm
     assert "self->loot_map[cell] - self->genes.fear * self->threat_map[cell]" in text
     assert "MADE_SIDE_THEM" in text
     assert re.findall("smooth|query|objective|cost|wrapped|heap|quadratic", text) == []
+    assert len(text.splitlines()) < 410
 
 
 def test_a_warm_frame_allocates_nothing_and_all_is_freed(tmp_path):
