@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from searoom.arena.match import PlayerFactory
+from searoom.games.flag.footprints import UNIT
 from searoom.games.flag.game import FlagGame
 from searoom.games.flag.match import FlagMatch
-from searoom.games.flag.state import UNIT, new_battle
+from searoom.games.flag.state import new_battle
 from searoom.games.flag.tactic import Tactic
 from searoom.jit import columns
 

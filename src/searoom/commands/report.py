@@ -176,7 +176,7 @@ def _summary(store: RunStore, name: str) -> RunSummary:
             smoothed((row for row in store.curves() if row[-1] == side), generations // len(sides))
             for side in range(len(sides))
         ],
-        problem=json.dumps([metadata.title, metadata.scenarios, metadata.genes]),
+        problem=json.dumps([metadata.title, _in_any_order(metadata.scenarios), metadata.genes]),
         seats=metadata.players,
         sides=sides,
         score_name=metadata.score_name,
@@ -185,3 +185,8 @@ def _summary(store: RunStore, name: str) -> RunSummary:
         is_timed=metadata.seconds_left is not None,
         failed=metadata.failed,
     )
+
+
+def _in_any_order(scenarios: object) -> str:
+    """The order of a scenario's keys is not the same in every version, and means nothing."""
+    return json.dumps(scenarios, sort_keys=True)

@@ -49,7 +49,30 @@ class Kind:
     vital: bool = False  # a side that loses the last of these is destroyed
     widest: float | None = None  # the most cells across that it may be drawn, on a board of tiles
     to_scale: bool = False  # a unit on land is drawn at its radius, and never larger than life
-    emblem: Literal["boat", "pennant"] | None = None  # if not the one that its abilities suggest
+    # If not the one that its abilities suggest.
+    emblem: Literal["boat", "pennant", "tower"] | None = None
+    min_reach: float = 0.0  # it cannot fire at what is nearer
+    arc: float = 360.0  # the degrees about its heading in which it sees and fires
+    splash: float = 0.0  # the enemies within this of its target are hit too
+
+
+@dataclass(frozen=True)
+class StandingOrders:
+    """What a piece that has no player was told to do."""
+
+    patrol: list[tuple[float, float]]  # it sails to each in turn, and then to the first again
+    sweep: float  # the degrees through which it turns at its post
+    chase: float  # it goes after an enemy that it sees this near
+    leash: float  # and turns back this far from where it set off
+    quarry: list[int]  # track: the piece that it is chasing
+
+
+@dataclass(frozen=True)
+class Alarm:
+    """The first side loses once it has been seen for `limit` seconds in all."""
+
+    limit: float
+    seen: list[float]  # track: the seconds so far
 
 
 @dataclass(frozen=True)
@@ -70,6 +93,7 @@ class Piece:
     # first seat and negative for the second. A unit: 1.
     progress: list[float]
     ordered_at: float | None = None  # the time of the decision that bought it
+    orders: StandingOrders | None = None
 
     def is_present(self, frame: int) -> bool:
         return self.first_frame <= frame and (self.lost_frame is None or frame < self.lost_frame)
@@ -80,9 +104,9 @@ class Event:
     """A moment worth marking on the time line."""
 
     time: float
-    kind: Literal["arrived", "lost", "captured"]
+    kind: Literal["arrived", "lost", "captured", "seen"]
     side: int  # whom it favours
-    piece: int  # the one that arrived, was lost, or made the capture
+    piece: int  # the one that arrived, was lost, made the capture, or was seen
     text: str
 
 
@@ -113,6 +137,8 @@ class Replay:
     events: list[Event]
     charts: list[TimeSeries] = field(default_factory=list)
     omissions: list[str] = field(default_factory=list)  # what was left out for size, in sentences
+    goal: str = ""  # what wins, in a sentence, where the scenario says
+    alarm: Alarm | None = None
     # The optional layers. First the economy: what each side has in hand, by resource.
     stocks: list[TimeSeries] = field(default_factory=list)
     # By seat, rising in time, if any player explains itself.

@@ -53,6 +53,7 @@ def _piece(
         health=track(np.ceil(life["health"] * scale) / scale),
         target=track(life["target"]),
         ordered_at=order_times.get(int(life["id"][0])),
+        orders=None,
         **{name: track(life[name], 2) for name in ("x", "y", "heading_x", "heading_y", "progress")},
     )
 

@@ -22,9 +22,20 @@ class Route:
     """A planned path, in force from `frame` until the next `Route`."""
 
     frame: int
-    objective: int  # the piece that draws the boat; none if it is the shore or an area
+    objective: int  # the piece that draws the boat; none for the shore, an area or a station
     label: str  # such as "sink defender 4"
     points: list[tuple[int, int]]  # from where it was planned to the destination; may be empty
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A station: a place that a boat sails to, and may wait at, before it follows its map."""
+
+    x: float
+    y: float
+    first_frame: int  # when it set out for it
+    last_frame: int
+    label: str  # such as "wait at [12, 20] until 14 s"
 
 
 @dataclass(frozen=True)
@@ -32,7 +43,8 @@ class Plan:
     """Why a boat goes where it goes.
 
     Its influence map at a frame is a sum over the pieces that are not lost: the piece's weight
-    times the piece's footprint, centred on the piece's cell and clipped to the sea. To that
+    times the piece's footprint, centred on the piece's cell and clipped to the sea. An enemy's is
+    that of the index in `footprints` plus the enemy's `Profile.turn` in that frame. To that
     are added the shore's weight times (1 − gap / reach), within reach, and the cell's area's.
     """
 
@@ -41,6 +53,7 @@ class Plan:
     weights: list[Weights]
     routes: list[Route]
     waypoint: list[int]  # track: the index in the current route's points that it steers for
+    stops: list[Stop] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -50,7 +63,8 @@ class Profile:
     name: str  # such as "boat 2"
     role: str  # such as "leader, group 2"
     cell: list[int]  # track: row * width + column
-    plan: Plan | None  # None for what never moves
+    plan: Plan | None  # None for what has no map
+    turn: list[int] = field(default_factory=lambda: [0])  # track: see `Plan`
 
 
 @dataclass(frozen=True)

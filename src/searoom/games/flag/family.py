@@ -16,6 +16,7 @@ from searoom.evolution.method import Genomes, Lineup, Matches
 from searoom.evolution.problem import Problem, Space
 from searoom.games.flag import methods, tactic
 from searoom.games.flag.convoy import convoy_maker
+from searoom.games.flag.fleets import SIDES
 from searoom.games.flag.reach import Reach
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import ATTACKERS
@@ -80,7 +81,7 @@ class WeightsFamily(PlayerFamily[PlaysTactics]):
         return self.document(player.weights, side) if isinstance(player, tactic.Tactic) else None
 
     def side_for(self, document: Mapping[str, Any], name: str) -> int:
-        return tactic.SIDES.index(tactic.TacticFile.checked(document, name).side)
+        return SIDES.index(tactic.TacticFile.checked(document, name).side)
 
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
         return methods.prepare(method, settings, self.game.scenario, problem)

@@ -1,5 +1,7 @@
 """The flag game's two kinds of fitness, for either side."""
 
+import math
+
 import numpy as np
 from pydantic import Field
 
@@ -41,16 +43,33 @@ def margin_fitness(scenario: Scenario, seat: int, outcomes: Outcomes) -> Floats:
     the margin tells in a few games what a count of wins would need hundreds for. What the attackers
     gain, the defenders lose.
     """
-    attackers, defenders = scenario.attackers, scenario.defenders
-    health = outcomes["attacker_health"] / (attackers.health * len(attackers.at))
     time_left = 1 - outcomes["seconds"] / scenario.time_limit
-    offsets = np.subtract(attackers.at, scenario.flag)
-    voyage = max(float(np.sqrt((offsets * offsets).sum(axis=1).min())), 1.0)
-    progress = np.maximum(1 - outcomes["nearest"] / voyage, 0)
-    wrecked = len(defenders.at) - outcomes["defender_health"] / defenders.health
+    margin, progress, wrecked = (_level_terms if scenario.is_level else _terms)(scenario, outcomes)
     fitness: Floats = (
-        wins(outcomes) * (1 + health + 0.1 * time_left)
+        wins(outcomes) * (1 + margin + 0.1 * time_left)
         + 0.3 * progress
-        + 0.03 * np.minimum(wrecked / len(attackers.at), 1)
+        + 0.03 * np.minimum(wrecked / scenario.attackers.count, 1)
     )
     return 1 - fitness if seat == DEFENDERS else fitness
+
+
+def _terms(scenario: Scenario, outcomes: Outcomes) -> tuple[Floats, Floats, Floats]:
+    """Return the shares of health left and of the way covered, and the defenders' worth sunk."""
+    attackers, defenders = scenario.attackers, scenario.defenders
+    offsets = np.subtract(attackers.places, scenario.flag_points[0])
+    voyage = max(float(np.sqrt((offsets * offsets).sum(axis=1).min())), 1.0)
+    return (
+        outcomes["attacker_health"] / (attackers.health * attackers.count),
+        np.maximum(1 - outcomes["nearest"] / voyage, 0),
+        defenders.count - outcomes["defender_health"] / defenders.health,
+    )
+
+
+def _level_terms(scenario: Scenario, outcomes: Outcomes) -> tuple[Floats, Floats, Floats]:
+    """The margin is the narrower of the two ways to lose: by being sunk, and by being seen."""
+    attackers, defenders = ([one.can.health for one in scenario.members(seat)] for seat in (0, 1))
+    margin = outcomes["taker_health"] / math.fsum(attackers[boat] for boat in scenario.takers)
+    if limit := scenario.goal.stealth_seconds:
+        margin = np.minimum(margin, np.maximum(1 - outcomes["seen_seconds"] / limit, 0))
+    wrecked = len(defenders) * (1 - outcomes["defender_health"] / (math.fsum(defenders) or 1))
+    return margin, outcomes["progress"], wrecked

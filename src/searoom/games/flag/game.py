@@ -20,24 +20,20 @@ from searoom.evolution.method import Floats
 from searoom.games.flag import methods, tactic
 from searoom.games.flag.family import WeightsFamily
 from searoom.games.flag.fitness import Rewards, margin_fitness, paper_fitness
+from searoom.games.flag.fleets import SIDES, Defence
 from searoom.games.flag.generator import generate
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.pilots import FlagMicro
 from searoom.games.flag.reach import Reach
+from searoom.games.flag.reading import read_scenario
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay
-from searoom.games.flag.rules import RULES_VERSION, Result, advance
-from searoom.games.flag.scenario import (
-    MAX_SECONDS,
-    Defence,
-    Paths,
-    Scenario,
-    Setting,
-    read_scenario,
-)
-from searoom.games.flag.state import ATTACKERS, new_battle, new_rules
+from searoom.games.flag.rules import RULES_VERSION, LevelResult, advance, outcomes_of
+from searoom.games.flag.scenario import MAX_SECONDS, Scenario, Setting
+from searoom.games.flag.setup import new_rules
+from searoom.games.flag.state import ATTACKERS, new_battle
 from searoom.games.sea.per_thread import PerThread
-from searoom.jit import columns, new_records
+from searoom.jit import new_records
 
 if TYPE_CHECKING:
     from searoom.reports.gallery import Gallery
@@ -54,7 +50,7 @@ class FlagGame(Game):
         families=[WeightsFamily, FlagMicro],
         hand_coded=("rush", "skirt", "hunt"),
         baselines=("convoy",),
-        sides=tactic.SIDES,
+        sides=SIDES,
         score_name="The paper's fitness",
         replay_style=ReplayStyle("sea"),
         rules_version=RULES_VERSION,
@@ -103,7 +99,7 @@ class FlagGame(Game):
         """Turning is left out of the proof, so time may be the cause where that finds none."""
         if cause := self.why_unwinnable(jitter):
             return cause
-        changes = {"defenders": Defence(at=[]), "time_limit": MAX_SECONDS}
+        changes = {"defenders": Defence(), "time_limit": MAX_SECONDS}
         unopposed = FlagGame(Setting(self.scenario.model_copy(update=changes), self.rules.chart))
         rush = unopposed.builtin_player("rush", ATTACKERS)
         (outcome,) = unopposed.play([rush], np.zeros(1, np.uint64), 0.0)
@@ -120,13 +116,7 @@ class FlagGame(Game):
         return None
 
     def document(self) -> dict[str, Any]:
-        """Rules that are switched off are left out, so that equal scenarios stay equal in runs."""
-        table = super().document()
-        if self.scenario.paths == Paths():
-            del table["paths"]
-        if self.scenario.attackers.drift_speed is None:
-            del table["attackers"]["drift_speed"]
-        return table
+        return self.scenario.without_unused_rules(super().document())
 
     @property
     def descriptors(self) -> Mapping[str, Descriptor]:
@@ -176,8 +166,8 @@ class FlagGame(Game):
         jitter: float,
     ) -> Outcomes:
         """A tactic is a standing order, so a batch of whole games is one compiled call."""
-        battle, results = self._battle.memory, new_records(Result, len(seeds))
+        battle, results = self._battle.memory, new_records(LevelResult, len(seeds))
         if tactics.shape[1:] != battle.weights.shape:
             raise InputError(f"Tactics must be {battle.weights.shape}, not {tactics.shape[1:]}.")
         advance(battle, tactics, chosen, (seeds, float(jitter)), self.rules.ticks, results)
-        return columns(results)
+        return outcomes_of(results, self.rules)

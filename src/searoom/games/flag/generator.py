@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from searoom._seeds import generator
 from searoom.games.flag import formations
+from searoom.games.flag.fleets import Capabilities
 from searoom.games.flag.formations import DEFENCES, Places
-from searoom.games.flag.scenario import Fleet
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.spatial.terrain import terrain_to_rows
 
@@ -26,7 +26,7 @@ LEAST_FIRE = 2.0
 # The time limit, as a multiple of the time that way takes.
 TIME_ALLOWED = (1.7, 2.2)
 
-_BOAT = Fleet(at=[])
+_BOAT = Capabilities()
 
 
 class Layout(NamedTuple):

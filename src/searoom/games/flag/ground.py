@@ -2,13 +2,16 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from searoom.games.flag.scenario import Scenario, Setting
-from searoom.games.sea.chart import Chart, water_grid
+from searoom.games.sea.chart import Chart, node_under, water_grid
+from searoom.games.sea.layout import Point
 from searoom.jit import Records, columns, new_records
+from searoom.spatial.paths import distance_field
 
 POST_RADIUS = 0.5
 # The radius of the flag's approaches, as a share of the sea's longer side.
@@ -20,6 +23,7 @@ _DIRECTIONS = [way for way in itertools.product(range(-4, 5), repeat=2) if math.
 class Cell:
     shore_distance: float  # 0 beside land
     area_column: int  # of a boat's weights, or 0 where there are no groups
+    nearest_water: int  # the nearest node that the attackers can sail to, in a level
     behind_line: bool
 
 
@@ -33,7 +37,27 @@ def new_cells(setting: Setting) -> Records[Cell]:
         grid["shore_distance"] = shore_gaps(chart)
     if scenario.has_groups:
         grid["area_column"] = scenario.area_columns.start + area_numbers(scenario, chart)
+    if scenario.is_level:
+        grid["nearest_water"] = nearest_water(scenario, chart)
     return cells
+
+
+def nearest_water(scenario: Scenario, chart: Chart) -> NDArray[np.int64]:
+    from scipy import ndimage
+
+    own = chart.waters[node_under(scenario.flag_points[0], chart)]
+    is_closed = chart.waters.reshape(-1, chart.stride) != own
+    _, (rows, places) = ndimage.distance_transform_edt(is_closed, return_indices=True)
+    return np.asarray(rows * chart.stride + places)[1:-1, 1:-1]
+
+
+def voyages_to(points: Sequence[Point], chart: Chart) -> NDArray[np.float32]:
+    """Return `[point, node]`: the distance by water, in steps between cells."""
+    voyages = np.empty((len(points), len(chart.waters)), np.float32)
+    cost = np.where(chart.is_water, 1.0, math.inf).reshape(-1, chart.stride)
+    for row, point in zip(voyages, points, strict=True):
+        row[:] = distance_field(cost, divmod(node_under(point, chart), chart.stride)).cost.ravel()
+    return voyages
 
 
 def shore_gaps(chart: Chart) -> NDArray[np.float64]:
@@ -53,9 +77,10 @@ def behind_line(scenario: Scenario, chart: Chart) -> NDArray[np.bool_]:
 
     Without the approaches, ways round either end of a defence would both cross at the flag.
     """
-    centres = np.array([*scenario.defenders.at, scenario.flag])
+    patrols = [point for boat in scenario.defenders.boats for point in boat.patrol]
+    centres = np.array([*scenario.defenders.places, *patrols, *scenario.flag_points])
     radii = np.full(len(centres), POST_RADIUS)
-    radii[-1] = APPROACHES * max(chart.width, chart.height)
+    radii[-len(scenario.flag_points) :] = APPROACHES * max(chart.width, chart.height)
     y, x = np.indices((chart.height, chart.width))
     inside = np.ones(x.shape, bool)
     for across, down in _DIRECTIONS:

@@ -1,6 +1,6 @@
 """Each boat's influence map (the tactics paper, III.B).
 
-An enemy adds v − d·v/r out to its firing range r; a friend or the flag adds v to its one cell.
+An enemy adds v − d·v/r out to its firing range r; a friend or a flag adds v to its one cell.
 Under those lie the shore and the group's areas (section V), which never change in a game.
 Maps are updated in place when an entity changes cell or sinks, never rebuilt during a game.
 """
@@ -8,12 +8,13 @@ Maps are updated in place when an entity changes cell or sinks, never rebuilt du
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.games.flag.state import AREA, BLOCK, NOWHERE, REACH_STEPS, SHORE, UNIT, Boat, FlagState
+from searoom.games.flag.footprints import UNIT, direction_of
+from searoom.games.flag.state import AREA, BLOCK, NOWHERE, REACH_STEPS, SHORE, Boat, FlagState
 from searoom.games.sea.weapons import NOBODY
 from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import lowest_bit, unsigned
 from searoom.jit.simd import lanes_holding, least_in_block
-from searoom.spatial.kernels.sight import centre_of, node_at
+from searoom.spatial.kernels.sight import centre_of
 
 Map = NDArray[np.int32]
 
@@ -24,28 +25,42 @@ UNKNOWN = -(1 << 31)
 
 
 @kernel
-def flag_node(battle: FlagState) -> int:
-    return node_at(battle.rules.flag_x, battle.rules.flag_y, battle.rules.chart.stride)
+def entity_count(battle: FlagState) -> int:
+    return len(battle.boats) + len(battle.flags)
+
+
+@large_kernel
+def draw_map(battle: FlagState, mover: int) -> None:
+    """Build a boat's map from nothing."""
+    boat, waters = battle.boats[mover], battle.rules.chart.waters
+    values, lows, weights = battle.maps[mover], battle.lows[mover], battle.weights[mover]
+    own_water = waters[boat.node]
+    for node in range(len(waters)):
+        values[node] = 0 if waters[node] == own_water else UNREACHABLE
+    for block in range(len(lows)):
+        lows[block] = 0
+    boat.floor, boat.stale = 0, True
+    if minds_ground(battle, mover):
+        lay_ground(battle, mover)
+    for index, flag in enumerate(battle.flags):
+        if flag.captor == NOBODY:
+            add_mark(values, lows, flag.node, int(weights[len(battle.boats) + index]))
+    for entity, source in enumerate(battle.boats):
+        if source.afloat and weights[entity]:
+            add_influence(battle, mover, source, source.node, int(weights[entity]))
 
 
 @kernel
-def draw_maps(battle: FlagState) -> None:
-    """Build every map from nothing."""
-    waters, flag = battle.rules.chart.waters, len(battle.boats)
-    for mover in range(len(battle.maps)):
-        values, lows = battle.maps[mover], battle.lows[mover]
-        own_water = waters[battle.boats[mover].node]
-        for node in range(len(waters)):
-            values[node] = 0 if waters[node] == own_water else UNREACHABLE
-        for block in range(len(lows)):
-            lows[block] = 0
-        if battle.weights.shape[1] > flag + 1:
-            lay_ground(battle, mover)
-        add_mark(values, lows, flag_node(battle), int(battle.weights[mover, flag]))
-        battle.boats[mover].stale = True
-    for entity in range(len(battle.boats)):
-        if battle.boats[entity].afloat:
-            stamp(battle, entity, NOWHERE, battle.boats[entity].node)
+def minds_ground(battle: FlagState, mover: int) -> bool:
+    first_area, rules = entity_count(battle), battle.rules
+    if rules.chart.has_land:
+        if battle.weights[mover, first_area] and battle.weights[mover, first_area + 1]:
+            return True
+        first_area += 2
+    areas = 0
+    for column in range(first_area, rules.station_column or battle.weights.shape[1]):
+        areas |= battle.weights[mover, column]
+    return areas != 0
 
 
 @large_kernel
@@ -65,7 +80,7 @@ def shore_part(battle: FlagState, mover: int, node: int) -> int:
     """The shore fades as an enemy does, from the cells beside land out to the boat's reach."""
     if not battle.rules.chart.has_land:
         return 0
-    column = len(battle.boats) + SHORE
+    column = entity_count(battle)
     steps = REACH_STEPS * battle.rules.cells[node].shore_distance
     reach = abs(int(battle.weights[mover, column + 1]))
     weight = int(battle.weights[mover, column])
@@ -81,20 +96,37 @@ def area_part(battle: FlagState, mover: int, node: int) -> int:
 @kernel
 def stamp(battle: FlagState, entity: int, before: int, after: int) -> None:
     """Move a boat's influence on every map from one node to another. Either may be NOWHERE."""
-    side, chart = battle.boats[unsigned(entity)].side, battle.rules.chart
+    source = battle.boats[unsigned(entity)]
     for mover in range(len(battle.maps)):
-        boat, weight = battle.boats[mover], np.int64(battle.weights[mover, unsigned(entity)])
-        if weight == 0 or not boat.afloat:
+        weight = np.int64(battle.weights[mover, unsigned(entity)])
+        if weight == 0 or not battle.boats[mover].keeps_map:
             continue
-        values, lows = battle.maps[mover], battle.lows[mover]
         for node, change in ((np.int64(before), -weight), (np.int64(after), weight)):
-            if node != NOWHERE and boat.side == side:
-                value = add_mark(values, lows, int(node), int(change))
-                boat.stale |= (node == boat.lowest) | (value <= boat.lowest_value)
-            elif node != NOWHERE:
-                shape, footprint = (chart.height + 2, chart.stride), battle.rules.footprints[side]
-                add_footprint(values, lows, shape, footprint, int(node), int(change))
-                boat.stale = True
+            if node != NOWHERE:
+                add_influence(battle, mover, source, int(node), int(change))
+
+
+@kernel
+def add_influence(battle: FlagState, mover: int, source: Boat, node: int, weight: int) -> None:
+    boat, chart = battle.boats[mover], battle.rules.chart
+    values, lows = battle.maps[mover], battle.lows[mover]
+    if boat.side == source.side:
+        value = add_mark(values, lows, node, weight)
+        boat.stale |= (node == boat.lowest) | (value <= boat.lowest_value)
+    else:
+        shape = chart.height + 2, chart.stride, source.radius
+        add_footprint(values, lows, shape, battle.rules.footprints[source.footprint], node, weight)
+        boat.stale = True
+
+
+@kernel
+def turn_footprint(battle: FlagState, entity: int) -> None:
+    boat = battle.boats[entity]
+    turned = boat.first_footprint + direction_of(boat)
+    if turned != boat.footprint:
+        for before, after in ((boat.node, NOWHERE), (NOWHERE, boat.node)):
+            stamp(battle, entity, before, after)
+            boat.footprint = turned
 
 
 @kernel
@@ -109,10 +141,11 @@ def add_mark(values: Map, lows: Map, node: int, weight: int) -> int:
 
 @large_kernel
 def add_footprint(
-    values: Map, lows: Map, shape: tuple[int, int], footprint: Map, node: int, weight: int
+    values: Map, lows: Map, shape: tuple[int, int, int], footprint: Map, node: int, weight: int
 ) -> None:
-    size, (rows, stride) = len(footprint), shape
-    top, left = node // stride - size // 2, node % stride - size // 2
+    """`shape` is the map's rows and stride, and the footprint's radius."""
+    rows, stride, radius = shape
+    size, top, left = 2 * radius + 1, node // stride - radius, node % stride - radius
     first, stop = max(0, -left), min(size, stride - left)
     for down in range(max(0, -top), min(size, rows - top)):
         row_start = (top + down) * stride + left
@@ -187,28 +220,29 @@ def strongest_pull(battle: FlagState, mover: int, node: int) -> int:
     The ground is broad, so it is the objective only where no entity picks the cell.
     """
     strongest, least = NOBODY, 0
-    for entity in range(len(battle.boats) + 1):
+    for entity in range(entity_count(battle)):
         part = int(battle.weights[mover, entity]) * share_at(battle, mover, entity, node)
         if part < least:
             strongest, least = entity, part
     shore, area = shore_part(battle, mover, node), area_part(battle, mover, node)
     if strongest == NOBODY and min(shore, area) < 0:
-        return len(battle.boats) + (SHORE if shore <= area else AREA)
+        return entity_count(battle) + (SHORE if shore <= area else AREA)
     return strongest
 
 
 @kernel
 def share_at(battle: FlagState, mover: int, entity: int, node: int) -> int:
     """Return how much of an entity's weight falls on `node`, in 1/UNIT."""
-    if entity == len(battle.boats):
-        return UNIT * int(node == flag_node(battle))
+    if entity >= len(battle.boats):
+        flag = battle.flags[entity - len(battle.boats)]
+        return UNIT * int(node == flag.node and flag.captor == NOBODY)
     source, stride = battle.boats[entity], battle.rules.chart.stride
     if not source.afloat:
         return 0
     if source.side == battle.boats[mover].side:
         return UNIT * int(node == source.node)
-    radius = battle.rules.footprints.shape[1] // 2
+    radius = source.radius
     down, across = node // stride - source.node // stride, node % stride - source.node % stride
     if max(abs(down), abs(across)) > radius:
         return 0
-    return int(battle.rules.footprints[source.side, radius + down, radius + across])
+    return int(battle.rules.footprints[source.footprint, radius + down, radius + across])

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from searoom.arena.match import Orders, Outcomes
 from searoom.arena.view import Entity, View, new_entities, player_seed
-from searoom.games.flag.rules import Result, advance
+from searoom.games.flag.rules import LevelResult, advance, outcomes_of
 from searoom.games.flag.scenario import Scenario
-from searoom.games.flag.state import DEFENDERS, UNDECIDED, Boat, FlagState
+from searoom.games.flag.state import DEFENDERS, UNDECIDED, Boat, Flag, FlagState
 from searoom.games.flag.tactic import MAX_WEIGHT, checked_orders
 from searoom.games.flag.waypoints import Waypoints, take_waypoints
 from searoom.games.sea.chart import water_grid
@@ -26,8 +26,10 @@ _ENTITY = record_dtype(Entity)
 
 
 @kernel
-def show_boats(boats: Records[Boat], entities: Records[Entity]) -> None:
-    """Write what changes in a game."""
+def show_boats(boats: Records[Boat], flags: Records[Flag], entities: Records[Entity]) -> None:
+    """Write what changes in a game. A flag is alive until it is taken and the game goes on."""
+    for index in range(len(flags)):
+        entities[len(boats) + index].alive = not flags[index].is_removed
     for number in range(len(boats)):
         boat, seen = boats[number], entities[number]
         seen.x, seen.y, seen.health, seen.alive = boat.x, boat.y, boat.health, boat.afloat
@@ -56,10 +58,14 @@ class FlagMatch:
 
     def __init__(self, battle: FlagState, scenario: Scenario, seed: int, jitter: float) -> None:
         self.battle, self._scenario, self.seed = battle, scenario, seed
-        self._orders, self._result = np.zeros_like(battle.weights[None]), new_records(Result, 1)
+        self._orders, self._result = (
+            np.zeros_like(battle.weights[None]),
+            new_records(LevelResult, 1),
+        )
         self._rows = np.split(self._orders[0], [battle.rules.attackers])
         self._ticks, self._winners = (columns(battle.status)[name] for name in ("tick", "winner"))
         self._seeds = [player_seed(seed, seat) for seat in range(2)]
+        self._entity_count = len(battle.boats) + len(battle.flags)
         self._terrain = water_grid(battle.rules.chart)
         start = np.array([seed], np.uint64), float(jitter)
         _advance(battle, self._orders, _ONE_TACTIC, start, 0, self._result)
@@ -67,23 +73,23 @@ class FlagMatch:
 
     @property
     def outcome(self) -> Outcomes:
-        return columns(self._result)
+        return outcomes_of(self._result, self.battle.rules)
 
     @functools.cached_property
     def _unchanging(self) -> bytes:
         """The entities, as bytes: NumPy would copy a record array field by field."""
-        rules, boats = self.battle.rules, columns(self.battle.boats)
-        entities = columns(new_entities(len(boats) + 1))
+        boats, flags = columns(self.battle.boats), columns(self.battle.flags)
+        entities = columns(new_entities(len(boats) + len(flags)))
         entities["id"], entities["progress"], entities["making"] = range(len(entities)), 1, -1
-        entities["side"][:-1], entities["range"][:-1] = boats["side"], boats["reach"]
-        flag = entities[-1]
-        flag["kind"], flag["side"], flag["alive"] = KINDS.index("flag"), DEFENDERS, True
-        flag["x"], flag["y"] = rules.flag_x, rules.flag_y
+        seen_boats, seen_flags = np.split(entities, [len(boats)])
+        seen_boats["side"], seen_boats["range"] = boats["side"], boats["reach"]
+        seen_flags["kind"], seen_flags["side"] = KINDS.index("flag"), DEFENDERS
+        seen_flags["x"], seen_flags["y"] = flags["x"], flags["y"]
         return entities.tobytes()
 
     def observe(self, seat: int) -> View:
         entities: Any = np.frombuffer(bytearray(self._unchanging), _ENTITY)
-        _show_boats(self.battle.boats, entities)
+        _show_boats(self.battle.boats, self.battle.flags, entities)
         time, limit = (
             self._ticks.item() / TICKS_PER_SECOND,
             self.battle.rules.ticks / TICKS_PER_SECOND,
@@ -96,7 +102,7 @@ class FlagMatch:
             return
         rows = self._rows[seat]
         is_bytes = type(orders) is np.ndarray and orders.dtype == np.int8
-        fits = is_bytes and orders.shape == (len(rows), len(self.battle.boats) + 1)
+        fits = is_bytes and orders.shape == (len(rows), self._entity_count)
         if not (fits and take_weights(orders, rows)):
             rows[:] = checked_orders(orders, self._scenario, seat)
 

@@ -23,15 +23,16 @@ from searoom.evolution.generational import (
 from searoom.evolution.genetic import Genetic
 from searoom.evolution.island_ga import IslandGa, IslandGaSettings, Variation
 from searoom.evolution.map_elites import Descriptor
-from searoom.evolution.method import Genomes, Measures
+from searoom.evolution.method import Measures
 from searoom.evolution.problem import Problem, Space
 from searoom.evolution.random_search import RandomSearch
 from searoom.evolution.scripts import Script, ScriptedMethod
 from searoom.evolution.settings import checked_settings, refuse_rivals, refuse_start
-from searoom.evolution.team_operators import exchange_rows, mutate_teams
+from searoom.evolution.team_operators import exchange_rows
 from searoom.games.flag.fitness import Rewards, paper_fitness
 from searoom.games.flag.scenario import MAX_SIDE, Scenario
 from searoom.games.flag.tactic import MAX_WEIGHT
+from searoom.games.flag.variation import Teams
 from searoom.genes import GeneTable
 
 DESCRIPTIONS = {
@@ -79,7 +80,7 @@ _SETTINGS: dict[int, dict[str, type[Settings]]] = {
 
 
 def gene_tables(scenario: Scenario) -> list[GeneTable]:
-    boats = [len(scenario.fleet(seat).at) for seat in range(1 + scenario.defenders.moves)]
+    boats = [scenario.fleet(seat).count for seat in range(1 + scenario.defenders.moves)]
     return [GeneTable(rows, scenario.column_count, -MAX_WEIGHT, MAX_WEIGHT) for rows in boats]
 
 
@@ -136,12 +137,8 @@ def _breeder(
     terms = space, random, settings.population
     if method == "random":
         return RandomSearch(*terms)
-    return Genetic(
-        *terms,
-        founders=functools.partial(founders, scenario, side),
-        crossover=exchange_rows,
-        mutation=functools.partial(mutate_teams, genes=gene_tables(scenario)[side]),
-    )
+    teams = Teams(scenario, side)
+    return Genetic(*terms, founders=teams.founders, crossover=exchange_rows, mutation=teams.mutate)
 
 
 def _check_size(genomes: int, rows: int, genes: GeneTable) -> None:
@@ -154,7 +151,7 @@ def _check_size(genomes: int, rows: int, genes: GeneTable) -> None:
 
 def descriptors(scenario: Scenario) -> dict[str, Descriptor]:
     """Tell tactics apart by where they cross the line, the boats they lose, and their time."""
-    boats, (width, height) = len(scenario.attackers.at), scenario.size or (0, 0)
+    boats, (width, height) = scenario.attackers.count, scenario.size or (0, 0)
     across, down = (
         # The first bin is for those that never cross.
         Descriptor(operator.itemgetter(field), -0.5 - side / PLACES, side - 0.5, PLACES + 1)
@@ -169,43 +166,5 @@ def descriptors(scenario: Scenario) -> dict[str, Descriptor]:
 
 def variation(scenario: Scenario) -> Variation:
     """Return how the attackers' genomes are made."""
-    genes = gene_tables(scenario)[0]
-    return Variation(functools.partial(founders, scenario, 0), functools.partial(children, genes))
-
-
-def founders(scenario: Scenario, seat: int, random: np.random.Generator, count: int) -> Genomes:
-    """Start all boats of a team alike: drawn to the flag, and minding about half the enemies.
-
-    Most teams are also drawn to one boat, and half shun one. That is the seed of a rally: all
-    gather on the first, and set off together when the second arrives and cancels its pull.
-    """
-    genes, own = gene_tables(scenario)[seat], seat * len(scenario.attackers.at)
-    row = genes.draw(random, count, scenario.boat_count + 1)
-    row = np.where(random.random(row.shape) < 0.6, np.abs(row), row)
-    row[random.random(row.shape) < 0.5] = 0
-    row[:, own : own + genes.rows] = 0
-    for share, low, high in ((0.5, 1, MAX_WEIGHT), (0.7, -MAX_WEIGHT, -20)):
-        chosen = np.flatnonzero(random.random(count) < share)
-        boats = own + random.integers(genes.rows, size=len(chosen))
-        row[chosen, boats] = random.integers(low, high, len(chosen), endpoint=True)
-    row[:, -1] = random.integers(-40, -5, count, endpoint=True)
-    teams = np.zeros((count, genes.rows, genes.columns), np.int8)
-    teams[:, :, : row.shape[1]] = row[:, None]
-    if scenario.land:
-        shore = _mild(random, (count, 1), 0.5), random.integers(MAX_WEIGHT, size=(count, 1))
-        teams[:, :, scenario.shore_columns] = np.stack(shore, axis=-1)
-    if scenario.has_groups:
-        areas = teams[:, :, scenario.area_columns]
-        areas[:] = _mild(random, areas.shape, 0.2) * (random.random((count, 1, 1)) < 0.5)
-    return teams
-
-
-def _mild(random: np.random.Generator, shape: tuple[int, ...], share: float) -> Genomes:
-    """Return weights that bend a route, but seldom outdo the flag. All but `share` are 0."""
-    return random.integers(-12, 20, shape, endpoint=True) * (random.random(shape) < share)
-
-
-def children(
-    genes: GeneTable, random: np.random.Generator, mothers: Genomes, fathers: Genomes
-) -> Genomes:
-    return mutate_teams(random, exchange_rows(random, mothers, fathers), genes)
+    teams = Teams(scenario, 0)
+    return Variation(teams.founders, teams.children)

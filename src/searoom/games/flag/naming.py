@@ -2,71 +2,20 @@
 
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from searoom.arena.replay.plans import NamedTactic
-from searoom.games.flag.state import ATTACKERS, DEFENDERS, NOWHERE, Rules
-from searoom.games.flag.story import Cast
-from searoom.games.sea.chart import is_clear
-from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.games.flag import level_naming
+from searoom.games.flag.log import FAR, Deed, Log, Mask
+from searoom.games.flag.state import ATTACKERS, DEFENDERS
 from searoom.games.sea.weapons import NOBODY
 
 DECOY_SECONDS = 1.0
 FOCUS_SECONDS = 0.5
 GUARD_SECONDS = 3.0
 ALL_OUT_SHARE = 0.8
-# Less than this many cells is no voyage.
-FAR = 3.0
-
-Mask = NDArray[np.bool_]
-
-
-class Log:
-    """A finished game. Each array is `[frame, boat]`."""
-
-    def __init__(
-        self, frames: NDArray[Any], ticks: Sequence[int], cast: Cast, rules: Rules
-    ) -> None:
-        self.cast, self.rules = cast, rules
-        self.times = np.array(ticks) / TICKS_PER_SECOND
-        self.places = np.stack([frames["x"], frames["y"]], axis=-1)
-        goals = np.stack([frames["destination_x"], frames["destination_y"]], axis=-1)
-        has_goal = (frames["destination"] != NOWHERE) | frames["is_steered"]
-        self.goals = np.where(has_goal[..., None], goals, self.places)
-        self.afloat, self.target = frames["afloat"], frames["target"]
-        self.objective = np.where(self.afloat, frames["objective"], NOBODY)
-        self.reach = frames["reach"][0]
-        self.attackers = range(rules.attackers)
-        self.defenders = range(rules.attackers, frames.shape[1])
-        self.flag = frames.shape[1]
-
-    def seconds(self, frames: Mask) -> float:
-        return round(float(np.diff(self.times, prepend=0)[frames].sum()), 6)
-
-    def gaps(self, boat: int, other: Any) -> NDArray[np.float64]:
-        """Return a boat's distance in each frame from a point, or from a point for each frame."""
-        return np.asarray(np.linalg.norm(self.places[:, boat] - other, axis=-1))
-
-    def covered(self, boat: int, frames: Mask) -> float:
-        """Return how far apart the boat's first and last places in those frames are."""
-        places = self.places[frames, boat]
-        return float(np.linalg.norm(places[-1] - places[0])) if len(places) else 0.0
-
-    def names(self, boats: Iterable[int]) -> str:
-        *others, last = (self.cast.names[boat] for boat in sorted(set(boats)))
-        if len(others) > 4:
-            return f"{len(others) + 1} boats"
-        return f"{', '.join(others)} and {last}" if others else last
-
-
-class Deed(NamedTuple):
-    boats: Sequence[int]
-    frame: int  # when it began
-    text: str
 
 
 def dart(log: Log) -> Iterator[Deed]:
@@ -104,9 +53,8 @@ def decoy(log: Log) -> Iterator[Deed]:
         aims = log.target[:, defender]
         is_drawn = (aims != NOBODY) & (aims != runner) & log.afloat[-1, defender]
         is_drawn &= log.gaps(defender, log.places[:, runner]) <= log.reach[defender]
-        for frame in np.flatnonzero(is_drawn) if log.rules.chart.has_land else ():
-            ends = log.places[frame, [defender, runner]].ravel().tolist()
-            is_drawn[frame] = is_clear(log.rules.chart, *ends)
+        for frame in np.flatnonzero(is_drawn):
+            is_drawn[frame] = log.could_hit(defender, runner, int(frame))
         for boat in np.unique(aims[is_drawn]).tolist():
             if log.seconds(frames := is_drawn & (aims == boat)) >= DECOY_SECONDS:
                 drawn, spared = log.names([defender]), log.names([runner])
@@ -158,7 +106,9 @@ def chained_objectives(log: Log) -> Iterator[Deed]:
     for defender in sorted(set(log.defenders) & set(log.cast.sunk_at)):
         frame = int(log.afloat[:, defender].argmin())
         before, after = log.objective[[frame - 1, min(frame + 1, len(log.times) - 1)]]
-        goes_on = (after >= log.defenders.start) & (after <= log.flag) & (after != defender)
+        goes_on = (
+            (after >= log.defenders.start) & (after < log.cast.flags.stop) & (after != defender)
+        )
         if boats := np.flatnonzero(((before == defender) & goes_on)[log.attackers]).tolist():
             sunk, goal = log.names([defender]), after[boats[0]]
             party = log.names(boat for boat in boats if after[boat] == goal)
@@ -177,23 +127,37 @@ def reserve(log: Log) -> Iterator[Deed]:
 def all_out_attack(log: Log) -> Iterator[Deed]:
     """No defender guards, and four in five have an attacker as objective for most of their time."""
     hunts, seconds = np.isin(log.objective, log.attackers), log.seconds
-    boats = [b for b in log.defenders if 2 * seconds(hunts[:, b]) > seconds(log.afloat[:, b])]
-    if boats and len(boats) >= ALL_OUT_SHARE * len(log.defenders) and not any(guarding(log)):
+    boats = [b for b in _with_maps(log) if 2 * seconds(hunts[:, b]) > seconds(log.afloat[:, b])]
+    if boats and len(boats) >= ALL_OUT_SHARE * len(_with_maps(log)) and not any(guarding(log)):
         yield Deed(boats, 0, f"the attackers are hunted by {log.names(boats)}")
 
 
 def guarding(log: Log) -> Iterator[Deed]:
     """A defender that can move is within range of the flag for 3 seconds, and means to stay."""
-    flag = log.rules.flag_x, log.rules.flag_y
-    for boat in log.defenders:
-        frames = log.afloat[:, boat] & (log.gaps(boat, flag) <= log.reach[boat])
-        frames &= np.linalg.norm(log.goals[:, boat] - flag, axis=-1) <= log.reach[boat]
+    for boat, (entity, flag) in itertools.product(
+        _with_maps(log), enumerate(log.rules.flags, log.cast.flags.start)
+    ):
+        point = flag.x, flag.y
+        frames = log.afloat[:, boat] & (log.gaps(boat, point) <= log.reach[boat])
+        frames &= np.linalg.norm(log.goals[:, boat] - point, axis=-1) <= log.reach[boat]
         frames &= ~np.isin(log.objective[:, boat], log.attackers)
-        if log.rules.starts[boat].top_speed and log.seconds(frames) >= GUARD_SECONDS:
-            yield Deed([boat], int(frames.argmax()), f"{log.names([boat])} keeps by the flag")
+        if log.seconds(frames) >= GUARD_SECONDS:
+            yield Deed(
+                [boat], int(frames.argmax()), f"{log.names([boat])} keeps by {log.names([entity])}"
+            )
+
+
+def _with_maps(log: Log) -> list[int]:
+    return [boat for boat in log.defenders if log.rules.starts[boat].keeps_map]
 
 
 RULES: dict[str, tuple[int, Callable[[Log], Iterator[Deed]]]] = {
+    "drawing a guard off": (ATTACKERS, level_naming.drawing_off),
+    "slipping past": (ATTACKERS, level_naming.slipping_past),
+    "spreading out": (ATTACKERS, level_naming.spreading_out),
+    "biding time": (ATTACKERS, level_naming.biding_time),
+    "blind side": (ATTACKERS, level_naming.blind_side),
+    "splitting up": (ATTACKERS, level_naming.splitting_up),
     "rally": (ATTACKERS, rally),
     "follow": (ATTACKERS, follow),
     "flank": (ATTACKERS, flank),

@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.games.flag.influence import UNREACHABLE, find_lowest, strongest_pull
-from searoom.games.flag.state import NOWHERE, UNIT, Boat, FlagState
+from searoom.games.flag.footprints import UNIT
+from searoom.games.flag.influence import UNREACHABLE, entity_count, find_lowest, strongest_pull
+from searoom.games.flag.state import NOWHERE, STATION, Boat, FlagState
 from searoom.games.sea.chart import Chart, is_clear
 from searoom.games.sea.hulls import brake, can_stop_within, squared_distance, steer
 from searoom.games.sea.weapons import NOBODY
@@ -26,7 +27,9 @@ ARRIVAL_RADIUS = 0.25
 def needs_plan(battle: FlagState, mover: int) -> bool:
     """Plan again if the objective has sunk or the lowest cell has moved far enough."""
     boat, stride = battle.boats[mover], battle.rules.chart.stride
-    if not (boat.stale or boat.must_plan) or not boat.afloat or boat.adrift or boat.is_steered:
+    if not (boat.stale or boat.must_plan) or not boat.afloat:
+        return False
+    if boat.adrift or boat.is_steered or boat.is_guard:
         return False
     if boat.stale:
         start = battle.rules.starts[mover]
@@ -54,9 +57,13 @@ def plan(battle: FlagState, mover: int) -> None:
     boat.plans += 1
     boat.destination, boat.objective = boat.lowest, NOBODY
     boat.route_length = boat.waypoint = 0
+    if boat.is_stationed:
+        boat.destination, boat.objective = boat.station, entity_count(battle) + STATION + boat.stage
     if boat.destination == NOWHERE:
         return
-    boat.objective = strongest_pull(battle, mover, boat.destination)
+    if not boat.is_stationed:
+        boat.objective = strongest_pull(battle, mover, boat.destination)
+        boat.sails_through = len(battle.boats) <= boat.objective < entity_count(battle)
     boat.destination_x, boat.destination_y = centre_of(boat.destination, stride)
     values, ends = battle.maps[mover], (boat.node, boat.destination)
     floor, cheapest = cheapest_cell(boat, battle.rules.open_water, battle.rules.attraction)
@@ -108,8 +115,8 @@ def price_cells(
 
 
 @kernel
-def follow_route(boat: Boat, route: NDArray[np.int32], chart: Chart, flag: int) -> None:
-    """Set heading and speed for this tick. A boat brakes for any destination but the flag.
+def follow_route(boat: Boat, route: NDArray[np.int32], chart: Chart) -> None:
+    """Set heading and speed for this tick. A boat brakes at the end, unless it sails through.
 
     One that is adrift (IV.D) brakes for none: it sails the rest of its route, and then drifts.
     """
@@ -123,7 +130,7 @@ def follow_route(boat: Boat, route: NDArray[np.int32], chart: Chart, flag: int) 
         boat.waypoint += 1
         slow_down(boat)
         return
-    has_room = boat.adrift or boat.objective == flag or can_stop_within(boat, left)
+    has_room = boat.adrift or boat.sails_through or can_stop_within(boat, left)
     steer(boat, boat.waypoint_x - boat.x, boat.waypoint_y - boat.y, has_room)
 
 

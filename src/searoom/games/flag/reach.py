@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.games.flag.distances import least_distances
-from searoom.games.flag.scenario import MAX_SECONDS, Fleet, Setting
-from searoom.games.flag.state import CAPTURE_RADIUS
+from searoom.games.flag.fleets import Capabilities
+from searoom.games.flag.scenario import MAX_SECONDS, Setting
+from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS
 from searoom.games.sea.chart import water_grid
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 
@@ -20,41 +21,53 @@ class Reach:
 
     def __init__(self, setting: Setting) -> None:
         self._scenario, chart = setting
-        fleet, flag = self._scenario.attackers, self._scenario.flag
-        self._offsets = np.abs(np.subtract(fleet.at, flag))
-        self._round_land = np.zeros(len(fleet.at))
-        if chart.has_land:
-            step = fleet.speed / TICKS_PER_SECOND
-            self._round_land = least_distances(water_grid(chart), fleet.at, flag, step)
+        self._boats = [member.can for member in self._scenario.members(ATTACKERS)]
+        starts, flags = self._scenario.attackers.places, self._scenario.flag_points
+        self._offsets = np.abs(np.subtract(starts, np.array(flags)[:, None]))  # [flag, boat, axis]
+        self._round_land = np.zeros(self._offsets.shape[:2])
+        step = max(boat.speed for boat in self._boats) / TICKS_PER_SECOND
+        for row, flag in zip(self._round_land, flags, strict=True) if chart.has_land else ():
+            row[:] = least_distances(water_grid(chart), starts, flag, step)
 
     @property
     def voyages(self) -> NDArray[np.float64]:
-        """Each attacker's distance by water to the flag, from its start as written."""
-        return np.asarray(np.maximum(np.sqrt((self._offsets**2).sum(axis=1)), self._round_land))
+        """Each attacker's distance by water to its nearest flag, from its start as written."""
+        straight = np.sqrt((self._offsets**2).sum(axis=2))
+        return np.asarray(np.maximum(straight, self._round_land).min(axis=0))
 
     def why_too_far(self, jitter: float) -> str | None:
-        """Return the cause and what to change, if no boat can arrive from any start."""
-        straight = np.linalg.norm(np.maximum(self._offsets - jitter, 0), axis=1)
+        """Return the cause and what to change, if a flag that is needed is beyond every boat."""
+        scenario, takers = self._scenario, self._scenario.takers
+        straight = np.linalg.norm(np.maximum(self._offsets - jitter, 0), axis=2)
         voyages = np.maximum(straight, self._round_land - jitter * math.sqrt(2)) - CAPTURE_RADIUS
-        boat, fleet = int(voyages.argmin()), self._scenario.attackers
-        ticks = round(self._scenario.time_limit * TICKS_PER_SECOND)
-        sailed = _farthest_by_tick(fleet)
-        needed = int(sailed.searchsorted(voyages[boat] - TOLERANCE)) + 1
+        sailed = {can: _farthest_by_tick(can) for can in set(self._boats)}
+        soonest = [
+            min(
+                (int(sailed[self._boats[n]].searchsorted(row[n] - TOLERANCE)) + 1, row[n], n, flag)
+                for n in takers
+            )
+            for flag, row in enumerate(voyages)
+        ]
+        needed, cells, boat, flag = (max if scenario.goal.take == "all" else min)(soonest)
+        ticks, can = round(scenario.time_limit * TICKS_PER_SECOND), self._boats[boat]
         if needed <= ticks:
             return None
-        way = " round the land" if voyages[boat] > straight[boat] else ""
+        way = " round the land" if cells > straight[flag, boat] else ""
+        goal = scenario.entity_names()[scenario.boat_count + flag]
+        who = "No boat can" if scenario.goal.escort is None else "The escorted boat cannot"
+        which = "The nearest," if scenario.goal.escort is None else "It,"
         return (
-            f"No boat can reach the flag in time. The nearest, boat {boat + 1}, must sail at least "
-            f"{_rounded_down(voyages[boat])} cells{way}, and at speed {fleet.speed:g} and "
-            f"acceleration {fleet.acceleration:g} it covers {_rounded_down(sailed[ticks - 1])} in "
-            f"the time_limit of {self._scenario.time_limit:g} s. {_remedy(needed)}"
+            f"{who} reach {goal} in time. {which} boat {boat + 1}, must sail at least "
+            f"{_rounded_down(cells)} cells{way}, and at speed {can.speed:g} and acceleration "
+            f"{can.acceleration:g} it covers {_rounded_down(sailed[can][ticks - 1])} in "
+            f"the time_limit of {scenario.time_limit:g} s. {_remedy(needed)}"
         )
 
 
-def _farthest_by_tick(fleet: Fleet) -> NDArray[np.float64]:
+def _farthest_by_tick(can: Capabilities) -> NDArray[np.float64]:
     """Return the cells that a boat has sailed from rest after each tick of the longest game."""
     seconds = np.arange(1, MAX_SECONDS * TICKS_PER_SECOND + 1) / TICKS_PER_SECOND
-    speeds = np.minimum(fleet.acceleration * seconds, fleet.speed)
+    speeds = np.minimum(can.acceleration * seconds, can.speed)
     return np.asarray(speeds.cumsum() / TICKS_PER_SECOND)
 
 

@@ -36,6 +36,7 @@ class Recorder:
         movers = len(battle.maps)
         self.ticks = [0]
         self._samples = [self._boats.tobytes()]  # NumPy would copy records field by field
+        self.seen_ticks = [0]  # by sample
         self.routes: list[dict[int, Planned]] = [{} for _ in range(movers)]  # by sample
         self.weights: dict[int, NDArray[np.int8]] = {}  # by sample
         self.sunk_at: dict[int, int] = {}
@@ -67,6 +68,7 @@ class Recorder:
         gap = tick * len(self._boats) // BOAT_TICKS_PER_GAP
         if tick - self.ticks[-1] >= gap or status.winner >= 0:
             self.ticks.append(tick)
+            self.seen_ticks.append(int(status.seen_ticks))
             self._samples.append(self._boats.tobytes())
 
     def _note_plan(self, mover: int, tick: int, sample: int) -> None:
@@ -79,14 +81,18 @@ class Recorder:
         legs.append(Leg(objective, tick, tick))
 
     def route(self, mover: int) -> NDArray[np.int32]:
-        """Return the nodes of a boat's present route. One that is steered has planned none."""
+        """Return the nodes of a boat's present route. Only one that goes by its map has any."""
         boat = self.battle.boats[mover]
-        return self.battle.routes[mover, : 0 if boat.is_steered else boat.route_length]
+        return self.battle.routes[
+            mover, : 0 if boat.is_steered or boat.is_guard else boat.route_length
+        ]
 
     def cast(self, names: list[str]) -> Cast:
         captor = int(self.battle.status[0].captor)
         sides, leader = self._boats["side"].tolist(), self.battle.rules.leader
-        return Cast(names, sides, self.sunk_at, captor, self.ticks[-1], leader)
+        flags = enumerate(self.battle.flags, len(sides))
+        taken = {n: (int(one.captor), int(one.tick)) for n, one in flags if one.captor != NOBODY}
+        return Cast(names, sides, self.sunk_at, captor, self.ticks[-1], leader, taken)
 
     def voyage(self, mover: int) -> Voyage:
         *earlier, last = self._legs[mover]

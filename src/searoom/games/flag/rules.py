@@ -1,23 +1,29 @@
 """The rules of capture the flag (the tactics paper, III.A): how a game begins, runs and ends."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.games.flag.influence import draw_maps, stamp
+from searoom.games.flag.footprints import direction_of
+from searoom.games.flag.goals import judge, note_progress, note_sightings, progress
+from searoom.games.flag.guards import obey_orders, turn_guards
+from searoom.games.flag.influence import draw_map, stamp, turn_footprint
 from searoom.games.flag.navigation import follow_route, needs_plan, plan, recover_from_shore
+from searoom.games.flag.scenario import STATIONS
 from searoom.games.flag.state import (
     ATTACKERS,
-    CAPTURE_RADIUS,
-    DEFENDERS,
+    LOOK_TICKS,
     NOWHERE,
     UNDECIDED,
     Boat,
     FlagState,
+    Rules,
 )
-from searoom.games.sea.chart import Chart, is_clear
-from searoom.games.sea.hulls import TICKS_PER_SECOND, sail, squared_distance
+from searoom.games.flag.stations import keep_stations
+from searoom.games.sea.chart import Chart
+from searoom.games.sea.hulls import TICKS_PER_SECOND, sail
 from searoom.games.sea.jitter import jitter_start
 from searoom.games.sea.weapons import (
     CONTACT_TICKS,
@@ -27,7 +33,7 @@ from searoom.games.sea.weapons import (
     apply_damage,
     list_contacts,
 )
-from searoom.jit import Records, kernel, large_kernel
+from searoom.jit import Records, columns, kernel, large_kernel, record_dtype
 from searoom.spatial.kernels.sight import centre_of, node_at
 
 # Raised whenever the same scenario, players and seed would give another game.
@@ -49,6 +55,23 @@ class Result:
     leader_sunk: int
 
 
+class LevelResult(Result):
+    """The outcome of a level."""
+
+    flags_taken: int
+    seen_seconds: float  # counted only where stealth is the goal
+    taker_health: float  # summed over the boats that can take a flag
+    progress: float  # the share of the way by water that they covered
+
+
+def outcomes_of(results: Records[LevelResult], rules: Rules) -> NDArray[Any]:
+    """Leave out a level's fields, if the scenario is no level."""
+    if rules.station_column:
+        return columns(results)
+    plain = record_dtype(Result)
+    return np.ndarray(len(results), plain, columns(results), 0, columns(results).strides).copy()
+
+
 @large_kernel
 def advance(
     battle: FlagState,
@@ -56,7 +79,7 @@ def advance(
     chosen: NDArray[np.int64],
     starts: tuple[NDArray[np.uint64], float],
     ticks: int,
-    results: Records[Result],
+    results: Records[LevelResult],
 ) -> None:
     """Play game n under the weights `tactics[chosen[n]]`, for `ticks` or to its end.
 
@@ -67,10 +90,13 @@ def advance(
         if len(seeds):
             begin(battle, seeds[game], jitter)
         if adopt(battle, tactics[chosen[game]]) or status.tick == 0:
-            draw_maps(battle)
+            for mover in range(len(battle.maps)):
+                draw_map(battle, mover)
         last_tick = status.tick + ticks
         while status.tick < last_tick and status.winner == UNDECIDED:
             # All decide, then all move, then all fire lands at once, so that no side acts first.
+            if battle.rules.station_column and status.tick % LOOK_TICKS == 0:
+                look_about(battle)
             for mover in range(len(battle.maps)):
                 if needs_plan(battle, mover):
                     plan(battle, mover)
@@ -87,8 +113,15 @@ def begin(battle: FlagState, seed: np.uint64, jitter: float) -> None:
     for number in range(len(battle.boats)):
         battle.boats[number] = battle.rules.starts[number]
         boat = battle.boats[number]
-        jitter_start(boat, number, seed, jitter, chart)
+        if not boat.on_land:
+            jitter_start(boat, number, seed, jitter, chart)
         boat.node = boat.crossing = node_at(boat.x, boat.y, chart.stride)
+        boat.post_x, boat.post_y = boat.x, boat.y
+        if boat.turns:
+            boat.footprint += direction_of(boat)
+    for index in range(len(battle.flags)):
+        battle.flags[index] = battle.rules.flags[index]
+    status.flags_wanted, status.seen_ticks = battle.rules.flags_wanted, 0
     status.tick, status.winner, status.captor = 0, UNDECIDED, NOBODY
     status.nearest, status.foremost = math.inf, 0
 
@@ -101,21 +134,38 @@ def adopt(battle: FlagState, weights: NDArray[np.int8]) -> bool:
         for entity in range(weights.shape[1]):
             if battle.weights[mover, entity] != weights[mover, entity]:
                 battle.weights[mover, entity] = weights[mover, entity]
-                battle.boats[mover].must_plan = changed = True
+                battle.boats[mover].must_plan |= not battle.boats[mover].is_guard
+                changed = True
     return changed
+
+
+@large_kernel
+def look_about(battle: FlagState) -> None:
+    """Take the decisions that only a level has."""
+    for number in range(battle.rules.sailors):
+        if battle.boats[number].turns and battle.boats[number].afloat:
+            turn_footprint(battle, number)
+    for number in range(battle.rules.sailors):
+        boat = battle.boats[number]
+        if boat.afloat and boat.is_guard:
+            obey_orders(battle, number)
+        elif boat.afloat and number < len(battle.maps) and boat.stage < STATIONS:
+            keep_stations(battle, number)
+    note_progress(battle)
 
 
 @kernel
 def move_all(battle: FlagState) -> None:
     """In two rounds, so that the processor steers one boat while it waits on another's root."""
-    for mover in range(len(battle.maps)):
-        boat = battle.boats[mover]
+    for number in range(battle.rules.sailors):
+        boat = battle.boats[number]
         if boat.afloat:
-            follow_route(boat, battle.routes[mover], battle.rules.chart, len(battle.boats))
-    for mover in range(len(battle.maps)):
-        boat = battle.boats[mover]
+            follow_route(boat, battle.routes[number], battle.rules.chart)
+    turn_guards(battle)
+    for number in range(battle.rules.sailors):
+        boat = battle.boats[number]
         if boat.afloat and not sail_within_cell(boat, battle.rules.chart):
-            cross_over(battle, mover)
+            cross_over(battle, number)
 
 
 @kernel
@@ -149,6 +199,8 @@ def exchange_fire(battle: FlagState) -> None:
         status.contacts = list_contacts(battle.boats, battle.rules.attackers, battle.contacts)
     if renew or status.contacts:
         aim_at_closest(battle.boats, battle.contacts, status.contacts, battle.rules.chart)
+        if battle.rules.stealth_ticks:
+            note_sightings(battle)
         if apply_damage(battle.boats):
             for entity in range(len(battle.boats)):
                 if battle.boats[entity].afloat and battle.boats[entity].health < LEAST_HEALTH:
@@ -159,6 +211,7 @@ def exchange_fire(battle: FlagState) -> None:
 def sink(battle: FlagState, entity: int) -> None:
     wreck = battle.boats[entity]
     wreck.afloat, wreck.health, wreck.speed = False, 0.0, 0.0
+    wreck.keeps_map = False
     stamp(battle, entity, wreck.node, NOWHERE)
     for mover in range(len(battle.maps)):
         battle.boats[mover].must_plan |= battle.boats[mover].objective == entity
@@ -168,27 +221,7 @@ def sink(battle: FlagState, entity: int) -> None:
 
 
 @kernel
-def judge(battle: FlagState) -> None:
-    """Attackers win by reaching the flag afloat; defenders by sinking or outlasting them all."""
-    rules, status = battle.rules, battle.status[0]
-    any_afloat = False
-    for number in range(rules.attackers):
-        boat = battle.boats[number]
-        if boat.afloat:
-            any_afloat = True
-            squared = squared_distance(boat, rules.flag_x, rules.flag_y)
-            if squared < status.nearest:
-                status.nearest, status.foremost = squared, number
-            near = squared <= CAPTURE_RADIUS * CAPTURE_RADIUS
-            if near and is_clear(rules.chart, boat.x, boat.y, rules.flag_x, rules.flag_y):
-                status.winner, status.captor, status.foremost = ATTACKERS, number, number
-                return
-    if not any_afloat or status.tick == rules.ticks:
-        status.winner = DEFENDERS
-
-
-@kernel
-def write_outcome(battle: FlagState, result: Result) -> None:
+def write_outcome(battle: FlagState, result: LevelResult) -> None:
     status = battle.status[0]
     result.winner = status.winner
     result.seconds = status.tick / TICKS_PER_SECOND
@@ -207,3 +240,15 @@ def write_outcome(battle: FlagState, result: Result) -> None:
         else:
             result.defenders_left += boat.afloat
             result.defender_health += boat.health
+    if battle.rules.station_column:
+        write_level_outcome(battle, result)
+
+
+@kernel
+def write_level_outcome(battle: FlagState, result: LevelResult) -> None:
+    rules, status = battle.rules, battle.status[0]
+    result.flags_taken = rules.flags_wanted - status.flags_wanted
+    result.seen_seconds = status.seen_ticks / TICKS_PER_SECOND
+    result.progress, result.taker_health = progress(battle), 0.0
+    for number in range(rules.first_taker, rules.takers_end):
+        result.taker_health += battle.boats[number].health

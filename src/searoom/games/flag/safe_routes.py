@@ -59,7 +59,9 @@ class SafeRoutes:
         reach, shape = self._scenario.fleet(1 - self._side).range + 0.5, is_water.shape
         guns = stamp(shape, posts, reach, 1, "constant", terrain=is_water, spread="sight")
         for caution in CAUTIONS:
-            field = distance_field(self._cost + caution * guns, _cell(*self._scenario.flag))
+            field = distance_field(
+                self._cost + caution * guns, _cell(*self._scenario.flag_points[0])
+            )
             if _length(field, start) <= longest:
                 break
         rows, columns = (field.step_from(np.indices(shape).reshape(2, -1).T) + 1).T

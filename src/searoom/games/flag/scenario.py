@@ -1,61 +1,60 @@
 """The flag game's scenario file, and its limits."""
 
-import itertools
-from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from searoom import arena
 from searoom._files import AnyCase, Document, Integer, Number
-from searoom.errors import InputError, naming
-from searoom.games.sea.chart import Chart, new_chart
-from searoom.games.sea.layout import (
-    MISPLACED_LAND_KEYS,
-    Land,
-    Point,
-    Points,
-    explaining_image,
-    read_water,
-    shown,
-    water_under,
+from searoom.games.flag.fleets import (
+    MAX_BOATS,
+    Attack,
+    BoatType,
+    Defence,
+    Fleet,
+    Member,
+    TypeName,
 )
-from searoom.spatial.terrain import terrain_to_rows
+from searoom.games.sea.chart import Chart
+from searoom.games.sea.layout import MISPLACED_LAND_KEYS, Land, Point, Points
 
 MAX_SIDE = 512
-MAX_BOATS = 200
 MAX_SECONDS = 3600
 MAX_AREAS = 16  # on each axis
+MAX_FLAGS = 16
+MAX_TYPES = 32
 # Every boat that moves has a map of the whole sea, in every worker.
 MAX_MAP_CELLS = 2**23
+# In a level, each boat has this many stations, of this many genes.
+STATIONS, STATION_GENES = 2, 6
 
 Length = Annotated[Integer, Field(ge=2, le=MAX_SIDE)]
 AreaCount = Annotated[Integer, Field(ge=1, le=MAX_AREAS)]
 
-
-class Fleet(Document):
-    """One side's boats, which are all alike."""
-
-    at: Points = Field(max_length=MAX_BOATS)
-    health: Number = Field(default=100.0, ge=0.001, le=1e6)
-    damage: Number = Field(default=20.0, ge=0, le=1e6)
-    range: Number = Field(default=4.0, ge=0, le=64)
-    # A boat that moved over a cell a tick could jump land.
-    speed: Number = Field(default=1.2, gt=0, le=10)
-    acceleration: Number = Field(default=0.4, gt=0, le=100)
-    turn_rate: Number = Field(default=60.0, gt=0, le=900)
-    groups: list[list[Integer]] = Field(default=[], max_length=MAX_BOATS)  # of boats, from 1
+# What `document` leaves out where it has its default, by table.
+_OPTIONAL_RULES = {
+    "": ("paths", "flags", "goal", "types", "harden"),
+    "attackers": ("drift_speed", "boats", "min_range", "splash", "arc", "on_land"),
+    "defenders": ("boats", "min_range", "splash", "arc", "on_land"),
+}
 
 
-class Attack(Fleet):
-    leader: Integer | None = None  # a boat, from 1
-    # What a boat slows to at the end of its last path, once the leader has sunk.
-    drift_speed: Number | None = Field(default=None, ge=0, le=10)
+class Goal(Document):
+    """What the attackers must do to win."""
+
+    take: Annotated[Literal["any", "all"], AnyCase] = "any"  # of the flags
+    escort: Integer | None = None  # the one boat that can take a flag, from 1
+    stealth_seconds: Number | None = Field(default=None, ge=0.1, le=MAX_SECONDS)
 
 
-class Defence(Fleet):
-    moves: bool = False
+class Hardening(Document):
+    """What `harden` may change."""
+
+    move: list[Integer] | None = Field(default=None, max_length=MAX_BOATS)  # defenders, from 1
+    add: Integer = Field(default=0, ge=0, le=MAX_BOATS)
+    type: TypeName | None = None  # of those added
+    within: tuple[Point, Point] | None = None  # opposite corners
+    keep_off: Number | None = Field(default=None, ge=0, le=MAX_SIDE)  # the attackers' starts
 
 
 class Paths(Document):
@@ -78,37 +77,72 @@ class Scenario(arena.Scenario):
     misplaced_keys = (
         MISPLACED_LAND_KEYS
         | dict.fromkeys(Paths.model_fields, "It belongs under [paths].")
+        | dict.fromkeys(Goal.model_fields, "It belongs under [goal].")
         | dict.fromkeys(("leader", "drift_speed"), "It belongs under [attackers].")
+        | dict.fromkeys(
+            ("facing", "patrol", "sweep", "chase", "leash"),
+            "It is one boat's, so it belongs under a [[defenders.boats]].",
+        )
     )
 
     game: Annotated[Literal["flag"], AnyCase]
     size: tuple[Length, Length] | None = None
     time_limit: Number = Field(default=50.0, ge=0.1, le=MAX_SECONDS)
-    flag: Point
+    flag: Point | None = None
+    flags: Points = Field(default=[], max_length=MAX_FLAGS)  # numbered after `flag`
     land: Land = None
     areas: tuple[AreaCount, AreaCount] = (4, 4)  # of each group's map: across, down
+    goal: Goal = Goal()
+    types: dict[TypeName, BoatType] = Field(default={}, max_length=MAX_TYPES)
     attackers: Attack
-    defenders: Defence = Defence(at=[])
+    defenders: Defence = Defence()
     paths: Paths = Paths()
     paper: PaperSettings = PaperSettings()
+    harden: Hardening = Hardening()
+
+    @property
+    def flag_points(self) -> list[Point]:
+        return [self.flag, *self.flags] if self.flag else self.flags
+
+    @property
+    def is_level(self) -> bool:
+        """Whether it has more than the paper's game. Only then do boats have stations."""
+        goal, has_flags = self.goal, len(self.flag_points) > 1
+        has_goal = has_flags or goal.escort is not None or goal.stealth_seconds is not None
+        return has_goal or not (self.attackers.is_plain and self.defenders.is_plain)
 
     @property
     def boat_count(self) -> int:
-        return len(self.attackers.at) + len(self.defenders.at)
+        return self.attackers.count + self.defenders.count
 
     @property
     def mover_count(self) -> int:
         """The boats that have a map. They come first in every list of boats."""
-        return self.boat_count if self.defenders.moves else len(self.attackers.at)
+        return self.boat_count if self.defenders.moves else self.attackers.count
+
+    @property
+    def takers(self) -> range:
+        """The attackers that can take a flag, from 0."""
+        escort = self.goal.escort
+        return range(self.attackers.count) if escort is None else range(escort - 1, escort)
 
     @property
     def has_groups(self) -> bool:
         return bool(self.attackers.groups or self.defenders.groups)
 
     @property
+    def flag_columns(self) -> slice:
+        """A boat's genes are for the boats, the flags, the shore, the areas and its stations."""
+        return slice(self.boat_count, self.boat_count + len(self.flag_points))
+
+    @property
+    def entity_count(self) -> int:
+        return int(self.flag_columns.stop)
+
+    @property
     def shore_columns(self) -> slice:
-        """A boat's weights are the entities', then the shore's value and reach, then the areas'."""
-        return slice(self.boat_count + 1, self.boat_count + (3 if self.land else 1))
+        """The shore's value, and its reach."""
+        return slice(self.entity_count, self.entity_count + (2 if self.land else 0))
 
     @property
     def area_columns(self) -> slice:
@@ -116,17 +150,35 @@ class Scenario(arena.Scenario):
         return slice(first, first + self.has_groups * self.areas[0] * self.areas[1])
 
     @property
+    def station_columns(self) -> slice:
+        first = self.area_columns.stop
+        return slice(first, first + self.is_level * STATIONS * STATION_GENES)
+
+    @property
     def column_count(self) -> int:
-        return int(self.area_columns.stop)
+        return int(self.station_columns.stop)
 
     def fleet(self, seat: int) -> Fleet:
         return self.defenders if seat else self.attackers
 
+    def members(self, seat: int) -> list[Member]:
+        return self.fleet(seat).members(self.types)
+
     def entity_names(self) -> list[str]:
-        """Name the attackers, the defenders and the flag: the order of a boat's genes."""
-        attackers = [f"boat {n + 1}" for n in range(len(self.attackers.at))]
-        defenders = [f"defender {n + 1}" for n in range(len(self.defenders.at))]
-        return [*attackers, *defenders, "the flag"]
+        """Name the attackers, the defenders and the flags: the order of a boat's genes."""
+        attackers = [f"boat {n + 1}" for n in range(self.attackers.count)]
+        defenders = [f"defender {n + 1}" for n in range(self.defenders.count)]
+        flags = [f"flag {n + 1}" for n in range(len(self.flag_points))]
+        return [*attackers, *defenders, *(flags if len(flags) > 1 else ["the flag"])]
+
+    def without_unused_rules(self, table: dict[str, Any]) -> dict[str, Any]:
+        """Take this scenario's dump. So scenarios that play alike are stored alike."""
+        for name, keys in _OPTIONAL_RULES.items():
+            model, part = (getattr(self, name), table[name]) if name else (self, table)
+            for key in keys:
+                if getattr(model, key) == type(model).model_fields[key].default:
+                    del part[key]
+        return table
 
 
 class Setting(NamedTuple):
@@ -134,72 +186,3 @@ class Setting(NamedTuple):
 
     scenario: Scenario
     chart: Chart
-
-
-def read_scenario(table: Mapping[str, Any], source: Path) -> Setting:
-    """Check the contents of the file at `source`, and read in the land that it refers to."""
-    scenario = Scenario.checked(table, source)
-    with naming(source):
-        is_water = read_water(scenario.land, scenario.size, source.parent, MAX_SIDE)
-        chart = new_chart(is_water)
-        _check_fleets(scenario, is_water.size)
-        _check_command(scenario)
-        with explaining_image(scenario.land, source.parent):
-            _check_places(scenario, chart)
-    whole = {
-        "name": scenario.name.strip() or source.stem,
-        "size": (chart.width, chart.height),
-        "land": "\n".join(terrain_to_rows(is_water)) if chart.has_land else None,
-    }
-    return Setting(scenario.model_copy(update=whole), chart)
-
-
-def _check_fleets(scenario: Scenario, cells: int) -> None:
-    if not scenario.attackers.at:
-        raise InputError("attackers.at: there is no boat. Add one, such as at = [[8, 27]].")
-    if scenario.defenders.moves and not scenario.defenders.at:
-        raise InputError("defenders.at: there is no boat to move. Add one, or remove `moves`.")
-    if scenario.mover_count * cells > MAX_MAP_CELLS:
-        raise InputError(
-            f"{scenario.mover_count} moving boats on {cells:,} cells is over the limit of "
-            f"{MAX_MAP_CELLS:,} boats × cells. Use fewer boats or a smaller sea."
-        )
-
-
-def _check_command(scenario: Scenario) -> None:
-    attackers, defenders = scenario.attackers, scenario.defenders
-    if attackers.leader is not None:
-        _check_boat(attackers.leader, "attackers.leader", attackers)
-    if defenders.groups and not defenders.moves:
-        raise InputError("defenders.groups: boats that hold still use no map. Add moves = true.")
-    for key, fleet in (("attackers.groups", attackers), ("defenders.groups", defenders)):
-        if not all(fleet.groups):
-            raise InputError(f"{key}: a group is empty. Remove it, or give it a boat.")
-        seen: set[int] = set()
-        for boat in itertools.chain.from_iterable(fleet.groups):
-            _check_boat(boat, key, fleet)
-            if boat in seen:
-                raise InputError(f"{key}: boat {boat} is listed twice. Put it in one group.")
-            seen.add(boat)
-
-
-def _check_boat(number: int, key: str, fleet: Fleet) -> None:
-    if not 1 <= number <= len(fleet.at):
-        raise InputError(
-            f"{key}: there is no boat {number}. "
-            f"Boats count from 1 to {len(fleet.at)}, in the order of `at`."
-        )
-
-
-def _check_places(scenario: Scenario, chart: Chart) -> None:
-    flag_water = water_under(scenario.flag, "flag: the flag", chart)
-    names = iter(scenario.entity_names())
-    for point in scenario.attackers.at:
-        name = next(names)
-        if water_under(point, f"attackers.at: {name}", chart) != flag_water:
-            raise InputError(
-                f"attackers.at: land walls {name} at {shown(point)} off from the flag at "
-                f"{shown(scenario.flag)}. Open a channel, or move one of them."
-            )
-    for point in scenario.defenders.at:
-        water_under(point, f"defenders.at: {next(names)}", chart)

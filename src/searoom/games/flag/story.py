@@ -1,17 +1,17 @@
 """A boat's plan in words, read from what it did and not from its weights."""
 
 import itertools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from searoom.games.flag.state import AREA, ATTACKERS, DEFENDERS, SHORE
+from searoom.games.flag.state import AREA, ATTACKERS, DEFENDERS, SHORE, STATION
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.games.sea.weapons import NOBODY
 
 # An objective that is dropped sooner than this was a passing thought.
 BRIEF_TICKS = 15
 MAX_STEPS = 6
-_BEYOND_BOATS = {0: "take the flag", SHORE: "make for the shore", AREA: "make for its group's area"}
+_PLACES = {SHORE: "make for the shore", AREA: "make for its group's area"}
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,12 @@ class Voyage:
     fired_at: frozenset[int]
     left_home: bool
     is_steered: bool = False  # by waypoints, so its legs say nothing
+    stops: Mapping[int, str] = field(default_factory=dict)  # what it did, by a station's objective
 
 
 @dataclass(frozen=True)
 class Cast:
-    """Everyone in a game, and what became of them. The flag comes last."""
+    """Everyone in a game, and what became of them. The flags come last."""
 
     names: Sequence[str]
     sides: Sequence[int]
@@ -44,20 +45,21 @@ class Cast:
     captor: int
     last_tick: int
     leader: int = NOBODY
+    taken: Mapping[int, tuple[int, int]] = field(default_factory=dict)  # flag to boat and tick
 
     @property
-    def flag(self) -> int:
-        return len(self.names) - 1
+    def flags(self) -> range:
+        return range(len(self.sides), len(self.names))
 
 
 def objective_label(boat: int, objective: int, cast: Cast) -> str:
     """Say what a boat is trying to do."""
     if objective in (NOBODY, boat):
         return "hold position"
-    if objective == cast.flag and cast.sides[boat] == DEFENDERS:
-        return "guard the flag"
-    if objective >= cast.flag:
-        return _BEYOND_BOATS[objective - cast.flag]
+    if objective in cast.flags:
+        return f"{'guard' if cast.sides[boat] == DEFENDERS else 'take'} {cast.names[objective]}"
+    if (place := objective - len(cast.names)) >= 0:
+        return _PLACES.get(place) or f"keep station {place - STATION + 1}"
     verb = "follow" if cast.sides[objective] == cast.sides[boat] else "sink"
     return f"{verb} {cast.names[objective]}"
 
@@ -93,8 +95,10 @@ def _ends_in_sinking(leg: Leg, cast: Cast) -> bool:
 def _deed(leg: Leg, voyage: Voyage, cast: Cast) -> str:
     if leg.objective in (NOBODY, voyage.boat):
         return "wait"
-    if leg.objective == cast.flag:
-        return "the flag"
+    if leg.objective in cast.flags:
+        return cast.names[leg.objective]
+    if leg.objective in voyage.stops:
+        return voyage.stops[leg.objective]
     label = objective_label(voyage.boat, leg.objective, cast)
     if not label.startswith("sink"):
         return label
@@ -105,8 +109,9 @@ def _deed(leg: Leg, voyage: Voyage, cast: Cast) -> str:
 
 
 def _fate(boat: int, cast: Cast) -> str:
-    if boat == cast.captor:
-        return f" (takes the flag at {cast.last_tick / TICKS_PER_SECOND:.0f}s)"
-    if boat in cast.sunk_at:
-        return f" (sunk at {cast.sunk_at[boat] / TICKS_PER_SECOND:.0f}s)"
-    return ""
+    deeds = [
+        (tick, f"takes {cast.names[flag]}") for flag, (by, tick) in cast.taken.items() if by == boat
+    ]
+    deeds += [(cast.sunk_at[boat], "sunk")] if boat in cast.sunk_at else []
+    told = ", ".join(f"{deed} at {tick / TICKS_PER_SECOND:.0f}s" for tick, deed in sorted(deeds))
+    return f" ({told})" if told else ""

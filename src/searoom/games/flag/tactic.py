@@ -7,20 +7,36 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import BeforeValidator, Field, PlainSerializer, TypeAdapter
 
 from searoom._files import FORMAT, AnyCase, Document, Integer, Number, Versioned
+from searoom._words import count_of
 from searoom.arena.match import PlayerFactory
 from searoom.arena.view import View
 from searoom.errors import InputError
-from searoom.games.flag.scenario import Scenario
+from searoom.games.flag.fleets import SIDES
+from searoom.games.flag.scenario import MAX_FLAGS, STATIONS, Scenario
 from searoom.games.flag.state import REACH_STEPS
+from searoom.games.flag.station_files import Station, station_genes, stations_of
 
 MAX_WEIGHT = 50
 MAX_REACH = MAX_WEIGHT / REACH_STEPS
-SIDES = ("attackers", "defenders")
 
 Weight = Annotated[Integer, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
+_ONE_WEIGHT: TypeAdapter[int] = TypeAdapter(Weight, config={"defer_build": True})
+
+
+def _as_list(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [_ONE_WEIGHT.validate_python(given)]
+
+
+# One for each flag, or one for all.
+FlagWeights = Annotated[
+    list[Weight],
+    Field(min_length=1, max_length=MAX_FLAGS),
+    BeforeValidator(_as_list),
+    PlainSerializer(lambda weights: weights if len(weights) > 1 else weights[0]),
+]
 
 
 @dataclass(frozen=True)
@@ -43,9 +59,10 @@ def standing_orders(factories: Sequence[PlayerFactory]) -> list[NDArray[np.int8]
 class BoatWeights(Document):
     attackers: list[Weight]
     defenders: list[Weight]
-    flag: Weight
+    flag: FlagWeights
     shore: Weight = 0
     shore_reach: Number = Field(default=2.0, ge=0, le=MAX_REACH)  # cells
+    stations: list[Station] = Field(default=[], max_length=STATIONS)
 
 
 class GroupWeights(Document):
@@ -60,24 +77,26 @@ class TacticFile(Versioned):
 
 
 def tactic_document(weights: NDArray[np.int8], scenario: Scenario, seat: int) -> dict[str, Any]:
-    boats = [_boat_document(row, scenario) for row in weights.tolist()]
+    rows = enumerate(weights.tolist(), seat * scenario.attackers.count)
+    boats = [_boat_document(row, entity, scenario) for entity, row in rows]
     document = {"format": FORMAT, "game": "flag", "side": SIDES[seat], "boats": boats}
     maps = [weights[group[0] - 1, scenario.area_columns] for group in scenario.fleet(seat).groups]
     groups = [{"areas": areas.reshape(scenario.areas[::-1]).tolist()} for areas in maps]
     return document | ({"groups": groups} if groups else {})
 
 
-def _boat_document(row: list[int], scenario: Scenario) -> dict[str, Any]:
-    split, flag = len(scenario.attackers.at), scenario.boat_count
+def _boat_document(row: list[int], entity: int, scenario: Scenario) -> dict[str, Any]:
+    split, flags = scenario.attackers.count, row[scenario.flag_columns]
     boat: dict[str, Any] = {
         "attackers": row[:split],
-        "defenders": row[split:flag],
-        "flag": row[flag],
+        "defenders": row[split : scenario.boat_count],
+        "flag": flags if len(flags) > 1 else flags[0],
     }
     if scenario.land:
         value, reach = row[scenario.shore_columns]
         boat |= {"shore": value, "shore_reach": abs(reach) / REACH_STEPS}
-    return boat
+    stations = [one.document() for one in stations_of(row, entity, scenario) if one]
+    return boat | ({"stations": stations} if stations else {})
 
 
 def with_group_maps(weights: NDArray[np.int8], scenario: Scenario, seat: int) -> NDArray[np.int8]:
@@ -103,18 +122,34 @@ def read_tactic(document: Mapping[str, Any], source: str, scenario: Scenario, se
             "Name the attackers' first. Whoever must play both sides needs a tactic for each."
         )
     _check_count(len(file.boats), f"{source}: boats", scenario, seat)
-    for number, boat in enumerate(file.boats, start=1):
-        _check_count(len(boat.attackers), f"{source}: boats[{number}].attackers", scenario, 0)
-        _check_count(len(boat.defenders), f"{source}: boats[{number}].defenders", scenario, 1)
     weights = _no_weights(scenario, seat)
-    for row, boat in zip(weights, file.boats, strict=True):
-        shore = [boat.shore, round(boat.shore_reach * REACH_STEPS)] if scenario.land else []
-        row[: scenario.shore_columns.stop] = [*boat.attackers, *boat.defenders, boat.flag, *shore]
+    for number, (row, boat) in enumerate(zip(weights, file.boats, strict=True)):
+        entity = seat * scenario.attackers.count + number
+        _read_boat(row, boat, entity, scenario, f"{source}: boats[{number + 1}]")
     if file.groups:
         _check_groups(file.groups, source, scenario, seat)
     for boats, group in zip(scenario.fleet(seat).groups, file.groups, strict=False):
         weights[np.subtract(boats, 1), scenario.area_columns] = np.ravel(group.areas)
     return Tactic(weights)
+
+
+def _read_boat(
+    row: NDArray[np.int8], boat: BoatWeights, entity: int, scenario: Scenario, key: str
+) -> None:
+    _check_count(len(boat.attackers), f"{key}.attackers", scenario, 0)
+    _check_count(len(boat.defenders), f"{key}.defenders", scenario, 1)
+    if len(boat.flag) not in (1, flags := len(scenario.flag_points)):
+        raise InputError(
+            f'{key}.flag: has {len(boat.flag)} weights, but "{scenario.name}" has '
+            f"{count_of(flags, 'flag')}. Give one for each, or one for all."
+        )
+    row[: scenario.boat_count] = [*boat.attackers, *boat.defenders]
+    row[scenario.flag_columns] = boat.flag
+    if scenario.land:
+        row[scenario.shore_columns] = boat.shore, round(boat.shore_reach * REACH_STEPS)
+    row[scenario.station_columns] = station_genes(
+        boat.stations, entity, scenario, f"{key}.stations"
+    )
 
 
 def _check_groups(groups: list[GroupWeights], source: str, scenario: Scenario, seat: int) -> None:
@@ -133,21 +168,21 @@ def _check_groups(groups: list[GroupWeights], source: str, scenario: Scenario, s
 
 
 def _no_weights(scenario: Scenario, seat: int) -> NDArray[np.int8]:
-    return np.zeros((len(scenario.fleet(seat).at), scenario.column_count), np.int8)
+    return np.zeros((scenario.fleet(seat).count, scenario.column_count), np.int8)
 
 
 def _check_count(count: int, place: str, scenario: Scenario, seat: int) -> None:
-    if count != len(scenario.fleet(seat).at):
+    if count != scenario.fleet(seat).count:
         raise InputError(
             f'{place}: is made for {count} {SIDES[seat]}, but "{scenario.name}" has '
-            f"{len(scenario.fleet(seat).at)}. Evolve a tactic for this scenario."
+            f"{scenario.fleet(seat).count}. Evolve a tactic for this scenario."
         )
 
 
 def checked_orders(orders: Any, scenario: Scenario, seat: int) -> NDArray[np.int8]:
-    """Take a row of weights for each boat, or one for all. A row may stop after the flag's."""
+    """Take a row of weights for each boat, or one for all. A row may stop after the flags'."""
     whole = _no_weights(scenario, seat)
-    boats, widths = len(whole), dict.fromkeys([scenario.boat_count + 1, scenario.column_count])
+    boats, widths = len(whole), dict.fromkeys([scenario.entity_count, scenario.column_count])
     try:
         given = np.asarray(orders, np.float64)
     except (TypeError, ValueError, OverflowError):
@@ -171,30 +206,30 @@ def checked_orders(orders: Any, scenario: Scenario, seat: int) -> NDArray[np.int
 
 def rush(scenario: Scenario, seat: int) -> Tactic:
     weights = _no_weights(scenario, seat)
-    weights[:, scenario.boat_count] = -MAX_WEIGHT
+    weights[:, scenario.flag_columns] = -MAX_WEIGHT
     return Tactic(weights)
 
 
 def skirt(scenario: Scenario, seat: int) -> Tactic:
-    """Fear every enemy fully, except that those who cover the flag must not hide it."""
-    enemies = scenario.fleet(1 - seat)
-    cover = np.array([_cover(point, scenario.flag, enemies.range) for point in enemies.at])
+    """Fear every enemy fully, except that those who cover a flag must not hide it."""
+    enemies, flags = scenario.members(1 - seat), scenario.flag_points
+    covers = [[_cover(one.placed.at, flag, one.can.range) for one in enemies] for flag in flags]
     # With no negative cell the boats would hold still.
-    eased = min(MAX_WEIGHT, int((MAX_WEIGHT - 1) / max(math.fsum(cover), 1e-9)))
+    eased = min(MAX_WEIGHT, int((MAX_WEIGHT - 1) / max(*map(math.fsum, covers), 1e-9)))
     weights = rush(scenario, seat).weights
-    weights[:, _enemy_columns(scenario, seat)] = np.where(cover > 0, eased, MAX_WEIGHT)
+    weights[:, _enemy_columns(scenario, seat)] = np.where(np.any(covers, axis=0), eased, MAX_WEIGHT)
     return Tactic(weights)
 
 
 def hunt(scenario: Scenario, seat: int) -> Tactic:
     weights = rush(scenario, seat).weights
     weights[:, _enemy_columns(scenario, seat)] = -MAX_WEIGHT
-    weights[:, scenario.boat_count] = -MAX_WEIGHT // 2
+    weights[:, scenario.flag_columns] = -MAX_WEIGHT // 2
     return Tactic(weights)
 
 
 def _enemy_columns(scenario: Scenario, seat: int) -> slice:
-    split = len(scenario.attackers.at)
+    split = scenario.attackers.count
     return slice(split) if seat else slice(split, scenario.boat_count)
 
 

@@ -24,12 +24,13 @@ def plans_of(replay: Replay) -> Plans:
 
 
 def captor_of(replay: Replay) -> int | None:
-    return next((event.piece for event in replay.events if event.kind == "captured"), None)
+    """Return the boat that took the last flag to be taken."""
+    return next((event.piece for event in replay.events[::-1] if event.kind == "captured"), None)
 
 
 def boats_of(replay: Replay, side: int) -> list[int]:
-    """The last piece is the flag."""
-    return [number for number, boat in enumerate(replay.pieces[:-1]) if boat.side == [side]]
+    pieces = enumerate(replay.pieces)
+    return [n for n, one in pieces if one.side == [side] and replay.kinds[one.kind].role == "unit"]
 
 
 def track_of(replay: Replay, piece: int) -> Track:
@@ -55,7 +56,9 @@ def influence_map(replay: Replay, boat: int, frame: int) -> Floats:
     for piece, profile, weight, shape in sources:
         if piece.is_present(frame):
             row, column = divmod(profile.cell[min(frame, len(profile.cell) - 1)], width)
-            for right, below, share in plans.footprints[shape]:
+            is_enemy = piece.side != replay.pieces[boat].side
+            turn = profile.turn[min(frame, len(profile.turn) - 1)] * is_enemy
+            for right, below, share in plans.footprints[shape + turn]:
                 if 0 <= row + below < height and 0 <= column + right < width:
                     values[row + below, column + right] += weight * share
     return values

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from searoom.games.flag.guards import sail_straight
 from searoom.games.flag.state import Boat
 from searoom.jit import Records, kernel
 
@@ -18,11 +19,8 @@ class Waypoints:
 
 @kernel
 def take_waypoints(boats: Records[Boat], side: int, points: NDArray[np.float64]) -> None:
-    """Give each boat a route of one leg. With the flag as its objective, it never brakes early."""
+    """Give each boat a route of one leg, for whose end it does not brake."""
     for number, boat in enumerate(boats):
-        if boat.side == side and not boat.adrift:
-            x, y = points[number, 0], points[number, 1]
+        if boat.side == side and not (boat.adrift or boat.is_guard):
             boat.is_steered, boat.objective = True, len(boats)
-            boat.waypoint, boat.route_length = 1, 0 if x == boat.x and y == boat.y else 2
-            boat.waypoint_x = boat.destination_x = x
-            boat.waypoint_y = boat.destination_y = y
+            sail_straight(boat, points[number, 0], points[number, 1], True)

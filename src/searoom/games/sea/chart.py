@@ -1,13 +1,17 @@
 """The water that boats sail on, laid out as the path search wants it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.jit import kernel
+from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import higher, lower, unsigned
-from searoom.spatial.kernels.sight import in_sight
+from searoom.spatial.kernels.sight import in_sight, node_at
+
+# Cells between the points at which a line from land is tested for water.
+SHORE_STEP = 0.25
 
 
 class Chart(NamedTuple):
@@ -44,6 +48,20 @@ def is_clear(chart: Chart, x: float, y: float, to_x: float, to_y: float) -> bool
     return in_sight(chart.is_water, chart.stride, x, y, to_x, to_y)
 
 
+@large_kernel
+def is_clear_from_land(
+    is_water: NDArray[np.bool_], stride: int, x: float, y: float, to_x: float, to_y: float
+) -> bool:
+    """Say whether a point on land sees one on the water, over the land that it stands on."""
+    across, down = to_x - x, to_y - y
+    steps = int(math.sqrt(across * across + down * down) / SHORE_STEP) + 1
+    for step in range(1, steps):
+        shore_x, shore_y = x + across * step / steps, y + down * step / steps
+        if is_water[node_at(shore_x, shore_y, stride)]:
+            return in_sight(is_water, stride, shore_x, shore_y, to_x, to_y)
+    return True
+
+
 @kernel
 def land_in_box(chart: Chart, x: float, y: float, to_x: float, to_y: float) -> int:
     left, right = int(lower(x, to_x) + 1.5), int(higher(x, to_x) + 1.5) + 1
@@ -52,6 +70,10 @@ def land_in_box(chart: Chart, x: float, y: float, to_x: float, to_y: float) -> i
     land = chart.land_before
     wide = land[unsigned(bottom + right)] - land[unsigned(top + right)]
     return int(wide - land[unsigned(bottom + left)] + land[unsigned(top + left)])
+
+
+def node_under(point: tuple[float, float], chart: Chart) -> int:
+    return int(point[1] + 1.5) * chart.stride + int(point[0] + 1.5)
 
 
 def water_grid(chart: Chart) -> NDArray[np.bool_]:

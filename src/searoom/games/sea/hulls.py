@@ -32,10 +32,10 @@ def fit_hull(hull: Hull, speed: float, acceleration: float, turn_rate: float) ->
     hull.top_speed = speed / TICKS_PER_SECOND
     hull.thrust = acceleration / TICKS_PER_SECOND**2
     hull.turn = turn_rate * math.pi / 180 / TICKS_PER_SECOND
-    hull.turn_cosine, hull.turn_sine = _cosine_and_sine(hull.turn)
+    hull.turn_cosine, hull.turn_sine = cosine_and_sine(hull.turn)
 
 
-def _cosine_and_sine(angle: float) -> tuple[float, float]:
+def cosine_and_sine(angle: float) -> tuple[float, float]:
     """Sum the power series, since `math.cos` may differ in its last bit between machines."""
     cosine, sine = 1.0, 1.0
     for order in range(30, 0, -2):
@@ -44,9 +44,32 @@ def _cosine_and_sine(angle: float) -> tuple[float, float]:
     return cosine, sine * angle
 
 
+def bearing(degrees: float) -> tuple[float, float]:
+    """Return the unit vector that is this far clockwise from up. Right angles are exact."""
+    quarters, rest = divmod(degrees, 90)
+    cosine, sine = cosine_and_sine(rest * math.pi / 180)
+    return [(sine, -cosine), (cosine, sine), (-sine, cosine), (-cosine, -sine)][int(quarters) % 4]
+
+
 @kernel
 def squared_distance(hull: Hull, x: float, y: float) -> float:
     return (x - hull.x) * (x - hull.x) + (y - hull.y) * (y - hull.y)
+
+
+@kernel
+def turn_toward(hull: Hull, toward_x: float, toward_y: float) -> bool:
+    """Turn for one tick toward an offset, which is not zero. Say whether the hull now faces it."""
+    ahead = hull.heading_x * toward_x + hull.heading_y * toward_y
+    aside = hull.heading_x * toward_y - hull.heading_y * toward_x
+    if ahead * hull.turn_sine >= abs(aside) * hull.turn_cosine:
+        shrink = 1.0 / math.sqrt(toward_x * toward_x + toward_y * toward_y)
+        hull.heading_x, hull.heading_y = toward_x * shrink, toward_y * shrink
+        return True
+    sine = hull.turn_sine if aside >= 0.0 else -hull.turn_sine
+    heading_x = hull.heading_x * hull.turn_cosine - hull.heading_y * sine
+    hull.heading_y = hull.heading_x * sine + hull.heading_y * hull.turn_cosine
+    hull.heading_x = heading_x
+    return False
 
 
 @kernel
@@ -55,14 +78,7 @@ def steer(hull: Hull, toward_x: float, toward_y: float, may_speed_up: bool) -> N
     squared = toward_x * toward_x + toward_y * toward_y
     ahead = hull.heading_x * toward_x + hull.heading_y * toward_y
     aside = hull.heading_x * toward_y - hull.heading_y * toward_x
-    if ahead * hull.turn_sine >= abs(aside) * hull.turn_cosine:
-        shrink = 1.0 / math.sqrt(squared)
-        hull.heading_x, hull.heading_y = toward_x * shrink, toward_y * shrink
-    else:
-        sine = hull.turn_sine if aside >= 0.0 else -hull.turn_sine
-        heading_x = hull.heading_x * hull.turn_cosine - hull.heading_y * sine
-        hull.heading_y = hull.heading_x * sine + hull.heading_y * hull.turn_cosine
-        hull.heading_x = heading_x
+    turn_toward(hull, toward_x, toward_y)
     wanted = min(hull.speed + hull.thrust, hull.top_speed) if may_speed_up else 0.0
     # A point inside the turning circle (radius speed / turn) would be orbited for ever. One astern
     # counts as abeam, or the boat would race away from it.

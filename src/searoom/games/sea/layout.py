@@ -13,7 +13,7 @@ from pydantic import BeforeValidator
 
 from searoom._files import Document, Number, named_file
 from searoom.errors import InputError
-from searoom.games.sea.chart import Chart
+from searoom.games.sea.chart import Chart, node_under
 from searoom.spatial.images import image_size, is_image
 from searoom.spatial.terrain import open_tiled, read_terrain, terrain_from_rows
 from searoom.spatial.tiled.blocking import tileset_files
@@ -164,7 +164,7 @@ def water_under(point: Point, name: str, chart: Chart) -> int:
             f"{name} at {shown(point)} is off the map. "
             f"Keep x from 0 to {chart.width - 1} and y from 0 to {chart.height - 1}."
         )
-    water = int(chart.waters[int(y + 1.5) * chart.stride + int(x + 1.5)])
+    water = int(chart.waters[node_under(point, chart)])
     if water == 0:
         raise OnLandError(f"{name} at {shown(point)} is on land. Move it to the water.")
     return water

@@ -1,13 +1,13 @@
-"""Automatic fire at the closest enemy in range. All damage of a tick lands at once."""
+"""Automatic fire at the closest enemy in range and arc. All damage of a tick lands at once."""
 
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.games.sea.chart import Chart, is_clear
-from searoom.games.sea.hulls import Hull, squared_distance
-from searoom.jit import Records, kernel
+from searoom.games.sea.chart import Chart, is_clear, is_clear_from_land
+from searoom.games.sea.hulls import Hull, bearing, squared_distance
+from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import unsigned
 
 NOBODY = -1
@@ -25,10 +25,30 @@ class Warship(Hull):
     reach: float
     target_squared: float  # the squared distance to the target
     target: int
+    side: int
+    min_reach: float
+    arc_limit: float  # see the function
+    splash: float  # the enemies within this of its target are hit too
     afloat: bool
+    on_land: bool
 
 
 Ship = TypeVar("Ship", bound=Warship)
+
+
+def arc_limit(degrees: float) -> float:
+    """Return 1 + c × |c|, where c is the cosine of half the arc. So 0 is the whole circle."""
+    cosine = -bearing(degrees / 2)[1]
+    return 1 + cosine * abs(cosine)
+
+
+@kernel
+def is_in_arc(ship: Warship, other: Hull, squared: float) -> bool:
+    """`squared` is their squared distance. Comparing squares spares a root."""
+    if ship.arc_limit == 0.0:
+        return True
+    ahead = (other.x - ship.x) * ship.heading_x + (other.y - ship.y) * ship.heading_y
+    return ahead * abs(ahead) >= (ship.arc_limit - 1.0) * squared
 
 
 @kernel
@@ -65,16 +85,27 @@ def aim_at_closest(
         ship, enemy = ships[one], ships[other]
         squared = squared_distance(ship, enemy.x, enemy.y)
         wanted = squared <= ship.target_squared or squared <= enemy.target_squared
-        alive = ship.afloat and enemy.afloat
-        if wanted and alive and is_clear(chart, ship.x, ship.y, enemy.x, enemy.y):
-            consider(ship, other, squared)
-            consider(enemy, one, squared)
+        if wanted and ship.afloat and enemy.afloat:
+            aims, is_aimed_at = would_aim(ship, enemy, squared), would_aim(enemy, ship, squared)
+            if (aims or is_aimed_at) and sees(chart, ship, enemy):
+                if aims:
+                    ship.target, ship.target_squared = other, squared
+                if is_aimed_at:
+                    enemy.target, enemy.target_squared = one, squared
 
 
 @kernel
-def consider(ship: Warship, enemy: int, squared: float) -> None:
-    if squared <= ship.target_squared:
-        ship.target, ship.target_squared = enemy, squared
+def would_aim(ship: Warship, enemy: Warship, squared: float) -> bool:
+    is_in_range = ship.min_reach * ship.min_reach <= squared <= ship.target_squared
+    return is_in_range and is_in_arc(ship, enemy, squared)
+
+
+@kernel
+def sees(chart: Chart, ship: Warship, enemy: Warship) -> bool:
+    """Only the enemy may be on land."""
+    if enemy.on_land:
+        return is_clear_from_land(chart.is_water, chart.stride, enemy.x, enemy.y, ship.x, ship.y)
+    return is_clear(chart, ship.x, ship.y, enemy.x, enemy.y)
 
 
 @kernel
@@ -86,4 +117,17 @@ def apply_damage(ships: Records[Ship]) -> bool:
             victim = ships[unsigned(ship.target)]
             victim.health -= ship.damage
             any_lost |= victim.health < LEAST_HEALTH
+            if ship.splash:
+                any_lost |= apply_splash(ships, ship)
+    return any_lost
+
+
+@large_kernel
+def apply_splash(ships: Records[Ship], ship: Warship) -> bool:
+    victim, any_lost = ships[ship.target], False
+    for number, other in enumerate(ships):
+        is_beside = squared_distance(other, victim.x, victim.y) <= ship.splash * ship.splash
+        if is_beside and other.afloat and other.side == victim.side and number != ship.target:
+            other.health -= ship.damage
+            any_lost |= other.health < LEAST_HEALTH
     return any_lost

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from searoom._files import plain_name
 from searoom.arena.replay import Replay
 from searoom.errors import InputError
+from searoom.games.flag.fleets import SIDES
 from searoom.games.flag.game import FlagGame
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.scenario import Scenario
-from searoom.games.flag.tactic import SIDES, BoatWeights, TacticFile
+from searoom.games.flag.tactic import BoatWeights, TacticFile
 from searoom.games.flag.tracks import boats_of, thinned, track_of
 from searoom.games.sea.layout import Point
 from searoom.studio.adapters.flag.duel import DuelControls
@@ -30,7 +31,7 @@ class FlagAdapter(Adapter):
         return DuelControls(game, match, seat)
 
     def places(self, scenario: Scenario) -> dict[str, tuple[Point, str]]:
-        points = [*scenario.attackers.at, *scenario.defenders.at, scenario.flag]
+        points = [*scenario.attackers.at, *scenario.defenders.at, *scenario.flag_points]
         goals = ["the flag" * (n < len(scenario.attackers.at)) for n in range(len(points))]
         return dict(zip(scenario.entity_names(), zip(points, goals, strict=True), strict=True))
 
@@ -39,7 +40,7 @@ class FlagAdapter(Adapter):
             yield Fault("There is no attacker. Place one.")
 
     def goal(self, scenario: Scenario) -> Point:
-        return scenario.flag
+        return scenario.flag_points[0]
 
     def checked_tactic(self, tactic: Mapping[str, Any], name: str) -> dict[str, Any]:
         """Return one side's file, spelt as searoom writes it."""
@@ -68,7 +69,9 @@ class FlagAdapter(Adapter):
             raise InputError("Every boat needs an id.")
         rows = [
             row.model_dump() | {side: by_id(side, getattr(row, side), 0) for side in SIDES}
-            for row in by_id(file.side, file.boats, BoatWeights(attackers=[], defenders=[], flag=0))
+            for row in by_id(
+                file.side, file.boats, BoatWeights(attackers=[], defenders=[], flag=[0])
+            )
         ]
         # A group keeps the map that its boats had.
         old_groups = zip(made_for.groups.get(file.side, []), file.groups, strict=False)

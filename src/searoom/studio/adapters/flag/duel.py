@@ -9,8 +9,9 @@ from searoom.arena.replay import Replay
 from searoom.errors import InputError
 from searoom.games.flag.game import FlagGame
 from searoom.games.flag.match import FlagMatch
+from searoom.games.flag.plans import route_of, weights_of
 from searoom.games.flag.recorder import Recorder
-from searoom.games.flag.replay import build_replay, route_of, weights_of
+from searoom.games.flag.replay import build_replay
 from searoom.games.flag.tactic import Weight, checked_orders
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.jit import columns
