@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from searoom.commands.evolve import evolve as evolve
     from searoom.commands.explore import explore as explore
     from searoom.commands.export import export as export
+    from searoom.commands.harden import harden as harden
     from searoom.commands.match import match as match
     from searoom.commands.report import report as report
     from searoom.commands.resume import resume as resume
@@ -33,6 +34,7 @@ _HOMES = {
     "evolve": "commands.evolve",
     "explore": "commands.explore",
     "export": "commands.export",
+    "harden": "commands.harden",
     "match": "commands.match",
     "report": "commands.report",
     "reproduce": "papers.reproduce",

@@ -15,7 +15,7 @@ from PIL import Image, PngImagePlugin
 
 from searoom import spatial
 from searoom.arena.registry import load_scenario, open_scenario
-from searoom.cli.commands import _key_values
+from searoom.cli.searches import _key_values
 from searoom.errors import InputError
 from searoom.games.lagoon.catalogue import BUILT_IN
 from searoom.imai.genome import Genome

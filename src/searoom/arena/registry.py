@@ -126,6 +126,15 @@ def scenario_table(reference: PathLike) -> tuple[Mapping[str, Any], Path]:
     return read_toml(path), path
 
 
+def scenario_file(scenario: ScenarioLike) -> Path | None:
+    """Return the file of a scenario that opens, unless it is generated or an object."""
+    if not isinstance(scenario, str | os.PathLike):
+        return None
+    with contextlib.suppress(InputError):
+        return _scenario_path(os.fspath(scenario))
+    return None
+
+
 def open_scenarios(references: Sequence[ScenarioLike]) -> list[Game]:
     """Open scenarios that the same players can play."""
     if not 1 <= len(references) <= MAX_SCENARIOS:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from searoom.commands.tune import TuneResult
     from searoom.papers.reproduce import Reproduction
     from searoom.reports.gallery import Exploration
+    from searoom.reports.hardening import HardenResult
     from searoom.reports.intervals import WinRate
     from searoom.reports.standings import Standings
     from searoom.reports.summary import Verdict
@@ -152,6 +153,18 @@ def show_exploration(result: Exploration) -> None:
     for tactic in result.tactics:
         say(f"  {tactic.win_rate:6.1%}  {tactic.player}  {tactic.name}")
     say(f"\nGallery:  {result.page}")
+
+
+def show_hardening(result: HardenResult) -> None:
+    say(f"{result.scenario}: {result.summary}")
+    judge = f"a fresh search of {count_of(result.judge_games, 'game')}"
+    say(f"\nThe attackers' wins after {judge} (95% interval)")
+    _show_rates([("before", result.before.win_rate), ("after", result.after.win_rate)])
+    if result.changes:
+        say("\nWhat changed")
+    for change in result.changes:
+        say(f"  {change.name} {change.words}")
+    say(f"\nScenario:  {result.file}\nPage:      {result.page}")
 
 
 def show_reproduction(result: Reproduction) -> None:

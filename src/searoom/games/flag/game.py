@@ -24,6 +24,7 @@ from searoom.games.flag.fleets import SIDES, Defence
 from searoom.games.flag.generator import generate
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.pilots import FlagMicro
+from searoom.games.flag.placements import FlagPlacements
 from searoom.games.flag.reach import Reach
 from searoom.games.flag.reading import read_scenario
 from searoom.games.flag.recorder import Recorder
@@ -126,6 +127,9 @@ class FlagGame(Game):
         from searoom.games.flag.gallery import LeakGallery  # Reports are slow to import.
 
         return LeakGallery(self.descriptors, self._why_no_way)
+
+    def placements(self) -> FlagPlacements:
+        return FlagPlacements(Setting(self.scenario, self.rules.chart), type(self))
 
     def fitness(self, outcomes: Outcomes, seat: int) -> Floats:
         return margin_fitness(self.scenario, seat, outcomes)

@@ -1,0 +1,187 @@
+"""`searoom harden`: place a defence against attackers who adapt, and judge it before and after."""
+
+import contextlib
+import dataclasses
+import os
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from searoom._files import PathLike, read_text
+from searoom._numbers import whole_number
+from searoom.arena.game import Game, check_playable
+from searoom.arena.placements import Hardenable, Placements
+from searoom.arena.registry import ScenarioLike, open_scenario, scenario_file
+from searoom.arena.replay import Replay
+from searoom.commands.evolve import evolve
+from searoom.commands.match import match
+from searoom.errors import InputError, StorageError, naming
+from searoom.reports.hardening import HardenResult, Judgement, conclusion, render_hardening
+from searoom.runs.folders import run_folder
+from searoom.runs.outputs import Outputs
+from searoom.runs.processes import check_not_fetching
+from searoom.runs.progress import Listener, listening
+from searoom.runs.shell import command_line
+from searoom.runs.store import FILE_NAME
+from searoom.runs.workers import worker_count
+from searoom.training.arguments import MAX_GAMES, checked_seed
+from searoom.training.game_runs import run_subject
+from searoom.training.hardening.scenario_file import edited
+from searoom.training.hardening.search import Candidate, DoubleOracle
+from searoom.training.match_runner import open_workers
+from searoom.training.players import find_player
+from searoom.training.replaying import numbered_replay
+from searoom.training.series import Series, outcomes_of, play_series
+from searoom.viewer import render_replay
+
+HARDENED, PAGE, OWN_TACTIC = "hardened.toml", "harden.html", "own-tactic.json"
+BEFORE, AFTER = "before", "after"
+WRITTEN = HARDENED, PAGE, OWN_TACTIC, BEFORE, AFTER, f"{BEFORE}.html", f"{AFTER}.html"
+# The search's default budget is this many of `evolve`'s. A judge has as small a share of any less.
+TIMES_EVOLVE = 4
+LEAST_GAMES = 1000
+
+
+def harden(
+    scenario: ScenarioLike,
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    progress: Listener | bool = True,
+) -> HardenResult:
+    """Search for about `games` games, and write the hardened scenario to the folder `out`.
+
+    The scenario's `[harden]` table says what may change. An exception from `progress` stops the
+    work, and leaves the best placement so far in the folder.
+    """
+    check_not_fetching()
+    game, seed, workers = open_scenario(scenario), checked_seed(seed), worker_count(workers)
+    placements, full = _placements(game), game.family.default_games or game.info.default_games
+    games = TIMES_EVOLVE * full if games is None else games
+    games = whole_number("games", games, LEAST_GAMES, MAX_GAMES)
+    source = scenario_file(scenario)
+    text = read_text(source) if source else ""
+    folder = _own_folder(out, run_subject(scenario, game))
+    outputs, file = Outputs(folder), folder / HARDENED
+    judge = _Judge(outputs, min(games // TIMES_EVOLVE, full), seed, workers)
+    with _claimed(folder), listening(progress) as tell:
+        search = DoubleOracle(placements, games, seed, workers, tell)
+        with _if_stopped(file, "The best placement so far"):
+            best = _search(search, placements, text, outputs)
+        with _if_stopped(file, "The search had finished, and its placement"):
+            hardened = open_scenario(file)
+            outputs.write_json(OWN_TACTIC, hardened.family.document(best.tactic, 0))
+            after, after_replay = judge.judge(AFTER, hardened, tell)
+            before, before_replay = judge.judge(BEFORE, game, tell)
+    terms: dict[str, Any] = {"games": after.win_rate.games, "seed": seed, "workers": workers}
+    own = match(hardened, folder / OWN_TACTIC, progress=False, **terms).win_rate
+    changes = placements.changes(best.placement)
+    result = HardenResult(
+        *(folder, file, folder / PAGE, game.name, seed, search.games, judge.games),
+        *(changes, before, after, folder / OWN_TACTIC, own),
+        *conclusion(before.win_rate, after.win_rate, own, bool(changes)),
+    )
+    charts = {
+        BEFORE: _charts(placements, None, before_replay),
+        AFTER: _charts(placements, best.placement, after_replay),
+    }
+    outputs.write_text(PAGE, render_hardening(result, charts))
+    return result
+
+
+def _placements(game: Game) -> Placements[Any]:
+    if not isinstance(game, Hardenable):
+        raise InputError(
+            f'"{game.name}" is of the game {game.info.name}, which has no defence to place. '
+            "To find a player's weakness, use `searoom tournament --exploit`."
+        )
+    with naming(f'"{game.name}"'):
+        placements = game.placements()
+    check_playable([game], game.info.default_jitter)
+    return placements
+
+
+def _own_folder(out: PathLike | None, subject: PathLike) -> Path:
+    if out is not None and os.path.lexists(Path(out, FILE_NAME)):
+        raise InputError(f"{out} already holds a run. Choose another --out.")
+    return run_folder(out, subject, WRITTEN)
+
+
+@contextlib.contextmanager
+def _claimed(folder: Path) -> Iterator[None]:
+    """Make a judge's folder now, so that a second command is refused before either has searched."""
+    try:
+        (folder / BEFORE).mkdir(parents=True)
+    except OSError as error:
+        raise StorageError(f"{folder}: cannot be written: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):  # it holds a run
+            (folder / BEFORE).rmdir()
+
+
+@contextlib.contextmanager
+def _if_stopped(file: Path, what: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        # A judge's advice to resume would finish that run alone.
+        advice = f"{what} is in {file}. Judge it with: {command_line('evolve', file)}"
+        stop.__notes__ = [advice if file.exists() else "No placement had been tried yet."]
+        raise
+
+
+def _search(
+    search: DoubleOracle, placements: Placements[Any], text: str, outputs: Outputs
+) -> Candidate:
+    """Keep the file up with the best placement, so that even a kill loses little."""
+    written, saved = tomllib.loads(text), None
+    for best in search.leaders():
+        if best.placement != saved:
+            old, new = placements.tables(best.placement, written)
+            outputs.write_text(HARDENED, edited(text, old if written else {}, new))
+            saved = best.placement
+    return best
+
+
+@dataclasses.dataclass(frozen=True)
+class _Judge:
+    """A plain `evolve`. The search draws on other streams of the seed, so they share no game."""
+
+    outputs: Outputs
+    games: int
+    seed: int
+    workers: int
+
+    def judge(self, name: str, game: Game, tell: Listener) -> tuple[Judgement, Replay]:
+        folder = self.outputs.folder
+        run = evolve(
+            game,
+            games=self.games,
+            seed=self.seed,
+            out=folder / name,
+            workers=self.workers,
+            progress=lambda at: tell(dataclasses.replace(at, note=f"{name}: {at.note}")),
+        )
+        rate = run.verdict.champion
+        terms = rate.games, self.seed, run.verdict.jitter
+        replay = self._first_win(Series.of([game], [find_player(game, run.run)], [0], terms))
+        self.outputs.write_text(f"{name}.html", render_replay(replay))
+        tactics = replay.plans.named if replay.plans else {}
+        return Judgement(run.run, rate, folder / f"{name}.html", tactics), replay
+
+    def _first_win(self, series: Series) -> Replay:
+        """With no win, it is the first game."""
+        with open_workers(self.workers, None, series.pairings[0].game) as pool:
+            (stats,) = play_series([series], pool, lambda _: None, "")
+            return numbered_replay(stats, int((outcomes_of(series, pool)["winner"] == 0).argmax()))
+
+
+def _charts(placements: Placements[Any], placement: Any, replay: Replay) -> list[str]:
+    from searoom.reports.figures import as_svg  # Matplotlib is slow to import.
+
+    return [as_svg(placements.placement_chart(placement)), as_svg(placements.game_chart(replay))]

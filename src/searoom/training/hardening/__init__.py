@@ -1,0 +1,1 @@
+"""Search for the placement of a defence that best stops attackers who adapt to it."""

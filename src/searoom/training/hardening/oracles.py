@@ -1,0 +1,140 @@
+"""Each side's answer to the other: attackers for a placement, and a placement for attackers."""
+
+import threading
+from collections.abc import Hashable, Sequence
+from concurrent.futures import CancelledError
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.arena.game import Game
+from searoom.arena.match import Outcomes, wins
+from searoom.arena.placements import Placements
+from searoom.evolution.island_ga import IslandGa, IslandGaSettings, Variation
+from searoom.evolution.method import Floats, Generation, Genomes, Matches
+from searoom.evolution.scripts import ScriptedMethod, Trial
+
+Seeds = NDArray[np.uint64]
+
+# A placement is screened by its worst few tactics, so stopping one of several counts for something.
+WEIGHTS = np.array([0.6, 0.25, 0.15])
+SCREEN_SEEDS, GLANCE_SEEDS = 16, 4
+# The tactics that screen placements: the worst for the first of them, and some others.
+WORST, OTHERS = 16, 12
+# A warm start has this many of the archive's tactics, and this share of new ones.
+ANCESTORS, NEWCOMERS = 12, 0.25
+# A search has an island for each so many games, as far as the default method's number.
+ISLAND_GAMES = 6000
+POPULATION = 32
+# The last generations, whose best tactics are measured.
+LAST = 4
+# How far a generation's best must pass the bar to end a search, since it was picked for its luck.
+LUCK = 0.15
+
+
+class Ranking(NamedTuple):
+    """The end of a race, best first."""
+
+    tactics: Genomes
+    fitness: Floats  # [finalist, seed]
+    wins: float  # the share that the first won
+
+    def score(self, seeds: int | None = None) -> float:
+        return _weighted(self.fitness[:, :seeds])
+
+
+def _weighted(fitness: Floats) -> float:
+    worst = np.sort(fitness.mean(axis=1))[::-1][: len(WEIGHTS)]
+    return float((worst * WEIGHTS[: len(worst)]).sum())
+
+
+class Oracles:
+    """One thread's work. It depends only on its own random stream, and counts its games."""
+
+    def __init__(
+        self, placements: Placements[Any], random: np.random.Generator, stopping: threading.Event
+    ) -> None:
+        self.games, self.random = 0, random
+        self._placements, self._stopping = placements, stopping
+
+    def _play(self, game: Game, matches: Matches) -> Outcomes:
+        if self._stopping.is_set():
+            raise CancelledError
+        self.games += len(matches)
+        return game.family.play(matches, [[]], game.info.default_jitter)
+
+    def _try(self, game: Game, tactics: Genomes, seeds: Seeds) -> Outcomes:
+        return self._play(game, Trial(tactics, seeds).matches()).reshape(len(tactics), -1)
+
+    def race(self, game: Game, tactics: Genomes, seeds: Seeds, finalists: int = 1) -> Ranking:
+        """Successive halving, though by quarters: the best of each stage play more of `seeds`."""
+        tactics, runners, played = tactics.copy(), len(tactics), 0
+        fitness = np.zeros((runners, len(seeds)))
+        won = np.zeros(runners)
+        for stop in sorted({max(len(seeds) // 16, 1), max(len(seeds) // 4, 1), len(seeds)}):
+            outcomes = self._try(game, tactics[:runners], seeds[played:stop])
+            fitness[:runners, played:stop] = game.fitness(outcomes, 0)
+            won[:runners] += wins(outcomes).sum(axis=1)
+            order = np.argsort(-fitness[:runners].sum(axis=1), kind="stable")
+            for array in (tactics, fitness, won):
+                array[:runners] = array[order]
+            runners, played = min(runners, max(runners // 4, finalists)), stop
+        return Ranking(tactics, fitness[:runners], float(won[0]) / len(seeds))
+
+    def best_placement(self, starts: Sequence[Hashable], archive: Genomes, games: int) -> Hashable:
+        """Climb from the best of `starts`, against tactics that stay as they are."""
+        end, placements = self.games + games, self._placements
+        seeds = self.random.integers(2**63, size=SCREEN_SEEDS, dtype=np.uint64)
+        best, *waiting = starts
+        held = self.race(placements.game(best), archive, seeds, len(WEIGHTS))
+        others = self.random.permutation(held.tactics[WORST:])[:OTHERS]
+        panel = np.concatenate([held.tactics[:WORST], others])
+        # With no tactic left to stop, a placement could only learn to sink losers sooner.
+        while self.games < end and held.wins:
+            placement = waiting.pop() if waiting else placements.mutated(self.random, best)
+            game = placements.game(placement)
+            # Most placements fail against the very tactics that trouble the best one.
+            glance = self._try(game, held.tactics[: len(WEIGHTS)], seeds[:GLANCE_SEEDS])
+            if placement == best or _weighted(game.fitness(glance, 0)) > held.score(GLANCE_SEEDS):
+                continue
+            ranking = self.race(game, panel, seeds, len(WEIGHTS))
+            if ranking.score() <= held.score():
+                best, held = placement, ranking
+        return best
+
+    def best_responses(self, game: Game, ancestors: Genomes, games: int, bar: float) -> Genomes:
+        """Run the default method for `games`, or until its fitness is clearly over `bar`.
+
+        It begins at `ancestors`, best first, or afresh if there are none.
+        """
+        problem = game.family.problem(int(self.random.integers(2**63)), 0)
+        islands = min(max(games // ISLAND_GAMES, 2), IslandGaSettings().islands)
+        settings = IslandGaSettings(islands=islands, population=POPULATION)
+        variation = _from_ancestors(game.family.variation(), ancestors[:ANCESTORS])
+        script = IslandGa(problem, variation, settings).script()
+        method, end = ScriptedMethod(script, problem.measures[0].fitness), self.games + games
+        latest: list[Generation] = []
+        while self.games < end and not _are_over(latest[-2:], bar + LUCK):
+            matches = method.ask(min(end - self.games, 256))
+            news = method.tell(matches.ids, self._play(game, matches))
+            latest = [*latest, *(one for one in news if isinstance(one, Generation))][-LAST:]
+        return np.array([*method.champions, *(generation.best for generation in latest)])
+
+
+def _are_over(generations: Sequence[Generation], bar: float) -> bool:
+    return len(generations) > 1 and all(one.best_fitness > bar for one in generations)
+
+
+def _from_ancestors(variation: Variation, ancestors: Genomes) -> Variation:
+    def founders(random: np.random.Generator, count: int) -> Genomes:
+        drawn = ancestors[random.integers(len(ancestors), size=(2, count)).min(axis=0)]
+        genomes = variation.children(random, drawn, drawn)
+        are_new = random.random(count) < NEWCOMERS
+        genomes[are_new] = variation.founders(random, count)[are_new]
+        # The islands take turns to have one.
+        turns = np.arange(count).reshape(-1, POPULATION).T.ravel()
+        genomes[turns[: len(ancestors)]] = ancestors
+        return genomes
+
+    return Variation(founders, variation.children) if len(ancestors) else variation
