@@ -97,14 +97,16 @@ def _play_checked(
 
 def _check_fields(game: Game, outcome: Any, dtype: np.dtype[Any] | None = None) -> None:
     is_record = isinstance(outcome, np.ndarray) and outcome.shape == (1,)
-    require(
-        is_record and {"winner", "seconds"} <= set(outcome.dtype.names or ()),
-        f"outcome: should be a property that returns arena.outcome(...), not {outcome!r:.40}.",
-    )
-    require(
-        dtype is None or outcome.dtype == dtype,
-        f"outcome: its fields changed from {dtype} to {outcome.dtype}. Always give every measure.",
-    )
+    # Not `require`: these two messages take far longer to write than their checks.
+    if not (is_record and {"winner", "seconds"} <= set(outcome.dtype.names or ())):
+        raise InputError(
+            f"outcome: should be a property that returns arena.outcome(...), not {outcome!r:.40}."
+        )
+    if dtype is not None and outcome.dtype != dtype:
+        raise InputError(
+            f"outcome: its fields changed from {dtype} to {outcome.dtype}. "
+            "Always give every measure."
+        )
     for name in game.info.measures:
         require(
             name in outcome.dtype.names and outcome[name].shape == (1, 2),

@@ -65,10 +65,9 @@ class ViewHistory:
 
 
 def _check_view(view: View, seat: int, catalogue: Catalogue | None) -> None:
-    require(
-        isinstance(view, View) and getattr(view.entities, "dtype", None) == record_dtype(Entity),
-        f"observe: should return arena.View.of(...), not {view!r:.40}.",
-    )
+    # Not `require`: writing out a view takes far longer than checking it.
+    if not isinstance(view, View) or getattr(view.entities, "dtype", None) != record_dtype(Entity):
+        raise InputError(f"observe: should return arena.View.of(...), not {view!r:.40}.")
     require(view.seat == seat, f"observe: gave seat {seat} the view of seat {view.seat}.")
     require(math.isfinite(view.time_limit), "time_limit: should be finite.")
     require(
