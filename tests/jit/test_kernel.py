@@ -147,6 +147,13 @@ def test_searoom_says_once_that_it_is_compiling(tmp_path):
     assert [done.stderr.count("compiling") for done in runs] == [1, 0]
 
 
+def test_a_cached_game_is_played_without_loading_the_compiler():
+    digest = searoom.match("flag/two-rows", "skirt", games=2).digest
+    code = "import sys, searoom; print(searoom.match('flag/two-rows', 'skirt', games=2).digest)"
+    done = run_python(f"{code}; print('numba.np.linalg' in sys.modules)")
+    assert done.stdout.split() == [digest, "False"]
+
+
 def test_games_are_the_same_with_the_jit_off():
     code = (
         "import numpy, searoom; numpy.seterr(over='ignore');"

@@ -15,6 +15,7 @@ import platformdirs
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 
 from searoom.jit.fingerprint import Opaque, argument_layout, digest, fingerprint
 
@@ -38,7 +39,11 @@ class KernelCache(NullCache):  # type: ignore[misc]
         self._function, self._options = dispatcher.py_func, sorted(dispatcher.targetoptions.items())
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Loading all that Numba can compile takes 0.3 s. Our own kernels call into none of it.
+        if str(self._function.__module__).startswith("searoom."):
+            rtsys.initialize(context)
+        else:
+            context.refresh()
         with contextlib.suppress(Exception):  # unpickling has no one error
             # First, so that the constants are noted as the compiler is about to find them.
             expected = fingerprint(self._function)
