@@ -71,7 +71,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a tree or a micro player as one source file, for your own game."""
-    with running():
+    with running("export"):
         axes = {None: False, "xy": True, "true": True}.get(wrap and wrap.lower(), wrap or False)
         result = searoom.export(
             file, to, out=out, name=name, moves=moves, wrap=axes, only=only or ()
@@ -96,7 +96,7 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play a scenario many times, and count the wins."""
-    with running():
+    with running("match"):
         result = searoom.match(
             scenario,
             *player,
@@ -142,7 +142,7 @@ def tournament(
     as_json: Json = False,
 ) -> None:
     """Play every pair in both seats, and rank the players."""
-    with running():
+    with running("tournament"):
         result = searoom.tournament(
             *scenario,
             players=player,
@@ -167,7 +167,7 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Write a page of curves for a run, or compare several."""
-    with running():
+    with running("report"):
         result = searoom.report(*run, out=out)
     if as_json:
         printing.show_json(result)
@@ -189,7 +189,7 @@ def reproduce(
     as_json: Json = False,
 ) -> None:
     """Run a paper's experiments, and judge its claims."""
-    with running():
+    with running("reproduce"):
         result = searoom.reproduce(paper, quick=quick, out=out, workers=workers)
     (printing.show_json if as_json else printing.show_reproduction)(result)
 

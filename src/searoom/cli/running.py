@@ -1,6 +1,7 @@
 """Around every command: errors without tracebacks, and Ctrl-C."""
 
 import contextlib
+import gc
 import itertools
 import os
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 
 import typer
 
+import searoom
 from searoom.cli.printing import say
 from searoom.errors import SearoomError
 from searoom.runs.tracebacks import note_place
@@ -18,13 +20,17 @@ INTERRUPTED = 130
 
 
 @contextlib.contextmanager
-def running() -> Iterator[None]:
+def running(function: str | None = None) -> Iterator[None]:
+    """`function` names the one of searoom's that the command calls."""
+    owns_process = sys.stdout is sys.__stdout__
     own_words = itertools.takewhile("--".__ne__, sys.argv)  # a user's command may follow
-    if "--json" in own_words and sys.stdout is sys.__stdout__:
+    if "--json" in own_words and owns_process:
         _reserve_standard_output()
     try:
         # What a user's player prints must not land in the JSON on standard output.
         with contextlib.redirect_stdout(sys.stderr):
+            if function and owns_process:
+                _load_for_good(function)
             yield
     except SearoomError as error:
         note_place(error)
@@ -36,6 +42,19 @@ def running() -> Iterator[None]:
             # A thread that is compiling or playing cannot be stopped, and the store is closed.
             os._exit(INTERRUPTED)
         raise typer.Exit(INTERRUPTED) from None
+
+
+def _load_for_good(function: str) -> None:
+    """Keep the libraries from the collector, whose sweeps of them take a fifth of a short command.
+
+    A user's code is loaded later, so it is still collected, and its files closed, at the end.
+    """
+    gc.disable()
+    try:
+        getattr(searoom, function)
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def _reserve_standard_output() -> None:

@@ -53,7 +53,7 @@ def evolve(
     as_json: Json = False,
 ) -> None:
     """Evolve a player for one scenario or several."""
-    with running():
+    with running("evolve"):
         result = searoom.evolve(
             *scenario or [],
             start=start,
@@ -117,7 +117,7 @@ def tune(
     The program reads lines of {"id": 7, "parameters": {...}, "seed": 123}. It answers each with
     the line {"id": 7, "score": 1.5}, and flushes its output. Higher is better.
     """
-    with running():
+    with running("tune"):
         result = searoom.tune(
             file,
             searoom.Program(command),
@@ -167,7 +167,7 @@ def resume(
     as_json: Json = False,
 ) -> None:
     """Finish an interrupted run, or extend one."""
-    with running():
+    with running("resume"):
         if command and score:
             raise InputError("Give --score or a command, but not both.")
         result = searoom.resume(
@@ -198,7 +198,7 @@ def explore(
     as_json: Json = False,
 ) -> None:
     """Find the different ways to win, such as through a defence."""
-    with running():
+    with running("explore"):
         result = searoom.explore(
             scenario,
             games=games,
@@ -226,7 +226,7 @@ def harden(
 
     The scenario's [harden] table says what may change. Your file is left as it is.
     """
-    with running():
+    with running("harden"):
         result = searoom.harden(scenario, games=games, seed=seed, out=out, workers=workers)
     (printing.show_json if as_json else printing.show_hardening)(result)
 
