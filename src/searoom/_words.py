@@ -1,6 +1,13 @@
-"""Numbers in sentences."""
+"""Numbers and functions in sentences."""
+
+from typing import Any
 
 
 def count_of(number: int, noun: str) -> str:
     """Return "1 game" or "2,000 games"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def name_of(code: Any) -> str:
+    name = getattr(getattr(code, "func", code), "__name__", type(code).__name__)
+    return "unnamed" if name == "<lambda>" else name

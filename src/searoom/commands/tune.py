@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from searoom._files import PathLike
+from searoom._words import name_of
 from searoom.commands.report import write_report
 from searoom.errors import InputError, UserCodeError
 from searoom.evolution.method import Matches, Outcomes
@@ -15,7 +16,7 @@ from searoom.reports.intervals import MeanScore
 from searoom.reports.summary import TuneVerdict, failures_note
 from searoom.runs.folders import OLD_PROGRAM_LOG, PROGRAM_LOG, RUN_FILES, run_folder
 from searoom.runs.metadata import RunMetadata
-from searoom.runs.own_code import name_of, new_run, reference_to
+from searoom.runs.own_code import new_run, reference_to
 from searoom.runs.progress import Listener, Progress, listening
 from searoom.runs.shell import command_line
 from searoom.runs.store import RunStore

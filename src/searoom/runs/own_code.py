@@ -26,11 +26,6 @@ from searoom.runs.signatures import is_signed, signature
 from searoom.runs.store import RunStore
 
 
-def name_of(code: Any) -> str:
-    name = getattr(getattr(code, "func", code), "__name__", type(code).__name__)
-    return "unnamed" if name == "<lambda>" else name
-
-
 def reference_to(code: Any) -> str | None:
     """Return `module:name` if that names the code. A script goes by its file's name."""
     module, name = sys.modules.get(getattr(code, "__module__", "")), getattr(code, "__name__", "")

@@ -13,12 +13,13 @@ import numpy as np
 
 from searoom._files import plain_name
 from searoom._numbers import real_number, whole_number
+from searoom._words import name_of
 from searoom.arena.user_player import MODULE_AND_OBJECT, import_object
 from searoom.errors import InputError, SearoomError, UserCodeError, suggestion
 from searoom.evolution.method import Champion, Generation, Genomes, Lineup, Matches, Outcomes
 from searoom.evolution.problem import Problem, Space
 from searoom.evolution.scripts import Prepare, Provisional, Script, ScriptedMethod, Step, Trial
-from searoom.runs.own_code import name_of, reference_to
+from searoom.runs.own_code import reference_to
 
 # Called with a Problem, and with the run's settings as keywords.
 OwnMethod = Callable[..., Script]

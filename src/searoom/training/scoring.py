@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from searoom._numbers import real_number
+from searoom._words import name_of
 from searoom.errors import GameFailedError, InputError, UserCodeError
 from searoom.evolution.method import Outcomes
-from searoom.runs.own_code import name_of
 
 # Takes parameters by name, for one candidate or two, and a seed. Higher is better for the first.
 Parameters = dict[str, Any]
