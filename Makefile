@@ -9,10 +9,12 @@ demo: .venv/ready
 	$(BIN)/searoom evolve flag/two-rows
 
 # Where PYTHONDONTWRITEBYTECODE is set, every process that a test starts would parse the source anew.
+# OpenBLAS's idle threads would spin on the cores that other tests need.
 # The files start in the order that tests/conftest.py gives them.
 test: .venv/ready
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/pytest \
+		--numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # These reach every use of Numba's internals, and play a game.
 test-lowest: .venv-lowest/ready

@@ -9,6 +9,7 @@ import shutil
 import signal
 from pathlib import Path
 
+import loky
 import pytest
 from playwright.sync_api import sync_playwright
 from sample_pages import write_sample_pages
@@ -27,11 +28,19 @@ PLAYWRIGHTS_FEATURES = (
     "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
 )
 WINDOW = {"viewport": {"width": 1366, "height": 768}, "offline": True}
-# One worker compiles the games while the others test `spatial`, so that no two do it at once.
+# One worker compiles the games while the others test what needs none, so that no two do it at once.
 # Then come the longest files, so that no worker is left alone with one at the end.
 FIRST = (
     "arena/test_check_game.py",
+    "commands/test_tune_program.py",
+    "jit",
+    "commands/test_tune.py",
+    "commands/test_tune_failures.py",
+    "evolution",
+    "reports/test_ratings.py",
+    "reports/test_intervals.py",
     "spatial",
+    "codegen",
     "games/microrts/test_bridge.py",
     "test_docs.py",
     "studio",
@@ -41,8 +50,13 @@ FIRST = (
     "strain",
     "test_examples.py",
     "test_firefox.py",
-    "jit",
 )
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a browser, a clock or a process."""
+    return loky.cpu_count() + 1
 
 
 def pytest_configure():
