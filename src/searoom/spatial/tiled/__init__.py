@@ -1,1 +1,1 @@
-"""Read the maps of the Tiled editor, and its CSV export, as terrain."""
+"""Read the maps of the Tiled editor: their tiles as terrain, and their objects."""

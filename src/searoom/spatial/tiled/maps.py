@@ -5,32 +5,33 @@ older maps, needs every tileset and template, and unpacks all layers with no lim
 """
 
 import base64
-import contextlib
 import os
 import zlib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 import numpy as np
-import zstd
 from pytiled_parser.parsers.json import layer as json_layer
 from pytiled_parser.parsers.json import properties as json_properties
 from pytiled_parser.parsers.tmx import layer as xml_layer
 from pytiled_parser.parsers.tmx import properties as xml_properties
 
-from searoom._files import named_file, read_json, read_text
-from searoom._numbers import whole_number
+from searoom._files import named_file
 from searoom.errors import InputError
 from searoom.spatial._checks import Cell, check_terrain_size
 from searoom.spatial.movement import Moves
+from searoom.spatial.tiled.documents import (
+    Node,
+    blaming,
+    children,
+    integer,
+    layers_in,
+    read_document,
+)
 from searoom.spatial.tiled.model import ID_BITS, Gids, Layer, Tile, TileMap, Tileset
-
-# An XML element or a JSON object. Both give their attributes by `get`.
-Node = Any
 
 _HEXES = {
     ("y", "odd"): "hex",
@@ -38,22 +39,7 @@ _HEXES = {
     ("x", "odd"): "hex-odd-q",
     ("x", "even"): "hex-even-q",
 }
-_LAYER_TAGS = ("layer", "group", "objectgroup", "imagelayer")
 _PLAIN_TYPES = (None, "bool", "float", "int", "string")
-# What a document raises, here or in the parser, if it is not as Tiled writes it.
-_FAULTS = (
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    EOFError,
-    LookupError,
-    OSError,
-    RecursionError,
-    TypeError,
-    ValueError,
-    zlib.error,
-    zstd.Error,
-)
 
 
 class _Block(NamedTuple):
@@ -67,8 +53,8 @@ class _Block(NamedTuple):
 
 
 def read_map(path: Path) -> TileMap:
-    root = _read_document(path, "map")
-    with _blaming(f"{path}: "):
+    root = read_document(path, "map")
+    with blaming(f"{path}: "):
         found = list(_walk(root, ()))
         is_infinite = root.get("infinite") in (True, "1")
         blocks = [None if layer is None else _blocks(layer, is_infinite) for _, layer in found]
@@ -80,46 +66,9 @@ def read_map(path: Path) -> TileMap:
             )
             for (names, layer), own in zip(found, blocks, strict=True)
         ]
-        tilesets = [_tileset(node, path.parent) for node in _children(root, "tileset")]
+        tilesets = [_tileset(node, path.parent) for node in children(root, "tileset")]
         tilesets.sort(key=lambda tileset: tileset.first_gid)
         return TileMap(shape, layers, tilesets, _moves(root), corner)
-
-
-def _read_document(path: Path, kind: str) -> Node:
-    root: Node
-    if path.suffix.lower() in (".tmj", ".tsj", ".json"):
-        root = read_json(path)
-        is_right = root.get("type", kind) == kind and (kind != "map" or "layers" in root)
-    else:
-        try:
-            root = ElementTree.fromstring(read_text(path).lstrip())
-        except ElementTree.ParseError as error:
-            raise InputError(f"{path}: not valid XML: {error}.") from None
-        is_right = root.tag == kind
-    if not is_right:
-        raise InputError(f"{path}: this is not a Tiled {kind}.")
-    return root
-
-
-@contextlib.contextmanager
-def _blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}{error}") from None
-    except _FAULTS as error:
-        raise InputError(f"{place}is damaged ({error!s:.80}). Save it again from Tiled.") from None
-
-
-def _children(node: Node, tag: str) -> list[Node]:
-    return node.findall(tag) if isinstance(node, Element) else list(node.get(f"{tag}s", ()))
-
-
-def _integer(node: Node, key: str, least: int) -> int:
-    value = node.get(key)
-    with contextlib.suppress(TypeError, ValueError):
-        value = float(value)
-    return whole_number(key, value, least, ID_BITS)
 
 
 def _moves(root: Node) -> Moves:
@@ -136,11 +85,7 @@ def _moves(root: Node) -> Moves:
 
 def _walk(group: Node, names: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Node | None]]:
     """Yield each layer's path, with the layer if it is of tiles."""
-    if isinstance(group, Element):
-        members = [(node.tag, node) for node in group if node.tag in _LAYER_TAGS]
-    else:
-        members = [(node["type"], node) for node in group.get("layers", ())]
-    for kind, node in members:
+    for kind, node in layers_in(group):
         path = (*names, str(node.get("name", "")))
         if kind == "group":
             yield from _walk(node, path)
@@ -157,14 +102,14 @@ def _blocks(layer: Node, is_infinite: bool) -> list[_Block]:
     if not is_infinite:
         return [_Block(0, 0, *_size(layer), _packed(data))]
     blocks = []
-    for chunk in _children(data, "chunk"):
-        top, left = (_integer(chunk, key, -ID_BITS) for key in ("y", "x"))
+    for chunk in children(data, "chunk"):
+        top, left = (integer(chunk, key, -ID_BITS) for key in ("y", "x"))
         blocks.append(_Block(top, left, *_size(chunk), _packed(chunk)))
     return blocks
 
 
 def _size(node: Node) -> Cell:
-    height, width = _integer(node, "height", 1), _integer(node, "width", 1)
+    height, width = integer(node, "height", 1), integer(node, "width", 1)
     check_terrain_size(width, height, "")
     return height, width
 
@@ -192,7 +137,7 @@ def _unpack(
     names: tuple[str, ...], layer: Node, blocks: list[_Block], corner: Cell, shape: Cell
 ) -> Gids:
     gids = np.zeros(shape, np.uint32)
-    with _blaming(f"layer {names[-1]!r:.60}: "):
+    with blaming(f"layer {names[-1]!r:.60}: "):
         if sum(block.height * block.width for block in blocks) > gids.size:
             raise InputError("has more tiles than the map has cells.")
         for block, rows in zip(blocks, _decode(layer, blocks), strict=True):
@@ -252,7 +197,7 @@ def _zstd_content_size(frame: bytes) -> int:
 
 
 def _tileset(node: Node, folder: Path) -> Tileset:
-    first_gid = _integer(node, "firstgid", 1)
+    first_gid = integer(node, "firstgid", 1)
     if source := node.get("source"):
         path = named_file(source, folder)
         read, size = partial(_read_tileset, path), partial(_read_size, path, folder)
@@ -265,32 +210,32 @@ def _read_size(path: Path, folder: Path) -> int | None:
     """Ids need no tileset, so one is not opened for them outside the map's own folder."""
     if not (os.path.isfile(path) and path.resolve().is_relative_to(folder.resolve())):
         return None
-    return _tile_count(_read_document(path, "tileset"))
+    return _tile_count(read_document(path, "tileset"))
 
 
 def _tile_count(tileset: Node) -> int | None:
-    with _blaming("a tileset: "):
+    with blaming("a tileset: "):
         image = tileset.find("image") if isinstance(tileset, Element) else None
         if tileset.get("tilecount") is not None:
-            count = _integer(tileset, "tilecount", 0)
+            count = integer(tileset, "tilecount", 0)
         elif image is not None and image.get("width") and image.get("height"):  # in older maps
-            columns = _integer(image, "width", 0) // _integer(tileset, "tilewidth", 1)
-            count = columns * (_integer(image, "height", 0) // _integer(tileset, "tileheight", 1))
+            columns = integer(image, "width", 0) // integer(tileset, "tilewidth", 1)
+            count = columns * (integer(image, "height", 0) // integer(tileset, "tileheight", 1))
         else:
             return None
         # A collection of images keeps its ids when some tiles are deleted.
-        return max([count, *(_integer(tile, "id", 0) + 1 for tile in _children(tileset, "tile"))])
+        return max([count, *(integer(tile, "id", 0) + 1 for tile in children(tileset, "tile"))])
 
 
 def _read_tileset(path: Path) -> dict[int, Tile]:
     if not os.path.isfile(path):
         raise InputError(f"its tileset {path} is missing. Restore it, or give tiles by their ids.")
-    return _tiles(_read_document(path, "tileset"))
+    return _tiles(read_document(path, "tileset"))
 
 
 def _tiles(tileset: Node) -> dict[int, Tile]:
-    with _blaming("a tileset: "):
-        tiles = {_integer(tile, "id", 0): _tile(tile) for tile in _children(tileset, "tile")}
+    with blaming("a tileset: "):
+        tiles = {integer(tile, "id", 0): _tile(tile) for tile in children(tileset, "tile")}
         for number, terrain in _terrains(tileset):
             tiles.setdefault(number, Tile("", {})).properties.setdefault(terrain, True)
         return tiles
@@ -299,13 +244,13 @@ def _tiles(tileset: Node) -> dict[int, Tile]:
 def _terrains(tileset: Node) -> Iterator[tuple[int, str]]:
     """Yield a tile's id with each terrain that a Wang set gives one of its corners or edges."""
     is_xml = isinstance(tileset, Element)
-    for wang_set in _children(tileset, "wangsets/wangset" if is_xml else "wangset"):
-        colours = _children(wang_set, "wangcolor" if is_xml else "color")
+    for wang_set in children(tileset, "wangsets/wangset" if is_xml else "wangset"):
+        colours = children(wang_set, "wangcolor" if is_xml else "color")
         # Before Tiled 1.5 a set was written in another way, and has no such colours.
-        for tile in _children(wang_set, "wangtile") if colours else ():
+        for tile in children(wang_set, "wangtile") if colours else ():
             marks = tile.get("wangid").split(",") if is_xml else tile.get("wangid")
             for mark in set(map(int, marks)) - {0}:
-                yield _integer(tile, "tileid", 0), str(colours[mark - 1].get("name", ""))
+                yield integer(tile, "tileid", 0), str(colours[mark - 1].get("name", ""))
 
 
 def _tile(node: Node) -> Tile:

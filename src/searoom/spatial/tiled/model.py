@@ -1,4 +1,4 @@
-"""What terrain needs of a Tiled map. Layers and tilesets are read only when they are asked for."""
+"""What is read of a Tiled map. Layers and tilesets are read only when they are asked for."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -41,3 +41,46 @@ class TileMap(NamedTuple):
     tilesets: list[Tileset]  # by first gid
     moves: Moves = 8
     corner: Cell = (0, 0)  # where Tiled has cell (0, 0)
+
+
+Position = tuple[float, float]  # x and y in cells, where whole numbers are the cells' centres
+# Is shown each file before it is opened, and may refuse it by an InputError.
+Permit = Callable[[Path], object]
+
+
+class Reference(int):
+    """The value of an object property: an object's id, or 0 for none."""
+
+
+class MapObject(NamedTuple):
+    """An object, with all that its template, its tile and its layers give it."""
+
+    id: int
+    name: str
+    kind: str  # its class
+    shape: str  # point, rectangle, ellipse, capsule, tile, text, polyline or polygon
+    layers: tuple[str, ...]  # the classes and names of its layer and then its groups
+    properties: dict[str, object]
+    centre: Position  # of a line, the place from which its points are measured
+    heading: float | None  # degrees clockwise from the grid's up, if it is rotated
+    outline: Callable[[], list[Position]]  # the points of a line, or a rectangle's corners
+
+    @property
+    def label(self) -> str:
+        return object_label(self.id, self.name)
+
+
+def object_label(number: object, name: object) -> str:
+    return f"object {number!s:.20}" + (f" {name!r:.60}" if name else "")
+
+
+class ObjectLayer(NamedTuple):
+    path: tuple[str, ...]
+    properties: dict[str, object]  # with those of its groups
+    read: Callable[[], list[MapObject]]
+
+
+class ObjectMap(NamedTuple):
+    tiles: TileMap
+    properties: dict[str, object]
+    layers: list[ObjectLayer]
