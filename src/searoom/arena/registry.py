@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -21,6 +21,14 @@ from searoom.errors import InputError, SearoomError, UserCodeError, suggestion
 GROUP = "searoom.games"
 
 ScenarioLike = PathLike | Game | type[Game]
+
+
+@runtime_checkable
+class ReadsTiled(Protocol):
+    """A game for which a Tiled map is a whole scenario."""
+
+    @classmethod
+    def from_tiled(cls, path: Path) -> Mapping[str, Any]: ...
 
 
 @functools.cache
@@ -123,7 +131,18 @@ def scenario_table(reference: PathLike) -> tuple[Mapping[str, Any], Path]:
         if not (rest or builtin_scenarios(kind) or os.path.isfile(reference)):
             return {"game": kind}, Path(kind)
     path = _scenario_path(os.fspath(reference))
-    return read_toml(path), path
+    return _tiled_table(path) if is_tiled(path) else read_toml(path), path
+
+
+def is_tiled(path: Path) -> bool:
+    return path.suffix.lower() in (".tmx", ".tmj")
+
+
+def _tiled_table(path: Path) -> Mapping[str, Any]:
+    for game in map(game_class, installed_games()):
+        if issubclass(game, ReadsTiled):
+            return game.from_tiled(path)
+    raise InputError(f"{path}: no game that is installed reads Tiled's maps.")
 
 
 def scenario_file(scenario: ScenarioLike) -> Path | None:
@@ -161,7 +180,8 @@ def load_scenario(table: Mapping[str, Any], source: Path) -> Game:
 
 
 def _is_file(reference: str) -> bool:
-    return plain_name(reference).endswith(".toml") or os.path.isfile(reference)
+    is_scenario = plain_name(reference).endswith(".toml") or is_tiled(Path(reference))
+    return is_scenario or os.path.isfile(reference)
 
 
 def _scenario_path(reference: str) -> Path:

@@ -22,6 +22,7 @@ from searoom.games.flag.family import WeightsFamily
 from searoom.games.flag.fitness import Rewards, margin_fitness, paper_fitness
 from searoom.games.flag.fleets import SIDES, Defence
 from searoom.games.flag.generator import generate
+from searoom.games.flag.level_generator import generate_level
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.pilots import FlagMicro
 from searoom.games.flag.placements import FlagPlacements
@@ -33,6 +34,7 @@ from searoom.games.flag.rules import RULES_VERSION, LevelResult, advance, outcom
 from searoom.games.flag.scenario import MAX_SECONDS, Scenario, Setting
 from searoom.games.flag.setup import new_rules
 from searoom.games.flag.state import ATTACKERS, new_battle
+from searoom.games.flag.tiled.level import table_for
 from searoom.games.sea.per_thread import PerThread
 from searoom.jit import new_records
 
@@ -47,7 +49,10 @@ class FlagGame(Game):
     info = GameInfo(
         "flag",
         scenario_folder=Path(__file__).with_name("scenarios"),
-        generated_names={"flag/generated-N": "The random defence of the seed N."},
+        generated_names={
+            "flag/generated-N": "The random defence of the seed N.",
+            "flag/generated-level-N": "The random level of the seed N: walls, guards and a goal.",
+        },
         families=[WeightsFamily, FlagMicro],
         hand_coded=("rush", "skirt", "hunt"),
         baselines=("convoy",),
@@ -76,8 +81,12 @@ class FlagGame(Game):
 
     @classmethod
     def generated(cls, name: str) -> Mapping[str, Any] | None:
-        found = re.fullmatch(r"generated-(\d{1,18})", name)
-        return generate(int(found[1])) if found else None
+        found = re.fullmatch(r"generated-(level-)?(\d{1,18})", name)
+        return (generate_level if found[1] else generate)(int(found[2])) if found else None
+
+    @classmethod
+    def from_tiled(cls, path: Path) -> Mapping[str, Any]:
+        return table_for(path)
 
     @property
     def seats(self) -> int:

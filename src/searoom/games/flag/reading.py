@@ -9,6 +9,7 @@ from searoom._files import plain_name
 from searoom.errors import InputError, naming, suggestion
 from searoom.games.flag.fleets import MAX_BOATS, SIDES, Fleet, Member
 from searoom.games.flag.scenario import MAX_FLAGS, MAX_MAP_CELLS, MAX_SIDE, Scenario, Setting
+from searoom.games.flag.tiled.level import naming_objects, with_objects
 from searoom.games.sea.chart import Chart, new_chart
 from searoom.games.sea.layout import (
     OnLandError,
@@ -22,9 +23,9 @@ from searoom.spatial.terrain import terrain_to_rows
 
 
 def read_scenario(table: Mapping[str, Any], source: Path) -> Setting:
-    """Check the contents of the file at `source`, and read in the land that it refers to."""
-    scenario = Scenario.checked(table, source)
-    with naming(source):
+    """Check the contents of the file at `source`, and read in the files that it refers to."""
+    scenario, origins = with_objects(Scenario.checked(table, source), source)
+    with naming(source), naming_objects(origins):
         is_water = read_water(scenario.land, scenario.size, source.parent, MAX_SIDE)
         chart = new_chart(is_water)
         _check_counts(scenario, is_water.size)

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from searoom import arena
-from searoom._files import AnyCase, Document, Integer, Number
+from searoom._files import AnyCase, Document, Integer, Number, plain_name
 from searoom.games.flag.fleets import (
     MAX_BOATS,
     Attack,
@@ -57,6 +57,21 @@ class Hardening(Document):
     keep_off: Number | None = Field(default=None, ge=0, le=MAX_SIDE)  # the attackers' starts
 
 
+class ObjectsFile(Document):
+    """A Tiled map, whose objects are boats, patrols and flags."""
+
+    file: str
+    layer: str | list[str] | None = None
+
+
+def objects_file(value: Any) -> ObjectsFile | None:
+    """Return what the value of an `objects` key names."""
+    if not isinstance(value, str | dict | ObjectsFile | None):
+        raise ValueError('should be a file\'s name, or { file = "level.tmx", layer = "Boats" }')
+    table = {"file": value} if isinstance(value, str) else value
+    return None if table is None else ObjectsFile.model_validate(table)
+
+
 class Paths(Document):
     """How a boat's map becomes its path."""
 
@@ -91,6 +106,10 @@ class Scenario(arena.Scenario):
     flag: Point | None = None
     flags: Points = Field(default=[], max_length=MAX_FLAGS)  # numbered after `flag`
     land: Land = None
+    # Reading a scenario takes these in, so the key is never stored.
+    objects: Annotated[ObjectsFile | None, BeforeValidator(objects_file)] = Field(
+        default=None, exclude=True
+    )
     areas: tuple[AreaCount, AreaCount] = (4, 4)  # of each group's map: across, down
     goal: Goal = Goal()
     types: dict[TypeName, BoatType] = Field(default={}, max_length=MAX_TYPES)
@@ -99,6 +118,12 @@ class Scenario(arena.Scenario):
     paths: Paths = Paths()
     paper: PaperSettings = PaperSettings()
     harden: Hardening = Hardening()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _allow_attackers_from_objects(cls, table: Any) -> Any:
+        keys = set(map(plain_name, table)) if isinstance(table, dict) else set()
+        return table | {"attackers": {}} if "objects" in keys and "attackers" not in keys else table
 
     @property
     def flag_points(self) -> list[Point]:

@@ -1,0 +1,1 @@
+"""Read a level that was drawn in the Tiled editor."""
