@@ -10,7 +10,7 @@ import tomlkit
 
 from searoom._files import plain_keys, plain_name, read_toml
 from searoom.arena.game import why_unwinnable
-from searoom.arena.registry import builtin_scenarios, game_class, scenario_table
+from searoom.arena.registry import builtin_scenarios, game_class, is_tiled, scenario_table
 from searoom.errors import InputError
 from searoom.games.sea.chart import new_chart
 from searoom.games.sea.layout import read_water, water_under
@@ -50,6 +50,8 @@ def read_source(workspace: Workspace, name: str) -> Source:
         is_file = not is_built_in and os.path.isfile(workspace.root / name)
         table, path = scenario_table(workspace.root / name if is_file else name)
         path = path.resolve()
+        if is_tiled(path):
+            return _source(path, tomlkit.dumps(table), table, False)
     else:
         path = workspace.path(name)
         table = read_toml(path)

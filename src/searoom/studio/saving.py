@@ -68,6 +68,8 @@ def save(
     """Unless `overwrite`, raise an ExistsError that lists all that would be replaced."""
     path, draft = workspace.file_to_write(name, ".toml"), drafts.normalised(workspace, draft)
     source, losses = _source_of(workspace, origin)
+    if source and (loss := ADAPTERS[source.draft["game"]].lost_link(source, draft, path)):
+        origin, losses = None, [loss]
     if os.path.lexists(path) and (source is None or source.path != path):
         losses.append(f"{workspace.name(path)} exists already.")
     if path.is_file() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):

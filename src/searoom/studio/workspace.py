@@ -15,6 +15,7 @@ from searoom.arena.registry import game_class, installed_games, load_scenario
 from searoom.errors import InputError, SearoomError, StorageError
 from searoom.games.sea.layout import land_file, tilesets_read
 from searoom.runs.store import FILE_NAME, RunStore
+from searoom.studio.adapters import ADAPTERS
 from searoom.training.players import PlayerSpec, find_player
 
 # How far listings look, so that starting in a home folder does not hang the page.
@@ -103,6 +104,8 @@ class Workspace:
         for key, value in table.items():
             for path in _files_read(plain_name(key), value, folder):
                 self.path(path)
+        for adapter in ADAPTERS.values():
+            adapter.confine(table, folder, self.path)
 
     def game(self, table: Mapping[str, Any]) -> Game:
         self.confine(table, self.root)

@@ -12,6 +12,7 @@ from searoom._files import Document
 from searoom.arena.match import Player
 from searoom.arena.replay import Replay
 from searoom.games.sea.layout import Point
+from searoom.spatial.tiled.model import Permit
 
 # A scenario as the editor holds it: a file's table, whose land is rows. It may have faults.
 Draft = dict[str, Any]
@@ -90,6 +91,14 @@ class Adapter(ABC):
     def expanded(self, scenario: Any, source: Path) -> Any:
         """Spell out what the file only implies."""
         return scenario
+
+    def confine(self, table: Mapping[str, Any], folder: Path, permit: Permit) -> None:
+        """Show `permit` each file that a key of this game's own leads to, before it is opened."""
+        return
+
+    def lost_link(self, source: Source, wanted: Draft, path: Path) -> str | None:
+        """Say so, if saving at `path` must replace a link by what it leads to."""
+        return None
 
     def is_mirrored(self, scenario: Any) -> bool:
         return False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -14,10 +15,13 @@ from searoom.games.flag.game import FlagGame
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.tactic import BoatWeights, TacticFile
+from searoom.games.flag.tiled.level import with_objects
 from searoom.games.flag.tracks import boats_of, thinned, track_of
 from searoom.games.sea.layout import Point
+from searoom.spatial.tiled.model import Permit
+from searoom.studio.adapters.flag import linked_map
 from searoom.studio.adapters.flag.duel import DuelControls
-from searoom.studio.adapters.interface import Adapter, BoatIds, Fault, Fleets
+from searoom.studio.adapters.interface import Adapter, BoatIds, Draft, Fault, Fleets, Source
 
 
 class FlagAdapter(Adapter):
@@ -41,6 +45,15 @@ class FlagAdapter(Adapter):
 
     def goal(self, scenario: Scenario) -> Point:
         return scenario.flag_points[0]
+
+    def expanded(self, scenario: Scenario, source: Path) -> Scenario:
+        return with_objects(scenario, source)[0]
+
+    def confine(self, table: Mapping[str, Any], folder: Path, permit: Permit) -> None:
+        linked_map.confine(table, folder, permit)
+
+    def lost_link(self, source: Source, wanted: Draft, path: Path) -> str | None:
+        return linked_map.lost_link(source, wanted, path)
 
     def checked_tactic(self, tactic: Mapping[str, Any], name: str) -> dict[str, Any]:
         """Return one side's file, spelt as searoom writes it."""
