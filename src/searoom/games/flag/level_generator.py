@@ -5,6 +5,7 @@ held strongly and the others lightly, so that rushing fails and a tactic need no
 a whole number, so a seed gives the same level on every machine.
 """
 
+import itertools
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,7 +37,7 @@ COURT, BAND, APPROACH = (10, 13), (9, 11), (13, 15)
 THICKNESS = 2
 # Cells from the middle of a wall's main gate to that of a side gate, at least.
 GATE_SPACING = 10
-# The time limit, as a multiple of the time that the way by the farthest gate takes.
+# The time limit, as a multiple of the time that a way by the side gates takes.
 TIME_ALLOWED = 1.3
 DOWN = 180
 
@@ -68,10 +69,10 @@ def generate_level(seed: int) -> dict[str, Any]:
     width = int(random.integers(*WIDTHS, endpoint=True))
     lane = width // 2 + int(random.integers(-2, 3))
     plan = _Plan(random, np.ones((height, width), bool), lane, goal == "stealth")
-    detour = max([_build_wall(plan, row) for row in walls])
+    detour = _detour(lane, [_build_wall(plan, row) for row in walls])
     _raise_rocks(plan, height - 8)
     flags, attackers = _flags(plan, goal), _attackers(plan, goal, height - 3)
-    voyage = height + 2 * detour + (flags[-1][0] - flags[0][0]) * (goal == "all flags")
+    voyage = height + detour + (flags[-1][0] - flags[0][0]) * (goal == "all flags")
     used = {boat.get("type") for boat in (*attackers, *plan.guards)}
     turns = plan.between(0, 3)
     return {
@@ -90,8 +91,8 @@ def generate_level(seed: int) -> dict[str, Any]:
     }
 
 
-def _build_wall(plan: _Plan, row: int) -> int:
-    """Return how far its farthest gate is from the straight way."""
+def _build_wall(plan: _Plan, row: int) -> list[int]:
+    """Return the columns of its side gates."""
     left = plan.between(2, plan.lane - GATE_SPACING)
     right = plan.between(plan.lane + GATE_SPACING, plan.width - 3)
     sides = ([left], [right], [left, right], [left, right])[plan.between(0, 3)]
@@ -102,7 +103,14 @@ def _build_wall(plan: _Plan, row: int) -> int:
     for gate in sides:
         _watch_side_gate(plan, gate, row)
     _patrol_behind(plan, row)
-    return max(abs(gate - plan.lane) for gate in sides)
+    return sides
+
+
+def _detour(lane: int, side_gates: list[list[int]]) -> int:
+    """Return the cells sideways to the farthest gate and back, or more if the way must zigzag."""
+    farthest = max(abs(gate - lane) for gates in side_gates for gate in gates)
+    ways = ([lane, *gates, lane] for gates in itertools.product(*side_gates))
+    return max(2 * farthest, min(int(np.abs(np.diff(way)).sum()) for way in ways))
 
 
 def _hold_main_gate(plan: _Plan, row: int) -> None:
