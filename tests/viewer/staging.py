@@ -35,11 +35,11 @@ def entity(name, side, points, *, width=WIDTH, heading=(1.0, 0.0), plan=None, **
     x, y = map(list, zip(*points, strict=True))
     piece = Piece(0, 0, None, [side], x, y, [heading[0]], [heading[1]], [100], [-1], [1])
     cell = [round(y) * width + round(x) for x, y in points]
-    return replace(piece, **fields), Profile(name, "", cell, plan)
+    return replace(piece, name=name, **fields), Profile(name, "", cell, plan)
 
 
 def flag(point, width=WIDTH):
-    return entity("flag", 1, [point], width=width, kind=1, health=[0])
+    return entity("flag", 1, [point], width=width, kind=1, health=[0], progress=[0] * 20 + [1])
 
 
 def cast(*entities):

@@ -48,7 +48,7 @@ def test_a_page_embeds_only_the_modules_of_its_own_layers():
         set(re.findall(r'"viewer/([^"]+)":"data:', render_replay(replay)))
         for replay in (skirmish(), campaign())
     )
-    assert {name.partition("/")[0] for name in plans - battle} == {"plans"}
+    assert {name.partition("/")[0] for name in plans - battle} == {"plans", "level"}
     assert {name.partition("/")[0] for name in battle - plans} == {"battle", "decisions"}
     assert {"draw/chart.js", "battle/model/battle.js"} <= plans & battle
     assert not any(

@@ -22,13 +22,15 @@ def render_replay(replay: Replay) -> str:
 
     A page shows one layer. Of a replay that has both, it shows the choices and not the plans.
     """
-    if replay.choices:
-        return _template("choices").render(replay=replace(replay, plans=None))
-    return _template("plans" if replay.plans else "battle").render(replay=replay)
+    if replay.plans and not replay.choices:
+        return _template("plans", "plans/main.js").render(replay=replay)
+    folder = "choices" if replay.choices else "battle"
+    entry = f"level/{folder}.js" if replay.goal else f"{folder}/main.js"
+    return _template(folder, entry).render(replay=replace(replay, plans=None))
 
 
 @cache
-def _template(folder: str) -> "Template":
+def _template(folder: str, entry: str) -> "Template":
     import jinja2  # Slow to import, and most commands draw no page.
 
     environment = jinja2.Environment(
@@ -40,7 +42,7 @@ def _template(folder: str) -> "Template":
         "separators": (",", ":"),
         "allow_nan": False,
     }
-    environment.globals.update(folder=folder, modules=_modules(f"{folder}/main.js"))
+    environment.globals.update(folder=folder, entry=entry, modules=_modules(entry))
     return environment.get_template(f"{folder}/page.html.jinja")
 
 

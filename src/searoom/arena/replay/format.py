@@ -54,13 +54,16 @@ class Kind:
     min_reach: float = 0.0  # it cannot fire at what is nearer
     arc: float = 360.0  # the degrees about its heading in which it sees and fires
     splash: float = 0.0  # the enemies within this of its target are hit too
+    damage: float | None = None  # each second, where the game says
+    speed: float | None = None  # likewise, in cells a second
 
 
 @dataclass(frozen=True)
 class StandingOrders:
     """What a piece that has no player was told to do."""
 
-    patrol: list[tuple[float, float]]  # it sails to each in turn, and then to the first again
+    # It sails to each in turn, and then to the first again. Some are corners on the way round land.
+    patrol: list[tuple[float, float]]
     sweep: float  # the degrees through which it turns at its post
     chase: float  # it goes after an enemy that it sees this near
     leash: float  # and turns back this far from where it set off
@@ -94,6 +97,7 @@ class Piece:
     progress: list[float]
     ordered_at: float | None = None  # the time of the decision that bought it
     orders: StandingOrders | None = None
+    name: str = ""  # such as "boat 2", where the game names its pieces
 
     def is_present(self, frame: int) -> bool:
         return self.first_frame <= frame and (self.lost_frame is None or frame < self.lost_frame)
@@ -139,6 +143,7 @@ class Replay:
     omissions: list[str] = field(default_factory=list)  # what was left out for size, in sentences
     goal: str = ""  # what wins, in a sentence, where the scenario says
     alarm: Alarm | None = None
+    escorted: int = -1  # the piece that must arrive
     # The optional layers. First the economy: what each side has in hand, by resource.
     stocks: list[TimeSeries] = field(default_factory=list)
     # By seat, rising in time, if any player explains itself.

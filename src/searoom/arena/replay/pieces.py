@@ -54,6 +54,7 @@ def _piece(
         target=track(life["target"]),
         ordered_at=order_times.get(int(life["id"][0])),
         orders=None,
+        name="",
         **{name: track(life[name], 2) for name in ("x", "y", "heading_x", "heading_y", "progress")},
     )
 

@@ -12,6 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from searoom.arena.replay import Replay
+from searoom.games.flag.level_charts import draw_cones, draw_patrol, draw_stations
+from searoom.games.flag.state import ATTACKERS, DEFENDERS
 from searoom.games.flag.tracks import Track, captor_of, influence_map, plans_of, track_of
 from searoom.reports.figures import INCHES, INK
 
@@ -81,6 +83,20 @@ def leak_chart(start: Replay, leaks: Sequence[Leak], numbered: Sequence[Point]) 
     return figure
 
 
+def marks_in_words(replays: Sequence[Replay]) -> list[str]:
+    """Explain each of a level's marks that the charts of these games have."""
+    pieces = [(piece, replay.kinds[piece.kind]) for replay in replays for piece in replay.pieces]
+    plans = [one.plan for replay in replays if replay.plans for one in replay.plans.profiles]
+    marks = {
+        "Pink is where a defender sees and fires.": any(replay.goal for replay in replays),
+        "An octagon is a tower.": any(kind.emblem == "tower" for _, kind in pieces),
+        "Arrows show a patrol.": any(piece.orders and piece.orders.patrol for piece, _ in pieces),
+        "The gold boat is escorted.": any(replay.escorted >= 0 for replay in replays),
+        "A diamond is a station.": any(plan and plan.stops for plan in plans),
+    }
+    return [words for words, is_drawn in marks.items() if is_drawn]
+
+
 def _new_chart(replay: Replay) -> tuple[Figure, Axes]:
     width, height = replay.size
     inches = INCHES / max(width, height)
@@ -101,20 +117,57 @@ def _new_chart(replay: Replay) -> tuple[Figure, Axes]:
 
 
 def _draw_game(axes: Axes, replay: Replay, frame: int, bold: int | None) -> None:
-    ranges, profiles = [], plans_of(replay).profiles
-    for index, (piece, profile) in enumerate(zip(replay.pieces, profiles, strict=True)):
-        track, kind = track_of(replay, index)[: frame + 1], replay.kinds[piece.kind]
-        if kind.role == "site":
-            axes.plot(*track[-1], marker="*", markersize=16, color=GOLD, mec=INK, mew=0.7, zorder=6)
+    guards = []
+    for index, piece in enumerate(replay.pieces):
+        track = track_of(replay, index)[: frame + 1]
+        if replay.kinds[piece.kind].role == "site":
+            _draw_flag(axes, track[-1], piece.name.partition("flag ")[2])
             continue
-        if profile.plan:
+        if _has_player(replay, index):
             _draw_track(axes, track, piece.side[0], index == bold)
         elif piece.is_present(frame):
-            ranges.append(Circle(tuple(track[-1]), kind.reach))
-        number = profile.name.rpartition(" ")[2] if len(profiles) <= CROWD else ""
-        _draw_boat(axes, track[-1], piece.side[0], piece.is_present(frame), number)
-    colour = SIDE_COLOURS[1]
+            guards.append(index)
+        _draw_boat(axes, replay, index, track[-1], piece.is_present(frame))
+    if replay.goal:
+        _draw_level(axes, replay, frame, bold, guards)
+    else:
+        _draw_ranges(axes, replay, frame, guards)
+
+
+def _has_player(replay: Replay, boat: int) -> bool:
+    if replay.plans:
+        return replay.plans.profiles[boat].plan is not None
+    piece = replay.pieces[boat]
+    return piece.side == [ATTACKERS] or (len(piece.x + piece.y) > 2 and not piece.orders)
+
+
+def _draw_ranges(axes: Axes, replay: Replay, frame: int, guards: list[int]) -> None:
+    ranges = [
+        Circle(tuple(track_of(replay, guard)[frame]), replay.kinds[replay.pieces[guard].kind].reach)
+        for guard in guards
+    ]
+    colour = SIDE_COLOURS[DEFENDERS]
     axes.add_collection(PatchCollection(ranges, fc=(colour, 0.04), ec=(colour, 0.25), lw=0.6))
+
+
+def _draw_level(
+    axes: Axes, replay: Replay, frame: int, bold: int | None, guards: list[int]
+) -> None:
+    colour = SIDE_COLOURS[DEFENDERS]
+    draw_cones(axes, replay, guards, frame, colour)
+    for piece in replay.pieces:
+        if piece.orders and piece.orders.patrol:
+            draw_patrol(axes, piece.orders.patrol, max(replay.size) / 50, colour)
+    if bold is not None:
+        draw_stations(axes, replay, bold)
+
+
+def _draw_flag(axes: Axes, point: Track, number: str) -> None:
+    axes.plot(*point, marker="*", markersize=16, color=GOLD, mec=INK, mew=0.7, zorder=6)
+    if number:
+        axes.annotate(
+            number, tuple(point), (7, 5), textcoords="offset points", color=INK, size=10, zorder=6
+        )
 
 
 def _draw_track(axes: Axes, track: Track, side: int, is_bold: bool) -> None:
@@ -124,13 +177,22 @@ def _draw_track(axes: Axes, track: Track, side: int, is_bold: bool) -> None:
     axes.plot(*track.T, color=colour, linewidth=width, alpha=alpha, zorder=3)
 
 
-def _draw_boat(axes: Axes, point: Track, side: int, is_afloat: bool, number: str) -> None:
+def _draw_boat(axes: Axes, replay: Replay, boat: int, point: Track, is_afloat: bool) -> None:
+    piece = replay.pieces[boat]
+    side, number = piece.side[0], piece.name.rpartition(" ")[2] * (len(replay.pieces) <= CROWD)
     colour, style = SIDE_COLOURS[side], dict[str, Any](markersize=14 if number else 4)
     if not is_afloat:
         axes.plot(*point, marker="x", color=colour, markersize=7, markeredgewidth=2, zorder=5)
         return
     hull, ink = ("white", colour) if side else (colour, "white")
-    axes.plot(*point, marker="os"[side], color=colour, mfc=hull, zorder=5, **style)
+    if boat == replay.escorted:
+        hull, ink = GOLD, INK
+    is_tower = replay.kinds[piece.kind].emblem == "tower"
+    if is_tower:
+        style |= {"markersize": 1.15 * style["markersize"], "markeredgewidth": 2.2 if number else 1}
+    axes.plot(
+        *point, marker="8" if is_tower else "os"[side], color=colour, mfc=hull, zorder=5, **style
+    )
     if number:
         x, y = point
         axes.text(x, y, number, color=ink, size=10, ha="center", va="center_baseline", zorder=5)

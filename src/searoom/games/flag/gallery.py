@@ -16,7 +16,6 @@ from searoom.games.flag.tracks import (
     breach_of,
     captor_of,
     fleet_of,
-    plans_of,
     track_of,
     widest_gap,
 )
@@ -39,7 +38,8 @@ class WayThrough(Way):
 
     @functools.cached_property
     def names(self) -> list[str]:
-        return [one.name for one in plans_of(self.replay).tactics if one.side == ATTACKERS]
+        tactics = self.replay.plans.tactics if self.replay.plans else []
+        return [one.name for one in tactics if one.side == ATTACKERS]
 
     @property
     def name(self) -> str:
@@ -49,7 +49,7 @@ class WayThrough(Way):
         nearest = min(boats_of(self.replay, DEFENDERS), key=self._distance_to, default=None)
         if nearest is None:
             return manner
-        return f"{manner}, past {plans_of(self.replay).profiles[nearest].name}"
+        return f"{manner}, past {self.replay.pieces[nearest].name}"
 
     def _distance_to(self, boat: int) -> float:
         return float(np.linalg.norm(self.breach - track_of(self.replay, boat)[0], axis=1).min())
@@ -98,6 +98,7 @@ class LeakGallery(Gallery):
             "charts": [as_svg(charts.tracks_chart(way.replay)) for way in shown],
             "leaks": shown
             and as_svg(charts.leak_chart(start(), leaks, list(map(_crossing, shown)))),
+            "marks": charts.marks_in_words([way.replay for way in shown]),
             "leak_colours": charts.LEAK_COLOURS,
         }
 

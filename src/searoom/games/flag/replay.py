@@ -1,6 +1,8 @@
 """Turn a recorded flag game into a Replay."""
 
+import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,11 +18,15 @@ from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, Flag
 from searoom.games.flag.story import Cast
+from searoom.games.sea.chart import water_grid
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.games.sea.weapons import NOBODY
+from searoom.spatial import find_path, line_of_sight, waypoints
 
 FLAG = Kind("flag", "site", 0, CAPTURE_RADIUS, 0, emblem="pennant")
 MAX_SIGHTINGS = 20
+
+Point = tuple[float, float]
 
 
 def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str]) -> Replay:
@@ -29,8 +35,9 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
     log = Log(recorder.samples(), recorder.ticks, cast, rules)
     kept = choose_frames(log.frames)
     times = log.times[kept].tolist()
-    kinds, pieces = _boats(scenario, log.frames[kept])
+    kinds, pieces = _boats(scenario, log.frames[kept], water_grid(rules.chart))
     pieces += [_flag(flag, len(kinds), times) for flag in recorder.battle.flags]
+    pieces = [replace(piece, name=name) for piece, name in zip(pieces, cast.names, strict=True)]
     last = log.frames[-1, : scenario.mover_count]
     seen = np.array(recorder.seen_ticks)[kept] / TICKS_PER_SECOND
     return Replay(
@@ -52,6 +59,7 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
         alarm=Alarm(rules.stealth_ticks / TICKS_PER_SECOND, track(seen))
         if rules.stealth_ticks
         else None,
+        escorted=NOBODY if scenario.goal.escort is None else scenario.goal.escort - 1,
         choices=recorder.choices.choices(pieces, range(len(pieces)), times),
         plans=None
         if (last["is_steered"] | last["is_guard"]).all()
@@ -79,7 +87,9 @@ def _flags_in_words(scenario: Scenario) -> str:
     return "both flags" if count == 2 else f"all {count} flags"
 
 
-def _boats(scenario: Scenario, frames: NDArray[Any]) -> tuple[list[Kind], list[Piece]]:
+def _boats(
+    scenario: Scenario, frames: NDArray[Any], water: NDArray[np.bool_]
+) -> tuple[list[Kind], list[Piece]]:
     """The first two kinds are the sides' boats that have no type."""
     plain = ("attacker", "defender")
     kinds = [_kind(name, scenario.fleet(seat)) for seat, name in enumerate(plain)]
@@ -88,7 +98,7 @@ def _boats(scenario: Scenario, frames: NDArray[Any]) -> tuple[list[Kind], list[P
         kind = _kind(member.type_name or plain[seat], member.can)
         if kind not in kinds:
             kinds.append(kind)
-        pieces.append(_boat(own, kinds.index(kind), member))
+        pieces.append(_boat(own, kinds.index(kind), member, water))
     return kinds, pieces
 
 
@@ -99,14 +109,16 @@ def _kind(name: str, can: Capabilities) -> Kind:
         min_reach=can.min_range,
         arc=can.arc,
         splash=can.splash,
+        damage=can.damage,
+        speed=can.speed,
     )
 
 
-def _boat(frames: NDArray[Any], kind: int, member: Member) -> Piece:
+def _boat(frames: NDArray[Any], kind: int, member: Member, water: NDArray[np.bool_]) -> Piece:
     placed, quarry = member.placed, track(np.where(frames["afloat"], frames["objective"], NOBODY))
-    orders = StandingOrders(
-        placed.patrol, placed.sweep, placed.chase, float(frames["leash"][0]), quarry
-    )
+    legs = itertools.pairwise([*placed.patrol, *placed.patrol[:1]])
+    patrol = [point for start, end in legs for point in (start, *_corners(start, end, water))]
+    orders = StandingOrders(patrol, placed.sweep, placed.chase, float(frames["leash"][0]), quarry)
     return Piece(
         kind=kind,
         first_frame=0,
@@ -124,12 +136,22 @@ def _boat(frames: NDArray[Any], kind: int, member: Member) -> Piece:
     )
 
 
+def _corners(start: Point, end: Point, water: NDArray[np.bool_]) -> list[Point]:
+    """Return the points at which a patrol's leg bends to go round land."""
+    first, last = ((int(y + 0.5), int(x + 0.5)) for x, y in (start, end))
+    cost = np.where(water, 1.0, np.inf)
+    path = None if line_of_sight(water, first, last) else find_path(cost, first, last)
+    return [(x, y) for y, x in waypoints(cost, path)[1:-1].tolist()] if path else []
+
+
 def _flag(flag: Flag, kind: int, times: list[float]) -> Piece:
     """One that is taken before the game ends is lost from then on."""
-    lost = int(np.searchsorted(times, flag.tick / TICKS_PER_SECOND)) if flag.is_removed else None
+    taken = int(np.searchsorted(times, flag.tick / TICKS_PER_SECOND))
+    lost = taken if flag.is_removed else None
+    progress = [0.0] if flag.captor == NOBODY else [0.0] * taken + [1.0]
     x, y = [float(flag.x)], [float(flag.y)]
     return Piece(
-        kind, 0, lost, [DEFENDERS], x, y, [1], [0], health=[0], target=[NOBODY], progress=[0]
+        kind, 0, lost, [DEFENDERS], x, y, [1], [0], health=[0], target=[NOBODY], progress=progress
     )
 
 

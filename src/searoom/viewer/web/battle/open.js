@@ -1,11 +1,6 @@
 /** Assembles what the page of every battle has. */
 
-/** @import { BattleScene } from "viewer/battle/draw/layers.js" */
-/** @import { BattleView } from "viewer/battle/page/view.js" */
-/** @import { Timeline } from "viewer/page/controls.js" */
-/** @import { Page, Stage } from "viewer/stage.js" */
-/** @import { Playback } from "viewer/playback.js" */
-import { isSkirmish } from "viewer/battle/model/battle.js";
+import { isSkirmish, liveriesOf } from "viewer/battle/model/battle.js";
 import { mountForces } from "viewer/battle/page/forces.js";
 import { mountPlots } from "viewer/battle/page/plots.js";
 import { viewShortcuts } from "viewer/battle/page/shortcuts.js";
@@ -14,6 +9,11 @@ import { Graph } from "viewer/decisions/page/graph.js";
 import { mountTabs } from "viewer/decisions/page/tabs.js";
 import { mountTreePanel } from "viewer/decisions/page/tree_panel.js";
 import { liveryOf } from "viewer/draw/palette.js";
+/** @import { BattleScene } from "viewer/battle/draw/layers.js" */
+/** @import { BattleView } from "viewer/battle/page/view.js" */
+/** @import { Timeline } from "viewer/page/controls.js" */
+/** @import { Page, Stage } from "viewer/stage.js" */
+/** @import { Playback } from "viewer/playback.js" */
 import { minutes, seconds } from "viewer/page/words.js";
 
 const SPEED = 8;
@@ -54,8 +54,8 @@ function timelineOf(view, playback) {
   const marks = view.replay.events.map((event) => ({
     ...event,
     cap: "",
-    kind: `side-${event.side}`,
-    livery: liveryOf(event.side),
+    kind: event.kind === "seen" ? "seen" : `side-${event.side}`,
+    livery: liveriesOf(view.replay)[event.side] ?? liveryOf(event.side),
     show: () => showEvent(view, playback, event),
   }));
   if (isSkirmish(view.replay))

@@ -4,7 +4,7 @@
 /** @import { Livery } from "viewer/draw/palette.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
-import { CARD, FIRE } from "viewer/draw/palette.js";
+import { CARD, FIRE, LAMPLIGHT } from "viewer/draw/palette.js";
 import {
   bearing,
   circle,
@@ -41,11 +41,11 @@ const MERLONS = 8;
  * @param {Cone} cone
  * @param {string[] | null} land rows of "." and "#"
  * @param {Livery} livery
- * @param {{tint?: number, edge?: number, lit?: boolean}} style the opacities of its inside and its
- *   outline, and whether it has a target
+ * @param {{tint?: number, edge?: number, lit?: boolean, dotted?: boolean}} style the opacities of
+ *   its inside and its outline, whether it has a target, and whether it is of sight alone
  */
 export function drawCone(pen, camera, cone, land, livery, style = {}) {
-  const { tint = 0.08, edge = 0.45, lit = false } = style;
+  const { tint = 0.08, edge = 0.45, lit = false, dotted = false } = style;
   const [x, y] = camera.toPixel(cone.point);
   const { scale, unit } = camera;
   pen.beginPath();
@@ -57,9 +57,10 @@ export function drawCone(pen, camera, cone, land, livery, style = {}) {
     });
     pen.closePath();
   }
-  if (tint) fill(pen, faded(lit ? FIRE : livery.line, tint));
+  if (tint) fill(pen, faded(lit ? LAMPLIGHT : livery.line, tint));
   if (lit) stroke(pen, faded(FIRE, Math.max(edge, 0.85)), 1.4 * unit);
-  else strokeRange(pen, livery, edge, unit);
+  else if (dotted) stroke(pen, faded(livery.line, edge), 1.5 * unit, [1.5 * unit, 4 * unit]);
+  else if (edge) strokeRange(pen, livery, edge, unit);
 }
 
 /**
@@ -154,7 +155,7 @@ function outlineOf({ point, heading, arc, reach, minReach }, land) {
  */
 function sightAlong(land, [x, y], angle, reach) {
   const [right, down] = [Math.cos(angle), Math.sin(angle)];
-  const [across, along] = [right > 0 ? 1 : -1, down > 0 ? 1 : -1];
+  const [across, along] = [Math.sign(right), Math.sign(down)];
   let [column, row] = [Math.round(x), Math.round(y)];
   let hasMetWater = false;
   let length = 0;

@@ -13,6 +13,8 @@ export const MUTED_LAND = "#c3c4bb";
 export const COAST = "#6b5d36";
 export const GOLD = "#f4b81c";
 export const FIRE = "#f26a1b";
+/** Inside a cone that has a target. */
+export const LAMPLIGHT = "#fffbe2";
 
 /** The colours of open and of closed cells, by scenery. */
 export const GROUNDS = {
@@ -31,7 +33,7 @@ const LEAST_FONT = 11;
  * Dark and round against light and square, so that hue is never the only difference.
  * @type {Livery[]}
  */
-const LIVERIES = [
+export const LIVERIES = [
   { hull: "#17498c", line: "#0f3468", number: "#ffffff", square: false },
   { hull: "#ff9c8c", line: "#b01c22", number: "#6e0b10", square: true },
 ];
@@ -42,6 +44,12 @@ export const BOAT_LIVERIES = [
   { hull: "#123a66", line: "#123a66", number: "#ffffff", square: false },
   { hull: "#ffffff", line: "#a81d63", number: "#8c1451", square: true },
 ];
+
+/**
+ * The boat that must arrive is as gold as the flag that it must reach.
+ * @type {(livery: Livery) => Livery}
+ */
+export const escorted = (livery) => ({ ...livery, hull: GOLD, number: INK });
 
 /** Blue to orange through near-white, which holds up under each common colour blindness. */
 const RAMP = [

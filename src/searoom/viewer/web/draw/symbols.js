@@ -78,7 +78,7 @@ export function drawWreck(pen, length, livery) {
  * @param {number} height
  * @param {number} flutter from −1 to 1
  */
-export function drawPennant(pen, height, flutter) {
+export function drawPennant(pen, height, flutter, cloth = GOLD) {
   const wave = 0.07 * flutter;
   pen.save();
   pen.scale(height, height);
@@ -86,7 +86,7 @@ export function drawPennant(pen, height, flutter) {
   pen.moveTo(0, -1);
   pen.bezierCurveTo(0.25, -1 + wave, 0.45, -0.82 - wave, 0.75, -0.76 + wave / 2);
   pen.bezierCurveTo(0.45, -0.66 - wave, 0.25, -0.54 + wave, 0, -0.48);
-  fill(pen, GOLD);
+  fill(pen, cloth);
   stroke(pen, INK, 0.04);
   circle(pen, [0, 0], 0.1);
   pen.rect(-0.03, -1.04, 0.06, 1.04);

@@ -14,7 +14,7 @@
  * @property {"unit" | "building" | "site" | "deposit"} role
  * @property {number | null} widest
  * @property {boolean} to_scale
- * @property {"boat" | "pennant" | null} emblem
+ * @property {"boat" | "pennant" | "tower" | null} emblem
  * @property {number} radius
  * @property {number} reach
  * @property {number} full_health
@@ -22,7 +22,14 @@
  * @property {number[]} income
  * @property {boolean} produces
  * @property {boolean} vital
+ * @property {number} min_reach
+ * @property {number} arc
+ * @property {number} splash
+ * @property {number | null} damage
+ * @property {number | null} speed
  */
+
+/** @typedef {{patrol: Point[], sweep: number, chase: number, leash: number, quarry: number[]}} StandingOrders */
 
 /**
  * @typedef {object} Piece
@@ -38,6 +45,8 @@
  * @property {number[]} target
  * @property {number[]} progress
  * @property {number | null} ordered_at
+ * @property {StandingOrders | null} orders
+ * @property {string} name
  */
 
 /**
@@ -57,6 +66,9 @@
  * @property {GameEvent[]} events
  * @property {Series[]} charts
  * @property {string[]} omissions
+ * @property {string} goal
+ * @property {{limit: number, seen: number[]} | null} alarm
+ * @property {number} escorted
  * @property {Series[]} stocks
  * @property {Decision[][]} decisions
  * @property {Plans | null} plans
@@ -136,7 +148,8 @@
 
 /** @typedef {{name: string, side: number, boats: number[], time: number, text: string, later: Named[]}} Named */
 /** @typedef {{frame: number, objective: number, label: string, points: Point[]}} Route */
-/** @typedef {{name: string, role: string, cell: number[], plan: Plan | null}} Profile */
+/** @typedef {{name: string, role: string, cell: number[], plan: Plan | null, turn: number[]}} Profile */
+/** @typedef {{x: number, y: number, first_frame: number, last_frame: number, label: string}} Stop */
 
 /**
  * @typedef {object} Plan
@@ -145,6 +158,7 @@
  * @property {Weights[]} weights
  * @property {Route[]} routes
  * @property {number[]} waypoint
+ * @property {Stop[]} stops
  */
 
 /**

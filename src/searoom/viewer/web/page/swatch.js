@@ -10,6 +10,14 @@ import { element } from "viewer/page/dom.js";
 const DENSITY = 4;
 
 /**
+ * One line of the key to a chart's symbols.
+ * @type {(name: string, draw: (pen: Pen) => void) => HTMLElement}
+ */
+export function keyEntry(name, draw) {
+  return element("li", "row", swatch([60, 34], draw), element("span", "", name));
+}
+
+/**
  * A patch of open ground or sea, with what `draw` puts about its centre.
  * @type {(size: Point, draw: (pen: Pen) => void, ground?: string) => HTMLCanvasElement}
  */

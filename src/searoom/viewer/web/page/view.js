@@ -1,12 +1,13 @@
 /** What the viewer has asked to see, as far as that is the same in every game. */
 
-/** @import { Battle, Body } from "viewer/battle/model/battle.js" */
-/** @import { Camera } from "viewer/draw/camera.js" */
-/** @import { Field, Point, Replay } from "viewer/model/types.js" */
 import { targetsOf } from "viewer/battle/draw/pieces.js";
 import { battleAt } from "viewer/battle/model/battle.js";
 import { looksOf } from "viewer/battle/model/looks.js";
 import { nearestTo } from "viewer/draw/pen.js";
+/** @import { Battle, Body } from "viewer/battle/model/battle.js" */
+/** @import { Camera } from "viewer/draw/camera.js" */
+/** @import { Field, Point, Replay } from "viewer/model/types.js" */
+import { isLevel } from "viewer/level/model/level.js";
 
 /**
  * @typedef {object} Scene What one picture shows, in any game.
@@ -35,7 +36,6 @@ export class View {
   chosen = null;
   /** @type {Point | null} in the canvas's pixels */
   pointer = null;
-  ranges = false;
   /** In the game's seconds: slow, because a battle is watched at several times its pace. */
   pace = { shellsPerSecond: 0.4, sinkingSeconds: 4 };
   #battle;
@@ -51,6 +51,7 @@ export class View {
     this.camera = camera;
     this.onChange = onChange;
     this.looks = looksOf(replay);
+    this.ranges = isLevel(replay);
     this.#battle = battleAt(replay, this.looks, 0);
   }
 

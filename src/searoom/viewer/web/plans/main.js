@@ -1,24 +1,22 @@
 /** Assembles the page of a replay that has plans. */
 
 /** @import { PlannedReplay } from "viewer/model/types.js" */
-/** @import { PlansScene } from "viewer/plans/draw/layers.js" */
-import { BOAT_LIVERIES } from "viewer/draw/palette.js";
-import { byId } from "viewer/page/dom.js";
+import { liveryOfPiece } from "viewer/battle/model/battle.js";
+import { isLevel } from "viewer/level/model/level.js";
+import { showProgress } from "viewer/level/page/goal.js";
 import { seconds } from "viewer/page/words.js";
 import { LAYERS } from "viewer/plans/draw/layers.js";
 import { deckNumber } from "viewer/plans/model/entities.js";
 import { mountGuide } from "viewer/plans/page/guide.js";
 import { mountInspector } from "viewer/plans/page/inspector.js";
 import { explainCell } from "viewer/plans/page/probe.js";
+import { placeResult } from "viewer/plans/page/result.js";
 import { mountRoster } from "viewer/plans/page/roster.js";
 import { mountTactics } from "viewer/plans/page/tactics.js";
 import { PlansView } from "viewer/plans/page/view.js";
 import { readReplay, Stage } from "viewer/stage.js";
 
 const MOST_PARTS = 8;
-
-/** Pixels from a shallow chart's edge to the middle of the result beside it. */
-const CLEARANCE = 56;
 
 const replay = /** @type {PlannedReplay} */ (readReplay());
 const stage = new Stage(replay, LAYERS);
@@ -27,7 +25,7 @@ const view = new PlansView(replay, chart.camera, stage.invalidate);
 const marks = replay.events.map((event) => ({
   ...event,
   cap: event.kind === "lost" ? deckNumber(view.profiles[event.piece]) : "",
-  livery: BOAT_LIVERIES[replay.pieces[event.piece].side[0]],
+  livery: liveryOfPiece(replay, event.piece),
 }));
 const digits = [..."123456789"].map((digit) => [digit, () => view.chooseByName(digit)]);
 
@@ -43,21 +41,15 @@ stage.open(view, {
     },
     { caps: ["Esc"], meaning: "no boat", keys: { Escape: () => view.choose(null) } },
   ],
-  panels: [mountRoster(view), mountInspector(view), mountTactics(view, playback), placeResult],
+  panels: [
+    mountRoster(view),
+    mountInspector(view),
+    mountTactics(view, playback),
+    (scene) => placeResult(chart.camera, scene),
+    ...(isLevel(replay) ? [showProgress] : []),
+  ],
   probe({ influence, probed }) {
     if (!influence || !probed || !view.pointer) return null;
     return { lines: explainCell(replay, influence, probed, MOST_PARTS), pixel: view.pointer };
   },
 });
-
-/**
- * Games tend to end at the site, so the result keeps to the other half of the chart.
- * @param {PlansScene} scene
- */
-function placeResult({ entities }) {
-  const { centre, canvasSize, window, unit } = chart.camera;
-  const site = entities.find(({ kind }) => kind.role === "site");
-  const high = site !== undefined && site.point[1] > centre[1];
-  const offset = Math.min(0.34 * canvasSize[1], window.height / 2 + CLEARANCE * unit);
-  byId("result").style.top = `${canvasSize[1] / 2 + (high ? -offset : offset)}px`;
-}

@@ -1,10 +1,5 @@
 /** Shots, sinkings and wrecks. Each follows from the game's time, so scrubbing shows the same. */
 
-/** @import { Body } from "viewer/battle/model/battle.js" */
-/** @import { Layer } from "viewer/draw/chart.js" */
-/** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Point } from "viewer/model/types.js" */
-/** @import { Scene } from "viewer/page/view.js" */
 import { drawKind, facingOf, sizeOf } from "viewer/battle/draw/pieces.js";
 import { drawCross } from "viewer/battle/draw/tokens.js";
 import { CARD, FIRE, GOLD } from "viewer/draw/palette.js";
@@ -19,15 +14,21 @@ import {
   stroke,
 } from "viewer/draw/pen.js";
 import { drawBurst, drawWreck } from "viewer/draw/symbols.js";
+/** @import { Body } from "viewer/battle/model/battle.js" */
+/** @import { Layer } from "viewer/draw/chart.js" */
+/** @import { Pen } from "viewer/draw/pen.js" */
+/** @import { Point } from "viewer/model/types.js" */
+/** @import { Scene } from "viewer/page/view.js" */
+import { isFlag, isLookout } from "viewer/level/model/level.js";
 import { mix } from "viewer/numbers.js";
 
 const WRECK_SECONDS = 30;
 
 /** @type {Layer<Scene>} */
-export function drawShots(pen, camera, { battle, calm, pace }) {
-  for (const { index, look, point, target } of battle.present) {
+export function drawShots(pen, camera, { replay, battle, calm, pace }) {
+  for (const { index, kind, look, point, target } of battle.present) {
     const victim = battle.byIndex.get(target);
-    if (!victim) continue;
+    if (!victim || isLookout(replay, kind)) continue;
     const cycles = calm ? 0.25 : battle.time * pace.shellsPerSecond;
     // The golden ratio keeps neighbours from firing in step.
     const phase = (cycles + index * 0.618) % 1;
@@ -54,7 +55,7 @@ export function drawSinkings(pen, camera, { replay, battle, calm, pace }) {
   if (calm || battle.frame === replay.times.length - 1) return;
   for (const body of battle.lost) {
     const progress = Math.max(0, battle.time - (body.lostAt ?? 0)) / pace.sinkingSeconds;
-    if (progress >= 1 || body.kind.role === "deposit") continue;
+    if (progress >= 1 || body.kind.role === "deposit" || isFlag(body)) continue;
     placed(pen, camera.toPixel(body.point), facingOf(body), () =>
       drawSinking(pen, body, sizeOf(camera, body.look), progress),
     );

@@ -1,5 +1,10 @@
 /** Everything that is on the chart now, with its wake, its health bar and its range. */
 
+import { drawConstruction, drawPlatform, drawSite } from "viewer/battle/draw/buildings.js";
+import { drawPlainWake, isCrowded, stampShip } from "viewer/battle/draw/crowds.js";
+import { drawShip } from "viewer/battle/draw/ships.js";
+import { drawToken, TOKEN_RADIUS } from "viewer/battle/draw/tokens.js";
+import { captorOf, isUnfinished } from "viewer/battle/model/battle.js";
 /** @import { Body } from "viewer/battle/model/battle.js" */
 /** @import { Emblem, Look } from "viewer/battle/model/looks.js" */
 /** @import { Camera } from "viewer/draw/camera.js" */
@@ -8,11 +13,7 @@
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
 /** @import { Scene } from "viewer/page/view.js" */
-import { drawConstruction, drawPlatform, drawSite } from "viewer/battle/draw/buildings.js";
-import { drawPlainWake, isCrowded, stampShip } from "viewer/battle/draw/crowds.js";
-import { drawShip } from "viewer/battle/draw/ships.js";
-import { drawToken, TOKEN_RADIUS } from "viewer/battle/draw/tokens.js";
-import { captorOf, isUnfinished } from "viewer/battle/model/battle.js";
+import { drawTower } from "viewer/draw/guards.js";
 import { CARD, liveryOf } from "viewer/draw/palette.js";
 import { bearing, circle, faded, fill, placed, stroke, TURN } from "viewer/draw/pen.js";
 import {
@@ -49,7 +50,7 @@ export function nominalSize({ emblem, rank, peers }) {
 
 /** @type {(camera: Camera, look: Look) => number} */
 export function sizeOf({ scale, unit, hullLength }, look) {
-  if (look.emblem === "boat" || look.emblem === "pennant") return hullLength;
+  if (["boat", "pennant", "tower"].includes(look.emblem)) return hullLength;
   if (look.kind.to_scale) return (look.kind.radius * scale) / TOKEN_RADIUS;
   const growth = clamp(Math.sqrt(scale / unit / NOMINAL_SCALE), 0.65, 2);
   const life = (look.emblem === "ship" ? 2.2 : 1.7) * look.kind.radius * scale;
@@ -76,6 +77,7 @@ export function drawKind(pen, look, size, livery, aim) {
   const unit = look.emblem === "ship" ? drawShip : drawToken;
   const draw = { unit, building: drawPlatform, site: drawSite, deposit: drawSite };
   if (look.emblem === "boat") drawBoat(pen, size, livery, aim);
+  else if (look.emblem === "tower") drawTower(pen, size, livery, aim);
   else if (look.emblem === "pennant") drawPennant(pen, 0.8 * size, 1);
   else draw[look.kind.role](pen, look, size, livery, aim);
 }

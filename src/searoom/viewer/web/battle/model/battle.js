@@ -1,9 +1,10 @@
 /** Turns recorded frames into the state of the battle at any instant. */
 
+import { BOAT_LIVERIES, escorted, LIVERIES, liveryOf } from "viewer/draw/palette.js";
 /** @import { Look } from "viewer/battle/model/looks.js" */
 /** @import { Livery } from "viewer/draw/palette.js" */
 /** @import { Kind, Piece, Point, Replay } from "viewer/model/types.js" */
-import { BOAT_LIVERIES, liveryOf } from "viewer/draw/palette.js";
+import { isLevel } from "viewer/level/model/level.js";
 import { blendAt, headingAt, pointAt, positionAt, valueAt } from "viewer/model/tracks.js";
 
 /**
@@ -37,10 +38,23 @@ const PROGRESS_JUMP = 0.5;
 const SKIRMISH_SECONDS = 55;
 
 /**
- * A battle that must end so soon is watched at its own pace, and timed in tenths of a second.
+ * A level, or a battle that must end so soon, is watched at its own pace, and timed in tenths of a second.
  * @param {Replay} replay
  */
-export const isSkirmish = ({ time_limit, plans }) => !plans && time_limit <= SKIRMISH_SECONDS;
+export const isSkirmish = (replay) =>
+  !replay.plans && (isLevel(replay) || replay.time_limit <= SKIRMISH_SECONDS);
+
+/**
+ * The sides' colours. A level has the same on every page.
+ * @type {(replay: Replay) => Livery[]}
+ */
+export const liveriesOf = (replay) => (replay.plans || isLevel(replay) ? BOAT_LIVERIES : LIVERIES);
+
+/** @type {(replay: Replay, index: number, side?: number) => Livery} */
+export function liveryOfPiece(replay, index, side = replay.pieces[index].side[0]) {
+  const livery = liveriesOf(replay)[side] ?? liveryOf(side);
+  return index === replay.escorted ? escorted(livery) : livery;
+}
 
 /** @type {(replay: Replay, looks: Look[], time: number) => Battle} */
 export function battleAt(replay, looks, time) {
@@ -72,7 +86,7 @@ export function captorOf({ progress }) {
 
 /** @type {(replay: Replay, looks: Look[], index: number, position: number) => Body} */
 function bodyAt(replay, looks, index, position) {
-  const { pieces, kinds, times, plans } = replay;
+  const { pieces, kinds, times } = replay;
   const piece = pieces[index];
   const kind = kinds[piece.kind];
   const age = position - piece.first_frame;
@@ -87,7 +101,7 @@ function bodyAt(replay, looks, index, position) {
     kind,
     look: looks[piece.kind],
     side,
-    livery: plans ? BOAT_LIVERIES[side] : liveryOf(side),
+    livery: liveryOfPiece(replay, index, side),
     point: pointAt(piece, age),
     heading: headingAt(piece, age),
     health: Math.max(0, blendAt(piece.health, age)) / (kind.full_health || 1),

@@ -3,7 +3,7 @@
 /** @import { Kind, Scenery } from "viewer/model/types.js" */
 
 /** @typedef {"ship" | "site" | "star" | "anchor" | "gun" | "bolt" | "block"} SeaEmblem */
-/** @typedef {SeaEmblem | "token" | "coin" | "house" | "boat" | "pennant"} Emblem */
+/** @typedef {SeaEmblem | "token" | "coin" | "house" | "boat" | "pennant" | "tower"} Emblem */
 
 /**
  * @typedef {object} Look

@@ -12,22 +12,23 @@ import { fact } from "viewer/page/dom.js";
 import { amount, brief, factsOf, percent } from "viewer/page/words.js";
 
 /** @typedef {[name: string, value: string]} Fact The first of a list is its heading. */
+/** @typedef {(scene: BattleScene, body: Body) => Fact[]} Describe */
 
-/** @type {(view: BattleView, scene: BattleScene) => Probe} */
-export function probeBattle(view, scene) {
-  const pointed = view.pointer && factsAt(view, scene, view.pointer);
-  const facts = pointed ?? (scene.chosen && pieceFacts(scene, scene.chosen));
+/** @type {(view: BattleView, scene: BattleScene, describe?: Describe) => Probe} */
+export function probeBattle(view, scene, describe = pieceFacts) {
+  const pointed = view.pointer && factsAt(view, scene, view.pointer, describe);
+  const facts = pointed ?? (scene.chosen && describe(scene, scene.chosen));
   const pixel = pointed ? view.pointer : scene.chosen && view.camera.toPixel(scene.chosen.point);
   const lines = facts?.map(([name, value], place) => fact(name, value, place ? "span" : "b"));
   return lines && pixel ? { lines, pixel } : null;
 }
 
-/** @type {(view: BattleView, scene: BattleScene, pixel: Point) => Fact[] | null} */
-function factsAt(view, scene, pixel) {
+/** @type {(view: BattleView, scene: BattleScene, pixel: Point, describe: Describe) => Fact[] | null} */
+function factsAt(view, scene, pixel, describe) {
   const objective = view.pinUnderPointer(scene.objectives);
   if (objective) return objectiveFacts(objective);
   const body = scene.battle.byIndex.get(view.pieceAt(pixel, scene.battle.time) ?? -1);
-  if (body) return pieceFacts(scene, body);
+  if (body) return describe(scene, body);
   return view.camera.cellAt(pixel) && mapFacts(scene, view.camera.toPoint(pixel));
 }
 
@@ -50,8 +51,8 @@ function mapFacts({ decision, tree, node }, point) {
   });
 }
 
-/** @type {(scene: BattleScene, body: Body) => Fact[]} */
-function pieceFacts({ replay: { sides, stocks }, battle }, body) {
+/** @type {Describe} */
+export function pieceFacts({ replay: { sides, stocks }, battle }, body) {
   const { kind, progress } = body;
   const site = kind.role === "site";
   const deposit = kind.role === "deposit";
@@ -63,7 +64,7 @@ function pieceFacts({ replay: { sides, stocks }, battle }, body) {
     amounts.flatMap((it, place) => (it ? `${brief(it)} ${stocks[place].name}` : [])).join(", ");
   /** @type {Fact[]} */
   const facts = [
-    [kind.name, sides[body.side]?.name ?? "unclaimed"],
+    [body.piece.name || kind.name, sides[body.side]?.name ?? "unclaimed"],
     ["Health", site || deposit ? "" : `${health} of ${amount(kind.full_health)}`],
     ["Left", deposit ? health : ""],
     ["Built", isUnfinished(body) ? percent(progress) : ""],

@@ -1,11 +1,5 @@
 /** The chosen unit's choice on the chart: its map, its moves with their scores, and its foes. */
 
-/** @import { UnitScene } from "viewer/choices/page/view.js" */
-/** @import { Action, Foe } from "viewer/choices/model/questions.js" */
-/** @import { Camera } from "viewer/draw/camera.js" */
-/** @import { Layer } from "viewer/draw/chart.js" */
-/** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Point } from "viewer/model/types.js" */
 import { sizeOf } from "viewer/battle/draw/pieces.js";
 import { mapRadius } from "viewer/choices/model/choices.js";
 import { traceArrow } from "viewer/decisions/draw/orders.js";
@@ -23,6 +17,13 @@ import {
   stroke,
   write,
 } from "viewer/draw/pen.js";
+/** @import { UnitScene } from "viewer/choices/page/view.js" */
+/** @import { Action, Foe } from "viewer/choices/model/questions.js" */
+/** @import { Camera } from "viewer/draw/camera.js" */
+/** @import { Layer } from "viewer/draw/chart.js" */
+/** @import { Pen } from "viewer/draw/pen.js" */
+/** @import { Point } from "viewer/model/types.js" */
+import { isLevel } from "viewer/level/model/level.js";
 import { signed } from "viewer/page/words.js";
 
 /** Pixels of arrow below which the moves' scores would hide the battle. The panel has them all. */
@@ -104,7 +105,7 @@ function drawMove(pen, camera, from, { point }, isTaken) {
  * Each bears its rank. The target is ringed, and joined to the unit.
  * @type {(pen: Pen, camera: Camera, scene: UnitScene, foe: Foe, rank: number) => void}
  */
-function drawFoe(pen, camera, { battle, chosen }, { piece }, rank) {
+function drawFoe(pen, camera, { replay, battle, chosen }, { piece }, rank) {
   const body = battle.byIndex.get(piece);
   if (!body) return;
   const { unit } = camera;
@@ -115,7 +116,7 @@ function drawFoe(pen, camera, { battle, chosen }, { piece }, rank) {
     circle(pen, pixel, radius + 3 * unit);
     stroke(pen, INK, 2 * unit, [4 * unit, 3 * unit]);
   }
-  if (rank > 0 && radius < ROOM_FOR_RANKS) return;
+  if (isLevel(replay) || (rank > 0 && radius < ROOM_FOR_RANKS)) return;
   const offset = 0.7 * radius + 4 * unit;
   drawTag(pen, camera, String(rank + 1), [pixel[0] + offset, pixel[1] + offset], rank === 0);
 }

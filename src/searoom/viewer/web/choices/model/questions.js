@@ -1,7 +1,8 @@
 /** A choice as two questions, what to do and whom to go for, each with its options side by side. */
 
-/** @import { Formulas, Point, Replay, Scores, UnitChoice } from "viewer/model/types.js" */
 import { bearing, TURN } from "viewer/draw/pen.js";
+/** @import { Formulas, Point, Replay, Scores, UnitChoice } from "viewer/model/types.js" */
+import { isLevel } from "viewer/level/model/level.js";
 
 /**
  * @typedef {object} Option
@@ -80,7 +81,8 @@ function actionQuestion({ move_terms, fire_terms }, choice) {
 }
 
 /** @type {(replay: Replay, formulas: Formulas, choice: UnitChoice) => Question<Foe>} */
-function foeQuestion({ pieces, kinds }, { foe_terms }, choice) {
+function foeQuestion(replay, { foe_terms }, choice) {
+  const { pieces, kinds } = replay;
   const foes = choice.foes.map((piece, place) => ({
     key: `foe ${piece < 0 ? `at ${place}` : piece}`,
     label: kinds[pieces[piece]?.kind]?.name ?? "foe",
@@ -91,7 +93,10 @@ function foeQuestion({ pieces, kinds }, { foe_terms }, choice) {
     isShot: choice.fires && place === choice.shot,
   }));
   const options = foes.length ? ranked(foes, foes[choice.target]) : [];
-  for (const [rank, foe] of options.entries()) foe.label += ` ${rank + 1}`;
+  for (const [rank, foe] of options.entries()) {
+    // A level's boats bear their own numbers, which a rank would contradict.
+    foe.label = (isLevel(replay) && pieces[foe.piece]?.name) || `${foe.label} ${rank + 1}`;
+  }
   return { terms: foe_terms, options, rival: options[1] };
 }
 

@@ -31,7 +31,9 @@ function mountHeading(view, playback) {
     const { replay, reasons, battle } = scene;
     const piece = replay.pieces[view.chosen ?? -1];
     const side = piece && replay.sides[scene.chosen?.side ?? piece.side[0]];
-    const name = piece ? [replay.kinds[piece.kind].name, side?.name].filter(Boolean) : [];
+    const name = piece
+      ? [piece.name || replay.kinds[piece.kind].name, side?.name].filter(Boolean)
+      : [];
     const age = reasons ? Math.floor(battle.time - reasons.choice.time) : 0;
     const when =
       reasons && `At ${timeOf(replay, reasons.choice.time)}${age > 0 ? ` (${age} s ago)` : ""}`;

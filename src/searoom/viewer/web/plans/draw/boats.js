@@ -1,16 +1,25 @@
 /** Boats and their wrecks, with their numbers, health bars, firing ranges and tracks. */
 
+import { clearance, drawBody, drawHealth } from "viewer/battle/draw/pieces.js";
 /** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Layer } from "viewer/draw/chart.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { PlansScene } from "viewer/plans/draw/layers.js" */
-/** @import { Entity } from "viewer/plans/model/entities.js" */
-import { clearance, drawBody, drawHealth } from "viewer/battle/draw/pieces.js";
+/** @import { Body } from "viewer/battle/model/battle.js" */
+/** @import { Plan } from "viewer/model/types.js" */
+/** @import { Scene } from "viewer/page/view.js" */
+import { drawCross } from "viewer/battle/draw/tokens.js";
 import { CARD, font } from "viewer/draw/palette.js";
 import { circle, faded, fill, placed, stroke, write } from "viewer/draw/pen.js";
 import { drawWreck, ROOM_ON_DECK, strokeRange } from "viewer/draw/symbols.js";
+import { isFlag, isTower } from "viewer/level/model/level.js";
 import { pointAt } from "viewer/model/tracks.js";
 import { deckNumber } from "viewer/plans/model/entities.js";
+
+/**
+ * @typedef {Scene & {entities: (Body & {plan?: Plan | null})[], afloat: Body[]}} FleetScene
+ *   It lists every piece in order, and the boats that have not sunk.
+ */
 
 /** With more boats than this, labels beside small hulls would hide the game. */
 const CROWD = 40;
@@ -19,7 +28,7 @@ const CROWD = 40;
 const MOST_TRACKS = 16;
 const TRACK_SAMPLES = 200;
 
-/** @type {Layer<PlansScene>} */
+/** @type {Layer<FleetScene>} */
 export function drawBoats(pen, camera, { entities, afloat, chosen }) {
   const boats = afloat.toSorted((one, other) => +(one === chosen) - +(other === chosen));
   const uncluttered = camera.hullLength >= ROOM_ON_DECK || entities.length <= CROWD;
@@ -47,13 +56,13 @@ export function drawBoatRanges(pen, camera, { entities, afloat, chosen, influenc
   }
 }
 
-/** @type {Layer<PlansScene>} */
+/** @type {Layer<FleetScene>} */
 export function drawTracks(pen, camera, { replay, battle, entities, chosen }) {
   const movers = entities.filter(({ piece, plan }) => piece.x.length > 1 || plan);
   const stride = Math.ceil(replay.times.length / TRACK_SAMPLES);
   const dots = [1.5 * camera.unit, 3.5 * camera.unit];
   for (const boat of movers) {
-    if (boat !== chosen && (chosen || movers.length > MOST_TRACKS)) continue;
+    if (boat !== chosen && (chosen || movers.length > MOST_TRACKS || boat.piece.orders)) continue;
     pen.beginPath();
     for (let frame = 0; frame <= battle.frame; frame += stride) {
       pen.lineTo(...camera.toPixel(pointAt(boat.piece, frame)));
@@ -63,33 +72,34 @@ export function drawTracks(pen, camera, { replay, battle, entities, chosen }) {
   }
 }
 
-/** @type {Layer<PlansScene>} */
+/** @type {Layer<FleetScene>} */
 export function drawBoatWrecks(pen, camera, { entities }) {
   const { hullLength: length, unit } = camera;
   const type = font(9.5 * unit, 600);
-  for (const boat of entities.filter(({ lostAt }) => lostAt !== null)) {
+  for (const boat of entities.filter((it) => it.lostAt !== null && !isFlag(it))) {
     placed(pen, camera.toPixel(boat.point), 0, () => {
-      drawWreck(pen, length, boat.livery);
+      (isTower(boat) ? drawCross : drawWreck)(pen, length, boat.livery);
       if (length < 20) return;
       pen.globalAlpha = 0.8;
       const below = 0.24 * length + 7 * unit;
-      write(pen, deckNumber(boat), [0, below], type, boat.livery.line, faded(CARD, 0.6));
+      write(pen, deckNumber(boat.piece), [0, below], type, boat.livery.line, faded(CARD, 0.6));
     });
   }
 }
 
-/** @type {(pen: Pen, camera: Camera, boat: Entity, haloed: boolean) => void} */
+/** @type {(pen: Pen, camera: Camera, boat: Body, haloed: boolean) => void} */
 function drawNumber(pen, camera, boat, haloed) {
   const { hullLength: length, unit } = camera;
   const { livery, heading } = boat;
-  const number = deckNumber(boat);
+  const number = deckNumber(boat.piece);
   const [x, y] = camera.toPixel(boat.point);
   if (length < ROOM_ON_DECK) {
     const below = (haloed ? length : clearance(boat, length)) + 5 * unit;
     write(pen, number, [x, y + below], font(10.5 * unit, 700), livery.line, CARD);
     return;
   }
-  const [left, up] = [Math.cos(heading), Math.sin(heading)].map((it) => 0.12 * length * it);
+  const aft = isTower(boat) ? 0 : 0.12 * length;
+  const [left, up] = [aft * Math.cos(heading), aft * Math.sin(heading)];
   const type = font(length * (0.37 - 0.04 * number.length), 700);
   write(pen, number, [x - left, y - up + 0.5], type, livery.number);
 }

@@ -1,7 +1,10 @@
 /** Joins each piece to what the layer of plans says of it. */
 
+import { isLevel, isTower } from "viewer/level/model/level.js";
 /** @import { Battle, Body } from "viewer/battle/model/battle.js" */
 /** @import { PlannedReplay, Point, Profile } from "viewer/model/types.js" */
+/** @import { Scene } from "viewer/page/view.js" */
+import { dutyOf } from "viewer/level/model/words.js";
 import { inForce, valueAt } from "viewer/model/tracks.js";
 import { seconds } from "viewer/page/words.js";
 
@@ -19,7 +22,7 @@ export function entitiesOf({ plans }, { present, lost }) {
 
 /**
  * The number that ends a boat's name, so that the chart agrees with the plans' words.
- * @type {(profile: Profile) => string}
+ * @type {(boat: {name: string}) => string}
  */
 export const deckNumber = ({ name }) => name.match(/\d+$/)?.[0] ?? "";
 
@@ -35,8 +38,20 @@ export function courseAt({ plan, lostAt }, frame) {
 
 /** @type {(boat: Entity, frame: number) => string} */
 export function activityOf(boat, frame) {
-  if (boat.lostAt !== null) return `sunk at ${seconds(boat.lostAt)}`;
+  if (boat.lostAt !== null)
+    return `${isTower(boat) ? "destroyed" : "sunk"} at ${seconds(boat.lostAt)}`;
+  const stop = boat.plan?.stops.find((it) => it.first_frame <= frame && frame <= it.last_frame);
+  if (stop) return stop.label;
   return courseAt(boat, frame)?.label ?? "holds its position";
+}
+
+/**
+ * The same, but that a level's guard tells of its duty.
+ * @type {(boat: Entity, scene: Scene) => string}
+ */
+export function doingOf(boat, { replay, battle }) {
+  const isGuard = isLevel(replay) && !boat.plan && boat.lostAt === null;
+  return isGuard ? dutyOf(boat, battle) : activityOf(boat, battle.frame);
 }
 
 /** @param {Body} boat */

@@ -3,7 +3,8 @@
 /** @import { Field, Piece, Plan, PlannedReplay, Point, Weights } from "viewer/model/types.js" */
 import { inForce, valueAt } from "viewer/model/tracks.js";
 
-/** @typedef {Field & {plan: Plan, frame: number}} InfluenceMap */
+/** @typedef {{plan: Plan, side: number}} Owner The boat whose map it is. */
+/** @typedef {Field & Owner & {frame: number}} InfluenceMap */
 /** @typedef {{name: string, value: number, sunk?: boolean}} Part */
 /** @typedef {(cell: number, value: number, name: string) => void} Visit */
 
@@ -35,28 +36,29 @@ export function weightsAt({ pieces, plans }, plan, frame) {
 
 /**
  * @param {PlannedReplay} replay
- * @param {Plan} plan
+ * @param {Owner} owner
  * @param {number} frame
  * @param {InfluenceMap | null} previous the map last shown, to save work and keep its scale
  * @returns {InfluenceMap}
  */
-export function influenceAt(replay, plan, frame, previous) {
+export function influenceAt(replay, owner, frame, previous) {
+  const { plan } = owner;
   if (previous?.plan === plan && previous.frame === frame) return previous;
-  const values = sumAt(replay, plan, frame);
-  const floor = previous?.plan === plan ? previous.limit : gameLimit(replay, plan);
+  const values = sumAt(replay, owner, frame);
+  const floor = previous?.plan === plan ? previous.limit : gameLimit(replay, owner);
   const limit = Math.max(floor, limitOf(values));
-  return { plan, frame, values, limit, size: replay.size, origin: [0, 0], cellSize: 1 };
+  return { ...owner, frame, values, limit, size: replay.size, origin: [0, 0], cellSize: 1 };
 }
 
 /**
  * The parts of one cell's value, strongest first.
  * @type {(replay: PlannedReplay, map: InfluenceMap, cell: Point) => Part[]}
  */
-export function partsAt(replay, { plan, frame }, [x, y]) {
+export function partsAt(replay, map, [x, y]) {
   const wanted = y * replay.size[0] + x;
   /** @type {Part[]} */
   const parts = [];
-  stamp(replay, plan, frame, (cell, value, name) => {
+  stamp(replay, map, map.frame, (cell, value, name) => {
     if (cell === wanted && value !== 0) parts.push({ name, value });
   });
   return strongestFirst(parts);
@@ -69,19 +71,20 @@ export function strongestFirst(parts) {
 
 /**
  * Visit every cell that the ground and every entity mark.
- * @type {(replay: PlannedReplay, plan: Plan, frame: number, visit: Visit) => void}
+ * @type {(replay: PlannedReplay, owner: Owner, frame: number, visit: Visit) => void}
  */
-function stamp(replay, plan, frame, visit) {
+function stamp(replay, { plan, side }, frame, visit) {
   const { profiles, footprints } = replay.plans;
   const [width, height] = replay.size;
   const weights = inForce(plan.weights, frame);
   if (!weights) return;
   stampGround(replay, weights, visit);
   weights.values.forEach((weight, index) => {
-    const { name, cell } = profiles[index];
+    const { name, cell, turn } = profiles[index];
     if (weight === 0 || isLost(replay.pieces[index], frame)) return;
     const centre = valueAt(cell, frame);
-    for (const [right, down, share] of footprints[plan.footprints[index]]) {
+    const turned = replay.pieces[index].side[0] === side ? 0 : valueAt(turn, frame);
+    for (const [right, down, share] of footprints[plan.footprints[index] + turned]) {
       const x = (centre % width) + right;
       const y = Math.floor(centre / width) + down;
       if (x >= 0 && x < width && y >= 0 && y < height) visit(y * width + x, weight * share, name);
@@ -104,10 +107,10 @@ function stampGround({ size: [width, height], land, plans }, weights, visit) {
   }
 }
 
-/** @type {(replay: PlannedReplay, plan: Plan, frame: number) => Float64Array} */
-function sumAt(replay, plan, frame) {
+/** @type {(replay: PlannedReplay, owner: Owner, frame: number) => Float64Array} */
+function sumAt(replay, owner, frame) {
   const values = new Float64Array(replay.size[0] * replay.size[1]);
-  stamp(replay, plan, frame, (cell, value) => {
+  stamp(replay, owner, frame, (cell, value) => {
     values[cell] += value;
   });
   return values;
@@ -115,13 +118,13 @@ function sumAt(replay, plan, frame) {
 
 /**
  * One scale for the whole game, so that a colour keeps its meaning as boats move and sink.
- * @type {(replay: PlannedReplay, plan: Plan) => number}
+ * @type {(replay: PlannedReplay, owner: Owner) => number}
  */
-function gameLimit(replay, plan) {
+function gameLimit(replay, owner) {
   const stride = Math.ceil(replay.times.length / SAMPLED_FRAMES);
   let limit = LIMIT_STEP;
   for (let frame = 0; frame < replay.times.length; frame += stride) {
-    limit = Math.max(limit, limitOf(sumAt(replay, plan, frame)));
+    limit = Math.max(limit, limitOf(sumAt(replay, owner, frame)));
   }
   return limit;
 }

@@ -1,14 +1,16 @@
 /** The panel about the chosen boat: what it is doing, its map's legend, its strongest weights. */
 
+import { influenceCss, influenceGradient } from "viewer/draw/palette.js";
+import { isLevel } from "viewer/level/model/level.js";
 /** @import { PlannedReplay } from "viewer/model/types.js" */
 /** @import { PlansScene } from "viewer/plans/draw/layers.js" */
 /** @import { Entity } from "viewer/plans/model/entities.js" */
 /** @import { InfluenceMap, Part } from "viewer/plans/model/influence.js" */
 /** @import { PlansView } from "viewer/plans/page/view.js" */
-import { influenceCss, influenceGradient } from "viewer/draw/palette.js";
-import { byId, element, setShare, setText } from "viewer/page/dom.js";
+import { capabilitiesOf } from "viewer/level/model/words.js";
+import { byId, element, fact, setShare, setText } from "viewer/page/dom.js";
 import { signed } from "viewer/page/words.js";
-import { activityOf, healthOf } from "viewer/plans/model/entities.js";
+import { doingOf, healthOf } from "viewer/plans/model/entities.js";
 import { strongestFirst, weightsAt } from "viewer/plans/model/influence.js";
 
 const MOST_WEIGHTS = 10;
@@ -26,11 +28,13 @@ export function mountInspector(view) {
     byId("more-weights").ariaExpanded = String(!showsAll());
     if (shown) showWeights(replay, shown);
   });
-  return ({ battle, chosen, influence }) => {
+  return (scene) => {
+    const { chosen, influence } = scene;
     byId("guide").hidden = chosen !== null;
     byId("inspector").hidden = chosen === null;
     byId("influence").hidden = influence === null;
-    if (chosen) describe(chosen, battle.frame);
+    if (chosen) describe(chosen, scene);
+    if (chosen && isLevel(replay)) showCapabilities(chosen);
     if (influence && influence !== shown) {
       showLegend(influence.limit);
       showWeights(replay, influence);
@@ -39,16 +43,25 @@ export function mountInspector(view) {
   };
 }
 
-/** @type {(boat: Entity, frame: number) => void} */
-function describe(boat, frame) {
+/** @type {(boat: Entity, scene: PlansScene) => void} */
+function describe(boat, scene) {
   const { name, role, plan, kind } = boat;
-  const activity = activityOf(boat, frame);
+  const activity = doingOf(boat, scene);
   const health = `Health ${healthOf(boat)}.`;
-  const afloat = plan
-    ? `Objective: ${activity}.\n${health}`
-    : `It holds its position, and fires at the closest enemy within ${kind.reach} cells.\n${health}`;
+  const duty = isLevel(scene.replay)
+    ? activity
+    : `holds its position, and fires at the closest enemy within ${kind.reach} cells`;
+  const afloat = `${plan ? `Objective: ${activity}` : `It ${duty}`}.\n${health}`;
   setText(byId("chosen"), role ? `${name} (${role})` : name);
   setText(byId("doing"), boat.lostAt === null ? afloat : `${activity}.`);
+}
+
+/** @param {Entity} boat */
+function showCapabilities(boat) {
+  const list = byId("facts");
+  if (list.dataset.of === boat.name) return;
+  list.dataset.of = boat.name;
+  list.replaceChildren(...capabilitiesOf(boat).map(([name, value]) => fact(name, value)));
 }
 
 /** @param {number} limit */

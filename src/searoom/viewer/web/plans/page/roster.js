@@ -1,12 +1,18 @@
-/** The list of boats: a row for each that has a plan, and a tile for each that holds a post. */
+/** The list of boats: a row for each that has a plan or is one of a level's few guards, else a tile. */
 
+import { liveryOfPiece } from "viewer/battle/model/battle.js";
+import { BOAT_LIVERIES } from "viewer/draw/palette.js";
+import { isLevel } from "viewer/level/model/level.js";
 /** @import { PlansScene } from "viewer/plans/draw/layers.js" */
 /** @import { PlansView } from "viewer/plans/page/view.js" */
-import { BOAT_LIVERIES } from "viewer/draw/palette.js";
+import { traitsOf } from "viewer/level/model/words.js";
 import { button, byId, element, setShare, setText, wearLivery } from "viewer/page/dom.js";
-import { activityOf, deckNumber, healthOf } from "viewer/plans/model/entities.js";
+import { deckNumber, doingOf, healthOf } from "viewer/plans/model/entities.js";
 
 /** @typedef {{node: HTMLElement, update: (scene: PlansScene) => void}} Widget */
+
+/** With more boats than this on a side, its guards get tiles. */
+const MOST_GUARD_ROWS = 12;
 
 /** @type {(view: PlansView) => (scene: PlansScene) => void} */
 export function mountRoster(view) {
@@ -21,12 +27,10 @@ export function mountRoster(view) {
 function sideList(view, side) {
   const { sides, pieces } = view.replay;
   const boats = view.boats.filter((index) => pieces[index].side[0] === side);
-  const rows = boats
-    .filter((index) => view.profiles[index].plan)
-    .map((index) => entry(view, index));
-  const tiles = boats
-    .filter((index) => !view.profiles[index].plan)
-    .map((index) => entry(view, index));
+  const allHaveRows = isLevel(view.replay) && boats.length <= MOST_GUARD_ROWS;
+  const hasRow = (/** @type {number} */ index) => allHaveRows || view.profiles[index].plan;
+  const rows = boats.filter(hasRow).map((index) => entry(view, index, true));
+  const tiles = boats.filter((index) => !hasRow(index)).map((index) => entry(view, index, false));
   const player = element("i", "player", sides[side].player ?? "");
   const tally = element("span", "tally hint");
   const node = element(
@@ -47,30 +51,36 @@ function sideList(view, side) {
   };
 }
 
-/** @type {(view: PlansView, index: number) => Widget} */
-function entry(view, index) {
+/** @type {(view: PlansView, index: number, isRow: boolean) => Widget} */
+function entry(view, index, isRow) {
+  const { pieces, kinds } = view.replay;
   const entity = view.profiles[index];
   const badge = element("span", "badge", deckNumber(entity));
   const objective = element("span", "objective clipped");
   const health = element("span", "health");
-  const node = button(entity.plan ? "boat" : "post", () => view.toggle(index), badge, health);
-  if (entity.plan) {
+  const node = button(isRow ? "boat" : "post", () => view.toggle(index), badge, health);
+  const detail = entity.plan
+    ? `Plan: ${entity.plan.summary}`
+    : traitsOf(kinds[pieces[index].kind], pieces[index]);
+  wearLivery(node, liveryOfPiece(view.replay, index));
+  if (isRow) {
     health.before(objective);
     const role = entity.role ? [element("b", "role", entity.role), " "] : [];
-    health.after(element("span", "plan hint", ...role, `Plan: ${entity.plan.summary}`));
+    health.after(element("span", "plan hint", ...role, detail));
   }
   let shown = "";
   return {
     node,
-    update({ entities, battle, chosen }) {
+    update(scene) {
+      const { entities, chosen } = scene;
       const boat = entities[index];
-      const activity = activityOf(boat, battle.frame);
+      const activity = doingOf(boat, scene);
       const summary = `${entity.name}: ${activity}, health ${healthOf(boat)}`;
       markChosen(node, boat === chosen);
       if (summary === shown) return;
       shown = summary;
-      node.title = summary;
-      node.ariaLabel = entity.plan ? `${summary}. Plan: ${entity.plan.summary}` : summary;
+      node.title = isRow && isLevel(scene.replay) ? `${summary}\n${detail}` : summary;
+      node.ariaLabel = isRow ? `${summary}. ${detail}` : summary;
       node.classList.toggle("sunk", boat.lostAt !== null);
       setText(objective, activity);
       setShare(health, "--share", boat.health);

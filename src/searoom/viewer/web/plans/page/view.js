@@ -3,7 +3,7 @@
 /** @import { PlannedReplay, Point, Profile } from "viewer/model/types.js" */
 /** @import { PlansScene } from "viewer/plans/draw/layers.js" */
 /** @import { InfluenceMap } from "viewer/plans/model/influence.js" */
-import { INSTANT } from "viewer/model/tracks.js";
+import { isFlag, isTaken } from "viewer/level/model/level.js";
 import { neighbour } from "viewer/numbers.js";
 import { View } from "viewer/page/view.js";
 import { courseAt, deckNumber, entitiesOf } from "viewer/plans/model/entities.js";
@@ -59,7 +59,8 @@ export class PlansView extends View {
   pieceAt(pixel, time) {
     const { present, lost } = this.battleAt(time);
     const afloat = present.filter(({ kind }) => kind.role === "unit");
-    return super.pieceAt(pixel, time, afloat) ?? super.pieceAt(pixel, time, lost);
+    const wrecks = lost.filter((it) => !isFlag(it));
+    return super.pieceAt(pixel, time, afloat) ?? super.pieceAt(pixel, time, wrecks);
   }
 
   /** @type {(time: number) => PlansScene} */
@@ -69,12 +70,11 @@ export class PlansView extends View {
     const replay = /** @type {PlannedReplay} */ (this.replay);
     const entities = entitiesOf(replay, scene.battle);
     const afloat = entities.filter(({ kind, lostAt }) => kind.role === "unit" && lostAt === null);
-    const captured = replay.events.some(
-      (it) => it.kind === "captured" && it.time <= time + INSTANT,
-    );
+    const captured = scene.battle.present.filter(isFlag).some(isTaken);
     const chosen = this.chosen === null ? null : entities[this.chosen];
-    const plan = chosen?.lostAt === null ? chosen.plan : null;
-    const influence = plan && influenceAt(replay, plan, frame, this.#influence);
+    const owner =
+      chosen?.plan && chosen.lostAt === null ? { plan: chosen.plan, side: chosen.side } : null;
+    const influence = owner && influenceAt(replay, owner, frame, this.#influence);
     this.#influence = influence;
     const course = chosen && courseAt(chosen, frame);
     const probed = influence && this.pointer && this.camera.cellAt(this.pointer);
