@@ -20,8 +20,22 @@ LOOK_AHEAD, STRIDE = 0.5, 1.5
 STEPS = np.array([(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)])
 
 
+PLAIN = {"min_range": 0, "splash": 0, "arc": 360, "facing": 0}
+UNSCALED = ("is_foe", "cooldown", "target")
+
+
+def random_weapon(random):
+    return {
+        "min_range": random.choice([0, 1.8]),
+        "splash": random.choice([0, 1.5]),
+        "arc": random.choice([70, 250, 360]),
+        "facing": random.uniform(0, 360),
+    }
+
+
 def random_units(random, count):
-    """Friends come first, and all see each other."""
+    """Friends come first, and all see each other. In one fight of three, all weapons are plain."""
+    is_plain = random.random() < 1 / 3
     units, friends = [], random.integers(1, count + 1)
     for number in range(count):
         x, y = random.uniform(0, 8, 2)
@@ -34,6 +48,7 @@ def random_units(random, count):
             "full_health": full,
             "range": random.choice([2, 6]),
         }
+        kind |= PLAIN if is_plain else random_weapon(random)
         place = {"x": x, "y": y, "is_foe": number >= friends}
         units.append(SimpleNamespace(**state, **kind, **place, target=random.choice([-1, *others])))
     return units
@@ -45,6 +60,16 @@ def random_tactics(random):
 
 def gap(one, other):
     return math.dist((one.x, one.y), (other.x, other.y))
+
+
+def is_blind(unit, x, y):
+    off = math.degrees(math.atan2(y - unit.y, x - unit.x)) - unit.facing
+    is_near = math.dist((unit.x, unit.y), (x, y)) < unit.min_range
+    return is_near or abs((off + 180) % 360 - 180) > unit.arc / 2
+
+
+def covers(unit, other):
+    return gap(unit, other) < unit.range and not is_blind(unit, other.x, other.y)
 
 
 def reordered(units, order):
@@ -63,8 +88,11 @@ def decided(tactics, views, scale=1.0):
     rows, first, attributes = columns(situation.units), 0, []
     for number, view in enumerate(views):
         for row, unit in zip(rows[first:], view, strict=False):
-            for name, value in vars(unit).items():
-                row[name] = value if name in ("is_foe", "cooldown", "target") else scale * value
+            for name in vars(unit).keys() - {"arc", "facing"}:
+                row[name] = getattr(unit, name) * (1 if name in UNSCALED else scale)
+            half, angle = math.cos(math.radians(unit.arc / 2)), math.radians(unit.facing)
+            row["arc_limit"] = 1 + half * abs(half)
+            row["heading_x"], row["heading_y"] = math.cos(angle), math.sin(angle)
             row["can_be_hit"] = unit.is_foe and gap(view[0], unit) < view[0].range
         asker = situation.askers[number]
         asker.first, asker.stop, asker.stride = first, first + len(view), scale * STRIDE
@@ -94,7 +122,7 @@ def slow_attributes(view):
     }
     of_foes = {}
     for place, foe in foes.items():
-        ready = [it for it in friends if gap(it, foe) < it.range and it.cooldown <= LOOK_AHEAD]
+        ready = [it for it in friends if covers(it, foe) and it.cooldown <= LOOK_AHEAD]
         hits = sum(it.hit for it in ready)
         of_foes[place] = {
             "aims at me": firepower[place] * (foe.target == 0),
@@ -113,6 +141,7 @@ def slow_stance(me, friends, foes):
     own, *others = (min(gap(it, foe) for foe in foes) - it.range for it in [me, *friends])
     line = np.mean(others) if others else own
     ours, theirs = (sum(it.health * it.damage for it in side) for side in ([me, *friends], foes))
+    engaged = [any(covers(it, foe) for foe in foes) for it in friends]
     nearest = min(foes, key=lambda foe: gap(me, foe))
     return {
         "no foe": 0,
@@ -120,8 +149,8 @@ def slow_stance(me, friends, foes):
         "in front": np.clip((line - own) / STRIDE, -1, 1),
         "line": (me.range + line) / STRIDE,
         "odds": 2 * theirs / (ours + theirs),
-        "exposed": min(sum(it.damage for it in foes if gap(me, it) < it.range) / me.health, 2),
-        "friends engaged": np.mean(np.less(others, 0)) if others else 0,
+        "exposed": min(sum(it.damage for it in foes if covers(it, me)) / me.health, 2),
+        "friends engaged": np.mean(engaged) if others else 0,
     }
 
 
@@ -150,6 +179,29 @@ def value_of(node, world, points, target, inputs):
     return np.where(values == 1e9, FAR, values)
 
 
+def slow_weapon_inputs(genes, view, firepower, target):
+    me, friends = view[0], [unit for unit in view[1:] if not unit.is_foe]
+    foes = [(unit, power) for unit, power in zip(view, firepower, strict=True) if unit.is_foe]
+    chasers = [(foe, power) for foe, power in foes if foe.target == 0]
+
+    def blind(chosen, margin, at):
+        near = [(it, power) for it, power in chosen if gap(it, at) <= it.range + STRIDE * margin]
+        return sum(power for it, power in near if is_blind(it, at.x, at.y))
+
+    def splashed(foe, at):
+        return sum(max(1 - gap(it, at) / (foe.splash + STRIDE), 0) for it in friends)
+
+    places = [SimpleNamespace(x=x, y=y) for x, y in STRIDE * STEPS + (me.x, me.y)]
+    to_target = np.array([gap(view[target], at) if foes else math.inf for at in places])
+    inputs = {
+        "blind threat": [blind(foes, genes["threat margin"], at) for at in places],
+        "blind pursuit": [blind(chasers, genes["pursuit margin"], at) for at in places],
+        "splash": [sum(p * splashed(it, at) for it, p in foes if it.splash) for at in places],
+        "too near": np.maximum(me.min_range - to_target, 0) / STRIDE,
+    }
+    return {name: np.array(values, float) for name, values in inputs.items()}
+
+
 def slow_choice(tactics, view, attributes):
     me, trees = view[0], tactics.trees
     places = np.array([(unit.x - me.x, unit.y - me.y) for unit in view]) / STRIDE
@@ -161,6 +213,7 @@ def slow_choice(tactics, view, attributes):
     friends = places[1:][[not unit.is_foe for unit in view[1:]]]
     x, y = (STEPS + np.array([me.x, me.y]) / STRIDE).T
     inputs = {"room": x, "to goal": y, "to home": x + y, "onward": STEPS[:, 0], "to friends": 0 * x}
+    inputs |= slow_weapon_inputs(tactics.genes, view, attributes["firepower"], target)
     if len(friends):
         inputs["to friends"] = np.hypot(*(STEPS - friends.mean(axis=0)).T)
     scores = value_of(trees["move"], world, STEPS, target, inputs)
@@ -209,7 +262,7 @@ def test_friends_agree_on_a_volley_that_wastes_no_shot(seed):
     for foe, given in hits.items():
         assert sum(given) - max(given, default=0) < units[foe].health
     for unit, share in zip(units, shares, strict=False):
-        in_range = [foe for foe in foes if gap(unit, units[foe]) < unit.range]
+        in_range = [foe for foe in foes if covers(unit, units[foe])]
         if share is not None:
             assert share in in_range
         elif unit.cooldown <= LOOK_AHEAD:
@@ -218,7 +271,7 @@ def test_friends_agree_on_a_volley_that_wastes_no_shot(seed):
 
 def test_a_volley_kills_two_where_firing_at_the_weakest_would_kill_one():
     def marine(x, health, is_foe):
-        kind = {"hit": 9, "damage": 15, "full_health": 45, "range": 5, "cooldown": 0}
+        kind = {"hit": 9, "damage": 15, "full_health": 45, "range": 5, "cooldown": 0} | PLAIN
         return SimpleNamespace(x=x, y=0, health=health, is_foe=is_foe, target=NOBODY, **kind)
 
     friends = [marine(x, 45, False) for x in (0, 1, 2)]

@@ -1,5 +1,6 @@
 """What each kind of thing in a strategy game can do. A general player knows no more of a game."""
 
+import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -43,6 +44,9 @@ class Capability:
     health: float
     damage: ByKind  # expected, each second, against each kind
     range: float
+    min_range: float
+    splash: float  # the foes within this of its target are hit too
+    arc_limit: float  # 1 + c × |c|, where c is the cosine of half its arc. So 0 is all round
     speed: float
     radius: float
     captures: bool
@@ -120,6 +124,7 @@ def _capabilities(kinds: Mapping[str, Kind], scale: float) -> Records[Capability
         derived = {
             "role": ROLES.index(str(kind.role)),
             "value": price or usual_price,  # what is not for sale still has a worth
+            "arc_limit": _arc_limit(kind.arc),
             "built_by": sum({bits[name] for name in kind.built_by}),
             "requires": sum({bits[name] for name in kind.requires}),
             "cost": _padded(list(kind.cost.values()), MAX_RESOURCES),
@@ -135,6 +140,11 @@ def _capabilities(kinds: Mapping[str, Kind], scale: float) -> Records[Capability
             row[field] = derived[field] if field in derived else getattr(kind, field)
     columns(table).flags.writeable = False
     return table
+
+
+def _arc_limit(degrees: float) -> float:
+    cosine = round(math.cos(math.radians(degrees / 2)), 9)  # its last bit differs by machine
+    return 1 + cosine * abs(cosine)
 
 
 def _padded(values: list[float], length: int) -> list[float]:

@@ -43,6 +43,9 @@ class Kind(Document):
     damage: Amount = 0.0
     against: dict[str, Amount] = Field(default_factory=dict)  # factors on the damage, by kind
     range: Amount = 1.0
+    min_range: Amount = 0.0
+    splash: Amount = 0.0
+    arc: Number = Field(default=360.0, gt=0, le=360)
     speed: Amount = 0.0
     radius: Amount = 0.5
     captures: bool = True
@@ -92,6 +95,8 @@ def _every_amount(given: dict[str, float], resources: Sequence[str], place: str)
 def _fault(kind: Kind) -> str | None:
     if kind.role == "unit" and kind.speed < SMALLEST:
         return f"speed: a unit needs one of {SMALLEST} or more."
+    if kind.min_range and kind.min_range >= kind.range:
+        return f"min_range: should be below the range of {kind.range:g}."
     if kind.built_by and kind.role in ("site", "deposit"):
         return f"built_by: a {kind.role} cannot be built."
     if kind.built_by and sum(kind.cost.values()) < SMALLEST:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from searoom.jit import Records, kernel, large_kernel
 from searoom.micro.situation import NOBODY, Asker, Floats, Unit
 from searoom.micro.volley import planned_target
+from searoom.micro.weapons import covers
 
 OF_ALL = ("range", "health", "firepower", "hurt", "under fire")
 OF_FOES = ("aims at me", "my last target", "covered", "can be killed", "overkill", "my share")
@@ -89,7 +90,7 @@ def describe_foes(view: Records[Unit], gaps: Floats, look_ahead: float, values: 
         ready = nearer = 0.0
         for other in range(1, len(view)):
             friend, gap = view[other], gaps[other, place]
-            if not friend.is_foe and gap < friend.range and friend.cooldown <= look_ahead:
+            if not friend.is_foe and friend.cooldown <= look_ahead and covers(friend, foe, gap):
                 ready += friend.hit
                 nearer += friend.hit * (gap < gaps[0, place])
         values[AIMS_AT_ME, place] = values[FIREPOWER, place] * (foe.target == 0)
@@ -119,7 +120,7 @@ def describe_asker(
     for place, unit in enumerate(view):
         theirs += unit.health * unit.damage * unit.is_foe
         ours += unit.health * unit.damage * (not unit.is_foe)
-        reaching += unit.damage * (unit.is_foe and gaps[0, place] < unit.range)
+        reaching += unit.damage * (unit.is_foe and covers(unit, me, gaps[0, place]))
     values[ODDS, 0] = 2 * theirs / (theirs + ours) if theirs else 0.0
     values[EXPOSED, 0] = min(2 * look_ahead * reaching / me.health, 2.0)
 
@@ -131,8 +132,17 @@ def front_line(view: Records[Unit], gaps: Floats, own_margin: float) -> tuple[fl
     for place in range(1, len(view)):
         if not view[place].is_foe:
             margin = gaps[place, nearest_foe(view, gaps, place)] - view[place].range
-            total, engaged, count = total + margin, engaged + (margin < 0), count + 1
+            engaged += margin < 0 and has_foe_in_range(view, gaps, place)
+            total, count = total + margin, count + 1
     return (total / count, engaged / count) if count else (own_margin, 0.0)
+
+
+@kernel
+def has_foe_in_range(view: Records[Unit], gaps: Floats, friend: int) -> bool:
+    for place, unit in enumerate(view):
+        if unit.is_foe and covers(view[friend], unit, gaps[friend, place]):
+            return True
+    return False
 
 
 @kernel

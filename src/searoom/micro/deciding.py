@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.jit import Records, kernel, large_kernel, new_records
-from searoom.micro.attributes import ATTRIBUTES, describe_view
+from searoom.micro.attributes import ATTRIBUTES, FIREPOWER, describe_view
 from searoom.micro.situation import MAX_ASKERS, MAX_SEEN, NOBODY, Choice, Floats, Situation
+from searoom.micro.weapons import WEAPON_INPUTS, add_weapon_inputs, is_plain
 from searoom.spatial.kernels.instructions import NONE, Instruction
 from searoom.spatial.kernels.interpreter import Scene, new_scene
 from searoom.spatial.kernels.lattice import EIGHT, Lattice
@@ -20,8 +21,8 @@ Indices = NDArray[np.int64]
 TREES = ("target", "move", "fire")
 TARGET, MOVE, FIRE = range(3)
 # What the tree for moves can read of a place, in strides.
-INPUTS = ("room", "to goal", "to home", "to friends", "onward")
-ROOM, TO_GOAL, TO_HOME, TO_FRIENDS, ONWARD = range(5)
+INPUTS = ("room", "to goal", "to home", "to friends", "onward", *WEAPON_INPUTS)
+ROOM, TO_GOAL, TO_HOME, TO_FRIENDS, ONWARD, FIRST_OF_WEAPONS = range(6)
 INPUT_COUNT = len(INPUTS)
 # The distance to nothing, in strides.
 FAR = 8.0
@@ -46,6 +47,7 @@ class Programs(NamedTuple):
 
     instructions: Records[Instruction]
     bounds: Indices
+    margins: tuple[float, float]  # the genes "threat margin" and "pursuit margin"
 
 
 def new_workspace(move_count: int) -> Workspace:
@@ -144,6 +146,7 @@ def choose_moves(
     for number in range(count):
         workspace.choices[number].bonus = workspace.slots[number]
         list_moves(situation, number, count, workspace)
+    read_weapons(programs, situation, count, workspace)
     run_tree(programs, MOVE, count, workspace)
     for number, choice in enumerate(workspace.choices[:count]):
         own, choice.move = workspace.slots[number * each : (number + 1) * each], 0
@@ -177,6 +180,29 @@ def list_moves(situation: Situation, number: int, count: int, workspace: Workspa
         inputs[TO_FRIENDS, query] = math.sqrt(right * right + down * down) if friends else 0.0
         inputs[ONWARD, query] = x * asker.last_x + y * asker.last_y
     queries.bounds[number + 1] = (number + 1) * each
+
+
+@large_kernel
+def read_weapons(
+    programs: Programs, situation: Situation, count: int, workspace: Workspace
+) -> None:
+    each, firepower = situation.move_count, workspace.scene.attributes[FIREPOWER]
+    flat = workspace.inputs[FIRST_OF_WEAPONS * count * each : INPUT_COUNT * count * each]
+    for index in range(len(flat)):
+        flat[index] = 0.0
+    inputs = flat.reshape(INPUT_COUNT - FIRST_OF_WEAPONS, count * each)
+    for number, asker in enumerate(situation.askers[:count]):
+        view, first = situation.units[asker.first : asker.stop], number * each
+        if not is_plain(view):
+            add_weapon_inputs(
+                view,
+                firepower[asker.first :],
+                workspace.choices[number].target,
+                asker.stride,
+                programs.margins,
+                situation.moves[first : first + each],
+                inputs[:, first:],
+            )
 
 
 @kernel

@@ -161,4 +161,6 @@ def _terms_of(tree: Tree) -> Iterator[tuple[str, Tree]]:
 
 def _with_genes(program: Program, tactics: Tactics) -> Programs:
     instructions = program.with_genes(tactics.genes)
-    return Programs(instructions, np.array([0, len(instructions)], np.int64))
+    return Programs(
+        instructions, np.array([0, len(instructions)], np.int64), tactics.programs.margins
+    )

@@ -12,7 +12,7 @@ from searoom.arena.view import NEUTRAL, Entity
 from searoom.jit import Records, kernel, large_kernel
 from searoom.micro.deciding import Indices
 from searoom.micro.ground import Grid, can_see, can_walk, length, node_under, walking_distance
-from searoom.micro.situation import MAX_SEEN, NOBODY, Choice, Floats, Move, Situation
+from searoom.micro.situation import MAX_SEEN, NOBODY, Choice, Floats, Move, Situation, Unit
 
 _SLANT = math.sqrt(0.5)
 RIGHT = (0.0, 1.0, _SLANT, 0.0, -_SLANT, -1.0, -_SLANT, 0.0, _SLANT)
@@ -212,8 +212,21 @@ def describe_units(
         unit.hit, unit.range, unit.cooldown = unit.damage * situation.look_ahead, kind.range, 0.0
         reach = own_kind.range + kind.radius + CLOSING * asker.stride
         is_prey = unit.is_foe and own_kind.damage[one.kind] > 0
-        unit.can_be_hit = is_prey and length(one.x - me.x, one.y - me.y) <= reach
+        # An order to attack also turns the unit, so its own arc is no bar.
+        distance = length(one.x - me.x, one.y - me.y)
+        unit.can_be_hit = is_prey and own_kind.min_range <= distance <= reach
+        describe_weapon(kind, one, unit)
         unit.target = place_of(entities, places, one.target if index else fighter.target)
+
+
+@kernel
+def describe_weapon(kind: Capability, one: Entity, unit: Unit) -> None:
+    """What faces no way fires all round."""
+    unit.min_range, unit.splash, unit.arc_limit = kind.min_range, kind.splash, 0.0
+    if kind.arc_limit and (one.heading_x or one.heading_y):
+        scale = 1 / max(length(one.heading_x, one.heading_y), 1e-100)
+        unit.heading_x, unit.heading_y = scale * one.heading_x, scale * one.heading_y
+        unit.arc_limit = kind.arc_limit
 
 
 @kernel

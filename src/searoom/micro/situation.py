@@ -29,6 +29,12 @@ class Unit:
     range: float
     cooldown: float  # until its next hit could land
     target: int  # its place in the same view, or NOBODY
+    # A game without least ranges, arcs or splash leaves the rest at 0.
+    min_range: float
+    splash: float  # the foes within this of its target are hit too
+    arc_limit: float  # as a `Capability` has
+    heading_x: float  # the middle of its arc, as a unit vector
+    heading_y: float
 
 
 class Asker:

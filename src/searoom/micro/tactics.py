@@ -83,7 +83,8 @@ class Tactics:
     def programs(self) -> Programs:
         tables = [columns(program.with_genes(self.genes)) for program in _lowered()]
         instructions = np.frombuffer(bytearray().join(map(bytes, tables)), tables[0].dtype)
-        return Programs(cast(Any, instructions), np.cumsum([0, *map(len, tables)]))
+        margins = float(self.genes["threat margin"]), float(self.genes["pursuit margin"])
+        return Programs(cast(Any, instructions), np.cumsum([0, *map(len, tables)]), margins)
 
 
 @functools.cache

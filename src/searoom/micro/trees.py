@@ -45,11 +45,11 @@ def _move() -> Tree:
     to_target = Distance(relation="target") - own_range + _gene("closing margin")
     crowd = Influence(relation="friend", skip_self=True, radius=_gene("crowd radius", 0))
     in_a_fight = {
-        "threat": 0.5 * _reach("firepower", "threat margin"),
-        "pursuit": _reach("aims at me", "pursuit margin"),
-        "crowd": crowd,
+        "threat": 0.5 * (_reach("firepower", "threat margin") - Input("blind threat")),
+        "pursuit": _reach("aims at me", "pursuit margin") - Input("blind pursuit"),
+        "crowd": crowd + Input("splash"),
         "to friends": Input("to friends"),
-        "out of range": maximum(to_target, 0),
+        "out of range": maximum(to_target, 0) + Input("too near"),
         "off range": abs(to_foe - own_range - _gene("spacing")),
         "to foe": to_foe,
     }

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from searoom.jit import Records, kernel, large_kernel
 from searoom.micro.situation import NOBODY, Floats, Unit
+from searoom.micro.weapons import covers
 
 Counts = NDArray[np.int64]
 
@@ -29,7 +30,7 @@ def planned_target(view: Records[Unit], gaps: Floats, look_ahead: float, options
         options[place] = unit.is_foe
         if not unit.is_foe and unit.cooldown <= look_ahead:
             for foe in range(len(view)):
-                options[place] += view[foe].is_foe and gaps[place, foe] < unit.range
+                options[place] += view[foe].is_foe and covers(unit, view[foe], gaps[place, foe])
     while options[0]:
         foe = next_victim(view, gaps, options)
         if foe == NOBODY:
@@ -48,7 +49,7 @@ def planned_target(view: Records[Unit], gaps: Floats, look_ahead: float, options
 @kernel
 def can_shoot(view: Records[Unit], gaps: Floats, options: Counts, friend: int, foe: int) -> bool:
     unit = view[friend]
-    return bool(options[friend] > 0 and not unit.is_foe and gaps[friend, foe] < unit.range)
+    return options[friend] > 0 and not unit.is_foe and covers(unit, view[foe], gaps[friend, foe])
 
 
 @kernel

@@ -20,7 +20,8 @@ place to move to, and a foe to fire at or NOBODY. Or fill one unit's view and mo
 choose.
 
 The formulas show the genes as they were exported. The asker is the unit that decides, and a \
-stride is how far it goes between two decisions. It allocates only when there are more units or \
+stride is how far it goes between two decisions. Units here have no least range, arc or splash, so \
+the inputs for those are 0. It allocates only when there are more units or \
 sides than ever before. Give each thread its own object."""
 
 

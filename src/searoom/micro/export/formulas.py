@@ -8,6 +8,7 @@ from searoom.codegen.code import block, method
 from searoom.codegen.walk import Walk
 from searoom.genes import Gene, Negated
 from searoom.micro.trees import GENES, TREES
+from searoom.micro.weapons import WEAPON_INPUTS
 from searoom.spatial.tree.leaves import Input
 from searoom.spatial.tree.nodes import Combination, Constant, Filter, Product, Sum, Tree
 
@@ -34,12 +35,15 @@ def trees_with(names: Collection[str]) -> dict[str, Tree]:
     """Return the trees with these genes still open, and without the terms of the others.
 
     Unlike `pruned_trees` it folds no numbers, so that sums round as they do in the kernels.
+    An export's units have no least range, arc or splash, so the inputs for those are dropped too.
     """
     zeros = {gene.name for gene in GENES} - set(names)
     return {name: _without(tree, zeros) for name, tree in TREES.items()}
 
 
 def _without(node: Any, zeros: Collection[str]) -> Tree:
+    if isinstance(node, Input) and node.key in WEAPON_INPUTS:
+        return _NOTHING
     if isinstance(node, Filter):
         return dataclasses.replace(node, of=_without(node.of, zeros))
     if not isinstance(node, Combination):
