@@ -32,12 +32,8 @@ def wins(game, name="veteran", jitter=1):
 
 def route(game, start):
     """Return the points from a start to the flag."""
-    scenario = game.scenario
-    starts, posts = np.array([start], float), np.array(scenario.defenders.at, float)
-    onward, width = (
-        SafeRoutes(scenario, 0).onward(starts, posts),
-        scenario.size[0] + 2,
-    )
+    view, width = game.start(0, 0).observe(0), game.scenario.size[0] + 2
+    (onward,), _ = SafeRoutes(game.scenario, 0).plan(view, view.entities[:-1])
     nodes = [(start[1] + 1) * width + start[0] + 1]
     while onward[nodes[-1]] != nodes[-1]:
         nodes.append(onward[nodes[-1]])

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.match import Orders, Outcomes
-from searoom.arena.view import Entity, View, new_entities, player_seed
+from searoom.arena.view import Entity, new_entities, player_seed
 from searoom.games.flag.rules import LevelResult, advance, outcomes_of
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import DEFENDERS, UNDECIDED, Boat, Flag, FlagState
 from searoom.games.flag.tactic import MAX_WEIGHT, checked_orders
+from searoom.games.flag.view import Briefing, FlagView
 from searoom.games.flag.waypoints import Waypoints, take_waypoints
 from searoom.games.sea.chart import water_grid
 from searoom.games.sea.hulls import TICKS_PER_SECOND
@@ -64,6 +65,7 @@ class FlagMatch:
         )
         self._rows = np.split(self._orders[0], [battle.rules.attackers])
         self._ticks, self._winners = (columns(battle.status)[name] for name in ("tick", "winner"))
+        self._seen_ticks, self._briefing = columns(battle.status)["seen_ticks"], Briefing(scenario)
         self._seeds = [player_seed(seed, seat) for seat in range(2)]
         self._entity_count = len(battle.boats) + len(battle.flags)
         self._terrain = water_grid(battle.rules.chart)
@@ -87,14 +89,24 @@ class FlagMatch:
         seen_flags["x"], seen_flags["y"] = flags["x"], flags["y"]
         return entities.tobytes()
 
-    def observe(self, seat: int) -> View:
+    def observe(self, seat: int) -> FlagView:
         entities: Any = np.frombuffer(bytearray(self._unchanging), _ENTITY)
         _show_boats(self.battle.boats, self.battle.flags, entities)
         time, limit = (
             self._ticks.item() / TICKS_PER_SECOND,
             self.battle.rules.ticks / TICKS_PER_SECOND,
         )
-        return View(seat, time, limit, self._terrain, KINDS, entities, self._seeds[seat])
+        return FlagView(
+            seat,
+            time,
+            limit,
+            self._terrain,
+            KINDS,
+            entities,
+            self._seeds[seat],
+            briefing=self._briefing,
+            seen_seconds=self._seen_ticks.item() / TICKS_PER_SECOND,
+        )
 
     def give(self, seat: int, orders: Orders) -> None:
         if type(orders) is Waypoints:

@@ -14,23 +14,22 @@ from searoom.arena.replay.choices import Formulas, UnitChoice
 from searoom.arena.view import View
 from searoom.evolution.problem import Space
 from searoom.games.flag import situations
+from searoom.games.flag.profiles import LOOK_AHEAD, profiles_for
 from searoom.games.flag.safe_routes import SafeRoutes
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.situations import MAX_OF_SIDE, MOVE_COUNT, Pilot, Voyage
+from searoom.games.flag.state import ATTACKERS
 from searoom.games.flag.waypoints import Waypoints
 from searoom.jit import columns, pinned, record_dtype
 from searoom.micro.deciding import decide, new_workspace
 from searoom.micro.explanation import Explainer
 from searoom.micro.family import SPACE, MicroFamily
 from searoom.micro.ground import ground_of
-from searoom.micro.situation import MAX_ASKERS, MAX_SEEN, Situation, new_situation
+from searoom.micro.situation import MAX_ASKERS, MAX_SEEN, NOBODY, Situation, new_situation
 from searoom.micro.tactics import Tactics
 
 VETERAN = Path(__file__).with_name("players") / "veteran.json"
 FLOCK = Tactics({"to goal": -3, "to friends": -2, "target distance": -1, "crowd radius": 1})
-
-# The seconds in which a boat sails a stride. They are more than a decision's, as it turns slowly.
-LOOK_AHEAD = 1.5
 
 _PILOT = record_dtype(Pilot)
 _fill_situation, _decide = pinned(situations.fill_situation), pinned(decide)
@@ -38,17 +37,26 @@ _write_waypoints = pinned(situations.write_waypoints)
 
 
 class Pilots:
-    """One side's boats, for one game. `routes` are by seat."""
+    """One side's boats, for one game. `routes` and `profiles` are by seat."""
 
     on_decision: Callable[[Situation, int], None] | None = None  # as `Micro` has
     has_just_chosen = False
 
-    def __init__(self, tactics: Tactics, scenario: Scenario, routes: Sequence[SafeRoutes]) -> None:
-        self.tactics, self._scenario, self._routes = tactics, scenario, routes
+    def __init__(
+        self,
+        tactics: Tactics,
+        scenario: Scenario,
+        routes: Sequence[SafeRoutes],
+        profiles: Sequence[Any],
+    ) -> None:
+        self.tactics, self._scenario = tactics, scenario
+        self._routes, self._profiles = routes, profiles
 
     def act(self, view: View) -> Waypoints:
         if not self.has_just_chosen:
             self._begin(view)
+        if self._flags_left > 1:
+            self._follow_flags(view)
         self._view, situation, workspace = view, self._situation, self._workspace
         self._before = self._pilots.tobytes()
         for pilots in self._batches:
@@ -62,23 +70,35 @@ class Pilots:
         return self._orders
 
     def _begin(self, view: View) -> None:
-        boats, scenario = view.entities[:-1], self._scenario
-        points, is_own = np.column_stack([boats["x"], boats["y"]]), boats["side"] == view.seat
+        routes = self._routes[view.seat]
+        self._starts = boats = view.entities[: self._scenario.boat_count]
+        points, places = np.column_stack([boats["x"], boats["y"]]), routes.steered
+        escort = self._scenario.goal.escort if view.seat == ATTACKERS else None
+        onward, squadrons = routes.plan(view, boats)
         self._voyage = Voyage(
-            stride=LOOK_AHEAD * scenario.fleet(view.seat).speed,
-            health=(float(scenario.attackers.health), float(scenario.defenders.health)),
-            damage=(float(scenario.attackers.damage), float(scenario.defenders.damage)),
-            home=tuple(points[is_own].mean(axis=0).tolist()),
+            profiles=self._profiles[view.seat],
+            escorted=NOBODY if escort is None else escort - 1,
+            home=tuple(points[places].mean(axis=0).tolist()) if len(places) else (0.0, 0.0),
             grid=ground_of(view.terrain).grid,
-            onward=self._routes[view.seat].onward(points[is_own], points[~is_own]),
+            onward=onward,
+            squadrons=squadrons,
             places=np.zeros(MAX_ASKERS * MAX_SEEN, np.int64),
             distances=np.empty(MAX_OF_SIDE),
         )
-        self._pilots = np.zeros(np.count_nonzero(is_own), _PILOT)
-        self._pilots["place"] = np.flatnonzero(is_own)
+        self._flags_left = len(view.entities) - len(boats)
+        self._pilots = np.zeros(len(places), _PILOT)
+        self._pilots["place"] = places
         self._batches, self._orders = _in_batches(self._pilots), Waypoints(points)
         self._situation = new_situation(MOVE_COUNT, LOOK_AHEAD)
         self._workspace, self.has_just_chosen = new_workspace(MOVE_COUNT), True
+
+    def _follow_flags(self, view: View) -> None:
+        """Plan again once one is taken."""
+        left = int(np.count_nonzero(view.entities["alive"][len(self._starts) :]))
+        if left < self._flags_left:
+            onward, squadrons = self._routes[view.seat].plan(view, self._starts)
+            self._voyage = self._voyage._replace(onward=onward, squadrons=squadrons)
+            self._flags_left = left
 
     def formulas(self) -> Formulas:
         return self._explainer.formulas
@@ -125,8 +145,12 @@ class FlagMicro(MicroFamily):
     def _routes(self) -> list[SafeRoutes]:
         return [SafeRoutes(self.game.scenario, seat) for seat in range(self.game.seats)]
 
+    @functools.cached_property
+    def _profiles(self) -> list[Any]:
+        return [profiles_for(self.game.scenario, seat) for seat in range(self.game.seats)]
+
     def player(self, tactics: Tactics) -> Pilots:
-        return Pilots(tactics, self.game.scenario, self._routes)
+        return Pilots(tactics, self.game.scenario, self._routes, self._profiles)
 
     def spaces(self) -> Sequence[Space]:
         return [SPACE] * self.game.seats
