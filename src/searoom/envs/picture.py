@@ -25,6 +25,7 @@ LIVERIES = (
 # As (ahead, starboard), in a unit's radii.
 HULL = np.array([(1.5, 0), (0.3, 0.65), (-1, 0.55), (-1, -0.55), (0.3, -0.65)])
 MIN_RADIUS = 0.5
+ARC_POINTS = 65
 
 
 class Pen:
@@ -49,9 +50,22 @@ class Pen:
     def box(self, corner: NDArray[Any], opposite: NDArray[Any], fill: Any, line: Any) -> None:
         self._draw.rectangle(self._pixels([corner, opposite]), fill, line, SMOOTHING)
 
-    def reach(self, entity: Any) -> None:
+    def reach(self, entity: Any, min_range: float = 0, arc: float = 360) -> None:
         _, line = LIVERIES[entity["side"]]
-        self.circle(centre_of(entity), entity["range"], (*line, 18), (*line, 70))
+        centre, fill, edge = centre_of(entity), (*line, 18), (*line, 70)
+        if arc == 360 and not min_range:
+            self.circle(centre, entity["range"], fill, edge)
+            return
+        heading = np.arctan2(entity["heading_y"], entity["heading_x"])
+        angles = heading + np.radians(np.linspace(-arc / 2, arc / 2, ARC_POINTS))
+        rim = np.column_stack([np.cos(angles), np.sin(angles)])
+        corners = centre + np.vstack([entity["range"] * rim, min_range * rim[::-1]])
+        if arc < 360:
+            self.polygon(corners, fill, edge)
+            return
+        self._draw.polygon(self._pixels(corners), fill)
+        for radius in (min_range, entity["range"]):
+            self.circle(centre, radius, None, edge)
 
     def unit(self, entity: Any, radius: float = MIN_RADIUS) -> None:
         x, y, livery = entity["heading_x"], entity["heading_y"], LIVERIES[entity["side"]]

@@ -1,6 +1,6 @@
 """Influence map trees as observation planes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,11 @@ def chosen_trees(planes: PlanesLike, standard: Sequence[Tree]) -> Sequence[Tree]
 
 
 def draw_planes(
-    trees: Sequence[Tree], view: View, kinds: NDArray[np.str_], **attributes: NDArray[Any]
+    trees: Sequence[Tree],
+    view: View,
+    kinds: NDArray[np.str_],
+    inputs: Mapping[str, Any] | None = None,
+    **attributes: NDArray[Any],
 ) -> NDArray[np.float32]:
     """`kinds` and each attribute have a value for each of the view's entities."""
     alive = view.entities["alive"]
@@ -44,5 +48,5 @@ def draw_planes(
         **{name: values[alive] for name, values in attributes.items()},
     )
     rows, columns = view.terrain.shape
-    world = World((rows, columns), entities, terrain=view.terrain)
+    world = World((rows, columns), entities, terrain=view.terrain, inputs=inputs)
     return np.asarray(squashed(np.array([tree.evaluate(world) for tree in trees])), np.float32)
