@@ -128,3 +128,44 @@ def random_stage(seed, *, land=False, moves=False, ground=False, **keys):
     sides = (attackers, defenders) if moves else (attackers,)
     is_used = ground | (np.arange(entities) <= game.scenario.boat_count)
     return game, [random.integers(-50, 51, (len(side), entities)) * is_used for side in sides]
+
+
+def random_level(seed, moves=False):
+    """Return a small random level with every feature, and random genes for each side."""
+    plain, _ = random_stage(seed, land=True, moves=moves)
+    random, table = np.random.default_rng(seed), plain.document()
+    chart = plain.rules.chart
+    waters = chart.waters.reshape(-1, chart.stride)[1:-1, 1:-1]
+    own = waters[tuple(int(axis) for axis in table["flag"][::-1])]
+
+    def points(count, water=own):
+        cells = random.permutation(np.argwhere(waters == water)[:, ::-1])
+        return cells[:count].tolist()
+
+    def kind():
+        reach = random.uniform(2, 7)
+        shape = {"min_range": random.uniform(0, reach / 2), "arc": random.uniform(40, 359)}
+        shape["splash"] = random.uniform(0.5, 3)
+        return {"range": reach, **{key: shape[key] for key in shape if random.random() < 0.7}}
+
+    def boat(**keys):
+        return {"at": points(1)[0], "facing": random.uniform(0, 360), **keys}
+
+    table["types"] = {"a": kind(), "b": kind(), "tower": kind() | {"on_land": True}}
+    table["flags"], table["goal"] = points(2), {"take": "all"}
+    table["attackers"]["boats"] = [boat(type="a")]
+    table["defenders"]["boats"] = [
+        boat(type="a", patrol=points(3), chase=random.uniform(0, 5)),
+        boat(type="b", chase=5, leash=3),
+        boat(type="b", sweep=200),
+        *({"type": "tower", "at": at, "sweep": 360} for at in points(1, water=0)),
+    ]
+    game = FlagGame.load(table, Path("staged.toml"))
+    shapes = [(game.scenario.fleet(n).count, game.scenario.column_count) for n in range(game.seats)]
+    genes = [random.integers(-50, 51, shape) for shape in shapes]
+    for rows in genes:
+        stations = rows[:, game.scenario.station_columns].reshape(len(rows), 2, -1)
+        stations[..., 0] *= random.random(stations.shape[:2]) < 0.5
+        stations[..., 3] %= 30
+        stations[..., 4] *= random.random(stations.shape[:2]) < 0.3
+    return game, genes
