@@ -197,8 +197,9 @@ def exchange_fire(battle: FlagState) -> None:
     renew = status.tick % CONTACT_TICKS == 0
     if renew:
         status.contacts = list_contacts(battle.boats, battle.rules.attackers, battle.contacts)
-    if renew or status.contacts:
-        aim_at_closest(battle.boats, battle.contacts, status.contacts, battle.rules.chart)
+    if not (renew or status.contacts):
+        return
+    if aim_at_closest(battle.boats, battle.contacts, status.contacts, battle.rules.chart):
         if battle.rules.stealth_ticks:
             note_sightings(battle)
         if apply_damage(battle.boats):

@@ -1,6 +1,5 @@
 """The water that boats sail on, laid out as the path search wants it."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +9,8 @@ from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import higher, lower, unsigned
 from searoom.spatial.kernels.sight import in_sight, node_at
 
-# Cells between the points at which a line from land is tested for water.
-SHORE_STEP = 0.25
+# A line from land is tested for water at points this far apart along its main axis.
+SHORE_STEP = 0.5
 
 
 class Chart(NamedTuple):
@@ -54,10 +53,11 @@ def is_clear_from_land(
 ) -> bool:
     """Say whether a point on land sees one on the water, over the land that it stands on."""
     across, down = to_x - x, to_y - y
-    steps = int(math.sqrt(across * across + down * down) / SHORE_STEP) + 1
+    steps = int(max(abs(across), abs(down)) / SHORE_STEP) + 1
+    across, down = across / steps, down / steps
     for step in range(1, steps):
-        shore_x, shore_y = x + across * step / steps, y + down * step / steps
-        if is_water[node_at(shore_x, shore_y, stride)]:
+        shore_x, shore_y = x + across * step, y + down * step
+        if is_water[unsigned(node_at(shore_x, shore_y, stride))]:
             return in_sight(is_water, stride, shore_x, shore_y, to_x, to_y)
     return True
 

@@ -74,8 +74,12 @@ def list_contacts(ships: Records[Ship], split: int, contacts: NDArray[np.uint16]
 @kernel
 def aim_at_closest(
     ships: Records[Ship], contacts: NDArray[np.uint16], used: int, chart: Chart
-) -> None:
-    """Give each ship the closest enemy in range and in sight; of equals, the first listed."""
+) -> bool:
+    """Give each ship the closest enemy in range and in sight; of equals, the first listed.
+
+    Say whether any has one.
+    """
+    any_aims = False
     for ship in ships:
         ship.target = NOBODY
         ship.target_squared = ship.reach * ship.reach
@@ -88,10 +92,12 @@ def aim_at_closest(
         if wanted and ship.afloat and enemy.afloat:
             aims, is_aimed_at = would_aim(ship, enemy, squared), would_aim(enemy, ship, squared)
             if (aims or is_aimed_at) and sees(chart, ship, enemy):
+                any_aims = True
                 if aims:
                     ship.target, ship.target_squared = other, squared
                 if is_aimed_at:
                     enemy.target, enemy.target_squared = one, squared
+    return any_aims
 
 
 @kernel
