@@ -4,13 +4,15 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+from levels_shown import raid
 
 import searoom
 from searoom.papers.findings import PAGE, Claim, Findings, PaperFigure, write_findings
 from searoom.papers.paper_figures import Cycles, seeds_figure
+from searoom.viewer import render_replay
 
 REPORTS = ["flag", "duel", "lagoon", "tune", "comparison", "gallery", "tournament", "reproduction"]
-REPLAYS = ["flag replay", "micro replay", "lagoon replay"]
+REPLAYS = ["flag replay", "micro replay", "level replay", "lagoon replay"]
 KINDS = REPORTS + REPLAYS
 QUIET = {"workers": 1, "progress": False}
 
@@ -30,6 +32,8 @@ def write_sample_pages(folder):
     searoom.match(folder / "lagoon.toml", "balanced", "rusher", games=1, replay=lagoon, **QUIET)
     micro = folder / "micro.html"
     searoom.match("flag/generated-7", "veteran", games=1, replay=micro, **QUIET)
+    level = folder / "level.html"
+    level.write_text(render_replay(raid()), encoding="utf-8")
     searoom.resume(folder / "explore-run", **QUIET)
     return {
         **{run: searoom.report(folder / f"{run}-run").page for run in ("lagoon", "tune")},
@@ -43,6 +47,7 @@ def write_sample_pages(folder):
         "reproduction": write_reproduction(folder / "reproduction"),
         "flag replay": flag,
         "micro replay": micro,
+        "level replay": level,
         "lagoon replay": lagoon,
     }
 

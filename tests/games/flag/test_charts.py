@@ -48,3 +48,9 @@ def test_a_levels_picture_has_each_flag_and_the_escorted_boat(has_plans):
     assert all(count(charts.GOLD, *point) > 20 for point in [(3, 8), (4, 3), (2, 13)])
     assert count(charts.GOLD, 6, 16) == 0
     assert len(charts.marks_in_words([replay])) == 4 + has_plans
+
+
+def test_ways_that_cross_side_by_side_share_a_callout():
+    leak = charts.Leak(np.zeros((2, 2)), (0, 0), 1)
+    figure = charts.leak_chart(raid(), [leak], [(15, 9), (18, 9), (16, 9)])
+    assert [text.get_text() for text in figure.axes[0].texts[-2:]] == ["1, 3", "2"]

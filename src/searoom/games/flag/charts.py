@@ -1,6 +1,7 @@
 """Still pictures of flag games: tracks, a boat's influence map, and where a defence leaks."""
 
 import bisect
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -27,6 +28,8 @@ LEAK_COLOURS = ("white", "#fab060", FIRE, "#5c1a00")
 LEAKS = LinearSegmentedColormap.from_list("leaks", LEAK_COLOURS)
 # With more boats than this, numbers would hide the picture.
 CROWD = 40
+# Callouts nearer than this share of the sea would run together.
+CALLOUT_GAP = 0.075
 _CALLOUT: dict[str, Any] = {
     "color": "white",
     "ha": "center",
@@ -76,11 +79,21 @@ def leak_chart(start: Replay, leaks: Sequence[Leak], numbered: Sequence[Point]) 
     _, crossings, rates = zip(*sorted(leaks, key=lambda leak: leak.rate), strict=True)
     x, y = zip(*crossings, strict=True)
     axes.scatter(x, y, 50, rates, cmap=LEAKS, vmin=0, vmax=1, ec=INK, lw=0.5, zorder=4)
+    if start.goal:
+        numbered = _gathered(numbered, CALLOUT_GAP * max(start.size))
     for point in dict.fromkeys(numbered):
         numbers = ", ".join(str(n) for n, other in enumerate(numbered, start=1) if other == point)
         inward = np.where(np.add(point, point) > start.size, -14, 14) * [0.5, -1.6]
         axes.annotate(numbers, point, tuple(inward), textcoords="offset points", **_CALLOUT)
     return figure
+
+
+def _gathered(points: Sequence[Point], gap: float) -> list[Point]:
+    """Move each point onto an earlier one within `gap`. A level's ways crowd into its channels."""
+    moved: list[Point] = []
+    for point in points:
+        moved.append(next((other for other in moved if math.dist(point, other) < gap), point))
+    return moved
 
 
 def marks_in_words(replays: Sequence[Replay]) -> list[str]:
