@@ -12,6 +12,7 @@ from searoom.papers.paper_figures import Cycles, seeds_figure
 from searoom.viewer import render_replay
 
 REPORTS = ["flag", "duel", "lagoon", "tune", "comparison", "gallery", "tournament", "reproduction"]
+REPORTS += ["hardening"]
 REPLAYS = ["flag replay", "micro replay", "level replay", "lagoon replay"]
 KINDS = REPORTS + REPLAYS
 QUIET = {"workers": 1, "progress": False}
@@ -44,6 +45,7 @@ def write_sample_pages(folder):
         "tournament": searoom.tournament(
             "flag/duel", players=players, games=100, exploit=20, out=folder / "ranking", **QUIET
         ).page,
+        "hardening": searoom.harden("flag/line", games=1000, out=folder / "harden", **QUIET).page,
         "reproduction": write_reproduction(folder / "reproduction"),
         "flag replay": flag,
         "micro replay": micro,

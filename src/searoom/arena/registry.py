@@ -149,8 +149,9 @@ def scenario_file(scenario: ScenarioLike) -> Path | None:
     """Return the file of a scenario that opens, unless it is generated or an object."""
     if not isinstance(scenario, str | os.PathLike):
         return None
-    with contextlib.suppress(InputError):
-        return _scenario_path(os.fspath(scenario))
+    with contextlib.suppress(InputError):  # it is module:object
+        source = scenario_table(scenario)[1]
+        return source if os.path.isfile(source) else None
     return None
 
 

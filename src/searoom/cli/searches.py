@@ -215,7 +215,7 @@ def harden(
     scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help=NAME_OR_FILE)],
     games: Annotated[
         int | None,
-        typer.Option(metavar="N", help="The search's budget.  [default: 4 times evolve's]"),
+        typer.Option(metavar="N", help="The search's budget.  [default: 3 times evolve's]"),
     ] = None,
     seed: Seed = 0,
     out: RunFolder = None,

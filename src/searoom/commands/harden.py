@@ -39,7 +39,7 @@ HARDENED, PAGE, OWN_TACTIC = "hardened.toml", "harden.html", "own-tactic.json"
 BEFORE, AFTER = "before", "after"
 WRITTEN = HARDENED, PAGE, OWN_TACTIC, BEFORE, AFTER, f"{BEFORE}.html", f"{AFTER}.html"
 # The search's default budget is this many of `evolve`'s. A judge has as small a share of any less.
-TIMES_EVOLVE = 4
+TIMES_EVOLVE = 3
 LEAST_GAMES = 1000
 
 
@@ -62,34 +62,16 @@ def harden(
     placements, full = _placements(game), game.family.default_games or game.info.default_games
     games = TIMES_EVOLVE * full if games is None else games
     games = whole_number("games", games, LEAST_GAMES, MAX_GAMES)
-    source = scenario_file(scenario)
-    text = read_text(source) if source else ""
+    text = read_text(source) if (source := scenario_file(scenario)) else ""
     folder = _own_folder(out, run_subject(scenario, game))
     outputs, file = Outputs(folder), folder / HARDENED
-    judge = _Judge(outputs, min(games // TIMES_EVOLVE, full), seed, workers)
     with _claimed(folder), listening(progress) as tell:
         search = DoubleOracle(placements, games, seed, workers, tell)
         with _if_stopped(file, "The best placement so far"):
             best = _search(search, placements, text, outputs)
         with _if_stopped(file, "The search had finished, and its placement"):
-            hardened = open_scenario(file)
-            outputs.write_json(OWN_TACTIC, hardened.family.document(best.tactic, 0))
-            after, after_replay = judge.judge(AFTER, hardened, tell)
-            before, before_replay = judge.judge(BEFORE, game, tell)
-    terms: dict[str, Any] = {"games": after.win_rate.games, "seed": seed, "workers": workers}
-    own = match(hardened, folder / OWN_TACTIC, progress=False, **terms).win_rate
-    changes = placements.changes(best.placement)
-    result = HardenResult(
-        *(folder, file, folder / PAGE, game.name, seed, search.games, judge.games),
-        *(changes, before, after, folder / OWN_TACTIC, own),
-        *conclusion(before.win_rate, after.win_rate, own, bool(changes)),
-    )
-    charts = {
-        BEFORE: _charts(placements, None, before_replay),
-        AFTER: _charts(placements, best.placement, after_replay),
-    }
-    outputs.write_text(PAGE, render_hardening(result, charts))
-    return result
+            judge = _Judge(outputs, min(games // TIMES_EVOLVE, full), seed, workers, tell)
+            return _publish(game, placements, best, search.games, judge)
 
 
 def _placements(game: Game) -> Placements[Any]:
@@ -156,8 +138,9 @@ class _Judge:
     games: int
     seed: int
     workers: int
+    tell: Listener
 
-    def judge(self, name: str, game: Game, tell: Listener) -> tuple[Judgement, Replay]:
+    def judge(self, name: str, game: Game) -> tuple[Judgement, Replay]:
         folder = self.outputs.folder
         run = evolve(
             game,
@@ -165,7 +148,7 @@ class _Judge:
             seed=self.seed,
             out=folder / name,
             workers=self.workers,
-            progress=lambda at: tell(dataclasses.replace(at, note=f"{name}: {at.note}")),
+            progress=lambda at: self.tell(dataclasses.replace(at, note=f"{name}: {at.note}")),
         )
         rate = run.verdict.champion
         terms = rate.games, self.seed, run.verdict.jitter
@@ -179,6 +162,48 @@ class _Judge:
         with open_workers(self.workers, None, series.pairings[0].game) as pool:
             (stats,) = play_series([series], pool, lambda _: None, "")
             return numbered_replay(stats, int((outcomes_of(series, pool)["winner"] == 0).argmax()))
+
+
+def _publish(
+    game: Game, placements: Placements[Any], best: Candidate, games: int, judge: _Judge
+) -> HardenResult:
+    """What is judged is the file, as any command would read it."""
+    outputs, folder = judge.outputs, judge.outputs.folder
+    hardened, changes = open_scenario(folder / HARDENED), placements.changes(best.placement)
+    outputs.write_json(OWN_TACTIC, hardened.family.document(best.tactic, 0))
+    after, after_replay = judge.judge(AFTER, hardened)
+    before, before_replay = judge.judge(BEFORE, game)
+    own = match(
+        hardened,
+        folder / OWN_TACTIC,
+        games=after.win_rate.games,
+        seed=judge.seed,
+        workers=judge.workers,
+        progress=False,
+    ).win_rate
+    is_better, summary = conclusion(before.win_rate, after.win_rate, own, bool(changes))
+    result = HardenResult(
+        run=folder,
+        file=folder / HARDENED,
+        page=folder / PAGE,
+        scenario=game.name,
+        seed=judge.seed,
+        games=games,
+        judge_games=judge.games,
+        changes=changes,
+        before=before,
+        after=after,
+        own_tactic=folder / OWN_TACTIC,
+        own_win_rate=own,
+        is_better=is_better,
+        summary=summary,
+    )
+    charts = {
+        BEFORE: _charts(placements, None, before_replay),
+        AFTER: _charts(placements, best.placement, after_replay),
+    }
+    outputs.write_text(PAGE, render_hardening(result, charts))
+    return result
 
 
 def _charts(placements: Placements[Any], placement: Any, replay: Replay) -> list[str]:

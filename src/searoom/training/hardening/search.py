@@ -25,8 +25,8 @@ from searoom.training.hardening.oracles import Oracles
 # The budget is cut into this many steps, each of which is one side's answer to the other.
 STEPS = 300
 LEAST_STEP = 40  # games
-# The share of the budget that the finalists get, and how many are left at each stage.
-FINAL_SHARE, FINALISTS = 0.3, (8, 4, 2)
+# The share of the budget that the finalists get, and how many are attacked at each stage.
+FINAL_SHARE, FINALISTS = 0.4, (8, 4, 2, 2)
 # This many leading placements meet every new tactic, and may be parents.
 LEADERS = 10
 RANDOM_STARTS = 40
@@ -77,27 +77,30 @@ class DoubleOracle:
         while self.games < (1 - FINAL_SHARE) * self._budget:
             yield self._leader(self._ranked())
             self._play_round(self._next_jobs(number := number + 1))
-        finalists = [one.placement for one in self._ranked()]
-        # The designer's own gets every chance.
-        finalists = list(dict.fromkeys([self._placements.start, *finalists]))
+        yield from self._finals()
+
+    def _finals(self) -> Iterator[Candidate]:
+        """Successive halving. One that is dropped may return, if those ahead of it then fall."""
+        ranked = [self._placements.start, *(one.placement for one in self._ranked())]
+        finalists = list(dict.fromkeys(ranked))[: FINALISTS[0]]
         for stage, count in enumerate(FINALISTS):
-            finalists = finalists[:count]
-            games = (self._budget - self.games) // ((len(FINALISTS) - stage) * 2 * len(finalists))
+            attacked = finalists[:count]
+            games = (self._budget - self.games) // ((len(FINALISTS) - stage) * 2 * len(attacked))
             jobs = [
                 functools.partial(self._attack, one, games, is_fresh=is_fresh)
-                for one in finalists
+                for one in attacked
                 for is_fresh in (True, False)
             ]
             if games >= LEAST_STEP:
                 self._play_round(jobs, finalists)
             finalists.sort(key=lambda one: self._candidates[one].fitness)
-            yield self._leader([self._candidates[one] for one in finalists])
+            yield self._leader([self._candidates[one] for one in finalists if one in attacked])
 
     def _ranked(self) -> list[Candidate]:
         return sorted(self._candidates.values(), key=lambda one: one.fitness)
 
     def _leader(self, ranked: Sequence[Candidate]) -> Candidate:
-        self._note = f"placing the defence: attackers win {ranked[0].wins:.0%}"
+        self._note = f"placing the defence: known tactics win {ranked[0].wins:.0%}"
         return ranked[0]
 
     def _next_jobs(self, number: int) -> list[Job]:
