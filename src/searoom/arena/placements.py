@@ -52,9 +52,9 @@ class Placements(Protocol[Placement]):
     def tables(
         self, placement: Placement, written: Mapping[str, Any]
     ) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Return the scenario before and after, less its defaults.
+        """Return what a file says, and what it should say with a placement, each less its defaults.
 
-        The first lacks each key whose value in the file, `written`, cannot be copied elsewhere.
+        `written` is the file's table, or is empty if there is none. The second names no other file.
         """
 
     def placement_chart(self, placement: Placement | None) -> "Figure":

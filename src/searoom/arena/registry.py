@@ -146,12 +146,12 @@ def _tiled_table(path: Path) -> Mapping[str, Any]:
 
 
 def scenario_file(scenario: ScenarioLike) -> Path | None:
-    """Return the file of a scenario that opens, unless it is generated or an object."""
+    """Return the TOML file of a scenario that opens, if it has one."""
     if not isinstance(scenario, str | os.PathLike):
         return None
     with contextlib.suppress(InputError):  # it is module:object
         source = scenario_table(scenario)[1]
-        return source if os.path.isfile(source) else None
+        return source if os.path.isfile(source) and not is_tiled(source) else None
     return None
 
 

@@ -124,8 +124,7 @@ def _search(
     written, saved = tomllib.loads(text), None
     for best in search.leaders():
         if best.placement != saved:
-            old, new = placements.tables(best.placement, written)
-            outputs.write_text(HARDENED, edited(text, old if written else {}, new))
+            outputs.write_text(HARDENED, edited(text, *placements.tables(best.placement, written)))
             saved = best.placement
     return best
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from searoom.arena.registry import load_scenario
+from searoom.arena.registry import load_scenario, scenario_file
 from searoom.errors import InputError
 from searoom.training.hardening.scenario_file import edited
 
@@ -127,10 +127,24 @@ def test_the_file_says_the_placement_however_it_was_written(name):
         assert name in ("dotted", "in parts") or all(note in written for note in notes)
 
 
-def test_land_from_a_file_is_written_out(tmp_path):
+@pytest.mark.parametrize("land", ['land = "coast.txt"', '[land]\nfile = "coast.txt"'])
+def test_land_from_a_file_is_written_out(land, tmp_path):
     (tmp_path / "coast.txt").write_text("\n".join(ROWS))
-    text = f'game = "flag"\nflag = [12, 1]\nland = "coast.txt"\n{FLEET}[harden]\nadd = 1\n'
+    text = f'game = "flag"\nflag = [12, 1]\n{land}\n{FLEET}[harden]\nadd = 1\n'
     placements = opened(text, tmp_path).placements()
     written = edited(text, *placements.tables(placements.start, tomllib.loads(text)))
     assert "\n".join(ROWS) in written
     assert opened(written, tmp_path / "elsewhere").scenario.land.split() == ROWS
+
+
+def test_what_a_tiled_map_gave_is_written_out(tmp_path):
+    drawn = Path(__file__).parents[3] / "examples/tiled/breakwater.tmx"
+    text = 'game = "flag"  # a note\nobjects = "breakwater.tmx"\n[harden]\nmove = [1]\n'
+    placements = opened(text, drawn.parent).placements()
+    *_, placement = walk(placements, 3)
+    meant = placements.game(placement).document() | {"name": ""}
+    for source in (text, ""):  # a map alone has no text
+        written = edited(source, *placements.tables(placement, tomllib.loads(source)))
+        assert opened(written, tmp_path).document() | {"name": ""} == meant
+        assert ("# a note" in written) == bool(source)
+    assert scenario_file(drawn) is None

@@ -1,6 +1,5 @@
 """The placements of a flag scenario's defence: how they vary, and the scenario that each makes."""
 
-import functools
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from searoom._files import plain_keys
 from searoom.arena.game import Game
 from searoom.arena.placements import Change
 from searoom.arena.replay import Replay
@@ -192,9 +190,7 @@ class FlagPlacements:
         moving = {"move": [boat.number + 1 for boat in self.boats], "add": 0, "type": None}
         wish = scenario.harden.model_copy(update=moving if scenario.harden.add else {})
         hardened = self._placed(placement).model_copy(update={"name": name, "harden": wish})
-        dump = functools.partial(Scenario.model_dump, mode="json", exclude_defaults=True)
-        names_file = land_file(plain_keys(written).get("land")) is not None
-        return dump(scenario, exclude={"land", "size"} if names_file else None), dump(hardened)
+        return _as_read(written, scenario) if written else {}, _dump(hardened)
 
     def placement_chart(self, placement: Placement | None) -> "Figure":
         from searoom.games.flag.change_chart import change_chart  # Matplotlib is slow to import.
@@ -208,6 +204,19 @@ class FlagPlacements:
         from searoom.games.flag.charts import tracks_chart
 
         return tracks_chart(replay)
+
+
+def _dump(scenario: Scenario) -> dict[str, Any]:
+    return scenario.model_dump(mode="json", exclude_defaults=True)
+
+
+def _as_read(written: Mapping[str, Any], whole: Scenario) -> dict[str, Any]:
+    """Return what a file says itself, without what `whole` took in from the files that it names."""
+    own = Scenario.checked(written, whole.name)
+    table = _dump(own) | ({"objects": own.objects.file} if own.objects else {})
+    # Rows that were written out may stay as they are spaced.
+    has_rows = own.land and whole.land and land_file(own.land) is None
+    return table | ({"land": whole.land} if has_rows else {})
 
 
 def _cell(point: Point) -> tuple[int, int]:
