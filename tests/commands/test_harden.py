@@ -146,7 +146,7 @@ def test_bad_input_is_refused_before_a_folder_is_made(scenario, terms, cause, tm
         ((990, 100, 110), True, True, "is harder"),
         ((990, 100, 600), True, True, "knows a tactic that wins 60.0%"),
         ((990, 100, 990), True, False, "No better than yours"),
-        ((990, 985, 900), True, False, "No better than yours"),
+        ((990, 985, 900), True, False, "Not clearly better than yours"),
         ((400, 900, 900), True, False, "Worse than yours"),
         ((0, 0, 0), True, False, "never beaten"),
         ((500, 500, 500), False, False, "No better placement"),

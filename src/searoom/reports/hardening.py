@@ -53,7 +53,8 @@ def conclusion(
         return False, f"No better than yours, which was never beaten: {figures}"
     if after.low > before.high:
         return False, f"Worse than yours, so keep that: {figures}"
-    return False, f"No better than yours: {figures} Try more boats, more room or more games."
+    verdict = "Not clearly better" if max(after.rate, own.rate) < before.rate else "No better"
+    return False, f"{verdict} than yours: {figures} Try more boats, more room or more games."
 
 
 def render_hardening(result: HardenResult, charts: Mapping[str, Any]) -> str:
