@@ -18,6 +18,7 @@ from support import searoom_command
 @pytest.fixture
 def chart(page, studio):
     page.goto(studio.address)
+    expect(page.locator("#draw-chart")).to_be_visible()
     expect(page.locator("#explore")).to_be_enabled()
     return Chart(page, "#draw-chart", [32, 32])
 

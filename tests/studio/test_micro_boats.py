@@ -9,13 +9,13 @@ import searoom
 from searoom._files import read_json
 from searoom.arena.registry import open_scenario
 from searoom.games.flag.pilots import VETERAN
+from searoom.studio.adapters import numbered
 from searoom.studio.adapters.interface import Fleets
 from searoom.studio.archive import describe_run
 from searoom.studio.drafts import open_draft
 from searoom.studio.human_match import HumanMatch
 from searoom.studio.opponents import list_opponents
 from searoom.studio.retrying import retry
-from searoom.studio.run_links import numbered
 from searoom.studio.workspace import Workspace
 from searoom.training.players import PlayerSpec
 

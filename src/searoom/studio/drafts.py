@@ -16,7 +16,7 @@ from searoom.games.sea.chart import new_chart
 from searoom.games.sea.layout import read_water, water_under
 from searoom.runs.store import FILE_NAME
 from searoom.spatial.terrain import terrain_to_rows
-from searoom.studio.adapters import ADAPTERS
+from searoom.studio.adapters import ADAPTERS, fleet_adapter, fleets_in, numbered
 from searoom.studio.adapters.interface import Adapter, Draft, Fault, Source
 from searoom.studio.toml_editing import new_item, put_rows
 from searoom.studio.workspace import Workspace
@@ -96,11 +96,14 @@ def _checked(table: Mapping[str, Any], source: object) -> tuple[Adapter, Any]:
 def as_toml(draft: Draft) -> str:
     """Write a new file. What has its default is left out."""
     scenario, document = _checked(draft, "scenario")[1], tomlkit.document()
-    table = scenario.model_dump(mode="json", exclude_defaults=True, exclude={"land"})
-    document.update({key: new_item(value) for key, value in table.items()})
+    whole, fleets = scenario.model_dump(mode="json"), fleets_in(draft)
+    apart: dict[str, Any] = {"land": True, "types": True} | {side: {"boats"} for side in fleets}
+    table = scenario.model_dump(mode="json", exclude_defaults=True, exclude=apart)
+    document.update({key: new_item(value) for key, value in table.items() if value != {}})
     if scenario.land and "#" in scenario.land:
         put_rows(document, "land", scenario.land.split())
-    return document.as_string()
+    text, adapter = document.as_string(), fleet_adapter(whole["game"])
+    return adapter.with_level(text, whole, numbered(whole)) if adapter else text
 
 
 def review(workspace: Workspace, draft: Draft) -> dict[str, Any]:
@@ -136,8 +139,8 @@ def _misplaced(adapter: Adapter, scenario: Any, folder: Path) -> Iterator[Fault]
     if cut_off and len(cut_off) == sum(goal in goals for _, goal in places.values()):
         goal = goals.pop()
         yield Fault(f"{goal.capitalize()} is out of reach. Open a channel.", places[goal][0])
-        return
+        cut_off = []
     for name in cut_off:
         point, goal = places[name]
         yield Fault(f"{name.capitalize()} is walled off from {goal}. Open a channel.", point)
-    yield from adapter.faults(scenario)
+    yield from adapter.faults(scenario, chart)

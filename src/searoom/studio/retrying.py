@@ -9,7 +9,7 @@ from searoom.arena.registry import game_class
 from searoom.errors import InputError
 from searoom.runs.folders import GALLERY, TACTICS
 from searoom.runs.outputs import Outputs
-from searoom.studio.adapters import FleetAdapter, fleet_adapter, fleets_in
+from searoom.studio.adapters import FleetAdapter, fleet_adapter
 from searoom.studio.adapters.interface import BoatIds, Draft, Fleets
 from searoom.studio.archive import game_run_metadata, jitter_of
 from searoom.studio.run_links import Links, record_of
@@ -47,15 +47,16 @@ def findings(workspace: Workspace, run: str, links: Links | None = None) -> dict
     is_gallery = bool(tactics) or metadata.published == metadata.games
     if has_begun and not is_gallery:
         tactics = [{"number": 1, "name": "The champion", "player": champion}]
-    groups = {side: scenario[side].get("groups", []) for side in fleets_in(scenario)}
     boats, jitter = record_of(workspace, folder).boats_under(links or {}), jitter_of(metadata)
-    info = game_class(metadata.game).info if fleet_adapter(metadata.game) else None
+    adapter = fleet_adapter(metadata.game)
+    info = game_class(metadata.game).info if adapter else None
+    fleets = adapter.made_for(scenario, boats) if adapter else Fleets(boats=boats, groups={})
     is_default = info is not None and jitter == info.default_jitter
     return {
         "run": run,
         "jitter": None if is_default else jitter,
         "scenario": scenario,
-        "fleets": {"boats": boats, "groups": groups},
+        "fleets": fleets.model_dump(mode="json"),
         "defence": rivals[0] if rivals else None,
         "published": metadata.published if is_gallery else None,
         "tactics": tactics,

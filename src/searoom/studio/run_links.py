@@ -19,7 +19,7 @@ from searoom._files import read_json, write_json
 from searoom.errors import SearoomError
 from searoom.games.sea.layout import Point
 from searoom.runs.store import FILE_NAME
-from searoom.studio.adapters import fleets_in
+from searoom.studio.adapters import numbered, places_of
 from searoom.studio.adapters.interface import BoatIds, Draft
 from searoom.studio.workspace import Workspace
 
@@ -57,14 +57,6 @@ class Record(pydantic.BaseModel):
 
     def boats_under(self, links: Links) -> BoatIds:
         return links.get(self.key, self.boats)
-
-
-def places_of(draft: Mapping[str, Any]) -> dict[str, list[Point]]:
-    return {side: [(x, y) for x, y in draft[side]["at"]] for side in fleets_in(draft)}
-
-
-def numbered(draft: Mapping[str, Any]) -> BoatIds:
-    return {side: [str(n + 1) for n in range(len(at))] for side, at in places_of(draft).items()}
 
 
 def recognised(layout: Layout, draft: Draft) -> BoatIds:

@@ -7,7 +7,7 @@ import stat
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import pydantic
 import tomlkit
@@ -16,28 +16,14 @@ from searoom._files import named_file, write_text
 from searoom.errors import InputError
 from searoom.games.sea.layout import land_file
 from searoom.studio import drafts
-from searoom.studio.adapters import ADAPTERS, fleets_in
-from searoom.studio.adapters.interface import BoatIds, Draft, Source
-from searoom.studio.run_links import Layout, places_of, recognised
-from searoom.studio.toml_editing import (
-    edit_list,
-    key_in,
-    point_comments,
-    put,
-    put_point_comments,
-    put_rows,
-    value_in,
-)
+from searoom.studio.adapters import ADAPTERS, FleetAdapter, places_of
+from searoom.studio.adapters.interface import BoatIds, Comments, Draft, Removed, Source
+from searoom.studio.run_links import Layout, recognised
+from searoom.studio.toml_editing import key_in, put, put_rows, value_in
+from searoom.studio.toml_sections import NAMED, KeyPath
 from searoom.studio.workspace import ExistsError, Workspace
 
-KeyPath = tuple[str, ...]
-# By side and id, the comments of boats that a save has deleted, as Undo may bring them back.
-Comments = dict[str, dict[str, Annotated[str, pydantic.Field(pattern=r"^[ \t]*#[\t\P{Cc}]*$")]]]
-
 BYTE_ORDER_MARK = "\ufeff"
-# Keys that only make sense together, so that two people's edits of them cannot be merged.
-_SEA: list[KeyPath] = [("size",), ("land",)]
-_FLEET = ("at", "groups", "leader")
 
 
 class Origin(pydantic.BaseModel):
@@ -47,6 +33,7 @@ class Origin(pydantic.BaseModel):
     draft: Draft
     boats: BoatIds
     comments: Comments = {}
+    removed: Removed = {}
 
 
 class Saved(NamedTuple):
@@ -54,6 +41,7 @@ class Saved(NamedTuple):
     draft: Draft  # as the file now reads
     boats: BoatIds
     comments: Comments
+    removed: Removed
     is_merged: bool  # with changes that were made to the file meanwhile
 
 
@@ -75,17 +63,17 @@ def save(
     if path.is_file() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         losses.append(f"{workspace.name(path)} is read-only.")
     if origin is None or source is None:
-        text, is_merged, comments = drafts.as_toml(draft), False, Comments()
+        text, is_merged, comments, removed = drafts.as_toml(draft), False, Comments(), Removed()
         result = drafts.draft_of(tomllib.loads(text), path)
     else:
         before = drafts.normalised(workspace, origin.draft)
         in_file = recognised(Layout(boats=origin.boats, at=places_of(before)), source.draft)
-        edit = _Edit(source, before, draft, origin.comments)
+        edit = _Edit(source, before, draft, origin)
         edit.write(in_file, boats)
         result = edit.read_back(path.name)
         edit.relink(workspace, path.parent)
         text, is_merged = edit.text(), source.draft != before
-        losses, comments = losses + edit.losses, edit.comments
+        losses, comments, removed = losses + edit.losses, edit.comments, edit.removed
     if source and source.path == path and not drafts.review(workspace, source.draft)["problems"]:
         problems = drafts.review(workspace, result)["problems"]
         losses += [f"The file will no longer play. {problem['text']}" for problem in problems[:1]]
@@ -93,7 +81,7 @@ def save(
         raise ExistsError("\n".join(losses))
     write_text(path, text)
     boats = recognised(Layout(boats=boats, at=places_of(draft)), result)
-    return Saved(workspace.name(path), result, boats, comments, is_merged)
+    return Saved(workspace.name(path), result, boats, comments, removed, is_merged)
 
 
 def _source_of(workspace: Workspace, origin: Origin | None) -> tuple[Source | None, list[str]]:
@@ -111,21 +99,22 @@ def _source_of(workspace: Workspace, origin: Origin | None) -> tuple[Source | No
 class _Edit:
     """The differences between `before` and `now`, made in the source as it is at this moment."""
 
-    def __init__(self, source: Source, before: Draft, now: Draft, comments: Comments) -> None:
-        self._source, self.losses, self.comments = source, list[str](), dict(comments)
-        self._adapter, self._fleets = ADAPTERS[source.draft["game"]], fleets_in(source.draft)
+    def __init__(self, source: Source, before: Draft, now: Draft, origin: Origin) -> None:
+        self._source, self.losses = source, list[str]()
+        self.comments, self.removed = origin.comments, origin.removed
+        self._adapter = ADAPTERS[source.draft["game"]]
         # What is added to the document has plain line ends.
         self._is_crlf = 0 < source.text.count("\n") == source.text.count("\r\n")
         text = source.text.replace("\r\n", "\n") if self._is_crlf else source.text
-        self._document = tomlkit.parse(text.removeprefix(BYTE_ORDER_MARK))
+        self._text = text.removeprefix(BYTE_ORDER_MARK)
         self._wanted = self._merged(before, now)
         self._paths = set(_differences(source.draft, self._wanted))
 
     def _merged(self, before: Draft, now: Draft) -> Draft:
         current = self._source.draft
         ours, theirs = set(_differences(before, now)), set(_differences(before, current))
-        fleets: list[list[KeyPath]] = [[(side, key) for key in _FLEET] for side in self._fleets]
-        for together in (_SEA, *fleets):
+        for keys in self._adapter.together:
+            together = [tuple(key.split(".")) for key in keys]
             for paths in (ours, theirs):
                 paths.update(together if paths.intersection(together) else ())
         clashes = [path for path in ours & theirs if _at(now, path) != _at(current, path)]
@@ -139,32 +128,39 @@ class _Edit:
             table = merged
             for key in path[:-1]:
                 table = table.setdefault(key, {})
-            if path[-1] in table or _at(now, path) is not None:
+            if path[0] == NAMED and _at(now, path) is None:
+                table.pop(path[-1], None)
+            elif path[-1] in table or _at(now, path) is not None:
                 table[path[-1]] = _at(now, path)
         return merged
 
     def write(self, boats_before: BoatIds, boats: BoatIds) -> None:
         changed = [key for key in self._adapter.map_keys if (key,) in self._paths]
-        for side in self._fleets:
-            if any(path[0] == side for path in self._paths):
-                self._write_boats(side, boats_before.get(side, []), boats.get(side, []))
-        others = self._paths.difference(zip(changed), [(side, "at") for side in self._fleets])
-        for path in sorted(others):
+        others = sorted(self._paths.difference(zip(changed)))
+        if isinstance(self._adapter, FleetAdapter):
+            inner = [path for path in others if path[1:]]
+            self._write_tables(self._adapter, inner, boats_before, boats)
+            others = [path for path in others if not path[1:]]
+        self._document = tomlkit.parse(self._text)
+        for path in others:
             put(self._document, path, _at(self._wanted, path))
         if changed:
             self._write_map(changed)
 
-    def _write_boats(self, side: str, before: list[str], now: list[str]) -> None:
-        fleet, at = value_in(self._document, side), self._wanted[side]["at"]
-        if fleet is None or len(now) != len(at):
-            put(self._document, (side, "at"), at)
-        elif (side, "at") in self._paths:
-            points = value_in(fleet, "at")
-            written = dict(zip(before, point_comments(points), strict=False))
-            comments = self.comments.get(side, {}) | written
-            edit_list(points, at, before, now)
-            put_point_comments(fleet, "at", [comments.pop(boat, "") for boat in now])
-            self.comments[side] = {boat: text for boat, text in comments.items() if text}
+    def _write_tables(
+        self, adapter: FleetAdapter, paths: list[KeyPath], before: BoatIds, boats: BoatIds
+    ) -> None:
+        """The drawing's ids do not fit a side whose boats are an editor's."""
+        current, wanted = self._source.draft, self._wanted
+        guessed = recognised(Layout(boats=before, at=places_of(current)), wanted)
+        now = {
+            side: boats[side] if len(set(boats.get(side, ()))) == len(ids) > 0 else ids
+            for side, ids in guessed.items()
+        }
+        writer = adapter.writer(self._text, current, wanted, self.comments, self.removed)
+        writer.write(paths, before, now)
+        self._text = writer.sections.text()
+        self.comments, self.removed = writer.comments, writer.removed
 
     def _write_map(self, changed: list[str]) -> None:
         document = self._document
@@ -234,10 +230,10 @@ class _Edit:
 
 
 def _differences(one: Any, other: Any, path: KeyPath = ()) -> Iterator[KeyPath]:
-    """The catalogue is left out: the studio edits only the `changes` to it."""
-    if isinstance(one, dict) or isinstance(other, dict):
+    """The catalogue is left out: the studio edits only the `changes` to it. A type is one value."""
+    if (isinstance(one, dict) or isinstance(other, dict)) and path[:-1] != (NAMED,):
         one, other = (side if isinstance(side, dict) else {} for side in (one, other))
-        for key in {*one, *other} - {"catalogue"}:
+        for key in {*one, *other} - (set() if path else {"catalogue"}):
             yield from _differences(one.get(key), other.get(key), (*path, key))
     elif one != other:
         yield path

@@ -16,9 +16,10 @@ from searoom.errors import InputError, SearoomError
 from searoom.runs.folders import new_folder
 from searoom.runs.progress import Progress
 from searoom.runs.shell import command_line
+from searoom.studio.adapters import places_of
 from searoom.studio.adapters.interface import Draft
 from searoom.studio.drafts import SEARCHED, as_toml, normalised
-from searoom.studio.run_links import Identity, Layout, Record, places_of, write_record
+from searoom.studio.run_links import Identity, Layout, Record, write_record
 from searoom.studio.saving import Origin
 from searoom.studio.workspace import RUNS, Workspace
 

@@ -21,9 +21,13 @@ _INDENT = re.compile(r"\n([ \t]+)")
 _AFTER_POINT = re.compile(r"(?P<comma>[ \t]*,)?(?P<comment>[ \t]*#[^\r\n]*)?")
 
 
+def plain_key(key: str) -> str:
+    return str(plain_name(key)).replace("-", "_")
+
+
 def key_in(table: Any, name: str) -> str:
     """Return a key as the file spells it."""
-    return next((key for key in table if plain_name(key).replace("-", "_") == name), name)
+    return next((key for key in table if plain_key(key) == name), name)
 
 
 def value_in(table: Any, name: str) -> Any:
@@ -141,6 +145,9 @@ def _insert(array: Array, place: int, item: Any) -> None:
     if is_last and _CLOSING_COMMENT.search(marked) and not _LONE_COMMA.search(marked):
         indents = _INDENT.findall(marked.removesuffix("]").rstrip())
         array.add_line(item, indent=indents[-1] if indents else "  ")
+    elif place == 0 and not is_last and "\n" not in text:  # it would leave out the space
+        array.insert(1, array[0])
+        array[0] = item
     else:
         array.insert(place, item)
 

@@ -4,20 +4,25 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
 
 import pydantic
 
 from searoom._files import Document
 from searoom.arena.match import Player
 from searoom.arena.replay import Replay
+from searoom.games.sea.chart import Chart
 from searoom.games.sea.layout import Point
 from searoom.spatial.tiled.model import Permit
 
 # A scenario as the editor holds it: a file's table, whose land is rows. It may have faults.
 Draft = dict[str, Any]
-# By side, the boats' ids in the order of `at`.
+# By side, the boats' ids in the order of their numbers.
 BoatIds = dict[str, list[str]]
+# By side and id, the comments of boats that a save has taken out of `at`.
+Comments = dict[str, dict[str, Annotated[str, pydantic.Field(pattern=r"^[ \t]*#[\t\P{Cc}]*$")]]]
+# The text of each boat's or type's table that a save has deleted.
+Removed = dict[str, str]
 
 
 class Fault(NamedTuple):
@@ -46,6 +51,7 @@ class Fleets(pydantic.BaseModel):
 
     boats: BoatIds
     groups: dict[str, list[list[int]]]
+    flags: list[Point] = []
 
 
 class HumanControls(Protocol):
@@ -68,6 +74,8 @@ class Adapter(ABC):
     schema: ClassVar[type[Document]]  # it has a `name`, a `size` and `land`
     player_file: ClassVar[re.Pattern[bytes]]  # found in each of its players' files
     map_keys: ClassVar[Sequence[str]] = ("size", "land")  # those that `edit_map` writes
+    # Keys that only make sense together, so that two people's edits of them cannot be merged.
+    together: ClassVar[Sequence[Sequence[str]]] = (("size", "land"),)
 
     @abstractmethod
     def controls(self, game: Any, match: Any, seat: int) -> HumanControls: ...
@@ -77,7 +85,7 @@ class Adapter(ABC):
         """Return by name where each thing is, and what it must be able to sail to, if anything."""
 
     @abstractmethod
-    def faults(self, scenario: Any) -> Iterator[Fault]:
+    def faults(self, scenario: Any, chart: Chart) -> Iterator[Fault]:
         """Yield what is wrong, other than a place that is on land or out of reach."""
 
     def goal(self, scenario: Any) -> Point | None:

@@ -8,7 +8,7 @@ import { Chart } from "viewer/draw/chart.js";
 import { drawCursor } from "viewer/draw/symbols.js";
 import { clamp } from "viewer/numbers.js";
 
-/** @typedef {{point: Point, pixel: Point, isOrder: boolean, adds: boolean, twice: boolean}} Press */
+/** @typedef {{point: Point, pixel: Point, isOrder: boolean, adds: boolean, twice: boolean, isKey: boolean}} Press */
 /** @typedef {Partial<Record<"press" | "drag" | "release" | "step", (press: Press) => void>>} Hands */
 
 /** Pixels of scrolling that double the zoom. */
@@ -85,6 +85,12 @@ export class Board {
     return [clamp(Math.round(x), 0, width - 1), clamp(Math.round(y), 0, height - 1)];
   }
 
+  /** @param {Point} point */
+  moveCursor(point) {
+    if (!this.camera.cellAt(this.camera.toPixel(point))) this.camera.lookAt(point);
+    this.#point([...point], true);
+  }
+
   #fit() {
     const { width, height } = this.canvas.getBoundingClientRect();
     if (width && height) this.camera.resize([width, height]);
@@ -103,7 +109,14 @@ export class Board {
     const pixel = [offsetX, offsetY];
     // A Mac's right click may come as Ctrl and the left button.
     const isOrder = button === 2 || ctrlKey;
-    return { point: this.camera.toPoint(pixel), pixel, isOrder, adds: shiftKey, twice: false };
+    return {
+      point: this.camera.toPoint(pixel),
+      pixel,
+      isOrder,
+      adds: shiftKey,
+      twice: false,
+      isKey: false,
+    };
   }
 
   /** @param {PointerEvent} event */
@@ -145,13 +158,19 @@ export class Board {
     /** @type {(point: Point) => Press} */
     const pressAt = (point) => {
       const pixel = this.camera.toPixel(point);
-      return { point, pixel, isOrder: shiftKey && key === "Enter", adds: false, twice: false };
+      return {
+        point,
+        pixel,
+        isOrder: shiftKey && key === "Enter",
+        adds: false,
+        twice: false,
+        isKey: true,
+      };
     };
     if (ctrlKey || metaKey) return false;
     if (key in ARROWS && (shiftKey || !this.sparesArrows)) {
       const next = this.cellOf([cursor[0] + ARROWS[key][0], cursor[1] + ARROWS[key][1]]);
-      if (!this.camera.cellAt(this.camera.toPixel(next))) this.camera.lookAt(next);
-      this.#point(next, true);
+      this.moveCursor(next);
       this.hands.step?.(pressAt(next));
     } else if (key === "Enter") {
       this.#point(cursor, true);

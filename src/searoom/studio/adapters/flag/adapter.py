@@ -1,7 +1,7 @@
 """How the flag game's scenarios are checked in the editor, and its tactics fitted to them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,34 +14,52 @@ from searoom.games.flag.fleets import SIDES
 from searoom.games.flag.game import FlagGame
 from searoom.games.flag.match import FlagMatch
 from searoom.games.flag.scenario import Scenario
-from searoom.games.flag.tactic import BoatWeights, TacticFile
+from searoom.games.flag.tactic import TacticFile
 from searoom.games.flag.tiled.level import with_objects
 from searoom.games.flag.tracks import boats_of, thinned, track_of
+from searoom.games.sea.chart import Chart
 from searoom.games.sea.layout import Point
 from searoom.spatial.tiled.model import Permit
 from searoom.studio.adapters.flag import linked_map
 from searoom.studio.adapters.flag.duel import DuelControls
+from searoom.studio.adapters.flag.faults import faults_of, named_boats
+from searoom.studio.adapters.flag.fitting import fitted
+from searoom.studio.adapters.flag.writing import FleetWriter, with_level
 from searoom.studio.adapters.interface import Adapter, BoatIds, Draft, Fault, Fleets, Source
 
 
 class FlagAdapter(Adapter):
     schema = Scenario
-    fleets = SIDES  # the tables that have `at`, `groups` and `leader`
+    fleets = SIDES  # the tables that have `at`, `boats` and `groups`
+    together = (
+        *Adapter.together,
+        ("flag", "flags"),
+        ("attackers.at", "attackers.boats", "attackers.groups", "attackers.leader", "goal.escort"),
+        ("defenders.at", "defenders.boats", "defenders.groups", "harden.move"),
+    )
+    writer = FleetWriter
     player_file = re.compile(rb'(?is)"boats"\s*:|"player"\s*:\s*"micro"')
 
     def controls(self, game: FlagGame, match: FlagMatch, seat: int) -> DuelControls:
         if game.seats < 2:
             raise InputError(f'"{game.name}" cannot be played. Choose defenders that move.')
+        if all(member.is_guard for member in game.scenario.members(seat)):
+            raise InputError("Guards and towers keep their own orders. Play the attackers.")
         return DuelControls(game, match, seat)
 
     def places(self, scenario: Scenario) -> dict[str, tuple[Point, str]]:
-        points = [*scenario.attackers.at, *scenario.defenders.at, *scenario.flag_points]
-        goals = ["the flag" * (n < len(scenario.attackers.at)) for n in range(len(points))]
-        return dict(zip(scenario.entity_names(), zip(points, goals, strict=True), strict=True))
+        """If all the attackers and flags can reach the first flag, each can reach every other."""
+        names = scenario.entity_names()[scenario.boat_count :]
+        boats = {
+            name: (member.placed.at, names[0] if is_attacker else "")
+            for name, member, is_attacker in named_boats(scenario)
+            if not member.can.on_land
+        }
+        flags = zip(names, scenario.flag_points, strict=False)
+        return boats | {name: (at, "" if name == names[0] else names[0]) for name, at in flags}
 
-    def faults(self, scenario: Scenario) -> Iterator[Fault]:
-        if not scenario.attackers.at:
-            yield Fault("There is no attacker. Place one.")
+    def faults(self, scenario: Scenario, chart: Chart) -> Iterator[Fault]:
+        return faults_of(scenario, chart)
 
     def goal(self, scenario: Scenario) -> Point:
         return scenario.flag_points[0]
@@ -54,6 +72,15 @@ class FlagAdapter(Adapter):
 
     def lost_link(self, source: Source, wanted: Draft, path: Path) -> str | None:
         return linked_map.lost_link(source, wanted, path)
+
+    def with_level(self, text: str, draft: Draft, boats: BoatIds) -> str:
+        return with_level(text, draft, boats)
+
+    def made_for(self, document: Mapping[str, Any], boats: BoatIds) -> Fleets:
+        """Say whom the tactics of a run on this scenario were made for."""
+        groups = {side: document[side].get("groups", []) for side in SIDES if side in document}
+        flags = [*filter(None, [document.get("flag")]), *document.get("flags", [])]
+        return Fleets(boats=boats, groups=groups, flags=flags)
 
     def checked_tactic(self, tactic: Mapping[str, Any], name: str) -> dict[str, Any]:
         """Return one side's file, spelt as searoom writes it."""
@@ -68,41 +95,11 @@ class FlagAdapter(Adapter):
     def fitted(
         self, tactic: dict[str, Any], made_for: Fleets, scenario: Scenario, boats: BoatIds
     ) -> dict[str, Any]:
-        """Each boat keeps the weights that it had and was given. A new one's are all 0."""
         if _is_micro(tactic):
             return tactic
-        file = TacticFile.checked(tactic, "the tactic")
-        seat, earlier = SIDES.index(file.side), made_for.boats
-
-        def by_id(side: str, values: Sequence[Any], default: Any) -> list[Any]:
-            known = dict(zip(earlier.get(side, []), values, strict=False))
-            return [known.get(boat, default) for boat in boats.get(side, [])]
-
-        if any(len(boats.get(s, [])) != len(scenario.fleet(n).at) for n, s in enumerate(SIDES)):
-            raise InputError("Every boat needs an id.")
-        rows = [
-            row.model_dump() | {side: by_id(side, getattr(row, side), 0) for side in SIDES}
-            for row in by_id(
-                file.side, file.boats, BoatWeights(attackers=[], defenders=[], flag=[0])
-            )
-        ]
-        # A group keeps the map that its boats had.
-        old_groups = zip(made_for.groups.get(file.side, []), file.groups, strict=False)
-        maps = {number: group.areas for numbers, group in old_groups for number in numbers}
-        had = by_id(file.side, [maps.get(n + 1) for n in range(len(file.boats))], None)
-        groups = [
-            {"areas": _group_map([had[n - 1] for n in group if 0 < n <= len(had)], scenario)}
-            for group in scenario.fleet(seat).groups
-        ]
-        return file.model_dump() | {"boats": rows, "groups": groups}
+        return fitted(TacticFile.checked(tactic, "the tactic"), made_for, scenario, boats)
 
 
 def _is_micro(player: Mapping[str, Any]) -> bool:
     """Such a file names no boat, so it fits any drawing. Its family checks it when it plays."""
     return "player" in map(plain_name, player)
-
-
-def _group_map(maps: list[list[list[int]] | None], scenario: Scenario) -> list[list[int]]:
-    across, down = scenario.areas
-    fitting = (one for one in maps if one and list(map(len, one)) == [across] * down)
-    return next(fitting, [[0] * across] * down)

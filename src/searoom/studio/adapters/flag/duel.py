@@ -32,8 +32,8 @@ class DuelControls:
     def __init__(self, game: FlagGame, match: FlagMatch, seat: int) -> None:
         self._game, self.match, self._seat = game, match, seat
         self._recorder = Recorder(self.match.battle)
-        boats = len(game.scenario.fleet(seat).at)
-        self._rows = [[0] * (game.scenario.boat_count + 1) for _ in range(boats)]
+        boats = game.scenario.fleet(seat).count
+        self._rows = [[0] * game.scenario.entity_count for _ in range(boats)]
         self._steers_clear = [False] * boats
 
     def stage(self) -> dict[str, Any]:
@@ -56,6 +56,10 @@ class DuelControls:
         return {
             "time": battle.status[0].tick / TICKS_PER_SECOND,
             "boats": boats[list(SHOWN)].tolist(),
+            "flags": (~columns(battle.flags)["is_removed"]).tolist(),
+            "turns": (boats["footprint"] - boats["first_footprint"]).tolist(),
+            "quarries": boats["objective"].tolist(),
+            "seen": battle.status[0].seen_ticks / TICKS_PER_SECOND,
             "weights": [weights_of(0, row, scenario) for row in battle.weights.tolist()],
             "routes": routes,
             "orders": self._rows,
@@ -94,7 +98,7 @@ class DuelControls:
         if row[goal] >= 0:
             return row
         points = view[["x", "y"]].tolist()
-        for n, boat in enumerate(view[:-1]):
+        for n, boat in enumerate(view[: self._game.scenario.boat_count]):
             is_clear = math.dist(points[n], points[goal]) > boat["range"] + CELL_SLACK
             if boat["side"] != self._seat and row[n] == 0 and is_clear:
                 row[n] = FEAR

@@ -16,6 +16,7 @@ from searoom.games.lagoon.scenario import (
     laid_out,
     read_catalogue,
 )
+from searoom.games.sea.chart import Chart
 from searoom.games.sea.layout import Point, read_water
 from searoom.spatial.terrain import terrain_to_rows
 from searoom.studio.adapters.interface import Adapter, Draft, Fault, MapEdit, Source
@@ -38,7 +39,7 @@ class LagoonAdapter(Adapter):
         bases = dict(zip((home, "the red base"), goals, strict=False))
         return bases | {f"point {n}": (at, home) for n, at in enumerate(scenario.points, 1)}
 
-    def faults(self, scenario: Scenario) -> Iterator[Fault]:
+    def faults(self, scenario: Scenario, chart: Chart) -> Iterator[Fault]:
         if len(scenario.bases) == 2 and math.dist(*scenario.bases) < LEAST_BASE_GAP:
             yield Fault(f"Keep the bases {LEAST_BASE_GAP} cells apart.", scenario.bases[1])
 

@@ -1,14 +1,15 @@
 /** The scenario being drawn: a scenario file's table, with undo, kept in the browser. */
 
 /** @import { Versions } from "studio/draw/merging.js" */
-import { fleetsOf } from "studio/adapters/index.js";
-import { carryOver } from "studio/draw/merging.js";
+import { fleetsOf, sortsOf } from "studio/adapters/index.js";
+import { newId } from "studio/draw/ids.js";
+import { carryOver, isTable } from "studio/draw/merging.js";
 /** @import { Point } from "viewer/model/types.js" */
 import { toast } from "studio/notices.js";
 
 /** @typedef {Record<string, any> & {game: string, name: string, size: Point, land: string[]}} Table */
 
-/** @typedef {Record<string, string[]>} Boats by side, each boat's lasting id, in the order of `at` */
+/** @typedef {Record<string, string[]>} Boats by side, each boat's lasting id, in the order of their numbers */
 
 /**
  * @typedef {object} Opened As studio/drawing.py gives it.
@@ -32,20 +33,21 @@ import { toast } from "studio/notices.js";
  * @property {boolean} isMirrored
  * @property {boolean} savesTactics
  * @property {object} comments of the boats that a save has deleted, as Undo may bring them back
+ * @property {object} removed likewise, the tables of boats and types
  */
 
-/** @typedef {{file: string, draft: Table, boats: Boats, comments: object}} Saved */
+/** @typedef {{file: string, draft: Table, boats: Boats, comments: object, removed: object}} Saved */
 
 /** @typedef {{text: string, boats: string, notes: Notes}} Step */
 
 const MOST_UNDOS = 200;
 
-export const newId = () => crypto.randomUUID().slice(-12);
-
 /** @type {(table: Table) => Boats} */
 function newBoats(table) {
   const ids = (/** @type {Point[]} */ at) => at.map((_, index) => String(index + 1));
-  return Object.fromEntries(fleetsOf(table).map((side) => [side, ids(table[side].at)]));
+  return Object.fromEntries(
+    fleetsOf(table).map((side) => [side, ids(sortsOf(table)[side].list(table))]),
+  );
 }
 
 /** @type {(opened: Opened) => Notes} */
@@ -59,8 +61,28 @@ function notesFor({
   is_mirrored = false,
 }) {
   const [clean, cleanBoats] = [JSON.stringify(draft), boats ?? newBoats(draft)];
-  const forSaving = { source, file, clean, cleanBoats, savesTactics: true, comments: {} };
+  const forSaving = {
+    source,
+    file,
+    clean,
+    cleanBoats,
+    savesTactics: true,
+    comments: {},
+    removed: {},
+  };
   return { drawing, links, isMirrored: is_mirrored, ...forSaving };
+}
+
+/**
+ * A kept table may lack keys that its game has gained. They take a plain scenario's values.
+ * @type {(table: any, plain: any) => any}
+ */
+function completed(table, plain) {
+  if (!(isTable(table) && isTable(plain) && table.game === plain.game)) return table;
+  const keys = Object.keys({ ...plain, ...table });
+  const filled = (/** @type {string} */ key) =>
+    key in table ? completed(table[key], plain[key]) : structuredClone(plain[key]);
+  return Object.fromEntries(keys.map((key) => [key, filled(key)]));
 }
 
 export class Draft extends EventTarget {
@@ -81,10 +103,11 @@ export class Draft extends EventTarget {
     this.#key = `searoom draft ${folder}`;
     const kept = JSON.parse(localStorage.getItem(this.#key) ?? "null");
     /** @type {Table} */
-    this.table = kept?.table ?? fallback.draft;
+    this.table = kept ? completed(kept.table, fallback.draft) : fallback.draft;
     const fresh = notesFor(kept ? { draft: this.table, drawing: newId() } : fallback);
     /** @type {Notes} */
     this.notes = { ...fresh, ...kept?.notes };
+    this.notes.clean = JSON.stringify(completed(JSON.parse(this.notes.clean), fallback.draft));
     /** @type {Boats} */
     this.boats = kept?.boats ?? structuredClone(fresh.cleanBoats);
     this.#settled = this.#now();
@@ -115,8 +138,10 @@ export class Draft extends EventTarget {
 
   /** What was opened or last saved, as it was then. */
   get origin() {
-    const { source, clean, cleanBoats, comments } = this.notes;
-    return source ? { name: source, draft: JSON.parse(clean), boats: cleanBoats, comments } : null;
+    const { source, clean, cleanBoats, comments, removed } = this.notes;
+    return source
+      ? { name: source, draft: JSON.parse(clean), boats: cleanBoats, comments, removed }
+      : null;
   }
 
   /** @param {"undo" | "redo"} way */
@@ -164,11 +189,11 @@ export class Draft extends EventTarget {
    * Edits that were made since `sent` went to be saved stay, unsaved.
    * @type {(sent: Table, saved: Saved) => void}
    */
-  markSaved(sent, { file, draft: table, boats, comments }) {
+  markSaved(sent, { file, draft: table, boats, comments, removed }) {
     const versions = this.#versions(sent, table);
     this.#carryOver(versions, boats);
     const clean = JSON.stringify(table);
-    Object.assign(this.notes, { file, source: file, clean, cleanBoats: boats, comments });
+    Object.assign(this.notes, { file, source: file, clean, cleanBoats: boats, comments, removed });
     if (JSON.stringify(this.table) === JSON.stringify(sent)) {
       [this.table, this.boats] = [table, structuredClone(boats)];
       this.#settled = this.#now();

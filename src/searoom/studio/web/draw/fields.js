@@ -1,7 +1,8 @@
 /** Fields that are bound to places in a scenario's table. */
 
 /** @import { Draft, Table } from "studio/draw/draft.js" */
-import { element } from "viewer/page/dom.js";
+/** @import { Tools } from "studio/draw/tools.js" */
+import { element, setText } from "viewer/page/dom.js";
 
 /** @typedef {{read: (table: Table) => any, write: (table: Table, value: any) => void}} Binding */
 
@@ -11,9 +12,16 @@ export class Fields {
   /** @type {any} the game's table of kinds, if it has one */
   catalogue = null;
 
-  /** @param {Draft} draft */
-  constructor(draft) {
+  /** @type {(tab: string) => void} */
+  reveal = () => {};
+
+  /**
+   * @param {Draft} draft
+   * @param {Tools} tools
+   */
+  constructor(draft, tools) {
     this.draft = draft;
+    this.tools = tools;
   }
 
   update() {
@@ -31,6 +39,37 @@ export class Fields {
     return this.bound(field, { read, write: (table, text) => write(table, text ? +text : null) });
   }
 
+  /** @type {(label: string, binding: Binding) => HTMLElement} */
+  check(label, binding) {
+    return element("label", "check", this.bound(input("checkbox", label), binding), label);
+  }
+
+  /** @type {(label: string, binding: Binding, choices: (table: Table) => [value: string, name: string][]) => HTMLElement} */
+  choice(ariaLabel, binding, choices) {
+    const select = element("select", { ariaLabel });
+    let listed = "";
+    this.updates.push(() => {
+      const now = choices(this.draft.table);
+      if (JSON.stringify(now) === listed) return;
+      listed = JSON.stringify(now);
+      select.replaceChildren(...now.map(([value, name]) => new Option(name, value)));
+    });
+    return this.bound(select, binding);
+  }
+
+  /** @param {(table: Table) => string} read */
+  text(read) {
+    const made = element("span", "");
+    this.updates.push(() => setText(made, read(this.draft.table)));
+    return made;
+  }
+
+  /** @type {(made: HTMLElement, applies: (table: Table) => unknown) => HTMLElement} */
+  only(made, applies) {
+    this.updates.push(() => made.toggleAttribute("hidden", !applies(this.draft.table)));
+    return made;
+  }
+
   /** @type {(field: HTMLInputElement | HTMLSelectElement, binding: Binding) => HTMLElement} */
   bound(field, { read, write }) {
     const property = field.type === "checkbox" ? "checked" : "value";
@@ -40,7 +79,7 @@ export class Fields {
       this.draft.settle();
     });
     this.updates.push(() => {
-      const isTypedIn = field === document.activeElement && field.type !== "checkbox";
+      const isTypedIn = field === document.activeElement && ["text", "number"].includes(field.type);
       if (!isTypedIn) Reflect.set(field, property, read(this.draft.table) ?? "");
     });
     return field;

@@ -4,7 +4,7 @@
 /** @import { Findings } from "studio/draw/findings.js" */
 import { ADAPTERS, fleetsOf } from "studio/adapters/index.js";
 import { onClick } from "studio/controls.js";
-import { newId } from "studio/draw/draft.js";
+import { newId } from "studio/draw/ids.js";
 import { ask, latest } from "studio/link.js";
 import { askFileName, askReplacing, fileNameFor, pick, question, toast } from "studio/notices.js";
 import { element } from "viewer/page/dom.js";

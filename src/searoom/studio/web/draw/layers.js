@@ -1,5 +1,6 @@
 /** What the editor draws on the chart. */
 
+/** @import { Handle } from "studio/adapters/types.js" */
 /** @import { Table } from "studio/draw/draft.js" */
 /** @import { Piece } from "studio/draw/pieces.js" */
 /** @import { Camera } from "viewer/draw/camera.js" */
@@ -8,8 +9,8 @@
 import { ADAPTERS, sortsOf } from "studio/adapters/index.js";
 import { piecesOf } from "studio/draw/pieces.js";
 import { drawLabel } from "viewer/draw/label.js";
-import { CARD, font, INK } from "viewer/draw/palette.js";
-import { bearing, circle, faded, fill, placed, polyline, stroke, write } from "viewer/draw/pen.js";
+import { CARD, font, GOLD, INK } from "viewer/draw/palette.js";
+import { circle, distance, faded, fill, placed, polyline, stroke, write } from "viewer/draw/pen.js";
 import { drawChosenRing, strokeRange } from "viewer/draw/symbols.js";
 
 /** @typedef {{text: string, at: Point | null}} Problem */
@@ -22,29 +23,35 @@ import { drawChosenRing, strokeRange } from "viewer/draw/symbols.js";
  * @property {Piece | null} chosen
  * @property {Problem[]} problems
  * @property {Trace[]} traces of the tactics that were found
- * @property {Record<string, number | undefined>} ranges
+ * @property {Handle[]} handles
+ * @property {boolean} showsRanges
+ * @property {any} catalogue the game's table of kinds, if it has one
  * @property {{at: Point, radius: number} | null} brush
  */
 
 const ALARM = "#b01c22";
 
-/** @type {Layers<Scene>} */
-export const LAYERS = {
-  underLand: [],
-  underBorder: [drawRanges],
-  upper: [drawTraces, drawPieces, drawBrush, drawProblems],
-};
+/** @type {(table: Table) => Layers<Scene>} */
+export function layersOf({ game }) {
+  const { underLand = [], underBorder = [], upper = [] } = ADAPTERS[game].layers ?? {};
+  return {
+    underLand,
+    underBorder: [drawRanges, ...underBorder],
+    upper: [drawTraces, drawPieces, ...upper, drawHandles, drawBrush, drawProblems],
+  };
+}
 
 /** @type {(camera: Camera, table: Table) => number} */
 export const lengthOf = (camera, table) => camera.hullLength * ADAPTERS[table.game].pieceScale;
 
 /** @type {Layer<Scene>} */
-function drawRanges(pen, camera, { table, ranges }) {
-  for (const { sort, index, at } of piecesOf(table)) {
-    const { livery, hasFaintRange } = sortsOf(table)[sort];
-    circle(pen, camera.toPixel(at), (ranges[sort] ?? 0) * camera.scale);
-    if (!hasFaintRange) fill(pen, faded(livery(index).line, 0.06));
-    strokeRange(pen, livery(index), hasFaintRange ? 0.2 : 0.45, camera.unit);
+function drawRanges(pen, camera, { table, showsRanges, catalogue }) {
+  for (const { sort, index, at } of showsRanges ? piecesOf(table) : []) {
+    const { livery, range } = sortsOf(table)[sort];
+    if (!range) continue;
+    circle(pen, camera.toPixel(at), (range(table, catalogue) ?? 0) * camera.scale);
+    fill(pen, faded(livery(index).line, 0.06));
+    strokeRange(pen, livery(index), 0.45, camera.unit);
   }
 }
 
@@ -53,12 +60,29 @@ function drawPieces(pen, camera, { table, chosen }) {
   const length = lengthOf(camera, table);
   for (const { sort, index, at } of piecesOf(table)) {
     const pixel = camera.toPixel(at);
-    const { draw, livery, facing, isFleet } = sortsOf(table)[sort];
-    const goal = facing?.(table);
-    placed(pen, pixel, goal ? bearing(at, goal) : 0, () => draw(pen, index, length));
+    const { draw, livery, heading, isFleet } = sortsOf(table)[sort];
+    placed(pen, pixel, heading?.(table, index) ?? 0, () => draw(pen, index, length, table));
     if (at === chosen?.at) drawChosenRing(pen, pixel, length, camera.unit);
     if (isFleet)
       write(pen, String(index + 1), pixel, font(0.3 * length, 700), livery(index).number);
+  }
+}
+
+/** @type {Layer<Scene>} */
+function drawHandles(pen, camera, { table, handles }) {
+  const { unit } = camera;
+  for (const { at, from, label, adds } of handles) {
+    const [x, y] = camera.toPixel(at);
+    if (from) {
+      polyline(pen, [[x, y], camera.toPixel(from)]);
+      const length = distance(at, from) * camera.scale - 0.68 * lengthOf(camera, table) - 3;
+      stroke(pen, INK, 1.2 * unit, [Math.max(length, 0), camera.scale * distance(at, from)]);
+    }
+    circle(pen, [x, y], (adds ? 5.5 : 6) * unit);
+    fill(pen, adds ? CARD : GOLD);
+    stroke(pen, INK, (adds ? 0.8 : 1.3) * unit);
+    if (adds) write(pen, "+", [x, y + 0.5], font(11 * unit, 700), INK);
+    if (label) write(pen, label, [x, y - 13 * unit], font(11 * unit), INK, CARD);
   }
 }
 

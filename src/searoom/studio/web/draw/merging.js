@@ -1,16 +1,16 @@
 /** Carry the changes that a save found in a file over to another version of its table. */
 
+import { ADAPTERS, fleetsOf } from "studio/adapters/index.js";
+
 /** @typedef {{opened: any, drawn: any, saved: any}} Versions `drawn` is what was sent to be saved */
 
-/** Keys that only make sense together, as in studio/saving.py. */
 const SEA = ["size", "land"];
-const FLEET = ["at", "groups", "leader"];
 
 /** @type {(one: unknown, other: unknown) => boolean} */
 const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /** @param {any} value */
-const isTable = (value) => value?.constructor === Object;
+export const isTable = (value) => typeof value === "object" && value && !Array.isArray(value);
 
 /** @type {(versions: Versions, key: string) => Versions} */
 function within({ opened, drawn, saved }, key) {
@@ -26,9 +26,24 @@ const isEditors = ({ opened, drawn, saved }) => isSame(opened, drawn) && !isSame
  */
 export function carryOver(table, versions) {
   carryValues(table, versions);
-  carryTogether(table, versions, SEA);
-  const sides = ["attackers", "defenders"];
-  return sides.filter((side) => carryTogether(table[side], within(versions, side), FLEET));
+  if (table.types) carryTypes(table, within(versions, "types"));
+  const together = Object.entries({ sea: SEA, ...ADAPTERS[table.game].together });
+  const carried = together.filter(([, keys]) => carryTogether(table, versions, keys));
+  return fleetsOf(table).filter((side) => carried.some(([name]) => name === side));
+}
+
+/**
+ * Each type is one value. Names are users' text, so they are kept in maps.
+ * @type {(table: any, versions: Versions) => void}
+ */
+function carryTypes(table, versions) {
+  const all = [table.types, versions.opened, versions.drawn, versions.saved];
+  const [types, opened, drawn, saved] = all.map((it) => new Map(Object.entries(it)));
+  for (const name of new Set([...drawn.keys(), ...saved.keys()])) {
+    const one = { opened: opened.get(name), drawn: drawn.get(name), saved: saved.get(name) };
+    if (isEditors(one)) types.set(name, one.saved);
+  }
+  table.types = Object.fromEntries([...types].filter(([, type]) => type));
 }
 
 /** @type {(table: any, versions: Versions) => void} */
@@ -36,7 +51,7 @@ function carryValues(table, versions) {
   for (const key of Object.keys({ ...versions.drawn, ...versions.saved })) {
     const inner = within(versions, key);
     // A saved catalogue has the drawing's own `changes` in it, which must stay undoable.
-    if (key === "catalogue" || isSame(inner.drawn, inner.saved)) continue;
+    if (key === "catalogue" || key === "types" || isSame(inner.drawn, inner.saved)) continue;
     if (isTable(inner.saved)) {
       table[key] = isTable(table[key]) ? table[key] : {};
       carryValues(table[key], inner);
@@ -46,7 +61,11 @@ function carryValues(table, versions) {
 
 /** @type {(table: any, versions: Versions, keys: string[]) => boolean} */
 function carryTogether(table, versions, keys) {
-  const isChanged = keys.some((key) => isEditors(within(versions, key)));
-  for (const key of isChanged ? keys : []) table[key] = versions.saved[key];
+  const paths = keys.map((key) => key.split("."));
+  const isChanged = paths.some((path) => isEditors(path.reduce(within, versions)));
+  for (const path of isChanged ? paths : []) {
+    const holder = path.length > 1 ? table[path[0]] : table;
+    holder[path[path.length - 1]] = path.reduce(within, versions).saved;
+  }
   return isChanged;
 }

@@ -1,9 +1,9 @@
-/** What can be done to a scenario's table: its land, and the things on it. */
+/** What can be done to a scenario's table: its size, and the things on it. */
 
+/** @import { Tool } from "studio/adapters/types.js" */
 /** @import { Boats, Table } from "studio/draw/draft.js" */
 /** @import { Point } from "viewer/model/types.js" */
-import { sortsOf } from "studio/adapters/index.js";
-import { newId } from "studio/draw/draft.js";
+import { ADAPTERS, sortsOf } from "studio/adapters/index.js";
 import { imageOf } from "studio/draw/symmetry.js";
 import { distance } from "viewer/draw/pen.js";
 
@@ -31,51 +31,43 @@ export function twinOf(table, { sort, at }) {
 
 /**
  * Where a scenario has all that it may of a sort, the nearest moves instead.
- * @type {(drawn: Drawn, sort: string, at: Point) => Piece}
+ * @type {(drawn: Drawn, sort: string, cell: Point, tool: Tool) => Piece}
  */
-export function place({ table, boats }, sort, at) {
-  const list = sortsOf(table)[sort].list(table);
-  if (list.length === sortsOf(table)[sort].count) {
-    const [nearest] = list.toSorted((one, other) => distance(one, at) - distance(other, at));
-    return { sort, index: list.indexOf(nearest), at: Object.assign(nearest, at) };
-  }
-  boats[sort]?.push(newId());
-  return { sort, index: list.push(at) - 1, at };
+export function place(drawn, sort, cell, tool) {
+  const { list, count, add } = sortsOf(drawn.table)[sort];
+  const points = list(drawn.table);
+  let at = cell;
+  if (add) at = add(drawn, cell, tool);
+  else if (points.length === count) {
+    const [nearest] = points.toSorted((one, other) => distance(one, cell) - distance(other, cell));
+    at = Object.assign(nearest, cell);
+  } else points.push(cell);
+  return { sort, index: list(drawn.table).indexOf(at), at };
 }
 
 /**
- * Groups and the leader name boats by number, so they follow. Say whether it could be removed.
+ * Say whether it could be removed.
  * @type {(drawn: Drawn, piece: Piece) => boolean}
  */
-export function remove({ table, boats }, { sort, at }) {
-  const list = sortsOf(table)[sort].list(table);
-  const number = list.indexOf(at) + 1;
-  const { count, isFleet } = sortsOf(table)[sort];
-  if (count || !number) return false;
-  list.splice(number - 1, 1);
-  if (!isFleet) return true;
-  boats[sort].splice(number - 1, 1);
-  /** @type {(group: number[]) => number[]} */
-  const renumbered = (group) => group.flatMap((n) => (n === number ? [] : n - Number(n > number)));
-  const fleet = table[sort];
-  fleet.groups = fleet.groups.map(renumbered).filter((/** @type {number[]} */ it) => it.length);
-  if (fleet.leader) fleet.leader = renumbered([fleet.leader])[0] ?? null;
-  return true;
-}
-
-/** @type {(table: Table, centre: Point, radius: number, sign: string) => void} */
-export function paint(table, [x, y], radius, sign) {
-  table.land = table.land.map((row, down) =>
-    Math.abs(down - y) > radius
-      ? row
-      : [...row]
-          .map((it, across) => (Math.hypot(across - x, down - y) <= radius ? sign : it))
-          .join(""),
-  );
+export function remove(drawn, { sort, at }) {
+  const { list, count, remove: own } = sortsOf(drawn.table)[sort];
+  const index = list(drawn.table).indexOf(at);
+  if (count || index < 0) return false;
+  return own ? own(drawn, index) : list(drawn.table).splice(index, 1).length > 0;
 }
 
 /**
- * What the new shore would leave outside goes to the nearest free water. Return how many did.
+ * A piece's own point, and those of its marks that lie under it and so go with it.
+ * @type {(table: Table, piece: Piece) => Point[]}
+ */
+export function pointsOf(table, { sort, index, at }) {
+  const marks = sortsOf(table)[sort].marks?.(table, index) ?? [];
+  return [at, ...marks.filter((mark) => distance(mark, at) === 0)];
+}
+
+/**
+ * What the new shore would leave outside goes to the nearest free water, or land if it is a tower.
+ * Return how many did.
  * @type {(table: Table, size: Point) => number}
  */
 export function resize(table, [width, height]) {
@@ -83,22 +75,37 @@ export function resize(table, [width, height]) {
   table.land = Array.from({ length: height }, (_, row) =>
     (table.land[row] ?? "").slice(0, width).padEnd(width, "."),
   );
-  const outside = piecesOf(table).filter(({ at }) => at[0] > width - 1 || at[1] > height - 1);
-  for (const { at } of outside) Object.assign(at, freeCellNear(table, at));
-  return outside.length;
+  for (const corner of ADAPTERS[table.game].corners?.(table) ?? [])
+    Object.assign(corner, [Math.min(corner[0], width - 1), Math.min(corner[1], height - 1)]);
+  let moved = 0;
+  /** @type {(points: Point[], sign: string) => void} */
+  const bringIn = (points, sign) => {
+    if (points[0][0] <= width - 1 && points[0][1] <= height - 1) return;
+    const cell = freeCellNear(table, points[0], sign) ?? freeCellNear(table, points[0], ".");
+    for (const point of points) Object.assign(point, cell);
+    moved++;
+  };
+  for (const piece of piecesOf(table)) {
+    const { isAshore, marks } = sortsOf(table)[piece.sort];
+    bringIn(pointsOf(table, piece), isAshore?.(table, piece.index) ? "#" : ".");
+    for (const mark of marks?.(table, piece.index) ?? []) bringIn([mark], ".");
+  }
+  return moved;
 }
 
 /**
  * With no cell free, the point stays, and is then reported as off the map.
- * @type {(table: Table, point: Point) => Point}
+ * @type {(table: Table, point: Point, sign: string) => Point | null}
  */
-function freeCellNear(table, point) {
+function freeCellNear(table, point, sign) {
   const taken = new Set(piecesOf(table).map(({ at }) => at.map(Math.round).join()));
-  let [nearest, least] = [point, Infinity];
+  /** @type {Point | null} */
+  let nearest = null;
+  let least = Infinity;
   for (const [y, row] of table.land.entries()) {
     for (let x = 0; x < row.length; x++) {
       const gap = distance([x, y], point);
-      if (gap < least && row[x] !== "#" && !taken.has(`${x},${y}`))
+      if (gap < least && row[x] === sign && !taken.has(`${x},${y}`))
         [nearest, least] = [[x, y], gap];
     }
   }

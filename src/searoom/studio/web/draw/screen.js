@@ -1,6 +1,6 @@
 /** Assembles the screen on which a scenario is drawn and searched. */
 
-import { ADAPTERS, FIRST_DRAWING, sortsOf } from "studio/adapters/index.js";
+import { ADAPTERS, FIRST_DRAWING } from "studio/adapters/index.js";
 /** @import { Problem, Scene } from "studio/draw/layers.js" */
 /** @import { Showing } from "studio/watch/screen.js" */
 import { Board } from "studio/board.js";
@@ -8,7 +8,7 @@ import { inputById, onChange, onClick, onKey } from "studio/controls.js";
 import { Draft } from "studio/draw/draft.js";
 import { Files } from "studio/draw/files.js";
 import { Form } from "studio/draw/form.js";
-import { LAYERS } from "studio/draw/layers.js";
+import { layersOf } from "studio/draw/layers.js";
 import { Search } from "studio/draw/search.js";
 import { Tools } from "studio/draw/tools.js";
 import { ask, latest } from "studio/link.js";
@@ -25,8 +25,6 @@ class Drawing {
   #problems = [];
   /** @type {object | null} */
   #notes = null;
-  /** @type {object | null} */
-  #table = null;
   #shown = { game: "", size: "", land: "", reviewed: "" };
 
   /**
@@ -36,7 +34,12 @@ class Drawing {
   constructor(draft, watch) {
     this.draft = draft;
     this.tools = new Tools(draft, this.board);
-    this.form = new Form(draft);
+    this.form = new Form(draft, this.tools);
+    this.tools.onChoose = () => {
+      this.tools.update();
+      this.form.update();
+      this.board.invalidate();
+    };
     this.search = new Search(draft, this.board.invalidate, watch);
     draft.addEventListener("change", () => this.#update());
     this.files = new Files(draft, this.search.findings);
@@ -69,14 +72,15 @@ class Drawing {
   #update() {
     const { table } = this.draft;
     const [size, land] = [table.size.join(), table.land.join()];
-    // Undo and Save bring a new table, and the chosen piece was part of the old one.
-    if (table !== this.#table) [this.#table, this.tools.chosen] = [table, null];
-    if (table.game !== this.#shown.game) {
-      this.tools.show();
+    this.tools.update();
+    const isOtherGame = table.game !== this.#shown.game;
+    if (isOtherGame) {
       this.form.show();
+      this.tools.show();
       byId("mirroring").hidden = !ADAPTERS[table.game].mirror;
     }
-    if (size !== this.#shown.size) this.board.open(table, LAYERS, () => this.#scene());
+    if (isOtherGame || size !== this.#shown.size)
+      this.board.open(table, layersOf(table), () => this.#scene());
     else if (land !== this.#shown.land) this.board.chart?.setLand(table.land);
     Object.assign(this.#shown, { game: table.game, size, land });
     inputById("undo").disabled = !this.draft.can("undo");
@@ -111,22 +115,18 @@ class Drawing {
   #scene() {
     const { table } = this.draft;
     const { pointer } = this.board;
-    const { tool, radius, chosen } = this.tools;
+    const { tool, radius, chosen, handles } = this.tools;
     return {
       influence: null,
       table,
       chosen,
       problems: this.#problems,
       traces: this.search.findings.traces,
-      ranges: inputById("show-ranges").checked ? this.#ranges() : {},
+      handles,
+      showsRanges: inputById("show-ranges").checked,
+      catalogue: this.form.catalogue,
       brush: tool.sign && pointer ? { at: this.board.cellOf(pointer), radius } : null,
     };
-  }
-
-  #ranges() {
-    const [{ table }, { catalogue }] = [this.draft, this.form];
-    const sorts = Object.entries(sortsOf(table));
-    return Object.fromEntries(sorts.map(([name, { range }]) => [name, range?.(table, catalogue)]));
   }
 }
 

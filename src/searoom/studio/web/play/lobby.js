@@ -4,7 +4,7 @@
 import { ADAPTERS, playableAmong } from "studio/adapters/index.js";
 import { Board } from "studio/board.js";
 import { addressOf, inputById, onChange, setOptions } from "studio/controls.js";
-import { LAYERS } from "studio/draw/layers.js";
+import { layersOf } from "studio/draw/layers.js";
 import { ask } from "studio/link.js";
 import { toast } from "studio/notices.js";
 import { sentence } from "studio/play/ending.js";
@@ -101,9 +101,11 @@ export class Lobby {
       brush: null,
       problems: [],
       traces: [],
-      ranges: {},
+      handles: [],
+      showsRanges: false,
+      catalogue: null,
     };
-    this.#preview.open(scenario, LAYERS, () => ({ ...bare, table: scenario }));
+    this.#preview.open(scenario, layersOf(scenario), () => ({ ...bare, table: scenario }));
     const seat = Number(inputById("play-seat").value);
     const { problems } = await ask("review", { draft: scenario });
     const { able = {}, unable = {} } = problems.length

@@ -125,7 +125,7 @@ export class Panel {
       return geneSliders(player, original, this.#genes, String(subject), this.onChange);
     const first = view.replay.pieces.findIndex(({ side }) => side[0] === seat);
     const sliders = ADAPTERS[this.#edits.game]?.planSliders;
-    return sliders?.(player, original, Number(subject) - first, this.onChange) ?? [];
+    return sliders?.(player, original, Number(subject) - first, this.onChange, view.replay) ?? [];
   }
 
   #offerSaving() {

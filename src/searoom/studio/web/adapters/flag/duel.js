@@ -57,13 +57,18 @@ export class Duel {
     this.seat = seat;
     this.board = board;
     this.profiles = replay.plans.profiles;
-    this.flag = replay.pieces.length - 1;
-    this.own = replay.pieces.flatMap(({ side }, n) =>
-      side[0] === seat && n !== this.flag ? n : [],
-    );
+    const isSite = (/** @type {number} */ n) => replay.kinds[replay.pieces[n].kind].role === "site";
+    const all = [...replay.pieces.keys()];
+    this.flags = all.filter(isSite);
+    /** An order has a row for each of these, though guards keep their own orders. */
+    this.fleet = all.filter((n) => replay.pieces[n].side[0] === seat && !isSite(n));
+    this.own = this.fleet.filter((n) => this.profiles[n].plan);
+    const theFlag = this.flags.length > 1 ? "the flags" : "the flag";
     const whole = (/** @type {number[]} */ track) => replay.times.map((_, n) => valueAt(track, n));
     for (const piece of replay.pieces) for (const name of TRACKS) piece[name] = whole(piece[name]);
-    for (const profile of this.profiles) profile.cell = whole(profile.cell);
+    for (const { orders } of replay.pieces) if (orders) orders.quarry = whole(orders.quarry);
+    for (const it of this.profiles) [it.cell, it.turn] = [whole(it.cell), whole(it.turn ?? [0])];
+    if (replay.alarm) replay.alarm.seen = whole(replay.alarm.seen);
     const upper = [(/** @type {Pen} */ pen) => this.#drawChosen(pen), ...LAYERS.upper];
     board.open(replay, { ...LAYERS, upper }, () => this.#sceneNow());
     this.view = new PlansView(replay, board.camera, board.invalidate);
@@ -90,8 +95,8 @@ export class Duel {
       element(
         "div",
         "row",
-        button("plain", () => this.#order(this.flag), seat ? "Guard the flag" : "Take the flag"),
-        button("plain", () => this.#order(null), "Hold still"),
+        button("plain", () => this.#order(this.flags), `${seat ? "Guard" : "Take"} ${theFlag}`),
+        button("plain", () => this.#order([]), "Hold still"),
       ),
       element("label", "check", this.#careful, "New orders steer clear of other enemies"),
       element("h3", "", opponent),
@@ -110,22 +115,29 @@ export class Duel {
   }
 
   #chooseEnemy() {
-    const enemy = this.replay.pieces.findIndex(({ side }) => side[0] !== this.seat);
-    this.view.choose(this.#showsReasons.checked ? enemy : null);
+    const enemy = this.replay.pieces.findIndex(
+      ({ side }, n) => side[0] !== this.seat && this.profiles[n].plan,
+    );
+    this.view.choose(this.#showsReasons.checked && enemy >= 0 ? enemy : null);
   }
 
   /** @param {any} frame */
   show(frame) {
-    const { times, pieces, size } = this.replay;
+    const { times, pieces, size, alarm } = this.replay;
     const isNew = frame.time > times[times.length - 1];
     if (isNew) times.push(frame.time);
     if (isNew) this.#ordered.clear();
+    if (isNew) alarm?.seen.push(frame.seen);
+    for (const [place, n] of this.flags.entries())
+      if (!frame.flags[place]) pieces[n].lost_frame ??= times.length - 1;
     this.#pulse.beat(frame);
     frame.boats.forEach((/** @type {number[]} */ values, /** @type {number} */ n) => {
       const [piece, boat] = [pieces[n], this.profiles[n]];
       if (isNew) {
         for (const [place, name] of TRACKS.entries()) piece[name].push(values[place]);
         boat.cell.push(Math.round(values[1]) * size[0] + Math.round(values[0]));
+        boat.turn?.push(frame.turns[n]);
+        piece.orders?.quarry.push(frame.quarries[n]);
         if (piece.health[times.length - 1] <= 0) piece.lost_frame ??= times.length - 1;
       }
       const now = { weights: [frame.weights[n]], routes: [frame.routes[n]], waypoint: [0] };
@@ -133,9 +145,7 @@ export class Duel {
     });
     this.#rows = frame.orders;
     this.#hasOrdered ||= this.#rows.flat().some(Boolean);
-    const goal = this.seat
-      ? "Keep them from the flag until time runs out."
-      : "Get any boat to the flag.";
+    const goal = this.#goalAt(frame);
     const first = this.#hasOrdered
       ? ""
       : " Your boats are selected: right-click the flag or an enemy.";
@@ -143,12 +153,19 @@ export class Duel {
     this.board.invalidate();
   }
 
+  /** @param {{seen: number}} frame */
+  #goalAt({ seen }) {
+    const { goal, alarm } = this.replay;
+    if (goal) return alarm ? `${goal} Seen so far: ${seen.toFixed(1)} s.` : goal;
+    return this.seat ? "Keep them from the flag until time runs out." : "Get any boat to the flag.";
+  }
+
   /** @param {KeyboardEvent} event */
   key(event) {
     const key = event.ctrlKey || event.metaKey ? "" : event.key.toUpperCase();
     if (key === "F") this.selection.set(this.own);
-    else if (key === "G") this.#order(this.flag);
-    else if (key === "S") this.#order(null);
+    else if (key === "G") this.#order(this.flags);
+    else if (key === "S") this.#order([]);
     else if (!this.selection.groupKey(event, this.#afloat) && !panBy(this.board, event.key))
       return false;
     this.board.invalidate();
@@ -159,10 +176,11 @@ export class Duel {
     if (this.#pulse.isGliding) this.board.invalidate();
     this.#scene = this.view.sceneAt(this.#pulse.time);
     const { entities, battle } = this.#scene;
-    const lines = this.own.map((n, place) => {
+    const lines = this.own.map((n) => {
       // A boat takes up an order when time next moves.
       const next = this.#ordered.has(n) && entities[n].lostAt === null;
-      const target = entities[this.#rows[place]?.indexOf(FIRST)]?.name ?? "hold still";
+      const target =
+        entities[this.#rows[this.fleet.indexOf(n)]?.indexOf(FIRST)]?.name ?? "hold still";
       const activity = next ? `ordered: ${target}` : activityOf(entities[n], battle.frame);
       return fact(entities[n].name, activity);
     });
@@ -179,10 +197,12 @@ export class Duel {
     return targetsOf(this.board.camera, this.#scene.battle.present);
   }
 
-  /** The flag's cloth flies above its cell, to either side. */
-  #pennant() {
+  /**
+   * A flag's cloth flies above its cell, to either side.
+   * @param {number} index
+   */
+  #pennant(index) {
     const { camera } = this.board;
-    const index = this.flag;
     const [x, y] = camera.toPixel(this.#scene.entities[index].point);
     const height = pennantHeight(camera);
     return { index, pixel: /** @type {Point} */ ([x, y - 0.75 * height]), reach: 0.85 * height };
@@ -202,24 +222,28 @@ export class Duel {
 
   /** @param {Press} press */
   #orderAt({ pixel }) {
-    const target = nearestTo([...this.#candidates(), this.#pennant()], pixel);
-    if (target) this.#order(target.index);
+    const flying = this.flags.filter((n) => this.#scene.battle.byIndex.has(n));
+    const target = nearestTo(
+      [...this.#candidates(), ...flying.map((n) => this.#pennant(n))],
+      pixel,
+    );
+    if (target) this.#order([target.index]);
     else toast("Right-click an enemy, a friend or the flag.");
   }
 
   /**
-   * Once its target has sunk, a boat makes for the flag.
-   * @param {number | null} target
+   * Once its target has sunk or is taken, a boat makes for a flag. With none, it holds still.
+   * @param {number[]} targets
    */
-  #order(target) {
+  #order(targets) {
     if (!this.#afloat.some((n) => this.selection.ids.has(n)))
       return toast("Select some of your boats first.");
     const row = this.profiles.map((_, n) => {
-      if (target === null) return 0;
-      if (n === target) return FIRST;
-      return n === this.flag ? THEN : 0;
+      if (!targets.length) return 0;
+      if (targets.includes(n)) return FIRST;
+      return this.flags.includes(n) ? THEN : 0;
     });
-    const weights = this.own.map((n) => (this.selection.ids.has(n) ? row : null));
+    const weights = this.fleet.map((n) => (this.selection.ids.has(n) ? row : null));
     for (const boat of this.selection.ids) this.#ordered.add(boat);
     return ask("order", { order: { weights, steers_clear: this.#careful.checked } });
   }

@@ -1,5 +1,6 @@
 /** A boat's weights, as sliders that change its tactic's file. */
 
+/** @import { Replay } from "viewer/model/types.js" */
 import { inputById } from "studio/controls.js";
 import { slider } from "studio/watch/sliders.js";
 import { hint } from "viewer/page/dom.js";
@@ -11,26 +12,29 @@ const MOST = 50;
  * @param {any} original the same before any change
  * @param {number} boat
  * @param {() => void} onChange
+ * @param {Replay} replay
  */
-export function weightSliders(player, original, boat, onChange) {
+export function weightSliders(player, original, boat, onChange, { pieces, kinds }) {
   if (!player.boats) return [hint("A micro player has no weights for each boat.")];
   const row = player.boats[boat];
-  /** @type {(key: string, name: string) => [string, string, number][]} */
-  const each = (key, name) =>
-    row[key].map((/** @type {number} */ _, /** @type {number} */ n) => [
-      `${name} ${n + 1}`,
-      key,
-      n,
-    ]);
+  const flags = pieces.filter(({ kind }) => kinds[kind].role === "site").length;
+  /** @type {(key: string, name: string, length: number) => [string, string, number][]} */
+  const each = (key, name, length) =>
+    Array.from({ length }, (_, n) => [`${name} ${n + 1}`, key, n]);
   /** @type {[string, string, number?][]} */
-  const weights = [
-    ["the flag", "flag"],
-    ...each("attackers", "boat"),
-    ...each("defenders", "defender"),
-  ];
-  if ("shore" in row) weights.splice(1, 0, ["the shore", "shore"]);
+  const weights = flags > 1 ? each("flag", "flag", flags) : [["the flag", "flag"]];
+  if ("shore" in row) weights.push(["the shore", "shore"]);
+  weights.push(
+    ...each("attackers", "boat", row.attackers.length),
+    ...each("defenders", "defender", row.defenders.length),
+  );
   return weights.map(([name, key, place]) => {
-    const read = (/** @type {any} */ it) => (place === undefined ? it[key] : it[key][place]);
+    // One weight may stand for all the flags.
+    const listOf = (/** @type {any} */ it) => {
+      const given = [it[key]].flat();
+      return key === "flag" && given.length === 1 ? Array(flags).fill(given[0]) : given;
+    };
+    const read = (/** @type {any} */ it) => listOf(it)[place ?? 0];
     const scale = {
       name,
       low: -MOST,
@@ -41,8 +45,7 @@ export function weightSliders(player, original, boat, onChange) {
     };
     return slider(scale, "input", (value) => {
       for (const it of inputById("together").checked ? player.boats : [row]) {
-        if (place === undefined) it[key] = value;
-        else it[key][place] = value;
+        it[key] = place === undefined ? value : listOf(it).with(place, value);
       }
       onChange();
     });
