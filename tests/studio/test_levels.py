@@ -189,7 +189,7 @@ def test_all_that_names_a_boat_follows_it_when_it_is_renumbered(page, level, stu
     assert path.read_text() == LEVEL.replace("arc = 90", "arc = 45\n\n[types.constructor]")
 
 
-def test_the_keyboard_alone_gives_orders_and_a_smaller_sea_keeps_them(page, level, studio):
+def test_orders_by_keyboard_a_smaller_sea_and_an_older_drawing(page, level, studio):
     level.canvas.focus()
     # The fourth piece is defender 1. Give it a patrol, and then carry the far point up.
     keys = [
@@ -212,22 +212,21 @@ def test_the_keyboard_alone_gives_orders_and_a_smaller_sea_keeps_them(page, leve
     assert first == {"at": [3, 10], "patrol": [[3, 10], [7, 9]], "type": "Lookout"}
     assert second["patrol"] == [[8, 6], [13, 6]]
 
-
-def test_a_drawing_kept_before_there_were_levels_still_opens(page, level):
+    # A drawing that the browser kept before there were levels still opens.
     page.evaluate(
         """() => {
             const key = Object.keys(localStorage).find((it) => it.startsWith("searoom draft"));
             const { table, boats } = JSON.parse(localStorage[key]);
             for (const name of ["flags", "goal", "types", "harden"]) delete table[name];
             for (const side of ["attackers", "defenders"]) delete table[side].boats;
-            boats.defenders.pop();
+            boats.defenders.length = table.defenders.at.length;
             localStorage[key] = JSON.stringify({ table: { ...table, flag: [4, 2] }, boats });
         }"""
     )
     page.reload()
     expect(level.canvas).to_be_visible()
-    level.click((3, 10))
-    expect(page.locator("#chosen h3")).to_have_text("Defender 1")
+    level.canvas.press(".")
+    expect(page.locator("#chosen h3")).to_have_text("Boat 1")
     expect(page.locator("#explore")).to_be_enabled()
 
 
