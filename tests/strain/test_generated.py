@@ -145,6 +145,65 @@ def test_flag_games(tmp_path, monkeypatch):
     assert share_that_runs(case, 60) > 0.9
 
 
+def guard(random, is_water):
+    """It may be walled off from the flag, and its patrol may repeat a point or lie in one cell."""
+    at = pick(random, *np.argwhere(is_water)[:, ::-1].tolist())
+    round_trip = places_on(random, is_water, 3)
+    orders = pick(
+        random,
+        {"at": at, **some_of(random, sweep=(1e-300, 100, 360))},
+        {"at": at, "patrol": [at, at, [abs(at[0] - 0.1), at[1]]]},
+        {"at": round_trip[0], "patrol": round_trip * 2 + [[0, 0], [0, 0.1]]},
+    )
+    chase = pick(random, {}, {"chase": 64}, {"chase": 3, "leash": pick(random, 1e-300, 1000)})
+    return orders | chase | some_of(random, type=("gun",), facing=(-360, 45))
+
+
+def level_scenario(random):
+    scenario = flag_scenario(random)
+    is_water = spatial.terrain.terrain_from_rows(scenario["land"])
+    gun = some_of(random, min_range=(1e-300, 2), splash=(1e-300, 64), arc=(1e-300, 90, 359.9))
+    gun["range"] = pick(random, 3, 3, 9) if "min_range" in gun else pick(random, 0, 3, 64)
+    land = np.argwhere(~is_water)[:, ::-1].tolist()
+    towers = [{"type": "tower", "at": at, "sweep": 360} for at in land[:1] + land[-1:]]
+    for side in ("attackers", "defenders"):
+        scenario[side] |= {"at": scenario[side]["at"][:3], "groups": []}
+    scenario["attackers"] |= {
+        "boats": [{"type": "gun", "at": scenario["attackers"]["at"][0]}],
+        **some_of(random, groups=([[2, 1]],)),
+    }
+    scenario["defenders"]["boats"] = [*towers, *(guard(random, is_water) for _ in range(3))]
+    return scenario | {
+        "types": {"gun": gun, "tower": gun | {"on_land": True}},
+        "flags": [scenario["flag"], *places_on(random, is_water, 14)][: pick(random, 0, 1, 15)],
+        "goal": some_of(random, take=("all",), escort=(1, 2), stealth_seconds=(0.1, 3600)),
+    }
+
+
+class Restless:
+    """Gives every boat new weights and stations at every turn."""
+
+    def act(self, view):
+        entities = view.entities
+        assert np.isfinite([entities[name] for name in ("x", "y", "heading_x", "health")]).all()
+        rows, columns = (np.floor(entities[axis] + 0.5).astype(int) for axis in "yx")
+        assert (view.terrain[rows, columns] != view.capabilities["on_land"]).all()
+        random = np.random.default_rng([view.seed, round(view.time)])
+        return random.choice([-50, -1, 0, 1, 50], view.briefing.scenario.column_count)
+
+
+def test_levels(tmp_path, monkeypatch):
+    monkeypatch.setattr(matching, "check_playable", lambda games, jitter: None)
+
+    def case(random):
+        scenario, built_in = level_scenario(random), ("rush", "skirt", "hunt", "convoy", "recruit")
+        seats = 1 + scenario["defenders"]["moves"]
+        players = [pick(random, Restless, pick(random, *built_in)) for _ in range(seats)]
+        play_twice(random, tmp_path, scenario, players)
+
+    assert share_that_runs(case, 20) > 0.8
+
+
 def design(random):
     return some_of(
         random,

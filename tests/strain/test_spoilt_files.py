@@ -44,6 +44,18 @@ FLAG = {
     "defenders": {"at": [[6, 1]], "moves": True, "range": 3},
     "paper": {"population": 4},
 }
+LEVEL = FLAG | {
+    "flags": [[9, 3]],
+    "goal": {"take": "all", "escort": 1, "stealth_seconds": 1},
+    "types": {"tower": {"on_land": True, "min_range": 1, "splash": 2, "arc": 90}},
+    "defenders": {
+        "moves": True,
+        "boats": [
+            {"type": "tower", "at": [3, 1], "facing": 90, "sweep": 120},
+            {"at": [6, 1], "patrol": [[6, 1], [8, 2]], "chase": 3, "leash": 4},
+        ],
+    },
+}
 LAGOON = {
     "game": "lagoon",
     "rule": "conquest",
@@ -64,6 +76,9 @@ MAP_XML = b"""<rts.PhysicalGameState width="3" height="2"><terrain>000010</terra
 </units></rts.PhysicalGameState>"""
 BOAT = {"attackers": [0, 5], "defenders": [-3], "flag": -50, "shore": 4, "shore_reach": 1.2}
 TACTIC = {"game": "flag", "boats": [BOAT, dict(BOAT)], "groups": [{"areas": [[1, 2]]}]}
+STATIONS = [{"at": [4, 2], "until": 1}, {"cue": "defender 2", "farther_than": 3}]
+LEVEL_BOAT = BOAT | {"defenders": [0, 9], "flag": [-50, -9], "stations": STATIONS}
+LEVEL_TACTIC = TACTIC | {"boats": [LEVEL_BOAT, dict(LEVEL_BOAT)]}
 CASES = 150
 
 
@@ -90,7 +105,7 @@ def check_terrain(path):
     assert is_open.size
 
 
-@pytest.mark.parametrize("sample", [FLAG, LAGOON, GENERATED, MICRORTS])
+@pytest.mark.parametrize("sample", [FLAG, LEVEL, LAGOON, GENERATED, MICRORTS])
 def test_scenarios(tmp_path, sample):
     def case(random):
         check_scenario(write_spoilt(random, sample, tmp_path / "scenario.toml"))
@@ -235,7 +250,7 @@ IMAI = Genome(trees={"attack": TREES["defend"].smooth()}).document() | {"genes":
 
 @pytest.mark.parametrize(
     ("scenario", "sample"),
-    [(FLAG, TACTIC), (FLAG, {"sides": [TACTIC, {}]}), (LAGOON, IMAI)],
+    [(FLAG, TACTIC), (FLAG, {"sides": [TACTIC, {}]}), (LEVEL, LEVEL_TACTIC), (LAGOON, IMAI)],
 )
 def test_players(tmp_path, scenario, sample):
     game = load_scenario(scenario, tmp_path / "scenario.toml")

@@ -7,7 +7,8 @@ import pytest
 
 from searoom._seeds import game_seeds
 from searoom.arena.match import PlayerFactory
-from searoom.games.flag import tracks
+from searoom.errors import InputError
+from searoom.games.flag import plans, tracks
 from searoom.games.flag.state import CHASING, ON_DUTY
 from searoom.games.sea.chart import is_clear, water_grid
 
@@ -175,6 +176,17 @@ def test_a_guard_chases_only_what_is_near_ahead_and_not_behind_land(at, chases):
     assert (history(game, idle(game))[1][0, 1].duty == CHASING) == chases
 
 
+@pytest.mark.parametrize(("x", "chases"), [(11, False), (13, True)])
+def test_a_guard_does_not_chase_what_is_under_its_least_range(x, chases):
+    game = guarded([[x, 10]], {"at": [10, 10], "chase": 5}, defence={"min_range": 2})
+    assert (history(game, idle(game))[1][0, 1].duty == CHASING) == chases
+
+
+def test_a_guard_can_face_a_quarry_that_is_all_but_on_top_of_it():
+    game = guarded([[1e-200, 0]], {"at": [0, 0], "facing": 90, "chase": 5}, time_limit=1)
+    assert history(game, idle(game))[1][-1, 1].heading_x == 1
+
+
 def test_a_patrol_takes_up_its_route_again_after_a_chase():
     guard = {"at": [2, 10], "patrol": [[2, 10], [28, 10]], "chase": 6}
     game = guarded([[12, 15], [0, 31]], guard, attack=UNARMED, time_limit=90)
@@ -243,3 +255,31 @@ def test_time_in_view_adds_up_and_counts_once_however_many_are_seen(limit, winne
     assert [event.kind for event in replay.events[:2]] == ["seen", "seen"]
     assert replay.alarm.seen[-1] == outcome["seen_seconds"]
     assert ("alarm" in replay.result) == winner
+
+
+def test_a_replay_with_too_many_cells_of_influence_keeps_the_strongest(monkeypatch):
+    game = guarded([[2, 30]], {"at": [16, 16], "sweep": 360}, defence={"range": 9, "arc": 200})
+    whole = watch(game, [rush(game) + [0] * 12])
+    monkeypatch.setattr(plans, "MAX_FOOTPRINT_CELLS", 1000)
+    cut = watch(game, [rush(game) + [0] * 12])
+    every, kept = ([cell for one in r.plans.footprints[:-1] for cell in one] for r in (whole, cut))
+    assert 800 < len(kept) <= 1000 < len(every)
+    assert kept == [cell for cell in every if cell[2] >= min(share for *_, share in kept)]
+    assert (len(whole.omissions), len(cut.omissions)) == (0, 1)
+
+
+def test_rush_is_no_measure_of_the_time_that_several_boats_need_for_all_the_flags():
+    keys = {"flag": (2, 2), "flags": [[30, 2]], "goal": {"take": "all"}, "time_limit": 20}
+    assert "rush" not in stage([[10, 2], [12, 2]], **keys | {"time_limit": 19}).gallery().advice(0)
+    assert "rush takes" in stage([[12, 2]], **keys).gallery().advice(0)
+
+
+def test_a_goal_that_is_out_of_reach_is_not_blamed_on_every_boat():
+    game = stage([[27, 2], [2, 30]], goal={"escort": 2}, time_limit=5)
+    result = watch(game, [rush(game) + [0] * 12] * 2).result
+    assert result.endswith("the time limit is too short for the goal")
+
+
+def test_the_limit_on_moving_boats_says_why_still_ones_count():
+    with pytest.raises(InputError, match=r"41 moving boats.* has orders, all count"):
+        guarded([[1, 1]], *[{"at": [9, 9], "sweep": 90}] * 40, size=(512, 512))

@@ -50,7 +50,7 @@ def test_the_distance_by_water_is_never_too_long_and_is_close(seed):
     cells = np.argwhere(waters == np.bincount(waters[is_water]).argmax())[:, ::-1]
     start, goal = map(tuple, cells[[0, -1]] + random.uniform(-0.45, 0.45, (2, 2)) * (seed % 2))
     (least,), exact = (
-        least_distances(is_water, [start], goal, 0),
+        least_distances(is_water, [start], [goal], 0)[0],
         exact_distance(is_water, start, goal),
     )
     assert exact / 1.014 - (2 if seed % 2 else 0.43) <= least <= exact

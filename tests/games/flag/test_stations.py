@@ -59,9 +59,10 @@ def test_a_boat_waits_for_its_cue(keys, x, words):
     assert words in story(game, stations).summaries["boat 1"]
 
 
-def test_a_boat_waits_for_its_cue_to_sink():
+@pytest.mark.parametrize("distance", [{}, {"farther_than": 25}, {"nearer_than": 1}])
+def test_a_boat_waits_for_its_cue_to_sink(distance):
     game = stage([[8, 27], [20, 20]], [[22, 20]], defence={"damage": 0}, goal={"escort": 1})
-    stations = [{"cue": "defender 1"}], [{"until": 50}]
+    stations = [{"cue": "defender 1", **distance}], [{"until": 50}]
     boats = history(game, genes(game, *stations))[1]
     assert 0 <= (boats.speed[:, 0] > 0).argmax() - boats.afloat[:, 2].argmin() <= 5
     assert story(game, *stations).summaries["boat 1"].startswith("wait until defender 1 sinks")
@@ -133,6 +134,30 @@ def test_a_lure_is_named_and_a_guard_that_stays_is_not():
 def test_slipping_past_is_never_being_seen(until, slips):
     game = stage([[14, 22]], flag=(14, 2), **HARMLESS)
     assert ("slipping past" in story(game, [{"until": until}]).named) == slips
+
+
+@pytest.mark.parametrize(("chase", "slips"), [(1, True), (9, False)])
+def test_a_boat_that_is_chased_does_not_slip_past(chase, slips):
+    guard = {"at": [12, 10], "facing": 90, "sweep": 4, "chase": chase}
+    defence = {"arc": 10, "speed": 0.01, "turn_rate": 0.5, "boats": [guard]}
+    game = stage([[20, 10]], flag=(12, 7), attack={"damage": 0}, defence=defence)
+    assert ("slipping past" in story(game, []).named) == slips
+
+
+@pytest.mark.parametrize(("sweep", "slips"), [(20, True), (0, False)])
+def test_a_guard_that_would_chase_is_slipped_past_only_if_it_sweeps(sweep, slips):
+    guard = {"at": [12, 10], "facing": 90, "sweep": sweep, "chase": 5}
+    game = stage([[10, 20]], flag=(10, 2), defence={"arc": 40, "boats": [guard], "health": 1e6})
+    assert ("slipping past" in story(game, []).named) == slips
+
+
+@pytest.mark.parametrize("damage", [0, 1])
+def test_a_boat_that_does_no_damage_is_not_said_to_fire(damage):
+    keys = {"attack": {"damage": damage}, "defence": {"damage": damage}}
+    game = stage([[10, 20]], [[12, 10]], flag=(10, 2), goal={"stealth_seconds": 30}, **keys)
+    assert ("dart" in story(game, []).named) == bool(damage)
+    summary = watch(game, [[0, -50] + [0] * 13]).plans.summaries["boat 1"]
+    assert summary.startswith("attack" if damage else "head for")
 
 
 @pytest.mark.parametrize(("apart", "is_named"), [(0.5, False), (3, True)])

@@ -26,20 +26,26 @@ STRETCH = 1 / math.cos(math.atan(1 / LONGEST_MOVE) / 2)
 
 
 def least_distances(
-    is_water: NDArray[np.bool_], starts: Sequence[Point], goal: Point, step: float
+    is_water: NDArray[np.bool_], starts: Sequence[Point], goals: Sequence[Point], step: float
 ) -> NDArray[np.float64]:
-    """Return for each start a distance that no boat can better in steps of up to `step` cells."""
-    from scipy.sparse.csgraph import dijkstra
-
+    """Return `[goal, start]`: a distance that no boat can better in steps of up to `step` cells."""
     # The rules let one step cut across a corner of land, which saves at most this.
     saving = (math.sqrt(2) - 1) * step
     graph, stride = _corner_graph(is_water, saving), is_water.shape[1] + 1
+    # A corner may also be cut within the first cell, within the last, and on the way between.
+    return np.array([_distances_to(goal, starts, graph, stride) for goal in goals]) - 3 * saving
+
+
+def _distances_to(
+    goal: Point, starts: Sequence[Point], graph: Any, stride: int
+) -> NDArray[np.float64]:
+    from scipy.sparse.csgraph import dijkstra
+
     from_goal = dijkstra(graph, directed=False, indices=_corners(goal, stride), min_only=True)
     between_cells = np.array([from_goal[_corners(start, stride)].min() for start in starts])
     within_cells = np.array([_to_edge(start) + _to_edge(goal) for start in starts])
     is_apart = [_corners(start, stride) != _corners(goal, stride) for start in starts]
-    # A corner may also be cut within the first cell, within the last, and on the way between.
-    return np.asarray(between_cells + within_cells * is_apart - 3 * saving)
+    return np.asarray(between_cells + within_cells * is_apart)
 
 
 def _corners(point: Point, stride: int) -> list[int]:

@@ -109,6 +109,8 @@ class FlagGame(Game):
         """Turning is left out of the proof, so time may be the cause where that finds none."""
         if cause := self.why_unwinnable(jitter):
             return cause
+        if self.rules.flags_wanted > 1 and len(self.scenario.takers) > 1:
+            return None  # Boats that share out the flags may be far quicker than rush.
         changes = {"defenders": Defence(), "time_limit": MAX_SECONDS}
         unopposed = FlagGame(Setting(self.scenario.model_copy(update=changes), self.rules.chart))
         rush = unopposed.builtin_player("rush", ATTACKERS)
@@ -168,8 +170,9 @@ class FlagGame(Game):
         replay = build_replay(recorder, self.scenario, [factory.label for factory in factories])
         if replay.winner == ATTACKERS or not self.why_unwinnable(jitter):
             return replay
-        result = f"{replay.result}; the time limit lets no boat reach the flag"
-        return dataclasses.replace(replay, result=result)
+        is_for_any_boat = self.rules.flags_wanted == 1 and self.scenario.goal.escort is None
+        cause = "lets no boat reach the flag" if is_for_any_boat else "is too short for the goal"
+        return dataclasses.replace(replay, result=f"{replay.result}; the time limit {cause}")
 
     def play_tactics(
         self,

@@ -69,8 +69,9 @@ def nearest_seen(battle: FlagState, boat: Boat) -> int:
     for number in range(battle.rules.attackers - 1, -1, -1):
         other = battle.boats[number]
         squared = squared_distance(boat, other.x, other.y)
-        is_near = squared <= least and other.afloat and is_in_arc(boat, other, squared)
-        if is_near and is_clear(battle.rules.chart, boat.x, boat.y, other.x, other.y):
+        is_near = boat.min_reach * boat.min_reach <= squared <= least
+        is_in_view = is_near and other.afloat and is_in_arc(boat, other, squared)
+        if is_in_view and is_clear(battle.rules.chart, boat.x, boat.y, other.x, other.y):
             nearest, least = number, squared
     return nearest
 
@@ -114,7 +115,7 @@ def turn_guards(battle: FlagState) -> None:
         if boat.waypoint < boat.route_length or not boat.afloat:
             continue
         if boat.duty == CHASING:
-            if boat.look_x or boat.look_y:
+            if boat.look_x * boat.look_x + boat.look_y * boat.look_y:
                 turn_toward(boat, boat.look_x, boat.look_y)
         elif boat.first_leg <= boat.last_leg and not boat.is_patrol:
             x, y = battle.rules.legs[boat.leg, 0], battle.rules.legs[boat.leg, 1]

@@ -24,6 +24,7 @@ def drawing_off(log: Log) -> Iterator[Deed]:
         is_off = (frames["duty"] != ON_DUTY) & (log.gaps(guard, post) >= FAR) & frames["afloat"]
         for runner in log.runners:
             passing = is_off & (log.gaps(runner, post) <= max(log.reach[guard], frames["chase"][0]))
+            passing &= log.afloat[:, runner]
             chasing = np.flatnonzero(quarry[: passing.argmax()] != NOBODY)
             if passing.any() and len(chasing) and (lure := int(quarry[chasing[-1]])) != runner:
                 drawn, spared = log.names([guard]), log.names([runner])
@@ -32,16 +33,19 @@ def drawing_off(log: Log) -> Iterator[Deed]:
 
 
 def slipping_past(log: Log) -> Iterator[Deed]:
-    """A flag-taker comes within range of a patrol's track or a sweep, and is never its target."""
+    """A flag-taker comes in range of a patrol's track or a sweep, and is never seen or chased."""
     for guard in log.defenders:
         start = log.rules.starts[guard]
-        sweeps = start.first_leg < start.last_leg and np.ptp(log.frames["heading_x"][:, guard]) > 0
-        if not (start.is_patrol or (sweeps and not start.top_speed)) or not log.afloat[-1, guard]:
+        # A post that does not sweep has legs too, but they are all alike.
+        legs = log.rules.legs[start.first_leg : start.last_leg + 1]
+        if (legs == legs[:1]).all() or not log.afloat[-1, guard]:
             continue
-        track = log.places[:: len(log.times) // SAMPLES + 1, guard]
-        for runner in log.runners:
+        on_duty = log.places[log.frames["duty"][:, guard] == ON_DUTY, guard]
+        track = np.unique(on_duty[:: len(on_duty) // SAMPLES + 1], axis=0)
+        noticed = np.union1d(log.sighted[:, guard], log.objective[:, guard])
+        for runner in np.setdiff1d(log.runners, noticed).astype(int).tolist():
             gaps = np.linalg.norm(log.places[:, runner, None] - track, axis=-1).min(axis=1)
-            if gaps.min() <= log.reach[guard] and runner not in log.target[:, guard]:
+            if gaps.min() <= log.reach[guard]:
                 text = f"{log.names([runner])} passes {log.names([guard])} unseen"
                 yield Deed([runner], int((gaps <= log.reach[guard]).argmax()), text)
 
@@ -83,10 +87,9 @@ def blind_side(log: Log) -> Iterator[Deed]:
         gaps = np.linalg.norm(log.places - log.places[:, defender, None], axis=-1)
         firing = (log.target == defender) & (gaps <= start.reach)
         under_fire = firing.any(axis=1)
-        is_blind = under_fire & (log.target[:, defender] == NOBODY)
-        if (start.arc_limit or start.min_reach) and 2 * log.seconds(is_blind) > log.seconds(
-            under_fire
-        ):
+        is_blind = under_fire & (log.sighted[:, defender] == NOBODY)
+        has_blind_side = start.arc_limit or start.min_reach
+        if has_blind_side and 2 * log.seconds(is_blind) > log.seconds(under_fire):
             boats = np.flatnonzero(firing[is_blind].any(axis=0)).tolist()
             text = (
                 f"{log.names([defender])} is sunk by {log.names(boats)} from where it cannot fire"

@@ -30,7 +30,10 @@ class Log:
         goals = np.stack([frames["destination_x"], frames["destination_y"]], axis=-1)
         has_goal = (frames["destination"] != NOWHERE) | frames["is_steered"]
         self.goals = np.where(has_goal[..., None], goals, self.places)
-        self.afloat, self.target = frames["afloat"], frames["target"]
+        self.afloat, self.sighted = frames["afloat"], frames["target"]
+        # In a level, a boat that does no damage only watches.
+        self.is_armed = (frames["damage"][0] > 0) | (not rules.station_column)
+        self.target = np.where(self.is_armed, self.sighted, NOBODY)
         self.objective = np.where(self.afloat, frames["objective"], NOBODY)
         self.reach = frames["reach"][0]
         self.attackers = range(rules.attackers)

@@ -27,6 +27,8 @@ from searoom.games.sea.weapons import NOBODY
 
 # A boat that is held at a station for less than this only goes by it.
 WAIT_SECONDS = 1.0
+# Of all the footprints together. Many long arcs that turn would make a page too large to open.
+MAX_FOOTPRINT_CELLS = 200_000
 
 Entry = TypeVar("Entry")
 
@@ -50,17 +52,32 @@ def build_plans(recorder: Recorder, scenario: Scenario, log: Log, kept: NDArray[
         Profile(names[entity], "", _cells(rules, np.array([flag.node])), None)
         for entity, flag in zip(log.cast.flags, rules.flags, strict=True)
     ]
-    radii = {int(boat.first_footprint): int(boat.radius) for boat in rules.starts}
-    radius = itertools.accumulate(
-        range(len(rules.footprints)), lambda last, n: radii.get(n, last), initial=0
-    )
     return Plans(
         profiles=boats + flags,
-        footprints=[*map(_offsets, rules.footprints, list(radius)[1:]), [(0, 0, 1.0)]],
+        footprints=[*_footprints(rules), [(0, 0, 1.0)]],
         tactics=tactics,
         shore_gaps=_shore_gaps(rules) if scenario.land else None,
         areas=scenario.areas if scenario.has_groups else None,
     )
+
+
+def share_left_out(rules: Rules) -> int:
+    """Return the greatest share, in 1/UNIT, for which the replay's footprints have no room."""
+    shares = rules.footprints[rules.footprints > 0]
+    excess = len(shares) - MAX_FOOTPRINT_CELLS
+    return int(np.partition(shares, excess - 1)[excess - 1]) if excess > 0 else 0
+
+
+def _footprints(rules: Rules) -> Iterator[list[tuple[int, int, float]]]:
+    """A boat's turned footprints follow its first, and have the same radius."""
+    radii = {int(boat.first_footprint): int(boat.radius) for boat in rules.starts}
+    radius, left_out = 0, share_left_out(rules)
+    for index, footprint in enumerate(rules.footprints):
+        radius = radii.get(index, radius)
+        yield [
+            (column - radius, row - radius, int(footprint[row, column]) / UNIT)
+            for row, column in np.argwhere(footprint > left_out).tolist()
+        ]
 
 
 def _shore_gaps(rules: Rules) -> list[float]:
@@ -102,8 +119,11 @@ def _plan(
     rows = [(frame, table[number].tolist()) for frame, table in tables.items()]
     changes = [next(run) for _, run in itertools.groupby(rows, operator.itemgetter(1))]
     stops = _stops(stations_of(rows[-1][1], number, scenario), number, log, kept)
+    voyage = recorder.voyage(number)
     voyage = dataclasses.replace(
-        recorder.voyage(number), stops={n: stop.label for n, stop in stops.items()}
+        voyage,
+        stops={n: stop.label for n, stop in stops.items()},
+        fired_at=voyage.fired_at if log.is_armed[number] else frozenset(),
     )
     parts = ", ".join(tactic.name for tactic in tactics if number in tactic.boats)
     one_cell = len(rules.footprints)
@@ -143,8 +163,10 @@ def _stop_label(station: Station, place: str, boat: int, log: Log, samples: NDAr
         return f"{'go by' if has_left else 'make for'} {place}" if station.at else "wait"
     is_late = log.times[samples[-1]] > station.until + LOOK_TICKS / TICKS_PER_SECOND
     where = f" at {place}" if station.at else ""
-    end = station.cue_in_words if is_late and station.cue else f"{station.until:g} s"
-    return f"wait{where} until {end}"
+    if not (is_late and station.cue):
+        return f"wait{where} until {station.until:g} s"
+    has_sunk = not log.afloat[samples[-1], log.cast.names.index(station.cue)]
+    return f"wait{where} until {station.cue_in_words(has_sunk)}"
 
 
 def _by_frame(by_sample: Mapping[int, Entry], kept: NDArray[np.int64]) -> dict[int, Entry]:
@@ -164,10 +186,3 @@ def weights_of(frame: int, row: list[int], scenario: Scenario) -> Weights:
     shore, reach = row[scenario.shore_columns] or (0, 0)
     values, areas = row[: scenario.entity_count], row[scenario.area_columns] or None
     return Weights(frame, values, shore, abs(reach) / REACH_STEPS, areas)
-
-
-def _offsets(footprint: NDArray[np.int32], radius: int) -> list[tuple[int, int, float]]:
-    return [
-        (column - radius, row - radius, int(footprint[row, column]) / UNIT)
-        for row, column in np.argwhere(footprint).tolist()
-    ]

@@ -26,8 +26,8 @@ class Reach:
         self._offsets = np.abs(np.subtract(starts, np.array(flags)[:, None]))  # [flag, boat, axis]
         self._round_land = np.zeros(self._offsets.shape[:2])
         step = max(boat.speed for boat in self._boats) / TICKS_PER_SECOND
-        for row, flag in zip(self._round_land, flags, strict=True) if chart.has_land else ():
-            row[:] = least_distances(water_grid(chart), starts, flag, step)
+        if chart.has_land:
+            self._round_land = least_distances(water_grid(chart), starts, flags, step)
 
     @property
     def voyages(self) -> NDArray[np.float64]:
@@ -49,7 +49,7 @@ class Reach:
             for flag, row in enumerate(voyages)
         ]
         needed, cells, boat, flag = (max if scenario.goal.take == "all" else min)(soonest)
-        ticks, can = round(scenario.time_limit * TICKS_PER_SECOND), self._boats[boat]
+        ticks, can = scenario.ticks, self._boats[boat]
         if needed <= ticks:
             return None
         way = " round the land" if cells > straight[flag, boat] else ""

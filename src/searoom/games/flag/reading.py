@@ -66,9 +66,10 @@ def _check_counts(scenario: Scenario, cells: int) -> None:
     has_orders = any(boat.has_orders for boat in scenario.defenders.boats)
     moving = scenario.boat_count if has_orders else scenario.mover_count
     if moving * cells > MAX_MAP_CELLS:
+        note = " Once a defender has orders, all count as moving." if has_orders else ""
         raise InputError(
             f"{moving} moving boats on {cells:,} cells is over the limit of "
-            f"{MAX_MAP_CELLS:,} boats × cells. Use fewer boats or a smaller sea."
+            f"{MAX_MAP_CELLS:,} boats × cells.{note} Use fewer boats or a smaller sea."
         )
 
 

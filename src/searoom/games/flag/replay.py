@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from searoom.arena.replay import Event, Kind, Piece, Replay, Side, track
 from searoom.arena.replay.format import Alarm, StandingOrders
 from searoom.games.flag.fleets import SIDES, Capabilities, Member
+from searoom.games.flag.footprints import UNIT
 from searoom.games.flag.frames import choose_frames
 from searoom.games.flag.log import Log
-from searoom.games.flag.plans import build_plans
+from searoom.games.flag.plans import build_plans, share_left_out
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, Flag
@@ -40,6 +41,10 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
     pieces = [replace(piece, name=name) for piece, name in zip(pieces, cast.names, strict=True)]
     last = log.frames[-1, : scenario.mover_count]
     seen = np.array(recorder.seen_ticks)[kept] / TICKS_PER_SECOND
+    has_plans = not (last["is_steered"] | last["is_guard"]).all()
+    omissions = recorder.choices.omissions([f"the {side}" for side in SIDES])
+    if has_plans and (share := share_left_out(rules)):
+        omissions.append(f"Maps leave out influence of {share / UNIT:.0%} of a weight, or less.")
     return Replay(
         title=scenario.name,
         caption="",
@@ -54,16 +59,14 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
         kinds=[*kinds, FLAG],
         pieces=pieces,
         events=sorted([*_events(cast), *_sightings(log)], key=lambda event: event.time),
-        omissions=recorder.choices.omissions([f"the {side}" for side in SIDES]),
+        omissions=omissions,
         goal=goal_in_words(scenario) if scenario.is_level else "",
         alarm=Alarm(rules.stealth_ticks / TICKS_PER_SECOND, track(seen))
         if rules.stealth_ticks
         else None,
         escorted=NOBODY if scenario.goal.escort is None else scenario.goal.escort - 1,
         choices=recorder.choices.choices(pieces, range(len(pieces)), times),
-        plans=None
-        if (last["is_steered"] | last["is_guard"]).all()
-        else build_plans(recorder, scenario, log, kept),
+        plans=build_plans(recorder, scenario, log, kept) if has_plans else None,
     )
 
 
@@ -167,11 +170,11 @@ def _events(cast: Cast) -> Iterator[Event]:
 
 def _sightings(log: Log) -> Iterator[Event]:
     """Where stealth is the goal, mark the first times that the attackers come into view."""
-    targets = log.target[:, log.defenders]
+    targets = log.sighted[:, log.defenders]
     is_seen = (targets != NOBODY).any(axis=1) & (log.rules.stealth_ticks > 0)
     for frame in np.flatnonzero(is_seen[1:] & ~is_seen[:-1])[:MAX_SIGHTINGS] + 1:
         guard = log.defenders[int((targets[frame] != NOBODY).argmax())]
-        boat = int(log.target[frame, guard])
+        boat = int(log.sighted[frame, guard])
         text = f"{log.names([guard])} sees {log.names([boat])}"
         yield Event(float(log.times[frame]), "seen", DEFENDERS, boat, text)
 

@@ -16,6 +16,7 @@ from searoom.games.flag.fleets import (
     TypeName,
 )
 from searoom.games.sea.chart import Chart
+from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.games.sea.layout import MISPLACED_LAND_KEYS, Land, Point, Points
 
 MAX_SIDE = 512
@@ -124,6 +125,10 @@ class Scenario(arena.Scenario):
     def _allow_attackers_from_objects(cls, table: Any) -> Any:
         keys = set(map(plain_name, table)) if isinstance(table, dict) else set()
         return table | {"attackers": {}} if "objects" in keys and "attackers" not in keys else table
+
+    @property
+    def ticks(self) -> int:
+        return round(self.time_limit * TICKS_PER_SECOND)
 
     @property
     def flag_points(self) -> list[Point]:

@@ -37,7 +37,7 @@ def new_rules(setting: Setting) -> Rules:
         takers_end=scenario.takers.stop,
         flags_wanted=len(scenario.flag_points) if goal.take == "all" else 1,
         leader=NOBODY if attackers.leader is None else attackers.leader - 1,
-        ticks=round(scenario.time_limit * TICKS_PER_SECOND),
+        ticks=scenario.ticks,
         stealth_ticks=round((goal.stealth_seconds or 0) * TICKS_PER_SECOND),
         station_column=scenario.station_columns.start if scenario.is_level else 0,
         **scenario.paths.model_dump(),
@@ -56,12 +56,8 @@ def _starts(scenario: Scenario, footprints: Footprints, legs: list[Point]) -> Re
             _launch(boat, ATTACKERS, member, flag)
             boat.drift_speed = drift_speed / TICKS_PER_SECOND
         else:
-            _launch(
-                boat,
-                DEFENDERS,
-                member,
-                placed.patrol[_first_leg(placed)] if placed.patrol else (x, y),
-            )
+            toward = placed.patrol[_first_leg(placed)] if placed.patrol else (x, y)
+            _launch(boat, DEFENDERS, member, toward)
         boat.keeps_map, boat.is_guard = has_map, member.is_guard
         if not (has_map or placed.patrol or placed.chase):
             boat.top_speed = 0.0
@@ -100,11 +96,8 @@ def _direction(start: Point, end: Point) -> Point:
 
 def _first_leg(placed: Placed) -> int:
     """A boat that starts on a point of its patrol sets out for the next."""
-    return (
-        (placed.patrol.index(placed.at) + 1) % len(placed.patrol)
-        if placed.at in placed.patrol
-        else 0
-    )
+    patrol = placed.patrol
+    return (patrol.index(placed.at) + 1) % len(patrol) if placed.at in patrol else 0
 
 
 def _give_orders(boat: Boat, placed: Placed, legs: list[Point]) -> None:

@@ -22,11 +22,11 @@ class Station(Document):
     farther_than: Number | None = Field(default=None, ge=1 / GAP_STEPS, le=MAX_GAP)
     nearer_than: Number | None = Field(default=None, ge=1 / GAP_STEPS, le=MAX_GAP)
 
-    @property
-    def cue_in_words(self) -> str:
-        if self.farther_than:
+    def cue_in_words(self, has_sunk: bool) -> str:
+        """A cue that sinks ends the wait, however far off it is."""
+        if self.farther_than and not has_sunk:
             return f"{self.cue} is over {self.farther_than:g} cells away"
-        if self.nearer_than:
+        if self.nearer_than and not has_sunk:
             return f"{self.cue} is within {self.nearer_than:g} cells"
         return f"{self.cue} sinks"
 
@@ -43,7 +43,7 @@ def stations_of(row: Sequence[int], boat: int, scenario: Scenario) -> list[Stati
 
 def _station(genes: Sequence[int], boat: int, scenario: Scenario) -> Station:
     terms: dict[str, Any] = {
-        "until": _of(genes[UNTIL] % (STEPS + 1), _ticks(scenario)) / TICKS_PER_SECOND
+        "until": _of(genes[UNTIL] % (STEPS + 1), scenario.ticks) / TICKS_PER_SECOND
     }
     if genes[USE] > 0:
         axes = zip((X, Y), scenario.size or (), strict=True)
@@ -58,10 +58,6 @@ def _station(genes: Sequence[int], boat: int, scenario: Scenario) -> Station:
 
 def _of(steps: int, whole: int) -> int:
     return (steps * whole + STEPS // 2) // STEPS
-
-
-def _ticks(scenario: Scenario) -> int:
-    return round(scenario.time_limit * TICKS_PER_SECOND)
 
 
 def count_gene(count: Any) -> Any:
@@ -98,7 +94,7 @@ def _genes(station: Station, boat: int, scenario: Scenario, key: str) -> list[in
                 f'{key}.at: {shown(station.at or (0, 0))} is off the map of "{scenario.name}".'
             )
         genes[axis] = place_gene(int(cells + 0.5), side)
-    steps = round(station.until * TICKS_PER_SECOND * STEPS / _ticks(scenario))
+    steps = round(station.until * TICKS_PER_SECOND * STEPS / scenario.ticks)
     genes[UNTIL] = count_gene(min(steps, STEPS))
     genes[CUE] = count_gene(_cue(station, boat, scenario, key))
     genes[GAP] = round(GAP_STEPS * (station.farther_than or -(station.nearer_than or 0)))
