@@ -177,3 +177,9 @@ def test_a_python_player_can_read_the_level():
     assert (views[0].goal.take, views[0].goal.stealth_seconds) == ("any", 2.5)
     rows = views[0].capabilities[["arc", "min_range", "is_guard", "takes_flags"]].tolist()
     assert rows == [(360, 0, 0, 0), (360, 0, 0, 1), (200, 1, 1, 0), (0, 0, 0, 0)]
+
+
+def test_the_replay_of_a_boat_that_can_barely_move_has_only_finite_scores():
+    game = stage([[8, 8]], [[10, 8]], attack={"speed": 5e-324}, time_limit=2)
+    choices = game.record([game.builtin_player("veteran", 0)], 0, 0).choices[0].choices
+    assert np.isfinite([choice.move_scores.totals for choice in choices]).all()

@@ -257,6 +257,11 @@ def test_time_in_view_adds_up_and_counts_once_however_many_are_seen(limit, winne
     assert ("alarm" in replay.result) == winner
 
 
+def test_time_in_view_counts_once_however_many_see():
+    game = stage([[2, 2]], [[4, 2], [2, 4]], attack=UNARMED, goal={"stealth_seconds": 1})
+    assert history(game, idle(game))[0].outcome["seconds"] == 1
+
+
 def test_a_replay_with_too_many_cells_of_influence_keeps_the_strongest(monkeypatch):
     game = guarded([[2, 30]], {"at": [16, 16], "sweep": 360}, defence={"range": 9, "arc": 200})
     whole = watch(game, [rush(game) + [0] * 12])

@@ -11,6 +11,8 @@ from searoom.jit import record_dtype
 
 # The seconds in which a boat sails a stride. They are more than a decision's, as it turns slowly.
 LOOK_AHEAD = 1.5
+# Lengths are divided by the stride, and must not overflow.
+LEAST_STRIDE = 1e-100
 
 
 class Profile:
@@ -33,7 +35,7 @@ def profiles_for(scenario: Scenario, seat: int) -> Any:
     profiles = np.zeros(len(boats), record_dtype(Profile))
     for field in ("health", "damage", "min_range", "splash", "on_land"):
         profiles[field] = [getattr(can, field) for can in boats]
-    profiles["stride"] = [LOOK_AHEAD * can.speed for can in boats]
+    profiles["stride"] = [max(LOOK_AHEAD * can.speed, LEAST_STRIDE) for can in boats]
     profiles["arc_limit"] = [arc_limit(can.arc) for can in boats]
     profiles["fights"] = (profiles["damage"] > 0) | (not scenario.is_level)
     if seat == ATTACKERS and scenario.goal.stealth_seconds:

@@ -27,12 +27,13 @@ Genes = NDArray[np.int8]
 
 @kernel
 def counted(gene: int) -> int:
-    return gene if gene >= 0 else gene + STEPS + 1
+    return int(gene if gene >= 0 else gene + STEPS + 1)
 
 
 @kernel
 def share_of(steps: int, whole: int) -> int:
-    return (steps * whole + STEPS // 2) // STEPS
+    """Uncompiled, a gene's product would keep its 8 bits, were it not for `int`."""
+    return (int(steps) * whole + STEPS // 2) // STEPS
 
 
 @kernel
