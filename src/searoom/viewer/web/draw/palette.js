@@ -46,7 +46,7 @@ export const BOAT_LIVERIES = [
 ];
 
 /**
- * The boat that must arrive is as gold as the flag that it must reach.
+ * The boat that must arrive is as gold as the pennant that it must reach.
  * @type {(livery: Livery) => Livery}
  */
 export const escorted = (livery) => ({ ...livery, hull: GOLD, number: INK });

@@ -19,7 +19,7 @@ import { drawBurst, drawWreck } from "viewer/draw/symbols.js";
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
 /** @import { Scene } from "viewer/page/view.js" */
-import { isFlag, isLookout } from "viewer/level/model/level.js";
+import { isLookout, isPennant } from "viewer/level/model/level.js";
 import { mix } from "viewer/numbers.js";
 
 const WRECK_SECONDS = 30;
@@ -55,7 +55,7 @@ export function drawSinkings(pen, camera, { replay, battle, calm, pace }) {
   if (calm || battle.frame === replay.times.length - 1) return;
   for (const body of battle.lost) {
     const progress = Math.max(0, battle.time - (body.lostAt ?? 0)) / pace.sinkingSeconds;
-    if (progress >= 1 || body.kind.role === "deposit" || isFlag(body)) continue;
+    if (progress >= 1 || body.kind.role === "deposit" || isPennant(body)) continue;
     placed(pen, camera.toPixel(body.point), facingOf(body), () =>
       drawSinking(pen, body, sizeOf(camera, body.look), progress),
     );

@@ -16,12 +16,12 @@ export const isLookout = (replay, { damage, reach }) =>
   isLevel(replay) && damage === 0 && reach > 0;
 
 /** @type {(body: Body) => boolean} */
-export const isFlag = ({ look }) => look.emblem === "pennant";
+export const isPennant = ({ look }) => look.emblem === "pennant";
 
 /** @type {(body: Body) => boolean} */
 export const isTower = ({ look }) => look.emblem === "tower";
 
-/** @type {(flag: Body) => boolean} */
+/** @type {(pennant: Body) => boolean} */
 export const isTaken = ({ progress }) => progress >= 1;
 
 /** @type {(body: Body) => Cone} */

@@ -1,14 +1,14 @@
-/** What the pointer tells of a level's boat or flag. */
+/** What the pointer tells of a level's boat or pennant. */
 
 /** @import { Describe, Fact } from "viewer/battle/page/probe.js" */
-import { isFlag, isTaken } from "viewer/level/model/level.js";
+import { isPennant, isTaken } from "viewer/level/model/level.js";
 import { capabilitiesOf, dutyOf } from "viewer/level/model/words.js";
 import { amount } from "viewer/page/words.js";
 
 /** @type {Describe} */
 export function levelFacts({ replay, battle }, body) {
   const { kind, piece, index, health } = body;
-  if (isFlag(body)) return [[piece.name, isTaken(body) ? "taken" : "not taken"]];
+  if (isPennant(body)) return [[piece.name, isTaken(body) ? "taken" : "not taken"]];
   /** @type {Fact[]} */
   const duty = piece.orders || body.target >= 0 ? [["Now", dutyOf(body, battle)]] : [];
   return [

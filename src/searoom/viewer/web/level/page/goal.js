@@ -1,15 +1,16 @@
-/** How near each side is to winning a level: the flags taken, and the seconds seen. */
+/** How near each side is to winning a level: the pennants taken, and the seconds seen. */
 
 /** @import { Scene } from "viewer/page/view.js" */
-import { isFlag, isTaken } from "viewer/level/model/level.js";
+import { isPennant, isTaken } from "viewer/level/model/level.js";
 import { blendAt, positionAt, valueAt } from "viewer/model/tracks.js";
 import { byId, setShare, setText } from "viewer/page/dom.js";
 
 /** @param {Scene} scene */
 export function showProgress({ replay: { alarm, times }, battle }) {
-  const flags = [...battle.present, ...battle.lost].filter(isFlag);
-  byId("flags").hidden = flags.length < 2;
-  setText(byId("flags-taken"), `${flags.filter(isTaken).length} of ${flags.length}`);
+  const pennants = [...battle.present, ...battle.lost].filter(isPennant);
+  byId("flags").hidden = pennants.length < 2;
+  setText(byId("flags-label"), `${pennants.at(0)?.kind.name}s taken`);
+  setText(byId("flags-taken"), `${pennants.filter(isTaken).length} of ${pennants.length}`);
   if (!alarm) return;
   const seen = blendAt(alarm.seen, positionAt(times, battle.time));
   const meter = byId("alarm-meter");

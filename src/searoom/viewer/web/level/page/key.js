@@ -94,7 +94,7 @@ function ofGoals(replay) {
     [replay.escorted >= 0, "escorted", (pen) => drawHull(pen, 36, escorted(livery))],
     [
       replay.events.some(({ kind }) => kind === "captured"),
-      "taken flag",
+      `taken ${replay.kinds.find(({ emblem }) => emblem === "pennant")?.name}`,
       (pen) => placed(pen, [-6, 11], 0, () => drawPennant(pen, 23, 1, livery.hull)),
     ],
     [replay.alarm, "seen", (pen) => drawEye(pen, 13)],

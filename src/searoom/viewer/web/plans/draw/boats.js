@@ -12,7 +12,7 @@ import { drawCross } from "viewer/battle/draw/tokens.js";
 import { CARD, font } from "viewer/draw/palette.js";
 import { circle, faded, fill, placed, stroke, write } from "viewer/draw/pen.js";
 import { drawWreck, ROOM_ON_DECK, strokeRange } from "viewer/draw/symbols.js";
-import { isFlag, isTower } from "viewer/level/model/level.js";
+import { isPennant, isTower } from "viewer/level/model/level.js";
 import { pointAt } from "viewer/model/tracks.js";
 import { deckNumber } from "viewer/plans/model/entities.js";
 
@@ -76,7 +76,7 @@ export function drawTracks(pen, camera, { replay, battle, entities, chosen }) {
 export function drawBoatWrecks(pen, camera, { entities }) {
   const { hullLength: length, unit } = camera;
   const type = font(9.5 * unit, 600);
-  for (const boat of entities.filter((it) => it.lostAt !== null && !isFlag(it))) {
+  for (const boat of entities.filter((it) => it.lostAt !== null && !isPennant(it))) {
     placed(pen, camera.toPixel(boat.point), 0, () => {
       (isTower(boat) ? drawCross : drawWreck)(pen, length, boat.livery);
       if (length < 20) return;

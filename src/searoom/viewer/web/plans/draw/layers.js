@@ -19,7 +19,7 @@ import { drawStationLabels, drawStations } from "viewer/plans/draw/stations.js";
  * @property {PlannedReplay} replay
  * @property {Entity[]} entities one per piece
  * @property {Entity[]} afloat the boats that have not sunk
- * @property {boolean} captured whether the flag that ends the game has been taken
+ * @property {boolean} captured whether the pennant that ends the game has been taken
  * @property {Entity | null} chosen
  * @property {Course | null} course the chosen boat's
  * @property {InfluenceMap | null} influence the chosen boat's

@@ -3,7 +3,7 @@
 /** @import { PlannedReplay, Point, Profile } from "viewer/model/types.js" */
 /** @import { PlansScene } from "viewer/plans/draw/layers.js" */
 /** @import { InfluenceMap } from "viewer/plans/model/influence.js" */
-import { isFlag, isTaken } from "viewer/level/model/level.js";
+import { isPennant, isTaken } from "viewer/level/model/level.js";
 import { neighbour } from "viewer/numbers.js";
 import { View } from "viewer/page/view.js";
 import { courseAt, deckNumber, entitiesOf } from "viewer/plans/model/entities.js";
@@ -59,7 +59,7 @@ export class PlansView extends View {
   pieceAt(pixel, time) {
     const { present, lost } = this.battleAt(time);
     const afloat = present.filter(({ kind }) => kind.role === "unit");
-    const wrecks = lost.filter((it) => !isFlag(it));
+    const wrecks = lost.filter((it) => !isPennant(it));
     return super.pieceAt(pixel, time, afloat) ?? super.pieceAt(pixel, time, wrecks);
   }
 
@@ -70,7 +70,7 @@ export class PlansView extends View {
     const replay = /** @type {PlannedReplay} */ (this.replay);
     const entities = entitiesOf(replay, scene.battle);
     const afloat = entities.filter(({ kind, lostAt }) => kind.role === "unit" && lostAt === null);
-    const captured = scene.battle.present.filter(isFlag).some(isTaken);
+    const captured = scene.battle.present.filter(isPennant).some(isTaken);
     const chosen = this.chosen === null ? null : entities[this.chosen];
     const owner =
       chosen?.plan && chosen.lostAt === null ? { plan: chosen.plan, side: chosen.side } : null;
