@@ -12,6 +12,8 @@ import { LAYERS as BATTLE_LAYERS } from "viewer/battle/draw/layers.js";
 import { BattleView } from "viewer/battle/page/view.js";
 import { faded, polyline, stroke } from "viewer/draw/pen.js";
 import { drawCursor } from "viewer/draw/symbols.js";
+import { LEVEL_LAYERS } from "viewer/level/draw/layers.js";
+import { isLevel } from "viewer/level/model/level.js";
 import { pointAt } from "viewer/model/tracks.js";
 import { byId, setText } from "viewer/page/dom.js";
 import { minutes, seconds } from "viewer/page/words.js";
@@ -73,8 +75,9 @@ export class Theatre {
 
   /** @param {any} replay */
   #openBattle(replay) {
-    const upper = [...BATTLE_LAYERS.upper, (/** @type {Pen} */ pen) => this.#drawAsked(pen)];
-    this.board.open(replay, { ...BATTLE_LAYERS, upper }, () => {
+    const layers = isLevel(replay) ? LEVEL_LAYERS : BATTLE_LAYERS;
+    const upper = [...layers.upper, (/** @type {Pen} */ pen) => this.#drawAsked(pen)];
+    this.board.open(replay, { ...layers, upper }, () => {
       const scene = view.sceneAt(this.playback.time);
       const told = explainTree(scene, this.#asked, view.choices.tab === "tree");
       this.#tell(minutes(this.playback.time), told);
