@@ -1,14 +1,25 @@
-"""Levels are drawn with real clicks, and then saved, watched and played."""
+"""Levels are drawn with real clicks, and then saved, watched, played and hardened."""
 
 import json
 import re
+import shutil
 import tomllib
+from pathlib import Path
+from time import sleep
 
 import pytest
 from playwright.sync_api import expect
-from studios import PATIENCE, Chart, open_by_name, press, save
+from studios import PATIENCE, Chart, open_by_name, press, save, wait_until
 
 from searoom.arena.registry import open_scenario
+from searoom.errors import InputError
+from searoom.games.flag.tiled.level import scenario_from_tiled
+from searoom.studio import drafts
+from searoom.studio.adapters import places_of
+from searoom.studio.drawing import Drawing, open_drawing
+from searoom.studio.hardenings import newest_hardening
+from searoom.studio.run_links import Identity
+from searoom.studio.workspace import Workspace
 
 LEVEL = """\
 game = "flag"
@@ -41,6 +52,29 @@ patrol = [[8, 6], [16, 6]]
 
 [harden]
 move = [1]
+"""
+MAP = Path(__file__).parents[2] / "examples/tiled/breakwater.tmx"
+GATE = """\
+game = "flag"
+size = [20, 12]
+time_limit = 20
+flag = [18, 2]
+
+[attackers]
+at = [[1, 9]]
+
+[defenders]
+at = [[10, 11], [4, 10]]  # mine
+arc = 180
+
+[[defenders.boats]]
+at = [5, 8]
+patrol = [[5, 8], [5, 6]]
+
+[harden]
+move = [2, 3]
+add = 1
+within = [[10, 0], [19, 9]]
 """
 
 
@@ -281,3 +315,104 @@ def test_a_level_is_played_from_either_side_and_guards_take_no_orders(page, leve
         page.click("#resign")
         page.locator("dialog").get_by_role("button", name="Resign").click()
         press(page, "Back to harbour")
+
+
+def drawn(page):
+    return page.evaluate(
+        """() => JSON.parse(
+            Object.entries(localStorage).find(([key]) => key.startsWith("searoom draft"))[1]
+        ).table"""
+    )
+
+
+def test_leaks_are_closed_and_applied_to_a_drawing_that_was_edited_meanwhile(page, studio):
+    (studio.folder / "gate.toml").write_text(GATE)
+    page.goto(studio.address)
+    expect(page.locator("#harden")).to_be_enabled()
+    open_by_name(page, "gate.toml")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("gate")
+    chart, fit, searched = Chart(page, "#draw-chart", [20, 12]), "#hardening-fit", drawn(page)
+    page.locator("#harden-games").evaluate("list => list.add(new Option('', 1000, true, true))")
+    press(page, "What may change…")
+    page.locator("#settings").get_by_role("button", name="Close the leaks").click()
+    expect(page.locator("#explore")).to_be_disabled()
+    page.reload()
+    expect(page.locator("#hardening")).to_be_visible()
+    chart.click((10, 11), "right")  # which renumbers the boats that are being placed
+    expect(page.locator(fit)).to_contain_text("figures are not for it", timeout=1000 * PATIENCE)
+    expect(page.locator("#hardening-note")).to_contain_text("fresh attackers won")
+    for link in "#hardening-page", "#before-replay", "#after-replay":
+        assert page.request.get(studio.address + page.get_attribute(link, "href")[1:]).ok
+    shown = chart.picture()
+    page.uncheck("#show-proposal")
+    page.wait_for_function(
+        "it => document.querySelector('#draw-chart').toDataURL() != it", arg=shown
+    )
+
+    judged = drafts.open_draft(Workspace(studio.folder), "runs/gate-hardened/hardened.toml")
+    press(page, "Apply")
+    table = drawn(page)
+    assert table["defenders"] == judged["defenders"] | {"at": judged["defenders"]["at"][1:]}
+    assert (table["harden"]["move"], table["harden"]["add"]) == ([1, 2, 3], 0)
+    expect(page.locator("#hardening-apply")).to_be_hidden()
+    for _ in range(2):
+        page.keyboard.press("Control+z")
+    assert drawn(page) == searched
+    expect(page.locator(fit)).to_be_empty()
+    press(page, "Apply")
+    assert drawn(page) == judged | {"name": "gate"}
+    save(page)
+    expect(page.locator("#unsaved")).to_be_empty()
+    assert "# mine" in (studio.folder / "gate.toml").read_text()
+    open_by_name(page, "gate.toml")
+    expect(page.locator("#search")).to_be_visible()
+    expect(page.locator(fit)).to_have_text("Your drawing has this placement.")
+
+    # A plain boat that is turned keeps its number, and so do those after it.
+    turned = page.evaluate(
+        """async (searched) => {
+            const { applyPlacement } = await import("/adapters/flag/placement.js");
+            const { entryAt } = await import("/adapters/flag/fleets.js");
+            const [table, placed] = [structuredClone(searched), structuredClone(searched)];
+            placed.defenders.boats.unshift(...placed.defenders.at.splice(0).map(entryAt));
+            placed.defenders.boats[0].facing = 45;
+            const boats = { defenders: ["a", "b", "c"] };
+            applyPlacement({ table, boats }, { run: "", searched, placed, boats });
+            return table.defenders.boats.map(({ at, facing }) => [at, facing]);
+        }""",
+        searched,
+    )
+    assert turned == [[[10, 11], 45], [[4, 10], None], [[5, 8], None]]
+
+    shutil.copy(MAP, studio.folder)
+    press(page, "Open…")
+    press(page, MAP.name)
+    expect(page.locator("#hardening")).to_be_hidden()
+    save(page, "imported")
+    expect(page.locator("#toast")).to_contain_text("imported.toml")
+    written = tomllib.loads((studio.folder / "imported.toml").read_text())
+    assert written["defenders"] == scenario_from_tiled(MAP)["defenders"]
+    assert (studio.folder / MAP.name).read_bytes() == MAP.read_bytes()
+
+
+def test_a_refusal_leaves_nothing_and_a_stop_leaves_the_best_so_far(tmp_path):
+    (tmp_path / "gate.toml").write_text(GATE)
+    workspace = Workspace(tmp_path)
+    drawing, opened = Drawing(workspace), open_drawing(workspace, "gate.toml")
+    identity, draft, searches = Identity(**opened), opened["draft"], drawing.searches
+    with pytest.raises(InputError, match="no room for defender 2"):
+        searches.harden(draft | {"harden": {"move": [2], "keep_off": 99}}, identity)
+    assert not (tmp_path / "runs").exists()
+
+    run = searches.harden(draft, identity, 30_000)
+    try:
+        with pytest.raises(InputError, match="still running"):
+            searches.start(draft, "evolve")
+        wait_until(lambda: newest_hardening(workspace, identity)["placed"], lambda _: sleep(0.01))
+    finally:
+        searches.close(PATIENCE)
+    found = newest_hardening(workspace, identity)
+    assert (found["run"], found["verdict"], searches.status()["error"]) == (run, None, "")
+    assert len(places_of(found["placed"])["defenders"]) == 4
+    assert newest_hardening(workspace, Identity(drawing="another", boats={})) is None
+    assert open_drawing(workspace, f"{run}/scenario.toml")["file"] == ""

@@ -92,3 +92,15 @@ def test_a_map_outside_the_folder_is_refused(home):
     for objects in (str(EXAMPLE), {"File": str(EXAMPLE)}):
         with pytest.raises(InputError, match="is outside the folder"):
             Workspace(home).game({"game": "flag", " Objects": objects})
+
+
+def test_maps_with_objects_are_listed_and_their_faults_are_named(tmp_path):
+    (home := tmp_path / "maps").mkdir()
+    text, workspace = EXAMPLE.read_text(), Workspace(home)
+    (home / "tiles.tmx").write_text('<map orientation="orthogonal" width="2" height="2"/>')
+    (home / "b.TMJ").write_text('{"layers": [{"type": "objectgroup"')
+    (home / "a.tmx").write_text(text.replace("<object ", '<object template="../out.tx" ', 1))
+    assert drafts.scenario_names(workspace)["maps"] == ["a.tmx", "b.TMJ"]
+    for name, cause in ("a.tmx", "outside the folder"), ("b.TMJ", "JSON"), ("c.tmx", r"c\.tmx"):
+        with pytest.raises(InputError, match=cause):
+            open_drawing(workspace, name)

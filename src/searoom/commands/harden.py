@@ -59,7 +59,7 @@ def harden(
     """
     check_not_fetching()
     game, seed, workers = open_scenario(scenario), checked_seed(seed), worker_count(workers)
-    placements, full = _placements(game), game.family.default_games or game.info.default_games
+    placements, full = placements_of(game), game.family.default_games or game.info.default_games
     games = TIMES_EVOLVE * full if games is None else games
     games = whole_number("games", games, LEAST_GAMES, MAX_GAMES)
     text = read_text(source) if (source := scenario_file(scenario)) else ""
@@ -74,7 +74,8 @@ def harden(
             return _publish(game, placements, best, search.games, judge)
 
 
-def _placements(game: Game) -> Placements[Any]:
+def placements_of(game: Game) -> Placements[Any]:
+    """Raise an InputError if the game cannot be hardened."""
     if not isinstance(game, Hardenable):
         raise InputError(
             f'"{game.name}" is of the game {game.info.name}, which has no defence to place. '

@@ -22,18 +22,26 @@ from searoom.studio.toml_editing import new_item, put_rows
 from searoom.studio.workspace import Workspace
 
 SEARCHED = "scenario.toml"  # in a run's folder
+HARDENING = "hardening.json"  # in the folder of a run of `harden`, which has no store
 MAX_SIDE = 512  # of a sea that opens; its game may allow less
 _GAME_LINE = re.compile(
     rb"""(?im)^[ \t"'\xef\xbb\xbf]*game["' \t]*=["' \t]+(%b)""" % "|".join(ADAPTERS).encode()
 )
+_OBJECT_LAYER = re.compile(rb'[<"]objectgroup\b')
+
+
+def is_run(folder: Path) -> bool:
+    return any(os.path.isfile(folder / name) for name in (FILE_NAME, HARDENING))
 
 
 def scenario_names(workspace: Workspace) -> dict[str, list[str]]:
-    runs = [at for at, names in workspace.folders() if FILE_NAME in names and SEARCHED in names]
+    runs = [at for at, names in workspace.folders() if SEARCHED in names and is_run(at)]
+    searched = [workspace.name(run / SEARCHED) for run in runs]
     return {
         "built_in": [name for kind in ADAPTERS for name in builtin_scenarios(kind)],
-        "files": workspace.files(".toml", _GAME_LINE),
-        "searched": [workspace.name(run / SEARCHED) for run in runs],
+        "files": [name for name in workspace.files(".toml", _GAME_LINE) if name not in searched],
+        "maps": workspace.files((".tmx", ".tmj"), _OBJECT_LAYER),
+        "searched": searched,
     }
 
 
@@ -50,12 +58,12 @@ def read_source(workspace: Workspace, name: str) -> Source:
         is_file = not is_built_in and os.path.isfile(workspace.root / name)
         table, path = scenario_table(workspace.root / name if is_file else name)
         path = path.resolve()
-        if is_tiled(path):
-            return _source(path, tomlkit.dumps(table), table, False)
     else:
         path = workspace.path(name)
-        table = read_toml(path)
+        table = scenario_table(path)[0] if is_tiled(path) else read_toml(path)
         workspace.confine(table, path.parent)
+    if is_tiled(path):
+        return _source(path, tomlkit.dumps(table), table, False)
     return _source(path, path.read_bytes().decode(), table, not is_built_in)
 
 

@@ -7,8 +7,8 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from searoom.runs.store import FILE_NAME
-from searoom.studio import drafts, retrying, run_links, saving
+from searoom.arena.registry import is_tiled
+from searoom.studio import drafts, hardenings, retrying, run_links, saving
 from searoom.studio.adapters import ADAPTERS
 from searoom.studio.adapters.interface import Draft
 from searoom.studio.run_links import Identity
@@ -29,6 +29,7 @@ class Drawing:
             "open_drawing": open_drawing,
             "review": drafts.review,
             "runs_of": run_links.runs_of,
+            "hardening": hardenings.newest_hardening,
             "findings": retrying.findings,
             "retry": retrying.retry,
             "save_tactics": retrying.save_tactics,
@@ -37,6 +38,7 @@ class Drawing:
             "hello": self.hello,
             "save_scenario": self.save_scenario,
             "search": self.searches.start,
+            "harden": self.searches.harden,
             "resume": self.searches.resume,
             "stop": self.searches.stop,
             "status": self.searches.status,
@@ -71,9 +73,11 @@ def open_drawing(workspace: Workspace, name: str) -> dict[str, Any]:
     """Return a draft with its ids. `file` is where to save it, if it has such a place."""
     source = drafts.read_source(workspace, name)
     is_ours = source.is_users and source.path.is_relative_to(workspace.root)
-    is_searched = source.path.with_name(FILE_NAME).exists() and source.path.name == drafts.SEARCHED
+    is_searched = source.path.name == drafts.SEARCHED and drafts.is_run(source.path.parent)
     file = workspace.name(source.path) if is_ours and not is_searched else ""
     identity = run_links.identify(workspace, source.draft, file)
     is_mirrored = ADAPTERS[source.draft["game"]].is_mirrored(source.scenario)
-    about = {"source": name, "file": file, "is_mirrored": is_mirrored}
+    # A Tiled map is imported: a save has no file to edit, and writes the whole drawing.
+    is_imported = is_tiled(source.path) and not workspace.is_named(name)
+    about = {"source": "" if is_imported else name, "file": file, "is_mirrored": is_mirrored}
     return {"draft": source.draft, **about, **identity.model_dump()}

@@ -5,23 +5,28 @@ import threading
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from searoom._files import write_text
 from searoom.arena.game import check_playable
 from searoom.commands.evolve import evolve
 from searoom.commands.explore import explore
+from searoom.commands.harden import LEAST_GAMES, placements_of
 from searoom.commands.resume import resume
 from searoom.errors import InputError, SearoomError
 from searoom.runs.folders import new_folder
 from searoom.runs.progress import Progress
 from searoom.runs.shell import command_line
+from searoom.studio import hardenings
 from searoom.studio.adapters import places_of
 from searoom.studio.adapters.interface import Draft
 from searoom.studio.drafts import SEARCHED, as_toml, normalised
 from searoom.studio.run_links import Identity, Layout, Record, write_record
 from searoom.studio.saving import Origin
 from searoom.studio.workspace import RUNS, Workspace
+from searoom.training.arguments import MAX_GAMES
 
 
 class _StoppedError(Exception):
@@ -33,13 +38,15 @@ class Searches:
         self._workspace, self._lock = workspace, threading.Lock()
         self._thread: threading.Thread | None = None
         self._stopping = threading.Event()
-        self._run = self._note = self._error = ""
+        self._run, self._progress, self._error = "", Progress(0, 0), ""
 
     def status(self) -> dict[str, Any]:
         return {
             "run": self._run,
             "is_running": self._thread is not None and self._thread.is_alive(),
-            "note": self._note,
+            "games": self._progress.games,
+            "budget": self._progress.budget,
+            "note": self._progress.note,
             "error": self._error,
         }
 
@@ -55,22 +62,43 @@ class Searches:
         check_playable([game], game.info.default_jitter)
         if against is not None and against not in game.info.built_in_players:
             raise InputError(f"{against!r:.60} is not a built-in player.")
-        files = self._files(origin)
-        record = identity and Record(drawing=identity.drawing, boats=identity.boats, files=files)
+        record = identity and self._record(identity, origin)
         with self._lock:
-            self._check_idle()
-            folder = new_folder(self._workspace.stem_for(RUNS, game.name))
-            write_text(folder / SEARCHED, as_toml(normalised(self._workspace, draft)))
+            folder = self._new_folder(game.name, normalised(self._workspace, draft))
             if record:
                 write_record(folder, record)
             search = functools.partial(explore, against=against) if how == "explore" else evolve
             return self._begin(folder, functools.partial(search, folder / SEARCHED, out=folder))
 
-    def _files(self, origin: Origin | None) -> dict[str, Layout]:
-        if origin is None:
-            return {}
-        at = places_of(normalised(self._workspace, origin.draft))
-        return {origin.name: Layout(boats=origin.boats, at=at)}
+    def harden(
+        self,
+        draft: Draft,
+        identity: Identity,
+        games: Annotated[int, Field(ge=LEAST_GAMES, le=MAX_GAMES)] | None = None,
+        origin: Origin | None = None,
+    ) -> str:
+        workspace, game = self._workspace, self._workspace.game(draft)
+        placements_of(game)  # so that a refusal leaves no folder
+        searched = normalised(workspace, draft)
+        begun = hardenings.Hardening(record=self._record(identity, origin), searched=searched)
+        with self._lock:
+            folder = self._new_folder(f"{game.name} hardened", searched)
+            begun.write(folder)
+            search = functools.partial(hardenings.carry_out, workspace, folder, begun, games)
+            return self._begin(folder, search)
+
+    def _new_folder(self, title: str, searched: Draft) -> Path:
+        self._check_idle()
+        folder = new_folder(self._workspace.stem_for(RUNS, title))
+        write_text(folder / SEARCHED, as_toml(searched))
+        return folder
+
+    def _record(self, identity: Identity, origin: Origin | None) -> Record:
+        files = {}
+        if origin:
+            at = places_of(normalised(self._workspace, origin.draft))
+            files[origin.name] = Layout(boats=origin.boats, at=at)
+        return Record(drawing=identity.drawing, boats=identity.boats, files=files)
 
     def resume(self, run: str) -> str:
         """Finish a run, or give a finished one as many games again."""
@@ -99,7 +127,7 @@ class Searches:
             raise InputError(f"{self._run} is still running. Stop it first.")
 
     def _begin(self, folder: Path, search: Callable[..., object]) -> str:
-        self._run, self._note, self._error = self._workspace.name(folder), "", ""
+        self._run, self._progress, self._error = self._workspace.name(folder), Progress(0, 0), ""
         self._stopping.clear()
         self._thread = threading.Thread(target=self._carry_out, args=(search,), daemon=True)
         self._thread.start()
@@ -117,6 +145,6 @@ class Searches:
             self._error = f"The search failed: {error!r}"
 
     def _listen(self, at: Progress) -> None:
-        self._note = at.note
+        self._progress = at
         if self._stopping.is_set():
             raise _StoppedError

@@ -21,10 +21,9 @@ from starlette.websockets import WebSocket
 
 from searoom._numbers import whole_number
 from searoom.errors import InputError
-from searoom.runs.store import FILE_NAME
 from searoom.studio import journal
 from searoom.studio.connection import MAX_MESSAGE, Connection
-from searoom.studio.drafts import open_draft
+from searoom.studio.drafts import is_run, open_draft
 from searoom.studio.guard import SAVED_PAGE_POLICY, Guard
 from searoom.studio.router import STOPPING_SECONDS, RequestRouter
 from searoom.studio.workspace import Workspace
@@ -122,7 +121,7 @@ def _saved_page(workspace: Workspace, request: Request) -> Response:
     with contextlib.suppress(InputError, OSError):
         path = workspace.path(request.path_params["name"])
         homes = [home for home in path.parents[:2] if home.is_relative_to(workspace.root)]
-        is_ours = any((home / FILE_NAME).is_file() for home in homes)
+        is_ours = any(map(is_run, homes))
         is_ours |= path.parent == workspace.root / journal.FOLDER
         if is_ours and path.suffix in (".html", ".json", ".csv") and path.is_file():
             return FileResponse(path, headers={"Content-Security-Policy": SAVED_PAGE_POLICY})

@@ -65,7 +65,7 @@ class Workspace:
                 ]
             yield folder, [n for n in sorted(files) if not (folder / n).is_symlink()]
 
-    def files(self, suffix: str, sign: re.Pattern[bytes]) -> list[str]:
+    def files(self, suffix: str | tuple[str, ...], sign: re.Pattern[bytes]) -> list[str]:
         """Name the files of one sort: those whose first megabyte holds `sign`, outside runs."""
         return [
             self.name(folder / name)

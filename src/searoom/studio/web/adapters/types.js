@@ -3,6 +3,7 @@
 /** @import { Board } from "studio/board.js" */
 /** @import { Table } from "studio/draw/draft.js" */
 /** @import { Fields } from "studio/draw/fields.js" */
+/** @import { Placement } from "studio/draw/hardening.js" */
 /** @import { Scene } from "studio/draw/layers.js" */
 /** @import { Drawn, Piece } from "studio/draw/pieces.js" */
 /** @import { Layers } from "viewer/draw/chart.js" */
@@ -76,6 +77,8 @@
  * @property {(fields: Fields) => HTMLElement} [inspector] the chosen piece's fields
  * @property {(table: Table) => void} [mirror] makes the map fair
  * @property {(table: Table) => {title: string, hint: string, evolve: string, explores?: boolean, needsDefence?: boolean}} search
+ * @property {{obstacle: (table: Table) => string, apply: (drawn: Drawn, placement: Placement) => void}} [hardening]
+ *   if `harden` takes the game; its `tabs` then have one called Hardening
  * @property {Record<string, string>} [defences] what each built-in does, for `explore` to meet
  * @property {string[]} sides
  * @property {string[]} [ladder] opponents, easiest first

@@ -144,6 +144,12 @@ export class Draft extends EventTarget {
       : null;
   }
 
+  /** The same, if the drawing has a file of its own. */
+  get savedOrigin() {
+    const { origin, notes } = this;
+    return origin && notes.file ? { ...origin, name: notes.file } : null;
+  }
+
   /** @param {"undo" | "redo"} way */
   can(way) {
     return (way === "undo" ? this.#past : this.#future).length > 0;

@@ -14,6 +14,8 @@ export class Fields {
 
   /** @type {(tab: string) => void} */
   reveal = () => {};
+  /** @type {() => unknown} */
+  harden = () => {};
 
   /**
    * @param {Draft} draft

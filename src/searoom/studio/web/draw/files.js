@@ -36,8 +36,13 @@ export class Files {
   }
 
   async #pick() {
-    const { files, built_in, searched } = await ask("scenarios");
-    const sections = { "In this folder": files, "Built in": built_in, "As searched": searched };
+    const { files, maps, built_in, searched } = await ask("scenarios");
+    const sections = {
+      "In this folder": files,
+      "Import from Tiled": maps,
+      "Built in": built_in,
+      "As searched": searched,
+    };
     const name = await pick("Open a scenario", sections, "File name");
     if (name) await this.open(name);
   }

@@ -23,6 +23,7 @@ import { drawChosenRing, strokeRange } from "viewer/draw/symbols.js";
  * @property {Piece | null} chosen
  * @property {Problem[]} problems
  * @property {Trace[]} traces of the tactics that were found
+ * @property {Table | null} proposal the drawing as hardening would leave it
  * @property {Handle[]} handles
  * @property {boolean} showsRanges
  * @property {any} catalogue the game's table of kinds, if it has one

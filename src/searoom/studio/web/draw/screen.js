@@ -41,11 +41,14 @@ class Drawing {
       this.board.invalidate();
     };
     this.search = new Search(draft, this.board.invalidate, watch);
+    this.form.harden = () => this.search.hardening.start();
     draft.addEventListener("change", () => this.#update());
     this.files = new Files(draft, this.search.findings);
     onClick("undo", () => draft.travel("undo"));
     onClick("redo", () => draft.travel("redo"));
+    onClick("harden-marks", () => this.form.reveal("Hardening"));
     onChange("show-ranges", this.board.invalidate);
+    onChange("show-proposal", this.board.invalidate);
     onChange("mirror", () => {
       if (inputById("mirror").checked) ADAPTERS[draft.table.game].mirror?.(draft.table);
       draft.settle();
@@ -122,6 +125,7 @@ class Drawing {
       chosen,
       problems: this.#problems,
       traces: this.search.findings.traces,
+      proposal: inputById("show-proposal").checked ? this.search.hardening.proposal : null,
       handles,
       showsRanges: inputById("show-ranges").checked,
       catalogue: this.form.catalogue,

@@ -7,10 +7,11 @@ import { ADAPTERS } from "studio/adapters/index.js";
 import { counted, inputById, linkTo, onChange, onClick, setOptions } from "studio/controls.js";
 import { curveOf } from "studio/curve.js";
 import { Findings } from "studio/draw/findings.js";
+import { Hardening } from "studio/draw/hardening.js";
 import { ask, attempt, latest, Refusal } from "studio/link.js";
 import { byId, setText } from "viewer/page/dom.js";
 
-/** @typedef {{run: string, is_running: boolean, note: string, error: string}} Status */
+/** @typedef {{run: string, is_running: boolean, games: number, budget: number, note: string, error: string}} Status */
 
 const POLL_MILLISECONDS = 600;
 const DEFENCES = Object.assign({}, ...Object.values(ADAPTERS).map(({ defences }) => defences));
@@ -19,7 +20,7 @@ const AS_SEARCHED = "as searched";
 export class Search {
   isPlayable = false;
   /** @type {Status} */
-  #status = { run: "", is_running: false, note: "", error: "" };
+  #status = { run: "", is_running: false, games: 0, budget: 0, note: "", error: "" };
   /** @type {{drawing: string, names: string[]}} the runs of a drawing, newest first */
   #own = { drawing: "", names: [] };
   /** The run that this page last began. It has no store in its first moment. */
@@ -36,6 +37,7 @@ export class Search {
   constructor(draft, redraw, watch) {
     this.draft = draft;
     this.findings = new Findings(draft, redraw, watch);
+    this.hardening = new Hardening(draft, this.follow);
     this.#offerDefences(null);
     onChange("against", () => this.update());
     onChange("search-run", () => this.#choose());
@@ -66,12 +68,13 @@ export class Search {
     inputById("evolve").disabled = !this.isPlayable || is_running;
     inputById("explore").disabled = !this.isPlayable || is_running || against === AS_SEARCHED;
     byId("search").hidden = !this.#chosen;
-    byId("search-hint").hidden = Boolean(this.#chosen);
+    byId("search-hint").hidden = Boolean(this.#chosen || this.hardening.found);
     byId("search-stop").hidden = !is_running;
-    const isElsewhere = is_running && run !== this.#chosen;
+    const isElsewhere = is_running && run !== this.#chosen && run !== this.hardening.found?.run;
     setText(byId("search-other"), isElsewhere ? `${run} is still searching.` : "");
     const found = this.#found?.run === this.#chosen ? this.#found : null;
     const defence = against === AS_SEARCHED ? (found?.defence ?? null) : against;
+    this.hardening.update(this.#status, this.isPlayable);
     this.findings.update(found, defence, this.isPlayable);
   }
 
@@ -79,9 +82,8 @@ export class Search {
   async #start(how) {
     const against =
       this.#terms.needsDefence && how === "explore" ? inputById("against").value : null;
-    const { table, identity, origin, notes } = this.draft;
-    const saved = origin && notes.file ? { ...origin, name: notes.file } : null;
-    const name = await ask("search", { draft: table, how, against, identity, origin: saved });
+    const { table, identity, savedOrigin: origin } = this.draft;
+    const name = await ask("search", { draft: table, how, against, identity, origin });
     this.#begun = { drawing: identity.drawing, name };
     this.#offerRuns(identity.drawing, this.#own.names);
     inputById("search-run").value = name;
@@ -119,7 +121,11 @@ export class Search {
       return answer instanceof Refusal ? null : answer;
     };
     const { links } = this.draft.notes;
-    const [run, found] = await Promise.all([tell("run"), tell("findings", { links })]);
+    const [run, found] = await Promise.all([
+      tell("run"),
+      tell("findings", { links }),
+      this.hardening.fetch(),
+    ]);
     if (found && found.run !== this.#found?.run) this.#offerDefences(found);
     [this.#status, this.#found] = [status, found || null];
     if (name === this.#chosen) this.#describe(run || null);

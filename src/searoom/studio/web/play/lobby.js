@@ -99,6 +99,7 @@ export class Lobby {
       influence: null,
       chosen: null,
       brush: null,
+      proposal: null,
       problems: [],
       traces: [],
       handles: [],

@@ -7,6 +7,7 @@ import { boatsOf, isGuard } from "studio/adapters/flag/fleets.js";
 import { handlesOf } from "studio/adapters/flag/handles.js";
 import { LEVEL_LAYERS } from "studio/adapters/flag/layers.js";
 import { fleetFields, goalFields, hardeningFields } from "studio/adapters/flag/panels.js";
+import { applyPlacement, whyUnhardenable } from "studio/adapters/flag/placement.js";
 import { weightSliders } from "studio/adapters/flag/sliders.js";
 import { SORTS } from "studio/adapters/flag/sorts.js";
 import { TOOLS } from "studio/adapters/flag/tools.js";
@@ -53,6 +54,7 @@ export const FLAG = {
     explores: true,
     needsDefence: moves,
   }),
+  hardening: { obstacle: whyUnhardenable, apply: applyPlacement },
   defences: { hunt: "hunt the attackers", rush: "guard the flag" },
   sides: ["Attackers", "Defenders"],
   madePlayable(table) {

@@ -23,7 +23,7 @@ export const SIDES = ["attackers", "defenders"];
 export const RADIANS = Math.PI / 180;
 
 /** @type {(at: Point) => Entry} */
-const entryAt = (at) => ({
+export const entryAt = (at) => ({
   type: null,
   at,
   facing: null,

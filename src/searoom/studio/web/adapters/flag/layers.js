@@ -18,31 +18,55 @@ import {
 } from "studio/adapters/flag/fleets.js";
 import { drawCone, drawPatrol } from "viewer/draw/guards.js";
 import { BOAT_LIVERIES, CARD, FIRE, font, INK } from "viewer/draw/palette.js";
-import { circle, faded, fill, placed, stroke, write } from "viewer/draw/pen.js";
+import {
+  bearing,
+  circle,
+  distance,
+  faded,
+  fill,
+  placed,
+  polyline,
+  stroke,
+  write,
+} from "viewer/draw/pen.js";
 import { drawBurst } from "viewer/draw/symbols.js";
 
 const AREA = "#1d6b4a";
+const PROPOSED = { ...BOAT_LIVERIES[1], line: AREA };
+/** The radius of a proposed place, in hull lengths. */
+const RING = 0.3;
 const CHASE = "#8a4fa3";
 
 /** @type {Layers<Scene>} */
 export const LEVEL_LAYERS = {
   underLand: [],
-  underBorder: [drawHardening, drawFieldsOfFire, drawOrders],
-  upper: [drawCaptions],
+  underBorder: [drawHardening, drawFieldsOfFire, drawOrders, drawProposedReach],
+  upper: [drawCaptions, drawProposedPlaces],
 };
 
 /** @param {Boat} boat */
 const liveryOf = ({ side }) => BOAT_LIVERIES[SIDES.indexOf(side)];
 
+/** @param {Table} table */
+const landOf = ({ land }) => (land.some((row) => row.includes("#")) ? land : null);
+
+/**
+ * @param {Boat} boat
+ * @param {number} heading
+ */
+function coneOf({ at, can }, heading) {
+  return { point: at, heading, arc: can.arc, reach: can.range, minReach: can.min_range };
+}
+
 /** @type {Layer<Scene>} */
 function drawFieldsOfFire(pen, camera, { table, chosen, showsRanges }) {
-  const land = table.land.some((row) => row.includes("#")) ? table.land : null;
+  const land = landOf(table);
   for (const boat of boatsOf(table)) {
     const isChosen = boat.at === chosen?.at;
     if (!(showsRanges || isChosen) || boat.can.range <= boat.can.min_range) continue;
-    const { at, can, sweep } = boat;
+    const { can, sweep } = boat;
     const [heading, livery] = [headingOf(table, boat), liveryOf(boat)];
-    const cone = { point: at, heading, arc: can.arc, reach: can.range, minReach: can.min_range };
+    const cone = coneOf(boat, heading);
     if (sweep && can.arc < 360) {
       const swept = { ...cone, arc: Math.min(can.arc + sweep, 360) };
       drawCone(pen, camera, swept, land, livery, { tint: 0.04, edge: 0.2 });
@@ -111,6 +135,59 @@ function drawHardening(pen, camera, { table }) {
     pen.arc(...camera.toPixel(start), keep_off * camera.scale, 0, 2 * Math.PI);
   }
   fill(pen, faded(INK, 0.08));
+}
+
+/**
+ * Return each boat that hardening would move, turn or add, with what it is now.
+ * @type {(scene: Scene) => {boat: Boat, was?: Boat, heading: number}[]}
+ */
+function proposedIn({ table, proposal }) {
+  if (!proposal) return [];
+  const drawn = boatsOf(table);
+  return boatsOf(proposal)
+    .map((boat, index) => ({ boat, was: drawn[index], heading: headingOf(proposal, boat) }))
+    .filter(({ boat, was }) => !was || distance(was.at, boat.at) || was.facing !== boat.facing);
+}
+
+/** @type {Layer<Scene>} */
+function drawProposedReach(pen, camera, scene) {
+  for (const { boat, was, heading } of proposedIn(scene)) {
+    const style = { tint: 0.06, edge: 0.6 };
+    drawCone(pen, camera, coneOf(boat, heading), landOf(scene.table), PROPOSED, style);
+    if (boat.patrol.length) drawPatrol(pen, camera, boat.patrol, PROPOSED, 0.6);
+    const [from, to] = [was ?? boat, boat].map(({ at }) => camera.toPixel(at));
+    drawArrow(pen, from, to, RING * camera.hullLength, camera.unit);
+  }
+}
+
+/** @type {Layer<Scene>} */
+function drawProposedPlaces(pen, camera, scene) {
+  for (const { boat, was } of proposedIn(scene)) {
+    const [pixel, radius] = [camera.toPixel(boat.at), RING * camera.hullLength];
+    circle(pen, pixel, radius);
+    fill(pen, faded(CARD, 0.85));
+    stroke(pen, AREA, 2 * camera.unit);
+    write(pen, `${was ? "" : "+"}${boat.number}`, pixel, font(radius, 700), AREA);
+  }
+}
+
+/** @type {(pen: Pen, from: Point, to: Point, gap: number, unit: number) => void} */
+function drawArrow(pen, from, to, gap, unit) {
+  const tip = distance(from, to) - gap;
+  if (tip <= gap) return;
+  placed(pen, from, bearing(from, to), () => {
+    polyline(pen, [
+      [gap, 0],
+      [tip, 0],
+    ]);
+    stroke(pen, AREA, 2 * unit);
+    polyline(pen, [
+      [tip - 7 * unit, -4 * unit],
+      [tip, 0],
+      [tip - 7 * unit, 4 * unit],
+    ]);
+    stroke(pen, AREA, 2 * unit);
+  });
 }
 
 /** @type {Layer<Scene>} */

@@ -97,5 +97,6 @@ export function hardeningFields(fields) {
     ),
     row("Keep off", Object.assign(keepOff, { placeholder: "automatic" })),
     hint("Cells from the attackers' starts."),
+    button("main starts-hardening", () => fields.harden(), "Close the leaks"),
   ];
 }
