@@ -60,7 +60,7 @@ def row(name: str, folder: Path, peers: list[PlayerFactory]) -> list[str]:
         *(f"{rate:.0%}" for rate in (*rules, best)),
         f"{statistics.median(rates):.1%} ({min(rates):.1%} to {max(rates):.1%})",
         f"{seconds:.0f} s",
-        f"{len(ways)} (from {min((way.win_rate.rate for way in ways), default=0):.0%})",
+        f"{len(ways)} (from {min((way.win_rate for way in ways), default=0):.0%})",
         f"{ratio:.2f}×",
     ]
 
