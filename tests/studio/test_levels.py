@@ -129,7 +129,10 @@ def test_a_stealth_level_is_drawn_with_the_mouse(page, blank, studio):
     blank.drag((20, 13), (12, 8))
     expect(page.get_by_label("Facing", exact=True)).to_have_value("270")
     press(page, "Goal")
+    warning = page.get_by_text("Attackers can sink those who watch")
+    expect(warning).to_be_hidden()
     enter(page, "Seconds seen", 3)
+    expect(warning).to_be_visible()
     expect(page.locator("#explore")).to_be_enabled()
 
     table = saved(page, studio, "stealth.toml", is_new=True)
@@ -275,6 +278,7 @@ def test_a_level_is_searched_and_watched(page, level, studio):
     expect(page.locator("#found-note")).not_to_contain_text("New to them")
     press(page, "Watch")
     expect(page.locator("#watch-caption")).to_contain_text("both flags")
+    expect(page.locator("#watch-seen")).to_have_text(re.compile(r"Seen for \d+\.\d of 40 s"))
     page.get_by_role("slider", name="flag 2").fill("7")
     Chart(page, "#watch-chart", [24, 24]).click((20, 2))
     expect(page.locator("#why")).to_contain_text(re.compile("flag 2", re.IGNORECASE))

@@ -3,7 +3,7 @@
 /** @import { Press } from "studio/board.js" */
 /** @import { Layer } from "viewer/draw/chart.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
-/** @import { Point } from "viewer/model/types.js" */
+/** @import { Point, Replay } from "viewer/model/types.js" */
 /** @import { PlansScene } from "viewer/plans/draw/layers.js" */
 import { Board } from "studio/board.js";
 import { inputById, onClick, onKey } from "studio/controls.js";
@@ -14,7 +14,7 @@ import { faded, polyline, stroke } from "viewer/draw/pen.js";
 import { drawCursor } from "viewer/draw/symbols.js";
 import { LEVEL_LAYERS } from "viewer/level/draw/layers.js";
 import { isLevel } from "viewer/level/model/level.js";
-import { pointAt } from "viewer/model/tracks.js";
+import { blendAt, pointAt, positionAt } from "viewer/model/tracks.js";
 import { byId, setText } from "viewer/page/dom.js";
 import { minutes, seconds } from "viewer/page/words.js";
 import { LAYERS as PLANS_LAYERS } from "viewer/plans/draw/layers.js";
@@ -66,6 +66,7 @@ export class Theatre {
     const layers = { ...PLANS_LAYERS, underBorder: [...PLANS_LAYERS.underBorder, drawWholeTracks] };
     this.board.open(replay, layers, () => {
       const scene = view.sceneAt(this.playback.time);
+      this.#tellSeen(replay);
       this.#tell(seconds(this.playback.time), explainBoat(scene, this.#asked));
       return { ...scene, probed: scene.influence && this.#asked };
     });
@@ -80,6 +81,7 @@ export class Theatre {
     this.board.open(replay, { ...layers, upper }, () => {
       const scene = view.sceneAt(this.playback.time);
       const told = explainTree(scene, this.#asked, view.choices.tab === "tree");
+      this.#tellSeen(replay);
       this.#tell(minutes(this.playback.time), told);
       return scene;
     });
@@ -105,6 +107,12 @@ export class Theatre {
     inputById("watch-time").valueAsNumber = time;
     const text = told.map((line) => line.textContent).join("");
     if (text !== byId("why").textContent) byId("why").replaceChildren(...told);
+  }
+
+  /** @param {Replay} replay */
+  #tellSeen({ alarm, times }) {
+    const seen = alarm ? blendAt(alarm.seen, positionAt(times, this.playback.time)) : 0;
+    setText(byId("watch-seen"), alarm ? `Seen for ${seen.toFixed(1)} of ${alarm.limit} s` : "");
   }
 
   /** @param {Pen} pen */

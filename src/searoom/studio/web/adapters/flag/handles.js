@@ -35,8 +35,12 @@ export function handlesOf(drawn, chosen, tool, hullLength) {
   if (tool.name === "Patrol") return pointHandles(drawn, boat);
   const turning = isMoving || boat.can.arc < 360 ? turnHandles(drawn, boat, hullLength) : [];
   if (!isMoving) return turning;
-  const route = [...pointHandles(drawn, boat), ...legHandles(drawn, boat)];
-  return [...route, ...turning, ...chaseHandles(drawn, boat), ...area];
+  const points = pointHandles(drawn, boat);
+  // A leg's middle may fall on a point, which takes the click and so must not be hidden.
+  const legs = legHandles(drawn, boat).filter((leg) =>
+    points.every(({ at }) => distance(at, leg.at) > 0),
+  );
+  return [...points, ...legs, ...turning, ...chaseHandles(drawn, boat), ...area];
 }
 
 /** @type {(drawn: Drawn, boat: Boat, hullLength: number) => Handle[]} */

@@ -55,6 +55,10 @@ export function goalFields(fields) {
     hint("Only that boat can take a flag, and the attackers lose if it sinks."),
     row("Stealth, s", Object.assign(stealth, { placeholder: "no limit" })),
     hint("The attackers lose once they have been in any defender's cone or ring for this long."),
+    fields.only(
+      hint("Attackers can sink those who watch. To forbid that, set their damage to 0."),
+      ({ goal, attackers }) => goal.stealth_seconds && attackers.damage > 0,
+    ),
   ];
 }
 
@@ -73,7 +77,7 @@ export function hardeningFields(fields) {
   const keepOff = fields.number("Keep off", at("harden", "keep_off"), [0, 512], true);
   const movers = fields.text(
     ({ harden: { move, add } }) =>
-      move?.join(", ") || (move || add ? "none" : "all, unless some are marked"),
+      move?.join(", ") || (move || add ? "none" : "all, unless some are marked or added"),
   );
   const area = fields.text(
     ({ harden }) =>
