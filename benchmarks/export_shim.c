@@ -8,6 +8,7 @@ typedef struct {
     bool is_foe, can_be_hit;
     double health, full_health, damage, hit, range, cooldown;
     int64_t target;
+    double min_range, splash, arc_limit, heading_x, heading_y;  // which an export does not read
 } Unit;
 
 typedef struct {
