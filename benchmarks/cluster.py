@@ -18,6 +18,7 @@ import numpy as np
 import searoom
 from searoom.arena.registry import open_scenario
 from searoom.games.lagoon import game as lagoon
+from searoom.imai.trees import TREES
 from searoom.runs.cluster import TASK_MILLISECONDS, least_job
 from searoom.runs.progress import Progress
 from searoom.runs.workers import cut_up
@@ -87,7 +88,7 @@ def game_costs() -> tuple[list[float], float]:
     game, costs = open_scenario(SCENARIO), []
     matches = game.family.training("default", {}, game.family.problem(0, 0)).method.ask(200)
     genomes, began = np.unique(matches.lineups[0].genomes, axis=0), time.thread_time()
-    assert all(lagoon.LagoonImai.as_imai(genome).programs for genome in genomes)
+    assert all(game.family.layout.player(genome).programs(tuple(TREES)) for genome in genomes)
     readying = (time.thread_time() - began) / len(genomes)
     for number in range(len(matches)):
         began = time.thread_time()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from searoom.arena.catalogue import Catalogue as Catalogue
     from searoom.arena.checking import check_game as check_game
+    from searoom.arena.fog import FoggedMatch as FoggedMatch
     from searoom.arena.game import Game as Game
     from searoom.arena.game import GameInfo as GameInfo
     from searoom.arena.game import Scenario as Scenario
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Catalogue": "catalogue",
     "Descriptor": "game",
+    "FoggedMatch": "fog",
     "Game": "game",
     "GameInfo": "game",
     "Match": "match",

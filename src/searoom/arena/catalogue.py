@@ -17,11 +17,13 @@ from searoom.jit import Records, columns, new_records
 MAX_KINDS = 32
 MAX_RESOURCES = 4
 # A site is captured by staying near it, and then pays its owner. A deposit is harvested by units,
-# and its health is what is left in it.
-ROLES = ("unit", "building", "site", "deposit")
-UNIT, BUILDING, SITE, DEPOSIT = range(4)
+# and its health is what is left in it. Research is trained once, and is never on the map. An
+# ability is on the map while it works, on a circle of its `radius`.
+ROLES = ("unit", "building", "site", "deposit", "research", "ability")
+UNIT, BUILDING, SITE, DEPOSIT, RESEARCH, ABILITY = range(6)
 # At a scale of 1, in cells: the longest range of a unit, and how far from a building one may build.
 _USUAL_RANGE, _USUAL_REACH = 9.0, 12.0
+_USUAL_LOOKOUT = 4.5  # how far a thing sees beyond its range
 # Any smaller, and a unit's influence would not reach the next cell.
 _LEAST_SCALE = 1 / 3
 
@@ -35,8 +37,8 @@ class Capability:
     role: int
     cost: ByResource
     value: float  # the costs' sum
-    build_time: float
-    built_by: int  # any one of these can make it
+    build_time: float  # for an ability, its cooldown
+    built_by: int  # any one of these can make it, or use it
     requires: int  # all of these must stand finished
     limit: int  # the most that a side may have
     income: ByResource  # each second: while it is owned, or for each unit that harvests it
@@ -55,6 +57,14 @@ class Capability:
     stores: bool
     unqueued: bool  # it can be ordered only from a builder that is idle
     vital: bool  # a side that loses the last of these is destroyed
+    sight: float  # under fog
+    span: float  # a wall closes a channel up to this wide; 0 for all else
+    improves: int  # research changes these kinds by the next two factors
+    damage_factor: float
+    armour_factor: float  # divides the damage that they take
+    duration: float  # of an ability, which does its `damage` and the next two while it lasts
+    repair: float  # health each second, for its side's units
+    hides: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +79,8 @@ class Catalogue:
     max_buildings: float = LARGEST
     max_queued: float = LARGEST  # at one builder
     large_stock: float | None = None  # a scale for observations; by default the dearest kind's cost
+    has_fog: bool = False  # views leave out what is not in sight
+    builds_forward: bool = False  # units have a `build_reach`, so guns and yards may stand anywhere
 
     @classmethod
     def of(
@@ -81,6 +93,8 @@ class Catalogue:
         max_units: float = LARGEST,
         max_buildings: float = LARGEST,
         max_queued: float = LARGEST,
+        has_fog: bool = False,
+        builds_forward: bool = False,
     ) -> Self:
         """Check a description of each kind. By default, `scale` follows the longest range."""
         _check_count("resources", resources, list | tuple, MAX_RESOURCES)
@@ -92,8 +106,10 @@ class Catalogue:
         scale = real_number("scale", scale, SMALLEST, LARGEST)
         table = _capabilities(described, scale)
         limits = {"max_units": max_units, "max_buildings": max_buildings, "max_queued": max_queued}
-        checked = (real_number(name, limit, 0) for name, limit in limits.items())
-        return cls(tuple(kinds), tuple(resources), table, scale, bool(is_hurried), *checked)
+        checked = {name: real_number(name, limit, 0) for name, limit in limits.items()}
+        flags = {"is_hurried": is_hurried, "has_fog": has_fog, "builds_forward": builds_forward}
+        rest: dict[str, Any] = checked | {name: bool(flag) for name, flag in flags.items()}
+        return cls(tuple(kinds), tuple(resources), table, scale, **rest)
 
     def value_made(self, outcomes: NDArray[Any], seat: int) -> dict[str, NDArray[np.float64]]:
         """Return each game's, by kind of unit, if outcomes count them as `made[seat, kind]`."""
@@ -127,6 +143,7 @@ def _capabilities(kinds: Mapping[str, Kind], scale: float) -> Records[Capability
             "arc_limit": _arc_limit(kind.arc),
             "built_by": sum({bits[name] for name in kind.built_by}),
             "requires": sum({bits[name] for name in kind.requires}),
+            "improves": sum({bits[name] for name in kind.improves}),
             "cost": _padded(list(kind.cost.values()), MAX_RESOURCES),
             "income": _padded(list(kind.income.values()), MAX_RESOURCES),
             "damage": _padded(
@@ -136,6 +153,10 @@ def _capabilities(kinds: Mapping[str, Kind], scale: float) -> Records[Capability
         }
         if kind.build_reach is None:
             derived["build_reach"] = _USUAL_REACH * scale * (kind.role == "building")
+        if kind.sight is None:
+            derived["sight"] = (kind.range + _USUAL_LOOKOUT * scale) * (kind.role != "ability")
+        if kind.role == "research":
+            derived["limit"] = min(kind.limit, 1)
         for field in Capability.__annotations__:
             row[field] = derived[field] if field in derived else getattr(kind, field)
     columns(table).flags.writeable = False

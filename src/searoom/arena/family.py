@@ -56,6 +56,14 @@ class HasSpecialty(Protocol):
 
 
 @runtime_checkable
+class HasMix(Protocol):
+    """A game that tells how big a side's units were, by which a league keeps styles apart."""
+
+    def mix(self, outcomes: Outcomes, seat: int) -> Floats:
+        """Return from 0 for only the smallest kind to 1 for only the biggest."""
+
+
+@runtime_checkable
 class Prunes(Protocol):
     """A family whose champions can be made simpler, and so easier to read."""
 
@@ -148,10 +156,10 @@ class PlayerFamily(ABC, Generic[AnyGame]):
 
     def _measures(self, seat: int) -> Measures:
         game: Playable = self.game
-        readers = [game.fitness, wins]
-        if isinstance(game, HasSpecialty):
-            readers.append(game.specialty)
-        return Measures(*(functools.partial(read, seat=seat) for read in readers))
+        specialty = game.specialty if isinstance(game, HasSpecialty) else None
+        readers = game.fitness, wins, specialty, game.mix if isinstance(game, HasMix) else None
+        bound: list[Any] = [read and functools.partial(read, seat=seat) for read in readers]
+        return Measures(*bound)
 
     def play(self, matches: Matches, rivals: Rivals, jitter: float) -> Outcomes:
         """Play a method's matches, one by one."""

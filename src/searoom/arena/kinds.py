@@ -12,6 +12,12 @@ from searoom.errors import InputError, index_of
 SMALLEST, LARGEST = 1e-3, 1e9
 # Stands for the resource of a bare number, until the resources are known.
 _FIRST = "(first resource)"
+# Keys that only one role has.
+_OWNERS = {
+    "span": "building",
+    **dict.fromkeys(("improves", "damage_factor", "armour_factor"), "research"),
+    **dict.fromkeys(("duration", "repair", "hides"), "ability"),
+}
 
 
 def _listed(names: Any) -> Any:
@@ -31,7 +37,7 @@ Names = Annotated[list[str], BeforeValidator(_listed)]
 class Kind(Document):
     """The keys that describe a kind. `Capability` says what they mean."""
 
-    role: Literal["unit", "building", "site", "deposit"] | None = None
+    role: Literal["unit", "building", "site", "deposit", "research", "ability"] | None = None
     cost: Amounts = Field(default_factory=dict)
     build_time: Divisor = 1.0
     built_by: Names = Field(default_factory=list)
@@ -54,6 +60,14 @@ class Kind(Document):
     stores: bool = False
     unqueued: bool = False
     vital: bool = False
+    sight: Amount | None = None
+    span: Number = Field(default=0.0, ge=0, le=1000)
+    improves: Names = Field(default_factory=list)
+    damage_factor: Divisor = 1.0
+    armour_factor: Divisor = 1.0
+    duration: Amount = 0.0
+    repair: Amount = 0.0
+    hides: bool = False
 
 
 def read_kinds(tables: Mapping[str, Any], resources: Sequence[str]) -> dict[str, Kind]:
@@ -70,7 +84,7 @@ def read_kinds(tables: Mapping[str, Any], resources: Sequence[str]) -> dict[str,
             "income": _every_amount(kind.income, resources, f"{place}.income"),
         }
         kinds[name] = kind.model_copy(update=filled)
-        for key in ("built_by", "requires", "against"):
+        for key in ("built_by", "requires", "against", "improves"):
             check_names(getattr(kind, key), list(tables), f"{place}.{key}")
         if fault := _fault(kinds[name]):
             raise InputError(f"{place}: {fault}")
@@ -92,6 +106,10 @@ def _every_amount(given: dict[str, float], resources: Sequence[str], place: str)
     return {resource: named.get(resource, 0.0) for resource in resources}
 
 
+def _has(kind: Kind, key: str) -> bool:
+    return bool(getattr(kind, key) != getattr(Kind(), key))
+
+
 def _fault(kind: Kind) -> str | None:
     if kind.role == "unit" and kind.speed < SMALLEST:
         return f"speed: a unit needs one of {SMALLEST} or more."
@@ -99,7 +117,9 @@ def _fault(kind: Kind) -> str | None:
         return f"min_range: should be below the range of {kind.range:g}."
     if kind.built_by and kind.role in ("site", "deposit"):
         return f"built_by: a {kind.role} cannot be built."
-    if kind.built_by and sum(kind.cost.values()) < SMALLEST:
+    if misplaced := [key for key, role in _OWNERS.items() if _has(kind, key) and kind.role != role]:
+        return f'{misplaced[0]}: only a kind with the role "{_OWNERS[misplaced[0]]}" has it.'
+    if kind.built_by and kind.role != "ability" and sum(kind.cost.values()) < SMALLEST:
         return "cost: is missing. What can be made needs one, to weigh its benefit against."
     if kind.role == "deposit" and not any(kind.income.values()):
         return "income: is missing. A deposit needs one: what a gatherer takes each second."

@@ -1,5 +1,6 @@
 """What a player tells a strategy game. Orders stand until they are replaced."""
 
+import copy
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
@@ -11,8 +12,8 @@ from searoom.arena.view import View
 from searoom.errors import InputError, index_of
 from searoom.jit import record_dtype
 
-MOVE, ATTACK_MOVE, ATTACK, GATHER, STOP, TRAIN, BUILD, RALLY = range(8)
-ACTIONS = ("move", "attack_move", "attack", "gather", "stop", "train", "build", "rally")
+MOVE, ATTACK_MOVE, ATTACK, GATHER, STOP, TRAIN, BUILD, RALLY, USE = range(9)
+ACTIONS = ("move", "attack_move", "attack", "gather", "stop", "train", "build", "rally", "use")
 
 
 class Order:
@@ -21,7 +22,7 @@ class Order:
     action: int
     unit: int
     group: int  # consecutive rows with one number act together
-    kind: int  # to train or build
+    kind: int  # to train, build or use
     target: int  # to attack or harvest
     x: float
     y: float
@@ -36,7 +37,7 @@ class UnitOrder(NamedTuple):
     action: str  # one of ACTIONS
     unit: Any  # its id
     target: Any  # the id of what to attack or gather from
-    kind: str | None  # to train or build
+    kind: str | None  # to train, build or use
     point: tuple[float, float] | None
 
 
@@ -58,8 +59,8 @@ class Orders:
                 ACTIONS[action],
                 ids[unit],
                 ids[target] if action in (ATTACK, GATHER) else None,
-                kinds[kind] if action in (TRAIN, BUILD) else None,
-                (x, y) if action in (MOVE, ATTACK_MOVE, BUILD, RALLY) else None,
+                kinds[kind] if action in (TRAIN, BUILD, USE) else None,
+                (x, y) if action in (MOVE, ATTACK_MOVE, BUILD, RALLY, USE) else None,
             )
 
     def __repr__(self) -> str:
@@ -86,6 +87,7 @@ class Orders:
         return self._add(STOP, units)
 
     def train(self, builder: int, kind: str | int) -> Self:
+        """Queue a unit, or a piece of research."""
         return self._add(TRAIN, builder, kind=self._kind(kind))
 
     def build(self, builder: int, kind: str | int, point: Any) -> Self:
@@ -95,8 +97,20 @@ class Orders:
         """Send what this builder trains to a point."""
         return self._add(RALLY, builder, point=point)
 
+    def use(self, unit: int, ability: str | int, point: Any) -> Self:
+        return self._add(USE, unit, kind=self._kind(ability), point=point)
+
     def table(self) -> NDArray[Any]:
         return np.array(self._rows, _ORDER) if self._table is None else self._table
+
+    def renumbered(self, view: View, places: NDArray[np.int64]) -> Self:
+        """Return these orders for another view. `places` says where each entity is in that one."""
+        other, table = copy.copy(self), self.table().copy()
+        padded = np.concatenate(([-1], places, [-1]))  # for an index that is out of range
+        for field in ("unit", "target"):
+            table[field] = padded.take(table[field] + 1, mode="clip")
+        other._view, other._table, other._rows = view, table, []
+        return other
 
     def _listed(self) -> list[tuple[int, int, int, int, int, float, float]]:
         if self._table is not None:

@@ -37,6 +37,7 @@ class Entity:
     target: int  # the id of what it is firing at, or -1
     alive: bool
     busy: bool  # it is under way on an order
+    hidden: bool  # it is out of sight, so only its place is sure
 
 
 def new_entities(count: int) -> Records[Entity]:
@@ -60,6 +61,16 @@ class View:
     catalogue: Catalogue | None = None  # in games that have an economy
     stock: NDArray[np.float64] | None = None  # this seat's, by resource
     ids: Sequence[Hashable] | None = None  # the game's own for each entity, in a view from `of`
+    # This seat's, by kind, in games that have them: finished research, and seconds of cooldown.
+    researched: NDArray[np.bool_] | None = None
+    cooldowns: NDArray[np.float64] | None = None
+
+    def showing(self, entities: NDArray[Any], ids: Sequence[Hashable] | None = None) -> Self:
+        """Return the same moment with other entities."""
+        return type(self)(
+            *(self.seat, self.time, self.time_limit, self.terrain, self.kinds, entities, self.seed),
+            *(self.catalogue, self.stock, ids, self.researched, self.cooldowns),
+        )
 
     @classmethod
     def of(
@@ -72,6 +83,8 @@ class View:
         entities: Iterable[Mapping[str, Any]],
         stock: Mapping[str, float] | float = 0,
         seed: int = 0,
+        researched: Sequence[str] = (),
+        cooldowns: Mapping[str, float] | None = None,
     ) -> Self:
         """Check plain data, so that compiled players can trust it. `seed` is the game's."""
         if not isinstance(catalogue, Catalogue):
@@ -91,6 +104,8 @@ class View:
             catalogue,
             _amounts(stock, catalogue.resources),
             ids,
+            _finished(researched, catalogue.names),
+            _waits(cooldowns, catalogue.names),
         )
 
 
@@ -127,3 +142,20 @@ def _amounts(stock: Any, resources: tuple[str, ...]) -> NDArray[np.float64]:
     check_names(named, resources, "stock")
     amounts = [real_number(f"stock.{n}", named.get(n, 0), -1e12, 1e12) for n in resources]
     return np.array(amounts, np.float64)
+
+
+def _finished(researched: Any, names: tuple[str, ...]) -> NDArray[np.bool_] | None:
+    if not isinstance(researched, list | tuple | set | frozenset):
+        raise InputError(f"researched: should be a list of kinds, not {researched!r:.40}.")
+    check_names(researched, names, "researched")
+    return np.array([name in researched for name in names]) if researched else None
+
+
+def _waits(cooldowns: Any, names: tuple[str, ...]) -> NDArray[np.float64] | None:
+    if cooldowns is None:
+        return None
+    if not isinstance(cooldowns, Mapping):
+        raise InputError(f"cooldowns: should be a dict of seconds, not {cooldowns!r:.40}.")
+    check_names(cooldowns, names, "cooldowns")
+    seconds = [real_number(f"cooldowns.{n}", cooldowns.get(n, 0), -1e12, 1e12) for n in names]
+    return np.array(seconds, np.float64)

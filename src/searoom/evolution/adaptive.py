@@ -238,9 +238,9 @@ class Adaptive:
             played = yield from self._problem.play_groups(groups, choose=choose)
         else:
             self._hall.induct(self._champion)
-            drawn = self._hall.draw(self._random, len(groups), focus=2)
-            played = yield from self._problem.play_groups(groups, self._hall.at(drawn), choose)
-            self._hall.note(drawn, np.array([scores.wins.mean() for scores in played]))
+            drawn = self._hall.at(self._hall.draw(self._random, len(groups), focus=2))
+            played = yield from self._problem.play_groups(groups, drawn, choose)
+            self._hall.note(drawn, [scores.wins.mean() for scores in played])
         return [scores.fitness for scores in played]
 
     def _spsa(self, start: Genomes, widths: Floats) -> Spsa:

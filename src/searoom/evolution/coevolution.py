@@ -54,8 +54,32 @@ def search(problem: Problem, new_breeder: NewBreeder, **settings: Any) -> Script
     return Search(problem, [new_breeder] * len(problem.spaces), chosen).script()
 
 
-def _fittest(genomes: Genomes, early: Scores) -> Genomes:
+def fittest(genomes: Genomes, early: Scores) -> Genomes:
     return np.asarray(genomes[early.fitness.mean(axis=1).argmax()])
+
+
+def check_has_opponents(problem: Problem, settings: SearchSettings) -> None:
+    if not settings.self_play and not problem.rivals:
+        raise InputError("self_play: without it there is no opponent. Name one with --against.")
+
+
+def play_off_winner(fitness: Floats, lineages: int) -> tuple[int, list[int]]:
+    """Take [finalist, game], the lineages' latest first. Return the winner, and their order.
+
+    The latest has learnt the most, so an earlier one must lead it by a standard error.
+    """
+    order = best_first(fitness[:lineages].mean(axis=1))
+    leads = fitness - fitness[order[0]]
+    doubt = leads.std(axis=1) / math.sqrt(leads.shape[1] - 1)
+    return int((leads.mean(axis=1) - doubt).argmax()), order.tolist()
+
+
+def survivors(order: list[int], is_specialist: Sequence[bool], least: int) -> list[int]:
+    """Keep the better half. Specialists are halved apart, as they were bred for something else."""
+    sorts = [is_specialist[place] for place in order]
+    ranks = {place: sorts[:n].count(sorts[n]) for n, place in enumerate(order)}
+    count = max((len(order) + 1) // 2, least)
+    return sorted(sorted(order, key=ranks.__getitem__)[:count], key=order.index)
 
 
 def _holds(genomes: Iterable[Genomes], genome: Genomes) -> bool:
@@ -82,8 +106,7 @@ class Search:
         self, problem: Problem, new_breeders: Sequence[NewBreeder], settings: SearchSettings
     ) -> None:
         """`new_breeders` has one for each side."""
-        if not settings.self_play and not problem.rivals:
-            raise InputError("self_play: without it there is no opponent. Name one with --against.")
+        check_has_opponents(problem, settings)
         self._problem, self._settings = problem, settings
         self._lineages = [
             [Lineage(new(space, problem.random())) for _ in range(settings.lineages)]
@@ -134,7 +157,7 @@ class Search:
         lineages = self._lineages[side]
         genomes = np.concatenate([lineage.genomes for lineage in lineages])
         is_first = not lineages[0].bests and not self._holder(side)
-        choose = functools.partial(_fittest, genomes) if is_first else None
+        choose = functools.partial(fittest, genomes) if is_first else None
         scores = yield from self._judge(genomes, side, games, choose)
         fitness, wins = scores.fitness.mean(axis=1), scores.wins.mean(axis=1)
         ends = itertools.accumulate((len(lineage.genomes) for lineage in lineages), initial=0)
@@ -143,9 +166,9 @@ class Search:
         for place, (lineage, part) in enumerate(zip(lineages, parts, strict=True)):
             lineage.learn((scores.specialty.mean(axis=1) if place < specialists else fitness)[part])
         best = lineages[np.argmax([fitness[part].mean() for part in parts])].bests[-1]
-        fittest, self._wins[side] = int(fitness.argmax()), wins.mean()
-        summary = fitness[fittest], fitness.mean(), wins[fittest], wins.mean()
-        yield Generation(genomes[fittest], *summary, side=side, sample=[best])
+        top, self._wins[side] = int(fitness.argmax()), wins.mean()
+        summary = fitness[top], fitness.mean(), wins[top], wins.mean()
+        yield Generation(genomes[top], *summary, side=side, sample=[best])
         if side not in self._champions:  # until the first play-off, the latest stands in
             yield Champion(best, side)
         elif side in self._leaders and self._leaders[side].is_best_proven:
@@ -157,27 +180,22 @@ class Search:
         if self._problem.seats == 1:
             return (yield from self._problem.play(genomes, games, choose=choose))
         hall = self._halls[self._problem.other_side(side)]
-        drawn = hall.draw(self._random, games, self._settings.focus)
-        scores = yield from self._problem.meet(genomes, hall.at(drawn), side, choose=choose)
+        drawn = hall.at(hall.draw(self._random, games, self._settings.focus))
+        scores = yield from self._problem.meet(genomes, drawn, side, choose=choose)
         hall.note(drawn, scores.wins.mean(axis=0))
         return scores
 
     def _play_off(self, side: int) -> Script:
-        """Keep the better half of the lineages, and crown a champion.
-
-        The latest has learnt the most, so an earlier one must lead it by a standard error.
-        """
+        """Keep the better half of the lineages, and crown a champion."""
         lineages, latest = self._lineages[side], [line.bests[-1] for line in self._lineages[side]]
         step = math.ceil(self._settings.season / FINALISTS)
         earlier = lineages[0].bests[::-step][1:] if len(lineages) == 1 else []
         field = np.array([*latest, *earlier, *self._holder(side)])
         self._induct(latest, side)
         fitness = (yield from self._judge(field, side, self._settings.play_off)).fitness
-        order = best_first(fitness[: len(latest)].mean(axis=1))
-        leads = fitness - fitness[order[0]]
-        doubt = leads.std(axis=1) / math.sqrt(leads.shape[1] - 1)
-        kept = self._survivors(order.tolist(), side)
-        winner = int((leads.mean(axis=1) - doubt).argmax())
+        winner, order = play_off_winner(fitness, len(latest))
+        is_specialist = [place < self._specialists(side) for place in range(len(latest))]
+        kept = survivors(order, is_specialist, self._settings.survivors)
         self._champions[side] = field[winner]
         self._leaders.pop(side, None)
         if winner in kept:
@@ -187,10 +205,3 @@ class Search:
         for lineage in lineages:
             lineage.bests.clear()
         yield Champion(self._champions[side], side)
-
-    def _survivors(self, order: list[int], side: int) -> list[int]:
-        """Specialists are halved apart from the rest, as they were bred for something else."""
-        is_specialist = [place < self._specialists(side) for place in order]
-        ranks = {place: is_specialist[:n].count(is_specialist[n]) for n, place in enumerate(order)}
-        count = max((len(order) + 1) // 2, self._settings.survivors)
-        return sorted(sorted(order, key=ranks.__getitem__)[:count], key=order.index)

@@ -35,18 +35,28 @@ class HallOfFame:
         self.members.append(newcomer)
         self._threats.append(1.0)
 
-    def draw(self, random: np.random.Generator, count: int, focus: int) -> NDArray[np.int64]:
-        """Pick places with odds by threat to the power `focus`, evenly spread over those odds."""
+    def odds(self, focus: int) -> Floats:
+        """Return each member's chance of being drawn, mostly by its threat to the power `focus`."""
         odds = np.array([math.prod([max(threat, 0.01)] * focus) for threat in self._threats])
-        bounds = ((1 - REVIEW) * odds / math.fsum(odds) + REVIEW / len(odds)).cumsum()
-        marks = (np.arange(count) + random.random()) / count * bounds[-1]
-        return random.permutation(bounds.searchsorted(marks).clip(0, len(bounds) - 1))
+        return np.asarray((1 - REVIEW) * odds / math.fsum(odds) + REVIEW / len(odds))
+
+    def draw(self, random: np.random.Generator, count: int, focus: int) -> NDArray[np.int64]:
+        return spread_draws(random, self.odds(focus), count)
 
     def at(self, places: Sequence[int] | NDArray[np.int64]) -> list[Opponent]:
         return [self.members[place] for place in places]
 
-    def note(self, places: NDArray[np.int64], wins: Floats) -> None:
-        """Take the share of games that challengers won against each of these."""
+    def note(self, opponents: Sequence[Opponent], wins: Iterable[float]) -> None:
+        """Take the share of games that challengers won against each. Some may not be members."""
         self._threats = [AGEING * threat for threat in self._threats]
-        for place, share in zip(places.tolist(), wins.tolist(), strict=True):
-            self._threats[place] += RECENCY * (1 - share - self._threats[place])
+        places = {id(member): place for place, member in enumerate(self.members)}
+        for opponent, share in zip(opponents, wins, strict=True):
+            if (place := places.get(id(opponent))) is not None:
+                self._threats[place] += RECENCY * (1 - float(share) - self._threats[place])
+
+
+def spread_draws(random: np.random.Generator, odds: Floats, count: int) -> NDArray[np.int64]:
+    """Pick places by their odds, evenly spread over those odds."""
+    bounds = odds.cumsum()
+    marks = (np.arange(count) + random.random()) / count * bounds[-1]
+    return random.permutation(bounds.searchsorted(marks).clip(0, len(bounds) - 1))

@@ -102,11 +102,14 @@ class Measures:
     wins: PerMatch  # a draw is ½
     # A fitness that favours a style of play which the other tends to pass by.
     specialty: PerMatch | None = None
+    # The size of the units that it made, from 0 for the smallest kind to 1 for the biggest.
+    mix: PerMatch | None = None
 
     def read(self, outcomes: Outcomes) -> "Scores":
         fitness = self.fitness(outcomes)
         specialty = self.specialty(outcomes) if self.specialty else fitness
-        return Scores(fitness, self.wins(outcomes), specialty)
+        mix = self.mix(outcomes) if self.mix else np.zeros_like(fitness)
+        return Scores(fitness, self.wins(outcomes), specialty, mix)
 
 
 class Scores(NamedTuple):
@@ -115,6 +118,7 @@ class Scores(NamedTuple):
     fitness: Floats
     wins: Floats
     specialty: Floats
+    mix: Floats
 
 
 class Method(Protocol):

@@ -33,6 +33,7 @@ class Gradient:
         population: int = 24,
         *,
         start: Floats | None = None,
+        pace: float = PACE,
     ) -> None:
         """`start` is a point of the cube to search round, in place of a survey.
 
@@ -40,6 +41,7 @@ class Gradient:
         """
         start = start if space.start is None else space.to_unit(space.start)
         self._space, self._random, self._pairs = space, random, population // 2
+        self._pace = pace
         self._widths = np.full(space.size, self.WIDTHS[1] if start is None else self.NEAR_START)
         self._survey: Floats | None = None
         if start is None:
@@ -66,7 +68,7 @@ class Gradient:
         # A cumulative sum adds in one fixed order on every machine.
         slope = (pull * self._normals).cumsum(axis=0)[-1]
         stretch = (pull * (self._normals * self._normals - 1)).cumsum(axis=0)[-1]
-        moved = self._centre + self.PACE * self._widths * slope
+        moved = self._centre + self._pace * self._widths * slope
         self._centre = moved.clip(-self.MARGIN, 1 + self.MARGIN)
         self._widths = (self._widths * (1 + self.WIDTH_PACE * stretch)).clip(*self.WIDTHS)
         self._settled = self._settled + self.SETTLING * (self._centre - self._settled)

@@ -1,5 +1,6 @@
 """A method written as a generator, so that it reads as the plain loop that it is."""
 
+import contextlib
 import dataclasses
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -71,7 +72,13 @@ class ScriptedMethod:
         self._named: dict[int, Genomes] = {}
         self._first = 0
         self._outcomes: Outcomes | None = None
-        self._early_news = self._run_to_next_games(next(script))
+        self._early_news: list[News] = []
+        self._run_to_next_games(next(script), self._early_news)
+
+    @property
+    def has_asked_all(self) -> bool:
+        """It has no games to give until it is told of some. So it stays, if its script returns."""
+        return self._asked == len(self._matches)
 
     @property
     def champions(self) -> list[Genomes]:
@@ -114,9 +121,11 @@ class ScriptedMethod:
         if not self._told.all():
             return []
         self._first += len(self._matches)
-        early, self._early_news = self._early_news, []
-        step = self._script.send(self._first_outcomes(len(self._matches)).reshape(self._shape))
-        return early + self._run_to_next_games(step)
+        news, self._early_news = self._early_news, []
+        outcomes = self._first_outcomes(len(self._matches)).reshape(self._shape)
+        with contextlib.suppress(StopIteration):
+            self._run_to_next_games(self._script.send(outcomes), news)
+        return news
 
     def _check_awaited(self, places: NDArray[np.int64], outcomes: Outcomes) -> None:
         if len(places) != len(outcomes):
@@ -125,8 +134,7 @@ class ScriptedMethod:
         if unasked.any() or self._told[places].any():
             raise InputError("An id was told twice, or was never asked for.")
 
-    def _run_to_next_games(self, step: Step) -> list[News]:
-        news: list[News] = []
+    def _run_to_next_games(self, step: Step, news: list[News]) -> None:
         self._provisional: dict[int, Provisional] = {}
         while not isinstance(step, Trial | Matches):
             if isinstance(step, Provisional):
@@ -143,4 +151,3 @@ class ScriptedMethod:
         self._asked = 0
         self._told = np.zeros(len(step), bool)
         self._outcomes = None
-        return news

@@ -11,7 +11,18 @@ from searoom.arena.view import Entity
 from searoom.imai.mapping import distance_between
 from searoom.imai.objectives import capped_ratio, enough, is_harvest, matching
 from searoom.imai.resources import SAME_PLACE
-from searoom.imai.state import ATTACK, MEMORY, MOVE, NONE, OWN, SPARE, Group, ImaiState, Objective
+from searoom.imai.state import (
+    ATTACK,
+    MEMORY,
+    MOVE,
+    NONE,
+    OWN,
+    SCOUT,
+    SPARE,
+    Group,
+    ImaiState,
+    Objective,
+)
 from searoom.imai.strength import copy_force, join
 from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import unsigned
@@ -19,6 +30,8 @@ from searoom.jit.bits import unsigned
 HALF_MINUTE = 30.0
 # The share of its threshold that is enough for an objective to keep the units that it has.
 HOLDING_ON = 0.75
+# A scout falls back from guns in its sight that are worth a third of its own side's there.
+SHY = 3.0
 
 
 @large_kernel
@@ -60,17 +73,21 @@ def allocate_groups(imai: ImaiState) -> None:
 def weigh_dangers(imai: ImaiState, entities: Records[Entity]) -> None:
     """Mark the groups that should fall back. An objective's resistance says nothing of the way."""
     status, genes = imai.status[0], imai.genes[0]
-    if genes.retreat == 0:
-        return
     for group in imai.groups[: status.groups]:
+        is_scout = group.last_task == SCOUT
+        retreat = SHY if is_scout else genes.retreat
+        radius = imai.kinds[group.kind].sight if is_scout else genes.retreat_radius
+        group.is_outgunned = False
+        if retreat == 0:
+            continue
         balance = 0.0
         for entity in entities:
             across, down = entity.x - group.x, entity.y - group.y
-            is_near = across * across + down * down < genes.retreat_radius * genes.retreat_radius
+            is_near = across * across + down * down < radius * radius
             if is_near and entity.alive and imai.states[entity.kind].is_armed:
                 kind = imai.kinds[entity.kind]
                 worth = kind.value * entity.health / kind.health
-                balance += worth if entity.side == status.seat else -genes.retreat * worth
+                balance += worth if entity.side == status.seat else -retreat * worth
         group.is_outgunned = balance < 0
 
 
@@ -176,7 +193,9 @@ def place_spare_group(imai: ImaiState, group: Group) -> None:
     best, highest = NONE, 0.0
     for number in range(imai.status[0].objectives):
         objective = imai.objectives[number]
-        is_fight = objective.value > 0 and not is_harvest(imai, objective)
+        is_fight = (
+            objective.value > 0 and objective.task != SCOUT and not is_harvest(imai, objective)
+        )
         if objective.task == MOVE or (is_fight and not group.is_outgunned):
             merit = objective.raw_benefit * matching(imai, objective, group.kind)
             merit *= 1.0 if objective.task in (ATTACK, MOVE) else imai.genes[0].massing
@@ -220,7 +239,7 @@ def send(imai: ImaiState, entities: Records[Entity], index: int, number: int) ->
     status, objective = imai.status[0], imai.objectives[number]
     told, order = imai.memory[entities[index].id % MEMORY], imai.orders[status.orders]
     told.task, told.x, told.y = objective.task, objective.x, objective.y
-    order.action = JUST_MOVE if objective.task == MOVE else ATTACK_MOVE
+    order.action = JUST_MOVE if objective.task >= MOVE else ATTACK_MOVE
     order.unit, order.group, order.kind, order.target = index, number, 0, 0
     order.x, order.y = objective.x, objective.y
     status.orders += 1

@@ -6,19 +6,23 @@ from those to the buildings that they need, and from all of these to gathering r
 
 import math
 
-from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, UNIT
+from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, RESEARCH, UNIT
 from searoom.imai.allocator import travel_cost
 from searoom.imai.mapping import distance_between
 from searoom.imai.objectives import enough, is_harvest, matching, strength_against
+from searoom.imai.resources import is_bought
 from searoom.imai.state import (
     CAPTURE,
     DEFEND,
     FIRST_KIND,
     FIRST_RESOURCE,
+    FORT,
     MOVE,
     NONE,
     PASSED_OVER,
+    SCOUT,
     SPARE,
+    YARD,
     ImaiState,
 )
 from searoom.imai.strength import copy_force, join
@@ -44,10 +48,12 @@ def chain_objectives(imai: ImaiState) -> None:
             want_forces(imai, number)
     best = best_buy(imai)
     want_producers(imai, best)
+    want_upgrades(imai, best)
+    want_works(imai, best)
     want_resources(imai, best)
     for _ in range(3):
         for kind in range(len(imai.kinds)):
-            if imai.kinds[kind].role == BUILDING:
+            if imai.kinds[kind].role in (BUILDING, RESEARCH):
                 want_prerequisite(imai, kind)
 
 
@@ -79,6 +85,8 @@ def want_unit(imai: ImaiState, number: int, kind: int) -> None:
         fit = max(fit, is_free * imai.genes[0].scouting)
     flow = fit / travel_cost(imai, kind, length) * taste(imai, kind) * use_behind_walls(imai, kind)
     if flow > 0:
+        if objective.task != CAPTURE:
+            flow *= imai.genes[0].spotters if objective.task == SCOUT else imai.states[kind].answer
         flow *= benefit_of_one_more(imai, number, kind)
         imai.flows[number, FIRST_KIND + kind] = flow
         imai.states[kind].benefit += flow
@@ -88,6 +96,8 @@ def want_unit(imai: ImaiState, number: int, kind: int) -> None:
 def taste(imai: ImaiState, kind: int) -> float:
     if imai.kinds[kind].gathers:
         return imai.genes[0].militia
+    if imai.states[kind].casts:
+        return imai.genes[0].heroism
     variety = imai.genes[0].variety
     if variety == 0:
         return 1.0
@@ -181,12 +191,8 @@ def buying_standard(imai: ImaiState) -> float:
 @kernel
 def want_producers(imai: ImaiState, best: float) -> None:
     """A building is worth what it adds to the money that will be spent through it."""
-    status = imai.status[0]
-    turnover = 0.0
-    capacity = spending_capacity(imai)
-    horizon = min(HORIZON, status.time_left)
-    for resource in range(MAX_RESOURCES):
-        turnover += status.income[resource] + status.stock[resource] / HORIZON
+    turnover, capacity = turnover_of(imai), spending_capacity(imai)
+    horizon = min(HORIZON, imai.status[0].time_left)
     for kind in range(len(imai.kinds)):
         if imai.kinds[kind].role != UNIT:
             continue
@@ -199,6 +205,46 @@ def want_producers(imai: ImaiState, best: float) -> None:
             idle = max(affordable_rate(imai, kind) - capacity, 0.0)
             flow = imai.genes[0].industry * merit(imai, kind) * idle * horizon
             raise_to(imai, FIRST_KIND + kind, cheapest_among(imai, imai.kinds[kind].built_by), flow)
+
+
+@kernel
+def want_upgrades(imai: ImaiState, best: float) -> None:
+    """An upgrade is worth the strength that it adds to the army, and to the army to come."""
+    for number in range(len(imai.kinds)):
+        research = imai.kinds[number]
+        if research.improves == 0 or imai.states[number].owned:
+            continue
+        army, improved = 1e-9, 0.0
+        for kind in range(len(imai.kinds)):
+            value = imai.states[kind].owned * imai.kinds[kind].value * imai.states[kind].is_armed
+            army += value * (imai.kinds[kind].role == UNIT)
+            improved += value * (research.improves >> kind & 1)
+        seconds = min(HORIZON, imai.status[0].time_left - research.build_time)
+        gain = math.sqrt(research.damage_factor * research.armour_factor) - 1
+        gain *= improved + min(improved / army, 1.0) * turnover_of(imai) * seconds
+        state = imai.states[number]
+        state.benefit += imai.genes[0].research * max(gain, 0.0) * best * (seconds > 0)
+
+
+@kernel
+def want_works(imai: ImaiState, best: float) -> None:
+    """Where its tree stands at 1, a wall or a gun is as good a buy as the best unit."""
+    for number in range(len(imai.kinds)):
+        state = imai.states[number]
+        if state.site_height > 0:
+            state.place_x, state.place_y = state.site_x, state.site_y
+            if state.tree != YARD:
+                taste = imai.genes[0].fortify if state.tree == FORT else 1.0
+                state.benefit += taste * state.site_height * best * imai.kinds[number].value
+
+
+@kernel
+def turnover_of(imai: ImaiState) -> float:
+    """Return the money that there is to spend each second."""
+    status, turnover = imai.status[0], 0.0
+    for resource in range(MAX_RESOURCES):
+        turnover += status.income[resource] + status.stock[resource] / HORIZON
+    return turnover
 
 
 @kernel
@@ -283,7 +329,7 @@ def first_missing(imai: ImaiState, kind: int) -> int:
     for other in range(len(imai.kinds)):
         owned |= int(imai.states[other].owned > 0) << other
     needs = imai.kinds[kind]
-    if needs.role > BUILDING or imai.states[kind].owned >= needs.limit:
+    if not is_bought(imai, kind) or imai.states[kind].owned >= needs.limit:
         return NONE
     missing = needs.requires & ~owned if needs.built_by & owned else needs.built_by
     return cheapest_among(imai, missing)

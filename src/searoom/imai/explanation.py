@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from searoom._numbers import HUGE
-from searoom.arena.catalogue import BUILDING, UNIT, Catalogue
+from searoom.arena.catalogue import BUILDING, RESEARCH, Catalogue
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.replay.decisions import Decision, Goal, Group, Link, NodeMap, Purchase, TreeMaps
 from searoom.arena.view import View
@@ -16,6 +16,7 @@ from searoom.imai.allocator import burden, is_loyal
 from searoom.imai.mapping import read_entities, zone
 from searoom.imai.setup import new_workspace
 from searoom.imai.state import (
+    ALL_TASKS,
     FIRST_KIND,
     FIRST_RESOURCE,
     NO_BUILDER,
@@ -23,7 +24,6 @@ from searoom.imai.state import (
     NONE,
     ORDERED,
     SAVING,
-    TASKS,
     TOO_DEAR,
     ImaiState,
 )
@@ -34,6 +34,7 @@ from searoom.spatial.tree import nodes
 from searoom.spatial.tree.formula import spelt_out
 from searoom.spatial.tree.leaves import Input
 
+_PHASES = {"build": 0}  # the tasks' trees run in the next phase, and all others in the last
 _FATES = {
     ORDERED: "ordered",
     SAVING: "saving up",
@@ -75,7 +76,9 @@ def explain(
         for g in (imai.groups[number] for number in range(status.groups))
     ]
     maps = [
-        _tree_maps(name, tree, imai, static_maps, views[name != "build"])
+        _tree_maps(
+            name, tree, imai, static_maps, views[_PHASES.get(name, 1 if name in ALL_TASKS else 2)]
+        )
         for name, tree in trees.items()
     ]
     grid_facts = grid.shape, grid.cell_size, grid.origin
@@ -86,8 +89,8 @@ def _goals(imai: ImaiState, catalogue: Catalogue, ordered: list[int]) -> dict[in
     """Return the dependency graph's nodes by their numbers, the spatial ones first."""
     names, status = [name.replace("_", " ") for name in catalogue.names], imai.status[0]
     goals = {number: _spatial(imai, number, names) for number in range(status.objectives)}
-    for number, (kind, state) in enumerate(zip(imai.kinds, imai.states, strict=True)):
-        if kind.role <= BUILDING and state.benefit > 0:
+    for number, state in enumerate(imai.states):
+        if state.benefit > 0:
             goals[FIRST_KIND + number] = _construction(
                 imai, number, names[number], ordered.count(number)
             )
@@ -104,10 +107,10 @@ def _goals(imai: ImaiState, catalogue: Catalogue, ordered: list[int]) -> dict[in
 
 def _construction(imai: ImaiState, number: int, name: str, ordered: int) -> Goal:
     kind, state = imai.kinds[number], imai.states[number]
-    task: Any = "train" if kind.role == UNIT else "build"
+    task: Any = "build" if kind.role == BUILDING else "train"
     return Goal(
         task=task,
-        label=f"{task} {name}",
+        label=f"{'research' if kind.role == RESEARCH else task} {name}",
         benefit=_short(state.benefit),
         raw_benefit=None,
         point=None,
@@ -127,7 +130,7 @@ def _spatial(imai: ImaiState, number: int, names: Sequence[str]) -> Goal:
     for group in groups:
         units[names[group.kind]] += int(group.count)
         cost += group.count * imai.kinds[group.kind].value * burden(imai, group, objective)
-    task: Any = TASKS[objective.task]
+    task: Any = ALL_TASKS[objective.task]
     label = task if objective.target_id == NONE else f"{task} {names[objective.target_kind]}"
     force = ", ".join(f"{count} {name}" for name, count in units.items())
     is_new_attack = task == "attack" and not any(is_loyal(imai, it, objective) for it in groups)

@@ -2,23 +2,25 @@
 
 import dataclasses
 import functools
-import itertools
 import json
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from searoom._files import AnyCase, Document, Integer, Number, read_json
+from searoom._files import AnyCase, Document, Integer, Number, plain_name, read_json
 from searoom.arena.family import PlayerFamily, Training
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
-from searoom.errors import InputError, naming
+from searoom.errors import InputError, index_of
 from searoom.evolution.breeders import Breeder
-from searoom.evolution.coevolution import Search, SearchSettings
-from searoom.evolution.method import Genomes
+from searoom.evolution.coevolution import Search
+from searoom.evolution.interleaving import Interleaved
+from searoom.evolution.league import League, LeagueSettings
+from searoom.evolution.method import Genomes, Method
 from searoom.evolution.nes import Gradient
 from searoom.evolution.problem import Problem, Space
 from searoom.evolution.random_search import RandomSearch
@@ -26,9 +28,11 @@ from searoom.evolution.scripts import ScriptedMethod
 from searoom.evolution.settings import checked_settings, refuse_rivals, refuse_start
 from searoom.evolution.steady_state import SteadyState, SteadyStateSettings
 from searoom.evolution.tree_gp import Code, Grammar, TreeGp, codes_of, rows_of
-from searoom.genes import Gene, decode, level_of, levels_from_bits, to_bits
+from searoom.genes import Gene, levels_from_bits, to_bits
 from searoom.imai import grammar
-from searoom.imai.genome import ALL_GENES, KNOWN_GENES, SPATIAL_GENES, Genome, checked_values
+from searoom.imai.features import FEATURES, features_of, trees_for
+from searoom.imai.genome import ALL_GENES, SPATIAL_GENES, Genome
+from searoom.imai.layout import Layout
 from searoom.imai.player import Imai
 from searoom.imai.state import TASKS
 from searoom.imai.tree_files import MAX_NODES
@@ -39,16 +43,24 @@ MAX_JITTER = 256
 SCALES = (
     *("size", "fussiness", "depth", "loyalty", "standards", "retreat"),
     *("haul", "outranging", "foresight", "warning", "sally", "daring", "seclusion"),
+    *("memory", "suspicion", "reach"),
 )
-FIRST_CODES = [grammar.code_of(TREES[task]) for task in TASKS]
-_KNOWN = {gene.name for gene in KNOWN_GENES}
+LEAST_TREE_SIZE = max(TREES[task].size for task in TASKS)
+
+
+def _names(given: Any) -> Any:
+    """Take a list, or text such as "walls, forward building"."""
+    names = given.split(",") if isinstance(given, str) else given
+    return (
+        [plain_name(name).replace(" ", "_") for name in names] if isinstance(names, list) else names
+    )
 
 
 class Jittered(Document):
     jitter: Number = Field(default=1.0, ge=0, le=MAX_JITTER)
 
 
-class RandomSettings(Jittered, SearchSettings):
+class RandomSettings(Jittered, LeagueSettings):
     population: Integer = Field(default=24, ge=8, le=1000, multiple_of=2)
     lineages: Integer = Field(default=4, ge=1, le=64)
     specialists: Integer = Field(default=2, ge=0, le=64)
@@ -58,7 +70,8 @@ class RandomSettings(Jittered, SearchSettings):
 
 class DefaultSettings(RandomSettings):
     trees: bool = False
-    tree_size: Integer = Field(default=24, ge=max(map(len, FIRST_CODES)), le=MAX_NODES)
+    tree_size: Integer = Field(default=24, ge=LEAST_TREE_SIZE, le=MAX_NODES)
+    without: Annotated[list[str], BeforeValidator(_names)] = Field(default_factory=list)
 
 
 class PaperGenes(Document):
@@ -94,6 +107,8 @@ class ImaiFamily(PlayerFamily[Game]):
     preset_folder: ClassVar[Path]  # holds NAME.json for each preset but those two
     # Those that evolve. Any that the IMAI does not know are for the game's own unit control.
     genes: ClassVar[Sequence[Gene]] = ALL_GENES
+    # More of them, which the method `paper` leaves alone. A game's features add their own too.
+    added_genes: ClassVar[Sequence[Gene]] = ()
     start: ClassVar[Genome | None] = Genome()  # with none, the search begins everywhere
     # Where games are slow, one lineage that sets out from `start` makes the most of them.
     settings: ClassVar[Mapping[str, Any]] = {
@@ -107,9 +122,18 @@ class ImaiFamily(PlayerFamily[Game]):
         "focus": 1,
     }
 
+    @functools.cached_property
+    def features(self) -> tuple[str, ...]:
+        return features_of(self.game.catalogue)
+
+    @functools.cached_property
+    def layout(self) -> Layout:
+        return _layout(type(self), self.features)
+
     def spaces(self) -> Sequence[Space]:
-        is_fine = np.array([g.low == 0 and not g.name.endswith(SCALES) for g in self.genes])
-        return [dataclasses.replace(Space.of_genes(self.genes), is_fine=is_fine)]
+        genes = self.layout.genes
+        is_fine = np.array([g.low == 0 and not g.name.endswith(SCALES) for g in genes])
+        return [dataclasses.replace(Space.of_genes(genes), is_fine=is_fine)]
 
     def default_settings(self) -> dict[str, Any]:
         return {"jitter": self.game.info.default_jitter, **self.settings}
@@ -124,25 +148,43 @@ class ImaiFamily(PlayerFamily[Game]):
             refuse_rivals(method, problem)
             return Training(self._steady_state(problem, chosen), chosen.model_dump(), chosen.jitter)
         assert isinstance(chosen, RandomSettings)
-        if problem.start and isinstance(chosen, DefaultSettings) and chosen.trees:
-            rows = rows_of(self._first_codes(chosen.tree_size), chosen.tree_size)
-            problem.start[0] = np.concatenate([problem.start[0], rows.ravel()])
-        script = Search(problem, [functools.partial(self._breeder, chosen)], chosen).script()
-        search = ScriptedMethod(script, problem.measures[0].fitness)
-        return Training(search, chosen.model_dump(), chosen.jitter)
+        if isinstance(chosen, DefaultSettings):
+            problem.spaces = (self._without(chosen.without, problem.spaces[0]),)
+            if problem.start:
+                problem.start[0] = problem.spaces[0].clip(problem.start[0])
+            if problem.start and chosen.trees:
+                rows = rows_of(self._first_codes(chosen.tree_size), chosen.tree_size)
+                problem.start[0] = np.concatenate([problem.start[0], rows.ravel()])
+        return Training(self._search(problem, chosen), chosen.model_dump(), chosen.jitter)
+
+    def _without(self, features: Sequence[str], space: Space) -> Space:
+        """Hold at 0 the genes that switch these features on."""
+        if features and not self.features:
+            raise InputError(f'without: "{self.game.name}" has nothing that could be left out.')
+        named = [self.features[index_of(name, self.features, "without")] for name in features]
+        switches = [switch for name in named for switch in FEATURES[name].switches]
+        is_free = np.array([gene.name not in switches for gene in self.layout.genes])
+        return dataclasses.replace(space, high=space.high * is_free)
+
+    def _search(self, problem: Problem, settings: RandomSettings) -> Method:
+        breeder, fitness = functools.partial(self._breeder, settings), problem.measures[0].fitness
+        if settings.exploiters:
+            return Interleaved(League(problem, breeder, settings).scripts(), fitness)
+        return ScriptedMethod(Search(problem, [breeder], settings).script(), fitness)
 
     def _steady_state(self, problem: Problem, settings: PaperSettings) -> SteadyState:
         """The bit string holds the genes that evolve. The rest keep their starting values."""
-        evolved = [g for g in self.genes if settings.genes == "all" or g in SPATIAL_GENES]
-        places, start = list(map(self.genes.index, evolved)), self._origin or self.start or Genome()
-        fixed = _levels(type(self), start)
+        genes = self.layout.genes[: len(self.layout.genes) - len(self.added_genes)]
+        evolved = [g for g in genes if settings.genes == "all" or g in SPATIAL_GENES]
+        places, start = list(map(genes.index, evolved)), self._origin or self.start or Genome()
+        fixed = self.layout.levels_of(start)[: len(genes)]
 
         def levels(bits: Genomes) -> Genomes:
             genome = fixed.copy()
             genome[places] = levels_from_bits(evolved, bits)
             return genome
 
-        first = to_bits(evolved, self._values_of(start)) if self._origin else None
+        first = to_bits(evolved, self.layout.values_of(start)) if self._origin else None
         return SteadyState(problem, sum(gene.bits for gene in evolved), levels, settings, first)
 
     def _breeder(
@@ -150,14 +192,24 @@ class ImaiFamily(PlayerFamily[Game]):
     ) -> Breeder:
         if not isinstance(settings, DefaultSettings):
             return RandomSearch(space, random, settings.population)
-        numbers = Gradient(space, random, settings.population, start=self.start_point(space))
+        # A league's generations are large, to keep workers busy, so each may take a longer step.
+        pace = Gradient.PACE * (math.sqrt(settings.population / 24) if settings.exploiters else 1)
+        begun = space.start if space.start is not None else np.empty(0, np.int64)
+        levels, rows = begun[: space.size], begun[space.size :]
+        space = dataclasses.replace(space, start=levels if len(levels) else None)
+        start = self.start_point(space)
+        numbers = Gradient(space, random, settings.population, start=start, pace=pace)
         if not settings.trees:
             return numbers
-        codes = self._first_codes(settings.tree_size)
-        return TreeGp(numbers, Grammar(grammar.ARITIES, settings.tree_size), codes, random)
+        size = settings.tree_size
+        codes = codes_of(rows.reshape(-1, size)) if len(rows) else self._first_codes(size)
+        arities = grammar.ARITIES[: None if self.features else grammar.COMMON_SYMBOLS]
+        return TreeGp(numbers, Grammar(arities, size), codes, random)
 
     def _first_codes(self, tree_size: int) -> list[Code]:
-        codes = dict(zip(TASKS, FIRST_CODES, strict=True))
+        codes = dict(zip(self.layout.trees, self.layout.first_codes, strict=True))
+        if tree_size < (largest := max(map(len, codes.values()))):
+            raise InputError(f"tree_size: this game's trees need {largest} or more.")
         for task, tree in self._origin.own_trees.items() if self._origin else ():
             if task not in codes:  # its shape never evolves
                 continue
@@ -181,51 +233,18 @@ class ImaiFamily(PlayerFamily[Game]):
     def start_point(self, space: Space) -> Genomes | None:
         if self.start is None:
             return None
-        values = self._values_of(self.start)
-        shares = np.array([(values[g.name] - g.low) / (g.high - g.low) for g in self.genes])
+        values, genes = self.layout.values_of(self.start), self.layout.genes
+        shares = np.array([(values[g.name] - g.low) / (g.high - g.low) for g in genes])
         return np.where(space.is_fine, np.sqrt(shares), shares)
 
-    @classmethod
-    def _control_of(cls, player: Genome) -> dict[str, float]:
-        """A game with no control genes ignores another's."""
-        genes = [gene for gene in cls.genes if gene.name not in _KNOWN]
-        return checked_values(player.control, genes, "control") if genes else player.control
-
-    @classmethod
-    def _values_of(cls, player: Genome) -> dict[str, Any]:
-        defaults = {gene.name: gene.default for gene in cls.genes}
-        return defaults | cls._control_of(player) | player.values
-
-    @classmethod
-    def _read(cls, document: Mapping[str, Any], name: str) -> Genome:
-        player = Genome.from_document(document, name)
-        with naming(name):
-            cls._control_of(player)
-        return player
-
-    @classmethod
-    def as_imai(cls, genome: Genomes, origin: Genome | None = None) -> Genome:
-        """Take a level for each gene, and then perhaps a row of symbols for each task's tree.
-
-        What the genome does not hold comes from `origin`, as do the exact values of its levels.
-        """
-        levels, rows = genome[: len(cls.genes)], genome[len(cls.genes) :]
-        values, trees = decode(cls.genes, levels), origin.own_trees if origin else {}
-        if origin:
-            moved = itertools.compress(values.items(), levels != _levels(cls, origin))
-            values = cls._values_of(origin) | dict(moved)
-        if len(rows):
-            codes = zip(TASKS, codes_of(rows.reshape(len(TASKS), -1)), FIRST_CODES, strict=True)
-            trees = {task: tree for task, tree in trees.items() if task not in TASKS}
-            trees |= {task: grammar.tree_of(code) for task, code, first in codes if code != first}
-        control = {name: values.pop(name) for name in list(values) if name not in _KNOWN}
-        return Genome(values, trees, control)
+    def _read(self, document: Mapping[str, Any], name: str) -> Genome:
+        return self.layout.checked(Genome.from_document(document, name), name)
 
     def factory(self, genome: Genomes) -> PlayerFactory:
-        return _candidate(type(self), genome.tobytes(), self._origin)
+        return _candidate(self.layout, genome.tobytes(), self._origin)
 
     def genome(self, document: Mapping[str, Any], name: str, side: int) -> Genomes:
-        return _levels(type(self), self._read(document, name)).copy()
+        return self.layout.levels_of(self._read(document, name))
 
     def document_of(self, player: Player, side: int) -> dict[str, Any] | None:
         """A subclass has code of its own, and an IMAI with no genome is another in each game."""
@@ -242,17 +261,24 @@ class ImaiFamily(PlayerFamily[Game]):
         return PlayerFactory(name, functools.partial(Imai, self._read(document, name)))
 
     def document(self, genome: Genomes, side: int) -> dict[str, Any]:
-        return self.as_imai(genome, self._origin).document()
+        return self.layout.player(genome, self._origin).document()
 
     def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
         trees = Genome.from_document(document, "the champion").trees
-        return {task: str(trees[task]) for task in TASKS}
+        return {task: str(trees[task]) for task in self.layout.trees}
+
+
+@functools.cache
+def _layout(family: type[ImaiFamily], features: tuple[str, ...]) -> Layout:
+    genes = [*family.genes, *(gene for name in features for gene in FEATURES[name].genes)]
+    trees = [name for name in trees_for(features) if name != "build"]
+    return Layout((*dict.fromkeys(genes), *family.added_genes), trees)
 
 
 @functools.lru_cache(512)
-def _candidate(family: type[ImaiFamily], genome: bytes, origin: Genome | None) -> PlayerFactory:
+def _candidate(layout: Layout, genome: bytes, origin: Genome | None) -> PlayerFactory:
     """A genome plays several games, and its trees are lowered once."""
-    player = family.as_imai(np.frombuffer(genome, np.int64), origin)
+    player = layout.player(np.frombuffer(genome, np.int64), origin)
     return PlayerFactory("a candidate", functools.partial(Imai, player))
 
 
@@ -260,9 +286,3 @@ def _candidate(family: type[ImaiFamily], genome: bytes, origin: Genome | None) -
 def _read_origin(text: str) -> Genome:
     """Every job of a run gets the same object, and so shares what is cached for it."""
     return Genome.from_document(json.loads(text), "the start")
-
-
-@functools.lru_cache(8)
-def _levels(family: type[ImaiFamily], player: Genome) -> Genomes:
-    values = family._values_of(player)
-    return np.array([level_of(gene, values[gene.name]) for gene in family.genes], np.int64)

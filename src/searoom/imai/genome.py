@@ -21,6 +21,7 @@ from searoom._files import (
 from searoom._numbers import real_number, whole_number
 from searoom.errors import InputError, naming, suggestion
 from searoom.genes import Gene, from_bits, to_bits
+from searoom.imai.features import ALL_TREES, FEATURE_GENES
 from searoom.imai.state import TASKS
 from searoom.imai.tree_files import check_tree, read_tree, tree_table
 from searoom.imai.trees import TREES, lowered
@@ -91,10 +92,12 @@ ALL_GENES = (
 # These evolve only in a family that lists them.
 OPTIONAL = {
     "seclusion": (0, 1, 0),  # its trust in walls and deposits that shut every enemy out
+    "answering": (0, 12, 0),  # how much less it wants a kind that does poorly against the enemy's
 }
 KNOWN_GENES = (
     *ALL_GENES,
     *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in OPTIONAL.items()),
+    *FEATURE_GENES,
 )
 BITS = sum(gene.bits for gene in GENES)
 
@@ -127,6 +130,7 @@ class Genome:
         self.values: dict[str, Any] = {gene.name: gene.default for gene in KNOWN_GENES}
         self.values |= checked_values(values or {}, KNOWN_GENES, "genes")
         self.control = dict(control or {})
+        self._programs: dict[tuple[str, ...], list[Program | None]] = {}
 
     @classmethod
     def from_bits(cls, bits: NDArray[np.integer]) -> Self:
@@ -142,7 +146,10 @@ class Genome:
             raise InputError(f'{source}: is not an IMAI\'s file, which has "player": "imai".')
         file = GenomeFile.checked(document, source)
         with naming(source):
-            trees = {name: read_tree(t, GENES, f"trees.{name}") for name, t in file.trees.items()}
+            trees = {
+                name: read_tree(table, (*GENES, *FEATURE_GENES), f"trees.{name}")
+                for name, table in file.trees.items()
+            }
             return cls(file.genes, trees, file.control)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -157,8 +164,7 @@ class Genome:
         return to_bits(GENES, self.values)
 
     def document(self) -> dict[str, Any]:
-        further = (FURTHER | OPTIONAL).items()
-        unset = [name for name, (_, _, default) in further if self.values[name] == default]
+        unset = [g.name for g in KNOWN_GENES[len(GENES) :] if self.values[g.name] == g.default]
         genes = {name: value for name, value in self.values.items() if name not in unset}
         document = {"format": FORMAT, "player": "imai", "genes": genes}
         if self.control:
@@ -168,11 +174,18 @@ class Genome:
 
     @functools.cached_property
     def trees(self) -> dict[str, Tree]:
-        return {name: tree.bind(self.values) for name, tree in (TREES | self.own_trees).items()}
+        """Every tree, whether or not a game has a use for it."""
+        return {name: self._tree(name) for name in ALL_TREES}
 
-    @functools.cached_property
-    def programs(self) -> list[Program]:
-        return lowered(self.trees.values(), keep=False)
+    def _tree(self, name: str) -> Tree:
+        return self.own_trees.get(name, ALL_TREES[name]).bind(self.values)
+
+    def programs(self, used: tuple[str, ...]) -> list[Program | None]:
+        """Return one for each of all the trees, or None if it is not among those used."""
+        if used not in self._programs:
+            lowest = dict(zip(used, lowered(map(self._tree, used), keep=False), strict=True))
+            self._programs[used] = list(map(lowest.get, ALL_TREES))
+        return self._programs[used]
 
 
 def checked_values(
@@ -192,6 +205,6 @@ def checked_values(
 
 def _task_of(name: str) -> str:
     task: str = plain_name(name)
-    if task not in TREES:
-        raise InputError(f'trees: there is no tree "{name}". {suggestion(name, TREES)}')
+    if task not in ALL_TREES:
+        raise InputError(f'trees: there is no tree "{name}". {suggestion(name, ALL_TREES)}')
     return task

@@ -3,10 +3,11 @@
 import collections
 import dataclasses
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from searoom.imai.further_trees import FURTHER_TREES
 from searoom.imai.state import TASKS
-from searoom.imai.trees import ASSETS, FROM_ENEMY, FROM_HOME, TREES
+from searoom.imai.trees import ASSETS, CHOKEPOINT, FROM_ENEMY, FROM_HOME, IN_SIGHT, TREES, UNSEEN
 from searoom.spatial.tree import nodes
 from searoom.spatial.tree.leaves import Influence, Terrain
 from searoom.spatial.tree.nodes import Constant, Tree
@@ -46,16 +47,27 @@ def _new_branches() -> Iterator[Tree]:
     yield from (_HOLE.smooth(), _HOLE.normalise(), _HOLE >= 0.5)
 
 
-# The fixed trees' own nodes, genes and all, so that evolution can begin from those trees.
-SYMBOLS = tuple(
-    dict.fromkeys(
-        [
-            *(_symbol_of(node) for task in TASKS for node in TREES[task].walk()),
-            *_new_leaves(),
-            *_new_branches(),
-        ]
-    )
+def _further_leaves() -> Iterator[Tree]:
+    yield from (CHOKEPOINT, IN_SIGHT, UNSEEN)
+    for radius in (5, 12):
+        yield Influence("enemy", "unit", radius=radius, weight="remembered")
+        yield Influence("own", "unit", radius=radius, weight="wounds")
+        for side in ("own", "enemy"):
+            yield Influence(side, "building", radius=radius, weight="wall")
+            yield Influence(side, "building", radius=radius, weight="strength")
+
+
+def _symbols_of(trees: Iterable[Tree]) -> list[Tree]:
+    """The fixed trees' own nodes, genes and all, so that evolution can begin from those trees."""
+    return [_symbol_of(node) for tree in trees for node in tree.walk()]
+
+
+_COMMON = dict.fromkeys(
+    [*_symbols_of(TREES[task] for task in TASKS), *_new_leaves(), *_new_branches()]
 )
+# A game with no fog, walls, abilities or forward building draws only on the first so many.
+COMMON_SYMBOLS = len(_COMMON)
+SYMBOLS = tuple(_COMMON | dict.fromkeys([*_symbols_of(FURTHER_TREES.values()), *_further_leaves()]))
 ARITIES = tuple(len(symbol.children) for symbol in SYMBOLS)
 
 

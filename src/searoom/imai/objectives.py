@@ -3,7 +3,7 @@
 import math
 
 from searoom.arena.catalogue import BUILDING, DEPOSIT, SITE, UNIT
-from searoom.arena.view import Entity
+from searoom.arena.view import NEUTRAL, Entity
 from searoom.imai.mapping import distance_between, read_entities, zone
 from searoom.imai.state import (
     ATTACK,
@@ -13,6 +13,7 @@ from searoom.imai.state import (
     MOVE,
     NONE,
     OWN,
+    SCOUT,
     SPARE,
     Force,
     ImaiState,
@@ -23,7 +24,7 @@ from searoom.imai.strength import copy_force, join, ratio_of_strength
 from searoom.jit import Records, kernel, large_kernel
 
 # By task: the least distance between objectives.
-SPACING = (10.0, 10.0, 4.0, 10.0)
+SPACING = (10.0, 10.0, 4.0, 10.0, 10.0)
 # An objective is moved onto a fitting entity that is within this distance of its peak.
 SNAP = 5.0
 
@@ -34,7 +35,9 @@ def create_objectives(imai: ImaiState, workspace: TreeWorkspace, entities: Recor
     status.objectives = 0
     count = read_entities(imai, workspace, entities)
     muster_enemy(imai, entities, imai.forces[SPARE])
-    for task in range(MOVE + 1):
+    if status.has_fog:
+        suspect_more(imai, entities)
+    for task in range((SCOUT if status.has_fog else MOVE) + 1):
         spacing = SPACING[task] * status.scale
         for peak in range(zone(imai, workspace, task, count, spacing, MOST[task])):
             found, objective = workspace.zoning.zones[peak], imai.objectives[status.objectives]
@@ -102,6 +105,21 @@ def muster_enemy(imai: ImaiState, entities: Records[Entity], army: Force) -> Non
 
 
 @kernel
+def suspect_more(imai: ImaiState, entities: Records[Entity]) -> None:
+    """Under fog the enemy is expected to have about what the player has, though less is known."""
+    army, unseen, lacking = imai.forces[SPARE], imai.forces[SPARE + 1], 0.0
+    for entity in entities:
+        kind = imai.kinds[entity.kind]
+        if entity.alive and kind.role == UNIT and entity.side != NEUTRAL:
+            share = imai.genes[0].suspicion if entity.side == imai.status[0].seat else -1.0
+            lacking += share * kind.value * entity.health / kind.health
+    copy_force(unseen, unseen, 0.0, len(imai.kinds))
+    add_unseen(imai, unseen, max(lacking, 0.0))
+    for number in range(len(imai.kinds)):
+        join(army, number, unseen.guns[number], unseen.health[number])
+
+
+@kernel
 def expect_resistance(imai: ImaiState, number: int, entities: Records[Entity]) -> None:
     """The enemy's guns near the place, a share of its other units, and some that are unseen."""
     status, genes = imai.status[0], imai.genes[0]
@@ -110,6 +128,8 @@ def expect_resistance(imai: ImaiState, number: int, entities: Records[Entity]) -
     share = genes.reinforcements[objective.task]
     copy_force(resistance, imai.forces[SPARE], share, len(imai.kinds))
     copy_force(own, own, 0.0, len(imai.kinds))
+    if objective.task == SCOUT:  # it does not go to fight
+        return
     add_unseen(imai, resistance, genes.caution[objective.task] * status.unit_value)
     for entity in entities:
         if entity.alive and imai.states[entity.kind].is_armed:
@@ -122,7 +142,7 @@ def expect_resistance(imai: ImaiState, number: int, entities: Records[Entity]) -
                 join(own, entity.kind, 1.0, kind.health)
 
 
-@kernel
+@large_kernel
 def add_unseen(imai: ImaiState, force: Force, value: float) -> None:
     """Unseen units are like those that the enemy has, with a little of every kind it could have."""
     army, total = imai.forces[SPARE], 0.0
@@ -146,7 +166,8 @@ def likely_value(imai: ImaiState, army: Force, kind: int) -> float:
 def find_build_point(imai: ImaiState, workspace: TreeWorkspace, objective: Objective) -> None:
     """Find where a building could best stand to help a defence or a harvest."""
     objective.build_x = objective.build_y = math.inf
-    if objective.task != DEFEND and not is_harvest(imai, objective):
+    is_defence = objective.task == DEFEND and not imai.status[0].builds_forward
+    if not (is_defence or is_harvest(imai, objective)):
         return
     status = imai.status[0]
     size = workspace.scene.cell_size
@@ -166,7 +187,7 @@ def find_build_point(imai: ImaiState, workspace: TreeWorkspace, objective: Objec
 @kernel
 def matching(imai: ImaiState, objective: Objective, kind: int) -> float:
     """How well a kind of unit suits an objective, from 0 to 1."""
-    able = imai.states[kind].is_armed or objective.task == MOVE
+    able = imai.states[kind].is_armed or objective.task >= MOVE
     if objective.task == CAPTURE:
         able = (
             imai.kinds[kind].gathers if is_harvest(imai, objective) else imai.kinds[kind].captures

@@ -10,16 +10,18 @@ from numpy.typing import NDArray
 from searoom.arena.catalogue import MAX_RESOURCES, Catalogue
 from searoom.arena.orders import Order, Orders
 from searoom.arena.replay.decisions import Decision, Purchase
-from searoom.arena.view import Entity, View
+from searoom.arena.view import Entity, View, new_entities
 from searoom.errors import InputError
 from searoom.imai.explanation import explain, purchases
+from searoom.imai.features import ALL_TREES, features_of, trees_for
 from searoom.imai.genome import Genome
+from searoom.imai.memory import recall, survey_sight
 from searoom.imai.objectives import create_objectives
 from searoom.imai.resources import identify_resources
-from searoom.imai.setup import MAX_ENTITIES, new_state, new_workspace
+from searoom.imai.setup import MAX_ENTITIES, new_fog_memory, new_state, new_workspace
+from searoom.imai.siting import site_buildings, use_abilities
 from searoom.imai.spending import decide
 from searoom.imai.static_maps import MAP_SIDE, is_secluded
-from searoom.imai.trees import TREES
 from searoom.jit import columns, pinned, record_dtype
 
 RESOURCES, OBJECTIVES, ALLOCATION = range(3)
@@ -27,6 +29,8 @@ _ENTITY, _ORDER = record_dtype(Entity), record_dtype(Order)
 _identify_resources = pinned(identify_resources)
 _create_objectives = pinned(create_objectives)
 _decide = pinned(decide)
+_recall, _survey_sight = pinned(recall), pinned(survey_sight)
+_site_buildings, _use_abilities = pinned(site_buildings), pinned(use_abilities)
 
 
 class OrdersWithControl(Orders):
@@ -63,13 +67,8 @@ class Imai:
         last = self._views[(self._calls - 1) % 3]
         if view.seat != last.seat or view.time < last.time or view.kinds != last.kinds:
             raise InputError("An Imai plays one seat of one game. Make a new one for each.")
-        if view.ids is not None:
-            entities = self._renumbered(entities, view.ids)
+        entities = self._take_in(view, view.catalogue)
         assert self.genome is not None
-        if self.genome.values["seclusion"]:
-            status = self._state.status[0]
-            home = round(status.home_x), round(status.home_y)
-            status.is_secluded = is_secluded(view, view.catalogue, home)
         for _ in range(2 * view.catalogue.is_hurried):
             self._next_phase(view, entities, stock)
         count = self._next_phase(view, entities, stock)
@@ -78,6 +77,19 @@ class Imai:
         if count:
             return Orders(view, self._orders(count))
         return None if view.ids is None else Orders(view)
+
+    def _take_in(self, view: View, catalogue: Catalogue) -> NDArray[Any]:
+        """Return the entities that this call goes by, of which the first are the view's."""
+        entities = view.entities if view.ids is None else self._renumbered(view.entities, view.ids)
+        assert self.genome is not None
+        if self.genome.values["seclusion"]:
+            status = self._state.status[0]
+            home = round(status.home_x), round(status.home_y)
+            status.is_secluded = is_secluded(view, catalogue, home)
+        if self._fog is None:
+            return entities
+        count = _recall(self._state, self._fog, entities, float(view.time), self._known)
+        return np.frombuffer(self._known_bytes[:count].tobytes(), _ENTITY)
 
     def _orders(self, count: int) -> NDArray[Any]:
         return np.frombuffer(self._order_bytes[:count].copy(), _ORDER)
@@ -91,27 +103,42 @@ class Imai:
 
     def _next_phase(self, view: View, entities: Any, stock: Any) -> int:
         """Return how many orders it gave."""
-        phase = self._calls % 3
+        phase, state, workspace = self._calls % 3, self._state, self._workspace
         self._calls += 1
-        self._views[phase] = view
+        self._views[phase], self._entities[phase] = view, entities
         if phase == RESOURCES:
-            _identify_resources(self._state, self._workspace, entities)
-        elif phase == OBJECTIVES:
-            _create_objectives(self._state, self._workspace, entities)
-            if overflowed := self._overflowed.item():
-                raise InputError(
-                    f'The "{list(TREES)[overflowed.bit_length() - 1]}" tree overflowed. '
-                    "Make its factors smaller, or normalise them."
-                )
-        else:
-            return _decide(self._state, entities, stock, float(view.time_limit - view.time))
+            _identify_resources(state, workspace, entities)
+            return 0
+        if phase == ALLOCATION:
+            return self._allocate(view, entities, stock)
+        if self._fog:
+            _survey_sight(state, self._fog, entities, float(view.time), workspace.scene.cell_size)
+        _create_objectives(state, workspace, entities)
+        if overflowed := self._overflowed.item():
+            raise InputError(
+                f'The "{list(ALL_TREES)[overflowed.bit_length() - 1]}" tree overflowed. '
+                "Make its factors smaller, or normalise them."
+            )
         return 0
+
+    def _allocate(self, view: View, entities: Any, stock: Any) -> int:
+        state, features = self._state, self._features
+        if view.researched is not None:
+            state.researched[:] = view.researched
+        if "walls" in features or "forward_building" in features:
+            _site_buildings(state, self._workspace, entities)
+        count = _decide(state, entities, stock, float(view.time_limit - view.time))
+        if "abilities" not in features:
+            return count
+        state.cooldowns[:] = 0 if view.cooldowns is None else view.cooldowns
+        return _use_abilities(state, self._workspace, entities)
 
     def explain(self, maps: bool = True) -> Decision:
         """Return the reasons for the last turn. Call it when `has_just_decided`."""
         assert self.genome is not None
-        trees = self.genome.trees if maps else {}
-        return explain(trees, self._state, self._static_maps, self._views)
+        trees = {name: self.genome.trees[name] for name in trees_for(self._features) if maps}
+        views = list(map(View.showing, self._views, self._entities))
+        return explain(trees, self._state, self._static_maps, views)
 
     def purchases(self) -> list[Purchase]:
         """Return what the last turn ordered. Call it when `has_just_decided`."""
@@ -122,8 +149,13 @@ class Imai:
             _check_scale(view, catalogue)
         self.genome = self.genome or Genome.random(view.seed)
         self._state, self._static_maps = new_state(self.genome, view, catalogue)
-        self._workspace = new_workspace(self.genome.programs, catalogue, self._static_maps)
-        self._views = [view] * 3
+        self._features = features_of(catalogue)
+        programs = self.genome.programs(trees_for(self._features))
+        self._workspace = new_workspace(programs, catalogue, self._static_maps)
+        self._views, self._entities = [view] * 3, [view.entities] * 3
+        self._fog = new_fog_memory(self._state, view) if catalogue.has_fog else None
+        self._known = new_entities(MAX_ENTITIES if self._fog else 0)
+        self._known_bytes = columns(self._known).view(np.uint8).reshape(-1, _ENTITY.itemsize)
         # Bytes are copied several times faster than records.
         self._order_bytes = columns(self._state.orders).view(np.uint8).reshape(-1, _ORDER.itemsize)
         self._overflowed = columns(self._state.status)["overflowed"]

@@ -5,7 +5,7 @@ Money and builders are counted again when they are allocated, so that no order i
 
 import math
 
-from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
+from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, RESEARCH, SITE, UNIT
 from searoom.arena.view import Entity
 from searoom.imai.mapping import distance_between, read_entities, zone
 from searoom.imai.state import (
@@ -59,10 +59,27 @@ def take_stock(imai: ImaiState, entities: Records[Entity]) -> None:
             # What is still being built counts, or it would be ordered again.
             for resource in range(MAX_RESOURCES):
                 status.income[resource] += kind.income[resource]
+    note_available(imai, standing)
+
+
+@kernel
+def note_available(imai: ImaiState, standing: int) -> None:
+    """`standing` has a bit for each kind of which one is finished."""
+    for number in range(len(imai.kinds)):
+        if imai.researched[number]:
+            imai.states[number].standing = imai.states[number].owned = 1
+            standing |= 1 << number
     for number in range(len(imai.kinds)):
         kind, state = imai.kinds[number], imai.states[number]
         is_unlocked = kind.requires & ~standing == 0 and kind.built_by & standing != 0
-        state.is_available = kind.role <= BUILDING and is_unlocked and state.owned < kind.limit
+        state.is_available = is_bought(imai, number) and is_unlocked and state.owned < kind.limit
+
+
+@kernel
+def is_bought(imai: ImaiState, kind: int) -> bool:
+    """Say whether this is a kind of thing that the player ever buys."""
+    role = imai.kinds[kind].role
+    return role <= BUILDING or (role == RESEARCH and imai.genes[0].research > 0)
 
 
 @kernel

@@ -1,19 +1,30 @@
 """Make a player's working memory from its genome and its first view of a game."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 import searoom.imai.state as state
-from searoom.arena.catalogue import ROLES, Catalogue
+from searoom.arena.catalogue import MAX_KINDS, ROLES, Catalogue
 from searoom.arena.orders import Order
-from searoom.arena.view import View
+from searoom.arena.view import View, new_entities
+from searoom.imai.features import FEATURES
 from searoom.imai.genome import FURTHER, GENERAL, OPTIONAL, PER_TASK, Genome
+from searoom.imai.memory import EXPECTED, STALE
 from searoom.imai.spending import MAX_PURCHASES
-from searoom.imai.state import NONE, TASKS, ImaiState, TreeWorkspace
-from searoom.imai.static_maps import StaticMaps, new_static_maps, study
-from searoom.imai.trees import ATTRIBUTES, SIDES
+from searoom.imai.state import (
+    ALL_TASKS,
+    IN_SIGHT,
+    LAST_SEEN,
+    NONE,
+    SCOUT,
+    FogMemory,
+    ImaiState,
+    TreeWorkspace,
+)
+from searoom.imai.static_maps import KindFacts, StaticMaps, chokepoints, new_static_maps, study
+from searoom.imai.trees import ATTRIBUTES, LAYERS, SIDES
 from searoom.jit import columns, new_records
 from searoom.spatial.kernels.instructions import STAMP
 from searoom.spatial.kernels.interpreter import new_scene
@@ -54,52 +65,87 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
         new_records(state.Genes, 1),
         new_records(state.Status, 1),
         new_records(state.Objective, state.MAX_OBJECTIVES),
-        new_records(state.Force, state.SPARE + 2),
+        new_records(state.Force, state.SPARE + 3),
         new_records(state.Group, state.MAX_GROUPS),
         new_records(state.Recollection, state.MEMORY),
         np.zeros((state.NODES, state.NODES)),
-        new_records(Order, MAX_ENTITIES + MAX_PURCHASES),
+        new_records(Order, MAX_ENTITIES + MAX_PURCHASES + MAX_KINDS),
+        np.zeros((LAST_SEEN + 1, *static_maps.grid.shape)),
+        np.zeros(len(catalogue.kinds), bool),
+        np.zeros(len(catalogue.kinds)),
     )
+    imai.layers[IN_SIGHT], imai.layers[LAST_SEEN] = 1, view.time - STALE
     columns(imai.memory)["id"] = NONE
     status, facts = imai.status[0], study(catalogue)
     status.seat, status.unit_value, status.saving_for = view.seat, facts.unit_value, NONE
-    status.home_x, status.home_y = home
+    status.home_x, status.home_y, status.enemy_x, status.enemy_y = *home, *enemy
+    status.has_fog, status.builds_forward = catalogue.has_fog, catalogue.builds_forward
     status.origin_x, status.origin_y = static_maps.grid.origin
-    columns(imai.states)["is_armed"] = facts.is_armed
-    _set_genes(imai, genome, facts.sizes)
+    states = columns(imai.states)
+    states["is_armed"], states["casts"], states["tree"] = facts.is_armed, facts.casts, facts.trees
+    states["answer"] = 1
+    _set_genes(imai, genome, facts)
     status.scale, status.time_limit = catalogue.scale, view.time_limit
     imai.genes[0].resistance_radius *= catalogue.scale
     imai.genes[0].retreat_radius *= catalogue.scale
     return imai, static_maps
 
 
-def _set_genes(imai: ImaiState, genome: Genome, sizes: NDArray[np.float64]) -> None:
-    for name in (*GENERAL, *FURTHER, *OPTIONAL):
+def _set_genes(imai: ImaiState, genome: Genome, facts: KindFacts) -> None:
+    of_features = (gene.name for feature in FEATURES.values() for gene in feature.own_genes)
+    for name in (*GENERAL, *FURTHER, *OPTIONAL, *of_features):
         columns(imai.genes)[name] = genome.values[name]
     # Moving has no genes of this sort: it takes whatever is spare, and expects what an attack does.
     by_task = {
         name: [
-            genome.values.get(f"{task}.{name}", genome.values[f"attack.{name}"]) for task in TASKS
+            genome.values.get(f"{task}.{name}", genome.values[f"attack.{name}"])
+            for task in ALL_TASKS
         ]
         for name in PER_TASK
     }
-    misfit = np.abs(sizes[:, None] - by_task.pop("size"))
+    misfit = np.abs(facts.sizes[:, None] - by_task.pop("size"))
     columns(imai.states)["matching"] = 1 - 0.99 * np.sqrt(misfit) * by_task.pop("fussiness")
     for name, values in by_task.items():
         columns(imai.genes)[name] = values
+    # One group is enough to scout, and it meets no resistance.
+    genes = imai.genes[0]
+    genes.threshold[SCOUT], genes.enough[SCOUT], genes.reinforcements[SCOUT] = 1, 1, 0
+    columns(imai.states)["matching"][:, SCOUT] = facts.is_scout
+
+
+def new_fog_memory(imai: ImaiState, view: View) -> FogMemory:
+    """At first it expects a base like its own at the enemy's home."""
+    fog = FogMemory(
+        new_entities(MAX_ENTITIES),
+        np.zeros(MAX_ENTITIES),
+        np.zeros(MAX_ENTITIES, np.int64),
+        np.pad(view.terrain, 1),
+    )
+    status, entities = imai.status[0], view.entities
+    is_base = (entities["side"] == view.seat) & columns(imai.kinds)["vital"][entities["kind"]]
+    if is_base.any():
+        fog.sightings[0], fog.seen_at[0] = entities[is_base.argmax()], view.time - STALE
+        base, status.sightings = fog.sightings[0], 1
+        base.id, base.side, base.x, base.y = EXPECTED, 1 - view.seat, status.enemy_x, status.enemy_y
+        base.queued, base.making = 0, NONE
+    return fog
 
 
 def new_workspace(
-    programs: list[Program], catalogue: Catalogue, static_maps: StaticMaps
+    by_tree: Sequence[Program | None], catalogue: Catalogue, static_maps: StaticMaps
 ) -> TreeWorkspace:
-    """`programs` read one scene."""
+    """The programs read one scene. A tree that the game has no use for has none."""
+    programs = [program for program in by_tree if program]
     grid, leaves = static_maps.grid, programs[0].leaves
     names = [leaf.key if leaf.operator == "input" else "terrain" for leaf in leaves.inputs]
+    maps = static_maps.maps | dict.fromkeys(LAYERS, np.zeros(grid.shape))
+    if "chokepoint" in names:
+        maps["chokepoint"] = chokepoints(static_maps, catalogue)
     scene = new_scene(
         np.empty((MAX_ENTITIES, 2)),
         leaves.select(_CATEGORIES),
         np.empty((len(ATTRIBUTES), MAX_ENTITIES)),
-        np.reshape([static_maps.maps[name] for name in names], (len(names), *grid.shape)),
+        np.reshape([maps[name] for name in names], (len(names), *grid.shape)),
         grid.cell_size,
     )
     steps: Any = np.concatenate([columns(program.instructions) for program in programs])
@@ -107,10 +153,11 @@ def new_workspace(
     steps["number"][(steps["operation"] == STAMP) & (steps["radius_by"] == NONE)] *= catalogue.scale
     return TreeWorkspace(
         steps.view(columns(programs[0].instructions).dtype),
-        np.cumsum([0, *(len(program.instructions) for program in programs)]),
+        np.cumsum([0, *(len(program.instructions) if program else 0 for program in by_tree)]),
         study(catalogue).attributes,
         scene,
         np.empty((max(program.slots for program in programs), *grid.shape)),
         new_zoning(*grid.shape),
         np.zeros(grid.shape),
+        np.array([names.index(name) if name in names else NONE for name in LAYERS]),
     )

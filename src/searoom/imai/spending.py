@@ -5,10 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, SITE, UNIT
+from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, RESEARCH, SITE, UNIT
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.view import Entity
 from searoom.imai.allocator import allocate_groups, free_groups, order_groups, weigh_dangers
+from searoom.imai.answers import weigh_answers
 from searoom.imai.chaining import (
     buying_standard,
     chain_objectives,
@@ -51,6 +52,8 @@ def decide(
     free_groups(imai)
     staff_deposits(imai, entities)
     allocate_groups(imai)
+    if imai.genes[0].answering > 0:
+        weigh_answers(imai)
     # After the groups, so that what flows on is what the units in hand cannot earn.
     chain_objectives(imai)
     standard = buying_standard(imai)
@@ -138,7 +141,10 @@ def free_builder(imai: ImaiState, entities: Records[Entity], kind: int) -> int:
             if is_finished and imai.kinds[kind].built_by >> entity.kind & 1:
                 able += 1
                 work = work_in_hand(imai, entity, index)
-                if imai.kinds[kind].unqueued:
+                # A view shows only the first of a queue, so more research would be ordered twice.
+                if imai.kinds[kind].role == RESEARCH and work:
+                    work = WORK_IN_HAND
+                elif imai.kinds[kind].unqueued:
                     work = WORK_IN_HAND if work else remoteness(imai, entity, kind)
                 if work < least:
                     best, least = index, work
@@ -171,7 +177,7 @@ def work_in_hand(imai: ImaiState, builder: Entity, index: int) -> float:
 def has_place(imai: ImaiState, kind: int) -> bool:
     """A defence has a place of its own; any other building takes the best build point."""
     status, state = imai.status[0], imai.states[kind]
-    if imai.kinds[kind].role == UNIT or state.place_x < math.inf:
+    if imai.kinds[kind].role != BUILDING or state.place_x < math.inf:
         return True
     state.place_x, state.place_y = status.build_x, status.build_y
     has_one, status.has_build_point = status.has_build_point, False
@@ -182,12 +188,12 @@ def has_place(imai: ImaiState, kind: int) -> bool:
 def place_order(imai: ImaiState, builder: int, kind: int) -> None:
     status = imai.status[0]
     state = imai.states[kind]
-    is_unit = imai.kinds[kind].role == UNIT
+    is_trained = imai.kinds[kind].role != BUILDING
     order = imai.orders[status.orders]
-    order.action = TRAIN if is_unit else BUILD
+    order.action = TRAIN if is_trained else BUILD
     order.unit, order.group, order.kind, order.target = builder, NONE, kind, 0
-    order.x, order.y = (0.0, 0.0) if is_unit else (state.place_x, state.place_y)
+    order.x, order.y = (0.0, 0.0) if is_trained else (state.place_x, state.place_y)
     status.orders += 1
     state.fate = ORDERED
     state.owned += 1
-    state.is_available = is_unit and state.owned < imai.kinds[kind].limit
+    state.is_available = is_trained and state.owned < imai.kinds[kind].limit

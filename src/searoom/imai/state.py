@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from searoom.arena.catalogue import MAX_KINDS, MAX_RESOURCES, ByKind, ByResource, Capability
 from searoom.arena.orders import Order
+from searoom.arena.view import Entity
 from searoom.jit import Records
 from searoom.spatial.kernels.instructions import Instruction
 from searoom.spatial.kernels.interpreter import Scene
@@ -14,9 +15,14 @@ from searoom.spatial.kernels.peaks import Zoning
 
 NONE = -1
 TASKS = ("attack", "defend", "capture", "move")
-ATTACK, DEFEND, CAPTURE, MOVE, BUILD = range(5)
-# The most objectives of each task, in the order of TASKS.
-MOST = (4, 4, 8, 1)
+# Under fog there is one more.
+ALL_TASKS = (*TASKS, "scout")
+# The trees, of which the first are the tasks'.
+ATTACK, DEFEND, CAPTURE, MOVE, SCOUT, BUILD, WALL, FORT, YARD, STRIKE, CONCEAL, REPAIR = range(12)
+# The maps that change: those that trees read, and when each cell was last in sight.
+IN_SIGHT, UNSEEN, BUILDABLE, LAST_SEEN = range(4)
+# The most objectives of each task.
+MOST = (4, 4, 8, 1, 3)
 MAX_OBJECTIVES = sum(MOST)
 MAX_GROUPS = 64
 # Units are remembered by their ids, modulo this. A clash loses one unit's memory and no more.
@@ -27,7 +33,7 @@ NODES = FIRST_RESOURCE + MAX_RESOURCES
 # What became of a construction objective.
 PASSED_OVER, ORDERED, SAVING, TOO_DEAR, NO_BUILDER, NO_PLACE = range(6)
 
-ByTask = Annotated[NDArray[np.float64], (np.float64, (4,))]
+ByTask = Annotated[NDArray[np.float64], (np.float64, (len(ALL_TASKS),))]
 ByObjective = Annotated[NDArray[np.float64], (np.float64, (MAX_OBJECTIVES,))]
 
 
@@ -90,6 +96,12 @@ class KindState:
 
     matching: ByTask
     is_armed: bool
+    casts: bool  # it has an ability
+    tree: int  # that places it, or NONE
+    site_x: float  # that tree's peak
+    site_y: float
+    site_height: float
+    answer: float  # how well it suits the enemy's mix, up to 1
     standing: int
     owned: int  # standing, under way or paid for
     is_available: bool
@@ -135,6 +147,13 @@ class Genes:
     sally: float
     daring: float
     seclusion: float
+    answering: float
+    memory: float
+    suspicion: float
+    spotters: float
+    research: float
+    heroism: float
+    reach: float
 
 
 class Status:
@@ -144,11 +163,17 @@ class Status:
     seat: int
     home_x: float
     home_y: float
+    enemy_x: float  # its home, or where that is expected
+    enemy_y: float
+    has_fog: bool
+    builds_forward: bool
     unit_value: float  # of an average unit
     origin_x: float  # of the maps
     origin_y: float
     time_limit: float
     time_left: float
+    recalled_at: float
+    sightings: int
     is_pressed: bool
     is_secluded: bool  # no enemy can walk to its home
     shortfall: float  # the share of the income wanted for which there are no gatherers
@@ -174,12 +199,22 @@ class ImaiState(NamedTuple):
     genes: Records[Genes]  # one record
     status: Records[Status]  # one record
     objectives: Records[Objective]
-    # Each objective's resistance, then each one's own force, then two to calculate with.
+    # Each objective's resistance, then each one's own force, then the enemy's army, then two spare.
     forces: Records[Force]
     groups: Records[Group]
     memory: Records[Recollection]
     flows: NDArray[np.float64]  # benefit, [from node, to node]
     orders: Records[Order]
+    layers: NDArray[np.float64]  # [layer, row, column]
+    researched: NDArray[np.bool_]  # by kind, as in the view
+    cooldowns: NDArray[np.float64]
+
+
+class FogMemory(NamedTuple):
+    sightings: Records[Entity]  # each thing of another's, as it was last seen
+    seen_at: NDArray[np.float64]
+    watchers: NDArray[np.int64]  # the places of its own things in the view
+    is_open: NDArray[np.bool_]  # the terrain, with a blocked border
 
 
 OWN, SPARE = MAX_OBJECTIVES, 2 * MAX_OBJECTIVES
@@ -195,3 +230,4 @@ class TreeWorkspace(NamedTuple):
     slots: NDArray[np.float64]
     zoning: Zoning
     build_map: NDArray[np.float64]
+    layer_inputs: NDArray[np.int64]  # which of the scene's inputs each layer is, or NONE

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import BUILDING, DEPOSIT, SITE, UNIT, Catalogue
+from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, UNIT, Catalogue
+from searoom.arena.channels import distance_to_shore, shortest_crossing
 from searoom.arena.view import View
-from searoom.imai.trees import ATTRIBUTES, INPUTS
+from searoom.imai.state import CONCEAL, FORT, NONE, REPAIR, STRIKE, WALL, YARD
+from searoom.imai.trees import ATTRIBUTES, VOYAGES
 from searoom.jit import columns
 from searoom.spatial.grid import Grid
 from searoom.spatial.maps import walking_distances
@@ -18,13 +20,17 @@ from searoom.spatial.maps import walking_distances
 MAP_SIDE = 32
 # The least distance between buildings, which leaves units room to pass.
 LANE = 2.9
+USUAL_SPAN = 8.0
+# A unit can scout if it sees this share of the farthest that any does.
+KEEN = 0.9
 
 Cell = tuple[int, int]
 
 
 class StaticMaps(NamedTuple):
     grid: Grid
-    maps: dict[str, NDArray[np.float64]]  # by the names in INPUTS, and "terrain"
+    maps: dict[str, NDArray[np.float64]]  # by the names in VOYAGES, and "terrain"
+    terrain: NDArray[np.bool_]  # on the game's own grid
 
 
 def new_static_maps(terrain: NDArray[np.bool_], home: Cell, enemy: Cell) -> StaticMaps:
@@ -45,9 +51,39 @@ def _static_maps(cells: bytes, shape: Cell, home: Cell, enemy: Cell) -> StaticMa
     between = between if 0 < between < math.inf else max(shape)
     maps = {
         name: _coarse(np.minimum(way / between, 2), grid)
-        for name, way in zip(INPUTS, voyages, strict=True)
+        for name, way in zip(VOYAGES, voyages, strict=True)
     }
-    return StaticMaps(grid, {**maps, "terrain": _coarse(1.0 * terrain, grid)})
+    return StaticMaps(grid, {**maps, "terrain": _coarse(1.0 * terrain, grid)}, terrain)
+
+
+def chokepoints(static_maps: StaticMaps, catalogue: Catalogue) -> NDArray[np.float64]:
+    """Return 1 where the catalogue's shortest wall, or else a usual one, would close a channel."""
+    spans = [float(kind.span) for kind in catalogue.kinds if kind.span > 0]
+    grid, terrain = static_maps.grid, static_maps.terrain
+    placing = grid.shape, (*grid.origin, grid.cell_size)
+    span = min(spans, default=USUAL_SPAN * catalogue.scale)
+    return _chokepoints(terrain.tobytes(), terrain.shape, *placing, span)
+
+
+@functools.lru_cache(64)
+def _chokepoints(
+    cells: bytes, shape: Cell, coarse: Cell, placing: tuple[float, float, float], span: float
+) -> NDArray[np.float64]:
+    is_open, marks = np.pad(np.frombuffer(cells, bool).reshape(shape), 1), np.zeros(coarse)
+    (left, top, size), stride = placing, is_open.shape[1]
+    for row, column in np.ndindex(coarse):
+        x, y = float(left + column * size), float(top + row * size)
+        length, *_ = shortest_crossing(is_open.ravel(), stride, x, y, span)
+        marks[row, column] = length <= span and _is_neck(is_open, (x, y), span)
+    return marks
+
+
+def _is_neck(is_open: NDArray[np.bool_], point: tuple[float, float], span: float) -> bool:
+    """A creek is narrow too. A channel has open water beyond it, both ways."""
+    cells, stride = is_open.ravel(), is_open.shape[1]
+    _, x, y, across, down = shortest_crossing(cells, stride, *point, span)
+    ways = (down, -across), (-down, across)
+    return all(distance_to_shore(cells, stride, (x, y), way, span / 2) > span for way in ways)
 
 
 def is_secluded(view: View, catalogue: Catalogue, home: Cell) -> bool:
@@ -85,6 +121,9 @@ class KindFacts(NamedTuple):
     sizes: NDArray[np.float64]  # units by strength, from 0 for the weakest to 1 for the strongest
     is_armed: NDArray[np.bool_]
     unit_value: float
+    casts: NDArray[np.bool_]
+    trees: NDArray[np.int64]  # the tree that places each kind, or NONE
+    is_scout: NDArray[np.bool_]
 
 
 @functools.lru_cache(16)
@@ -92,7 +131,7 @@ def study(catalogue: Catalogue) -> KindFacts:
     kinds: Any = columns(catalogue.kinds)
     is_unit, count = kinds["role"] == UNIT, len(kinds)
     damage = np.array([math.fsum(row[:count][is_unit]) for row in kinds["damage"]])
-    strength = np.sqrt(kinds["health"] * damage)
+    strength = np.sqrt(kinds["health"] * damage) * (kinds["role"] != ABILITY)
     income = np.array([math.fsum(row) for row in kinds["income"]])
     is_producer = np.bitwise_or.reduce(kinds["built_by"][is_unit]) >> np.arange(count) & 1 == 1
     unit_value = _typical(kinds["value"][is_unit])
@@ -105,11 +144,29 @@ def study(catalogue: Catalogue) -> KindFacts:
         "vital": kinds["vital"],
         "clearance": np.maximum(kinds["radius"] + widest + 0.1, LANE * catalogue.scale),
         "build_reach": kinds["build_reach"],
+        "wounds": kinds["value"] / unit_value,  # less the value that is left, in each turn
+        "remembered": np.zeros(count),
+        "wall": kinds["span"] > 0,
     }
     sizes = (strength[is_unit] < strength[:, None]).sum(axis=1) / max(is_unit.sum() - 1, 1)
     is_armed = kinds["damage"].any(axis=1) & (kinds["role"] < SITE)
     attributes = np.column_stack([table[name] for name in ATTRIBUTES]).astype(np.float64)
-    return KindFacts(attributes, sizes.clip(0, 1), is_armed, unit_value)
+    casters = np.bitwise_or.reduce(kinds["built_by"][kinds["role"] == ABILITY])
+    casts = casters >> np.arange(count) & 1 == 1
+    trees = [_tree_for(catalogue, *one) for one in zip(kinds, is_armed, is_producer, strict=True)]
+    is_scout = kinds["sight"] >= KEEN * kinds["sight"][is_unit].max(initial=0)
+    facts = attributes, sizes.clip(0, 1), is_armed, unit_value
+    return KindFacts(*facts, casts, np.array(trees), is_scout)
+
+
+def _tree_for(catalogue: Catalogue, kind: Any, is_armed: bool, is_producer: bool) -> int:
+    if kind.role == ABILITY:
+        return STRIKE if kind.damage.any() else CONCEAL if kind.hides else REPAIR
+    if kind.span > 0:
+        return WALL
+    if kind.role != BUILDING or kind.vital or not catalogue.builds_forward:
+        return NONE
+    return YARD if is_producer else FORT if is_armed else NONE
 
 
 def _typical(values: NDArray[np.float64]) -> float:

@@ -42,7 +42,7 @@ def watch(
     game = workspace.game(scenario)
     series = _series(workspace, game, cast, 1, seed, jitter)
     family = workspace.player(game, cast[0]).family_in(game) if game.info.families else None
-    genes = family.genes if isinstance(family, ImaiFamily) else ()
+    genes = family.layout.genes if isinstance(family, ImaiFamily) else ()
     return {
         "replay": replay_of(series, checked_games(number, "game") - 1),
         "players": [factory.name for factory in series.pairings[0].factories],

@@ -67,7 +67,7 @@ class Recorder:
     ) -> None:
         self._match, self._title, self._sides = match, title, sides
         self._style, self._describe, self._kinds = style, describe, kinds
-        self._camera = match if isinstance(match, TakesSnapshots) else _Observer(match)
+        self._camera = camera_of(match)
         self._start = match.observe(0)
         self._frames, self._log = EvenSample[Snapshot](MAX_FRAMES), DecisionLog()
         self._choices = ChoiceLog()
@@ -141,6 +141,10 @@ class Recorder:
         gap = round(float(np.diff(times).max(initial=0)), 3)
         is_missed = len(times) < self._snapshots and gap >= 1
         return [f"The battle is recorded only every {gap:g} s."] if is_missed else []
+
+
+def camera_of(match: Match) -> TakesSnapshots:
+    return match if isinstance(match, TakesSnapshots) else _Observer(match)
 
 
 class _Observer:

@@ -2,6 +2,7 @@
 
 import math
 
+from searoom.games.lagoon.booms import stop_at_booms
 from searoom.games.lagoon.nearby import indices_near, words_for
 from searoom.games.lagoon.roster import direction
 from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, SHIPS, WORD, LagoonState, Piece
@@ -136,7 +137,10 @@ def sail_ships(war: LagoonState, ticks: int) -> None:
         # In two rounds, so that the processor steers one ship while it waits on another's root.
         for slot in ships:
             ship = war.pieces[unsigned(slot)]
+            from_x, from_y = ship.x, ship.y
             if ship.speed > 0:
                 sail(ship, chart)
             if ship.push_x != 0 or ship.push_y != 0:
                 drift(ship, ship.push_x, ship.push_y, chart)
+            if ship.is_near_boom:
+                stop_at_booms(war, ship, from_x, from_y)

@@ -1,7 +1,9 @@
 """Choose targets and fire. All damage of a pulse lands at once."""
 
+from searoom.games.lagoon.catalogue import LOOKOUT
 from searoom.games.lagoon.nearby import indices_near, words_for
 from searoom.games.lagoon.roster import remove_piece
+from searoom.games.lagoon.sight import is_spotted
 from searoom.games.lagoon.state import LIVE, NOBODY, WORD, LagoonState, Piece
 from searoom.games.sea.chart import is_clear
 from searoom.games.sea.hulls import squared_distance
@@ -9,8 +11,6 @@ from searoom.games.sea.jitter import uniform
 from searoom.jit import kernel, large_kernel
 from searoom.jit.bits import lowest_bit, unsigned
 
-# A ship notices enemies this far beyond its range.
-LOOKOUT = 4.5
 # How much a target counts that is not yet in range, and one that the ship was ordered to attack.
 OUT_OF_RANGE, ORDERED = 1e-3, 1e6
 
@@ -28,6 +28,8 @@ def exchange_fire(war: LagoonState) -> None:
                     fire(war, piece, uniform(status.seed, piece.id << 20 | status.tick))
     for index in range(war.sides[1].stop):
         piece = war.pieces[war.lists[LIVE, index]]
+        if piece.harm > 0 and piece.is_forward:
+            piece.stalled_until = status.tick + war.rules.stall_ticks
         piece.health, piece.harm = piece.health - piece.harm, 0.0
         if piece.health <= 0:
             remove_piece(war, piece)
@@ -53,7 +55,8 @@ def choose_target(war: LagoonState, piece: Piece) -> None:
             score /= (enemy.health + spec.shot[enemy.kind]) * (20.0 + squared)
             score *= 1.0 if is_in_range(war, piece, enemy) else OUT_OF_RANGE
             score *= ORDERED if slot == quarry else 1.0
-            if score > best and is_clear(war.rules.chart, piece.x, piece.y, enemy.x, enemy.y):
+            is_better = score > best and is_spotted(war, enemy)
+            if is_better and is_clear(war.rules.chart, piece.x, piece.y, enemy.x, enemy.y):
                 piece.target, best = slot, score
 
 
@@ -71,4 +74,4 @@ def fire(war: LagoonState, piece: Piece, luck: float) -> None:
     if is_in_range(war, piece, enemy):
         piece.fired_at, piece.reload = piece.target, spec.reload
         if luck < 2 * spec.accuracy - 1:
-            enemy.harm += spec.shot[enemy.kind]
+            enemy.harm += spec.shot[enemy.kind] * piece.firepower * enemy.exposure

@@ -1,7 +1,9 @@
 """The top level of control: a player's orders. What cannot be done is counted and ignored."""
 
-from searoom.arena.orders import ATTACK, ATTACK_MOVE, BUILD, MOVE, RALLY, STOP, TRAIN, Order
-from searoom.games.lagoon.economy import try_to_build, try_to_train
+from searoom.arena.orders import ATTACK, ATTACK_MOVE, BUILD, MOVE, RALLY, STOP, TRAIN, USE, Order
+from searoom.games.lagoon.abilities import try_to_use
+from searoom.games.lagoon.building import try_to_build
+from searoom.games.lagoon.economy import try_to_train
 from searoom.games.lagoon.state import LIVE, NOBODY, SHIPS, SIDE_SLOTS, LagoonState, Piece
 from searoom.games.sea.pilot import nearest_water
 from searoom.jit import Records, kernel, large_kernel
@@ -40,6 +42,8 @@ def carry_out(war: LagoonState, piece: Piece, order: Order) -> bool:
         return try_to_train(war, piece, order.kind)
     if order.action == BUILD:
         return try_to_build(war, piece, order.kind, order.x, order.y)
+    if order.action == USE:
+        return try_to_use(war, piece, order.kind, order.x, order.y)
     if order.action == RALLY and not piece.is_ship:
         piece.post_x, piece.post_y = nearest_water(war.rules.chart, order.x, order.y)
         return True

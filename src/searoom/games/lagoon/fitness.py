@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from searoom.arena.catalogue import UNIT, Capability, Catalogue
 from searoom.arena.match import Outcomes
 from searoom.evolution.method import Floats
 from searoom.games.lagoon.rules import OPENING, TOKEN_ARMY
@@ -47,6 +48,20 @@ def haste(time_limit: float, by_income: bool, seat: int, outcomes: Outcomes) -> 
     opening_left = np.maximum(1 - outcomes["seconds"] / (OPENING * time_limit), 0)
     early = (1 - 2 * seat) * outcomes["early_lead"] + knockout * opening_left
     return np.asarray(HASTE_WEIGHT * early + margin(time_limit, by_income, seat, outcomes))
+
+
+def size_of_ships(catalogue: Catalogue, made: Floats) -> Floats:
+    """Return the mean rank by price, from 0 to 1, of the ships that money went on. Heroes aside."""
+    ships = [(kind.value, number) for number, kind in enumerate(catalogue.kinds) if _is_mass(kind)]
+    ranked, spent = np.zeros(made.shape[:-1]), np.full(made.shape[:-1], 1e-9)
+    for rank, (price, number) in enumerate(sorted(ships)):
+        ranked += price * made[..., number] * rank / max(len(ships) - 1, 1)
+        spent += price * made[..., number]
+    return np.asarray(ranked / spent)
+
+
+def _is_mass(kind: Capability) -> bool:
+    return kind.role == UNIT and kind.limit > 1
 
 
 def _lead(by_seat: Floats, token: float) -> Floats:

@@ -9,20 +9,21 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from searoom.arena.catalogue import Catalogue
+from searoom.arena.fog import FoggedMatch
 from searoom.arena.game import Game, GameInfo
 from searoom.arena.match import DRAW, Outcomes
 from searoom.arena.replay.recorder import ReplayStyle, clock_time
 from searoom.evolution.method import Floats
-from searoom.games.lagoon.catalogue import players_catalogue
-from searoom.games.lagoon.fitness import haste, margin
+from searoom.games.lagoon.fitness import haste, margin, size_of_ships
 from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.rules import RULES_VERSION
 from searoom.games.lagoon.scenario import Scenario, Setting, read_scenario
 from searoom.games.lagoon.scripted import Scripted
-from searoom.games.lagoon.state import new_opening, new_rules, new_war
+from searoom.games.lagoon.specs import players_catalogue
+from searoom.games.lagoon.state import LagoonState, new_opening, new_rules, new_war
 from searoom.games.sea.per_thread import PerThread
 from searoom.imai.family import ImaiFamily, PaperGenes
-from searoom.imai.genome import GENES
+from searoom.imai.genome import GENES, KNOWN_GENES
 from searoom.micro.family import MicroFamily
 
 CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
@@ -43,9 +44,17 @@ class LagoonImai(ImaiFamily):
     }
     preset_folder = Path(__file__).with_name("players")
     genes, start = GENES, None
+    added_genes = tuple(gene for gene in KNOWN_GENES if gene.name == "answering")
+    settings: ClassVar[Mapping[str, Any]] = {
+        "population": 64,
+        "games_each": 1,
+        "exploiters": 2,
+        "survivors": 1,
+        "season": 18,
+    }
 
     def default_settings(self) -> dict[str, Any]:
-        return dict(self.game.scenario.paper.model_dump())
+        return {**self.settings, **self.game.scenario.paper.model_dump()}
 
 
 class LagoonMicro(MicroFamily):
@@ -57,7 +66,10 @@ class LagoonGame(Game):
     info = GameInfo(
         "lagoon",
         scenario_folder=Path(__file__).with_name("scenarios"),
-        generated_names={"lagoon/generated-N": "The random map of the seed N."},
+        generated_names={
+            "lagoon/generated-N": "The random map of the seed N.",
+            "lagoon/frontier-N": "Frontier's rules, on the random basins of the seed N.",
+        },
         families=[LagoonImai, LagoonMicro],
         players={"scripted": Scripted},
         hand_coded=("rusher", "defender", "balanced", "scripted"),
@@ -76,7 +88,7 @@ class LagoonGame(Game):
     def __init__(self, setting: Setting) -> None:
         self.scenario = setting.scenario
         self.rules, self.opening = new_rules(setting), new_opening(setting)
-        self.catalogue = players_catalogue(setting.catalogue, setting.specs)
+        self.catalogue = players_catalogue(setting.catalogue, setting.specs, self.scenario.fog)
         self._new_war = functools.partial(new_war, self.rules, self.opening)
         self._war = PerThread(self._new_war)
 
@@ -86,12 +98,19 @@ class LagoonGame(Game):
 
     @classmethod
     def generated(cls, name: str) -> Mapping[str, Any] | None:
-        found = re.fullmatch(r"generated-(\d{1,18})", name)
-        return {"game": "lagoon", "generate": {"seed": int(found[1])}} if found else None
+        found = re.fullmatch(r"(generated|frontier)-(\d{1,18})", name)
+        if found is None:
+            return None
+        if found[1] == "generated":
+            return {"game": "lagoon", "generate": {"seed": int(found[2])}}
+        recipe = {"seed": int(found[2]), "pairs": 5, "land": 0.3, "channels": True}
+        rules = {"rule": "conquest", "fog": True, "catalogue": "lagoon/frontier"}
+        return {"game": "lagoon", **rules, "generate": recipe}
 
     def document(self) -> dict[str, Any]:
-        """Without a `paper` table that says nothing, so it equals what earlier runs stored."""
-        unsaid = {"paper"} if self.scenario.paper == PaperGenes() else None
+        """Without keys that say nothing, so it equals what earlier runs stored."""
+        says = {"paper": self.scenario.paper != PaperGenes(), "fog": self.scenario.fog}
+        unsaid = {key for key, is_said in says.items() if not is_said}
         return self.scenario.model_dump(mode="json", exclude=unsaid)
 
     def shared_terms(self) -> Mapping[str, Any]:
@@ -99,6 +118,7 @@ class LagoonGame(Game):
         return {
             "rule": scenario.rule,
             "time_limit": scenario.time_limit,
+            "fog": scenario.fog,
             "kinds": self.catalogue.names,
         }
 
@@ -108,14 +128,21 @@ class LagoonGame(Game):
     def specialty(self, outcomes: Outcomes, seat: int) -> Floats:
         return haste(self.scenario.time_limit, self.scenario.rule == "income", seat, outcomes)
 
+    def mix(self, outcomes: Outcomes, seat: int) -> Floats:
+        return size_of_ships(self.catalogue, outcomes["made"][..., seat, :])
+
     def score(self, outcomes: Outcomes, seat: int) -> Floats:
         return np.asarray(outcomes["total_income"][:, seat])
 
-    def start(self, seed: int, jitter: float) -> LagoonMatch:
-        return LagoonMatch(self._new_war(), self.opening, self.catalogue, seed, jitter)
+    def start(self, seed: int, jitter: float) -> LagoonMatch | FoggedMatch:
+        return self._begin(self._new_war(), seed, jitter)
 
-    def _start_reusing_memory(self, seed: int, jitter: float) -> LagoonMatch:
-        return LagoonMatch(self._war.memory, self.opening, self.catalogue, seed, jitter)
+    def _start_reusing_memory(self, seed: int, jitter: float) -> LagoonMatch | FoggedMatch:
+        return self._begin(self._war.memory, seed, jitter)
+
+    def _begin(self, war: LagoonState, seed: int, jitter: float) -> LagoonMatch | FoggedMatch:
+        match = LagoonMatch(war, self.opening, self.catalogue, seed, jitter)
+        return FoggedMatch(match) if self.scenario.fog else match
 
     def describe_result(self, outcome: Any) -> str:
         winner, sides = int(outcome["winner"]), self.info.sides

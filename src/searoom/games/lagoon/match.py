@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import Catalogue
+from searoom.arena.catalogue import ABILITY, RESEARCH, Catalogue
 from searoom.arena.match import Outcomes
 from searoom.arena.orders import Order, order_table
 from searoom.arena.replay.recorder import Snapshot
@@ -19,6 +19,7 @@ from searoom.jit import columns, new_records, pinned, record_dtype
 _ORDER = record_dtype(Order)
 _advance = pinned(advance)
 _ENTITY = record_dtype(Entity)
+BY_KIND = ("standing", "ready_at")
 _NO_ORDERS = np.zeros(0, _ORDER)
 
 
@@ -38,8 +39,12 @@ class LagoonMatch:
         self._status, self._limit = columns(war.status), war.rules.ticks / TICKS_PER_SECOND
         self._ticks, self._winners = self._status["tick"], self._status["winner"]
         self._stocks = columns(war.sides)["stock"][:, : len(catalogue.resources)]
+        sides, roles = columns(war.sides), columns(catalogue.kinds)["role"]
+        self._standing, self._ready_at = (sides[name][:, : len(roles)] for name in BY_KIND)
+        self._is_research, self._has_abilities = roles == RESEARCH, ABILITY in roles
+        self._has_research = bool(self._is_research.any())
         self._seen = columns(war.seen).view(np.uint8).reshape(len(war.seen), -1)
-        for records in (war.pieces, war.squads, war.sides, war.status):
+        for records in (war.pieces, war.squads, war.sides, war.status, war.effects):
             columns(records).view(np.uint8)[:] = 0
         self._status["seed"] = seed
         begin(war, opening, float(jitter))
@@ -64,7 +69,14 @@ class LagoonMatch:
             self._seeds[seat],
             self._catalogue,
             self._stocks[seat].copy(),
+            None,
+            np.logical_and(self._standing[seat], self._is_research) if self._has_research else None,
+            self._cooldowns(seat) if self._has_abilities else None,
         )
+
+    def _cooldowns(self, seat: int) -> NDArray[np.float64]:
+        ticks: NDArray[np.int64] = np.maximum(self._ready_at[seat] - self._ticks.item(), 0)
+        return ticks / TICKS_PER_SECOND
 
     @property
     def is_snapshot_due(self) -> bool:
@@ -72,11 +84,11 @@ class LagoonMatch:
 
     def snapshot(self) -> Snapshot:
         view, pieces = self.observe(0), columns(self.war.pieces)
-        slots = pieces["fired_at"][self.war.lists[LIVE, : len(view.entities)]]
+        slots = pieces["fired_at"][self.war.lists[LIVE, : self.war.status[0].live]]
         # A slot whose ship has just been sunk may already hold a new one.
         ids = pieces["id"] if self._earlier_ids is None else self._earlier_ids
         entities = view.entities.copy()
-        entities["target"] = np.where(slots == NOBODY, NOBODY, ids[slots])
+        entities["target"][: len(slots)] = np.where(slots == NOBODY, NOBODY, ids[slots])
         self._earlier_ids = pieces["id"].copy()
         return Snapshot(view.time, entities, self.outcome.copy(), self._stocks.copy())
 

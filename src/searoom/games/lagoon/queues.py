@@ -1,5 +1,6 @@
 """Taking a ship out of a builder's queue. Only a person does it, so it is not compiled."""
 
+from searoom.arena.catalogue import UNIT
 from searoom.games.lagoon.state import LagoonState, Piece
 
 
@@ -16,7 +17,7 @@ def cancel_ship(war: LagoonState, builder: Piece, kind: int) -> bool:
     builder.queued -= 1
     if place == 0:
         builder.work = 0.0
-    side.ships -= 1
+    side.ships -= war.rules.specs[kind].role == UNIT
     side.owned[kind] -= 1
     side.stock[:] += cost
     side.spent[:] -= cost

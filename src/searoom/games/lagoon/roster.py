@@ -2,9 +2,10 @@
 
 import math
 
+from searoom.arena.catalogue import RESEARCH, UNIT
 from searoom.arena.view import NEUTRAL
 from searoom.games.lagoon.nearby import sort_into_bands
-from searoom.games.lagoon.state import LIVE, SHIPS, SIDE_SLOTS, LagoonState, Piece
+from searoom.games.lagoon.state import BOOMS, LIVE, SHIPS, SIDE_SLOTS, LagoonState, Piece
 from searoom.games.sea.jitter import uniform
 from searoom.games.sea.pilot import is_water, nearest_water
 from searoom.jit import kernel, large_kernel
@@ -32,8 +33,19 @@ def add_piece(war: LagoonState, side: int, kind: int, x: float, y: float) -> int
     if side != NEUTRAL:
         piece.id = 3 * war.sides[side].serial + side
         war.sides[side].serial += 1
+        for research in range(war.rules.first_ability):
+            if war.rules.specs[research].role == RESEARCH and war.sides[side].standing[research]:
+                improve(war, piece, research)
     war.status[0].changed = True
     return slot
+
+
+@kernel
+def improve(war: LagoonState, piece: Piece, research: int) -> None:
+    spec = war.rules.specs[research]
+    if spec.improves >> piece.kind & 1:
+        piece.firepower *= spec.damage_factor
+        piece.exposure /= spec.armour_factor
 
 
 @large_kernel
@@ -58,16 +70,17 @@ def remove_piece(war: LagoonState, piece: Piece) -> None:
     piece.alive, piece.health, war.status[0].changed = False, 0.0, True
     side.owned[piece.kind] -= 1
     side.standing[piece.kind] -= int(piece.progress >= 1)
-    side.ships -= int(piece.is_ship) + piece.queued
+    side.ships -= int(piece.is_ship)
     side.buildings -= int(not piece.is_ship)
     for index in range(piece.queued):
         side.owned[piece.queue[index]] -= 1
+        side.ships -= war.rules.specs[piece.queue[index]].role == UNIT
 
 
 @large_kernel
 def renew_lists(war: LagoonState) -> None:
     status = war.status[0]
-    status.live, status.ships, status.changed = 0, 0, False
+    status.live, status.ships, status.booms, status.changed = 0, 0, 0, False
     for seat in range(2):
         war.sides[seat].first = status.live
         # Slots fill from the start, so none past the number of pieces ever made is in use.
@@ -88,6 +101,9 @@ def list_slots(war: LagoonState, first: int, count: int) -> None:
             if war.pieces[slot].is_ship:
                 war.lists[SHIPS, status.ships] = slot
                 status.ships += 1
+            elif war.pieces[slot].half_span > 0:
+                war.lists[BOOMS, status.booms] = slot
+                status.booms += 1
 
 
 @kernel

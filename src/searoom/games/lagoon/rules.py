@@ -8,15 +8,27 @@ from numpy.typing import NDArray
 from searoom.arena.catalogue import MAX_KINDS, MAX_RESOURCES, UNIT
 from searoom.arena.match import DRAW
 from searoom.arena.orders import Order
-from searoom.arena.view import NEUTRAL
+from searoom.arena.view import NEUTRAL, Entity
+from searoom.games.lagoon.abilities import work_effects
 from searoom.games.lagoon.behaviours import choose_courses, keep_clear, sail_ships
+from searoom.games.lagoon.booms import find_ships_near_booms
+from searoom.games.lagoon.building import raise_buildings
 from searoom.games.lagoon.combat import exchange_fire
 from searoom.games.lagoon.commands import obey
 from searoom.games.lagoon.economy import contest_points, earn_and_work
 from searoom.games.lagoon.nearby import sort_into_bands
 from searoom.games.lagoon.roster import add_piece, launch, renew_lists
+from searoom.games.lagoon.sight import forget_sightings
 from searoom.games.lagoon.squads import manage_squads
-from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, UNDECIDED, LagoonState, Opening
+from searoom.games.lagoon.state import (
+    LIVE,
+    NOBODY,
+    PULSE_TICKS,
+    UNDECIDED,
+    Effect,
+    LagoonState,
+    Opening,
+)
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.games.sea.jitter import jitter_start
 from searoom.jit import Records, kernel, large_kernel
@@ -85,7 +97,7 @@ def advance(
     ticks: int,
     results: Records[Result],
 ) -> int:
-    """Obey both seats, and play for `ticks` or to the end. Return how many pieces are in view."""
+    """Obey both seats, and play for `ticks` or to the end. Return how many things are in view."""
     status, result = war.status[0], results[0]
     for seat in range(2):
         obey(war, seat, second if seat else first)
@@ -106,24 +118,30 @@ def advance(
         if is_over(war):
             status.winner = judge(war, result)
     write_outcome(war, result)
-    show(war)
-    return status.live
+    return show(war)
 
 
 @kernel
 def pulse(war: LagoonState) -> None:
     """Every step reads what the one before left for both sides, so no side acts first."""
     sort_into_bands(war)
+    work_effects(war)
     exchange_fire(war)
     if war.status[0].changed:
         renew_lists(war)
     contest_points(war)
     earn_and_work(war)
+    for seat in range(2):
+        raise_buildings(war, seat)
     if war.status[0].changed:
         renew_lists(war)
+    if war.rules.has_fog:
+        forget_sightings(war)
     manage_squads(war)
     choose_courses(war)
     keep_clear(war)
+    if war.status[0].booms:
+        find_ships_near_booms(war)
 
 
 @kernel
@@ -187,8 +205,8 @@ def lead_in(amounts: BySeat, token: float) -> float:
 
 
 @large_kernel
-def show(war: LagoonState) -> None:
-    """Write what players see."""
+def show(war: LagoonState) -> int:
+    """Write all that there is to see, and return how much that is."""
     for index in range(war.status[0].live):
         piece, seen = war.pieces[war.lists[LIVE, index]], war.seen[index]
         seen.id, seen.kind, seen.side, seen.alive = piece.id, piece.kind, piece.side, True
@@ -197,3 +215,20 @@ def show(war: LagoonState) -> None:
         seen.speed, seen.range = piece.speed * TICKS_PER_SECOND, war.rules.specs[piece.kind].range
         seen.queued, seen.making = piece.queued, piece.queue[0] if piece.queued else NOBODY
         seen.busy = piece.squad != NOBODY and not war.squads[piece.squad].arrived
+    count = war.status[0].live
+    for effect in war.effects:
+        if effect.alive:
+            show_effect(war, effect, war.seen[count])
+            count += 1
+    return count
+
+
+@kernel
+def show_effect(war: LagoonState, effect: Effect, seen: Entity) -> None:
+    """Its `progress` is the share of its time that is left."""
+    ticks = war.rules.specs[effect.kind].duration * TICKS_PER_SECOND
+    seen.id, seen.kind, seen.side, seen.alive = effect.id, effect.kind, effect.side, True
+    seen.x, seen.y, seen.health = effect.x, effect.y, 1.0
+    seen.progress = max(effect.until - war.status[0].tick, 0.0) / ticks
+    seen.heading_x, seen.heading_y, seen.speed, seen.range = 1.0, 0.0, 0.0, 0.0
+    seen.queued, seen.making, seen.busy = 0, NOBODY, False

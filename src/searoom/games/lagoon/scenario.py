@@ -12,8 +12,9 @@ from pydantic import Field
 from searoom import arena
 from searoom._files import AnyCase, Integer, Number, named_file, read_toml
 from searoom.errors import InputError, naming
-from searoom.games.lagoon.catalogue import BUILT_IN, CatalogueFile, Spec, new_specs, with_changes
+from searoom.games.lagoon.catalogue import VARIANTS, CatalogueFile, built_in, with_changes
 from searoom.games.lagoon.generator import Recipe, generate
+from searoom.games.lagoon.specs import Spec, new_specs
 from searoom.games.sea.chart import Chart, new_chart
 from searoom.games.sea.layout import (
     MISPLACED_LAND_KEYS,
@@ -42,6 +43,7 @@ class Scenario(arena.Scenario):
     game: Annotated[Literal["lagoon"], AnyCase]
     rule: Annotated[Literal["income", "conquest"], AnyCase] = "income"
     time_limit: Number = Field(default=600.0, ge=1, le=3600)
+    fog: bool = False
     size: tuple[Length, Length] | None = None
     land: Land = None
     bases: Points = Field(default_factory=list, max_length=2)
@@ -68,8 +70,15 @@ def read_scenario(table: Mapping[str, Any], source: Path) -> Setting:
         with explaining_image(scenario.land, source.parent):
             scenario, chart = _checked(*laid_out(scenario, source.parent))
         catalogue, specs = read_catalogue(scenario, source.parent)
+        _check_smoke(scenario, catalogue)
     whole = {"name": scenario.name.strip() or source.stem, "catalogue": catalogue.model_dump()}
     return Setting(scenario.model_copy(update={**whole, "changes": {}}), chart, catalogue, specs)
+
+
+def _check_smoke(scenario: Scenario, catalogue: CatalogueFile) -> None:
+    for name, ability in catalogue.abilities.items():
+        if ability.hides and not scenario.fog:
+            raise InputError(f"fog: without it, {name} could hide nothing. Add fog = true.")
 
 
 def _generated(scenario: Scenario) -> Scenario:
@@ -131,7 +140,9 @@ def read_catalogue(scenario: Scenario, folder: Path) -> tuple[CatalogueFile, Rec
     source += " with changes" if scenario.changes else ""
     if not isinstance(given, dict):
         with naming("catalogue"):
-            given = read_toml(BUILT_IN if given is None else named_file(given, folder))
+            name = given and given.strip().lower()
+            is_file = given is not None and name not in VARIANTS
+            given = read_toml(named_file(str(given), folder)) if is_file else built_in(name)
     try:
         merged = with_changes(given, scenario.changes)
     except ValueError as error:

@@ -4,6 +4,7 @@ import math
 
 from searoom.arena.orders import ATTACK, MOVE
 from searoom.games.lagoon.roster import direction
+from searoom.games.lagoon.sight import is_spotted
 from searoom.games.lagoon.state import NOBODY, SHIPS, LagoonState, Piece, Squad
 from searoom.games.sea.chart import is_clear
 from searoom.games.sea.hulls import squared_distance
@@ -70,7 +71,7 @@ def lead(war: LagoonState, squad: Squad) -> None:
     guide, tick = war.pieces[squad.guide], war.status[0].tick
     if squad.action == ATTACK and squad.quarry != NOBODY:
         quarry = war.pieces[squad.quarry]
-        if quarry.alive and quarry.id == squad.quarry_id:
+        if quarry.alive and quarry.id == squad.quarry_id and is_spotted(war, quarry):
             squad.goal_x, squad.goal_y = quarry.x, quarry.y
         else:
             squad.quarry = NOBODY

@@ -5,10 +5,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import MAX_KINDS, SITE, UNIT, ByResource
+from searoom.arena.catalogue import ABILITY, MAX_KINDS, SITE, UNIT, ByResource
 from searoom.arena.view import NEUTRAL, Entity, new_entities
-from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, QUEUE, Spec, amounts
+from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, QUEUE
 from searoom.games.lagoon.scenario import Setting
+from searoom.games.lagoon.specs import Spec, amounts
 from searoom.games.sea.chart import Chart
 from searoom.games.sea.hulls import TICKS_PER_SECOND, Hull, fit_hull
 from searoom.games.sea.pilot import Pilot, new_pilot
@@ -54,6 +55,14 @@ class Piece(Hull):
     push_y: float
     cruise: float  # its own top speed; `top_speed` is what it is allowed for now
     pace: float
+    firepower: float  # factors from research, on the damage that it does and that it takes
+    exposure: float
+    half_span: float  # of a boom, which lies along its heading
+    stalled_until: int  # a tick
+    sought_at: int  # one more than the tick for which `is_spotted` holds
+    is_spotted: bool
+    is_forward: bool  # it was begun in reach of a ship alone
+    is_near_boom: bool
     stops: bool  # its aim is where it means to stop
     fights: bool
     is_rising: bool  # a foundation that a builder works on in this pulse
@@ -85,6 +94,18 @@ class Squad:
     arrived: bool
 
 
+class Effect:
+    """An ability at work."""
+
+    id: int
+    kind: int
+    side: int
+    x: float
+    y: float
+    until: float  # a tick
+    alive: bool
+
+
 class Side:
     stock: ByResource
     earned: ByResource
@@ -92,6 +113,7 @@ class Side:
     standing: Counts  # finished, by kind
     owned: Counts  # finished, under way or paid for
     made: Counts  # finished in this game
+    ready_at: Counts  # for an ability, a tick
     ships: int  # afloat or paid for
     buildings: int
     serial: int
@@ -106,6 +128,7 @@ class Status:
     winner: int
     live: int  # entries of the live list
     ships: int  # entries of the list of ships
+    booms: int  # likewise
     peak_ships: int
     lead_so_far: float  # the first seat's lead on the board, summed over the ticks
     early_lead: float  # the same, for the opening alone
@@ -122,6 +145,10 @@ class Rules(NamedTuple):
     by_conquest: bool
     bands_per_cell: float
     widest: float  # the greatest radius
+    has_fog: bool
+    first_ability: int  # a kind; the rest follow, and then the point
+    slowdown: float  # of forward building
+    stall_ticks: int
 
 
 class LagoonState(NamedTuple):
@@ -132,13 +159,14 @@ class LagoonState(NamedTuple):
     squads: Records[Squad]
     sides: Records[Side]
     status: Records[Status]  # one record
-    lists: NDArray[np.int64]  # [LIVE or SHIPS, place]: slots, each side's in turn, then points
-    seen: Records[Entity]  # the live pieces, as players see them
+    lists: NDArray[np.int64]  # [LIVE, SHIPS or BOOMS, place]: slots, by side, then points
+    seen: Records[Entity]  # the live pieces and then the effects, as players see them
     bands: NDArray[np.int64]  # [word, axis, band]
     pilot: Pilot
+    effects: Records[Effect]
 
 
-LIVE, SHIPS = 0, 1
+LIVE, SHIPS, BOOMS = range(3)
 
 
 class Opening(NamedTuple):
@@ -155,13 +183,21 @@ def new_rules(setting: Setting) -> Rules:
         model.kind, model.health, model.radius, model.progress = kind, spec.health, spec.radius, 1
         model.progress *= spec.role != SITE
         model.cruise = model.pace = model.top_speed
+        model.firepower = model.exposure = 1.0
         model.target = model.fired_at = model.squad = NOBODY
         model.is_ship, model.alive, model.fights = spec.role == UNIT, True, True
     ticks = round(setting.scenario.time_limit * TICKS_PER_SECOND)
     chart, by_conquest = setting.chart, setting.scenario.rule == "conquest"
-    widest = float(max(model.radius for model in models))
+    widest = float(max(spec.radius for spec in setting.specs if spec.role != ABILITY))
     bands_per_cell = BANDS / max(chart.width, chart.height)
-    return Rules(chart, setting.specs, models, ticks, by_conquest, bands_per_cell, widest)
+    catalogue, specs = setting.catalogue, setting.specs
+    return Rules(
+        *(chart, specs, models, ticks, by_conquest, bands_per_cell, widest),
+        has_fog=setting.scenario.fog,
+        first_ability=len(specs) - 1 - len(catalogue.abilities),
+        slowdown=float(catalogue.forward.slowdown),
+        stall_ticks=round(catalogue.forward.stall * TICKS_PER_SECOND),
+    )
 
 
 def new_opening(setting: Setting) -> Opening:
@@ -176,14 +212,16 @@ def new_opening(setting: Setting) -> Opening:
 def new_war(rules: Rules, opening: Opening) -> LagoonState:
     """Return memory for one game at a time. `begin` fills it."""
     chart, slots = rules.chart, 2 * SIDE_SLOTS + int((opening.pieces[:, 0] == NEUTRAL).sum())
+    effects = 2 * (len(rules.specs) - 1 - rules.first_ability)
     return LagoonState(
         rules,
         new_records(Piece, slots),
         new_records(Squad, 2 * SIDE_SLOTS),
         new_records(Side, 2),
         new_records(Status, 1),
-        np.zeros((2, slots), np.int64),
-        new_entities(slots),
+        np.zeros((3, slots), np.int64),
+        new_entities(slots + effects),
         np.zeros((2 * SIDE_SLOTS // WORD + 1, 2, BANDS + 1), np.int64),
         new_pilot(chart),
+        new_records(Effect, effects),
     )

@@ -1,0 +1,65 @@
+"""Where a wall can close a channel. Games and players go by this one rule."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.jit import kernel, large_kernel
+from searoom.spatial.kernels.sight import node_at
+
+STEP = 0.5
+# A point on the edge between cells touches both, so that all four corners of a map are alike.
+TOUCH = 0.01
+DIAGONAL = math.sqrt(0.5)
+DIRECTIONS = ((1.0, 0.0), (0.0, 1.0), (DIAGONAL, DIAGONAL), (DIAGONAL, -DIAGONAL))
+
+# Its length, its middle, and its direction.
+Crossing = tuple[float, float, float, float, float]
+
+
+@large_kernel
+def shortest_crossing(
+    is_open: NDArray[np.bool_], stride: int, x: float, y: float, span: float
+) -> Crossing:
+    """Return the shortest line through a point from shore to shore, if one is `span` or less.
+
+    It lies along an axis or a diagonal. With none, its length is infinite. The grid is flat, has a
+    blocked border, and holds the point.
+    """
+    best = math.inf, x, y, 1.0, 0.0
+    if touches_shore(is_open, stride, x, y):
+        return best
+    for across, down in DIRECTIONS:
+        ahead = distance_to_shore(is_open, stride, (x, y), (across, down), span)
+        behind = distance_to_shore(is_open, stride, (x, y), (-across, -down), span - ahead)
+        if ahead + behind <= span and ahead + behind < best[0]:
+            shift = (ahead - behind) / 2
+            best = ahead + behind, x + shift * across, y + shift * down, across, down
+    return best
+
+
+@kernel
+def distance_to_shore(
+    is_open: NDArray[np.bool_],
+    stride: int,
+    point: tuple[float, float],
+    way: tuple[float, float],
+    most: float,
+) -> float:
+    distance = STEP
+    while distance <= most:
+        x, y = point[0] + distance * way[0], point[1] + distance * way[1]
+        if touches_shore(is_open, stride, x, y):
+            return distance
+        distance += STEP
+    return math.inf
+
+
+@kernel
+def touches_shore(is_open: NDArray[np.bool_], stride: int, x: float, y: float) -> bool:
+    touches = False
+    for across in (-TOUCH, TOUCH):
+        for down in (-TOUCH, TOUCH):
+            touches |= not is_open[node_at(x + across, y + down, stride)]
+    return touches

@@ -1,0 +1,102 @@
+"""Place walls, guns and producers by their trees, and aim abilities by theirs."""
+
+from searoom.arena.catalogue import ABILITY, BUILDING, MAX_RESOURCES
+from searoom.arena.orders import USE
+from searoom.arena.view import Entity
+from searoom.imai.mapping import cells_within, copy_layers, evaluate, read_entities, zone
+from searoom.imai.state import (
+    BUILD,
+    BUILDABLE,
+    CONCEAL,
+    FORT,
+    NONE,
+    REPAIR,
+    STRIKE,
+    WALL,
+    YARD,
+    ImaiState,
+    TreeWorkspace,
+)
+from searoom.jit import Records, kernel, large_kernel
+
+
+@large_kernel
+def site_buildings(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity]) -> None:
+    """Units carry their reach with them, so this is done in the call that gives the orders."""
+    for state in imai.states:
+        state.site_height = 0.0
+    if not has_idle_builder(imai, entities):
+        return
+    count = read_entities(imai, workspace, entities)
+    evaluate(workspace, BUILD, count)
+    for row in range(workspace.slots.shape[1]):
+        for column in range(workspace.slots.shape[2]):
+            imai.layers[BUILDABLE, row, column] = workspace.slots[0, row, column] > 0
+    copy_layers(imai, workspace)
+    for tree in (WALL, FORT, YARD):
+        is_used = workspace.bounds[tree] < workspace.bounds[tree + 1]
+        if is_used and zone(imai, workspace, tree, count, 0.0, 1):
+            best = workspace.zoning.zones[0]
+            for state in imai.states:
+                if state.tree == tree:
+                    state.site_x, state.site_y, state.site_height = best.x, best.y, best.raw_benefit
+
+
+@kernel
+def has_idle_builder(imai: ImaiState, entities: Records[Entity]) -> bool:
+    makers = idle = 0
+    for kind in imai.kinds:
+        makers |= kind.built_by if kind.role == BUILDING else 0
+    for entity in entities:
+        if entity.alive and entity.side == imai.status[0].seat:
+            is_foundation = imai.kinds[entity.kind].role == BUILDING and entity.progress < 1
+            idle += -1 if is_foundation else makers >> entity.kind & 1
+    return idle > 0
+
+
+@large_kernel
+def use_abilities(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity]) -> int:
+    """Use each ability that is ready where its tree is highest, if that is above 0.
+
+    Return how many orders there now are.
+    """
+    count = NONE
+    for kind in range(len(imai.kinds)):
+        tree = imai.states[kind].tree
+        if tree in (STRIKE, CONCEAL, REPAIR) and is_ready(imai, kind):
+            count = read_entities(imai, workspace, entities) if count == NONE else count
+            evaluate(workspace, tree, count)
+            aim(imai, workspace, entities, kind)
+    return imai.status[0].orders
+
+
+@kernel
+def is_ready(imai: ImaiState, ability: int) -> bool:
+    kind, standing = imai.kinds[ability], 0
+    for other in range(len(imai.kinds)):
+        standing |= int(imai.states[other].standing > 0) << other
+    ready = kind.role == ABILITY and imai.cooldowns[ability] <= 0
+    for resource in range(MAX_RESOURCES):
+        ready &= kind.cost[resource] <= max(imai.status[0].stock[resource], 0.0)
+    return ready and kind.built_by & standing != 0 and kind.requires & ~standing == 0
+
+
+@kernel
+def aim(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity], kind: int) -> None:
+    status, reach, size = imai.status[0], imai.kinds[kind].range, workspace.scene.cell_size
+    order, values, highest = imai.orders[status.orders], workspace.slots[0], 0.0
+    for place in range(len(entities)):
+        caster = entities[place]
+        is_own = caster.alive and caster.side == status.seat and caster.progress >= 1
+        if not (is_own and imai.kinds[kind].built_by >> caster.kind & 1):
+            continue
+        top, bottom = cells_within(caster.y - status.origin_y, reach, size, values.shape[0])
+        left, right = cells_within(caster.x - status.origin_x, reach, size, values.shape[1])
+        for row in range(top, bottom):
+            for column in range(left, right):
+                x, y = status.origin_x + column * size, status.origin_y + row * size
+                squared = (x - caster.x) * (x - caster.x) + (y - caster.y) * (y - caster.y)
+                if values[row, column] > highest and squared <= reach * reach:
+                    order.unit, order.x, order.y, highest = place, x, y, values[row, column]
+    order.action, order.group, order.kind, order.target = USE, NONE, kind, 0
+    status.orders += highest > 0
