@@ -3,6 +3,7 @@
 Needs the extra `cluster`. Usage: cluster.py [GAMES]
 """
 
+import collections
 import contextlib
 import heapq
 import socket
@@ -17,7 +18,7 @@ import numpy as np
 
 import searoom
 from searoom.arena.registry import open_scenario
-from searoom.games.lagoon import game as lagoon
+from searoom.evolution.method import Matches, Outcomes
 from searoom.imai.trees import TREES
 from searoom.runs.cluster import TASK_MILLISECONDS, least_job
 from searoom.runs.progress import Progress
@@ -25,14 +26,12 @@ from searoom.runs.workers import cut_up
 
 SCENARIO = "lagoon/classic"
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-# Workers, runs that share them, and games in a generation: the default's, or population=1000's.
-PROJECTIONS = (
-    (2, 1, 192),
-    (64, 1, 192),
-    (64, 4, 192),
-    (64, 1, 8000),
-    (1000, 1, 192),
-    (1000, 1, 8000),
+# Workers, and the method's settings.
+PROJECTIONS: tuple[tuple[int, dict[str, int]], ...] = (
+    (2, {}),
+    (64, {}),
+    (1000, {}),
+    (1000, {"population": 1000}),
 )
 
 
@@ -83,35 +82,47 @@ def killed_and_resumed(games: int, seconds: float) -> str:
         return searoom.resume(folder, progress=False).digest
 
 
-def game_costs() -> tuple[list[float], float]:
-    """Return the seconds that each of some games takes, and that readying a genome does."""
-    game, costs = open_scenario(SCENARIO), []
-    matches = game.family.training("default", {}, game.family.problem(0, 0)).method.ask(200)
+def sample_games() -> tuple[Outcomes, list[float], float]:
+    """Return some games' outcomes, the seconds that each takes, and that readying a genome does."""
+    family, outcomes, costs = open_scenario(SCENARIO).family, [], []
+    matches = family.training("default", {}, family.problem(0, 0)).method.ask(200)
     genomes, began = np.unique(matches.lineups[0].genomes, axis=0), time.thread_time()
-    assert all(game.family.layout.player(genome).programs(tuple(TREES)) for genome in genomes)
+    assert all(family.layout.player(genome).programs(tuple(TREES)) for genome in genomes)
     readying = (time.thread_time() - began) / len(genomes)
     for number in range(len(matches)):
         began = time.thread_time()
-        game.family.play(matches.part(number, number + 1), [], 1)
+        outcomes.append(family.play(matches.part(number, number + 1), [], 1))
         costs.append(time.thread_time() - began)
-    return costs, readying
+    return np.concatenate(outcomes), costs, readying
 
 
-def projected(workers: int, runs: int, generation: int, costs: list[float], own: float) -> float:
-    """Simulate runs that share a scheduler, and return the share of time that workers play."""
-    random, free, ready = np.random.default_rng(0), [0.0] * workers, [0.0] * runs
-    scheduler = busy = 0.0
-    least = least_job(generation, workers, lagoon.LagoonGame.game_milliseconds)
-    for _ in range(20 * runs):
-        begun = end = heapq.heappop(ready)
-        for start, stop in cut_up(generation, workers, least):
-            scheduler = max(scheduler, begun) + TASK_MILLISECONDS / 1000
-            work = random.choice(costs, stop - start).sum()
-            done = max(heapq.heappop(free), scheduler) + work
-            heapq.heappush(free, done)
-            busy, end = busy + work, max(end, done)
-        heapq.heappush(ready, end + own * generation)
-    return busy / (workers * max(ready))
+def projected(
+    workers: int, settings: dict[str, int], outcomes: Outcomes, costs: list[float], own: float
+) -> float:
+    """Run the real method on a simulated clock, and return the share of time that workers play.
+
+    Each game's outcome and cost are drawn from those measured. Outcomes count in order.
+    """
+    game, random = open_scenario(SCENARIO), np.random.default_rng(0)
+    method = game.family.training("default", settings, game.family.problem(0, 0)).method
+    budget = game.info.default_games * settings.get("population", 64) // 64
+    free, jobs = [0.0] * workers, collections.deque[tuple[Matches, float]]()
+    now = scheduler = busy = asked = 0
+    while asked < budget or jobs:
+        while matches := method.ask(budget - asked):
+            asked += len(matches)
+            least = least_job(len(matches) + matches.beside, workers, game.game_milliseconds)
+            for start, stop in cut_up(len(matches), workers, least):
+                scheduler = max(scheduler, now) + TASK_MILLISECONDS / 1000
+                work = random.choice(costs, stop - start).sum()
+                done = max(heapq.heappop(free), scheduler) + work
+                heapq.heappush(free, done)
+                jobs.append((matches.part(start, stop), done))
+                busy += work
+        matches, done = jobs.popleft()
+        now = max(now, done) + own * len(matches)
+        method.tell(matches.ids, random.choice(outcomes, len(matches)))
+    return busy / (workers * now)
 
 
 def main(games: int) -> None:
@@ -125,11 +136,11 @@ def main(games: int) -> None:
             f"{name}: {digest[:12]}, {1 / clock:.1f} games a second, {alone / clock:.2f} times one"
         )
     print(f"killed and resumed: {killed_and_resumed(games, alone * games / 4)[:12]}")
-    costs, readying = game_costs()
+    outcomes, costs, readying = sample_games()
     print(f"Method and store: {own / alone:.1%}. Readying genomes: {readying / 2 / alone:.1%}")
-    for count, runs, generation in PROJECTIONS:
-        share = projected(count, runs, generation, costs, own)
-        print(f"Projected for {count} workers, {runs} runs, {generation} a generation: {share:.0%}")
+    for count, settings in PROJECTIONS:
+        share = projected(count, settings, outcomes, costs, own)
+        print(f"Projected for {count} workers, with {settings or 'the defaults'}: {share:.0%}")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ from searoom.errors import InputError
 from searoom.evolution import Champion, Generation, Genetic, Gradient, Problem, Space, search
 from searoom.evolution.generational import Breeding, two_populations
 from searoom.evolution.hall_of_fame import MAX_MEMBERS, HallOfFame
+from searoom.evolution.interleaving import Interleaved
+from searoom.evolution.league import League, LeagueSettings
 from searoom.evolution.method import Measures
 from searoom.evolution.scripts import ScriptedMethod
 from searoom.evolution.steady_state import SteadyState, SteadyStateSettings, shared_fitness
@@ -36,6 +38,12 @@ def searching(breeder, spaces=(SPACE,), rivals=0, **settings):
     return ScriptedMethod(script, SEATS[0].fitness, len(spaces))
 
 
+def league(measures=SEATS, rivals=0, **settings):
+    chosen = LeagueSettings(**{"lineages": 4, "survivors": 1, "exploiters": 2} | settings)
+    scripts = League(Problem([SPACE], measures, 0, rivals), Gradient, chosen).scripts()
+    return Interleaved(scripts, SEATS[0].fitness)
+
+
 def populations():
     problem = Problem(list(map(Space.of_table, TABLES)), SEATS, 0)
     script = two_populations(problem, TABLES, Breeding(population=20, starts=5, mutation=0.5))
@@ -45,6 +53,7 @@ def populations():
 METHODS = {
     "steady state": steady_state,
     "two populations": populations,
+    "league": league,
     "gradient": lambda: searching(Gradient),
     "genetic, two sides": lambda: searching(Genetic, list(map(Space.of_table, TABLES))),
 }
@@ -228,7 +237,7 @@ def test_the_hall_draws_those_who_are_hard_to_beat_and_forgets_no_one():
     for number in range(3):
         hall.induct(np.array([number]))
     for _ in range(20):
-        hall.note(np.arange(3), np.array([1.0, 0.5, 0.0]))
+        hall.note(hall.members, np.array([1.0, 0.5, 0.0]))
     beaten, even, feared = np.bincount(hall.draw(random, 1000, 2))
     assert 0 < 2 * beaten < even < feared / 2
     assert np.bincount(hall.draw(random, 300, 0)).tolist() == [100] * 3
@@ -238,7 +247,7 @@ def test_a_full_hall_drops_its_tamest_member_but_never_a_rival():
     hall = HallOfFame([0])
     for number in range(MAX_MEMBERS):
         hall.induct(np.array([number]))
-    hall.note(np.array([0, 0, 8]), np.ones(3))
+    hall.note(hall.at([0, 0, 8]), np.ones(3))
     hall.induct(np.array([-1]))
     assert hall.members[0] == 0
     assert {int(member[0]) for member in hall.members[1:]} == {-1, *range(MAX_MEMBERS)} - {7}

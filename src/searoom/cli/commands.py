@@ -130,7 +130,10 @@ def tournament(
     ] = None,
     exploit: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Evolve a best response to each player, in N games each."),
+        typer.Option(
+            metavar="N",
+            help="Evolve a best response from scratch, and from each player, in N games each.",
+        ),
     ] = None,
     jitter: Jitter = None,
     seed: Seed = 0,

@@ -184,7 +184,8 @@ def show_standings(result: Standings) -> None:
         _show_table(result)
     for exploit in result.exploitability:
         say(
-            f"A best response to {exploit.player}, evolved in {count_of(exploit.games, 'game')}, "
+            f"A best response to {exploit.player}, evolved from {exploit.start} in "
+            f"{count_of(exploit.games, 'game')}, "
             f"scores {exploit.score.rate:.1%} ({exploit.score.interval}) in {exploit.evidence}: "
             f"exploitability at least {exploit.at_least:.1%}"
         )

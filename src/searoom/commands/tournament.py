@@ -14,7 +14,7 @@ from searoom._files import PathLike
 from searoom.arena.game import Game, check_playable
 from searoom.arena.registry import ScenarioLike, open_scenarios
 from searoom.arena.user_player import LoadedPlayer
-from searoom.commands.evolve import check_shared_terms, evolve
+from searoom.commands.evolve import RunResult, check_shared_terms, evolve
 from searoom.commands.report import short_names
 from searoom.errors import InputError, StorageError
 from searoom.reports.intervals import Floats, WinRate
@@ -30,6 +30,7 @@ from searoom.training.arguments import checked_games, checked_jitter, checked_se
 from searoom.training.match_runner import open_workers
 from searoom.training.players import PlayerLike, PlayerSpec, find_player
 from searoom.training.series import GAMES, POINTS, WINS, MatchStats, Series, play_series
+from searoom.training.starts import find_start
 
 MAX_PLAYERS = 100
 GAMES_EACH = 100
@@ -57,8 +58,9 @@ def tournament(
 ) -> Standings:
     """Share `games` among all pairs, which change seats and go round the scenarios.
 
-    `exploit` evolves a best response to each player in that many more games. In a game for one,
-    all play the same starts, and a pair's point goes to the one that wins where the other fails.
+    `exploit` evolves a best response to each player, from scratch and from that player, in that
+    many games each. In a game for one, all play the same starts, and a pair's point goes to the
+    one that wins where the other fails.
     """
     maps, seed = open_scenarios(scenarios), checked_seed(seed)
     jitter = maps[0].info.default_jitter if jitter is None else checked_jitter(jitter)
@@ -96,8 +98,37 @@ def _exploit(
     out: Path | None,
     how: Mapping[str, Any],
 ) -> Exploit:
-    settings = {"self_play": False, "jitter": jitter}
-    response = evolve(*scenarios, games=games, out=out, settings=settings, against=[player], **how)
+    """Search from scratch, and from the player too if it has a genome. Return the better."""
+    settings: dict[str, Any] = {"self_play": False, "jitter": jitter}
+    terms = {"games": games, "against": [player], **how}
+    responses = {"scratch": evolve(*scenarios, out=out, settings=settings, **terms)}
+    if _can_start(open_scenarios(scenarios)[0], player):
+        # There is one start, so one lineage makes the most of the games.
+        settings |= {"lineages": 1, "specialists": 0}
+        folder = out and out.with_name(f"{out.name}-from-player")
+        responses["the player"] = evolve(
+            *scenarios, start=player, out=folder, settings=settings, **terms
+        )
+    found = [_measured(scenarios, player, *one, jitter, how) for one in responses.items()]
+    best = max(found, key=lambda exploit: exploit.score.rate)
+    return dataclasses.replace(best, by_start={one.start: one.score.rate for one in found})
+
+
+def _can_start(game: Game, player: PlayerLike) -> bool:
+    try:
+        return bool(find_start(game, player))
+    except InputError:
+        return False
+
+
+def _measured(
+    scenarios: Sequence[ScenarioLike],
+    player: PlayerLike,
+    start: str,
+    response: RunResult,
+    jitter: float,
+    how: Mapping[str, Any],
+) -> Exploit:
     maps = open_scenarios(scenarios)
     pair = [find_player(maps[0], one) for one in (response.run, player)]
     fresh = _games_each(next(iter(response.verdict.win_rates.values())).games, 1, 2 * len(maps))
@@ -109,7 +140,8 @@ def _exploit(
     ):
         score = _round_robin(maps, pair, (fresh, how["seed"], jitter), pool, tell).scores[0, 1]
     bound = max(score.low - 0.5, 0.0)
-    return Exploit(pair[1].name, response.run, response.games, score, bound, response.run / REPLAY)
+    run = response.run
+    return Exploit(pair[1].name, run, response.games, score, bound, run / REPLAY, start, {})
 
 
 def _claim(out: PathLike | None) -> None:

@@ -34,10 +34,11 @@ class Interleaved:
     def ask(self, limit: int) -> Matches:
         method = self._asking[0] if self._asking else self._out[0][0]
         matches, first = method.ask(limit), self._counted + len(self._out)
+        beside = len(self._out) + sum(one.unasked for one in self._asking)
         self._out += ((method, own_id) for own_id in matches.ids.tolist())
-        if self._asking and method.has_asked_all:
+        if self._asking and not method.unasked:
             self._asking.popleft()
-        return dataclasses.replace(matches, first=first)
+        return dataclasses.replace(matches, first=first, beside=beside)
 
     def tell(self, ids: NDArray[np.int64], outcomes: Outcomes) -> list[News]:
         if len(ids) != len(outcomes):
@@ -54,9 +55,9 @@ class Interleaved:
     def _count_next(self) -> list[News]:
         (method, own_id), outcome = self._out.popleft(), self._early.pop(self._counted)
         self._counted += 1
-        had_asked_all = method.has_asked_all
+        was_waiting = not method.unasked
         news = method.tell(np.array([own_id]), outcome)
-        if had_asked_all and not method.has_asked_all:
+        if was_waiting and method.unasked:
             self._asking.append(method)
         if any(isinstance(item, Champion) for item in news):
             self._crowner = method

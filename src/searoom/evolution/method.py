@@ -40,6 +40,7 @@ class Matches:
     lineups: tuple[Lineup, ...]  # by seat
     seeds: NDArray[np.uint64]
     first: int = 0
+    beside: int = 0  # other games of the method's that can be played at the same time
 
     def __len__(self) -> int:
         return len(self.seeds)

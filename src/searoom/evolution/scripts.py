@@ -76,9 +76,9 @@ class ScriptedMethod:
         self._run_to_next_games(next(script), self._early_news)
 
     @property
-    def has_asked_all(self) -> bool:
-        """It has no games to give until it is told of some. So it stays, if its script returns."""
-        return self._asked == len(self._matches)
+    def unasked(self) -> int:
+        """The games that it could give now. There are none once its script has returned."""
+        return len(self._matches) - self._asked
 
     @property
     def champions(self) -> list[Genomes]:

@@ -12,7 +12,7 @@ from searoom.reports.ratings import Rating
 
 @dataclass(frozen=True)
 class Exploit:
-    """What a best response, evolved from nothing, made of a player."""
+    """What the best response that was found made of a player."""
 
     player: str
     run: Path  # the best response's
@@ -20,6 +20,8 @@ class Exploit:
     score: WinRate  # its share of the points against the player, on fresh games
     at_least: float  # the player's exploitability: that interval's low end over ½, or else 0
     replay: Path  # of the response against the player
+    start: str  # where its search began: "scratch" or "the player"
+    by_start: dict[str, float]  # the score of each search's response
 
     @property
     def evidence(self) -> str:

@@ -63,7 +63,8 @@ class MatchRunner:
         return np.concatenate(parts)[maps.argsort(kind="stable").argsort()]
 
     def start(self, workers: Workers, matches: Matches) -> Iterator[Task]:
-        for start, stop in cut_up(len(matches), workers.count, workers.least_job(len(matches))):
+        least = workers.least_job(len(matches) + matches.beside)
+        for start, stop in cut_up(len(matches), workers.count, least):
             part = matches.part(start, stop)
             yield part, workers.submit(functools.partial(self.play, part)).result
 
