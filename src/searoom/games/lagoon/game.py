@@ -18,7 +18,7 @@ from searoom.games.lagoon.fitness import haste, margin, size_of_ships
 from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.rules import RULES_VERSION
 from searoom.games.lagoon.scenario import Scenario, Setting, read_scenario
-from searoom.games.lagoon.scripted import Scripted
+from searoom.games.lagoon.scripted.player import Scripted
 from searoom.games.lagoon.specs import players_catalogue
 from searoom.games.lagoon.state import LagoonState, new_opening, new_rules, new_war
 from searoom.games.sea.per_thread import PerThread
