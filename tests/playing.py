@@ -1,6 +1,8 @@
 """What the tests of a person's games share."""
 
+import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 from studios import wait_until
@@ -26,7 +28,32 @@ buildings.shipyard.build_time = 2
 ships.scout.build_time = 3600
 ships.frigate = { build_time = 2, speed = 4, acceleration = 4, health = 50000 }
 """
-ID, KIND, SIDE, X, Y, PROGRESS = 0, 1, 2, 3, 4, 8
+_WATER, _LAND = "." * 32, "." * 14 + "###" + "." * 15
+# Frontier's rules in small: two basins, joined by a strait and by a gap in the south.
+STRAIT = f"""
+game = "lagoon"
+name = "Strait"
+fog = true
+catalogue = "lagoon/frontier"
+time_limit = 3600
+bases = [[3, 12], [28, 12]]
+points = [[26, 23]]
+land = {[_LAND] * 10 + [_WATER] * 4 + [_LAND] * 10 + [_WATER] * 2}
+[changes]
+start.ships = ["scout", "flagship"]
+start.stock = {{ oil = 2000, power = 2000 }}
+point.capture_time = 1
+ships.scout = {{ sight = 11, speed = 6, acceleration = 6, health = 5000, build_reach = 5 }}
+buildings.laboratory = {{ requires = [], build_time = 1 }}
+research.gunnery.build_time = 2
+"""
+ID, KIND, SIDE, X, Y, PROGRESS, HIDDEN = 0, 1, 2, 3, 4, 8, 10
+
+
+def run(coroutine):
+    """On a thread of its own, as a browser's test may hold this one's event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 class Onlooker:

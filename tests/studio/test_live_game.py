@@ -3,9 +3,9 @@
 import asyncio
 import json
 import random
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from playing import run
 
 from searoom.arena.registry import open_scenario
 from searoom.jit import columns
@@ -24,12 +24,6 @@ def sitting_at(scenario, opponent, seed=1):
 def play(human_match, ticks):
     for _ in range(ticks):
         human_match.step()
-
-
-def run(coroutine):
-    """On a thread of its own, as a browser's test may hold this one's event loop."""
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, coroutine).result()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,7 +1,8 @@
 """A game between a person and a player, a tick at a time."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
+from searoom.arena.fog import FoggedMatch
 from searoom.arena.game import Game
 from searoom.arena.replay.decisions import Decision, Explains
 from searoom.errors import InputError
@@ -29,13 +30,22 @@ class HumanMatch:
         self.controls = adapter.controls(game, self.match, seat)
         self.player = opponent.seated(game, 1 - seat).make()
         self.tick = 0
-        self.decision: Decision | None = None  # the opponent's last, if it explains them
+        self.decision: Decision | None = None  # the opponent's last, if it `has_reasons`
         self.orders: list[tuple[int, dict[str, Any]]] = []
         self.early_end: Ending | None = None  # if it ended before the rules ended it
 
     @property
     def over(self) -> bool:
         return self.match.over or self.early_end is not None
+
+    @property
+    def has_fog(self) -> bool:
+        return isinstance(self.match, FoggedMatch)
+
+    @property
+    def has_reasons(self) -> bool:
+        """Under fog, the opponent's maps would show where it is and what it plans."""
+        return isinstance(self.player, Explains) and not self.has_fog
 
     @property
     def has_begun(self) -> bool:
@@ -56,11 +66,14 @@ class HumanMatch:
             orders = self.player.act(match.observe(1 - self.seat))
             if orders is not None:
                 match.give(1 - self.seat, orders)
-            if isinstance(self.player, Explains) and self.player.has_just_decided:
-                self.decision = self.player.explain()
+            self._note_decision()
         match.advance(1)
         self.tick += 1
         self.controls.watch([self.player, _Person()][:: 1 if self.seat else -1])
+
+    def _note_decision(self) -> None:
+        if self.has_reasons and (player := cast("Explains", self.player)).has_just_decided:
+            self.decision = player.explain()
 
 
 class _Person:

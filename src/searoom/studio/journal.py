@@ -20,6 +20,7 @@ from searoom._files import (
     write_json,
     write_text,
 )
+from searoom.arena.fog import FoggedMatch
 from searoom.arena.game import Game
 from searoom.arena.match import DRAW, Outcomes
 from searoom.arena.registry import load_scenario
@@ -52,7 +53,7 @@ class Journal(Versioned):
 
 def digest_of(human_match: HumanMatch) -> str:
     match = human_match.match
-    entities = match.observe(0).entities
+    entities = (match.whole if isinstance(match, FoggedMatch) else match).observe(0).entities
     # Stored journals hash these fields in this layout. Who fires at whom is not among them.
     fields = [
         (name, entities.dtype[name]) for name in entities.dtype.names or () if name != "target"
@@ -106,6 +107,8 @@ class GameFiles:
             replay = dataclasses.replace(replay, result=ending.result, winner=winner)
         try:
             page = self.write(journal_of(human_match, ending)).with_suffix(".html")
+            if human_match.has_fog and not human_match.over:
+                return ending._asdict()  # it may yet go on, and a replay would show what is hidden
             write_text(page, render_replay(replay))
         except (InputError, StorageError) as error:
             return ending._asdict() | {"error": str(error)}

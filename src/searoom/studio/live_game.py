@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import hashlib
 import secrets
 import time
 import traceback
@@ -9,7 +10,6 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from searoom.arena.game import check_playable
-from searoom.arena.replay.decisions import Explains
 from searoom.errors import InputError, SearoomError, StorageError
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.studio.adapters.interface import Draft
@@ -94,7 +94,8 @@ class LiveGame:
         if before not in (None, page):
             await before({"event": "moved"})
         return human_match.controls.stage() | {
-            "seed": human_match.seed,
+            # It outlasts the studio, as the seed does, which would foretell the enemy's moves.
+            "game_id": hashlib.sha256(str(human_match.seed).encode()).hexdigest()[:16],
             "token": self._token,
             "is_over": human_match.over,
             "game": human_match.game.info.name,
@@ -102,7 +103,7 @@ class LiveGame:
             "sides": human_match.game.info.sides,
             "seat": human_match.seat,
             "opponent": human_match.opponent.name,
-            "has_reasons": isinstance(human_match.player, Explains),
+            "has_reasons": human_match.has_reasons,
             "shows_reasons": self._shows_reasons,
             "decision": human_match.decision if self._shows_reasons else None,
             "frame": self._frame(human_match),

@@ -188,7 +188,8 @@ class _Edit:
     def _links(self) -> dict[str, str]:
         table = self._document.unwrap()
         land, catalogue = land_file(value_in(table, "land")), value_in(table, "catalogue")
-        links = {"land": land and land.file, "catalogue": catalogue}
+        is_built_in = str(catalogue).strip().lower() in self._adapter.built_in_catalogues
+        links = {"land": land and land.file, "catalogue": None if is_built_in else catalogue}
         return {key: name for key, name in links.items() if isinstance(name, str)}
 
     def read_back(self, name: str) -> Draft:

@@ -122,7 +122,8 @@ def _saved_page(workspace: Workspace, request: Request) -> Response:
         path = workspace.path(request.path_params["name"])
         homes = [home for home in path.parents[:2] if home.is_relative_to(workspace.root)]
         is_ours = any(map(is_run, homes))
-        is_ours |= path.parent == workspace.root / journal.FOLDER
+        if path.parent == workspace.root / journal.FOLDER:
+            is_ours = path.suffix == ".html"  # from a journal, what fog hides can be worked out
         if is_ours and path.suffix in (".html", ".json", ".csv") and path.is_file():
             return FileResponse(path, headers={"Content-Security-Policy": SAVED_PAGE_POLICY})
     return PlainTextResponse("There is no such page.", 404)

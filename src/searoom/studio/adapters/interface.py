@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
 
@@ -74,6 +74,7 @@ class Adapter(ABC):
     schema: ClassVar[type[Document]]  # it has a `name`, a `size` and `land`
     player_file: ClassVar[re.Pattern[bytes]]  # found in each of its players' files
     map_keys: ClassVar[Sequence[str]] = ("size", "land")  # those that `edit_map` writes
+    built_in_catalogues: ClassVar[Collection[str]] = ()  # names that stand for no user's file
     # Keys that only make sense together, so that two people's edits of them cannot be merged.
     together: ClassVar[Sequence[Sequence[str]]] = (("size", "land"),)
 

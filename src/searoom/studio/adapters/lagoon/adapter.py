@@ -8,7 +8,7 @@ from typing import Any
 
 from searoom._files import plain_keys, read_toml
 from searoom.errors import InputError
-from searoom.games.lagoon.catalogue import BUILT_IN
+from searoom.games.lagoon.catalogue import BUILT_IN, VARIANTS
 from searoom.games.lagoon.scenario import (
     LEAST_BASE_GAP,
     MAX_SIDE,
@@ -29,6 +29,7 @@ _REPLACED = "{}. Its land, bases and points will replace `{}`."
 class LagoonAdapter(Adapter):
     schema, map_keys = Scenario, ("size", "land", "bases", "points")
     player_file = re.compile(rb'(?i)"player"\s*:\s*"imai"|"genes"\s*:')
+    built_in_catalogues = VARIANTS
 
     def controls(self, game: Any, match: Any, seat: int) -> LagoonControls:
         return LagoonControls(game, match, seat)

@@ -1,11 +1,21 @@
-"""Why Lagoon's rules refuse an order, in words. The rules themselves only count refusals."""
+"""Why Lagoon's rules refuse an order, in words. The rules themselves only count refusals.
+
+A reason rests only on the person's own things, the map and their view, so that it tells no secret.
+"""
 
 import math
 
-from searoom.arena.catalogue import BUILDING, SITE, UNIT, Catalogue
+from searoom.arena.catalogue import ABILITY, BUILDING, RESEARCH, SITE, UNIT, Catalogue
+from searoom.arena.channels import shortest_crossing
+from searoom.arena.view import View
 from searoom.games.lagoon.catalogue import MAX_BUILDINGS, MAX_SHIPS, QUEUE
-from searoom.games.lagoon.state import LagoonState, Piece
-from searoom.jit import columns
+from searoom.games.lagoon.state import LagoonState, Piece, Rules
+from searoom.games.sea.chart import node_under
+from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.games.sea.layout import Point
+
+# By action, the roles of the kinds that it takes.
+ROLES = {"train": (UNIT, RESEARCH), "build": (BUILDING,), "use": (ABILITY,)}
 
 
 def members(mask: int) -> list[int]:
@@ -22,16 +32,28 @@ def why_unavailable(war: LagoonState, catalogue: Catalogue, seat: int, kind: int
     builders = members(spec.built_by)
     if not builders:
         return "Cannot be bought"
+    if spec.role == RESEARCH and side.owned[kind]:
+        return "Researched" if side.standing[kind] else "Already ordered"
     has_builder = any(side.standing[builder] for builder in builders)
     for needed in members(spec.requires) if has_builder else builders:
         if not side.standing[needed]:
             return f"Needs {_name(catalogue, needed)}"
+    if (ticks := side.ready_at[kind] - war.status[0].tick) > 0:
+        return f"Ready in {math.ceil(ticks / TICKS_PER_SECOND)} s"
+    return _why_over_limit(war, seat, kind) or _why_too_dear(war, catalogue, seat, kind)
+
+
+def _why_over_limit(war: LagoonState, seat: int, kind: int) -> str:
+    side, spec = war.sides[seat], war.rules.specs[kind]
     if spec.role == UNIT and side.ships >= MAX_SHIPS:
         return f"At most {MAX_SHIPS} ships"
     if spec.role == BUILDING and side.buildings >= MAX_BUILDINGS:
         return f"At most {MAX_BUILDINGS} buildings"
-    if side.owned[kind] >= spec.limit:
-        return f"At most {spec.limit:.0f}"
+    return f"At most {spec.limit:.0f}" if side.owned[kind] >= spec.limit else ""
+
+
+def _why_too_dear(war: LagoonState, catalogue: Catalogue, seat: int, kind: int) -> str:
+    side, spec = war.sides[seat], war.rules.specs[kind]
     for name, price, stock in zip(catalogue.resources, spec.cost, side.stock, strict=False):
         if price > stock:
             return f"Short of {math.ceil(price - stock):,} {name}"
@@ -39,30 +61,47 @@ def why_unavailable(war: LagoonState, catalogue: Catalogue, seat: int, kind: int
 
 
 def why_not_made(
-    war: LagoonState, catalogue: Catalogue, builder: Piece, kind: int, role: int
+    war: LagoonState, catalogue: Catalogue, builder: Piece, kind: int, action: str
 ) -> str:
-    """Say why this builder cannot make a kind as a ship or as a building, or ""."""
+    """Say why this piece cannot train, build or use a kind, or ""."""
     spec, name = war.rules.specs[kind], _name(catalogue, builder.kind)
-    if spec.role != role or builder.kind not in members(spec.built_by):
-        verb = "train" if role == UNIT else "build"
-        return f"The {name} cannot {verb} the {_name(catalogue, kind)}."
+    if spec.role not in ROLES[action] or builder.kind not in members(spec.built_by):
+        verb = "research" if (spec.role, action) == (RESEARCH, "train") else f"{action} the"
+        return f"The {name} cannot {verb} {_name(catalogue, kind)}."
     if builder.progress < 1:
         return f"The {name} is still being built."
-    if role == UNIT and builder.queued >= QUEUE:
+    if action == "train" and builder.queued >= QUEUE:
         return f"The {name}'s queue is full."
     obstacle = why_unavailable(war, catalogue, builder.side, kind)
     return obstacle and f"{obstacle}."
 
 
-def why_not_there(war: LagoonState, seat: int, kind: int, point: tuple[float, float]) -> str:
+def why_not_used(catalogue: Catalogue, kind: int) -> str:
+    """Name the cause, for an ability that is ready and that the rules have refused."""
+    return f"Out of range: {_name(catalogue, kind)} reaches {catalogue.kinds[kind].range:g} cells."
+
+
+def why_not_there(rules: Rules, view: View, kind: int, point: Point) -> str:
     """Name the cause, for a site that the rules have refused."""
-    pieces, specs = columns(war.pieces), war.rules.specs
-    fixed = pieces[pieces["alive"] & ~pieces["is_ship"]]
-    is_in_reach = False
-    for piece in fixed:
-        spec, distance = specs[piece["kind"]], math.dist(point, (piece["x"], piece["y"]))
-        if distance < specs[kind].radius + piece["radius"]:
-            return "Something stands there already."
-        is_ready = piece["side"] == seat and (piece["progress"] >= 1 or spec.role == SITE)
-        is_in_reach |= is_ready and distance <= spec.build_reach
-    return "Build on water." if is_in_reach else "Build inside a green ring."
+    chart, span = rules.chart, float(rules.specs[kind].span)
+    if not _is_in_reach(rules, view, point):
+        by_ship = any(spec.role == UNIT and spec.build_reach for spec in rules.specs)
+        return f"Build inside a green ring{', or an amber one round a ship' if by_ship else ''}."
+    is_on_map = all(
+        -0.5 <= at < side - 0.5 for at, side in zip(point, (chart.width, chart.height), strict=True)
+    )
+    if not (is_on_map and chart.is_water[node_under(point, chart)]):
+        return "Build on water."
+    if span and shortest_crossing(chart.is_water, chart.stride, *map(float, point), span)[0] > span:
+        return f"Choose a channel up to {span:g} cells wide, with a shore on each side."
+    return "Something stands there already."
+
+
+def _is_in_reach(rules: Rules, view: View, point: Point) -> bool:
+    own = view.entities[view.entities["side"] == view.seat]
+    for kind, x, y, progress in own[["kind", "x", "y", "progress"]].tolist():
+        spec = rules.specs[kind]
+        is_ready = spec.build_reach > 0 and (progress >= 1 or spec.role == SITE)
+        if is_ready and math.dist(point, (x, y)) <= spec.build_reach:
+            return True
+    return False

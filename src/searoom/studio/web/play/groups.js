@@ -3,17 +3,17 @@
 const KEY = "searoom control groups";
 
 export class Groups {
-  #seed;
+  #gameId;
 
-  /** @param {number} seed the game's, which tells it from others */
-  constructor(seed) {
-    this.#seed = seed;
+  /** @param {string} gameId */
+  constructor(gameId) {
+    this.#gameId = gameId;
   }
 
   /** @returns {Record<string, number[]>} */
   get #all() {
     const kept = JSON.parse(localStorage.getItem(KEY) ?? "null");
-    return kept?.seed === this.#seed ? kept.groups : {};
+    return kept?.gameId === this.#gameId ? kept.groups : {};
   }
 
   /** @param {string} digit */
@@ -24,6 +24,6 @@ export class Groups {
   /** @type {(digit: string, ids: number[]) => void} */
   set(digit, ids) {
     const groups = { ...this.#all, [digit]: ids };
-    localStorage.setItem(KEY, JSON.stringify({ seed: this.#seed, groups }));
+    localStorage.setItem(KEY, JSON.stringify({ gameId: this.#gameId, groups }));
   }
 }

@@ -19,9 +19,9 @@ export class Selection {
   #box = null;
   #groups;
 
-  /** @param {number} seed the game's */
-  constructor(seed) {
-    this.#groups = new Groups(seed);
+  /** @param {string} gameId */
+  constructor(gameId) {
+    this.#groups = new Groups(gameId);
   }
 
   /** @param {number[]} ids */

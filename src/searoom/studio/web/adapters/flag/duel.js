@@ -48,11 +48,11 @@ export class Duel {
   #scene;
 
   /**
-   * @param {{replay: PlannedReplay, seat: number, seed: number, opponent: string}} stage
+   * @param {{replay: PlannedReplay, seat: number, game_id: string, opponent: string}} stage
    * @param {Board} board
    */
-  constructor({ replay, seat, seed, opponent }, board) {
-    this.selection = new Selection(seed);
+  constructor({ replay, seat, game_id, opponent }, board) {
+    this.selection = new Selection(game_id);
     this.replay = replay;
     this.seat = seat;
     this.board = board;

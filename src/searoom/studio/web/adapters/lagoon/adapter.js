@@ -75,6 +75,7 @@ function shipFields(fields) {
   };
   return [
     row("Won by", fields.bound(rule, at("rule"))),
+    fields.check("Fog of war", at("fog")),
     element("h3", "", "Ships"),
     row("Class", kind),
     stat("Health", ["health"]),

@@ -30,7 +30,7 @@ export class Command {
   constructor(war, board) {
     this.war = war;
     this.board = board;
-    this.selection = new Selection(war.stage.seed);
+    this.selection = new Selection(war.stage.game_id);
     board.hands = {
       press: (press) => this.#press(press),
       drag: (press) => this.selection.drag(press),

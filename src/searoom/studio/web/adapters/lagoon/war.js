@@ -22,7 +22,7 @@ import { headingAt, pointAt, positionAt } from "viewer/model/tracks.js";
  * @property {string[]} resources
  * @property {number} queue
  * @property {number} seat
- * @property {number} seed
+ * @property {string} game_id
  * @property {string[]} sides
  * @property {string} opponent
  * @property {boolean} has_reasons
