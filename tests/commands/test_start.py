@@ -16,7 +16,6 @@ from searoom.errors import InputError
 from searoom.evolution import Champion, Gradient
 from searoom.evolution.tree_gp import Grammar, rows_of, varied
 from searoom.imai import Genome, Imai, grammar
-from searoom.imai.family import FIRST_CODES
 from searoom.runs.store import RunStore
 from searoom.spatial import Terrain
 from searoom.training.players import find_player
@@ -30,6 +29,7 @@ SMALL = {"population": 8, "lineages": 1, "season": 2, "play_off": 4}
 ODD = Genome(
     {"loyalty": 1.2345, "daring": 0.25}, {"capture": spatial.Influence("neutral", radius=4.5)}
 )
+FOR_FOG = Genome(trees={"move": spatial.Input("unseen")})
 
 
 @pytest.fixture(autouse=True)
@@ -64,7 +64,8 @@ def test_a_methods_first_genomes_lie_near_the_start(scenario, start, method):
     for seat, genomes in enumerate(seated):
         space, origin = game.family.spaces()[seat % len(starts)], starts[seat % len(starts)]
         chance = np.abs(space.sample(np.random.default_rng(0), 50) - 1.0 * origin).mean()
-        assert np.abs(genomes - 1.0 * origin).mean() < chance / 2.5
+        # The paper's method stops short of the genes that were added since.
+        assert np.abs(genomes - 1.0 * origin[: genomes.shape[1]]).mean() < chance / 2.5
 
 
 def test_a_run_is_carried_on_with_its_own_scenario_and_is_judged_beside_its_start(line):
@@ -136,6 +137,7 @@ def test_a_users_method_sees_the_start_and_cannot_hand_back_something_far_worse(
         (POND, {"start": "random"}, "random has no one genome"),
         (POND, {"start": "scripted"}, "scripted has no one genome"),
         (POND, {"start": Imai(ODD), "settings": {"trees": True}}, '"capture" tree has a node'),
+        (POND, {"start": Imai(FOR_FOG), "settings": {"trees": True}}, '"move" tree has a node'),
     ],
 )
 def test_what_cannot_be_begun_at_is_refused_before_anything_is_written(scenario, terms, message):
@@ -163,12 +165,14 @@ def test_an_imai_keeps_its_trees_and_the_genes_that_do_not_evolve(terms):
 
 
 def test_evolved_trees_go_on_evolving_from_their_shapes():
-    game, random, shape = open_scenario(POND), np.random.default_rng(0), FIRST_CODES
+    game, random = open_scenario(POND), np.random.default_rng(0)
+    shape = game.family.layout.first_codes
+    rules = Grammar(grammar.ARITIES[: grammar.COMMON_SYMBOLS], 24)
     for _ in range(8):
         for _ in range(15):
-            shape = varied(Grammar(grammar.ARITIES, 24), random, shape, shape)
+            shape = varied(rules, random, shape, shape)
         genome = np.r_[game.family.spaces()[0].sample(random, 1)[0], rows_of(shape, 24).ravel()]
-        player = Imai(game.family.as_imai(genome))
+        player = Imai(game.family.layout.player(genome))
         starts, (seated, _) = first_genomes(game, player, "default", SMALL | {"trees": True})
         assert game.family.document(starts[0], 0) == player.genome.document()
         assert any(np.array_equal(one[-48:], genome[-48:]) for one in seated)

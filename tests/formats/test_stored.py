@@ -1,13 +1,18 @@
 """Files of each released format. Every later version must open them, so never make them anew."""
 
+import hashlib
 import json
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import searoom
 from searoom import spatial
+from searoom.cli.commands import app
+from searoom.errors import InputError
 from searoom.imai import Genome
 from searoom.runs.store import RunStore
 from searoom.studio import replay_game
@@ -24,9 +29,7 @@ def score(parameters, seed):
     return -abs(parameters["x"] - 7) + seed % 2
 
 
-@pytest.mark.parametrize(
-    ("run", "games"), [("flag", 1500), ("lagoon", 40), ("explore", 1500), ("tune", 200)]
-)
+@pytest.mark.parametrize(("run", "games"), [("flag", 1500), ("explore", 1500), ("tune", 200)])
 def test_a_run_is_whole_and_goes_on(run, games):
     folder, own = Path(f"{run}-run"), {"score": score} if run == "tune" else {}
     with RunStore.open(folder) as store:
@@ -34,6 +37,26 @@ def test_a_run_is_whole_and_goes_on(run, games):
         assert sum(len(batch.outcomes) for batch in store.batches()) == games
     assert searoom.resume(folder, **own, **QUIET).digest == digest
     assert searoom.resume(folder, games=games + 10, **own, **QUIET).games == games + 10
+
+
+@pytest.mark.usefixtures("brief_verdicts")
+def test_a_run_whose_method_has_changed_is_whole_and_is_carried_on_from_its_champion():
+    def contents():
+        with RunStore.open(Path("lagoon-run")) as store:
+            return store.facts(), [batch.outcomes.tobytes() for batch in store.batches()]
+
+    before = contents()
+    with pytest.raises(InputError, match="lagoon-run: cannot go on") as refusal:
+        searoom.resume("lagoon-run", games=50, **QUIET)
+    assert contents() == before
+    assert hashlib.sha256(b"".join(before[1])).hexdigest() == before[0]["digest"]
+
+    command = shlex.split(str(refusal.value).splitlines()[-1])
+    assert command[:4] == ["searoom", "evolve", "--from", "lagoon-run"]
+    more = ["--games", "4", "--workers", "1", "--out", "new"]
+    assert CliRunner().invoke(app, [*command[1:], *more]).exit_code == 0
+    with RunStore.open(Path("new")) as store:
+        assert store.metadata().start.sides == {0: before[0]["champion"]}
 
 
 @pytest.mark.parametrize(("run", "title"), [("flag-run", "Skerry"), ("lagoon-run", "Pond")])

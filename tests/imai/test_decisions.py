@@ -11,7 +11,7 @@ from searoom.arena.catalogue import BUILDING, ROLES
 from searoom.arena.registry import open_scenario
 from searoom.imai import Genome, Imai
 from searoom.imai.static_maps import study
-from searoom.imai.trees import ATTRIBUTES
+from searoom.imai.trees import ATTRIBUTES, TREES
 from searoom.jit import columns
 from searoom.spatial import Entities, Influence, World
 
@@ -73,10 +73,10 @@ def test_its_trees_give_the_maps_that_the_spatial_toolkit_gives(seed):
     entities = Entities(
         np.column_stack([things["x"], things["y"]]), sides, np.array(ROLES)[kinds["role"]], **table
     )
-    grid, maps = player._static_maps
+    grid, maps, _ = player._static_maps
     world = World(grid, entities, terrain=maps["terrain"] > 0, inputs=maps)
-    for shown, tree in zip(decision.trees, player.genome.trees.values(), strict=True):
-        root, expected = shown.nodes[-1], tree.evaluate(world)
+    for shown, name in zip(decision.trees, TREES, strict=True):
+        root, expected = shown.nodes[-1], player.genome.trees[name].evaluate(world)
         levels = np.frombuffer(base64.b64decode(root.cells), np.uint8).reshape(grid.shape)
         assert (
             np.abs(root.low + levels * (root.high - root.low) / 255 - expected).max()

@@ -9,12 +9,9 @@ from searoom._files import read_json
 from searoom.arena.match import PlayerFactory
 from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
-from searoom.evolution import Space
 from searoom.evolution.tree_gp import Grammar, rows_of, varied
 from searoom.games.lagoon.catalogue import BUILT_IN
-from searoom.games.lagoon.game import LagoonImai
 from searoom.imai import GENES, Genome, Imai, grammar
-from searoom.imai.family import FIRST_CODES
 from searoom.imai.genome import BITS
 from searoom.imai.trees import TREES
 from searoom.jit import columns
@@ -140,13 +137,13 @@ def test_the_fixed_trees_are_sentences_of_the_grammar():
 
 def test_evolved_trees_are_saved_read_played_and_shown_as_formulas(tmp_path):
     random, rules = np.random.default_rng(0), Grammar(grammar.ARITIES, 24)
-    shape, game = FIRST_CODES, open_scenario("lagoon/open")
+    game = open_scenario("lagoon/open")
+    layout, (space,) = game.family.layout, game.family.spaces()
+    shape = layout.first_codes
     for _ in range(12):
         for _ in range(15):
             shape = varied(rules, random, shape, shape)
-        genome = LagoonImai.as_imai(
-            np.r_[Space.of_genes(LagoonImai.genes).sample(random, 1)[0], rows_of(shape, 24).ravel()]
-        )
+        genome = layout.player(np.r_[space.sample(random, 1)[0], rows_of(shape, 24).ravel()])
         genome.save(tmp_path / "grown.json")
         read = Genome.from_document(read_json(tmp_path / "grown.json"), "grown.json")
         assert read.trees == genome.trees != Genome(genome.values).trees
@@ -165,7 +162,7 @@ def test_evolved_trees_are_saved_read_played_and_shown_as_formulas(tmp_path):
         ({"atack": {"node": "terrain"}}, 'Did you mean "attack"'),
         ({"move": {"node": "input", "key": "from hom"}}, 'Did you mean "from home"'),
         ({"move": {"node": "influence", "radius": 3, "side": "mine"}}, "side: 'mine' is unknown"),
-        ({"move": {"node": "influence", "radius": "$reach"}}, 'has no "reach"'),
+        ({"move": {"node": "influence", "radius": "$breadth"}}, 'has no "breadth"'),
         ({"move": {"node": "distance"}}, 'no "distance"'),
         ({"move": {"node": "influence", "radius": 3, "relation": "foe"}}, 'no "relation"'),
         ({"move": {"node": "remember", "half_life": 1, "of": {"node": "terrain"}}}, '"remember"'),

@@ -214,7 +214,7 @@ class ImaiFamily(PlayerFamily[Game]):
             if task not in codes:  # its shape never evolves
                 continue
             try:
-                codes[task] = grammar.code_of(tree)
+                codes[task] = grammar.code_of(tree, is_common=not self.features)
             except ValueError:
                 raise InputError(
                     f'start: its "{task}" tree has a node that evolution cannot make. Leave out '

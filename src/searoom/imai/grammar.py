@@ -71,11 +71,11 @@ SYMBOLS = tuple(_COMMON | dict.fromkeys([*_symbols_of(FURTHER_TREES.values()), *
 ARITIES = tuple(len(symbol.children) for symbol in SYMBOLS)
 
 
-def code_of(tree: Tree) -> list[int]:
-    """Raise a ValueError if the grammar lacks one of its nodes."""
-    below = [symbol for child in tree.children for symbol in code_of(child)]
+def code_of(tree: Tree, *, is_common: bool = False) -> list[int]:
+    """Raise a ValueError if the grammar, or its common part, lacks one of its nodes."""
+    below = [symbol for child in tree.children for symbol in code_of(child, is_common=is_common)]
     node = tree if tree.name is None else tree.named(re.sub(r" \d+$", "", tree.name))
-    return [SYMBOLS.index(_symbol_of(node)), *below]
+    return [SYMBOLS[: COMMON_SYMBOLS if is_common else None].index(_symbol_of(node)), *below]
 
 
 def tree_of(code: Sequence[int]) -> Tree:
