@@ -185,6 +185,7 @@ def test_policies_enter_a_tournament_by_name():
         ("flag/duel", {"planes": ["threat"]}, "planes: should be"),
         ("flag/duel", {"planes": [Influence(radius=2, weight="helth")]}, 'mean "health"'),
         ("flag/duel", {"shaping": float("nan")}, "shaping: should be"),
+        ("flag/duel", {"flat": "yes"}, "flat: should be True or False"),
         ("flag/duel", {"jitter": -1}, "jitter: should be"),
     ],
 )
@@ -197,6 +198,8 @@ def test_misuse_is_explained():
     env = parallel_env("flag/line")
     with pytest.raises(InputError, match="Call reset"):
         env.step({})
+    with pytest.raises(InputError, match="no state yet"):
+        env.state()
     with pytest.raises(InputError, match="render_mode="):
         env.render()
     with pytest.raises(InputError, match="seed: should be"):

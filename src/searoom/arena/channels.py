@@ -39,6 +39,14 @@ def shortest_crossing(
     return best
 
 
+def is_neck(is_open: NDArray[np.bool_], point: tuple[float, float], span: float) -> bool:
+    """A creek is narrow too. A channel has open water beyond it, both ways."""
+    cells, stride = is_open.ravel(), is_open.shape[1]
+    _, x, y, across, down = shortest_crossing(cells, stride, *point, span)
+    ways = (down, -across), (-down, across)
+    return all(distance_to_shore(cells, stride, (x, y), way, span / 2) > span for way in ways)
+
+
 @kernel
 def distance_to_shore(
     is_open: NDArray[np.bool_],

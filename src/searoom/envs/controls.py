@@ -49,6 +49,10 @@ class Controls(ABC):
     def orders(self, actions: Sequence[Any]) -> Orders:
         """Check each agent's answer to the last observation, and return what they come to."""
 
+    @abstractmethod
+    def state(self, game: Game, match: Match) -> NDArray[np.float32]:
+        """Describe a match that has no fog, alike for both sides. This must change nothing."""
+
     @staticmethod
     @abstractmethod
     def draw(pen: Pen, view: View) -> None: ...
@@ -66,6 +70,12 @@ def check_has_environment(info: GameInfo) -> None:
 
 def unit_box(*shape: int) -> spaces.Box:
     return spaces.Box(-1, 1, shape, np.float32)
+
+
+def true_or_false(name: str, given: Any) -> bool:
+    if not isinstance(given, bool):
+        raise InputError(f"{name}: should be True or False, not {given!r:.40}.")
+    return given
 
 
 def one_of(name: str, given: Any, choices: Mapping[str, Chosen]) -> Chosen:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from gymnasium import spaces
@@ -12,11 +12,19 @@ from pettingzoo import ParallelEnv
 
 from searoom._files import plain_name
 from searoom._numbers import real_number, whole_number
+from searoom.arena.fog import FoggedMatch
 from searoom.arena.game import Game, check_playable
 from searoom.arena.match import Match, PlayerFactory, blaming, take_turn, wins
 from searoom.arena.registry import ScenarioLike, game_class, installed_games, open_scenario
 from searoom.envs.adapters import controls_class
-from searoom.envs.controls import Observation, check_has_environment, one_of
+from searoom.envs.commands import CommandControls
+from searoom.envs.controls import (
+    Observation,
+    check_has_environment,
+    one_of,
+    true_or_false,
+    unit_box,
+)
 from searoom.envs.picture import Pen
 from searoom.envs.planes import PlanesLike
 from searoom.errors import InputError, suggestion
@@ -28,7 +36,7 @@ MODES = {"rgb_array": "rgb_array"}
 METADATA = {"render_modes": list(MODES), "render_fps": 10}
 
 Infos = dict[str, dict[str, Any]]
-Step = tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]
+Step = tuple[dict[str, Any], dict[str, float], dict[str, bool], dict[str, bool], Infos]
 
 
 class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
@@ -45,6 +53,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         side: str | None = None,
         actions: str | None = None,
         planes: PlanesLike = False,
+        flat: bool = False,
         shaping: float = 0.0,
         jitter: float | None = None,
         render_mode: str | None = None,
@@ -57,6 +66,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             side=side,
             actions=actions,
             planes=planes,
+            flat=flat,
             shaping=shaping,
             jitter=jitter,
             render_mode=render_mode,
@@ -66,6 +76,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         self.render_mode = (
             None if render_mode is None else one_of("render_mode", render_mode, MODES)
         )
+        self._is_flat = true_or_false("flat", flat)
         self._shaping = real_number("shaping", shaping, 0)
         self._jitter = game.info.default_jitter if jitter is None else checked_jitter(jitter)
         check_playable([game], self._jitter)
@@ -80,13 +91,19 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             controls.observe(sample.observe(seat))  # a fault in the planes shows here
         owners = {agent: c for c in self.controls.values() for agent in c.agents}
         self.possible_agents, self.agents = list(owners), list[str]()
-        self.observation_spaces = {agent: c.observation_space() for agent, c in owners.items()}
+        self._layouts = {agent: c.observation_space() for agent, c in owners.items()}
+        self.observation_spaces = {
+            agent: spaces.flatten_space(space) if flat else space
+            for agent, space in self._layouts.items()
+        }
+        self.state_space = unit_box(len(self._state_of(sample)))
+        self._has_fog = bool((catalogue := sample.observe(0).catalogue) and catalogue.has_fog)
         self.action_spaces = {agent: c.action_space() for agent, c in owners.items()}
         self.action_names = list(self.controls[seats[0]].action_names)
         self._random = np.random.default_rng()
         self._match: Match | None = None
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[self._known(agent)]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
@@ -94,7 +111,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
-    ) -> tuple[dict[str, Observation], Infos]:
+    ) -> tuple[dict[str, Any], Infos]:
         """`options` may give a `game_seed`. PettingZoo requires that other keys be ignored."""
         if seed is not None:
             self._random = np.random.default_rng(whole_number("seed", seed, 0, SEEDS - 1))
@@ -105,9 +122,13 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             self._match = match = self.game.start(game_seed, self._jitter)
         self._steps = 0
         self._players = {s: blaming(e, match, e.make) for s, e in self._opponents.items()}
-        self._potential = self._shaping and self._shaped_lead(match)
         self.agents = self.possible_agents.copy()
-        return self._observe(match), {agent: {"game_seed": game_seed} for agent in self.agents}
+        infos: Infos = {agent: {"game_seed": game_seed} for agent in self.agents}
+        seen = self._observe(match, infos)
+        self._potentials = (
+            self._shaped(match) if self._shaping else dict.fromkeys(self.controls, 0.0)
+        )
+        return seen, infos
 
     def step(self, actions: Mapping[str, Any]) -> Step:
         match, agents = self._match, self.agents
@@ -128,41 +149,62 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         over = match.over
         if over:
             self.agents = []
+        infos = {agent: _result(match) if over else {} for agent in agents}
         return (
-            self._observe(match),
+            self._observe(match, infos),
             self._rewards(match, over),
             dict.fromkeys(agents, over),
             # The time limit is a rule that decides the game, and agents see the clock.
             dict.fromkeys(agents, False),
-            {agent: _result(match) if over else {} for agent in agents},
+            infos,
         )
+
+    def state(self) -> NDArray[np.float32]:
+        """Return the whole game, with no fog. It is for a centralised critic, not for a policy."""
+        if self._match is None:
+            raise InputError("There is no state yet. Call reset() first.")
+        return self._state_of(self._match)
 
     def render(self) -> NDArray[np.uint8]:
         if self.render_mode is None:
             raise InputError('To render, make the environment with render_mode="rgb_array".')
         if self._match is None:
             raise InputError("There is nothing to render yet. Call reset() first.")
-        view = self._match.observe(0)
+        view = _without_fog(self._match).observe(0)
         pen = Pen(view.terrain, self.game.info.replay_style.scenery)
         self._kind.draw(pen, view)
         return pen.frame()
 
-    def _observe(self, match: Match) -> dict[str, Observation]:
+    def _state_of(self, match: Match) -> NDArray[np.float32]:
+        return next(iter(self.controls.values())).state(self.game, _without_fog(match))
+
+    def _observe(self, match: Match, infos: Infos) -> dict[str, Any]:
+        """A flat observation's mask is added to `infos`, where PettingZoo then looks for it."""
         seen: dict[str, Observation] = {}
         for seat, controls in self.controls.items():
             seen.update(zip(controls.agents, controls.observe(match.observe(seat)), strict=True))
-        return seen
+        if not self._is_flat:
+            return seen
+        for agent, parts in seen.items():
+            if "action_mask" in parts:
+                infos[agent]["action_mask"] = parts["action_mask"]
+        return {agent: spaces.flatten(self._layouts[agent], parts) for agent, parts in seen.items()}
 
     def _rewards(self, match: Match, over: bool) -> dict[str, float]:
         """Shaping is a potential that ends at 0, so it adds the same to every way of playing."""
         if not (over or self._shaping):
             return dict.fromkeys(self.possible_agents, 0.0)
-        worth = 2 * wins(match.outcome)[0] - 1 if over else self._shaped_lead(match)
-        gain, self._potential = float(worth - self._potential), worth
-        return {a: -gain if s else gain for s, c in self.controls.items() for a in c.agents}
+        before = self._potentials
+        now = self._potentials = _paid(match) if over else self._shaped(match)
+        return {a: now[s] - before[s] for s, c in self.controls.items() for a in c.agents}
 
-    def _shaped_lead(self, match: Match) -> float:
-        return self._shaping * self._kind.lead(self.game, match)
+    def _shaped(self, match: Match) -> dict[int, float]:
+        """Return each seat's potential. Under fog, the lead would tell how the enemy is doing."""
+        if self._has_fog:
+            sides = cast(dict[int, CommandControls], self.controls)
+            return {seat: self._shaping * side.holdings() for seat, side in sides.items()}
+        lead = self._shaping * self._kind.lead(self.game, match)
+        return {0: lead, 1: -lead}
 
     def _known(self, agent: str) -> str:
         if agent not in self.action_spaces:
@@ -214,6 +256,14 @@ def _seating(
     if side is not None and game.seats > 1:
         raise InputError("side: needs an `opponent` to play the other side.")
     return list(range(game.seats)), {}
+
+
+def _without_fog(match: Match) -> Match:
+    return match.whole if isinstance(match, FoggedMatch) else match
+
+
+def _paid(match: Match) -> dict[int, float]:
+    return {seat: float(2 * wins(match.outcome, seat)[0] - 1) for seat in (0, 1)}
 
 
 def _result(match: Match) -> dict[str, Any]:

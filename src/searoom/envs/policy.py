@@ -3,24 +3,26 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from gymnasium import spaces
+
 from searoom.arena.game import Game, GameInfo
 from searoom.arena.match import Orders
 from searoom.arena.view import View
 from searoom.envs.adapters import controls_class
-from searoom.envs.controls import Controls, Observation, check_has_environment
+from searoom.envs.controls import Controls, check_has_environment, true_or_false
 from searoom.envs.planes import PlanesLike
 from searoom.envs.team import Team
 from searoom.errors import InputError
 from searoom.training.players import GameAware
 
-Policy = Callable[[Observation], Any]
+Policy = Callable[[Any], Any]
 
 
 class PolicyPlayer(GameAware):
     """Shows `policy` what an environment would, and carries out its actions as one would.
 
     `policy` serves every agent, or is a dictionary of one for each. With `whole_side` it gets the
-    observations of `gymnasium_env`. Give the `actions` and `planes` that it was trained with.
+    observations of `gymnasium_env`. Give the `actions`, `planes` and `flat` of its training.
     """
 
     def __init__(
@@ -31,6 +33,7 @@ class PolicyPlayer(GameAware):
         whole_side: bool = False,
         actions: str | None = None,
         planes: PlanesLike = False,
+        flat: bool = False,
     ) -> None:
         each = policy.values() if isinstance(policy, Mapping) and not whole_side else [policy]
         if not all(map(callable, each)):
@@ -38,6 +41,7 @@ class PolicyPlayer(GameAware):
         self.__name__ = name  # what standings call it
         self._policy: Any = policy
         self._whole_side, self._options = whole_side, (actions, planes)
+        self._is_flat = true_or_false("flat", flat)
         self._controls: Controls | None = None
         self._game: Game | None = None
 
@@ -48,10 +52,13 @@ class PolicyPlayer(GameAware):
     def act(self, view: View) -> Orders:
         if self._controls is None or view.time == 0:
             self._controls = self._new_controls(view)
-        agents, seen = self._controls.agents, self._controls.observe(view)
+            self._layout = self._controls.observation_space()
+        agents, seen = self._controls.agents, list[Any](self._controls.observe(view))
+        if self._is_flat:
+            seen = [spaces.flatten(self._layout, parts) for parts in seen]
         if self._whole_side:
             team = Team(self._controls)
-            return self._controls.orders(team.actions(self._policy(team.observation(seen))))
+            return self._controls.orders(team.actions(self._policy(team.joined(seen))))
         pairs = zip(agents, seen, strict=True)
         return self._controls.orders([self._policy_of(agent)(own) for agent, own in pairs])
 

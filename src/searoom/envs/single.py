@@ -9,15 +9,14 @@ from numpy.typing import NDArray
 
 from searoom._numbers import whole_number
 from searoom.arena.registry import ScenarioLike
-from searoom.envs.controls import Observation
-from searoom.envs.parallel import METADATA, SEEDS, GameEnv, next_game_seed
+from searoom.envs.parallel import METADATA, SEEDS, GameEnv, Infos, next_game_seed
 from searoom.envs.team import Team
 from searoom.errors import InputError
 
 ID = "searoom/Side-v0"
 
 
-class SideEnv(gymnasium.Env[Observation, Any]):
+class SideEnv(gymnasium.Env[Any, Any]):
     metadata = METADATA
 
     def __init__(self, scenario: ScenarioLike, **options: Any) -> None:
@@ -32,23 +31,33 @@ class SideEnv(gymnasium.Env[Observation, Any]):
         self.observation_space = self._team.space(env.observation_space(self._speaker))
         self.action_space = self._team.space(env.action_space(self._speaker))
         self.render_mode, self.action_names = env.render_mode, env.action_names
+        self.state_space = env.state_space
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=None if seed is None else whole_number("seed", seed, 0, SEEDS - 1))
         drawn, given = next_game_seed(self.np_random), (options or {}).get("game_seed")
         seen, infos = self._env.reset(options={"game_seed": drawn if given is None else given})
-        return self._team.observation(list(seen.values())), infos[self._speaker]
+        return self._team.joined(list(seen.values())), self._info(infos)
 
-    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         actions = zip(self._env.possible_agents, self._team.actions(action), strict=True)
         seen, rewards, ended, cut_short, infos = self._env.step(dict(actions))
-        observation, agent = self._team.observation(list(seen.values())), self._speaker
-        return observation, rewards[agent], ended[agent], cut_short[agent], infos[agent]
+        observation, agent = self._team.joined(list(seen.values())), self._speaker
+        return observation, rewards[agent], ended[agent], cut_short[agent], self._info(infos)
+
+    def state(self) -> NDArray[np.float32]:
+        return self._env.state()
 
     def render(self) -> NDArray[np.uint8] | None:
         return self._env.render()
+
+    def _info(self, infos: Infos) -> dict[str, Any]:
+        info = infos[self._speaker]
+        if "action_mask" not in info:
+            return info
+        return info | {"action_mask": self._team.joined([i["action_mask"] for i in infos.values()])}
 
 
 gymnasium.register(ID, f"{__name__}:SideEnv")

@@ -1,33 +1,31 @@
 """One moment of a game that has a catalogue, as a side's agent sees it and can act on it."""
 
 import dataclasses
+import functools
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import BUILDING, DEPOSIT, SITE, UNIT
+from searoom.arena.catalogue import ABILITY, BUILDING, RESEARCH, SITE, UNIT
 from searoom.arena.view import NEUTRAL, View
 from searoom.jit import columns
-from searoom.spatial.maps import count_within
+from searoom.spatial.sight import seen_by
 
 Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
 
-# The places that every game has. The nearest deposit of each kind follows them, and then the sites.
-PLACES = ("home", "enemy base", "nearest enemy")
-ABSENT = -1
-# Left between buildings, so that units can pass.
-LANE = 0.5
+NEARBY = 8.0  # cells, at a catalogue's scale of 1
 
 
 class Survey:
     """The second seat's map is turned half round, so that both look alike on a mirrored one."""
 
-    def __init__(self, view: View, site_count: int) -> None:
+    def __init__(self, view: View) -> None:
         assert view.catalogue is not None
         self.catalogue, self.kinds = view.catalogue, columns(view.catalogue.kinds)
         self.view = view = _as_agent_sees(view)
-        self.stock = np.asarray(view.stock)
+        self.stock, self.nearby = np.asarray(view.stock), NEARBY * self.catalogue.scale
         self.entities = entities = view.entities
         self.kind, self.at = entities["kind"], np.array([entities["x"], entities["y"]]).T
         self.role = self.kinds["role"][self.kind]
@@ -38,12 +36,16 @@ class Survey:
         self.health = entities["health"] / np.maximum(full_health, entities["health"])
         self.value = self.kinds["value"][self.kind] * self.health
         self.idle = self.own & self.is_unit & ~entities["busy"]
-        self.places = self._places(site_count)
-        self._plots: NDArray[np.int64] | None = None
+        by_kind = np.zeros(len(self.kinds))
+        self.researched = by_kind > 0 if view.researched is None else view.researched
+        self.cooldowns = by_kind if view.cooldowns is None else view.cooldowns.clip(0)
 
     def on_map(self, point: NDArray[Any]) -> NDArray[Any]:
         """Return a point as the game has it."""
-        return np.subtract(self.view.terrain.shape[::-1], 1) - point if self.view.seat else point
+        return self.opposite(point) if self.view.seat else point
+
+    def opposite(self, point: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(np.subtract(self.view.terrain.shape[::-1], 1) - point)
 
     def count(self, among: Mask, weights: NDArray[Any] | None = None) -> NDArray[Any]:
         """Count by kind, or sum `weights`."""
@@ -51,73 +53,54 @@ class Survey:
             self.kind[among], None if weights is None else weights[among], len(self.kinds)
         )
 
-    def squared_distances(self, point: NDArray[Any]) -> NDArray[np.float64]:
-        """`point` is an x and a y, or a column of each."""
-        return np.asarray((self.at[:, 0] - point[0]) ** 2 + (self.at[:, 1] - point[1]) ** 2)
-
     def nearest(self, among: Mask, point: NDArray[Any]) -> int:
-        return int(np.where(among, self.squared_distances(point), np.inf).argmin())
+        return int(np.where(among, squared_distances(point, self.at), np.inf).argmin())
 
-    def builders(self) -> Mask:
-        """Return, by kind and entity, who could begin to make one now."""
-        kinds, ready, queued = self.kinds, self.own & self.is_finished, self.entities["queued"]
-        standing = np.bitwise_or.reduce(1 << self.kind[ready], initial=0)
+    @functools.cached_property
+    def in_sight(self) -> Mask:
+        """The cells in the side's sight, as the land allows it. Smoke is not counted."""
+        terrain, sight = self.view.terrain, self.kinds["sight"][self.kind]
+        watchers = self.own & (sight > 0)
+        return seen_by(terrain.shape, self.at[watchers], sight[watchers], terrain) > 0
+
+    @functools.cached_property
+    def being_made(self) -> NDArray[np.int64]:
+        """By kind, how many of the side's queues it heads."""
         making = self.entities["making"]
-        making = making[self.own & (queued > 0) & (making >= 0)]
-        owned = self.count(self.own) + np.bincount(making, minlength=len(kinds))
+        making = making[self.own & (self.entities["queued"] > 0) & (making >= 0)]
+        return np.bincount(making, minlength=len(self.kinds))
+
+    @functools.cached_property
+    def builders(self) -> Mask:
+        """By kind and entity, who could begin to make one now, or use it, given a place."""
+        kinds, roles = self.kinds, self.kinds["role"]
+        able = (kinds["built_by"][:, None] >> self.kind & 1 == 1) & self.own & self.is_finished
+        is_trained = (roles == UNIT) | (roles == RESEARCH)
+        max_queued = np.where(is_trained, self.catalogue.max_queued, np.inf)
+        # A view shows only the head of a queue. Further back, what is unique would be bought twice.
+        max_queued[kinds["unqueued"] | (is_trained & (kinds["limit"] == 1))] = 1
+        has_room = self.entities["queued"] < max_queued[:, None]
+        return np.asarray(self._allowed_kinds()[:, None] & able & has_room)
+
+    def _allowed_kinds(self) -> Mask:
+        kinds, roles, catalogue = self.kinds, self.kinds["role"], self.catalogue
+        finished = np.append(self.kind[self.own & self.is_finished], self.researched.nonzero())
+        standing = np.bitwise_or.reduce(1 << finished, initial=0)
+        owned = self.count(self.own & (self.role != ABILITY)) + self.being_made + self.researched
         allowed = (kinds["requires"] & ~standing == 0) & (owned < kinds["limit"])
         allowed &= (kinds["cost"][:, : len(self.stock)] <= self.stock).all(axis=1)
-        is_unit = kinds["role"] == UNIT
-        allowed[is_unit] &= (self.is_unit + queued)[self.own].sum() < self.catalogue.max_units
-        if allowed[~is_unit].any():
-            has_room = (self.own & (self.role == BUILDING)).sum() < self.catalogue.max_buildings
-            allowed[~is_unit] &= has_room and len(self._free_plots()) > 0
-        able = (kinds["built_by"][:, None] >> self.kind & 1 == 1) & ready
-        max_queued = np.where(is_unit, self.catalogue.max_queued, np.inf)
-        max_queued[kinds["unqueued"]] = 1
-        return np.asarray(allowed[:, None] & able & (queued < max_queued[:, None]))
+        units = (self.is_unit + self.entities["queued"])[self.own].sum()
+        units -= self.being_made[roles == RESEARCH].sum()
+        allowed[roles == UNIT] &= units < catalogue.max_units
+        buildings = (self.own & (self.role == BUILDING)).sum()
+        allowed[roles == BUILDING] &= buildings < catalogue.max_buildings
+        return np.asarray(allowed & (self.cooldowns == 0))
 
-    def plot_for(self, kind: int) -> NDArray[np.int64]:
-        """A gun goes as near to the enemy's base as it can, and all else as near to home."""
-        is_gun = self.kinds["damage"][kind].any() and not self.kinds["vital"][kind]
-        plots, goal = self._free_plots(), self.at[self.places[int(is_gun)]]
-        return np.asarray(plots[((plots - goal) ** 2).sum(axis=1).argmin()])
 
-    def _free_plots(self) -> NDArray[np.int64]:
-        """Return the cells, as (x, y), where even the widest building may stand."""
-        if self._plots is None:
-            kinds, terrain, fixed = self.kinds, self.view.terrain, ~self.is_unit
-            size = len(terrain), terrain.shape[1]
-            reach = np.minimum(kinds["build_reach"][self.kind], sum(size))
-            anchors = self.own & self.is_finished & (reach > 0)
-            room = kinds["radius"][kinds["role"] == BUILDING].max(initial=0) + LANE
-            # A hair inside the reach, since the game rounds in its own way.
-            near = count_within(size, self.at[anchors], reach[anchors] * (1 - 1e-9))
-            taken = count_within(size, self.at[fixed], kinds["radius"][self.kind[fixed]] + room)
-            self._plots = np.argwhere(terrain & (near > 0) & (taken == 0))[:, ::-1]
-        return self._plots
-
-    def _places(self, site_count: int) -> NDArray[np.int64]:
-        """Return the entity at each place. A deposit or a site may be ABSENT."""
-        home, base = self._base_of(self.own), self._base_of(self.enemy)
-        enemy = self.nearest(self.enemy, self.at[home])
-        alive, deposit_kinds = self.entities["alive"], np.flatnonzero(self.kinds["role"] == DEPOSIT)
-        by_kind = (alive & (self.kind == kind) for kind in deposit_kinds)
-        deposits = [self.nearest(one, self.at[home]) if one.any() else ABSENT for one in by_kind]
-        sites = np.flatnonzero(self.role == SITE)
-        # Rounded, or the turn's last bit could order a row of sites differently in each seat.
-        sites = sites[np.lexsort(self.at[sites].round(6).T)][:site_count].tolist()
-        return np.array(
-            [home, base, enemy, *deposits, *sites, *[ABSENT] * (site_count - len(sites))]
-        )
-
-    def _base_of(self, side: Mask) -> int:
-        """Return its oldest vital thing; or where no kind is vital, its oldest building or unit."""
-        if self.kinds["vital"].any():
-            side = side & self.kinds["vital"][self.kind]
-        elif (buildings := side & (self.role == BUILDING)).any():
-            side = buildings
-        return int(np.where(side, self.entities["id"], np.inf).argmin())
+def squared_distances(points: NDArray[Any], others: NDArray[Any]) -> Floats:
+    """Return them from one (x, y) to each of the others, or a row of these for each of several."""
+    across, down = (others[:, axis] - points[..., axis, None] for axis in (0, 1))
+    return np.asarray(across**2 + down**2)
 
 
 def _as_agent_sees(view: View) -> View:

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
-from searoom.envs.controls import Controls, Observation
+from searoom.envs.controls import Controls
 from searoom.errors import InputError
 
 
@@ -21,9 +21,12 @@ class Team:
     def space(self, one: spaces.Space[Any]) -> spaces.Space[Any]:
         return batch_space(one, len(self._agents)) if self._is_stacked else one
 
-    def observation(self, each: Sequence[Observation]) -> Observation:
+    def joined(self, each: Sequence[Any]) -> Any:
+        """Take the agents' observations or masks."""
         if not self._is_stacked:
             return each[0]
+        if not isinstance(each[0], dict):
+            return np.array(each)
         return {key: np.array([seen[key] for seen in each]) for key in each[0]}
 
     def actions(self, action: Any) -> list[Any]:

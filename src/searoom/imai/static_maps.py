@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, UNIT, Catalogue
-from searoom.arena.channels import distance_to_shore, shortest_crossing
+from searoom.arena.channels import is_neck, shortest_crossing
 from searoom.arena.view import View
 from searoom.imai.state import CONCEAL, FORT, NONE, REPAIR, STRIKE, WALL, YARD
 from searoom.imai.trees import ATTRIBUTES, VOYAGES
@@ -74,16 +74,8 @@ def _chokepoints(
     for row, column in np.ndindex(coarse):
         x, y = float(left + column * size), float(top + row * size)
         length, *_ = shortest_crossing(is_open.ravel(), stride, x, y, span)
-        marks[row, column] = length <= span and _is_neck(is_open, (x, y), span)
+        marks[row, column] = length <= span and is_neck(is_open, (x, y), span)
     return marks
-
-
-def _is_neck(is_open: NDArray[np.bool_], point: tuple[float, float], span: float) -> bool:
-    """A creek is narrow too. A channel has open water beyond it, both ways."""
-    cells, stride = is_open.ravel(), is_open.shape[1]
-    _, x, y, across, down = shortest_crossing(cells, stride, *point, span)
-    ways = (down, -across), (-down, across)
-    return all(distance_to_shore(cells, stride, (x, y), way, span / 2) > span for way in ways)
 
 
 def is_secluded(view: View, catalogue: Catalogue, home: Cell) -> bool:

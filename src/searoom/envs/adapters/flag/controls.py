@@ -118,11 +118,7 @@ class FlagControls(Controls):
         entities, count = view.entities, len(self.agents)
         if len(entities) != len(self._full_health):
             raise InputError("A player serves one game, and this view is of another.")
-        features = np.zeros((count, self._length), np.float32)
-        time_left = 1 - view.time / view.time_limit
-        describe(entities, self._first, self._full_health, self._size, time_left, features)
-        if self._level:
-            self._level.fill(cast(FlagView, view), features[:, -self._level.length :])
+        features = self._vectors(view, self._first, count)
         if self._actions.is_masked:
             masks = np.empty((count, len(self.action_names)), np.int8)
             mark_choices(entities, self._first, masks)
@@ -137,6 +133,18 @@ class FlagControls(Controls):
 
     def orders(self, actions: Sequence[Any]) -> NDArray[np.int8]:
         return self._actions.weights(self.agents, actions)
+
+    def state(self, game: Game, match: Match) -> NDArray[np.float32]:
+        """The first attacker's vector shows every entity, whether or not that boat is afloat."""
+        return self._vectors(match.observe(ATTACKERS), 0, 1).ravel()
+
+    def _vectors(self, view: View, first: int, count: int) -> NDArray[np.float32]:
+        features = np.zeros((count, self._length), np.float32)
+        time_left = 1 - view.time / view.time_limit
+        describe(view.entities, first, self._full_health, self._size, time_left, features)
+        if self._level:
+            self._level.fill(cast(FlagView, view), features[:, -self._level.length :])
+        return features
 
     @staticmethod
     def draw(pen: Pen, view: View) -> None:
