@@ -2,15 +2,26 @@
 
 import base64
 import collections
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from searoom._numbers import HUGE
-from searoom.arena.catalogue import BUILDING, RESEARCH, Catalogue
+from searoom.arena.catalogue import BUILDING, RESEARCH, UNIT, Catalogue
 from searoom.arena.orders import BUILD, TRAIN
-from searoom.arena.replay.decisions import Decision, Goal, Group, Link, NodeMap, Purchase, TreeMaps
+from searoom.arena.replay.decisions import (
+    Decision,
+    Ghost,
+    Goal,
+    Group,
+    Link,
+    NodeMap,
+    Purchase,
+    TreeMaps,
+)
 from searoom.arena.view import View
 from searoom.imai.allocator import burden, is_loyal
 from searoom.imai.mapping import read_entities, zone
@@ -66,9 +77,10 @@ def explain(
     assert catalogue is not None
     goals = _goals(imai, catalogue, [purchase.kind for purchase in purchases(imai, views[-1])])
     places = {node: place for place, node in enumerate(goals)}
+    flows = imai.flows + _flows_to_upgrades(imai)
     links = [
-        Link(places[source], places[target], _short(imai.flows[source, target]))
-        for source, target in np.argwhere(imai.flows > 0).tolist()
+        Link(places[source], places[target], _short(flows[source, target]))
+        for source, target in np.argwhere(flows > 0).tolist()
         if source in places and target in places
     ]
     groups = [
@@ -82,7 +94,39 @@ def explain(
         for name, tree in trees.items()
     ]
     grid_facts = grid.shape, grid.cell_size, grid.origin
-    return Decision(views[-1].time, *grid_facts, maps, list(goals.values()), links, groups)
+    ghosts = _ghosts(imai, views[-1])
+    return Decision(views[-1].time, *grid_facts, maps, list(goals.values()), links, groups, ghosts)
+
+
+def _flows_to_upgrades(imai: ImaiState) -> NDArray[np.float64]:
+    """An upgrade's benefit comes from the armed kinds that it improves, by the value owned."""
+    flows, kinds, states = np.zeros_like(imai.flows), columns(imai.kinds), columns(imai.states)
+    values = states["owned"] * kinds["value"] * states["is_armed"]
+    for number in np.flatnonzero(kinds["improves"]).tolist():
+        shares = values * (kinds["improves"][number] >> np.arange(len(kinds)) & 1)
+        # What it has as another's prerequisite already has its link.
+        is_own = states["benefit"][number] > imai.flows[:, FIRST_KIND + number].max()
+        if is_own and shares.any():
+            sources = slice(FIRST_KIND, FIRST_KIND + len(kinds))
+            flows[sources, FIRST_KIND + number] = states["benefit"][number] * shares / shares.sum()
+    return flows
+
+
+def _ghosts(imai: ImaiState, view: View) -> list[Ghost]:
+    """The view holds what is remembered too, with its health faded."""
+    hidden = view.entities[view.entities["hidden"]]
+    fields = hidden[["kind", "x", "y", "heading_x", "heading_y", "health"]].tolist()
+    return [
+        Ghost(
+            kind,
+            round(x, 1),
+            round(y, 1),
+            round(math.atan2(down, across), 2),
+            round(float(health / imai.kinds[kind].health), 2),
+        )
+        for kind, x, y, across, down, health in fields
+        if imai.kinds[kind].role in (UNIT, BUILDING)
+    ]
 
 
 def _goals(imai: ImaiState, catalogue: Catalogue, ordered: list[int]) -> dict[int, Goal]:
@@ -107,10 +151,11 @@ def _goals(imai: ImaiState, catalogue: Catalogue, ordered: list[int]) -> dict[in
 
 def _construction(imai: ImaiState, number: int, name: str, ordered: int) -> Goal:
     kind, state = imai.kinds[number], imai.states[number]
-    task: Any = "build" if kind.role == BUILDING else "train"
+    task: Any = {BUILDING: "build", RESEARCH: "research"}.get(kind.role, "train")
+    action = f"research {name}" if kind.role == RESEARCH else f"order {ordered} {name}"
     return Goal(
         task=task,
-        label=f"{'research' if kind.role == RESEARCH else task} {name}",
+        label=f"{task} {name}",
         benefit=_short(state.benefit),
         raw_benefit=None,
         point=None,
@@ -119,7 +164,7 @@ def _construction(imai: ImaiState, number: int, name: str, ordered: int) -> Goal
         chosen=bool(state.fate in (ORDERED, SAVING)),
         cost=_short(kind.value),
         kind=number,
-        action=f"order {ordered} {name}" if ordered else "",
+        action=action if ordered else "",
     )
 
 

@@ -1,6 +1,6 @@
 """The replay's layer for a player that explains its decisions, as the IMAI does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 
@@ -19,7 +19,7 @@ class NodeMap:
 
 @dataclass(frozen=True)
 class TreeMaps:
-    name: str  # "attack", "defend", "capture", "move" or "build"
+    name: str  # such as "attack" or "build"
     formula: str  # several lines
     nodes: list[NodeMap]  # in post-order, so the root is last
 
@@ -29,7 +29,9 @@ class Goal:
     """An objective: a node of the dependency graph."""
 
     # Spatial ones have a place and a raw benefit; the rest get their benefit through links.
-    task: Literal["attack", "defend", "capture", "move", "train", "build", "gather"]
+    task: Literal[
+        "attack", "defend", "capture", "move", "scout", "train", "research", "build", "gather"
+    ]
     label: str  # such as "capture point", "train scout" or "gather power"
     benefit: float  # of a spatial one, with the groups that it got
     raw_benefit: float | None
@@ -62,6 +64,16 @@ class Group:
     goal: int  # an index in `Decision.goals`, or -1
 
 
+class Ghost(NamedTuple):
+    """An unseen enemy, where the player takes it to be. A tuple, since there are many."""
+
+    kind: int
+    x: float
+    y: float
+    heading: float  # in radians from east, towards south
+    weight: float  # the share of a whole one that it still counts for
+
+
 @dataclass(frozen=True)
 class Decision:
     """One turn of a player's loop."""
@@ -74,6 +86,7 @@ class Decision:
     goals: list[Goal]
     links: list[Link]
     groups: list[Group]
+    ghosts: list[Ghost] = field(default_factory=list)
 
 
 class Purchase(NamedTuple):

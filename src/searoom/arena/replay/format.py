@@ -39,7 +39,8 @@ class Kind:
     """What pieces of one sort have in common."""
 
     name: str
-    role: Literal["unit", "building", "site", "deposit"]  # the last two are never harmed
+    # Only the first two are harmed. No piece is research, and an ability is one while it works.
+    role: Literal["unit", "building", "site", "deposit", "research", "ability"]
     radius: float  # in cells
     reach: float  # its firing range, 0 if unarmed; for a site, how near a unit must be to take it
     full_health: float
@@ -56,6 +57,13 @@ class Kind:
     splash: float = 0.0  # the enemies within this of its target are hit too
     damage: float | None = None  # each second, where the game says
     speed: float | None = None  # likewise, in cells a second
+    built_by: list[int] = field(default_factory=list)  # the kinds that can make it, or use it
+    build_time: float = 0.0  # for an ability, its cooldown
+    sight: float = 0.0  # in a game with fog
+    span: float = 0.0  # a wall lies along its heading from shore to shore, and is at most this long
+    stalls: bool = False  # it may be built in harm's way, so a page marks when it stops rising
+    repair: float = 0.0  # the health that an ability gives back each second
+    hides: bool = False  # an ability hides what is in its circle
 
 
 @dataclass(frozen=True)
@@ -93,7 +101,7 @@ class Piece:
     health: list[float]
     target: list[int]  # the piece that it fired at since the frame before
     # A building: the share that is built. A site: how far a capture has come, positive for the
-    # first seat and negative for the second. A unit: 1.
+    # first seat and negative for the second. An ability: the share of its time left. A unit: 1.
     progress: list[float]
     ordered_at: float | None = None  # the time of the decision that bought it
     orders: StandingOrders | None = None
@@ -108,10 +116,31 @@ class Event:
     """A moment worth marking on the time line."""
 
     time: float
-    kind: Literal["arrived", "lost", "captured", "seen"]
+    kind: Literal["arrived", "lost", "captured", "seen", "researched"]
     side: int  # whom it favours
     piece: int  # the one that arrived, was lost, made the capture, or was seen
     text: str
+
+
+@dataclass(frozen=True)
+class Research:
+    """One side's attempt at one kind of research."""
+
+    kind: int
+    side: int
+    start: float  # seconds
+    end: float | None  # None if it was still under way when the game ended
+    is_done: bool
+
+
+@dataclass(frozen=True)
+class Cooldown:
+    """The seconds in which a side cannot use an ability again."""
+
+    kind: int
+    side: int
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)
@@ -150,6 +179,10 @@ class Replay:
     decisions: list[list[Decision]] = field(default_factory=list)
     plans: Plans | None = None
     choices: list[UnitChoices] = field(default_factory=list)  # of each player whose units explain
+    # Under fog, by seat and piece: the frames in which it comes into sight and leaves it, by turns.
+    sightings: list[list[list[int]]] = field(default_factory=list)
+    research: list[Research] = field(default_factory=list)
+    cooldowns: list[Cooldown] = field(default_factory=list)
 
     def showing_plans(self) -> "Replay":
         """Leave out the choices if there are plans, since a page would show only the choices."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import ROLES, UNIT, Catalogue
+from searoom.arena.catalogue import ABILITY, BUILDING, ROLES, UNIT, Catalogue
 from searoom.arena.replay.format import Event, Kind, Piece, track
 from searoom.arena.view import NEUTRAL
 from searoom.jit import columns
@@ -73,6 +73,14 @@ def kinds_of(catalogue: Catalogue) -> list[Kind]:
             income=kind.income[:count].tolist(),
             produces=bool(producers >> number & 1),
             vital=bool(kind.vital),
+            damage=float(kind.damage.max()) if kind.role == ABILITY else None,
+            built_by=[maker for maker in range(len(kinds)) if kind.built_by >> maker & 1],
+            build_time=float(kind.build_time),
+            sight=float(kind.sight * catalogue.has_fog),
+            span=float(kind.span),
+            stalls=bool(catalogue.builds_forward and kind.role == BUILDING),
+            repair=float(kind.repair),
+            hides=bool(kind.hides),
         )
         for number, (name, kind) in enumerate(zip(catalogue.names, catalogue.kinds, strict=True))
     ]

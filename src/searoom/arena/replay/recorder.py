@@ -14,6 +14,15 @@ from searoom.arena.replay.decision_log import DecisionLog
 from searoom.arena.replay.format import Kind, Replay, Scenery, Side, TimeSeries, track
 from searoom.arena.replay.pieces import events_of, kinds_of, kinds_seen, only_used, pieces_of
 from searoom.arena.replay.sampling import EvenSample
+from searoom.arena.replay.seats import (
+    SeatState,
+    cooldowns_of,
+    has_seat_states,
+    research_events,
+    research_of,
+    sightings_of,
+)
+from searoom.arena.view import NEUTRAL, View
 
 MAX_FRAMES = 1201  # two a second for ten minutes, and the start
 # A game with more pieces in more frames than this keeps only some of its frames.
@@ -37,6 +46,7 @@ class Snapshot(NamedTuple):
     outcome: Outcomes
     stocks: NDArray[np.float64]  # [seat, resource]
     ids: Mapping[int, int] = {}  # by the ids in the players' views, where those differ
+    seats: Sequence[SeatState] = ()  # the recorder adds these
 
 
 @runtime_checkable
@@ -72,6 +82,7 @@ class Recorder:
         self._frames, self._log = EvenSample[Snapshot](MAX_FRAMES), DecisionLog()
         self._choices = ChoiceLog()
         self._ticks = self._snapshots = 0
+        self._seats = range(2 if has_seat_states(self._start.catalogue) else 0)
         self._keep(self._camera.snapshot())
 
     def watch(self, players: Sequence[Player]) -> None:
@@ -86,7 +97,10 @@ class Recorder:
             self._keep(snapshot)
 
     def _keep(self, snapshot: Snapshot) -> None:
-        self._latest = snapshot._replace(entities=snapshot.entities[snapshot.entities["alive"]])
+        self._latest = snapshot._replace(
+            entities=snapshot.entities[snapshot.entities["alive"]],
+            seats=[SeatState.of(self._match.observe(seat), snapshot.ids) for seat in self._seats],
+        )
         self._log.note_entities(self._latest.entities)
         if self._frames.is_due(self._snapshots) and not self._match.over:
             self._frames.add(self._latest)
@@ -129,7 +143,24 @@ class Recorder:
             decisions=self._log.decisions(),
             choices=self._choices.choices(pieces, ids, times),
         )
-        return abridged(whole)
+        return abridged(self._with_seat_states(whole, frames, ids))
+
+    def _with_seat_states(self, replay: Replay, frames: list[Snapshot], ids: list[int]) -> Replay:
+        histories = list(zip(*(frame.seats for frame in frames), strict=True))
+        has_fog = self._start.catalogue is not None and self._start.catalogue.has_fog
+        research = research_of(histories, replay.times, replay.kinds)
+        events = replay.events + research_events(research, replay.kinds, self._sides)
+        return dataclasses.replace(
+            replay,
+            events=sorted(events, key=lambda event: event.time),
+            sightings=[
+                [sightings_of(history, *piece) for piece in zip(replay.pieces, ids, strict=True)]
+                for history in histories
+                if has_fog
+            ],
+            research=research,
+            cooldowns=cooldowns_of(histories, replay.times),
+        )
 
     def _kept_frames(self) -> list[Snapshot]:
         earlier = [frame for frame in self._frames.items if frame is not self._latest]
@@ -158,8 +189,18 @@ class _Observer:
     def snapshot(self) -> Snapshot:
         view = self._match.observe(0)
         stocks = [] if view.stock is None else [view.stock, self._match.observe(1).stock]
-        outcome = self._match.outcome.copy()
-        return Snapshot(view.time, view.entities, outcome, np.array(stocks))
+        has_fog = view.catalogue is not None and view.catalogue.has_fog
+        entities = _joined([view, self._match.observe(1)]) if has_fog else view.entities
+        return Snapshot(view.time, entities, self._match.outcome.copy(), np.array(stocks))
+
+
+def _joined(views: Sequence[View]) -> NDArray[Any]:
+    """A game may hide things itself. Take each from its owner's view, or from one that sees it."""
+    own = [view.entities[view.entities["side"] == view.seat] for view in views]
+    neutral = np.concatenate([view.entities[view.entities["side"] == NEUTRAL] for view in views])
+    rows = np.concatenate([*own, neutral[np.argsort(neutral["hidden"], kind="stable")]])
+    rows = rows[rows["alive"]]
+    return rows[np.unique(rows["id"], return_index=True)[1]]
 
 
 def clock_time(seconds: float) -> str:

@@ -4,6 +4,8 @@ import { isSkirmish, liveriesOf } from "viewer/battle/model/battle.js";
 import { mountForces } from "viewer/battle/page/forces.js";
 import { mountPlots } from "viewer/battle/page/plots.js";
 import { viewShortcuts } from "viewer/battle/page/shortcuts.js";
+import { mountSight, sightShortcuts } from "viewer/battle/page/sight.js";
+import { mountTimers } from "viewer/battle/page/timers.js";
 import { mountActions, showEvent } from "viewer/decisions/page/actions.js";
 import { Graph } from "viewer/decisions/page/graph.js";
 import { mountTabs } from "viewer/decisions/page/tabs.js";
@@ -34,13 +36,15 @@ export function openBattle(stage, view, own) {
   else playback.speed = playback.duration < SHORT_SECONDS ? SPEED / 2 : SPEED;
   stage.open(view, {
     timeline: timelineOf(view, playback),
-    shortcuts: [...own.shortcuts, ...viewShortcuts(view, playback)],
+    shortcuts: [...own.shortcuts, ...sightShortcuts(view), ...viewShortcuts(view, playback)],
     panels: [
       // The tabs come first: diagrams measure themselves, and so must be showing.
       mountTabs(view, playback),
       ...own.panels,
       mountActions(view, playback),
+      mountSight(view),
       mountForces(view),
+      mountTimers(view),
       mountPlots(view.replay, playback),
       mountTreePanel(view, chart.coastline),
       (scene) => graph.update(scene),

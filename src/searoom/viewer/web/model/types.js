@@ -11,7 +11,7 @@
 /**
  * @typedef {object} Kind
  * @property {string} name
- * @property {"unit" | "building" | "site" | "deposit"} role
+ * @property {"unit" | "building" | "site" | "deposit" | "research" | "ability"} role
  * @property {number | null} widest
  * @property {boolean} to_scale
  * @property {"boat" | "pennant" | "tower" | null} emblem
@@ -27,6 +27,13 @@
  * @property {number} splash
  * @property {number | null} damage
  * @property {number | null} speed
+ * @property {number[]} built_by
+ * @property {number} build_time
+ * @property {number} sight
+ * @property {number} span
+ * @property {boolean} stalls
+ * @property {number} repair
+ * @property {boolean} hides
  */
 
 /** @typedef {{patrol: Point[], sweep: number, chase: number, leash: number, quarry: number[]}} StandingOrders */
@@ -73,6 +80,9 @@
  * @property {Decision[][]} decisions
  * @property {Plans | null} plans
  * @property {{side: number, formulas: Formulas, choices: UnitChoice[]}[]} choices
+ * @property {number[][][]} sightings
+ * @property {{kind: number, side: number, start: number, end: number | null, is_done: boolean}[]} research
+ * @property {{kind: number, side: number, start: number, end: number}[]} cooldowns
  */
 
 /** @typedef {{totals: number[], parts: number[][]}} Scores */
@@ -112,7 +122,7 @@
 
 /**
  * @typedef {object} Goal
- * @property {"attack" | "defend" | "capture" | "move" | "train" | "build" | "gather"} task
+ * @property {"attack" | "defend" | "capture" | "move" | "scout" | "train" | "research" | "build" | "gather"} task
  * @property {string} label
  * @property {number} benefit
  * @property {number | null} raw_benefit
@@ -135,6 +145,7 @@
  * @property {Goal[]} goals
  * @property {Link[]} links
  * @property {Group[]} groups
+ * @property {[kind: number, x: number, y: number, heading: number, weight: number][]} ghosts
  */
 
 /**

@@ -24,6 +24,12 @@ const EMBLEMS = {
   gun: new Path2D("M-6.5 0a6.5 6.5 0 0 1 13 0 6.5 6.5 0 0 1-13 0M0-4h16v2.8H0M0 1.2h16V4H0"),
   bolt: new Path2D("M3.5-11-7 2h6l-2.5 9L7-2.5H1Z"),
   block: new Path2D("M-6-6H6V6H-6Z"),
+  flask: new Path2D("M-4.5-10h9v2.4H3V-3L9 7Q10 10 7 10H-7Q-10 10-9 7L-3-3V-7.6H-4.5Z"),
+  chain: new Path2D("M-10-1.5H10v3H-10ZM-8.5-7h4V7h-4ZM-2-7h4V7h-4ZM4.5-7h4V7h-4Z"),
+  arrow: new Path2D("M0-10 9 0H3.5V9h-7V0H-9Z"),
+  burst: new Path2D("M0-11 2-5 8-8 5-2 11 0 5 2 8 8 2 5 0 11-2 5-8 8-5 2-11 0-5-2-8-8-2-5Z"),
+  cloud: new Path2D("M-6 6a4.5 4.5 0 0 1-.5-9 6 6 0 0 1 11.5-1A5 5 0 0 1 5.5 6Z"),
+  cross: new Path2D("M-3-9h6v6h6v6H3v6h-6V3h-6v-6h6Z"),
 };
 
 /**
@@ -59,10 +65,12 @@ export function drawConstruction(pen, look, width, livery, built) {
   fill(pen, faded(CARD, 0.7));
   stroke(pen, livery.line, 1.2, [3, 2]);
   drawEmblem(pen, look.emblem, 0.6 * width, faded(livery.line, 0.3));
+  pen.save();
   pen.beginPath();
   pen.rect(-width, (0.5 - built) * width, 2 * width, 2 * width);
   pen.clip();
   drawPlatform(pen, look, width, livery, 0);
+  pen.restore();
 }
 
 /**
@@ -79,7 +87,47 @@ export function drawSite(pen, { rank, emblem }, width, livery) {
   });
   if (rank > 0)
     placed(pen, [0, 0.42], 0, () => drawPips(pen, rank + 1, { ...livery, number: INK }));
-  pen.scale(0.029, 0.029);
+  drawGilt(pen, emblem, 0.029);
+  pen.restore();
+}
+
+/**
+ * Research or an ability, as a list shows it.
+ * @type {(pen: Pen, look: Look, width: number, livery: Livery) => void}
+ */
+export function drawBadge(pen, { emblem }, width, livery) {
+  circle(pen, [0, 0], width / 2);
+  fill(pen, CARD);
+  stroke(pen, livery.line, 1.2);
+  drawEmblem(pen, emblem, 0.66 * width, livery.line);
+}
+
+/**
+ * The sign for a pause, on the shoulder of a building that has stopped rising.
+ * @type {(pen: Pen, width: number) => void}
+ */
+export function drawStall(pen, width) {
+  const radius = Math.max(5, 0.3 * width);
+  placed(pen, [0.55 * width, 0.4 * width], 0, () => {
+    circle(pen, [0, 0], radius);
+    fill(pen, GOLD);
+    stroke(pen, INK, 1);
+    pen.fillStyle = INK;
+    for (const left of [-0.45, 0.15])
+      pen.fillRect(left * radius, -radius / 2, 0.3 * radius, radius);
+  });
+}
+
+/**
+ * What marks a hero.
+ * @type {(pen: Pen, width: number) => void}
+ */
+export const drawStar = (pen, width) => drawGilt(pen, "star", width / 20);
+
+/** @type {(pen: Pen, emblem: Emblem, scale: number) => void} */
+function drawGilt(pen, emblem, scale) {
+  pen.save();
+  pen.scale(scale, scale);
   pen.fillStyle = GOLD;
   pen.fill(EMBLEMS[emblem]);
   pen.strokeStyle = INK;
@@ -95,7 +143,7 @@ function tracePlatform(pen, width, { square }) {
 }
 
 /** @type {(pen: Pen, emblem: Emblem, width: number, colour: string) => void} */
-function drawEmblem(pen, emblem, width, colour) {
+export function drawEmblem(pen, emblem, width, colour) {
   pen.save();
   pen.scale(width / 20, width / 20);
   pen.fillStyle = colour;

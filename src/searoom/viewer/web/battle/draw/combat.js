@@ -23,6 +23,8 @@ import { isLookout, isPennant } from "viewer/level/model/level.js";
 import { mix } from "viewer/numbers.js";
 
 const WRECK_SECONDS = 30;
+/** These run out, and leave nothing behind. */
+const TRACELESS = ["deposit", "ability"];
 
 /** @type {Layer<Scene>} */
 export function drawShots(pen, camera, { replay, battle, calm, pace }) {
@@ -41,7 +43,7 @@ export function drawWrecks(pen, camera, { replay, battle }) {
   const draw = replay.scenery === "land" ? drawCross : drawWreck;
   for (const { lostAt, look, kind, point, livery } of battle.lost) {
     const age = (battle.time - (lostAt ?? 0)) / WRECK_SECONDS;
-    if (age >= 1 || kind.role === "deposit") continue;
+    if (age >= 1 || TRACELESS.includes(kind.role)) continue;
     placed(pen, camera.toPixel(point), 0, () => {
       pen.globalAlpha = 0.7 * (1 - age);
       draw(pen, sizeOf(camera, look), livery);
@@ -55,7 +57,7 @@ export function drawSinkings(pen, camera, { replay, battle, calm, pace }) {
   if (calm || battle.frame === replay.times.length - 1) return;
   for (const body of battle.lost) {
     const progress = Math.max(0, battle.time - (body.lostAt ?? 0)) / pace.sinkingSeconds;
-    if (progress >= 1 || body.kind.role === "deposit" || isPennant(body)) continue;
+    if (progress >= 1 || TRACELESS.includes(body.kind.role) || isPennant(body)) continue;
     placed(pen, camera.toPixel(body.point), facingOf(body), () =>
       drawSinking(pen, body, sizeOf(camera, body.look), progress),
     );

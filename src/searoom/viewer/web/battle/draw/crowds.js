@@ -23,7 +23,8 @@ export const isCrowded = ({ present }) => present.length > CROWD;
  */
 export function stampShip(pen, camera, { point, heading, side, look, livery }, length) {
   const step = Math.round((heading / TURN) * HEADINGS) & (HEADINGS - 1);
-  const key = [look.rank, look.peers, look.kind.reach, side, length, step, devicePixelRatio].join();
+  const { rank, peers, isHero, kind } = look;
+  const key = [rank, peers, isHero, kind.reach, side, length, step, devicePixelRatio].join();
   const width = 2 * Math.ceil(0.56 * length + 2);
   if (pictures.size > MOST_PICTURES) pictures.clear();
   const picture = pictures.get(key) ?? document.createElement("canvas");

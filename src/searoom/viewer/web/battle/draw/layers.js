@@ -1,10 +1,13 @@
 /** What a battle draws on the chart, and in what order. */
 
+/** @import { Look } from "viewer/battle/model/looks.js" */
 /** @import { Objective } from "viewer/decisions/model/decisions.js" */
 /** @import { Layers } from "viewer/draw/chart.js" */
-/** @import { Decision, NodeMap, TreeMaps } from "viewer/model/types.js" */
+/** @import { Decision, NodeMap, Point, TreeMaps } from "viewer/model/types.js" */
 /** @import { Scene } from "viewer/page/view.js" */
+import { drawEffectNames, drawEffects } from "viewer/battle/draw/abilities.js";
 import { drawShots, drawSinkings, drawWrecks } from "viewer/battle/draw/combat.js";
+import { drawFog, drawGhosts } from "viewer/battle/draw/fog.js";
 import {
   drawChosen,
   drawHarm,
@@ -13,6 +16,7 @@ import {
   drawSiteRings,
   drawWakes,
 } from "viewer/battle/draw/pieces.js";
+import { drawWalls } from "viewer/battle/draw/walls.js";
 import { drawOrders } from "viewer/decisions/draw/orders.js";
 
 /**
@@ -24,11 +28,21 @@ import { drawOrders } from "viewer/decisions/draw/orders.js";
  * @property {number | null} focus the goal that is pointed at, as a place in `Decision.goals`
  */
 
-/** @typedef {Scene & Thoughts} BattleScene */
+/**
+ * @typedef {object} Fog A scene in one side's view. Its battle holds only what that side sees.
+ * @property {number} seat
+ * @property {{look: Look, point: Point, heading: number, weight: number}[]} ghosts the enemies that
+ *   it remembers. A weight fades from 1 to 0.
+ */
+
+/**
+ * Fog and walls read the `size` and the `land` of the scene's replay.
+ * @typedef {Scene & Thoughts & {fog?: Fog | null}} BattleScene
+ */
 
 /** @type {Layers<BattleScene>} */
 export const LAYERS = {
-  underLand: [drawWakes, drawSiteRings],
-  underBorder: [drawRanges, drawWrecks],
-  upper: [drawPieces, drawShots, drawSinkings, drawHarm, drawChosen, drawOrders],
+  underLand: [drawFog, drawWakes, drawSiteRings],
+  underBorder: [drawRanges, drawWrecks, drawGhosts, drawWalls, drawEffects],
+  upper: [drawPieces, drawShots, drawSinkings, drawHarm, drawEffectNames, drawChosen, drawOrders],
 };

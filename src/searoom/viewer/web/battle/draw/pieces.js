@@ -1,10 +1,16 @@
 /** Everything that is on the chart now, with its wake, its health bar and its range. */
 
-import { drawConstruction, drawPlatform, drawSite } from "viewer/battle/draw/buildings.js";
+import {
+  drawBadge,
+  drawConstruction,
+  drawPlatform,
+  drawSite,
+  drawStall,
+} from "viewer/battle/draw/buildings.js";
 import { drawPlainWake, isCrowded, stampShip } from "viewer/battle/draw/crowds.js";
 import { drawShip } from "viewer/battle/draw/ships.js";
 import { drawToken, TOKEN_RADIUS } from "viewer/battle/draw/tokens.js";
-import { captorOf, isUnfinished } from "viewer/battle/model/battle.js";
+import { captorOf, isEffect, isUnfinished } from "viewer/battle/model/battle.js";
 /** @import { Body } from "viewer/battle/model/battle.js" */
 /** @import { Emblem, Look } from "viewer/battle/model/looks.js" */
 /** @import { Camera } from "viewer/draw/camera.js" */
@@ -32,7 +38,16 @@ import { clamp, mix } from "viewer/numbers.js";
 const NOMINAL_SCALE = 10;
 
 /** @type {Partial<Record<Emblem, number>>} */
-const SIZES = { star: 29, anchor: 22, house: 22, site: 18, coin: 18, gun: 15 };
+const SIZES = {
+  star: 29,
+  anchor: 22,
+  house: 22,
+  site: 18,
+  coin: 18,
+  gun: 15,
+  flask: 19,
+  chain: 13,
+};
 
 /** Health is rounded in the recording, and a building's grows as it is built. */
 const UNHARMED = 0.98;
@@ -51,6 +66,7 @@ export function nominalSize({ emblem, rank, peers }) {
 /** @type {(camera: Camera, look: Look) => number} */
 export function sizeOf({ scale, unit, hullLength }, look) {
   if (["boat", "pennant", "tower"].includes(look.emblem)) return hullLength;
+  if (look.kind.role === "ability") return nominalSize(look) * unit;
   if (look.kind.to_scale) return (look.kind.radius * scale) / TOKEN_RADIUS;
   const growth = clamp(Math.sqrt(scale / unit / NOMINAL_SCALE), 0.65, 2);
   const life = (look.emblem === "ship" ? 2.2 : 1.7) * look.kind.radius * scale;
@@ -63,10 +79,12 @@ export function sizeOf({ scale, unit, hullLength }, look) {
  * @type {(camera: Camera, bodies: Body[]) => Target[]}
  */
 export function targetsOf(camera, bodies) {
-  return bodies.map((body) => {
-    const reach = Math.max(12, 0.6 * sizeOf(camera, body.look));
-    return { ...body, pixel: camera.toPixel(body.point), reach };
-  });
+  return bodies
+    .filter((body) => !isEffect(body))
+    .map((body) => {
+      const reach = Math.max(12, 0.6 * sizeOf(camera, body.look));
+      return { ...body, pixel: camera.toPixel(body.point), reach };
+    });
 }
 
 /**
@@ -75,7 +93,14 @@ export function targetsOf(camera, bodies) {
  */
 export function drawKind(pen, look, size, livery, aim) {
   const unit = look.emblem === "ship" ? drawShip : drawToken;
-  const draw = { unit, building: drawPlatform, site: drawSite, deposit: drawSite };
+  const draw = {
+    unit,
+    building: drawPlatform,
+    site: drawSite,
+    deposit: drawSite,
+    research: drawBadge,
+    ability: drawBadge,
+  };
   if (look.emblem === "boat") drawBoat(pen, size, livery, aim);
   else if (look.emblem === "tower") drawTower(pen, size, livery, aim);
   else if (look.emblem === "pennant") drawPennant(pen, 0.8 * size, 1);
@@ -95,9 +120,9 @@ export const facingOf = (body) => (isVessel(body) ? body.heading : 0);
 export function drawPieces(pen, camera, { battle }) {
   const isUnit = (/** @type {Body} */ body) => Number(body.kind.role === "unit");
   // Small units go on top, where big ones cannot hide them.
-  const bodies = battle.present.toSorted(
-    (one, other) => isUnit(one) - isUnit(other) || other.kind.radius - one.kind.radius,
-  );
+  const bodies = battle.present
+    .filter((body) => !isEffect(body))
+    .sort((one, other) => isUnit(one) - isUnit(other) || other.kind.radius - one.kind.radius);
   for (const body of bodies) {
     if (body.look.emblem === "ship" && isCrowded(battle))
       stampShip(pen, camera, body, sizeOf(camera, body.look));
@@ -111,15 +136,17 @@ export function drawBody(pen, camera, body, target) {
   const size = sizeOf(camera, look);
   const aim = (target ? bearing(point, target.point) : body.heading) - facingOf(body);
   placed(pen, camera.toPixel(point), facingOf(body), () => {
+    if (body.isHidden) pen.globalAlpha = 0.55;
     if (isUnfinished(body)) drawConstruction(pen, look, size, livery, body.progress);
     else drawKind(pen, look, size, livery, aim);
+    if (body.isStalled) drawStall(pen, size);
   });
 }
 
 /** @type {Layer<Scene>} */
 export function drawHarm(pen, camera, { battle }) {
   for (const body of battle.present) {
-    if (["site", "deposit"].includes(body.kind.role)) continue;
+    if (["site", "deposit", "ability"].includes(body.kind.role)) continue;
     if (body.health < UNHARMED * body.progress) drawHealth(pen, camera, body);
   }
 }
@@ -159,7 +186,8 @@ export function drawSiteRings(pen, camera, { battle, influence }) {
   for (const site of battle.present.filter(({ kind }) => kind.role === "site")) {
     const radius = Math.max(0.8 * sizeOf(camera, site.look), site.kind.reach * camera.scale);
     circle(pen, camera.toPixel(site.point), radius);
-    if (!influence) fill(pen, faded(site.livery.hull, site.side === 0 ? 0.16 : 0.3));
+    if (!influence && !site.isHidden)
+      fill(pen, faded(site.livery.hull, site.side === 0 ? 0.16 : 0.3));
     strokeRange(pen, site.livery, site.side < 0 ? 0.25 : 0.55, camera.unit);
     if (captorOf(site) >= 0) drawCapture(pen, camera, site, radius);
   }
@@ -168,7 +196,8 @@ export function drawSiteRings(pen, camera, { battle, influence }) {
 /** @type {Layer<Scene>} */
 export function drawRanges(pen, camera, { battle, chosen, ranges }) {
   for (const body of battle.present) {
-    if (body.kind.role === "site" || !body.kind.reach || !(ranges || body === chosen)) continue;
+    const isArmed = body.kind.reach && body.kind.role !== "site" && !isEffect(body);
+    if (!isArmed || !(ranges || body === chosen)) continue;
     circle(pen, camera.toPixel(body.point), body.kind.reach * camera.scale);
     strokeRange(pen, body.livery, body === chosen ? 0.9 : 0.25, camera.unit);
   }

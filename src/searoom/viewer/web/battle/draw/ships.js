@@ -3,6 +3,7 @@
 /** @import { Livery } from "viewer/draw/palette.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Look } from "viewer/battle/model/looks.js" */
+import { drawStar } from "viewer/battle/draw/buildings.js";
 import { circle, fill, placed, polyline } from "viewer/draw/pen.js";
 import { drawHull, paintHull } from "viewer/draw/symbols.js";
 
@@ -18,7 +19,12 @@ const ROOM_FOR_BARRELS = 22;
  * @param {Livery} livery
  * @param {number} aim radians from the bow
  */
-export function drawShip(pen, { rank, peers, kind }, length, livery, aim) {
+export function drawShip(pen, { rank, peers, kind, isHero }, length, livery, aim) {
+  if (isHero) {
+    drawHull(pen, length, livery);
+    placed(pen, [0, 0], Math.PI / 2, () => drawStar(pen, 0.46 * length));
+    return;
+  }
   if (rank === 0 && peers > 1) {
     drawDart(pen, length, livery);
     return;

@@ -3,15 +3,16 @@
 /** @import { Look } from "viewer/battle/model/looks.js" */
 /** @import { Livery } from "viewer/draw/palette.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
+import { drawStar } from "viewer/battle/draw/buildings.js";
 import { font } from "viewer/draw/palette.js";
-import { circle, faded, polyline, stroke } from "viewer/draw/pen.js";
+import { circle, faded, placed, polyline, stroke } from "viewer/draw/pen.js";
 import { paintHull } from "viewer/draw/symbols.js";
 
 /** A share of the width that a token is given. */
 export const TOKEN_RADIUS = 0.44;
 
 /** @type {(pen: Pen, look: Look, width: number, livery: Livery) => void} */
-export function drawToken(pen, { initials = "" }, width, livery) {
+export function drawToken(pen, { initials = "", isHero }, width, livery) {
   pen.save();
   pen.scale(width, width);
   circle(pen, [0, 0], TOKEN_RADIUS);
@@ -20,6 +21,7 @@ export function drawToken(pen, { initials = "" }, width, livery) {
   pen.font = font(initials.length > 1 ? 48 : 60, 700);
   pen.fillStyle = livery.number;
   pen.fillText(initials, 0, 4, 70);
+  if (isHero) placed(pen, [36, -36], 0, () => drawStar(pen, 50));
   pen.restore();
 }
 

@@ -21,6 +21,8 @@ import { blendAt, headingAt, pointAt, positionAt, valueAt } from "viewer/model/t
  * @property {number} progress
  * @property {number} target
  * @property {number | null} lostAt seconds; null while it is there
+ * @property {boolean} [isHidden] it is a site or a deposit out of sight, so only its place is sure
+ * @property {boolean} [isStalled] it is an unfinished building that is not rising
  */
 
 /**
@@ -76,6 +78,12 @@ export function battleAt(replay, looks, time) {
 export const isUnfinished = ({ kind, progress }) => kind.role === "building" && progress < 1;
 
 /**
+ * An ability at work.
+ * @type {(body: Body) => boolean}
+ */
+export const isEffect = ({ kind }) => kind.role === "ability";
+
+/**
  * The seat that is part of the way to taking a site, or -1.
  * @param {Body} site
  */
@@ -108,7 +116,20 @@ function bodyAt(replay, looks, index, position) {
     progress: progressAt(piece.progress, age),
     target: shotFrames.map((at) => valueAt(piece.target, at)).find((it) => it >= 0) ?? -1,
     lostAt: lostFrame <= position ? times[lostFrame] : null,
+    isStalled: kind.stalls && isStalledAt(replay, piece, piece.first_frame + frame),
   };
+}
+
+/**
+ * It has been hit, say, or waits for a builder.
+ * @type {(replay: Replay, piece: Piece, frame: number) => boolean}
+ */
+function isStalledAt({ times, kinds }, { kind, progress, first_frame }, frame) {
+  // Progress is recorded in hundredths, so a slow building takes a while to show any.
+  const since = times[frame] - Math.max(1, kinds[kind].build_time / 30);
+  const before = Math.floor(positionAt(times, since));
+  const [then, now] = [before, frame].map((at) => valueAt(progress, at - first_frame));
+  return before >= first_frame && before < frame && now < 1 && now === then;
 }
 
 /** @type {(track: number[], age: number) => number} */

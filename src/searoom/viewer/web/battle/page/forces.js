@@ -4,6 +4,7 @@ import { drawKind, nominalSize } from "viewer/battle/draw/pieces.js";
 import { isUnfinished, liveriesOf, liveryOfPiece } from "viewer/battle/model/battle.js";
 import { GROUNDS } from "viewer/draw/palette.js";
 /** @import { BattleScene } from "viewer/battle/draw/layers.js" */
+/** @import { Battle } from "viewer/battle/model/battle.js" */
 /** @import { Look } from "viewer/battle/model/looks.js" */
 /** @import { BattleView } from "viewer/battle/page/view.js" */
 /** @import { Replay, Series } from "viewer/model/types.js" */
@@ -13,13 +14,14 @@ import { byId, element, setText, wearLivery } from "viewer/page/dom.js";
 import { swatch } from "viewer/page/swatch.js";
 import { amount } from "viewer/page/words.js";
 
-/** @typedef {{node: HTMLElement, update: (scene: BattleScene) => void}} Row */
+/** @typedef {{node: HTMLElement, update: (battle: Battle) => void}} Row */
 
 const ROLES = ["unit", "building", "site"];
 const SWATCH_HEIGHT = 26;
 
 /** @type {(view: BattleView) => (scene: BattleScene) => void} */
-export function mountForces({ replay, looks, choices }) {
+export function mountForces(view) {
+  const { replay, looks, choices } = view;
   // A level counts its flags beside its goal.
   const groups = (isLevel(replay) ? ["unit"] : ROLES).map((role) =>
     looks.flatMap((look, kind) =>
@@ -40,7 +42,8 @@ export function mountForces({ replay, looks, choices }) {
     ...groups.map((rows) => element("tbody", "", ...rows.map(({ node }) => node))),
   );
   return (scene) => {
-    if (choices.tab === "battle") for (const row of groups.flat()) row.update(scene);
+    const battle = view.wholeBattleAt(scene.battle.time);
+    if (choices.tab === "battle") for (const row of groups.flat()) row.update(battle);
   };
 }
 
@@ -77,7 +80,7 @@ function kindRow(look, kind, replay) {
   });
   return {
     node: element("tr", "kind", element("th", "", look.kind.name), ...cells),
-    update({ battle }) {
+    update(battle) {
       for (const side of seats) {
         const owned = battle.present.filter((it) => it.piece.kind === kind && it.side === side);
         const rising = owned.filter(isUnfinished).length;
@@ -99,7 +102,7 @@ function stockRow({ name, values }) {
       element("th", "", name, element("small", "", " in hand")),
       ...cells,
     ),
-    update({ battle }) {
+    update(battle) {
       for (const [side, cell] of cells.entries()) {
         setText(cell, amount(valueAt(values[side], battle.frame)));
       }

@@ -6,13 +6,17 @@
 /** @import { Objective } from "viewer/decisions/model/decisions.js" */
 /** @import { Point } from "viewer/model/types.js" */
 /** @import { Probe } from "viewer/page/probe.js" */
-import { captorOf, isUnfinished } from "viewer/battle/model/battle.js";
+import { captorOf, isEffect, isUnfinished } from "viewer/battle/model/battle.js";
 import { valueAtPoint } from "viewer/decisions/model/decisions.js";
+import { nearestTo } from "viewer/draw/pen.js";
 import { fact } from "viewer/page/dom.js";
 import { amount, brief, factsOf, percent } from "viewer/page/words.js";
 
 /** @typedef {[name: string, value: string]} Fact The first of a list is its heading. */
 /** @typedef {(scene: BattleScene, body: Body) => Fact[]} Describe */
+
+/** Pixels. */
+const GHOST_REACH = 12;
 
 /** @type {(view: BattleView, scene: BattleScene, describe?: Describe) => Probe} */
 export function probeBattle(view, scene, describe = pieceFacts) {
@@ -29,7 +33,23 @@ function factsAt(view, scene, pixel, describe) {
   if (objective) return objectiveFacts(objective);
   const body = scene.battle.byIndex.get(view.pieceAt(pixel, scene.battle.time) ?? -1);
   if (body) return describe(scene, body);
-  return view.camera.cellAt(pixel) && mapFacts(scene, view.camera.toPoint(pixel));
+  if (!view.camera.cellAt(pixel)) return null;
+  return mapFacts(scene, view.camera.toPoint(pixel)) ?? ghostFacts(view, scene, pixel);
+}
+
+/** @type {(view: BattleView, scene: BattleScene, pixel: Point) => Fact[] | null} */
+function ghostFacts({ camera }, { fog }, pixel) {
+  const ghosts = fog?.ghosts.map((it) => ({
+    ...it,
+    pixel: camera.toPixel(it.point),
+    reach: GHOST_REACH,
+  }));
+  const ghost = nearestTo(ghosts ?? [], pixel);
+  if (!ghost) return null;
+  return [
+    [ghost.look.kind.name, "remembered"],
+    ["Counts for", percent(ghost.weight)],
+  ];
 }
 
 /** @type {(objective: Objective) => Fact[]} */
@@ -54,9 +74,11 @@ function mapFacts({ decision, tree, node }, point) {
 /** @type {Describe} */
 export function pieceFacts({ replay: { sides, stocks }, battle }, body) {
   const { kind, progress } = body;
+  if (body.isHidden) return [[kind.name, "out of sight"]];
   const site = kind.role === "site";
-  const deposit = kind.role === "deposit";
+  const canBeHarmed = ["unit", "building"].includes(kind.role);
   const health = amount(body.health * kind.full_health);
+  const stall = body.isStalled ? ", stalled" : "";
   const target = battle.byIndex.get(body.target);
   const captor = site && sides[captorOf(body)];
   /** @type {(amounts: number[]) => string} */
@@ -65,12 +87,14 @@ export function pieceFacts({ replay: { sides, stocks }, battle }, body) {
   /** @type {Fact[]} */
   const facts = [
     [body.piece.name || kind.name, sides[body.side]?.name ?? "unclaimed"],
-    ["Health", site || deposit ? "" : `${health} of ${amount(kind.full_health)}`],
-    ["Left", deposit ? health : ""],
-    ["Built", isUnfinished(body) ? percent(progress) : ""],
+    ["Time left", isEffect(body) ? percent(progress) : ""],
+    ["Health", canBeHarmed ? `${health} of ${amount(kind.full_health)}` : ""],
+    ["Left", kind.role === "deposit" ? health : ""],
+    ["Built", isUnfinished(body) ? percent(progress) + stall : ""],
     ["Capture", captor ? `${captor.name}, ${percent(progress)}` : ""],
     ["Firing at", target ? target.kind.name : ""],
     ["Range", kind.reach && !site ? `${brief(kind.reach)} cells` : ""],
+    ["Sight", kind.sight ? `${brief(kind.sight)} cells` : ""],
     ["Income a second", priced(kind.income)],
     ["Cost", priced(kind.cost)],
   ];

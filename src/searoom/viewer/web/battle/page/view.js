@@ -1,8 +1,9 @@
 /** What the viewer has asked to see, and the scene that follows from it. */
 
-/** @import { BattleScene } from "viewer/battle/draw/layers.js" */
+/** @import { BattleScene, Fog } from "viewer/battle/draw/layers.js" */
 /** @import { Objective } from "viewer/decisions/model/decisions.js" */
 /** @import { Decision } from "viewer/model/types.js" */
+import { seenBy } from "viewer/battle/model/sight.js";
 import { PIN_RADIUS, pinOf } from "viewer/decisions/draw/orders.js";
 import { fieldOf, objectivesOf, turnAt } from "viewer/decisions/model/decisions.js";
 import { distance } from "viewer/draw/pen.js";
@@ -14,6 +15,7 @@ import { View } from "viewer/page/view.js";
  * @typedef {object} Choices
  * @property {Tab} tab
  * @property {number} side whose mind is on show
+ * @property {boolean} isFogged whether the chart shows only what that side sees
  * @property {string} tree a tree's name; any other means the first
  * @property {number | null} node a place in the tree's nodes; null means its root
  * @property {{decision: Decision, goal: number} | null} focus the goal pointed at in the graph
@@ -21,11 +23,20 @@ import { View } from "viewer/page/view.js";
 
 export class BattleView extends View {
   /** @type {Choices} */
-  choices = { tab: "battle", side: 0, tree: "", node: null, focus: null };
+  choices = { tab: "battle", side: 0, isFogged: false, tree: "", node: null, focus: null };
 
   /** @returns {Tab[]} */
   get tabs() {
     return this.replay.decisions.length ? ["battle", "tree", "graph"] : ["battle"];
+  }
+
+  get hasFog() {
+    return this.replay.sightings.length > 0;
+  }
+
+  /** Whose view the chart shows. Null is for all that there is. */
+  get seat() {
+    return this.hasFog && this.choices.isFogged ? this.choices.side : null;
   }
 
   get showsMind() {
@@ -62,23 +73,42 @@ export class BattleView extends View {
     this.onChange();
   }
 
+  /** @param {number | null} seat */
+  seeAs(seat) {
+    this.show({ isFogged: seat !== null, side: seat ?? this.choices.side });
+  }
+
+  /** @param {number} time */
+  wholeBattleAt(time) {
+    return super.battleAt(time);
+  }
+
+  /** @param {number} time */
+  battleAt(time) {
+    const whole = this.wholeBattleAt(time);
+    return this.seat === null ? whole : seenBy(this.replay, whole, this.seat);
+  }
+
   /**
-   * Follow an address such as #t=300&side=1&tree=attack&node=2&view=tree&piece=40.
+   * Follow an address such as #t=300&side=1&tree=attack&node=2&view=tree&piece=40, or #sight=1.
    * @param {URLSearchParams} fields
    */
   follow(fields) {
     const ofMind = ["side", "tree", "node"].some((name) => fields.has(name));
-    const side = Number(fields.get("side"));
+    const sight = Number.parseInt(fields.get("sight") ?? "", 10);
+    const isFogged = this.hasFog && sight in this.replay.sides;
+    const side = isFogged ? sight : Number(fields.get("side"));
     const node = Number.parseInt(fields.get("node") ?? "", 10);
     const piece = Number.parseInt(fields.get("piece") ?? "", 10);
     this.choose(this.replay.pieces[piece] ? piece : null);
     this.show({
       tab: this.tabs.find((tab) => tab === fields.get("view")) ?? (ofMind ? "tree" : "battle"),
       side: this.replay.sides[side] ? side : 0,
+      isFogged,
       tree: fields.get("tree") ?? "",
       node: Number.isNaN(node) ? null : node,
     });
-    return ofMind || fields.has("view") || fields.has("piece");
+    return ofMind || isFogged || fields.has("view") || fields.has("piece");
   }
 
   addressFields() {
@@ -89,7 +119,7 @@ export class BattleView extends View {
       graph: { view: tab, side },
       unit: { view: tab },
     };
-    const fields = Object.entries({ ...ofTab[tab], piece: this.chosen });
+    const fields = Object.entries({ ...ofTab[tab], piece: this.chosen, sight: this.seat });
     const given = fields.filter(([, value]) => value !== null && value !== "");
     return Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
   }
@@ -107,7 +137,20 @@ export class BattleView extends View {
   sceneAt(time) {
     const turn = this.showsMind ? turnAt(this.decisions, time) : -1;
     const decision = this.decisions[turn] ?? null;
-    return { ...super.sceneAt(time), decision, ...this.#thoughtsOf(decision) };
+    const fog = this.#fogAt(time);
+    return { ...super.sceneAt(time), fog, decision, ...this.#thoughtsOf(decision) };
+  }
+
+  /** @type {(time: number) => Fog | null} */
+  #fogAt(time) {
+    if (this.seat === null) return null;
+    const { ghosts = [] } = this.allDecisions[turnAt(this.allDecisions, time)] ?? {};
+    return {
+      seat: this.seat,
+      ghosts: ghosts.map(([kind, x, y, heading, weight]) => {
+        return { look: this.looks[kind], point: [x, y], heading, weight };
+      }),
+    };
   }
 
   /** @param {Decision | null} decision */

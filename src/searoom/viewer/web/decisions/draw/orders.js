@@ -32,7 +32,7 @@ const DIMMED = 0.3;
  * @type {(camera: Camera, objective: Objective) => Point}
  */
 export function pinOf(camera, { point, goal }) {
-  const lean = { attack: -0.6, defend: 1.7, capture: 0.6 }[String(goal.task)] ?? -1.7;
+  const lean = { attack: -0.6, defend: 1.7, capture: 0.6, scout: 2.7 }[String(goal.task)] ?? -1.7;
   const [x, y] = camera.toPixel(point);
   const [right, down] = [Math.sin(lean), -Math.cos(lean)].map((it) => it * STALK * camera.unit);
   return [x + right, y + down];

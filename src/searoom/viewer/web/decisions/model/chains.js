@@ -8,15 +8,20 @@ const LEAST_SHARE = 0.08;
 const MOST_PER_SOURCE = 2;
 
 /**
- * Places in `Decision.goals`: the spatial ones, then those to train, to build and to gather.
- * @type {(decision: Decision) => number[][]}
+ * The graph's columns in the order that benefit flows, each with its places in `Decision.goals`.
+ * @type {(decision: Decision, hasResearch: boolean) => {headings: string[], goals: number[]}[]}
  */
-export function columnsOf(decision) {
-  const { goals } = decision;
-  const chained = ["train", "build", "gather"].map((task) =>
-    goals.flatMap((goal, index) => (goal.task === task ? index : [])),
+export function columnsOf(decision, hasResearch) {
+  const chained = ["Train", ...(hasResearch ? ["Research"] : []), "Build", "Gather"].map(
+    (name) => ({
+      headings: [name],
+      goals: decision.goals.flatMap(({ task }, index) =>
+        task === name.toLowerCase() ? index : [],
+      ),
+    }),
   );
-  return [objectivesOf(decision).map(({ index }) => index), ...chained];
+  const spatial = objectivesOf(decision).map(({ index }) => index);
+  return [{ headings: ["Spatial", "raw, benefit"], goals: spatial }, ...chained];
 }
 
 /**

@@ -12,6 +12,7 @@ import { mix } from "viewer/numbers.js";
  * @property {string} tag its task's initial and its rank by raw benefit, such as "A1"
  */
 
+/** Those of every game. Under fog there is scouting too. */
 export const SPATIAL_TASKS = ["attack", "defend", "capture", "move"];
 
 /** The ends of the colour scale are left out, since they would swallow ships of those hues. */
@@ -42,7 +43,7 @@ export function decisionBeside(decisions, time, direction) {
  * @type {(decision: Decision) => Objective[]}
  */
 export function objectivesOf({ goals }) {
-  return SPATIAL_TASKS.flatMap((task) =>
+  return [...SPATIAL_TASKS, "scout"].flatMap((task) =>
     goals
       .flatMap((goal, index) =>
         goal.task === task && goal.point ? { index, goal, point: goal.point } : [],

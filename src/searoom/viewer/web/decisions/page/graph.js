@@ -11,8 +11,6 @@ import { mix } from "viewer/numbers.js";
 import { byId, element, fact, svgElement } from "viewer/page/dom.js";
 import { brief, factsOf, meritOf } from "viewer/page/words.js";
 
-const HEADINGS = [["Spatial", "raw, benefit"], ["Train"], ["Build"], ["Gather"]];
-
 /** Pixels. */
 const WIDEST_LINK = 6;
 const LOOP = 26;
@@ -49,7 +47,8 @@ export class Graph {
   #build(decision) {
     const tags = new Map(objectivesOf(decision).map(({ index, tag }) => [index, tag]));
     this.#cards.clear();
-    const columns = columnsOf(decision).map((goals, column) => {
+    const hasResearch = this.view.replay.kinds.some(({ role }) => role === "research");
+    const columns = columnsOf(decision, hasResearch).map(({ headings, goals }) => {
       const cards = goals.map((goal) => {
         const made = card(decision.goals[goal], tags.get(goal));
         this.#watch(made, { decision, goal });
@@ -59,7 +58,7 @@ export class Graph {
       return element(
         "div",
         "column",
-        element("h3", "spread", ...HEADINGS[column].map((text) => element("span", "", text))),
+        element("h3", "spread", ...headings.map((text) => element("span", "", text))),
         element("div", "", ...cards),
       );
     });
