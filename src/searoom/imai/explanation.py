@@ -18,6 +18,7 @@ from searoom.arena.replay.decisions import (
     Goal,
     Group,
     Link,
+    Memory,
     NodeMap,
     Purchase,
     TreeMaps,
@@ -94,8 +95,7 @@ def explain(
         for name, tree in trees.items()
     ]
     grid_facts = grid.shape, grid.cell_size, grid.origin
-    ghosts = _ghosts(imai, views[-1])
-    return Decision(views[-1].time, *grid_facts, maps, list(goals.values()), links, groups, ghosts)
+    return Decision(views[-1].time, *grid_facts, maps, list(goals.values()), links, groups)
 
 
 def _flows_to_upgrades(imai: ImaiState) -> NDArray[np.float64]:
@@ -112,11 +112,11 @@ def _flows_to_upgrades(imai: ImaiState) -> NDArray[np.float64]:
     return flows
 
 
-def _ghosts(imai: ImaiState, view: View) -> list[Ghost]:
-    """The view holds what is remembered too, with its health faded."""
-    hidden = view.entities[view.entities["hidden"]]
+def memory_of(imai: ImaiState, time: float, known: NDArray[Any]) -> Memory:
+    """`known` holds what is remembered too, with its health faded."""
+    hidden = known[known["hidden"]]
     fields = hidden[["kind", "x", "y", "heading_x", "heading_y", "health"]].tolist()
-    return [
+    ghosts = [
         Ghost(
             kind,
             round(x, 1),
@@ -127,6 +127,7 @@ def _ghosts(imai: ImaiState, view: View) -> list[Ghost]:
         for kind, x, y, across, down, health in fields
         if imai.kinds[kind].role in (UNIT, BUILDING)
     ]
+    return Memory(time, ghosts)
 
 
 def _goals(imai: ImaiState, catalogue: Catalogue, ordered: list[int]) -> dict[int, Goal]:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from searoom.arena.catalogue import MAX_RESOURCES, Catalogue
 from searoom.arena.orders import Order, Orders
-from searoom.arena.replay.decisions import Decision, Purchase
+from searoom.arena.replay.decisions import Decision, Memory, Purchase
 from searoom.arena.view import Entity, View, new_entities
 from searoom.errors import InputError
-from searoom.imai.explanation import explain, purchases
+from searoom.imai.explanation import explain, memory_of, purchases
 from searoom.imai.features import ALL_TREES, features_of, trees_for
 from searoom.imai.genome import Genome
 from searoom.imai.memory import recall, survey_sight
@@ -139,6 +139,13 @@ class Imai:
         trees = {name: self.genome.trees[name] for name in trees_for(self._features) if maps}
         views = list(map(View.showing, self._views, self._entities))
         return explain(trees, self._state, self._static_maps, views)
+
+    def explain_memory(self) -> Memory | None:
+        """Return what it took to be in the fog when it last acted."""
+        if not self._calls or self._fog is None:
+            return None
+        phase = (self._calls - 1) % 3
+        return memory_of(self._state, self._views[phase].time, self._entities[phase])
 
     def purchases(self) -> list[Purchase]:
         """Return what the last turn ordered. Call it when `has_just_decided`."""

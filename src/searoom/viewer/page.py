@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 _WEB = Path(__file__).parent / "web"
-# Only statements match: JSDoc's imports of types are inside comments, and load nothing.
+# Types and their notes are a third of the modules' text, and a page has no use for them.
+_JSDOC = re.compile(rb"/\*\*.*?\*/", re.DOTALL)
 _IMPORT = re.compile(rb'^import [^;"]*"viewer/([^"]+)";', re.MULTILINE)
 
 
@@ -53,7 +54,7 @@ def _modules(entry: str) -> dict[str, str]:
     while wanted:
         name = wanted.pop()
         if name not in sources:
-            sources[name] = (_WEB / name).read_bytes()
+            sources[name] = _JSDOC.sub(b"", (_WEB / name).read_bytes())
             wanted += [found.decode() for found in _IMPORT.findall(sources[name])]
     return {
         f"viewer/{name}": "data:text/javascript;base64," + b64encode(source).decode("ascii")

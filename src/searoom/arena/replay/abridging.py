@@ -67,7 +67,7 @@ def _acts(decision: Decision) -> bool:
 
 def _actions_of(decision: Decision) -> Decision:
     goals = [goal for goal in decision.goals if goal.action]
-    return replace(decision, trees=[], goals=goals, links=[], groups=[], ghosts=[])
+    return replace(decision, trees=[], goals=goals, links=[], groups=[])
 
 
 def json_size(part: Any) -> int:

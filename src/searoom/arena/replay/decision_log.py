@@ -9,23 +9,29 @@ from numpy.typing import NDArray
 
 from searoom.arena.match import Player
 from searoom.arena.replay.choices import ExplainsUnits
-from searoom.arena.replay.decisions import Decision, Explains, Purchase
+from searoom.arena.replay.decisions import Decision, Explains, Memory, Purchase, Remembers
 from searoom.arena.replay.sampling import EvenSample
 
 # Maps are most of a decision's size. A long game keeps them for between half of this many and all.
 MAX_MAPPED = 24
+# A decision with more trees than this counts as several, so that its page is no larger.
+USUAL_TREES = 6
+MAX_GHOSTS = 20_000  # in all of a player's memories
 
 
 class DecisionLog:
     def __init__(self) -> None:
         self.order_times: dict[int, float] = {}  # by a piece's id
         self._decisions: list[list[Decision]] = [[], []]
-        self._mapped = [EvenSample[Decision](MAX_MAPPED) for _ in range(2)]
+        self._mapped = [EvenSample[Decision](MAX_MAPPED, _size_of_maps) for _ in range(2)]
+        self._memories = [EvenSample[Memory](MAX_GHOSTS, _size_of_memory) for _ in range(2)]
+        self._turns = 0
         self._awaited: dict[int, list[Purchase]] = {}  # by a builder's id, oldest first
         self._known: set[int] | None = None  # ids; None until the opening pieces have been seen
 
     def note_decisions(self, players: Sequence[Player], ids: Mapping[int, int]) -> None:
         """Call once each time that they act. `ids` maps their ids to ours, if those differ."""
+        self._note_memories(players)
         for seat, player in enumerate(map(_strategy_of, players)):
             if isinstance(player, Explains) and player.has_just_decided:
                 is_mapped = self._mapped[seat].is_due(len(self._decisions[seat]))
@@ -38,6 +44,13 @@ class DecisionLog:
                     builder = ids.get(purchase.builder, purchase.builder)
                     awaited = self._awaited.setdefault(builder, [])
                     awaited.append(purchase._replace(builder=builder))
+
+    def _note_memories(self, players: Sequence[Player]) -> None:
+        for sample, player in zip(self._memories, map(_strategy_of, players), strict=False):
+            memory = player.explain_memory() if isinstance(player, Remembers) else None
+            if memory and sample.is_due(self._turns):
+                sample.add(memory)
+        self._turns += 1
 
     def note_entities(self, entities: NDArray[Any]) -> None:
         """Call often enough that no builder finishes two things between calls."""
@@ -81,6 +94,19 @@ class DecisionLog:
             [mapped[seat].get(decision.time, decision) for decision in decisions]
             for seat, decisions in enumerate(self._decisions)
         ]
+
+    def memories(self) -> list[list[Memory]]:
+        """Return them by seat, if there are any."""
+        by_seat = [sample.items for sample in self._memories]
+        return by_seat if any(by_seat) else []
+
+
+def _size_of_maps(decision: Decision) -> int:
+    return math.ceil(len(decision.trees) / USUAL_TREES) or 1
+
+
+def _size_of_memory(memory: Memory) -> int:
+    return 1 + len(memory.ghosts)
 
 
 def _strategy_of(player: Player) -> object:

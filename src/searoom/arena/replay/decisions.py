@@ -1,6 +1,6 @@
 """The replay's layer for a player that explains its decisions, as the IMAI does."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 
@@ -75,6 +75,14 @@ class Ghost(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Memory:
+    """What a player remembers under fog. It holds until the next."""
+
+    time: float
+    ghosts: list[Ghost]
+
+
+@dataclass(frozen=True)
 class Decision:
     """One turn of a player's loop."""
 
@@ -86,7 +94,6 @@ class Decision:
     goals: list[Goal]
     links: list[Link]
     groups: list[Group]
-    ghosts: list[Ghost] = field(default_factory=list)
 
 
 class Purchase(NamedTuple):
@@ -106,3 +113,10 @@ class Explains(Protocol):
     def explain(self, maps: bool = True) -> Decision: ...
 
     def purchases(self) -> list[Purchase]: ...
+
+
+@runtime_checkable
+class Remembers(Protocol):
+    """A player whose memory a replay can show. It is asked each time that it has acted."""
+
+    def explain_memory(self) -> Memory | None: ...

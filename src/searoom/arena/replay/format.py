@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.replay.choices import UnitChoices
-from searoom.arena.replay.decisions import Decision
+from searoom.arena.replay.decisions import Decision, Memory
 from searoom.arena.replay.plans import Plans
 
 # How a page draws open cells, closed cells and units: as ground, rock and tokens, or as water,
@@ -181,6 +181,7 @@ class Replay:
     choices: list[UnitChoices] = field(default_factory=list)  # of each player whose units explain
     # Under fog, by seat and piece: the frames in which it comes into sight and leaves it, by turns.
     sightings: list[list[list[int]]] = field(default_factory=list)
+    memories: list[list[Memory]] = field(default_factory=list)  # by seat, if any player tells
     research: list[Research] = field(default_factory=list)
     cooldowns: list[Cooldown] = field(default_factory=list)
 

@@ -141,6 +141,7 @@ class Recorder:
             omissions=self._omissions(times) + self._choices.omissions(sides),
             stocks=[_series(name, stocks[:, :, n]) for n, name in enumerate(resources)],
             decisions=self._log.decisions(),
+            memories=self._log.memories(),
             choices=self._choices.choices(pieces, ids, times),
         )
         return abridged(self._with_seat_states(whole, frames, ids))

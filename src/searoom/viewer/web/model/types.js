@@ -81,10 +81,12 @@
  * @property {Plans | null} plans
  * @property {{side: number, formulas: Formulas, choices: UnitChoice[]}[]} choices
  * @property {number[][][]} sightings
+ * @property {{time: number, ghosts: Ghost[]}[][]} memories
  * @property {{kind: number, side: number, start: number, end: number | null, is_done: boolean}[]} research
  * @property {{kind: number, side: number, start: number, end: number}[]} cooldowns
  */
 
+/** @typedef {[kind: number, x: number, y: number, heading: number, weight: number]} Ghost */
 /** @typedef {{totals: number[], parts: number[][]}} Scores */
 /** @typedef {{text: string, move_terms: string[], foe_terms: string[], fire_terms: string[]}} Formulas */
 
@@ -145,7 +147,6 @@
  * @property {Goal[]} goals
  * @property {Link[]} links
  * @property {Group[]} groups
- * @property {[kind: number, x: number, y: number, heading: number, weight: number][]} ghosts
  */
 
 /**

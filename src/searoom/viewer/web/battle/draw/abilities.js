@@ -8,7 +8,7 @@
 import { drawEmblem } from "viewer/battle/draw/buildings.js";
 import { isEffect } from "viewer/battle/model/battle.js";
 import { CARD, FIRE, font, GOLD } from "viewer/draw/palette.js";
-import { circle, faded, fill, placed, stroke, TURN, write } from "viewer/draw/pen.js";
+import { circle, distance, faded, fill, placed, stroke, TURN, write } from "viewer/draw/pen.js";
 import { drawBurst } from "viewer/draw/symbols.js";
 
 const GREY = "#7d8791";
@@ -43,12 +43,22 @@ export function drawEffects(pen, camera, { battle, calm, pace }) {
  * @type {Layer<Scene>}
  */
 export function drawEffectNames(pen, camera, { battle }) {
-  for (const { kind, point, livery, look } of battle.present.filter(isEffect)) {
+  const effects = battle.present.filter(isEffect);
+  for (const [place, { kind, point, livery, side }] of effects.entries()) {
+    // Circles often coincide. The first side's names go above them, and each takes its own line.
+    const earlier = effects
+      .slice(0, place)
+      .filter((it) => it.side === side && distance(it.point, point) < 2 * kind.radius);
+    const away = kind.radius * camera.scale + (9 + 15 * earlier.length) * camera.unit;
     const [x, y] = camera.toPixel(point);
-    // A strike often shares its circle with what is used against it.
-    const rise =
-      (look.emblem === "burst" ? 1 : -1) * (kind.radius * camera.scale + 9 * camera.unit);
-    write(pen, kind.name, [x, y - rise], font(12 * camera.unit, 700), livery.line, CARD);
+    write(
+      pen,
+      kind.name,
+      [x, y + (side ? away : -away)],
+      font(12 * camera.unit, 700),
+      livery.line,
+      CARD,
+    );
   }
 }
 

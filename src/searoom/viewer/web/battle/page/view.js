@@ -144,7 +144,8 @@ export class BattleView extends View {
   /** @type {(time: number) => Fog | null} */
   #fogAt(time) {
     if (this.seat === null) return null;
-    const { ghosts = [] } = this.allDecisions[turnAt(this.allDecisions, time)] ?? {};
+    const memories = this.replay.memories[this.seat] ?? [];
+    const { ghosts = [] } = memories[turnAt(memories, time)] ?? {};
     return {
       seat: this.seat,
       ghosts: ghosts.map(([kind, x, y, heading, weight]) => {
