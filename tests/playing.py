@@ -47,6 +47,10 @@ ships.scout = {{ sight = 11, speed = 6, acceleration = 6, health = 5000, build_r
 buildings.laboratory = {{ requires = [], build_time = 1 }}
 research.gunnery.build_time = 2
 """
+COLOUR_AT = """(canvas, [x, y]) => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
+}"""
 ID, KIND, SIDE, X, Y, PROGRESS, HIDDEN = 0, 1, 2, 3, 4, 8, 10
 
 

@@ -4,8 +4,6 @@ import asyncio
 import json
 import random
 import tomllib
-import urllib.error
-import urllib.request
 
 import pytest
 from playing import HIDDEN, ID, SIDE, STRAIT, X, Y, run
@@ -242,17 +240,6 @@ def test_a_game_has_a_replay_only_once_it_is_over_and_is_resumed_with_its_memory
     resumed.human_match.early_end = Ending("lost", "You resigned")
     assert resumed.save()["page"] == past_games(workspace)["latest"][0]["page"]
     assert replay_game(*tmp_path.glob("games/*.json")) == staged.whole.outcome
-
-
-def test_a_journal_is_not_served(studio):
-    (studio.folder / "games").mkdir(exist_ok=True)
-    for suffix in "html", "json":
-        (studio.folder / f"games/one.{suffix}").write_text("{}")
-    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
-    fetch(f"{studio.address}files/games/one.html").close()
-    with pytest.raises(urllib.error.HTTPError, match="404") as refusal:
-        fetch(f"{studio.address}files/games/one.json")
-    refusal.value.close()
 
 
 @pytest.mark.parametrize("name", ["lagoon/frontier", "lagoon/frontier-3"])

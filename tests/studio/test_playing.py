@@ -8,6 +8,7 @@ import re
 import numpy as np
 import pytest
 from playing import (
+    COLOUR_AT,
     ID,
     POND,
     PROGRESS,
@@ -47,10 +48,6 @@ TEXT_MARGIN = """name => {
     const text = document.createRange();
     text.selectNodeContents(name);
     return text.getBoundingClientRect().left - name.parentNode.getBoundingClientRect().left;
-}"""
-COLOUR_AT = """(canvas, [x, y]) => {
-    const { left, top } = canvas.getBoundingClientRect();
-    return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
 }"""
 
 

@@ -71,6 +71,13 @@ def test_nothing_outside_the_folder_is_read_or_written(studio, line):
         assert status_of(studio, path) == 404
 
 
+def test_a_games_page_is_served_but_not_its_journal_which_tells_what_fog_hides(studio):
+    (studio.folder / "games").mkdir(exist_ok=True)
+    for suffix, status in ("html", 200), ("json", 404):
+        (studio.folder / f"games/one.{suffix}").write_text("{}")
+        assert status_of(studio, f"/files/games/one.{suffix}") == status
+
+
 def test_no_module_is_loaded_on_a_requests_word(studio, line):
     (studio.folder / "mine.py").write_text("open('loaded', 'w').close()")
     duel = line.ask("open", name="flag/duel")

@@ -13,8 +13,8 @@ from searoom.games.sea.chart import Chart, water_grid
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.studio.adapters.lagoon.refusals import members
 
-SETS = ("built_by", "requires", "improves")
-FIGURES = ("build_time", "build_reach", "damage_factor", "armour_factor", "duration", "repair")
+SETS = ("requires", "improves")
+FIGURES = ("build_reach", "damage_factor", "armour_factor", "duration")
 
 
 def stage_of(game: LagoonGame) -> dict[str, Any]:
@@ -37,10 +37,6 @@ def _terms(kind: Capability, chart: Chart) -> dict[str, Any]:
     return {
         **{name: members(getattr(kind, name)) for name in SETS},
         **{name: float(getattr(kind, name)) for name in FIGURES},
-        "damage": float(kind.damage.max()),
-        "hides": bool(kind.hides),
-        "span": float(kind.span),
-        "sight": float(kind.sight),
         "crossings": _crossings(chart, float(kind.span)) if kind.span else [],
     }
 

@@ -113,7 +113,11 @@ export class Panel {
     const { view } = this.theatre;
     if (view instanceof PlansView)
       return view.profiles.flatMap(({ plan, name }, n) => (plan ? [[n, name]] : []));
-    return this.#genes.length ? SPATIAL_TASKS.map((task) => [task, task]) : [];
+    const mapped = view?.replay.decisions[0]?.flatMap(({ trees }) => trees) ?? [];
+    const names = new Set([...SPATIAL_TASKS, ...mapped.map(({ name }) => name)]);
+    const hasGenes = (/** @type {string} */ tree) =>
+      this.#genes.some(({ name }) => name.startsWith(`${tree}.`));
+    return [...names].filter(hasGenes).map((name) => [name, name]);
   }
 
   #sliders() {

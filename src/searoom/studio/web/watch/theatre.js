@@ -6,7 +6,7 @@
 /** @import { Point, Replay } from "viewer/model/types.js" */
 /** @import { PlansScene } from "viewer/plans/draw/layers.js" */
 import { Board } from "studio/board.js";
-import { inputById, onClick, onKey } from "studio/controls.js";
+import { inputById, onChange, onClick, onKey } from "studio/controls.js";
 import { explainBoat, explainTree } from "studio/watch/why.js";
 import { LAYERS as BATTLE_LAYERS } from "viewer/battle/draw/layers.js";
 import { BattleView } from "viewer/battle/page/view.js";
@@ -39,6 +39,7 @@ export class Theatre {
       this.playback.speed = this.playback.speed < 16 ? 2 * this.playback.speed : 1;
       this.board.invalidate();
     });
+    onChange("watch-fog", () => this.#showFog());
     onKey(byId("watch-screen"), ({ key }) => {
       if (key === " ") this.playback.toggle();
       return key === " ";
@@ -54,11 +55,19 @@ export class Theatre {
     byId("why").classList.toggle("tree", !hasPlans);
     if (hasPlans) this.#openPlans(replay);
     else this.#openBattle(replay);
+    this.#showFog();
     this.playback.speed = goesOn ? speed : hasPlans ? 2 : 8;
     this.playback.seek(goesOn ? time : 0);
     if (!goesOn) this.#asked = null;
     if (goesOn ? playing && !this.playback.ended : !this.view?.calm) this.playback.play();
     inputById("watch-time").max = String(this.playback.duration);
+  }
+
+  /** It is the first side's, as the maps and the sliders are. */
+  #showFog() {
+    const view = this.view instanceof BattleView ? this.view : null;
+    byId("watch-fog-field").hidden = !view?.hasFog;
+    view?.seeAs(inputById("watch-fog").checked ? 0 : null);
   }
 
   /** @param {any} replay */

@@ -4,13 +4,17 @@
 /** @import { Board, Press } from "studio/board.js" */
 /** @import { Body } from "viewer/battle/model/battle.js" */
 /** @import { Point } from "viewer/model/types.js" */
+import { aimAt, siteAt } from "studio/adapters/lagoon/siting.js";
+import { isQueued } from "studio/adapters/lagoon/war.js";
 import { ask } from "studio/link.js";
 import { toast } from "studio/notices.js";
 import { panBy } from "studio/play/panning.js";
 import { Selection } from "studio/play/selection.js";
 import { targetsOf } from "viewer/battle/draw/pieces.js";
-import { nearestTo } from "viewer/draw/pen.js";
+import { distance, nearestTo } from "viewer/draw/pen.js";
 
+/** Cells from a remembered building's edge within which a click means it. */
+const SLACK = 0.5;
 const NO_SHIPS = "Select some of your ships first: drag a box round them.";
 
 /** @param {Body[]} bodies */
@@ -18,7 +22,7 @@ const shipsAmong = (bodies) =>
   bodies.flatMap(({ kind, index }) => (kind.role === "unit" ? index : []));
 
 export class Command {
-  /** @type {number | "attack" | null} what the next click does: build a kind, or attack-move */
+  /** @type {number | "attack" | null} what the next click does: build or use a kind, or attack-move */
   armed = null;
   /** @type {Set<string>} the sorts of order given so far */
   given = new Set();
@@ -43,12 +47,17 @@ export class Command {
     return this.war.own.filter(({ index }) => this.selection.ids.has(index));
   }
 
+  /** The one under the pointer. */
+  get cell() {
+    return this.board.pointer && this.board.cellOf(this.board.pointer);
+  }
+
   get #ships() {
     return shipsAmong(this.chosen);
   }
 
   /**
-   * Train a ship, at a selected yard if one can; or take up a building to place.
+   * Queue a ship or research, at a selected maker if one can; or take up a building or an ability.
    * @param {number} kind
    */
   buy(kind) {
@@ -56,7 +65,7 @@ export class Command {
     const makers = this.war.makersOf(kind);
     const maker = makers.find(({ index }) => this.selection.ids.has(index)) ?? makers[0];
     if (obstacle) toast(`${obstacle}.`);
-    else if (this.war.stage.kinds[kind].role === "unit")
+    else if (isQueued(this.war.stage.kinds[kind]))
       this.#give("train", [maker.index], { kind });
     else this.armed = kind;
     this.board.invalidate();
@@ -76,7 +85,7 @@ export class Command {
     const { armed } = this;
     if (typeof armed === "number") {
       if (press.isOrder) this.armed = null;
-      else this.#build(armed, press);
+      else this.#place(armed, press);
     } else if (press.isOrder || armed === "attack") this.#send(press.point, enemy);
     else return false;
     return true;
@@ -87,7 +96,10 @@ export class Command {
    * @type {(point: Point, target?: number) => void}
    */
   #send(point, target) {
-    const fights = this.armed === "attack";
+    const isAtEnemy = this.war.remembered.some(
+      (it) => distance(it.point, point) <= it.kind.radius + SLACK,
+    );
+    const fights = this.armed === "attack" || isAtEnemy;
     const yards = this.chosen.flatMap(({ kind, index }) => (kind.produces ? index : []));
     this.armed = null;
     if (this.#ships.length && target !== undefined) this.#give("attack", this.#ships, { target });
@@ -134,13 +146,15 @@ export class Command {
   }
 
   /** @type {(kind: number, press: Pick<Press, "point" | "adds">) => void} */
-  #build(kind, press) {
-    const point = this.board.cellOf(press.point);
-    const obstacle = this.war.obstacleTo(kind);
-    const objection = obstacle ? `${obstacle}.` : this.war.objectionTo(kind, point);
+  #place(kind, press) {
+    const [{ war }, point] = [this, this.board.cellOf(press.point)];
+    const obstacle = war.obstacleTo(kind);
+    const aim = war.stage.kinds[kind].role === "ability" ? aimAt(war, kind, point) : null;
+    const objection = obstacle ? `${obstacle}.` : (aim ?? siteAt(war, kind, point)).objection;
     if (objection) return toast(objection);
-    this.armed = press.adds ? kind : null;
-    this.#give("build", [this.war.makersOf(kind)[0].index], { kind, point });
+    this.armed = press.adds && !aim ? kind : null;
+    const maker = aim?.caster ?? war.makersOf(kind)[0];
+    this.#give(aim ? "use" : "build", [maker.index], { kind, point });
     return undefined;
   }
 

@@ -1,54 +1,63 @@
-/** The build menu, and the yards' queues. */
+/** A tile for each thing that can be built, trained, researched or used. */
 
 /** @import { Command } from "studio/adapters/lagoon/command.js" */
+import { effectOf, pricesOf, summaryOf } from "studio/adapters/lagoon/descriptions.js";
 import { tile } from "studio/controls.js";
 import { drawKind, nominalSize } from "viewer/battle/draw/pieces.js";
 import { liveryOf } from "viewer/draw/palette.js";
-import { button, element, setText } from "viewer/page/dom.js";
+import { element, setShare, setText } from "viewer/page/dom.js";
 
-/** By place on the keyboard, a row for each. */
-const KEYS = { unit: "QWERT", building: "ZXCVB" };
+/** A section's keys go by their places on the keyboard. */
+const SECTIONS = [
+  { role: "ability", title: "Abilities", keys: "DGJK" },
+  { role: "building", title: "Build", keys: "ZXCVBNM" },
+  { role: "unit", title: "Train", keys: "QWERTY" },
+  { role: "research", title: "Research", keys: "UIOPL" },
+];
+/** With more, the tiles are small, so that all are in view. */
+const MOST_LARGE_TILES = 10;
 
 export class Menu {
   /** @type {Map<number, {node: HTMLElement, lack: HTMLElement, key: string}>} by kind */
   tiles = new Map();
-  queues = element("div", "");
-  /** @type {Map<number, HTMLElement>} by the yard's id */
-  #yards = new Map();
 
   /** @param {Command} command */
   constructor(command) {
     this.command = command;
-    this.buildings = this.#row("building");
-    this.ships = this.#row("unit");
+    this.node = element("div", "", ...SECTIONS.flatMap((section) => this.#section(section)));
+    this.node.classList.toggle("compact", this.tiles.size > MOST_LARGE_TILES);
   }
 
-  /** @param {"unit" | "building"} role */
-  #row(role) {
+  /** @param {(typeof SECTIONS)[number]} section */
+  #section({ role, title, keys }) {
+    const { kinds } = this.command.war.stage;
+    const numbers = kinds.flatMap((kind, number) => (kind.role === role ? number : []));
+    const nodes = numbers.map((number, place) => this.#tile(number, keys[place] ?? ""));
+    if (!nodes.length) return [];
+    return [element("h3", "", title), element("div", `tiles for-${role}`, ...nodes)];
+  }
+
+  /** @type {(number: number, key: string) => HTMLElement} */
+  #tile(number, key) {
     const { looks, stage } = this.command.war;
-    const kinds = stage.kinds.flatMap((kind, number) => (kind.role === role ? number : []));
-    const nodes = kinds.map((kind, place) => {
-      const { name, cost, build_time } = stage.kinds[kind];
-      const size = role === "unit" ? 1.5 * nominalSize(looks[kind]) : 24;
-      const key = KEYS[role][place] ?? "";
-      const node = tile(
-        name,
-        key,
-        (pen) => drawKind(pen, looks[kind], size, liveryOf(stage.seat), 0),
-        () => this.command.buy(kind),
-      );
-      const prices = cost.flatMap((price, n) => (price ? `${price} ${stage.resources[n]}` : []));
-      const lack = element("span", "lack");
-      node.append(...prices.map((price) => element("span", "", price)), lack);
-      node.title = `${name}: ${prices.join(", ")}; ${build_time} s`;
-      this.tiles.set(kind, { node, lack, key });
-      return node;
-    });
-    return element("div", "tiles", ...nodes);
+    const kind = stage.kinds[number];
+    const size = kind.role === "unit" ? 1.5 * nominalSize(looks[number]) : 24;
+    const node = tile(
+      kind.name,
+      key,
+      (pen) => drawKind(pen, looks[number], size, liveryOf(stage.seat), 0),
+      () => this.command.buy(number),
+    );
+    const lack = element("span", "lack");
+    if (kind.role === "research") node.append(element("span", "effect", effectOf(stage, number)));
+    node.append(...pricesOf(stage, kind).map((price) => element("span", "price", price)), lack);
+    node.title = summaryOf(stage, number);
+    this.tiles.set(number, { node, lack, key });
+    return node;
   }
 
   /**
-   * Say whether the key buys something.
+   * Say whether the key is a tile's.
    * @param {string} key
    */
   press(key) {
@@ -58,60 +67,31 @@ export class Menu {
   }
 
   update() {
-    for (const [kind, { node, lack }] of this.tiles) {
-      const obstacle = this.command.war.obstacleTo(kind);
-      setText(lack, obstacle.startsWith("Short") ? "" : obstacle);
+    const { war, armed } = this.command;
+    for (const [number, { node, lack }] of this.tiles) {
+      const obstacle = war.obstacleTo(number);
+      const { share, words } = this.#progressOf(number);
+      setText(lack, words || (obstacle.startsWith("Short") ? "" : obstacle));
+      setShare(node, "--done", share);
       node.ariaDisabled = String(Boolean(obstacle));
-      node.ariaPressed = String(this.command.armed === kind);
-    }
-    this.#showQueues();
-  }
-
-  #showQueues() {
-    const { war, selection } = this.command;
-    const yards = war.frame.yards.filter(({ id }) => war.bodies.get(id)?.kind.produces);
-    for (const [id, node] of this.#yards) if (!war.bodies.has(id)) node.remove();
-    for (const { id, queue, work } of yards) {
-      const row = this.#yards.get(id) ?? this.#newYard(id);
-      const [yard, list] = /** @type {HTMLElement[]} */ ([...row.children]);
-      const [name, bar] = /** @type {HTMLElement[]} */ ([...yard.children]);
-      const { kind, progress } = war.bodies.get(id) ?? { kind: null, progress: 1 };
-      const share = queue.length ? work / war.stage.kinds[queue[0]].build_time : 0;
-      setText(name, kind?.name ?? "");
-      Object.assign(bar, { value: progress < 1 ? progress : share });
-      yard.ariaPressed = String(selection.ids.has(id));
-      this.#showQueue(list, id, queue, progress < 1 ? "being built" : "idle");
+      node.ariaPressed = String(armed === number);
     }
   }
 
   /**
-   * Only a changed queue is redrawn: a button replaced between press and release loses its click.
-   * @type {(list: HTMLElement, yard: number, queue: number[], ifEmpty: string) => void}
+   * How far research has come, or how much of a cooldown has passed.
+   * @type {(number: number) => {share: number, words?: string}}
    */
-  #showQueue(list, yard, queue, ifEmpty) {
-    const state = queue.join() || ifEmpty;
-    if (list.dataset.state === state) return;
-    list.dataset.state = state;
-    list.replaceChildren(...(queue.length ? queue.map((it) => this.#queued(yard, it)) : [ifEmpty]));
-  }
-
-  /** @type {(yard: number, kind: number) => HTMLElement} */
-  #queued(yard, kind) {
-    const { name } = this.command.war.stage.kinds[kind];
-    const made = button("queued boxed", () => this.command.cancel(yard, kind), `${name} ×`);
-    return Object.assign(made, { ariaLabel: `Cancel ${name}`, title: "Cancel, for a full refund" });
-  }
-
-  /** @param {number} id */
-  #newYard(id) {
-    const choose = () => {
-      this.command.selection.set([id]);
-      this.command.board.invalidate();
-    };
-    const yard = button("", choose, element("b", ""), element("progress", ""));
-    const row = element("div", "yard", yard, element("span", ""));
-    this.#yards.set(id, row);
-    this.queues.append(row);
-    return row;
+  #progressOf(number) {
+    const { stage, frame } = this.command.war;
+    const { role, build_time } = stage.kinds[number];
+    if (role === "ability") {
+      const wait = frame.cooldowns[number];
+      const isReady = !frame.obstacles[number];
+      return { share: wait || isReady ? 1 - wait / build_time : 0, words: isReady ? "Ready" : "" };
+    }
+    const yard = role === "research" && frame.yards.find(({ queue }) => queue[0] === number);
+    if (!yard) return { share: Number(frame.researched.includes(number)) };
+    return { share: yard.work / build_time, words: `${Math.ceil(build_time - yard.work)} s left` };
   }
 }

@@ -3,8 +3,10 @@
 /** @import { Command } from "studio/adapters/lagoon/command.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
+import { dimUnseen } from "viewer/battle/draw/fog.js";
+import { isEffect } from "viewer/battle/model/battle.js";
 import { COAST, INK, LAND, SEA } from "viewer/draw/palette.js";
-import { nearestTo } from "viewer/draw/pen.js";
+import { faded, nearestTo } from "viewer/draw/pen.js";
 import { element } from "viewer/page/dom.js";
 
 const PIXELS = 280;
@@ -49,7 +51,7 @@ export class Minimap {
     const { bodies, stage } = this.command.war;
     const reach = (REACH * stage.size[0]) / this.canvas.clientWidth;
     const enemies = [...bodies.values()]
-      .filter(({ side, kind }) => side === 1 - stage.seat && kind.role !== "site")
+      .filter((it) => it.side === 1 - stage.seat && it.kind.role !== "site" && !isEffect(it))
       .map(({ index, point: pixel }) => ({ id: index, pixel, reach }));
     return nearestTo(enemies, point)?.id;
   }
@@ -60,11 +62,13 @@ export class Minimap {
     pen.setTransform(this.scale, 0, 0, this.scale, this.scale / 2, this.scale / 2);
     pen.fillStyle = SEA;
     pen.fillRect(-0.5, -0.5, ...war.stage.size);
+    if (war.stage.has_fog) dimUnseen(pen, war.stage, war.own);
     pen.fillStyle = LAND;
     if (board.chart) pen.fill(board.chart.coastline);
-    for (const { point, side, kind } of war.bodies.values()) {
+    const bodies = [...war.remembered, ...war.bodies.values()].filter((it) => !isEffect(it));
+    for (const { point, side, kind, isHidden } of bodies) {
       const width = (kind.role === "unit" ? 6 : 11) / this.scale;
-      pen.fillStyle = COLOURS[side] ?? COAST;
+      pen.fillStyle = faded(COLOURS[side] ?? COAST, isHidden ? 0.55 : 1);
       pen.fillRect(point[0] - width / 2, point[1] - width / 2, width, width);
     }
     const { left, top, right, bottom } = board.camera.window;

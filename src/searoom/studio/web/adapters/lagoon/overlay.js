@@ -1,16 +1,13 @@
 /** What a person's own orders look like on the chart. */
 
 /** @import { Command } from "studio/adapters/lagoon/command.js" */
-/** @import { Buildable } from "studio/adapters/lagoon/war.js" */
 /** @import { Battle } from "viewer/battle/model/battle.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Point } from "viewer/model/types.js" */
-import { drawKind, sizeOf } from "viewer/battle/draw/pieces.js";
-import { FIRE, GOLD, INK, liveryOf } from "viewer/draw/palette.js";
-import { circle, faded, fill, placed, stroke, TURN } from "viewer/draw/pen.js";
+import { sizeOf } from "viewer/battle/draw/pieces.js";
+import { FIRE, GOLD, INK } from "viewer/draw/palette.js";
+import { faded, fill, placed, stroke, TURN } from "viewer/draw/pen.js";
 import { drawPennant } from "viewer/draw/symbols.js";
-
-const [GOOD, BAD] = ["#1d8a5a", "#b01c22"];
 
 /**
  * Under the pieces: rings round the chosen, their courses, and their rally points.
@@ -51,27 +48,4 @@ function traceCourse(pen, from, [x, y]) {
   pen.moveTo(...from);
   pen.lineTo(x, y);
   pen.rect(x - 3, y - 3, 6, 6);
-}
-
-/**
- * Over the pieces: the selecting box, and a building that is being placed.
- * @type {(pen: Pen, command: Command) => void}
- */
-export function drawHand(pen, { selection, armed, board, war }) {
-  const { camera, pointer } = board;
-  selection.drawBox(pen);
-  if (typeof armed !== "number") return;
-  for (const { point, kind } of war.anchors) {
-    circle(pen, camera.toPixel(point), /** @type {Buildable} */ (kind).build_reach * camera.scale);
-    fill(pen, faded(GOOD, 0.1));
-    stroke(pen, GOOD, 1.5 * camera.unit);
-  }
-  if (!pointer) return;
-  const [cell, size] = [board.cellOf(pointer), sizeOf(camera, war.looks[armed])];
-  circle(pen, camera.toPixel(cell), 0.85 * size);
-  fill(pen, faded(war.objectionTo(armed, cell) ? BAD : GOOD, 0.55));
-  placed(pen, camera.toPixel(cell), 0, () => {
-    pen.globalAlpha = 0.8;
-    drawKind(pen, war.looks[armed], size, liveryOf(war.stage.seat), 0);
-  });
 }

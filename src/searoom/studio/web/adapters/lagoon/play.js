@@ -9,7 +9,9 @@ import { Command } from "studio/adapters/lagoon/command.js";
 import { hintFor } from "studio/adapters/lagoon/hints.js";
 import { Menu } from "studio/adapters/lagoon/menu.js";
 import { Minimap } from "studio/adapters/lagoon/minimap.js";
-import { drawHand, drawIntent } from "studio/adapters/lagoon/overlay.js";
+import { drawIntent } from "studio/adapters/lagoon/overlay.js";
+import { drawPreview } from "studio/adapters/lagoon/previews.js";
+import { Queues } from "studio/adapters/lagoon/queues.js";
 import { War } from "studio/adapters/lagoon/war.js";
 import { counted, keyList, setOptions } from "studio/controls.js";
 import { ask } from "studio/link.js";
@@ -53,6 +55,7 @@ export class Lagoon {
     this.war = new War(stage);
     this.command = new Command(this.war, board);
     this.menu = new Menu(this.command);
+    this.queues = new Queues(this.command);
     this.minimap = new Minimap(this.command);
     /** @type {Layers<BattleScene>} */
     const layers = {
@@ -61,7 +64,7 @@ export class Lagoon {
         ...LAYERS.underBorder,
         (pen, _, { battle }) => drawIntent(pen, this.command, battle),
       ],
-      upper: [...LAYERS.upper, (pen) => drawHand(pen, this.command)],
+      upper: [...LAYERS.upper, (pen) => drawPreview(pen, this.command), (pen) => this.command.selection.drawBox(pen)],
     };
     board.open(stage, layers, () => this.#sceneNow());
     this.#layOut(stage);
@@ -70,7 +73,7 @@ export class Lagoon {
   }
 
   /** @param {Stage} stage */
-  #layOut({ has_reasons, opponent }) {
+  #layOut({ has_reasons, has_fog, opponent }) {
     setOptions(this.#tree, SPATIAL_TASKS);
     this.#showsReasons.disabled = !has_reasons;
     this.#showsReasons.addEventListener("change", () => {
@@ -79,16 +82,14 @@ export class Lagoon {
     });
     for (const control of [this.#showsReasons, this.#tree])
       control.addEventListener("change", this.#touch);
-    const words = has_reasons ? `Show what ${opponent} thinks` : `${opponent} has no maps to show`;
+    const lack = has_fog ? "Fog hides their maps until the replay" : `${opponent} has no maps to show`;
+    const words = has_reasons ? `Show what ${opponent} thinks` : lack;
     const label = element("span", { className: "clipped", title: words }, words);
     const reasons = element("label", "check", this.#showsReasons, label);
     byId("panel").replaceChildren(
       element("div", "overview", this.minimap.canvas, this.#figures),
-      element("h3", "", "Build"),
-      this.menu.buildings,
-      element("h3", "", "Train"),
-      this.menu.ships,
-      this.menu.queues,
+      this.menu.node,
+      this.queues.node,
       element("div", "row", reasons, ...(has_reasons ? [this.#tree] : [])),
       this.#legend,
       keyList(KEYS),
@@ -135,18 +136,23 @@ export class Lagoon {
   /** @returns {BattleScene} */
   #sceneNow() {
     const { war } = this;
+    const { size, land, seat, has_fog } = war.stage;
     if (war.pulse.isGliding) this.board.invalidate();
     if (this.#isPanelStale) this.#updatePanel();
     this.minimap.draw();
+    setText(byId("hint"), hintFor(this.command, this.menu));
     const decision = this.#showsReasons.checked ? this.#decision : null;
     const tree = decision?.trees.find(({ name }) => name === this.#tree.value) ?? null;
     const node = tree?.nodes.at(-1) ?? null;
     return {
       replay: /** @type {Replay} */ ({
+        size,
+        land,
         times: war.times,
         kinds: /** @type {Kind[]} */ (war.stage.kinds),
       }),
       battle: war.battleNow(this.board.camera),
+      fog: has_fog ? { seat, ghosts: war.remembered.map((it) => ({ ...it, weight: 1 })) } : null,
       chosen: null,
       pace: PACE,
       decision,
@@ -166,8 +172,8 @@ export class Lagoon {
     this.#isPanelStale = false;
     const { stock, income, scores } = this.war.frame;
     const { resources, seat } = this.war.stage;
-    const both = (/** @type {number[]} */ it) =>
-      [it[seat], it[1 - seat]].map((n) => counted(n)).join(" to ");
+    const both = (/** @type {(number | null)[]} */ it) =>
+      [it[seat], it[1 - seat]].map((n) => (n === null ? "?" : counted(n))).join(" to ");
     const chosen = Map.groupBy(this.command.chosen, ({ kind }) => kind.name);
     const names = [...chosen]
       .map(
@@ -185,8 +191,8 @@ export class Lagoon {
       hint(names ? `Selected: ${names}` : "Nothing is selected."),
     );
     this.menu.update();
+    this.queues.update();
     this.#legend.hidden = !this.#showsReasons.checked;
-    setText(byId("hint"), hintFor(this.command, this.menu));
     this.board.canvas.style.cursor = this.command.armed === null ? "" : "crosshair";
   }
 }

@@ -5,19 +5,32 @@
 /** @import { Decision, Kind, Piece, Point } from "viewer/model/types.js" */
 import { Berths } from "studio/adapters/lagoon/berths.js";
 import { Pulse } from "studio/play/pulse.js";
+import { isEffect } from "viewer/battle/model/battle.js";
 import { looksOf } from "viewer/battle/model/looks.js";
 import { liveryOf } from "viewer/draw/palette.js";
-import { distance } from "viewer/draw/pen.js";
 import { headingAt, pointAt, positionAt } from "viewer/model/tracks.js";
 
-/** @typedef {Kind & {built_by: number[], build_time: number, build_reach: number}} Buildable */
-/** @typedef {{id: number, queue: number[], work: number, rally: Point}} Yard */
+/**
+ * @typedef {object} Terms What a person needs to know of a kind, beyond what is drawn.
+ * @property {number[]} requires
+ * @property {number[]} improves
+ * @property {number} build_reach
+ * @property {number} damage_factor
+ * @property {number} armour_factor
+ * @property {number} duration
+ * @property {number[][]} crossings for a boom: rows of a cell, and the length, middle and direction
+ */
+
+/** @typedef {Kind & Terms} Buildable */
+/** @typedef {{id: number, queue: number[], work: number, rally: Point, is_forward: boolean, is_stalled: boolean}} Yard */
 
 /**
- * @typedef {object} Stage As studio/adapters/lagoon/commands.py gives it, and the next.
+ * @typedef {object} Stage As studio/adapters/lagoon/stage.py gives it.
  * @property {Point} size
  * @property {string[] | null} land
  * @property {string} rule
+ * @property {boolean} has_fog
+ * @property {{slowdown: number, stall: number}} forward
  * @property {Buildable[]} kinds
  * @property {string[]} resources
  * @property {number} queue
@@ -32,16 +45,19 @@ import { headingAt, pointAt, positionAt } from "viewer/model/tracks.js";
  */
 
 /**
- * @typedef {object} Frame
+ * @typedef {object} Frame As studio/adapters/lagoon/frames.py gives it.
  * @property {number} time
  * @property {number} speed
  * @property {boolean} is_paused
  * @property {number[][]} pieces
+ * @property {number[]} sunk under fog, the ids of those that have just gone in sight
  * @property {number[]} stock
  * @property {number[]} income
  * @property {number[]} owned
+ * @property {number[]} researched
+ * @property {number[]} cooldowns by kind, in seconds
  * @property {string[]} obstacles why each kind cannot be bought, or ""
- * @property {Record<string, number[]>} scores
+ * @property {Record<string, (number | null)[]>} scores by seat; fog hides the enemy's
  * @property {Yard[]} yards
  * @property {number[][]} courses
  */
@@ -51,12 +67,17 @@ const KEPT_FRAMES = 40;
 const WRECK_SECONDS = 30;
 const VOYAGE = /** @type {const} */ (["x", "y", "heading_x", "heading_y"]);
 
+/** @param {Kind} kind */
+export const isQueued = ({ role }) => role === "unit" || role === "research";
+
 export class War {
   pulse = new Pulse();
   /** @type {number[]} */
   times = [];
   /** @type {Map<number, Body>} by id, as the last frame has them */
   bodies = new Map();
+  /** @type {Body[]} the enemy's buildings that are out of sight, as they were last seen */
+  remembered = [];
   /** @type {Body[]} */
   #lost = [];
   #berths = new Berths();
@@ -69,7 +90,7 @@ export class War {
   }
 
   get own() {
-    return [...this.bodies.values()].filter(({ side }) => side === this.stage.seat);
+    return [...this.bodies.values()].filter((it) => it.side === this.stage.seat && !isEffect(it));
   }
 
   /**
@@ -84,16 +105,22 @@ export class War {
     }
     const before = this.bodies;
     this.frame = frame;
-    this.bodies = new Map(
-      frame.pieces.map((row) => [row[0], this.#bodyOf(row, before.get(row[0]), isNew)]),
+    const all = frame.pieces.map((row) => this.#bodyOf(row, before.get(row[0]), isNew));
+    const { present = [], remembered = [] } = Object.groupBy(all, ({ isHidden, kind }) =>
+      isHidden && kind.role !== "site" ? "remembered" : "present",
     );
-    const gone = [...before.values()].filter(({ index }) => !this.bodies.has(index));
+    this.bodies = new Map(present.map((body) => [body.index, body]));
+    this.remembered = remembered;
+    const gone = [...before.values()].filter(({ index }) =>
+      this.stage.has_fog ? frame.sunk.includes(index) : !this.bodies.has(index),
+    );
     const wrecks = this.#lost.filter(({ lostAt }) => (lostAt ?? 0) > frame.time - WRECK_SECONDS);
     this.#lost = [...wrecks, ...gone.map((body) => ({ ...body, lostAt: frame.time }))];
   }
 
   /** @type {(row: number[], before: Body | undefined, isNew: boolean) => Body} */
-  #bodyOf([index, number, side, x, y, right, down, health, progress, target], before, isNew) {
+  #bodyOf(row, before, isNew) {
+    const [index, number, side, x, y, right, down, health, progress, target, hidden] = row;
     const kind = this.stage.kinds[number];
     const piece = /** @type {Piece} */ ({ kind: number });
     VOYAGE.forEach((name, place) => {
@@ -106,7 +133,9 @@ export class War {
     piece.first_frame = this.times.length - piece.x.length;
     const state = { health: health / (kind.full_health || 1), progress, target, lostAt: null };
     const [look, livery, heading] = [this.looks[number], liveryOf(side), Math.atan2(down, right)];
-    return { index, piece, kind, look, side, livery, point: [x, y], heading, ...state };
+    const isStalled = progress < 1 && this.frame.yards.some((it) => it.id === index && it.is_stalled);
+    const marks = { isHidden: Boolean(hidden), isStalled };
+    return { index, piece, kind, look, side, livery, point: [x, y], heading, ...state, ...marks };
   }
 
   /**
@@ -126,17 +155,17 @@ export class War {
   }
 
   /**
-   * The finished things that can make a kind, those with the shortest queues first.
+   * The finished things that can make or use a kind, those with the shortest queues first.
    * @param {number} number
    */
   makersOf(number) {
     const queued = (/** @type {Body} */ { index }) =>
       this.frame.yards.find(({ id }) => id === index)?.queue.length ?? 0;
-    const { built_by, role } = this.stage.kinds[number];
+    const kind = this.stage.kinds[number];
     const makers = this.own.filter(
-      ({ piece, progress }) => progress >= 1 && built_by.includes(piece.kind),
+      ({ piece, progress }) => progress >= 1 && kind.built_by.includes(piece.kind),
     );
-    const free = makers.filter((it) => role !== "unit" || queued(it) < this.stage.queue);
+    const free = makers.filter((it) => !isQueued(kind) || queued(it) < this.stage.queue);
     return free.sort((one, other) => queued(one) - queued(other));
   }
 
@@ -146,29 +175,5 @@ export class War {
    */
   obstacleTo(number) {
     return this.frame.obstacles[number] || (this.makersOf(number).length ? "" : "Queues are full");
-  }
-
-  /** What one may build beside. */
-  get anchors() {
-    return this.own.filter(({ kind, progress }) => {
-      return (
-        /** @type {Buildable} */ (kind).build_reach > 0 && (progress >= 1 || kind.role === "site")
-      );
-    });
-  }
-
-  /**
-   * Say why a building cannot stand at a point, or "".
-   * @type {(number: number, point: Point) => string}
-   */
-  objectionTo(number, point) {
-    const { radius } = this.stage.kinds[number];
-    const reaches = (/** @type {Body} */ it) =>
-      distance(it.point, point) <= /** @type {Buildable} */ (it.kind).build_reach;
-    const blocks = (/** @type {Body} */ it) =>
-      it.kind.role !== "unit" && distance(it.point, point) < radius + it.kind.radius;
-    if (!this.anchors.some(reaches)) return "Build inside a green ring.";
-    if (this.stage.land?.[point[1]][point[0]] === "#") return "Build on water.";
-    return [...this.bodies.values()].some(blocks) ? "Something stands there already." : "";
   }
 }
