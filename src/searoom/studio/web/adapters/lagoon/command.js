@@ -65,8 +65,7 @@ export class Command {
     const makers = this.war.makersOf(kind);
     const maker = makers.find(({ index }) => this.selection.ids.has(index)) ?? makers[0];
     if (obstacle) toast(`${obstacle}.`);
-    else if (isQueued(this.war.stage.kinds[kind]))
-      this.#give("train", [maker.index], { kind });
+    else if (isQueued(this.war.stage.kinds[kind])) this.#give("train", [maker.index], { kind });
     else this.armed = kind;
     this.board.invalidate();
   }

@@ -64,7 +64,11 @@ export class Lagoon {
         ...LAYERS.underBorder,
         (pen, _, { battle }) => drawIntent(pen, this.command, battle),
       ],
-      upper: [...LAYERS.upper, (pen) => drawPreview(pen, this.command), (pen) => this.command.selection.drawBox(pen)],
+      upper: [
+        ...LAYERS.upper,
+        (pen) => drawPreview(pen, this.command),
+        (pen) => this.command.selection.drawBox(pen),
+      ],
     };
     board.open(stage, layers, () => this.#sceneNow());
     this.#layOut(stage);
@@ -82,7 +86,9 @@ export class Lagoon {
     });
     for (const control of [this.#showsReasons, this.#tree])
       control.addEventListener("change", this.#touch);
-    const lack = has_fog ? "Fog hides their maps until the replay" : `${opponent} has no maps to show`;
+    const lack = has_fog
+      ? "Fog hides their maps until the replay"
+      : `${opponent} has no maps to show`;
     const words = has_reasons ? `Show what ${opponent} thinks` : lack;
     const label = element("span", { className: "clipped", title: words }, words);
     const reasons = element("label", "check", this.#showsReasons, label);

@@ -42,7 +42,13 @@ function drawAim(pen, { war, board: { camera }, cell }, number) {
   fill(pen, faded(colour, 0.3));
   stroke(pen, colour, 2 * camera.unit);
   placed(pen, camera.toPixel(cell), 0, () =>
-    drawKind(pen, war.looks[number], sizeOf(camera, war.looks[number]), liveryOf(war.stage.seat), 0),
+    drawKind(
+      pen,
+      war.looks[number],
+      sizeOf(camera, war.looks[number]),
+      liveryOf(war.stage.seat),
+      0,
+    ),
   );
 }
 

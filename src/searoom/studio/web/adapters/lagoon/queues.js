@@ -6,6 +6,12 @@
 import { isQueued } from "studio/adapters/lagoon/war.js";
 import { button, element, setText } from "viewer/page/dom.js";
 
+/** @param {Yard} yard */
+function risingOf({ is_forward, is_stalled }) {
+  if (is_stalled) return "stalled by a hit";
+  return is_forward ? "being built slowly" : "being built";
+}
+
 export class Queues {
   node = element("div", "");
   /** @type {Map<number, HTMLElement>} by the yard's id */
@@ -20,7 +26,8 @@ export class Queues {
     const { war, selection } = this.command;
     const yards = war.frame.yards.filter((yard) => this.#isListed(yard));
     for (const [id, node] of this.#yards) if (!yards.some((it) => it.id === id)) node.remove();
-    for (const { id, queue, work, is_forward, is_stalled } of yards) {
+    for (const one of yards) {
+      const { id, queue, work } = one;
       const row = this.#yards.get(id) ?? this.#newYard(id);
       const [yard, list] = /** @type {HTMLElement[]} */ ([...row.children]);
       const [name, bar] = /** @type {HTMLElement[]} */ ([...yard.children]);
@@ -29,8 +36,7 @@ export class Queues {
       setText(name, kind?.name ?? "");
       Object.assign(bar, { value: progress < 1 ? progress : share });
       yard.ariaPressed = String(selection.ids.has(id));
-      const rising = is_stalled ? "stalled by a hit" : `being built${is_forward ? " slowly" : ""}`;
-      this.#showQueue(list, id, queue, progress < 1 ? rising : "idle");
+      this.#showQueue(list, id, queue, progress < 1 ? risingOf(one) : "idle");
     }
   }
 

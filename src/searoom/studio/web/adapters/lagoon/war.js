@@ -133,7 +133,8 @@ export class War {
     piece.first_frame = this.times.length - piece.x.length;
     const state = { health: health / (kind.full_health || 1), progress, target, lostAt: null };
     const [look, livery, heading] = [this.looks[number], liveryOf(side), Math.atan2(down, right)];
-    const isStalled = progress < 1 && this.frame.yards.some((it) => it.id === index && it.is_stalled);
+    const isStalled =
+      progress < 1 && this.frame.yards.some((it) => it.id === index && it.is_stalled);
     const marks = { isHidden: Boolean(hidden), isStalled };
     return { index, piece, kind, look, side, livery, point: [x, y], heading, ...state, ...marks };
   }

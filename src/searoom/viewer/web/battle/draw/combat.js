@@ -32,8 +32,8 @@ export function drawShots(pen, camera, { replay, battle, calm, pace }) {
     const victim = battle.byIndex.get(target);
     if (!victim || isLookout(replay, kind)) continue;
     const cycles = calm ? 0.25 : battle.time * pace.shellsPerSecond;
-    // The golden ratio keeps neighbours from firing in step.
-    const phase = (cycles + index * 0.618) % 1;
+    // The golden ratio keeps neighbours from firing in step. A live game's indices are huge.
+    const phase = (cycles + (index % 1000) * 0.618) % 1;
     drawShot(pen, camera.toPixel(point), camera.toPixel(victim.point), phase, sizeOf(camera, look));
   }
 }
