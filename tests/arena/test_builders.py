@@ -66,6 +66,10 @@ def test_a_catalogue_derives_what_it_is_not_told():
         ({"speed": 0, "gathers": True}, "gathers: only a unit can"),
         ({"role": "site"}, "built_by: a site cannot be built"),
         ({"role": "deposit", "built_by": []}, "income: is missing"),
+        ({"span": 3}, 'span: only a kind with the role "building" has it'),
+        ({"role": "ability", "damage": 0}, "kinds.soldier: does nothing. Give it `damage`"),
+        ({"role": "research", "improves": "well"}, "an upgrade needs both"),
+        ({"role": "research", "armour_factor": 2}, "an upgrade needs both"),
     ],
 )
 def test_a_bad_kind_is_refused_by_its_field(change, message):
@@ -91,7 +95,7 @@ def test_a_catalogue_of_the_wrong_shape_is_refused(resources, kinds, message):
 
 def test_each_key_of_an_entity_reaches_its_field():
     given = {"id": 3, "side": 1, "x": 2.5, "y": 0.25, "heading_x": -0.6, "heading_y": 0.8}
-    given |= {"speed": 1.5, "health": 9, "progress": 0.5, "target": 7, "busy": True}
+    given |= {"speed": 1.5, "health": 9, "progress": 0.5, "target": 7, "busy": True, "hidden": True}
     (entity,) = view_of(given | {"kind": "barracks", "queue": ["soldier"] * 2}).entities
     derived = {"kind": 1, "range": 1, "queued": 2, "making": 0, "alive": True}
     assert dict(zip(entity.dtype.names, entity.item(), strict=True)) == given | derived
@@ -164,6 +168,9 @@ def test_a_bad_entity_is_refused_by_its_place_and_field(change, message):
         ({"catalogue": KINDS}, "catalogue: should be from Catalogue.of"),
         ({"stock": {"golds": 1}}, 'stock: "golds" is unknown. Did you mean "gold"?'),
         ({"stock": math.inf}, "stock.gold: should be from"),
+        ({"researched": "well"}, "researched: should be a list of kinds"),
+        ({"researched": ["well"]}, 'researched: "well" does not have the role "research"'),
+        ({"cooldowns": {"well": 1}}, 'cooldowns: "well" does not have the role "ability"'),
     ],
 )
 def test_a_bad_view_is_refused_by_its_field(change, message):

@@ -17,7 +17,7 @@ LAND = "\n".join(SEA + ("...." if 8 <= row < 12 else "####") + SEA for row in ra
 POOLS = f'''
 game = "lagoon"
 fog = true
-time_limit = 180
+time_limit = 120
 bases = [[4, 10], [43, 9]]
 points = [[12, 3], [35, 16]]
 land = """\n{LAND}\n"""
@@ -67,7 +67,7 @@ def test_what_the_enemy_does_unseen_changes_nothing_but_the_state(pools):
     told, states = [], []
     for red in ([], busy):
         env = parallel_env(pools, planes=True, shaping=1)
-        told.append([[part["blue"] for part in step] for step in play(env, 45, blue=blue, red=red)])
+        told.append([[part["blue"] for part in step] for step in play(env, 28, blue=blue, red=red)])
         states.append(env.state())
     assert env._match.outcome["points_held"].tolist() == [[1, 1]]
     assert data_equivalence(*(tuple(map(tuple, steps)) for steps in told), exact=True)

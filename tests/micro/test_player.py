@@ -56,6 +56,20 @@ def test_units_attack_the_weakest_foe_and_leave_the_unarmed_alone():
     assert (order.unit, order.action, order.target) == ("a", "attack", "Weak")
 
 
+def test_a_fighter_uses_an_ability_and_is_then_handed_back_its_order():
+    volley = {"role": "ability", "built_by": "archer", "damage": 9, "range": 30}
+    catalogue = Catalogue.of(["gold"], kinds=KINDS | {"volley": volley})
+    turns = [lambda orders: orders.attack_move(0, (30, 5))]
+    player = Micro(FOCUS, Script(*turns, *[lambda orders: orders.use(0, "volley", (8, 5))] * 2))
+    fight = [piece("a", 5, 5), piece("B", 8, 5)]
+    views = [
+        View.of(0, n, 9, OPEN, catalogue, one) for n, one in enumerate([fight, fight, fight[:1]])
+    ]
+    actions = [[order.action for order in player.act(view)] for view in views]
+    assert actions == [["attack"], ["use", "attack"], ["use", "attack_move"]]
+    assert player.arena.longest_range == 4
+
+
 def test_a_foe_that_cannot_be_hurt_is_not_attacked():
     pieces = [piece("a", 5, 5), piece("Ghost", 6, 5, "ghost", health=1), piece("B", 8, 5)]
     assert by_unit(Micro(FOCUS).act(view_of(pieces)))["a"].target == "B"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from searoom.arena.catalogue import Catalogue as Catalogue
+    from searoom.arena.channels import wall_ends as wall_ends
     from searoom.arena.checking import check_game as check_game
     from searoom.arena.fog import FoggedMatch as FoggedMatch
     from searoom.arena.game import Game as Game
@@ -37,6 +38,7 @@ _HOMES = {
     "View": "view",
     "check_game": "checking",
     "outcome": "outcomes",
+    "wall_ends": "channels",
 }
 __all__ = list(_HOMES)
 

@@ -100,6 +100,10 @@ class Catalogue:
         _check_count("resources", resources, list | tuple, MAX_RESOURCES)
         _check_count("kinds", kinds, Mapping, MAX_KINDS)
         described = read_kinds(kinds, resources)
+        if builds_forward and not any(
+            k.role == "unit" and k.build_reach for k in described.values()
+        ):
+            raise InputError("builds_forward: needs a unit that has a `build_reach`.")
         if scale is None:
             longest = max(kind.range for kind in described.values() if kind.role == "unit")
             scale = max(longest / _USUAL_RANGE, _LEAST_SCALE)

@@ -1,10 +1,13 @@
 """Where a wall can close a channel. Games and players go by this one rule."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from searoom._numbers import one_point, real_number
+from searoom.arena.view import open_cells
 from searoom.jit import kernel, large_kernel
 from searoom.spatial.kernels.sight import node_at
 
@@ -16,6 +19,22 @@ DIRECTIONS = ((1.0, 0.0), (0.0, 1.0), (DIAGONAL, DIAGONAL), (DIAGONAL, -DIAGONAL
 
 # Its length, its middle, and its direction.
 Crossing = tuple[float, float, float, float, float]
+Point = tuple[float, float]
+
+
+def wall_ends(
+    terrain: Sequence[str] | ArrayLike, point: Point, span: float
+) -> tuple[Point, Point] | None:
+    """Return where a wall through a point meets each shore, or None if it would exceed `span`."""
+    is_open, (x, y) = np.pad(open_cells(terrain), 1), one_point("point", point)
+    span, (rows, stride) = real_number("span", span, 0), is_open.shape
+    if not (-0.5 < x < stride - 2.5 and -0.5 < y < rows - 2.5):
+        return None
+    length, x, y, across, down = shortest_crossing(is_open.ravel(), stride, x, y, span)
+    if length > span:
+        return None
+    across, down = across * length / 2, down * length / 2
+    return (x - across, y - down), (x + across, y + down)
 
 
 @large_kernel

@@ -9,6 +9,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from searoom.arena.feature_checks import FeatureHistory, whole_views
 from searoom.arena.game import Game
 from searoom.arena.match import Outcomes, PlayerFactory, blaming, play, take_turn
 from searoom.arena.registry import ScenarioLike, open_scenario
@@ -38,7 +39,11 @@ def check_game(game: ScenarioLike, players: Sequence[str] = ()) -> None:
     played = game.play(factories, np.array(SEEDS, np.uint64), game.info.default_jitter)
     with game.guarded(seed):
         is_same = np.array_equal(played, np.concatenate(outcomes))
-        require(is_same, "play: its outcomes differ from the match loop's.")
+        require(
+            is_same,
+            "play: its outcomes differ from the match loop's. If `give` changes what the other "
+            "seat is shown, keep the orders for `advance` instead.",
+        )
     _check_single_ticks(game, factories, seed, outcome)
     _check_copies(game, factories, seed, outcome)
     _check_built_in_players(game, seed)
@@ -82,15 +87,22 @@ def _play_checked(
         match = game.start(seed, game.info.default_jitter)
         require(getattr(match, "seed", None) == seed, "seed: the match should keep it as `seed`.")
         players = [blaming(factory, match, factory.make) for factory in factories]
+        features = (
+            [FeatureHistory(one, game.catalogue) for one in players] if game.catalogue else []
+        )
         _check_fields(game, match.outcome)
         dtype = match.outcome.dtype
         while not match.over:
             views = [match.observe(seat) for seat in range(game.seats)]
-            digest.update(history.check(views))
+            digest.update(history.check(whole_views(match, game.catalogue, views)))
+            for of_seat, view in zip(features, views, strict=False):
+                of_seat.check(view)
             _check_fields(game, match.outcome, dtype)
             for seat, factory in enumerate(factories):
-                take_turn(match, factory, players[seat], seat, views[seat])
+                take_turn(match, factory, (features or players)[seat], seat, views[seat])
             match.advance(match.decision_ticks)
+        for of_seat in features:
+            of_seat.check_end()
         _check_fields(game, match.outcome, dtype)
         return match.outcome.copy(), digest.digest()
 

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from searoom._numbers import real_number
-from searoom.arena.catalogue import DEPOSIT, SITE, Catalogue
+from searoom.arena.catalogue import DEPOSIT, RESEARCH, SITE, Catalogue
 from searoom.arena.kinds import check_names
 from searoom.errors import InputError
 from searoom.jit import columns
@@ -22,7 +22,7 @@ from searoom.jit import columns
 # Whole numbers below this are ids as they stand. Other ids are hashed to above it.
 PLAIN_IDS = 2**48
 _MOST = 1e12
-_RECORD = struct.Struct("=3q8d3q2?6x").pack
+_RECORD = struct.Struct("=3q8d3q3?5x").pack
 _SIDES = {0: 0, 1: 1, None: -1, -1: -1}
 _HELD = (1.0, -1.0, 0.0)  # a site's progress, by its side
 
@@ -63,6 +63,7 @@ def _pack(
     queue: Sequence[str] = (),
     target: Any = None,
     busy: bool = False,
+    hidden: bool = False,
     heading_x: float = 1.0,
     heading_y: float = 0.0,
     speed: float = 0.0,
@@ -79,6 +80,8 @@ def _pack(
         raise ValueError("a number is out of range")
     if role == DEPOSIT and side != -1:
         raise ValueError("side: a deposit belongs to nobody, so leave it out")
+    if role == RESEARCH:
+        raise ValueError("kind: research is never on the map. List it as `researched`")
     return _RECORD(
         id if type(id) is int and 0 <= id < PLAIN_IDS else _number_for(id),
         number,
@@ -96,6 +99,7 @@ def _pack(
         -1 if target is None else _number_for(target),
         True,
         busy,
+        hidden,
     )
 
 

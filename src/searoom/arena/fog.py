@@ -22,6 +22,8 @@ from searoom.spatial.kernels.sight import in_sight
 THROUGH_SMOKE = 2.0
 # Games count their ids up, which would tell how much the enemy has made. So those are shuffled.
 PRIME, FIRST_ALIAS = 2**31 - 1, 2**50
+# A user's game may count both sides' ids up together, so there a seat's own are numbered anew too.
+FIRST_OWN = 2**49
 _ENTITY = record_dtype(Entity)
 
 Keys = tuple[int, int]
@@ -40,6 +42,7 @@ class FoggedMatch:
         self._shown, self._places = columns(new_entities(0)), np.empty(0, np.int64)
         # By seat: the whole view, and where each entity of its own view is in that.
         self._given: dict[int, tuple[View, NDArray[np.int64]]] = {}
+        self._own_ids: tuple[dict[int, int], ...] = {}, {}  # by seat, and by the game's id
 
     @property
     def outcome(self) -> Outcomes:
@@ -49,11 +52,29 @@ class FoggedMatch:
         view = self.whole.observe(seat)
         entities, places = self.filtered(view, view.entities, seat)
         self._given[seat] = view, places
-        ids = view.ids and [
-            number if number >= FIRST_ALIAS else view.ids[place]
+        if view.ids is None:
+            return view.showing(entities)
+        entities = self._numbered_anew(view, entities)
+        ids = [
+            number if number >= FIRST_OWN else view.ids[place]
             for number, place in zip(entities["id"].tolist(), places.tolist(), strict=True)
         ]
         return view.showing(entities, ids)
+
+    def _numbered_anew(self, view: View, shown: NDArray[Any]) -> NDArray[Any]:
+        assert view.catalogue is not None
+        entities, numbers = shown.copy(), self._own_ids[view.seat]
+        roles = columns(view.catalogue.kinds)["role"][entities["kind"]]
+        is_own = (entities["side"] == view.seat) & (roles != SITE)
+        entities["id"][is_own] = [
+            numbers.setdefault(number, FIRST_OWN + 2 * len(numbers) + view.seat)
+            for number in entities["id"][is_own].tolist()
+        ]
+        # What an enemy aims at is known only if it is one of the seat's own.
+        targets = entities["target"][~is_own].tolist()
+        entities["target"][~is_own] = [numbers.get(target, -1) for target in targets]
+        entities.flags.writeable = False
+        return entities
 
     def filtered(
         self, view: View, entities: NDArray[Any], seat: int
@@ -99,6 +120,7 @@ class FoggedMatch:
         snapshot = self._camera.snapshot()
         ids = snapshot.entities["id"].tolist()
         aliases = {alias_of(number, self._keys): number for number in ids}
+        aliases |= {new: number for numbers in self._own_ids for number, new in numbers.items()}
         return snapshot._replace(ids={**snapshot.ids, **aliases})
 
 

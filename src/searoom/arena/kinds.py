@@ -86,7 +86,7 @@ def read_kinds(tables: Mapping[str, Any], resources: Sequence[str]) -> dict[str,
         kinds[name] = kind.model_copy(update=filled)
         for key in ("built_by", "requires", "against", "improves"):
             check_names(getattr(kind, key), list(tables), f"{place}.{key}")
-        if fault := _fault(kinds[name]):
+        if fault := _fault(kinds[name]) or _idleness(kinds[name]):
             raise InputError(f"{place}: {fault}")
     if not any(kind.role == "unit" for kind in kinds.values()):
         raise InputError("kinds: there is no unit. Give a speed to each kind that moves.")
@@ -108,6 +108,15 @@ def _every_amount(given: dict[str, float], resources: Sequence[str], place: str)
 
 def _has(kind: Kind, key: str) -> bool:
     return bool(getattr(kind, key) != getattr(Kind(), key))
+
+
+def _idleness(kind: Kind) -> str | None:
+    """Players would take such a kind for another sort, or never buy it."""
+    if kind.role == "ability" and not (kind.damage or kind.repair or kind.hides):
+        return "does nothing. Give it `damage`, `repair` or `hides`, whichever is most like it."
+    if bool(kind.improves) == (kind.damage_factor == kind.armour_factor == 1):
+        return "an upgrade needs both `improves` and a damage_factor or an armour_factor."
+    return None
 
 
 def _fault(kind: Kind) -> str | None:

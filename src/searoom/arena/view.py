@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from searoom._numbers import real_number, whole_number
-from searoom.arena.catalogue import Catalogue
+from searoom.arena.catalogue import ABILITY, RESEARCH, ROLES, Catalogue
 from searoom.arena.entities import pack_entities
 from searoom.arena.kinds import LARGEST, SMALLEST, check_names
 from searoom.errors import InputError
@@ -91,7 +91,7 @@ class View:
             raise InputError(f"catalogue: should be from Catalogue.of, not {catalogue!r:.40}.")
         if not isinstance(entities, Iterable) or isinstance(entities, Mapping):
             raise InputError(f"entities: should be a list of dicts, not {entities!r:.40}.")
-        seat, is_open = whole_number("seat", seat, 0, 1), _open_cells(terrain)
+        seat, is_open = whole_number("seat", seat, 0, 1), open_cells(terrain)
         records, ids = pack_entities(entities, catalogue, is_open.shape)
         return cls(
             seat,
@@ -104,8 +104,8 @@ class View:
             catalogue,
             _amounts(stock, catalogue.resources),
             ids,
-            _finished(researched, catalogue.names),
-            _waits(cooldowns, catalogue.names),
+            _finished(researched, catalogue),
+            _waits(cooldowns, catalogue),
         )
 
 
@@ -114,7 +114,7 @@ def player_seed(game_seed: int, seat: int) -> int:
     return (game_seed + 0x9E3779B97F4A7C15 * (seat + 1)) * 0xBF58476D1CE4E5B9 % 2**64 >> 32
 
 
-def _open_cells(terrain: Any) -> NDArray[np.bool_]:
+def open_cells(terrain: Any) -> NDArray[np.bool_]:
     try:
         if isinstance(terrain, list | tuple) and isinstance(terrain[0], str):
             return _open_in_text(tuple(terrain))
@@ -131,7 +131,7 @@ def _open_cells(terrain: Any) -> NDArray[np.bool_]:
 
 @functools.lru_cache(64)
 def _open_in_text(rows: tuple[str, ...]) -> NDArray[np.bool_]:
-    cells = _open_cells([[letter != "#" for letter in row] for row in rows])
+    cells = open_cells([[letter != "#" for letter in row] for row in rows])
     cells.flags.writeable = False
     return cells
 
@@ -144,18 +144,37 @@ def _amounts(stock: Any, resources: tuple[str, ...]) -> NDArray[np.float64]:
     return np.array(amounts, np.float64)
 
 
-def _finished(researched: Any, names: tuple[str, ...]) -> NDArray[np.bool_] | None:
+def _finished(researched: Any, catalogue: Catalogue) -> NDArray[np.bool_] | None:
     if not isinstance(researched, list | tuple | set | frozenset):
         raise InputError(f"researched: should be a list of kinds, not {researched!r:.40}.")
-    check_names(researched, names, "researched")
-    return np.array([name in researched for name in names]) if researched else None
+    if not _has_role(researched, catalogue, RESEARCH, "researched"):
+        return None
+    return np.array([name in researched for name in catalogue.names])
 
 
-def _waits(cooldowns: Any, names: tuple[str, ...]) -> NDArray[np.float64] | None:
+def _waits(cooldowns: Any, catalogue: Catalogue) -> NDArray[np.float64] | None:
+    """A time that has passed counts as 0."""
     if cooldowns is None:
         return None
     if not isinstance(cooldowns, Mapping):
         raise InputError(f"cooldowns: should be a dict of seconds, not {cooldowns!r:.40}.")
-    check_names(cooldowns, names, "cooldowns")
-    seconds = [real_number(f"cooldowns.{n}", cooldowns.get(n, 0), -1e12, 1e12) for n in names]
-    return np.array(seconds, np.float64)
+    if not _has_role(cooldowns, catalogue, ABILITY, "cooldowns"):
+        return None
+    given = ((name, cooldowns.get(name, 0)) for name in catalogue.names)
+    return np.maximum([real_number(f"cooldowns.{n}", wait, -1e12, 1e12) for n, wait in given], 0.0)
+
+
+def _has_role(names: Iterable[str], catalogue: Catalogue, role: int, place: str) -> bool:
+    """Check that these kinds have the role, and say whether any in the catalogue has."""
+    check_names(names, catalogue.names, place)
+    known = _names_with(catalogue, role)
+    if others := [name for name in names if name not in known]:
+        raise InputError(f'{place}: "{others[0]}" does not have the role "{ROLES[role]}".')
+    return bool(known)
+
+
+@functools.lru_cache(32)
+def _names_with(catalogue: Catalogue, role: int) -> list[str]:
+    return [
+        n for n, kind in zip(catalogue.names, catalogue.kinds, strict=True) if kind.role == role
+    ]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, UNIT
-from searoom.arena.channels import shortest_crossing
+from searoom.arena.channels import wall_ends
 from searoom.arena.replay.format import Scenery
 from searoom.arena.view import View
 from searoom.jit import columns
@@ -95,22 +95,14 @@ def draw_by_role(pen: Pen, view: View) -> None:
         _, line = LIVERIES[effect["side"]]
         pen.circle(centre_of(effect), radius, (*line, 50), line)
     for wall, span in zip(entities[spans > 0], spans[spans > 0], strict=True):
-        pen.polygon(_ends_of(wall, span, view.terrain), None, LIVERIES[wall["side"]][1])
+        if ends := wall_ends(view.terrain, (wall["x"], wall["y"]), span):
+            pen.polygon(np.array(ends), None, LIVERIES[wall["side"]][1])
     for building, radius in zip(entities[roles == BUILDING], radii[roles == BUILDING], strict=True):
         (fill, line), centre = LIVERIES[building["side"]], centre_of(building)
         opacity = 255 if building["progress"] >= 1 else 90
         pen.box(centre - 0.8 * radius, centre + 0.8 * radius, (*fill, opacity), line)
     for unit, radius in zip(entities[roles == UNIT], radii[roles == UNIT], strict=True):
         pen.unit(unit, max(radius, MIN_RADIUS))
-
-
-def _ends_of(wall: Any, span: float, terrain: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Outside a channel, both are at its centre."""
-    is_open = np.pad(terrain, 1)
-    length, x, y, *way = shortest_crossing(
-        is_open.ravel(), is_open.shape[1], *centre_of(wall), span
-    )
-    return np.add((x, y), np.outer([-0.5, 0.5], way) * (length if length <= span else 0))
 
 
 def centre_of(entity: Any) -> NDArray[np.float64]:

@@ -4,7 +4,7 @@ It knows a game only as a View and a Catalogue, answers with Orders, and never r
 """
 
 from searoom.imai.family import ImaiFamily
-from searoom.imai.genome import GENES, Genome
+from searoom.imai.genome import GENES, Genome, genes_for
 from searoom.imai.player import Imai
 
-__all__ = ["GENES", "Genome", "Imai", "ImaiFamily"]
+__all__ = ["GENES", "Genome", "Imai", "ImaiFamily", "genes_for"]

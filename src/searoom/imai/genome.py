@@ -19,9 +19,10 @@ from searoom._files import (
     write_json,
 )
 from searoom._numbers import real_number, whole_number
+from searoom.arena.catalogue import Catalogue
 from searoom.errors import InputError, naming, suggestion
 from searoom.genes import Gene, from_bits, to_bits
-from searoom.imai.features import ALL_TREES, FEATURE_GENES
+from searoom.imai.features import ALL_TREES, FEATURE_GENES, FEATURES, features_of
 from searoom.imai.state import TASKS
 from searoom.imai.tree_files import check_tree, read_tree, tree_table
 from searoom.imai.trees import TREES, lowered
@@ -100,6 +101,12 @@ KNOWN_GENES = (
     *FEATURE_GENES,
 )
 BITS = sum(gene.bits for gene in GENES)
+
+
+def genes_for(catalogue: Catalogue) -> tuple[Gene, ...]:
+    """Return the genes to tune for a game, with those for its fog, research, walls and so on."""
+    added = (gene for name in features_of(catalogue) for gene in FEATURES[name].genes)
+    return tuple(dict.fromkeys((*ALL_GENES, *added)))
 
 
 class GenomeFile(Versioned):

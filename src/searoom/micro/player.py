@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._numbers import real_number
-from searoom.arena.catalogue import UNIT, Catalogue
+from searoom.arena.catalogue import ABILITY, UNIT, Catalogue
 from searoom.arena.kinds import LARGEST, SMALLEST
 from searoom.arena.match import Player
-from searoom.arena.orders import Order, Orders, order_table
+from searoom.arena.orders import USE, Order, Orders, order_table
 from searoom.arena.replay.choices import Formulas, UnitChoice
 from searoom.arena.view import Entity, View
 from searoom.errors import InputError
@@ -136,7 +136,7 @@ class Micro:
 
     def _begin(self, view: View, catalogue: Catalogue) -> None:
         kinds = columns(catalogue.kinds)
-        firepower = kinds["damage"].max(axis=1)
+        firepower = kinds["damage"].max(axis=1) * (kinds["role"] != ABILITY)
         longest = float(kinds["range"].max(where=firepower > 0, initial=0))
         fastest = float(kinds["speed"].max(where=kinds["role"] == UNIT, initial=SMALLEST))
         self._least_look_ahead = max(longest / fastest / MAX_STRIDES_IN_RANGE, SMALLEST)
@@ -159,7 +159,8 @@ class Micro:
         chosen: NDArray[Any] = found[:count]
         if not count or self.strategy is None:
             return chosen
-        makers = {entities["id"][unit] for action, unit, *_ in rows if action not in LASTING}
+        tasks = (row for row in rows if row[0] not in (*LASTING, USE))
+        makers = {entities["id"][unit] for _, unit, *_ in tasks}
         if makers := makers | self._standing.builders:
             chosen = chosen[[unit_id not in makers for unit_id in chosen["id"].tolist()]]
         goal_x, goal_y = chosen["goal_x"], chosen["goal_y"]
@@ -169,13 +170,16 @@ class Micro:
         return chosen
 
     def _orders(self, entities: Any, rows: list[Row], earlier: NDArray[Any]) -> NDArray[Any]:
-        """Return the strategy's orders to the rest, those that are handed back, and our own."""
+        """Return the strategy's orders to the rest, those that are handed back, and our own.
+
+        Using an ability replaces no order, so a fighter does that too.
+        """
         taken = set(self._fighters["place"].tolist())
-        kept = [row for row in rows if row[1] not in taken]
+        kept = [row for row in rows if row[1] not in taken or row[0] == USE]
         group = max((row[2] for row in kept), default=0) + 1
         if freed := set(earlier["id"].tolist()).difference(self._fighters["id"].tolist()):
             freed &= set(entities["id"][entities["side"] == self.arena.seat].tolist())
-            freed -= {entities["id"][row[1]] for row in kept}
+            freed -= {entities["id"][row[1]] for row in kept if row[0] != USE}
             kept += self._standing.again(freed, entities, group)
         table = np.zeros(len(kept) + len(taken), _ORDER)
         table[: len(kept)], own = kept, table[len(kept) :]
