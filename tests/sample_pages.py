@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+from fog_staging import ambush
 from levels_shown import raid
 
 import searoom
@@ -13,7 +14,7 @@ from searoom.viewer import render_replay
 
 REPORTS = ["flag", "duel", "lagoon", "tune", "comparison", "gallery", "tournament", "reproduction"]
 REPORTS += ["hardening"]
-REPLAYS = ["flag replay", "micro replay", "level replay", "lagoon replay"]
+REPLAYS = ["flag replay", "micro replay", "level replay", "lagoon replay", "fog replay"]
 KINDS = REPORTS + REPLAYS
 QUIET = {"workers": 1, "progress": False}
 
@@ -35,6 +36,8 @@ def write_sample_pages(folder):
     searoom.match("flag/generated-7", "veteran", games=1, replay=micro, **QUIET)
     level = folder / "level.html"
     level.write_text(render_replay(raid()), encoding="utf-8")
+    fog = folder / "fog.html"
+    fog.write_text(render_replay(ambush()), encoding="utf-8")
     searoom.resume(folder / "explore-run", **QUIET)
     return {
         **{run: searoom.report(folder / f"{run}-run").page for run in ("lagoon", "tune")},
@@ -51,6 +54,7 @@ def write_sample_pages(folder):
         "micro replay": micro,
         "level replay": level,
         "lagoon replay": lagoon,
+        "fog replay": fog,
     }
 
 

@@ -85,11 +85,12 @@ def _attempts(
 def research_events(
     research: list[Research], kinds: list[Kind], sides: Sequence[str]
 ) -> list[Event]:
-    return [
-        Event(it.end, "researched", it.side, -1, f"{sides[it.side]} has {kinds[it.kind].name}")
-        for it in research
-        if it.is_done and it.end
-    ]
+    events = []
+    for it in research:
+        if it.is_done and it.end:
+            text = f"{sides[it.side]} has researched {kinds[it.kind].name}"
+            events.append(Event(it.end, "researched", it.side, -1, text))
+    return events
 
 
 def cooldowns_of(histories: Histories, times: list[float]) -> list[Cooldown]:

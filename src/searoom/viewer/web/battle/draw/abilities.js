@@ -4,14 +4,15 @@
 /** @import { Emblem } from "viewer/battle/model/looks.js" */
 /** @import { Layer } from "viewer/draw/chart.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
+/** @import { Point } from "viewer/model/types.js" */
 /** @import { Scene } from "viewer/page/view.js" */
 import { drawEmblem } from "viewer/battle/draw/buildings.js";
 import { isEffect } from "viewer/battle/model/battle.js";
 import { CARD, FIRE, font, GOLD } from "viewer/draw/palette.js";
-import { circle, distance, faded, fill, placed, stroke, TURN, write } from "viewer/draw/pen.js";
+import { circle, faded, fill, placed, stroke, TURN, write } from "viewer/draw/pen.js";
 import { drawBurst } from "viewer/draw/symbols.js";
 
-const GREY = "#7d8791";
+const GREY = "#55565a";
 const GREEN = "#1d8a55";
 const MARKS = 9;
 const GOLDEN_ANGLE = 2.4;
@@ -43,22 +44,18 @@ export function drawEffects(pen, camera, { battle, calm, pace }) {
  * @type {Layer<Scene>}
  */
 export function drawEffectNames(pen, camera, { battle }) {
-  const effects = battle.present.filter(isEffect);
-  for (const [place, { kind, point, livery, side }] of effects.entries()) {
-    // Circles often coincide. The first side's names go above them, and each takes its own line.
-    const earlier = effects
-      .slice(0, place)
-      .filter((it) => it.side === side && distance(it.point, point) < 2 * kind.radius);
-    const away = kind.radius * camera.scale + (9 + 15 * earlier.length) * camera.unit;
+  const line = 15 * camera.unit;
+  /** @type {Point[]} */
+  const taken = [];
+  for (const { kind, point, livery, side } of battle.present.filter(isEffect)) {
+    // Circles often coincide. The first side's names go above them, and each finds a free line.
     const [x, y] = camera.toPixel(point);
-    write(
-      pen,
-      kind.name,
-      [x, y + (side ? away : -away)],
-      font(12 * camera.unit, 700),
-      livery.line,
-      CARD,
-    );
+    const way = side ? 1 : -1;
+    let at = y + way * (kind.radius * camera.scale + 0.6 * line);
+    while (taken.some((it) => Math.abs(it[0] - x) < 4 * line && Math.abs(it[1] - at) < line))
+      at += way;
+    taken.push([x, at]);
+    write(pen, kind.name, [x, at], font(12 * camera.unit, 700), livery.line, CARD);
   }
 }
 
@@ -66,7 +63,7 @@ export function drawEffectNames(pen, camera, { battle }) {
 function drawMarks(pen, emblem, radius, cycles) {
   const [colour, drawMark] = STYLES[emblem] ?? [GOLD, () => {}];
   circle(pen, [0, 0], radius);
-  fill(pen, faded(colour, emblem === "cloud" ? 0.45 : 0.22));
+  fill(pen, faded(colour, emblem === "cloud" ? 0.55 : 0.22));
   for (let mark = 0; mark < MARKS; mark++) {
     const [away, angle] = [0.72 * radius * Math.sqrt((mark + 0.5) / MARKS), mark * GOLDEN_ANGLE];
     const swell = 0.8 + 0.2 * Math.sin(TURN * cycles + 2 * angle);
@@ -79,7 +76,8 @@ function drawMarks(pen, emblem, radius, cycles) {
 /** @type {(pen: Pen, radius: number) => void} */
 function drawPuff(pen, radius) {
   circle(pen, [0, 0], 0.34 * radius);
-  fill(pen, faded(CARD, 0.45));
+  fill(pen, faded(CARD, 0.22));
+  stroke(pen, faded(GREY, 0.35), 1);
 }
 
 /** @type {(pen: Pen, effect: Body, radius: number, unit: number) => void} */

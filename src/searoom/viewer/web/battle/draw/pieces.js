@@ -170,9 +170,9 @@ export function clearance(body, size) {
 export function drawWakes(pen, camera, { replay, battle }) {
   const positions = wakePositions(replay.times, battle.time);
   for (const vessel of battle.present.filter(isVessel)) {
-    const { piece, look } = vessel;
+    const { piece, look, seenSince = piece.first_frame } = vessel;
     const length = (look.emblem === "ship" ? 0.8 : 1) * sizeOf(camera, look);
-    const ages = positions.map((position) => Math.max(0, position - piece.first_frame));
+    const ages = positions.map((position) => Math.max(seenSince, position) - piece.first_frame);
     if (isCrowded(battle)) drawPlainWake(pen, camera, vessel, ages[ages.length - 3], length);
     else drawWake(pen, camera, piece, ages, length);
   }

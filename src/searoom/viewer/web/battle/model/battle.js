@@ -22,6 +22,7 @@ import { blendAt, headingAt, pointAt, positionAt, valueAt } from "viewer/model/t
  * @property {number} target
  * @property {number | null} lostAt seconds; null while it is there
  * @property {boolean} [isHidden] it is a site or a deposit out of sight, so only its place is sure
+ * @property {number} [seenSince] the frame in which it came into sight, in one side's view
  * @property {boolean} [isStalled] it is an unfinished building that is not rising
  */
 

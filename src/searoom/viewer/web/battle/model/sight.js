@@ -29,10 +29,11 @@ export function openRun({ size, land }, [x, y], angle, most) {
  * @type {(replay: Replay, battle: Battle, seat: number) => Battle}
  */
 export function seenBy({ sightings }, battle, seat) {
-  const isSeen = (/** @type {Body} */ { index }) =>
-    sightings[seat][index].findLastIndex((frame) => frame <= battle.frame) % 2 === 0;
+  const lastChange = (/** @type {Body} */ { index }) =>
+    sightings[seat][index].findLastIndex((frame) => frame <= battle.frame);
+  const isSeen = (/** @type {Body} */ body) => lastChange(body) % 2 === 0;
   const present = battle.present.flatMap((body) => {
-    if (isSeen(body)) return body;
+    if (isSeen(body)) return { ...body, seenSince: sightings[seat][body.index][lastChange(body)] };
     return ["site", "deposit"].includes(body.kind.role) ? outOfSight(body) : [];
   });
   const byIndex = new Map(present.map((body) => [body.index, body]));
