@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from searoom.arena.orders import Orders as Orders
     from searoom.commands.evolve import evolve as evolve
+    from searoom.commands.explain import explain as explain
+    from searoom.commands.explain import habits as habits
     from searoom.commands.explore import explore as explore
     from searoom.commands.export import export as export
     from searoom.commands.harden import harden as harden
@@ -32,8 +34,10 @@ _HOMES = {
     "SearoomError": "errors",
     "Tuner": "commands.tuner",
     "evolve": "commands.evolve",
+    "explain": "commands.explain",
     "explore": "commands.explore",
     "export": "commands.export",
+    "habits": "commands.explain",
     "harden": "commands.harden",
     "match": "commands.match",
     "report": "commands.report",

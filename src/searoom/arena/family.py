@@ -71,6 +71,26 @@ class Prunes(Protocol):
         """Return files that may play as well, the simplest first."""
 
 
+@dataclass(frozen=True)
+class Part:
+    """A leaf of one of a player's trees, or a group of its genes."""
+
+    name: str
+    tree: str | None  # None for a group of genes
+    about: str  # what doing without it means, if its name does not say
+    without: dict[str, Any] | None  # the file of the player that lacks it; None if it is not used
+
+
+@runtime_checkable
+class HasParts(Protocol):
+    """A family whose players are explained by playing without each of their parts."""
+
+    def parts(self, document: Mapping[str, Any]) -> list[Part]: ...
+
+    def without(self, document: Mapping[str, Any], leaves: Sequence[Part]) -> dict[str, Any]:
+        """Return the file with these removed in order, but for any that can then not be spared."""
+
+
 AnyGame = TypeVar("AnyGame", bound=Playable)
 
 

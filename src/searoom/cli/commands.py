@@ -110,6 +110,40 @@ def match(
     (printing.show_json if as_json else printing.show_match)(result)
 
 
+@app.command()
+def explain(
+    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help=SCENARIO_HELP)],
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help=PLAYER_HELP)],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="An opponent, in place of the usual. May be repeated."),
+    ] = None,
+    games: Annotated[int, typer.Option(metavar="N", help="The most to play.")] = 4000,
+    jitter: Jitter = None,
+    seed: Seed = 0,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="[default: explained/PLAYER]")
+    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Tell a player's habits in words. Measure an IMAI's parts, and prune it."""
+    with running("explain"):
+        result = searoom.explain(
+            scenario,
+            player,
+            against=against or (),
+            games=games,
+            jitter=jitter,
+            seed=seed,
+            out=out,
+            workers=workers,
+            scheduler=scheduler,
+        )
+    (printing.show_json if as_json else printing.show_explained)(result)
+
+
 class _ListedPlayers(TyperCommand):
     """Reads `--player a b` as `--player a --player b`."""
 

@@ -14,6 +14,7 @@ from searoom._words import count_of
 
 if TYPE_CHECKING:
     from searoom.commands.evolve import RunResult
+    from searoom.commands.explain import ExplainResult
     from searoom.commands.export import ExportResult
     from searoom.commands.match import MatchResult
     from searoom.commands.tune import TuneResult
@@ -61,7 +62,27 @@ def show_run(result: RunResult) -> None:
     if result.generations == 0:
         say("The budget ended in the first generation, so nothing has evolved yet.")
     _show_verdict(result.verdict)
+    if explanation := result.verdict.explanation:
+        _show_sentences(explanation.sentences)
     say(f"\nWatch it:  {result.run / 'replay.html'}\nCurves:    {result.run / 'report.html'}")
+    if explanation and explanation.pruned:
+        say(f"Pruned:    {result.run / 'pruned.json'}")
+
+
+def show_explained(result: ExplainResult) -> None:
+    games = count_of(result.explanation.games, "game")
+    title = f"{result.player} in {result.scenario}"
+    say(f"{title}: {games}, jitter {result.jitter:g}, seed {result.seed}")
+    _show_sentences(result.sentences)
+    say(f"\nPage:    {result.page}")
+    if result.pruned:
+        say(f"Pruned:  {result.pruned}")
+
+
+def _show_sentences(sentences: Mapping[str, str]) -> None:
+    say("\nHow it plays")
+    for topic, words in sentences.items():
+        say(textwrap.fill(f"{topic}: {words}", 100, initial_indent="  ", subsequent_indent="    "))
 
 
 def show_resumed(result: RunResult | TuneResult | Exploration) -> None:

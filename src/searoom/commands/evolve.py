@@ -13,6 +13,7 @@ from searoom.arena.game import Game, check_playable, why_unwinnable
 from searoom.arena.registry import ScenarioLike, open_scenarios
 from searoom.commands.report import write_report
 from searoom.errors import InputError
+from searoom.reports.explanation import Explanation
 from searoom.reports.summary import Verdict
 from searoom.runs.folders import REPLAY, run_folder
 from searoom.runs.outputs import Outputs
@@ -25,16 +26,15 @@ from searoom.training.arguments import checked_seed
 from searoom.training.benchmarking import Monitor
 from searoom.training.champions import champions_document, write_champion
 from searoom.training.evaluation import ChampionEvaluator
+from searoom.training.explaining import explain_champion
 from searoom.training.game_runs import code_by_role, new_metadata, run_subject, stored_rivals
 from searoom.training.match_runner import MatchRunner, open_workers
 from searoom.training.methods import MethodLike, MethodSpec, plain_settings
-from searoom.training.players import PlayerLike, PlayerSpec, find_player
+from searoom.training.players import PlayerLike, PlayerSpec, find_rivals
 from searoom.training.pruning import prune_champion
 from searoom.training.starts import family_to_evolve, find_start, keep_better_start, scenarios_of
 from searoom.training.trainer import resumable
 from searoom.viewer import render_replay
-
-MAX_RIVALS = 100
 
 
 @dataclass(frozen=True)
@@ -98,14 +98,16 @@ class Experiment:
             return self._finish(store, pool, tell)
 
     def _finish(self, store: RunStore, pool: Workers, tell: Listener) -> RunResult:
+        terms = self.games, self.rivals, store, self.fresh_jitter, pool, tell
         if not store.metadata().verdict:
-            terms = self.games, self.rivals, store, self.fresh_jitter, pool, tell
             # Pruning comes first, so that the start is compared with what would be handed over.
             store.update(choosing_steps=prune_champion(*terms) + keep_better_start(*terms))
         metadata = store.metadata()
         write_champion(store, metadata.champion)
         evaluator = ChampionEvaluator(self.games, store, self.fresh_jitter, pool, tell)
         verdict, replay = evaluator.judge(self.rivals)
+        explanation = _stored_explanation(store) or explain_champion(*terms)
+        verdict = dataclasses.replace(verdict, explanation=explanation)
         store.update(verdict=dataclasses.asdict(verdict))
         store.commit()
         Outputs(store.folder).write_text(REPLAY, render_replay(replay))
@@ -122,6 +124,14 @@ class Experiment:
             family=self.family.name,
             steps=store.steps(),
         )
+
+
+def _stored_explanation(store: RunStore) -> Explanation | None:
+    """A finished run keeps its own, unless that is damaged."""
+    try:
+        return Explanation.from_json((store.metadata().verdict or {})["explanation"])
+    except (KeyError, ValueError):
+        return None
 
 
 def evolve(
@@ -149,7 +159,7 @@ def evolve(
     maps = open_scenarios(scenarios) if scenarios or start is None else scenarios_of(start)
     seed = checked_seed(seed)
     game = maps[0]
-    begun, rivals = None if start is None else find_start(game, start), _rivals(game, against)
+    begun, rivals = None if start is None else find_start(game, start), find_rivals(game, against)
     evolved = family_to_evolve(game, family, begun)
     check_shared_terms(maps, evolved.name)
     method_spec, origins = MethodSpec.find(method, evolved.methods), begun.sides if begun else None
@@ -197,15 +207,3 @@ def _first_difference(games: Sequence[Game], family: str | None) -> str | None:
             if value != first[term]:
                 return f'"{games[0].name}" and "{game.name}" differ in {term}'
     return None
-
-
-def _rivals(game: Game, against: Sequence[PlayerLike]) -> list[PlayerSpec]:
-    given: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
-    if given and game.seats == 1:
-        raise InputError(f'against: "{game.name}" has one player, who meets no other.')
-    if len(given) > MAX_RIVALS:
-        raise InputError(f"against: {len(given)} players are over the limit of {MAX_RIVALS}.")
-    rivals = [find_player(game, player) for player in given]
-    if len({rival.name for rival in rivals}) < len(rivals):
-        raise InputError("against: two players have one name. Give each once.")
-    return rivals

@@ -16,9 +16,10 @@ from searoom.reports.benchmarks import benchmarks_table, progressions
 from searoom.reports.candidates import CandidateLog, candidates_table
 from searoom.reports.comparison import MethodFigures, comparisons, method_figures
 from searoom.reports.curves import curves_table, smoothed
+from searoom.reports.explanation import Explanation
 from searoom.reports.summary import Checkpoint, RunSummary, TuneVerdict, Verdict
-from searoom.runs.folders import BENCHMARKS, CANDIDATES, CURVES, GALLERY, REPLAY, REPORT
-from searoom.runs.outputs import Outputs
+from searoom.runs.folders import BENCHMARKS, CANDIDATES, CURVES, GALLERY, PRUNED, REPLAY, REPORT
+from searoom.runs.outputs import Outputs, announce, keep_as
 from searoom.runs.store import FILE_NAME, RunStore
 from searoom.training.past_candidates import UnknownCandidatesError, replayed_log
 
@@ -92,6 +93,8 @@ def write_report(
     links = {
         words: page for words, page in pages.items() if is_own_folder and (folder / page).exists()
     }
+    if len(runs) == 1 and runs[0].verdict:
+        links |= write_pruned(runs[0].explanation, outputs)
     links["Every generation as CSV"] = CURVES
     if firsts := [first for store in stores for first in itertools.islice(store.benchmarks(), 1)]:
         kinds = list(dict.fromkeys(kind for first in firsts for kind in first.mix))
@@ -109,6 +112,17 @@ def write_report(
     outputs.write_text(REPORT, render_report(labelled, compared, benchmarks, links, effects))
     reported, table = list(map(ReportedRun.of, runs)), folder / COMPARISON if figures else None
     return ReportResult(folder / REPORT, folder / CURVES, reported, figures, table)
+
+
+def write_pruned(explanation: Explanation | None, outputs: Outputs) -> dict[str, str]:
+    """Return a link to the file. An earlier champion's must not pass for this one's."""
+    if explanation and explanation.pruned:
+        outputs.write_json(PRUNED, explanation.pruned.document)
+        return {"The pruned player": PRUNED}
+    if outputs.is_unchanged(PRUNED):
+        path = outputs.folder / PRUNED
+        announce(path, "is out of date", keep_as(path, path.with_stem(f"{path.stem}.earlier")))
+    return {}
 
 
 def _report_genes(
@@ -159,7 +173,7 @@ def _summary(store: RunStore, name: str) -> RunSummary:
     sides, read = metadata.sides, TuneVerdict.from_json if is_tuning else Verdict.from_json
     try:
         verdict = read(metadata.verdict) if metadata.verdict else None
-    except (KeyError, TypeError, AttributeError):
+    except (KeyError, TypeError, AttributeError, ValueError):
         raise StorageError(f"{store.path}: the verdict is damaged. Resume the run.") from None
     return RunSummary(
         name=name,

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from searoom._files import AnyCase, Document, Integer, Number, plain_name, read_json
-from searoom.arena.family import PlayerFamily, Training
+from searoom.arena.family import Part, PlayerFamily, Training
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
 from searoom.errors import InputError, index_of
@@ -30,6 +30,7 @@ from searoom.evolution.steady_state import SteadyState, SteadyStateSettings
 from searoom.evolution.tree_gp import Code, Grammar, TreeGp, codes_of, rows_of
 from searoom.genes import Gene, levels_from_bits, to_bits
 from searoom.imai import grammar
+from searoom.imai.ablation import parts_of, without_leaves
 from searoom.imai.features import FEATURES, features_of, trees_for
 from searoom.imai.genome import ALL_GENES, SPATIAL_GENES, Genome
 from searoom.imai.layout import Layout
@@ -37,6 +38,7 @@ from searoom.imai.player import Imai
 from searoom.imai.state import TASKS
 from searoom.imai.tree_files import MAX_NODES
 from searoom.imai.trees import TREES
+from searoom.spatial.tree.simplifying import simplified
 
 MAX_JITTER = 256
 # Other genes that start at 0 are weights, for which 0.1 against 0.2 says as much as 1 against 2.
@@ -265,7 +267,14 @@ class ImaiFamily(PlayerFamily[Game]):
 
     def describe(self, document: Mapping[str, Any]) -> dict[str, str]:
         trees = Genome.from_document(document, "the champion").trees
-        return {task: str(trees[task]) for task in self.layout.trees}
+        return {task: str(simplified(trees[task])) for task in self.layout.trees}
+
+    def parts(self, document: Mapping[str, Any]) -> list[Part]:
+        return parts_of(self._read(document, "the champion"), self.layout, self.features)
+
+    def without(self, document: Mapping[str, Any], leaves: Sequence[Part]) -> dict[str, Any]:
+        named = [(str(leaf.tree), leaf.name) for leaf in leaves]
+        return without_leaves(self._read(document, "the champion"), named).document()
 
 
 @functools.cache

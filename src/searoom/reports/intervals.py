@@ -139,6 +139,16 @@ class MeanScore:
         return cls._within(values, ends, (0, 1))
 
     @classmethod
+    def of_leads(cls, shares: Floats, others: Floats) -> Self:
+        """The mean lead of one player's shares of the points over another's, seed by seed.
+
+        On one more seed, the first may score as it usually does and the other anything.
+        """
+        leads, usual = shares - others, float(shares.mean())
+        ends = min(usual - 1, float(leads.min())), max(usual, float(leads.max()))
+        return cls._within(leads, ends, (-1, 1))
+
+    @classmethod
     def _within(
         cls, values: Floats, ends: tuple[float, float], limits: tuple[float, float]
     ) -> Self:

@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 
 from searoom._words import count_of
+from searoom.arena.replay.recorder import clock_time
 
 
 def render_page(template: str | Path, **values: Any) -> str:
@@ -25,7 +26,8 @@ def _templates() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     templates.filters |= {"share": "{:.1%}".format, "count": "{:,}".format, "shade": _shade}
-    templates.filters |= {"count_of": count_of, "rough": _rough}
+    templates.filters |= {"count_of": count_of, "rough": _rough, "clock_time": clock_time}
+    templates.filters["file_name"] = lambda name: Path(name).name or name  # pages get shared
     return templates
 
 

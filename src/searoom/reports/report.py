@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from searoom.reports import figures
 from searoom.reports.benchmarks import Progression
 from searoom.reports.comparison import Comparison
+from searoom.reports.explanation_page import PAGE_WORDS
 from searoom.reports.gene_charts import GeneCharts
 from searoom.reports.importance import GeneEffects
 from searoom.reports.pages import render_page
@@ -61,6 +62,8 @@ def render_report(
         wins=wins,
         fitness_charts=list(fitness.values()),
         links=links,
+        explanation=runs[0].explanation if len(runs) == 1 else None,
+        words=PAGE_WORDS,
         effects=effects,
         gene_charts=GeneCharts(effects.genes) if isinstance(effects, GeneEffects) else None,
         variant_colours=by_variant,

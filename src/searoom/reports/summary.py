@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._words import count_of
+from searoom.reports.explanation import Explanation
 from searoom.reports.intervals import MeanScore, WinRate
 
 # A verdict shows this many of a run's scenarios. Its data has them all.
@@ -75,9 +76,11 @@ class Verdict:
     start_kept: bool = False  # a champion is the very player that the search began from
     is_brief: bool = False  # `plan` is a few formulas, laid out for reading
     by_scenario: list[ScenarioRate] = field(default_factory=list)  # if the run has several
+    explanation: Explanation | None = None  # of an IMAI, if the run was long enough to pay for it
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        told = stored.get("explanation")
         read = {
             "win_rates": {name: _stored_rate(rate) for name, rate in stored["win_rates"].items()},
             "history": [Checkpoint(**checkpoint) for checkpoint in stored["history"]],
@@ -87,6 +90,7 @@ class Verdict:
                 ScenarioRate(one["scenario"], _stored_rate(one["win_rate"]))
                 for one in stored.get("by_scenario", ())
             ],
+            "explanation": Explanation.from_json(told) if told else None,
         }
         return cls(**{**stored, **read})
 
@@ -210,6 +214,10 @@ class RunSummary:
     def failures_note(self) -> str:
         fresh = self.verdict.failed if isinstance(self.verdict, TuneVerdict) else {}
         return failures_note(self.games, {"search": self.failed, **fresh})
+
+    @property
+    def explanation(self) -> Explanation | None:
+        return self.verdict.explanation if isinstance(self.verdict, Verdict) else None
 
     @property
     def has_own_wins(self) -> bool:

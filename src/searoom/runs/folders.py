@@ -10,6 +10,8 @@ from searoom.errors import InputError, StorageError
 from searoom.runs.store import FILE_NAME
 
 CHAMPION = "champion.json"
+PRUNED = "pruned.json"
+EXPLANATION = "explanation.html"
 REPLAY = "replay.html"
 REPORT = "report.html"
 CURVES = "report.csv"

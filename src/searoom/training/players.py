@@ -5,7 +5,7 @@ import functools
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,7 @@ from searoom.training.published import published_tactics
 
 PlayerLike = PathLike | Player | type[Player]
 
+MAX_RIVALS = 100
 RUN_AT_GAMES = re.compile(r"(.+)@(\d{1,10})")
 
 
@@ -126,6 +127,18 @@ def find_player(game: Game, player: PlayerLike) -> PlayerSpec:
         f'"{name}" is not a built-in player, a .json file, a run\'s folder or module:object. '
         + suggestion(name, game.info.built_in_players)
     )
+
+
+def find_rivals(game: Game, against: Sequence[PlayerLike]) -> list[PlayerSpec]:
+    given: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
+    if given and game.seats == 1:
+        raise InputError(f'against: "{game.name}" has one player, who meets no other.')
+    if len(given) > MAX_RIVALS:
+        raise InputError(f"against: {len(given)} players are over the limit of {MAX_RIVALS}.")
+    rivals = [find_player(game, player) for player in given]
+    if len({rival.name for rival in rivals}) < len(rivals):
+        raise InputError("against: two players have one name. Give each once.")
+    return rivals
 
 
 def _check_is_no_source_file(name: str) -> None:

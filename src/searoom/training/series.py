@@ -231,7 +231,19 @@ def play_series(
 
 
 def outcomes_of(series: Series, workers: Workers) -> Outcomes:
-    return np.concatenate([part for _, part in _played([series], workers)])
+    return outcomes_by_series([series], workers, lambda _: None, "")[0]
+
+
+def outcomes_by_series(
+    several: Sequence[Series], workers: Workers, tell: Listener, note: str
+) -> list[Outcomes]:
+    parts: list[list[Outcomes]] = [[] for _ in several]
+    played, total = 0, sum(one.games for one in several)
+    for place, outcomes in _played(several, workers):
+        parts[place].append(outcomes)
+        played += len(outcomes)
+        tell(Progress(played, total, note))
+    return [np.concatenate(part) for part in parts]
 
 
 def replay_of(series: Series, number: int) -> Replay:

@@ -1,0 +1,186 @@
+"""Watch one seat of a game that has a catalogue, and note what it did."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.arena.catalogue import ABILITY, BUILDING, SITE, UNIT, Catalogue
+from searoom.arena.fog import FoggedMatch
+from searoom.arena.match import Match, Outcomes
+from searoom.arena.orders import MOVE, Orders
+from searoom.arena.view import View
+from searoom.jit import columns
+from searoom.reports.fights import LEAST_ATTACKERS, Attack, Fights, distances
+from searoom.reports.intervals import Floats
+
+MAX_FRAMES = 600
+# Purchases are compared with the enemy's units in so many equal periods of the time limit.
+PERIODS = 10
+
+
+class Event(NamedTuple):
+    kind: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class GameLog:
+    made: list[Event]  # in order: a unit when it appears, a building when begun, research when done
+    uses: dict[str, list[Event]]  # by feature, whether or not the game has it
+    attack: Attack | None  # the first
+    contacts: NDArray[np.int64]  # as `Fights.contacts`
+    spent: Floats  # on units, by period and kind
+    faced: Floats  # the value of the enemy's units as each period began, by kind
+    enemy_spent: Floats  # on units, by kind
+    base_seen: float | None  # when it first saw something vital of the enemy's
+    units_seen: float  # the mean share of the enemy's units that it had in sight
+
+
+class WatchedMatch:
+    """Plays as the match that it wraps, and keeps what that showed. It sees through fog."""
+
+    def __init__(self, match: Match, seat: int, catalogue: Catalogue) -> None:
+        self.seed, self.decision_ticks, self.over = match.seed, match.decision_ticks, match.over
+        self._match, self._seat, self._catalogue = match, seat, catalogue
+        self._kinds = columns(catalogue.kinds)
+        self._views: list[View] = []
+        self._frames: list[NDArray[Any]] = []
+        self._trips: list[Event] = []
+        self._bound_for: dict[int, NDArray[Any]] = {}  # by scout
+
+    @property
+    def outcome(self) -> Outcomes:
+        return self._match.outcome
+
+    def observe(self, seat: int) -> View:
+        view = self._match.observe(seat)
+        if seat != self._seat:
+            return view
+        self._view = view
+        if not self._views or view.time >= self._views[-1].time + view.time_limit / MAX_FRAMES:
+            match = self._match
+            whole = match.whole.observe(seat) if isinstance(match, FoggedMatch) else view
+            self._views.append(view.showing(_living(view)))
+            self._frames.append(self._views[-1].entities if whole is view else _living(whole))
+        return view
+
+    def give(self, seat: int, orders: Any) -> None:
+        self._match.give(seat, orders)
+        if seat == self._seat and self._catalogue.has_fog and isinstance(orders, Orders):
+            self._note_scouting(orders.table())
+
+    def advance(self, ticks: int) -> None:
+        self._match.advance(ticks)
+        self.over = self._match.over
+
+    def _note_scouting(self, orders: NDArray[Any]) -> None:
+        """Scouts are few, and are sent outward to a place that is out of sight, not to fight."""
+        moves, entities = orders[orders["action"] == MOVE], self._view.entities
+        if not len(moves):
+            return
+        own, home = entities[entities["side"] == self._seat], self._frames[0]
+        home, units = home[home["side"] == self._seat][:1], entities[moves["unit"]]
+        is_unseen = (distances(moves, own) > self._kinds["sight"][own["kind"]]).all(axis=1)
+        is_outward = (distances(moves, home) > distances(units, home)).all(axis=1)
+        is_few = (distances(moves, moves) == 0).sum(axis=1) < LEAST_ATTACKERS
+        for place in np.flatnonzero(is_unseen & is_outward & is_few):
+            number, kind = units[["id", "kind"]][place].item()
+            goal, last = moves[place : place + 1], self._bound_for.get(number)
+            if last is None or distances(goal, last).item() > self._kinds["sight"][kind]:
+                self._trips.append(Event(kind, self._view.time))
+                self._bound_for[number] = goal
+
+    def log(self) -> GameLog:
+        """Call it when the game is over."""
+        kinds, times = self._kinds, np.array([view.time for view in self._views])
+        things, frames = self._newcomers()
+        roles, is_own = kinds["role"][things["kind"]], things["side"] == self._seat
+
+        def events(wanted: NDArray[np.bool_]) -> list[Event]:
+            chosen = wanted & is_own
+            return list(map(Event, things["kind"][chosen].tolist(), times[frames[chosen]].tolist()))
+
+        is_forward = is_own & (roles == BUILDING) & self._catalogue.builds_forward
+        for at in np.flatnonzero(is_forward):
+            is_forward[at] = self._is_forward(things[at : at + 1], frames[at])
+        research, fights = self._rises("researched"), Fights(self._catalogue, self._seat)
+        uses = {
+            "scouting": self._trips,
+            "research": research,
+            "walls": events(kinds["span"][things["kind"]] > 0),
+            # A game need not show cooldowns, and an ability may be over between two views.
+            "abilities": max(self._rises("cooldowns"), events(roles == ABILITY), key=len),
+            "forward_building": events(is_forward),
+        }
+        made = sorted([*events(roles <= BUILDING), *research], key=lambda event: event.seconds)
+        return GameLog(
+            made,
+            uses,
+            fights.first_attack(self._frames, times),
+            fights.contacts(self._frames, times),
+            *self._by_period(events(roles == UNIT), times),
+            self._enemy_units(things),
+            *self._sightings(),
+        )
+
+    def _newcomers(self) -> tuple[NDArray[Any], NDArray[np.int64]]:
+        """Return each thing that came after the start as it first was, and in which frame."""
+        rows = np.frombuffer(b"".join(one.tobytes() for one in self._frames), self._frames[0].dtype)
+        frames = np.repeat(np.arange(len(self._frames)), list(map(len, self._frames)))
+        firsts = np.sort(np.unique(rows["id"], return_index=True)[1])
+        firsts = firsts[frames[firsts] > 0]
+        return rows[firsts], frames[firsts]
+
+    def _is_forward(self, building: NDArray[Any], frame: int) -> bool:
+        """No site or finished building of its own had the place in reach."""
+        before = self._frames[frame - 1]
+        roles = self._kinds["role"][before["kind"]]
+        is_ready = (roles == SITE) | ((roles == BUILDING) & (before["progress"] >= 1))
+        bases = before[is_ready & (before["side"] == self._seat)]
+        # A wall moves to the narrowest place, which may be just beyond the reach.
+        reach = self._kinds["build_reach"][bases["kind"]]
+        slack = self._kinds["span"][building["kind"]] / 4
+        return not ((distances(building, bases) <= reach + slack) & (reach > 0)).any()
+
+    def _rises(self, field: str) -> list[Event]:
+        """Return each time that a figure which views give by kind went up."""
+        values = np.zeros((len(self._views), len(self._kinds)))
+        for row, view in zip(values, self._views, strict=True):
+            row[:] = 0 if getattr(view, field) is None else getattr(view, field)
+        rises = np.argwhere(np.diff(values, axis=0) > 0).tolist()
+        return [Event(kind, self._views[frame + 1].time) for frame, kind in rises]
+
+    def _by_period(self, units: list[Event], times: Floats) -> tuple[Floats, Floats]:
+        length = self._views[0].time_limit / PERIODS
+        spent, faced = np.zeros((2, PERIODS, len(self._kinds)))
+        for kind, seconds in units:
+            spent[min(int(seconds / length), PERIODS - 1), kind] += self._kinds["value"][kind]
+        for period, frame in enumerate(times.searchsorted(length * np.arange(PERIODS)).tolist()):
+            if frame < len(times):
+                faced[period] = self._enemy_units(self._frames[frame])
+        return spent, faced
+
+    def _enemy_units(self, things: NDArray[Any]) -> Floats:
+        """Return their value by kind."""
+        theirs = things["kind"][things["side"] == 1 - self._seat]
+        values = self._kinds["value"] * (self._kinds["role"] == UNIT)
+        return np.asarray(np.bincount(theirs, minlength=len(values)) * values)
+
+    def _sightings(self) -> tuple[float | None, float]:
+        if not self._catalogue.has_fog:
+            return 0.0, 1.0
+        base_seen, shares = None, []
+        for view, frame in zip(self._views, self._frames, strict=True):
+            seen = view.entities["kind"][view.entities["side"] == 1 - self._seat]
+            if base_seen is None and self._kinds["vital"][seen].any():
+                base_seen = view.time
+            if total := self._enemy_units(frame).sum():
+                shares.append(self._enemy_units(view.entities).sum() / total)
+        return base_seen, float(np.mean(shares)) if shares else 0.0
+
+
+def _living(view: View) -> NDArray[Any]:
+    living: NDArray[Any] = view.entities.compress(view.entities["alive"])
+    return living
