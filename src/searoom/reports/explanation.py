@@ -98,16 +98,21 @@ class Explanation:
     def pruning_note(self) -> str:
         if pruned := self.pruned:
             lead, removed = pruned.lead, len(pruned.removed)
-            doubt = " So it may yet be worse." if lead.low < -LITTLE else ""
+            doubt = " So few games cannot rule out a loss." if lead.low < -LITTLE else ""
             return (
                 f"Without {removed} of the {removed + pruned.kept} leaves that it uses, it did no "
-                f"worse in {count_of(pruned.games, 'fresh game')}: {points(lead.mean)} points "
+                f"worse in {count_of(pruned.games, 'fresh game')}: {points(lead.mean)} wins in 100 "
                 f"({points(lead.low)} to {points(lead.high)}).{doubt}"
             )
         if self.tried:
             return f"It stays whole: {count_of(self.tried, 'pruned player')} did worse."
         has_leaves = any(one.tree for one in self.worths)
         return "It stays whole: these games show no leaf that could go." if has_leaves else ""
+
+    @property
+    def widest_loss(self) -> float:
+        """The farthest from 0 that any interval reaches, as a scale for charts."""
+        return max(LITTLE, *(max(-one.loss.low, one.loss.high) for one in self.worths))
 
     @property
     def build_order(self) -> dict[str, list[Step]]:

@@ -38,7 +38,7 @@ class Fights:
     def __init__(self, catalogue: Catalogue, seat: int) -> None:
         kinds = self._kinds = columns(catalogue.kinds)
         self._seat, self._near = seat, NEAR * catalogue.scale
-        self._is_armed = kinds["damage"].any(axis=1)
+        self._is_armed = np.asarray(kinds["damage"].any(axis=1))
         self._is_fighter = self._is_armed & (kinds["role"] == UNIT) & (kinds["speed"] > 0)
         speeds = kinds["speed"][self._is_fighter]
         # Long enough to turn round and get under way.
@@ -67,8 +67,8 @@ class Fights:
         places = np.unique(times // self._step, return_index=True)[1].tolist()
         for now, later in itertools.pairwise(places):
             odds, has_left = self._contacts(frames[now], frames[later], times[later] - times[now])
-            np.add.at(counts, (odds, 0), 1)
-            np.add.at(counts, (odds, 1), has_left)
+            counts[:, 0] += np.bincount(odds, minlength=len(ODDS))
+            counts[:, 1] += np.bincount(odds[has_left], minlength=len(ODDS))
         return counts
 
     def _contacts(

@@ -92,13 +92,21 @@ class Explainer:
         )
 
     def _with_pruning(
-        self, explanation: Explanation, whole: Json, family: Any, parts: Sequence[Part], budget: int
+        self,
+        explanation: Explanation,
+        whole: Json,
+        family: HasParts,
+        parts: Sequence[Part],
+        budget: int,
     ) -> Explanation:
         """Keep the simplest player that loses neither points nor fitness on new seeds."""
         simpler = _simpler(whole, family, parts, explanation.worths)
         seats = self.games[0].seats
-        if (seeds := budget // (seats * (len(simpler) + 1))) < LEAST_SEEDS:
+        while simpler and budget < LEAST_SEEDS * seats * (len(simpler) + 1):
+            del simpler[0]
+        if not simpler:
             return explanation
+        seeds = budget // (seats * (len(simpler) + 1))
         trial, pruned, tried = self._trial(seeds, 4), None, 0
         for document, results, bar in checks(trial, whole, simpler, self.tell):
             tried += 1
@@ -106,7 +114,7 @@ class Explainer:
             if lead.mean >= 0 and (results.fitness - bar.fitness).mean() >= 0:
                 kept = _used_leaves(family.parts(document))
                 removed = [leaf for leaf in _used_leaves(parts) if leaf not in kept]
-                formulas = family.describe(document)
+                formulas = self.player.family_in(self.games[0]).describe(document)
                 pruned = Pruned(document, removed, len(kept), formulas, lead, seeds * seats)
                 break
         games = explanation.games + trial.games
