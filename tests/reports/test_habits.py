@@ -26,7 +26,7 @@ KINDS = {
     "armoury": {"cost": 5, "sight": 1},
     "fence": {"cost": 5, "span": 4, "sight": 1},
     "fine_steel": {"role": "research", "cost": 5, "built_by": "armoury"},
-    "volley": {"role": "ability", "built_by": "bow", "build_time": 10},
+    "volley": {"role": "ability", "damage": 1, "built_by": "bow", "build_time": 10},
 }
 CATALOGUE = arena.Catalogue.of(["gold"], kinds=KINDS, scale=1, has_fog=True, builds_forward=True)
 BEATEN_BY = {"horse": "pike", "bow": "horse", "pike": "bow"}
