@@ -75,6 +75,11 @@ def test_an_imai_still_plays_on_its_scenario(player):
     assert (result.wins, result.game_seconds) == ((0, 2), 180)
 
 
+def test_an_imai_plays_bit_for_bit_as_it_did():
+    digest = searoom.match("lagoon/classic", "imai.json", "defender", games=4, **QUIET).digest
+    assert digest == "7a48815c54b502c355fda9f0b26d85f971327fc516d12b9ec4d44d278eb6c5c4"
+
+
 def test_an_imai_has_all_its_genes_and_trees():
     stored = json.loads(Path("imai.json").read_text(encoding="utf-8"))
     genome = Genome.from_document(stored, "imai.json")

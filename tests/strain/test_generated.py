@@ -288,17 +288,19 @@ class Erratic:
         getattr(orders, method)(*terms)
 
 
-def grown_code(random, depth):
-    allowed = np.flatnonzero(np.greater(grammar.ARITIES, 0) == (random.random() < 0.8 * depth))
-    symbol = random.choice(allowed)
-    below = [grown_code(random, depth - 1) for _ in range(grammar.ARITIES[symbol])]
+def grown_code(random, depth, arities):
+    symbol = random.choice(
+        np.flatnonzero(np.greater(arities, 0) == (random.random() < 0.8 * depth))
+    )
+    below = [grown_code(random, depth - 1, arities) for _ in range(arities[symbol])]
     return [symbol, *(part for code in below for part in code)]
 
 
-def imai_file(random, path):
-    genes = {gene.name: pick(random, gene.low, gene.high, gene.default) for gene in ALL_GENES}
-    grown = [task for task in TASKS if random.random() < 0.6]
-    Genome(genes, {task: grammar.tree_of(grown_code(random, 3)) for task in grown}).save(path)
+def imai_file(random, path, genes=ALL_GENES, trees=TASKS, symbols=grammar.COMMON_SYMBOLS):
+    values = {gene.name: pick(random, gene.low, gene.high, gene.default) for gene in genes}
+    grown, arities = [name for name in trees if random.random() < 0.6], grammar.ARITIES[:symbols]
+    shapes = {name: grammar.tree_of(grown_code(random, 3, arities)) for name in grown}
+    Genome(values, shapes).save(path)
     return path
 
 

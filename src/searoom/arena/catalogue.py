@@ -111,8 +111,8 @@ class Catalogue:
         table = _capabilities(described, scale)
         limits = {"max_units": max_units, "max_buildings": max_buildings, "max_queued": max_queued}
         checked = {name: real_number(name, limit, 0) for name, limit in limits.items()}
-        flags = {"is_hurried": is_hurried, "has_fog": has_fog, "builds_forward": builds_forward}
-        rest: dict[str, Any] = checked | {name: bool(flag) for name, flag in flags.items()}
+        traits = {"is_hurried": is_hurried, "has_fog": has_fog, "builds_forward": builds_forward}
+        rest: dict[str, Any] = checked | {name: bool(is_so) for name, is_so in traits.items()}
         return cls(tuple(kinds), tuple(resources), table, scale, **rest)
 
     def value_made(self, outcomes: NDArray[Any], seat: int) -> dict[str, NDArray[np.float64]]:

@@ -54,7 +54,10 @@ def shortest_crossing(
         behind = distance_to_shore(is_open, stride, (x, y), (-across, -down), span - ahead)
         if ahead + behind <= span and ahead + behind < best[0]:
             shift = (ahead - behind) / 2
-            best = ahead + behind, x + shift * across, y + shift * down, across, down
+            middle_x, middle_y = x + shift * across, y + shift * down
+            # A diagonal can clip a corner between two steps. A wall there could never be seen.
+            if not touches_shore(is_open, stride, middle_x, middle_y):
+                best = ahead + behind, middle_x, middle_y, across, down
     return best
 
 

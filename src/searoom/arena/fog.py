@@ -87,7 +87,7 @@ class FoggedMatch:
                 view.terrain,
                 np.pad(view.terrain, 1).astype(bool, order="C"),
             )
-        if len(entities) > len(self._shown):
+        if len(entities) >= len(self._shown):
             self._shown = columns(new_entities(2 * len(entities)))
             self._bytes = self._shown.view(np.uint8)
             self._places = np.empty(2 * len(entities), np.int64)

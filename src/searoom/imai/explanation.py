@@ -25,7 +25,7 @@ from searoom.arena.replay.decisions import (
 )
 from searoom.arena.view import View
 from searoom.imai.allocator import burden, is_loyal
-from searoom.imai.mapping import read_entities, zone
+from searoom.imai.mapping import evaluate, read_entities
 from searoom.imai.setup import new_workspace
 from searoom.imai.state import (
     ALL_TASKS,
@@ -200,7 +200,7 @@ def _tree_maps(
     """Run the tree again on the same view, this time keeping every node's map."""
     assert view.catalogue is not None
     workspace = new_workspace(lowered([tree], keep=True), view.catalogue, static_maps)
-    zone(imai, workspace, 0, read_entities(imai, workspace, view.entities), 0.0, 0)
+    evaluate(workspace, 0, read_entities(imai, workspace, view.entities))
     return TreeMaps(name, str(tree), _node_maps(tree, workspace.slots))
 
 

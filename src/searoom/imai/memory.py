@@ -134,7 +134,7 @@ def survey_sight(
 ) -> None:
     """Bring the maps of what is in sight, and of what has gone unseen, up to date."""
     for entity in entities:
-        if entity.alive and entity.side == imai.status[0].seat:
+        if entity.alive and entity.side == imai.status[0].seat and imai.kinds[entity.kind].sight:
             look_round(imai, fog, entity, time, cell_size)
     layers = imai.layers
     for row in range(layers.shape[1]):

@@ -2,7 +2,7 @@
 
 import math
 
-from searoom.arena.catalogue import BUILDING, DEPOSIT, SITE, UNIT
+from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, UNIT
 from searoom.arena.view import NEUTRAL, Entity
 from searoom.imai.mapping import distance_between, read_entities, zone
 from searoom.imai.state import (
@@ -91,7 +91,7 @@ def is_fitting(imai: ImaiState, task: int, entity: Entity) -> bool:
         return role == DEPOSIT or (role == SITE and not is_own)
     if task == ATTACK:
         return role <= BUILDING and not is_own
-    return task == DEFEND and role != UNIT and is_own
+    return task == DEFEND and role not in (UNIT, ABILITY) and is_own
 
 
 @kernel

@@ -119,7 +119,7 @@ def new_fog_memory(imai: ImaiState, view: View) -> FogMemory:
         new_entities(MAX_ENTITIES),
         np.zeros(MAX_ENTITIES),
         np.zeros(MAX_ENTITIES, np.int64),
-        np.pad(view.terrain, 1),
+        np.pad(view.terrain, 1).astype(bool, order="C"),
     )
     status, entities = imai.status[0], view.entities
     is_base = (entities["side"] == view.seat) & columns(imai.kinds)["vital"][entities["kind"]]

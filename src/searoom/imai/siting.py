@@ -83,8 +83,10 @@ def is_ready(imai: ImaiState, ability: int) -> bool:
 
 @kernel
 def aim(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity], kind: int) -> None:
+    """Of equal cells take the nearest, so that no corner of the map is favoured."""
     status, reach, size = imai.status[0], imai.kinds[kind].range, workspace.scene.cell_size
     order, values, highest = imai.orders[status.orders], workspace.slots[0], 0.0
+    nearest = 0.0
     for place in range(len(entities)):
         caster = entities[place]
         is_own = caster.alive and caster.side == status.seat and caster.progress >= 1
@@ -96,7 +98,12 @@ def aim(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity], ki
             for column in range(left, right):
                 x, y = status.origin_x + column * size, status.origin_y + row * size
                 squared = (x - caster.x) * (x - caster.x) + (y - caster.y) * (y - caster.y)
-                if values[row, column] > highest and squared <= reach * reach:
-                    order.unit, order.x, order.y, highest = place, x, y, values[row, column]
+                value = values[row, column]
+                is_better = value > highest or (value == highest and squared < nearest)
+                if is_better and squared <= reach * reach:
+                    order.unit, order.x, order.y = place, x, y
+                    highest, nearest = value, squared
     order.action, order.group, order.kind, order.target = USE, NONE, kind, 0
     status.orders += highest > 0
+    for resource in range(MAX_RESOURCES):
+        status.stock[resource] -= imai.kinds[kind].cost[resource] * (highest > 0)

@@ -21,7 +21,8 @@ def try_to_use(war: LagoonState, caster: Piece, kind: int, x: float, y: float) -
     # It ends before its cooldown does, so one place for each side and ability is enough.
     effect = war.effects[2 * (kind - war.rules.first_ability) + caster.side]
     effect.alive, effect.kind, effect.side = True, kind, caster.side
-    effect.id, effect.until = 3 * side.serial + caster.side, tick + spec.duration * TICKS_PER_SECOND
+    effect.id = 3 * side.serial + caster.side
+    effect.begun, effect.until = tick, tick + spec.duration * TICKS_PER_SECOND
     effect.x, effect.y = nearest_water(war.rules.chart, x, y)
     side.serial += 1
     return True

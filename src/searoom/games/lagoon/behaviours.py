@@ -36,6 +36,9 @@ def is_engaged(war: LagoonState, ship: Piece) -> bool:
     if not ship.fights or ship.target == NOBODY:
         return False
     enemy, leash = war.pieces[ship.target], LEASH + war.rules.specs[ship.kind].range
+    # The slot of a target that has just sunk may already hold a new ship, which fog must hide.
+    if war.rules.has_fog and enemy.born == war.status[0].tick:
+        return False
     return enemy.alive and squared_distance(enemy, ship.post_x, ship.post_y) <= leash * leash
 
 

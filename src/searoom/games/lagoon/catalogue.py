@@ -8,9 +8,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer
 
 from searoom._files import Document, Integer, Number, Versioned, plain_keys, read_toml
-from searoom.arena.catalogue import (
-    MAX_RESOURCES,
-)
+from searoom.arena.catalogue import MAX_RESOURCES
 
 BUILT_IN = Path(__file__).with_name("catalogue.toml")
 # Other built-in catalogues, as changes to that one.
@@ -104,7 +102,7 @@ class Research(Purchase):
 
 
 class Ability(Document):
-    used_by: Names = Field(min_length=1)
+    used_by: Names
     requires: Names = Field(default_factory=list)
     cost: Amounts = Field(default_factory=dict)
     cooldown: Number = Field(ge=PULSE_SECONDS, le=3600)
@@ -160,10 +158,11 @@ def with_changes(
 ) -> dict[str, Any]:
     """Lay `changes` over a catalogue, table by table."""
     merged = plain_keys(table)
+    known = list(merged)
     for key, change in plain_keys(changes).items():
         is_table = depth and isinstance(change, Mapping) and isinstance(merged.get(key), Mapping)
-        near = difflib.get_close_matches(key, list(merged), n=1, cutoff=0.75)
-        if near and key not in merged and isinstance(change, Mapping) and len(change) < 3:
+        is_short = key not in merged and isinstance(change, Mapping) and len(change) < 3
+        if is_short and (near := difflib.get_close_matches(key, known, n=1, cutoff=0.75)):
             raise ValueError(
                 f'"{key}" is unknown, and too short to be new. Did you mean "{near[0]}"?'
             )

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from searoom import arena
-from searoom._files import AnyCase, Integer, Number, named_file, read_toml
-from searoom.errors import InputError, naming
+from searoom._files import AnyCase, Integer, Number, named_file, plain_name, read_toml
+from searoom.errors import InputError, naming, suggestion
 from searoom.games.lagoon.catalogue import VARIANTS, CatalogueFile, built_in, with_changes
 from searoom.games.lagoon.generator import Recipe, generate
 from searoom.games.lagoon.specs import Spec, new_specs
@@ -77,8 +77,11 @@ def read_scenario(table: Mapping[str, Any], source: Path) -> Setting:
 
 def _check_smoke(scenario: Scenario, catalogue: CatalogueFile) -> None:
     for name, ability in catalogue.abilities.items():
-        if ability.hides and not scenario.fog:
-            raise InputError(f"fog: without it, {name} could hide nothing. Add fog = true.")
+        if ability.hides and ability.used_by and not scenario.fog:
+            raise InputError(
+                f"fog: without it, {name} could hide nothing. Add fog = true, "
+                f"or used_by = [] under [changes.abilities.{name}]."
+            )
 
 
 def _generated(scenario: Scenario) -> Scenario:
@@ -134,15 +137,25 @@ def _check_places(bases: list[Point], points: list[Point], chart: Chart) -> int:
     return sea
 
 
+def _named_catalogue(name: str | None, folder: Path) -> dict[str, Any]:
+    if name is None or plain_name(name) in VARIANTS:
+        return built_in(plain_name(name))
+    path = named_file(name, folder)
+    try:
+        return read_toml(path)
+    except InputError as error:
+        if path.suffix or not name.lower().startswith("lagoon"):
+            raise
+        raise InputError(f"{error} {suggestion(name, VARIANTS)}") from None
+
+
 def read_catalogue(scenario: Scenario, folder: Path) -> tuple[CatalogueFile, Records[Spec]]:
     given = scenario.catalogue
     source = "catalogue" + (f" {given}" if isinstance(given, str) else "")
     source += " with changes" if scenario.changes else ""
     if not isinstance(given, dict):
         with naming("catalogue"):
-            name = given and given.strip().lower()
-            is_file = given is not None and name not in VARIANTS
-            given = read_toml(named_file(str(given), folder)) if is_file else built_in(name)
+            given = _named_catalogue(given, folder)
     try:
         merged = with_changes(given, scenario.changes)
     except ValueError as error:

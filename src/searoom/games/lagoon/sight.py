@@ -47,9 +47,10 @@ def sees(war: LagoonState, watcher: Piece, enemy: Piece, is_veiled: bool) -> boo
 
 @kernel
 def is_in_smoke(war: LagoonState, piece: Piece) -> bool:
+    """Smoke of this same moment does not count, or the first seat's would act before the other."""
     for effect in war.effects:
         spec = war.rules.specs[effect.kind]
-        is_smoke = effect.alive and spec.hides
+        is_smoke = effect.alive and spec.hides and effect.begun < war.status[0].tick
         if is_smoke and squared_distance(piece, effect.x, effect.y) <= spec.radius * spec.radius:
             return True
     return False

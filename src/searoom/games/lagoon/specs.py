@@ -57,6 +57,7 @@ def new_specs(file: CatalogueFile) -> Records[Spec]:
         spec.sight = design.sight or spec.range + LOOKOUT
     for name, research in file.research.items():
         _describe_research(specs[file.names.index(name)], research, f"research.{name}", file)
+        _check_reachable(name, file)
     for name, ability in file.abilities.items():
         _describe_ability(specs[file.names.index(name)], ability, f"abilities.{name}", file)
     point = specs[len(specs) - 1]
@@ -130,6 +131,19 @@ def _describe_research(spec: Spec, research: Research, place: str, file: Catalog
     if bool(research.improves) == (research.damage_factor == research.armour_factor == 1):
         raise InputError(
             f"{place}: an upgrade needs both `improves` and a damage_factor or an armour_factor."
+        )
+
+
+def _check_reachable(name: str, file: CatalogueFile) -> None:
+    """The base stands from the start, so a circle through it is none."""
+    purchases: dict[str, Purchase] = {**file.buildings, **file.research}
+    del purchases[file.start.base]
+    needed = set(purchases[name].requires)
+    for _ in purchases:
+        needed |= {more for one in needed & purchases.keys() for more in purchases[one].requires}
+    if name in needed:
+        raise InputError(
+            f"research.{name}.requires: leads back to {name}, so it could never be begun."
         )
 
 

@@ -102,7 +102,8 @@ class Effect:
     side: int
     x: float
     y: float
-    until: float  # a tick
+    begun: int  # a tick
+    until: float
     alive: bool
 
 
