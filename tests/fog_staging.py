@@ -21,7 +21,7 @@ TERRAIN = ["." * 20 + ("." if 10 <= y <= 14 else "#") + "." * 19 for y in range(
 ABILITY = {"role": "ability", "built_by": "captain", "build_time": 12, "radius": 2.5}
 KINDS = {
     "runner": {"speed": 1, "sight": 3},
-    "captain": {"speed": 1, "sight": 10},
+    "captain": {"speed": 1, "sight": 10, "build_reach": 5},
     "school": {"sight": 3},
     "tower": {"damage": 1, "sight": 0, "build_time": 10},
     "gate": {"span": 6, "sight": 5},
