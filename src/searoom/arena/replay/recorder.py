@@ -201,7 +201,8 @@ def _joined(views: Sequence[View]) -> NDArray[Any]:
     neutral = np.concatenate([view.entities[view.entities["side"] == NEUTRAL] for view in views])
     rows = np.concatenate([*own, neutral[np.argsort(neutral["hidden"], kind="stable")]])
     rows = rows[rows["alive"]]
-    return rows[np.unique(rows["id"], return_index=True)[1]]
+    once_each: NDArray[Any] = rows[np.unique(rows["id"], return_index=True)[1]]
+    return once_each
 
 
 def clock_time(seconds: float) -> str:
