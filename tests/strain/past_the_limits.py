@@ -17,6 +17,8 @@ from searoom.arena.registry import load_scenario, open_scenario
 os.chdir(os.environ["FOLDER"])
 FLAG = {"game": "flag", "size": [32, 32], "flag": [2, 2], "attackers": {"at": [[9, 9]]}}
 LAGOON = {"game": "lagoon", "size": [48, 48], "bases": [[8, 39], [39, 8]]}
+RESEARCH = {"cost": {"oil": 1}, "build_time": 1, "built_by": "shipyard"}
+ABILITY = {"used_by": "scout", "cooldown": 1, "range": 1, "radius": 1, "duration": 1, "damage": 1}
 MANY = [[9, 9]] * 100_000
 VAST = np.broadcast_to(1.0, (10**5, 10**5))
 with Path("huge.toml").open("wb") as file:
@@ -54,6 +56,11 @@ CASES = [
     ("64", scenario(LAGOON, points=MANY)),
     ("200", scenario(LAGOON, changes={"start": {"ships": ["scout"] * 10**5}})),
     ("256", scenario({"game": "lagoon", "size": [9999, 9999], "generate": {"seed": 1}})),
+    ("31", scenario(LAGOON, changes={"research": {f"r{n}": RESEARCH for n in range(10**4)}})),
+    ("31", scenario(LAGOON, changes={"abilities": {f"a{n}": ABILITY for n in range(10**4)}})),
+    ("64", scenario(LAGOON, changes={"ships": {"scout": {"sight": 1e9}}})),
+    ("24", scenario(LAGOON, changes={"buildings": {"turret": {"span": 1e9}}})),
+    ("32", scenario({"game": "lagoon", "generate": {"seed": 1, "pairs": 10**6, "channels": True}})),
     ("32 MB", lambda: open_scenario("huge.toml")),
     ("100", lambda: searoom.match("flag/line", "deep.json")),
     ("1,000,000,000", evolve("flag/line", games=10**12)),

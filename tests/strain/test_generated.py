@@ -13,20 +13,24 @@ from searoom import spatial
 from searoom.arena.game import why_unwinnable
 from searoom.arena.registry import open_scenario
 from searoom.commands import match as matching
+from searoom.games.lagoon.catalogue import with_changes
 from searoom.imai import grammar
-from searoom.imai.genome import ALL_GENES, Genome
+from searoom.imai.features import ALL_TREES
+from searoom.imai.genome import ALL_GENES, KNOWN_GENES, Genome
 from searoom.imai.state import TASKS
 from searoom.spatial.terrain import terrain_to_rows
 from searoom.training.players import find_player
 
 from fleets import lagoon
 from forest import random_tree
+from frontiers import RULES
 from lattices import MODELS
 from straining import pick, share_that_runs, some_of
 
 SHIPS = ("scout", "assault", "frigate", "cruiser", "destroyer")
 BUILDINGS = ("headquarters", "generator", "shipyard", "advanced_shipyard", "turret")
 WEAPONS = ("machine_gun", "rockets", "autocannon", "deck_gun", "heavy_gun", "battery", "citadel")
+DURATIONS = ((0.5, 0.5), (0.74, 0.74), (3, 2), (3, 2), (3600, 0.5), (3600, 3600))
 
 
 def sea(random, *shapes):
@@ -314,6 +318,70 @@ def test_lagoon_games(tmp_path):
     assert {0, 1, 2, 6} <= {crowd // 62 for crowd in Erratic.crowds}
 
 
+def frontier_changes(random):
+    sight, reach = {"sight": (1e-300, 1, 64)}, {"build_reach": (0, 0.1, 256, 256)}
+    factors = dict.fromkeys(("damage_factor", "armour_factor"), (0.1, 10))
+    quick = {"build_time": (0.5, 0.5, 3600), "built_by": ("headquarters", "headquarters", [])}
+    spell = {"range": (1e-300, 256, 256), "radius": (0.5, 24), "cost": ({"oil": 1e6},)}
+    spell |= {"damage": (1e-300, 1e6), "repair": (1e-300, 1e6), "hides": (True,)}
+    times = [{"cooldown": wait, "duration": lasts} for wait, lasts in DURATIONS]
+    casters = {"used_by": [*SHIPS, *BUILDINGS]}
+    return {
+        "point": some_of(random, **sight),
+        "forward": some_of(random, slowdown=(0.1, 100), stall=(0, 600)),
+        "ships": {name: some_of(random, **sight, **reach) for name in (*SHIPS, "flagship")},
+        "buildings": {
+            "boom": design(random) | some_of(random, span=(1e-300, 1, 24, 24), **sight),
+            **{name: some_of(random, 0.2, span=(24,), **sight, **reach) for name in BUILDINGS},
+        },
+        "research": {
+            "hulls": some_of(random, 0.8, **quick),
+            "gunnery": some_of(random, 0.8, improves=([*SHIPS, *BUILDINGS],), **factors, **quick),
+        },
+        "abilities": {
+            name: casters | some_of(random, 0.3, used_by=([],), **spell) | pick(random, *times)
+            for name in RULES["abilities"]
+        },
+    }
+
+
+class Reckless(Erratic):
+    """Uses abilities, does research and builds booms too, anywhere."""
+
+    kinds: ClassVar[set[str]] = set()  # of which it has had one, or finished the research
+
+    def act(self, view):
+        assert (view.cooldowns >= 0).all()
+        own = view.entities["kind"][view.entities["side"] == view.seat]
+        self.kinds.update(view.kinds[kind] for kind in [*own, *np.flatnonzero(view.researched)])
+        return super().act(view)
+
+    def add_order(self, random, orders, view, own):
+        super().add_order(random, orders, view, own)
+        point = pick(random, random.uniform(-1, view.terrain.shape[::-1]), (9e8, 0))
+        caster = pick(random, *own)
+        target = pick(random, point, view.entities[["x", "y"]][caster].tolist())
+        orders.use(caster, pick(random, *RULES["abilities"], "point"), target)
+        orders.build(own[0], "boom", point).train(own[0], "gunnery")
+
+
+def test_frontier_games(tmp_path):
+    def case(random):
+        scenario = lagoon_scenario(random)
+        del scenario["changes"]["start"]["ships"][62:]  # crowds are slow, and are tried above
+        changes = with_changes(RULES, scenario["changes"] if random.random() < 0.5 else {})
+        changes = with_changes(changes, frontier_changes(random))
+        files = [
+            imai_file(random, tmp_path / f"{seat}.json", KNOWN_GENES, ALL_TREES, None)
+            for seat in range(2)
+        ]
+        players = [pick(random, Reckless, Reckless, file, file, "scripted") for file in files]
+        play_twice(random, tmp_path, scenario | {"fog": True, "changes": changes}, players)
+
+    assert share_that_runs(case, 12) > 0.9
+    assert {"boom", "gunnery", *RULES["abilities"]} <= Reckless.kinds
+
+
 @pytest.mark.parametrize("factor", [1e-80, 1e100])
 def test_a_replay_shows_a_branch_that_underflows_or_overflows(tmp_path, factor):
     tree = spatial.minimum(1, spatial.Product((factor,) * 4 + (spatial.Influence(radius=9),)))
@@ -333,6 +401,14 @@ def test_a_player_whose_tree_overflows_is_refused(tmp_path, task, factor):
     Genome(trees={task: tree}).save(tmp_path / "own.json")
     with pytest.raises(searoom.SearoomError, match=f'own.json.*"{task}" tree overflowed'):
         searoom.match("lagoon/open", "rusher", tmp_path / "own.json", games=2, progress=False)
+
+
+@pytest.mark.parametrize("tree", ["scout", "yard"])
+def test_a_player_whose_further_tree_overflows_is_refused(tmp_path, tree):
+    shape = spatial.Product((1e100, 1e100, spatial.Influence(radius=9)))
+    Genome({"scout.zeal": 1}, {tree: shape}).save(tmp_path / "own.json")
+    with pytest.raises(searoom.SearoomError, match=f'own.json.*"{tree}" tree overflowed'):
+        searoom.match("lagoon/frontier", "rusher", tmp_path / "own.json", games=1, progress=False)
 
 
 def harsh_world(random):

@@ -19,7 +19,7 @@ from searoom.cli.searches import _key_values
 from searoom.errors import InputError
 from searoom.games.lagoon.catalogue import BUILT_IN
 from searoom.imai.genome import Genome
-from searoom.imai.trees import TREES
+from searoom.imai.trees import TREES, UNSEEN
 from searoom.spatial.tree.base import MAX_DEPTH
 from searoom.studio import replay_game
 from searoom.studio.human_match import HumanMatch
@@ -28,6 +28,7 @@ from searoom.studio.workspace import Workspace
 from searoom.training.players import PlayerSpec, find_player
 
 from forest import VALUES, random_tree, random_world
+from frontiers import RULES
 from straining import ODD_VALUES, pick, share_that_runs, spoilt_bytes, spoilt_document
 
 ROWS = ["..........", "...#......", "..........", ".......#.."]
@@ -67,6 +68,8 @@ LAGOON = {
     "changes": {"ships": {"scout": {"cost": {"oil": 9}, "weapon": False}}},
 }
 GENERATED = {"game": "lagoon", "size": [40, 44], "generate": {"seed": 1, "pairs": 2, "land": 0.1}}
+BASINS = GENERATED | {"generate": {"seed": 1, "pairs": 1, "land": 0.3, "channels": True}}
+FRONTIER = LAGOON | {"fog": True, "catalogue": "lagoon/frontier"}
 UNITS = [{"type": "base", "player": seat, "x": seat, "y": 0, "hitpoints": 3} for seat in range(2)]
 MICRORTS = {"game": "microrts", "cycles": 9, "land": ROWS, "resources": [5, 5], "units": UNITS}
 MAP_XML = b"""<rts.PhysicalGameState width="3" height="2"><terrain>000010</terrain>
@@ -105,7 +108,7 @@ def check_terrain(path):
     assert is_open.size
 
 
-@pytest.mark.parametrize("sample", [FLAG, LEVEL, LAGOON, GENERATED, MICRORTS])
+@pytest.mark.parametrize("sample", [FLAG, LEVEL, LAGOON, GENERATED, BASINS, FRONTIER, MICRORTS])
 def test_scenarios(tmp_path, sample):
     def case(random):
         check_scenario(write_spoilt(random, sample, tmp_path / "scenario.toml"))
@@ -122,6 +125,20 @@ def test_catalogues(tmp_path):
         check_scenario(scenario)
 
     assert share_that_runs(case, CASES) > 0.03
+
+
+def test_the_keys_of_fog_research_booms_and_abilities(tmp_path):
+    sample = LAGOON | {"fog": True, "changes": RULES}
+
+    def case(random):
+        path = write_spoilt(random, sample, tmp_path / "scenario.toml")
+        check_scenario(path)
+        game = open_scenario(path)
+        players = [game.builtin_player(name, 0) for name in ("balanced", "scripted")]
+        if game.scenario.time_limit <= LAGOON["time_limit"]:
+            assert game.play(players, np.zeros(1, np.uint64), 0)["seconds"][0] > 0
+
+    assert share_that_runs(case, CASES // 2) > 0.03
 
 
 def test_microrts_maps(tmp_path):
@@ -246,11 +263,18 @@ def test_trees_and_their_genes(tmp_path, suffix):
 
 
 IMAI = Genome(trees={"attack": TREES["defend"].smooth()}).document() | {"genes": {"travel": 2}}
+SCOUTING = Genome(trees={"scout": UNSEEN * TREES["move"]}).document() | {"genes": {"memory": 9}}
 
 
 @pytest.mark.parametrize(
     ("scenario", "sample"),
-    [(FLAG, TACTIC), (FLAG, {"sides": [TACTIC, {}]}), (LEVEL, LEVEL_TACTIC), (LAGOON, IMAI)],
+    [
+        (FLAG, TACTIC),
+        (FLAG, {"sides": [TACTIC, {}]}),
+        (LEVEL, LEVEL_TACTIC),
+        (LAGOON, IMAI),
+        (FRONTIER, SCOUTING),
+    ],
 )
 def test_players(tmp_path, scenario, sample):
     game = load_scenario(scenario, tmp_path / "scenario.toml")
@@ -264,7 +288,7 @@ def test_players(tmp_path, scenario, sample):
     assert share_that_runs(case, CASES) > 0.03
 
 
-@pytest.mark.parametrize("scenario", [FLAG, FLAG | {"defenders": {"at": []}}, LAGOON])
+@pytest.mark.parametrize("scenario", [FLAG, FLAG | {"defenders": {"at": []}}, LAGOON, FRONTIER])
 def test_settings_on_the_command_line(scenario):
     game = load_scenario(scenario, Path("scenario.toml"))
     usual = {

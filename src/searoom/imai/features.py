@@ -73,6 +73,15 @@ def features_of(catalogue: Catalogue | None) -> tuple[str, ...]:
     return tuple(name for name in FEATURES if has[name])
 
 
+def is_switched_off(tree: str, values: Mapping[str, float]) -> bool:
+    """Say whether a tree holds switches of a feature whose switches are all at 0."""
+    return any(
+        any(switch.startswith(f"{tree}.") for switch in feature.switches)
+        and not any(values[switch] for switch in feature.switches)
+        for feature in FEATURES.values()
+    )
+
+
 def trees_for(features: tuple[str, ...]) -> tuple[str, ...]:
     """Return the names of the trees that a game with these features uses."""
     used = {*TREES, *(tree for name in features for tree in FEATURES[name].trees)}

@@ -22,7 +22,7 @@ from searoom._numbers import real_number, whole_number
 from searoom.arena.catalogue import Catalogue
 from searoom.errors import InputError, naming, suggestion
 from searoom.genes import Gene, from_bits, to_bits
-from searoom.imai.features import ALL_TREES, FEATURE_GENES, FEATURES, features_of
+from searoom.imai.features import ALL_TREES, FEATURE_GENES, FEATURES, features_of, is_switched_off
 from searoom.imai.state import TASKS
 from searoom.imai.tree_files import check_tree, read_tree, tree_table
 from searoom.imai.trees import TREES, lowered
@@ -185,7 +185,9 @@ class Genome:
         return {name: self._tree(name) for name in ALL_TREES}
 
     def _tree(self, name: str) -> Tree:
-        return self.own_trees.get(name, ALL_TREES[name]).bind(self.values)
+        # A shape of its own may lack the genes that switch its feature off. The fixed one has them.
+        is_own = name in self.own_trees and not is_switched_off(name, self.values)
+        return (self.own_trees if is_own else ALL_TREES)[name].bind(self.values)
 
     def programs(self, used: tuple[str, ...]) -> list[Program | None]:
         """Return one for each of all the trees, or None if it is not among those used."""

@@ -48,9 +48,11 @@ def find_homes(view: View, catalogue: Catalogue) -> list[tuple[float, float]]:
     entities, homes = view.entities, list[tuple[float, float]]()
     is_vital = columns(catalogue.kinds)["vital"][entities["kind"]]
     for seat in (view.seat, 1 - view.seat):
-        first = entities[np.argmax((entities["side"] == seat) * (1 + is_vital))]
-        x, y = first[["x", "y"]].item()
-        if homes and first["side"] != seat:
+        place = np.argmax((entities["side"] == seat) * (1 + is_vital))
+        x, y, side = entities[place][["x", "y", "side"]].item()
+        # Under fog, the first enemy in sight may be a scout that is far from its base.
+        is_stray = catalogue.has_fog and is_vital.any() and not is_vital[place]
+        if homes and (side != seat or is_stray):
             x, y = right - homes[0][0], bottom - homes[0][1]
         homes.append((float(min(max(x, 0), right)), float(min(max(y, 0), bottom))))
     return homes
