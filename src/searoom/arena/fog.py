@@ -13,6 +13,7 @@ from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, Capability
 from searoom.arena.match import Match, Outcomes
 from searoom.arena.orders import Orders, order_table
 from searoom.arena.replay.recorder import Snapshot, camera_of
+from searoom.arena.replay.seats import SeatState
 from searoom.arena.view import NEUTRAL, Entity, View, new_entities
 from searoom.errors import InputError
 from searoom.jit import Records, columns, kernel, large_kernel, pinned, record_dtype
@@ -121,7 +122,11 @@ class FoggedMatch:
         ids = snapshot.entities["id"].tolist()
         aliases = {alias_of(number, self._keys): number for number in ids}
         aliases |= {new: number for numbers in self._own_ids for number, new in numbers.items()}
-        return snapshot._replace(ids={**snapshot.ids, **aliases})
+        ids_of = {**snapshot.ids, **aliases}
+        # Not by `observe`, whose numbering would then depend on whether the game is recorded.
+        views = [self.whole.observe(seat) for seat in range(2)]
+        shown = [it.showing(self.filtered(it, it.entities, it.seat)[0]) for it in views]
+        return snapshot._replace(ids=ids_of, seats=[SeatState.of(it, ids_of) for it in shown])
 
 
 @large_kernel

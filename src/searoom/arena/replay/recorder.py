@@ -46,7 +46,7 @@ class Snapshot(NamedTuple):
     outcome: Outcomes
     stocks: NDArray[np.float64]  # [seat, resource]
     ids: Mapping[int, int] = {}  # by the ids in the players' views, where those differ
-    seats: Sequence[SeatState] = ()  # the recorder adds these
+    seats: Sequence[SeatState] = ()  # if there are none, the recorder takes them from `observe`
 
 
 @runtime_checkable
@@ -99,7 +99,8 @@ class Recorder:
     def _keep(self, snapshot: Snapshot) -> None:
         self._latest = snapshot._replace(
             entities=snapshot.entities[snapshot.entities["alive"]],
-            seats=[SeatState.of(self._match.observe(seat), snapshot.ids) for seat in self._seats],
+            seats=snapshot.seats
+            or [SeatState.of(self._match.observe(seat), snapshot.ids) for seat in self._seats],
         )
         self._log.note_entities(self._latest.entities)
         if self._frames.is_due(self._snapshots) and not self._match.over:
