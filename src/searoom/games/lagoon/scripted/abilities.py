@@ -1,69 +1,59 @@
-"""When and where the scripted player uses abilities. Gains are in points of health."""
+"""When and where the scripted player uses abilities."""
 
 import numpy as np
 
-from searoom.arena.catalogue import ABILITY, BUILDING, UNIT
 from searoom.games.lagoon.scripted.turn import Turn
-from searoom.games.lagoon.scripted.waters import Floats, distances
+from searoom.games.lagoon.scripted.waters import Floats, Mask, distances
 
-# Damage or repair is used when it would have its full effect on this many things.
-ENOUGH_TARGETS = 2.0
-# Smoke is used when the guns that it would blind have this share of the caster's strength.
-ENOUGH_FIRE = 1.0
+# An ability is used when it would have its whole effect on this many ships, or blind as many guns.
+ENOUGH = 2.0
+UNARMED = 0.3  # of a ship, as a target
+# It aims at where things will be after this share of the ability's time.
+LEAD = 0.25
+# Guns count as firing on a ship when it is this near to their range.
+CLOSING = 2.0
 
 
 def use_abilities(turn: Turn) -> None:
     cooldowns = turn.view.cooldowns
-    if cooldowns is None:
+    for ability in turn.kinds.abilities:
+        if turn.unlocked[ability] and cooldowns is not None and cooldowns[ability] <= 0:
+            casters = turn.makers(ability)
+            if casters.any():
+                _aim(turn, ability, casters)
+
+
+def _aim(turn: Turn, ability: int, casters: Mask) -> None:
+    """Try a circle on the middle of each thing's neighbours, and use the best if it is enough."""
+    row, gains = turn.kinds.table[ability], _gains(turn, ability)
+    if gains[gains > 0].sum() < ENOUGH:
         return
-    ready = (turn.kinds["role"] == ABILITY) & turn.allowed & (cooldowns <= 0)
-    for ability in np.flatnonzero(ready).tolist():
-        casters = turn.makers(ability)
-        if casters.any() and (gains := _gains(turn, ability, casters)).clip(0).sum() >= 1:
-            _aim(turn, ability, casters, gains)
-
-
-def _gains(turn: Turn, ability: int, casters: Floats) -> Floats:
-    """Return what it is worth to have each thing in the circle. A sum of 1 is worth a use."""
-    row, health = turn.kinds[ability], turn.things["health"]
-    targets = turn.enemy & ~turn.things["hidden"] & (turn.role <= BUILDING)
-    ships = turn.own & (turn.role == UNIT)
-    gains = np.zeros(len(health))
-    if damage := row["damage"].max() * row["duration"]:
-        weights = np.where(turn.guns, 1.0, 0.3)
-        gains += targets * weights * np.minimum(health / damage + 0.2, 1) / ENOUGH_TARGETS
-    if repair := row["repair"] * row["duration"]:
-        missing = turn.kinds["health"][turn.kind] - health
-        gains += ships * np.minimum(missing / repair, 1) / ENOUGH_TARGETS
-    guns = targets & turn.guns
-    if row["hides"] and guns.any():
-        # Smoke hides the enemy's ships too.
-        reaches = turn.distances[:, guns] < turn.things["range"][guns] + 2
-        fire = turn.strength[guns][reaches[ships].any(axis=0)].sum()
-        exposed = ships & reaches.any(axis=1)
-        enough = ENOUGH_FIRE * max(turn.strength[casters].max(), 1e-9)
-        gains += (1.0 * exposed - guns) * fire / enough / max(exposed.sum(), 1)
-    return gains
-
-
-def _aim(turn: Turn, ability: int, casters: Floats, gains: Floats) -> None:
-    """Try a circle on each thing that counts, where that will be a third of the way through."""
-    row, things = turn.kinds[ability], turn.things[gains != 0]
-    gains, places = gains[gains != 0], turn.places[gains != 0]
-    travel = things["speed"] * row["duration"] * LEAD
-    places = places + np.column_stack([things["heading_x"], things["heading_y"]]) * travel[:, None]
-    near = distances(places, places) < row["radius"]
-    weights = near * gains.clip(0)
-    centres = (weights[:, :, None] * places).sum(axis=1)[gains > 0] / weights.sum(axis=1)[
-        gains > 0, None
-    ]
-    totals = ((distances(centres, places) < row["radius"]) * gains).sum(axis=1)
+    counts = gains != 0
+    things, gains = turn.things.compress(counts), gains[counts]
+    headings = np.column_stack([things["heading_x"], things["heading_y"]])
+    places = turn.places[counts] + headings * (things["speed"] * row["duration"] * LEAD)[:, None]
+    weights = (distances(places[gains > 0], places) < row["radius"]) * np.maximum(gains, 0)
+    centres = (weights[:, :, None] * places).sum(axis=1) / weights.sum(axis=1)[:, None]
     ranges = distances(centres, turn.places[casters])
+    totals = ((distances(centres, places) < row["radius"]) * gains).sum(axis=1)
     totals *= ranges.min(axis=1) < row["range"]
-    best = int(totals.argmax())
-    if totals[best] >= 1 and turn.pay(ability):
-        caster = int(np.flatnonzero(casters)[ranges[best].argmin()])
-        turn.orders.use(caster, ability, centres[best])
+    best = totals.argmax()
+    if totals[best] >= ENOUGH and turn.pay(ability):
+        turn.orders.use(int(casters.nonzero()[0][ranges[best].argmin()]), ability, centres[best])
 
 
-LEAD = 0.25
+def _gains(turn: Turn, ability: int) -> Floats:
+    """Return what it is worth to have each thing in the circle."""
+    row, health = turn.kinds.table[ability], turn.things["health"]
+    ships, in_view = turn.own & turn.is_ship, ~turn.things["hidden"]
+    gains = np.zeros(len(health))
+    if row["damage"][0]:
+        gains += turn.enemy * in_view * np.where(turn.guns, 1, UNARMED * turn.is_building)
+    if repair := row["repair"] * row["duration"]:
+        gains += ships * np.minimum((turn.kinds.health[turn.kind] - health) / repair, 1)
+    if row["hides"] and (guns := turn.guns & in_view).any():
+        reaches = ships & (turn.distances[guns] < turn.things["range"][guns, None] + CLOSING)
+        exposed, firing = reaches.any(axis=0), np.count_nonzero(reaches.any(axis=1))
+        # Smoke hides the enemy's ships too.
+        gains += (1.0 * exposed - guns) * firing / max(np.count_nonzero(exposed), 1)
+    return gains

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import BUILDING, UNIT
+from searoom.arena.catalogue import BUILDING
 from searoom.arena.view import View
+from searoom.games.lagoon.scripted.kinds import Kinds
 from searoom.games.lagoon.scripted.waters import Floats, Mask, Waters, distances
-from searoom.jit import columns
 
 SHIP_SECONDS = 30.0
 # The share of the tally of the enemy's fleet that is kept from one turn to the next.
-TALLY_KEPT = 0.97
+TALLY_KEPT = 0.96
 SEARCH_SPACING = 6
-GUESSED = -1  # the id of the base that it expects
+EXPECTED_BASE = -1  # its id
 
 
 class Memory:
@@ -23,40 +23,32 @@ class Memory:
     The enemy's base is expected opposite its own.
     """
 
-    def __init__(self, view: View, waters: Waters) -> None:
-        assert view.catalogue is not None
-        self._kinds, self._waters = columns(view.catalogue.kinds), waters
-        self._has_fog = view.catalogue.has_fog
-        things = view.entities
-        bases = things[(things["side"] == view.seat) & self._kinds["vital"][things["kind"]]][:1]
-        height, width = view.terrain.shape
-        bases["x"], bases["y"] = width - 1 - bases["x"], height - 1 - bases["y"]
-        bases["id"], bases["side"] = GUESSED, 1 - view.seat
-        self._enemies = bases[waters.are_water(places_of(bases))]
+    def __init__(self, view: View, kinds: Kinds, waters: Waters) -> None:
+        self._kinds, self._waters = kinds, waters
+        things, (height, width) = view.entities, view.terrain.shape
+        base = things[(things["side"] == view.seat) & kinds.is_vital[things["kind"]]][:1]
+        base["x"], base["y"] = width - 1 - base["x"], height - 1 - base["y"]
+        base["id"], base["side"] = EXPECTED_BASE, 1 - view.seat
+        self._enemies = base.compress(waters.are_water(places_of(base)))
         self._seen_at = np.zeros(len(self._enemies))
         self._unsearched = np.empty((0, 2))
-        self.fleet = np.zeros(len(self._kinds))  # the most of each kind lately known at once
+        self.fleet = np.zeros(kinds.count)  # the most ships of each kind lately known at once
 
     def recall(self, view: View) -> NDArray[Any]:
         """Take in a view. Return its entities, followed by the remembered ones, as `hidden`."""
-        things = view.entities
-        if not self._has_fog:
-            return things
-        roles = self._kinds["role"]
-        seen = things[(things["side"] == 1 - view.seat) & (roles[things["kind"]] <= BUILDING)]
-        ids = set(seen["id"].tolist())
-        if self._kinds["vital"][seen["kind"]].any():
-            ids.add(GUESSED)
-        kept = np.array([id_ not in ids for id_ in self._enemies["id"].tolist()], bool)
-        kept &= (roles[self._enemies["kind"]] != UNIT) | (view.time - self._seen_at < SHIP_SECONDS)
-        kept[kept] = ~self._are_watched(view, places_of(self._enemies[kept]))
-        unseen = self._enemies[kept]
-        unseen["hidden"] = True
-        self._enemies = _joined(seen, unseen)
-        self._seen_at = np.concatenate([np.full(len(seen), view.time), self._seen_at[kept]])
-        known = np.bincount(self._enemies["kind"], minlength=len(roles))
+        things, kinds = view.entities, self._kinds
+        is_solid = kinds.role[things["kind"]] <= BUILDING
+        seen = things.compress((things["side"] == 1 - view.seat) & is_solid)
+        if kinds.has_fog:
+            kept = self._are_kept(view, seen)
+            unseen = self._enemies.compress(kept)
+            unseen["hidden"] = True
+            self._seen_at = np.concatenate([np.full(len(seen), view.time), self._seen_at[kept]])
+            things, seen = _joined(things, unseen), _joined(seen, unseen)
+        self._enemies = seen
+        known = np.bincount(seen["kind"], minlength=kinds.count) * kinds.is_ship
         self.fleet = np.maximum(known, TALLY_KEPT * self.fleet)
-        return _joined(things, unseen)
+        return things
 
     def next_to_search(self, view: View, start: Floats) -> Floats:
         """Return the nearest place that it has not looked at since its search began."""
@@ -67,21 +59,26 @@ class Memory:
             return start
         return np.asarray(self._unsearched[distances(self._unsearched, start[None]).argmin()])
 
+    def _are_kept(self, view: View, seen: NDArray[Any]) -> Mask:
+        ids = set(seen["id"].tolist())
+        if self._kinds.is_vital[seen["kind"]].any():
+            ids.add(EXPECTED_BASE)
+        kept = np.array([id_ not in ids for id_ in self._enemies["id"].tolist()], bool)
+        is_fresh = view.time - self._seen_at < SHIP_SECONDS
+        kept &= is_fresh | self._kinds.is_building[self._enemies["kind"]]
+        kept[kept] = ~self._are_watched(view, places_of(self._enemies)[kept])
+        return kept
+
     def _are_watched(self, view: View, places: Floats) -> Mask:
-        things = view.entities
-        own = things[things["side"] == view.seat]
-        watchers = places_of(own)
-        margins = self._kinds["sight"][own["kind"]] - distances(places, watchers)
-        watched = np.zeros(len(places), bool)
-        for place, watcher in np.argwhere(margins > 0).tolist():
-            watched[place] = watched[place] or self._waters.is_clear(
-                watchers[watcher], places[place]
-            )
-        smoke = things[self._kinds["hides"][things["kind"]]]
-        if len(smoke):
-            radii = self._kinds["radius"][smoke["kind"]]
-            watched &= (distances(places, places_of(smoke)) > radii).all(axis=1)
-        return watched
+        things, table = view.entities, self._kinds.table
+        others, kind = places_of(things), things["kind"]
+        ranges = distances(places, others)
+        is_in_sight = ranges < table["sight"][kind] * (things["side"] == view.seat)
+        watched = [False] * len(places)
+        for place, watcher in zip(*is_in_sight.nonzero(), strict=True):
+            watched[place] = watched[place] or self._waters.is_clear(others[watcher], places[place])
+        is_in_smoke = (ranges < (table["radius"] * table["hides"])[kind]).any(axis=1)
+        return np.array(watched, bool) & ~is_in_smoke
 
 
 def places_of(things: NDArray[Any]) -> Floats:

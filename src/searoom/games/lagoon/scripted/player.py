@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from searoom.arena.catalogue import ABILITY, RESEARCH, Catalogue
 from searoom.arena.orders import Orders
 from searoom.arena.view import View
 from searoom.games.lagoon.scripted import (
@@ -14,13 +13,11 @@ from searoom.games.lagoon.scripted import (
     scouts,
     yards,
 )
-from searoom.games.lagoon.scripted.memory import Memory
-from searoom.games.lagoon.scripted.turn import SentOrders, Turn
-from searoom.games.lagoon.scripted.waters import Waters
-from searoom.jit import columns
+from searoom.games.lagoon.scripted.turn import Knowledge, Turn
 
 Rule = Callable[[Turn], None]
 
+THINK_SECONDS = 4.5
 # An earlier rule has the first call on the stock and on the ships.
 CLASSIC_RULES = (classic.build, classic.train, classic.send_scouts, classic.send_army)
 FRONTIER_RULES = (
@@ -37,8 +34,6 @@ FRONTIER_RULES = (
     scouts.take_points,
     army.send_army,
 )
-# Seconds from one turn to the next.
-CLASSIC_PAUSE, FRONTIER_PAUSE = 4.5, 3.0
 
 
 class Scripted:
@@ -49,29 +44,17 @@ class Scripted:
     """
 
     def __init__(self, rules: Sequence[Rule] | None = None) -> None:
-        self._rules = rules
-        self._next_time = 0.0
-        self._sent: SentOrders = {}
-        self._knowledge: tuple[Waters, Memory] | None = None
+        self._rules, self._next_time = rules, 0.0
+        self._knowledge: Knowledge | None = None
 
     def act(self, view: View) -> Orders | None:
         if view.time < self._next_time:
             return None
+        self._next_time = view.time + THINK_SECONDS
+        self._knowledge = self._knowledge or Knowledge(view)
         if self._rules is None:
-            assert view.catalogue is not None
-            self._rules = FRONTIER_RULES if _is_frontier(view.catalogue) else CLASSIC_RULES
-        if self._knowledge is None:
-            waters = Waters(view.terrain)
-            self._knowledge = waters, Memory(view, waters)
-        is_classic = self._rules == CLASSIC_RULES
-        self._next_time = view.time + (CLASSIC_PAUSE if is_classic else FRONTIER_PAUSE)
-        turn = Turn(view, *self._knowledge, self._sent)
+            self._rules = FRONTIER_RULES if self._knowledge.kinds.is_frontier else CLASSIC_RULES
+        turn = Turn(view, self._knowledge)
         for rule in self._rules:
             rule(turn)
         return turn.orders
-
-
-def _is_frontier(catalogue: Catalogue) -> bool:
-    kinds = columns(catalogue.kinds)
-    has_new_kinds = kinds["span"].any() or {RESEARCH, ABILITY} & set(kinds["role"].tolist())
-    return bool(catalogue.has_fog or catalogue.builds_forward or has_new_kinds)

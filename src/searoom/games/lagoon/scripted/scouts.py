@@ -1,14 +1,17 @@
 """What the scripted player's scouts do. Any that these rules leave out join the army."""
 
+import math
+
 import numpy as np
 
-from searoom.arena.catalogue import SITE
-from searoom.games.lagoon.scripted.turn import Turn
+from searoom.games.lagoon.scripted.turn import TOGETHER, Turn
 from searoom.games.lagoon.scripted.waters import Floats, Indices
 
-# A scout runs from stronger guns when it is this near to their range.
-WARY = 4.0
-# An army of this many ships has a scout to see for it, this far behind its leader.
+# A scout avoids guns of more than this times its side's strength there.
+DARING = 1.2
+# It runs when it is this near to their range. Friends count if they are this near to it.
+WARY, SUPPORT = 4.0, 6.0
+# An army of this many ships has a scout to see for it, this far behind its leader in a fight.
 SPOTTED_ARMY, BEHIND = 4, 3.0
 # A thing is on the way if calling there would add less than this to the voyage.
 DETOUR = 4.0
@@ -16,32 +19,29 @@ DETOUR = 4.0
 
 def spot_for_army(turn: Turn) -> None:
     """Ships that shoot farther than they see need a scout, which should stay out of the fight."""
-    scouts, catalogue = _scouts(turn), turn.view.catalogue
-    if not (len(scouts) and catalogue and catalogue.has_fog and turn.army.sum() >= SPOTTED_ARMY):
+    scouts, leader = _scouts(turn), turn.leader
+    army = np.count_nonzero(turn.warships & (turn.distances[leader] < TOGETHER))
+    if not (len(scouts) and turn.kinds.has_fog and army >= SPOTTED_ARMY):
         return
-    spotter = int(scouts[turn.distances[turn.leader, scouts].argmin()])
-    place = turn.places[turn.leader]
-    if turn.danger[turn.leader]:
-        away = place - turn.places[turn.nearest(turn.guns, place)]
-        behind = place + BEHIND * away / max(np.sqrt((away * away).sum()), 1e-9)
-        place = behind if turn.waters.are_water(behind[None])[0] else place
+    spotter, place = int(scouts[turn.distances[leader, scouts].argmin()]), turn.places[leader]
+    if turn.danger[leader]:
+        away = place - turn.places[turn.nearest(turn.guns, leader)]
+        place = place + BEHIND * away / max(math.sqrt((away * away).sum()), 1e-9)
         turn.send([spotter], place, fighting=False)
-    elif turn.distances[turn.leader, spotter] > 6:
+    elif turn.distances[leader, spotter] > SUPPORT:
         turn.send([spotter], place, fighting=False)
     else:
-        turn.escorts.append(spotter)
-        turn.unsent[spotter] = False
+        turn.warships[spotter] = True
 
 
 def flee(turn: Turn) -> None:
     scouts, guns = _scouts(turn), turn.guns & ~turn.things["hidden"]
-    if not (len(scouts) and guns.any()):
-        return
-    reaches = turn.distances[scouts][:, guns] < turn.things["range"][guns] + WARY
-    threats = (reaches * turn.strength[guns]).sum(axis=1)
-    friends = turn.strength_near(turn.own, 6.0)[scouts]
-    for scout in scouts[threats > 1.2 * friends].tolist():
-        turn.send([scout], turn.places[turn.base], fighting=False)
+    if len(scouts) and guns.any():
+        ranges = turn.distances[scouts]
+        threats = (guns * turn.strength * (ranges < turn.things["range"] + WARY)).sum(axis=1)
+        friends = (turn.own * turn.strength * (ranges < SUPPORT)).sum(axis=1)
+        for scout in scouts[threats > DARING * friends].tolist():
+            turn.send([scout], turn.places[turn.base], fighting=False)
 
 
 def take_points(turn: Turn) -> None:
@@ -49,29 +49,28 @@ def take_points(turn: Turn) -> None:
     scouts = _scouts(turn)
     if not len(scouts):
         return
-    is_safe = turn.danger <= 1.2 * turn.strength[scouts].max()
-    points = np.flatnonzero((turn.role == SITE) & ~turn.own & is_safe)
+    points = (turn.unclaimed & (turn.danger <= DARING * turn.strength[scouts].max())).nonzero()[0]
     if not len(points):
         return
     voyages = _open_voyages(turn, points, scouts)
-    while np.isfinite(voyages.min()):
+    while voyages.min() < math.inf:
         point, scout = divmod(int(voyages.argmin()), len(scouts))
         turn.send([int(scouts[scout])], turn.places[points[point]])
-        turn.claimed.append(int(points[point]))
-        voyages[point] = voyages[:, scout] = np.inf
+        turn.unclaimed[points[point]] = False
+        voyages[point] = voyages[:, scout] = math.inf
 
 
 def _open_voyages(turn: Turn, points: Indices, scouts: Indices) -> Floats:
-    """Return distances by sea, or infinity where an enemy's boom or fort is on the way."""
+    """Return distances by sea, or infinity where an enemy's boom or turret is on the way."""
     voyages = turn.waters.voyages(turn.places[points], turn.places[scouts])
-    is_barrier = turn.guns | (turn.enemy & (turn.kinds["span"][turn.kind] > 0))
-    barriers = turn.places[is_barrier & (turn.kinds["speed"][turn.kind] == 0)]
-    if len(barriers):
-        legs = turn.waters.voyages(barriers, turn.places[np.concatenate([points, scouts])])
+    barriers = turn.enemy & turn.is_building & (turn.guns | turn.kinds.is_boom[turn.kind])
+    if barriers.any():
+        ends = turn.places[np.concatenate([points, scouts])]
+        legs = turn.waters.voyages(turn.places[barriers], ends)
         by_barrier = (legs[:, : len(points), None] + legs[:, None, len(points) :]).min(axis=0)
-        voyages[by_barrier < voyages + DETOUR] = np.inf
+        voyages[by_barrier < voyages + DETOUR] = math.inf
     return voyages
 
 
 def _scouts(turn: Turn) -> Indices:
-    return np.flatnonzero(turn.unsent & (turn.kind == turn.scout))
+    return (turn.unsent & ~turn.warships).nonzero()[0]

@@ -1,112 +1,82 @@
-"""What the scripted player trains and researches."""
+"""What the scripted player trains and researches. It queues only at idle buildings."""
+
+import math
 
 import numpy as np
 
-from searoom.arena.catalogue import ABILITY, RESEARCH, UNIT
 from searoom.games.lagoon.scripted.turn import Turn
-from searoom.games.lagoon.scripted.waters import Floats, Indices, Mask
+from searoom.games.lagoon.scripted.waters import Floats
 
 SCOUTS = 4
-# An upgrade is bought when it adds this many times its price to the value of the fleet.
-UPGRADE_GAIN = 0.5
-# A kind is trained only if its merit is this share of the best kind's.
-SIZE = 0.2
+# Research is bought when it adds this share of its price to the fleet's value. Later ships gain too.
+RESEARCH_GAIN = 0.5
+SIZE = 0.25
 
 
 def train_scouts(turn: Turn) -> None:
-    if turn.possible[turn.scout] and _count(turn)[turn.scout] < SCOUTS:
-        _order(turn, turn.scout)
+    scout = turn.kinds.scout
+    if turn.kinds.is_ship[scout] and turn.planned[scout] < SCOUTS:
+        _order(turn, scout)
 
 
 def train_heroes(turn: Turn) -> None:
     """Keep one ship of each kind that has abilities."""
-    kinds = turn.kinds
-    casters = np.bitwise_or.reduce(kinds["built_by"][kinds["role"] == ABILITY])
-    is_hero = (casters >> np.arange(len(kinds)) & 1 == 1) & (kinds["role"] == UNIT)
-    for kind in np.flatnonzero(is_hero & turn.possible & (_count(turn) == 0)).tolist():
-        _order(turn, kind)
+    for kind in turn.kinds.heroes:
+        if not turn.planned[kind]:
+            _order(turn, kind)
 
 
 def research(turn: Turn) -> None:
     """Start on whatever adds the most to the fleet for its price, if that is enough."""
-    choices = turn.possible & (turn.kinds["role"] == RESEARCH)
-    choices = [k for k in np.flatnonzero(choices).tolist() if (turn.makers(k) & turn.idle).any()]
-    if choices:
-        counts = _count(turn)
-        gains = [
-            _gain(turn, kind) / turn.kinds["value"][kind] * (counts[kind] == 0) for kind in choices
-        ]
-        if max(gains) > UPGRADE_GAIN:
-            _order(turn, choices[int(np.argmax(gains))])
-
-
-def _gain(turn: Turn, topic: int) -> float:
-    """Return the value that it adds to the fleet, as if that were of the kinds that it unlocks."""
-    kinds, row = turn.kinds, turn.kinds[topic]
-    ships = turn.kind[turn.own & (turn.role == UNIT)]
-    values = kinds["value"][ships]
-    factor = np.sqrt(row["damage_factor"] * row["armour_factor"])
-    gain = (factor - 1) * values[row["improves"] >> ships & 1 == 1].sum()
-    unlocked = kinds["requires"] & ~turn.standing == 1 << topic
-    unlocked &= (kinds["built_by"] & turn.standing != 0) & (kinds["role"] == UNIT)
-    if unlocked.any():
-        merits = _merits(turn, _foes(turn)) * kinds["value"] ** SIZE
-        best = merits[turn.possible & (kinds["role"] == UNIT)].max(initial=1e-9)
-        gain += (np.sqrt(merits[unlocked].max() / best) - 1) * 2 * values.sum()
-    return float(gain)
+    topics = [kind for kind in turn.kinds.topics if _can_order(turn, kind)]
+    gains = [_gain(turn, topic) / turn.kinds.value[topic] for topic in topics]
+    if topics and max(gains) > RESEARCH_GAIN:
+        _order(turn, topics[gains.index(max(gains))])
 
 
 def train_warships(turn: Turn) -> None:
-    """The yards of the best kinds come first, and the others spend what those leave."""
+    """The best kind is paid for first. Lesser ones get the yards and the stock that it leaves."""
+    if turn.kinds.is_yard[turn.kind[turn.idle]].any():
+        merits = _merits(turn) * turn.possible
+        for kind in (-merits).argsort(kind="stable")[: np.count_nonzero(merits)].tolist():
+            while _order(turn, kind):
+                pass
+
+
+def _gain(turn: Turn, topic: int) -> float:
+    """Return the value that it adds by upgrades, or would if the fleet were of what it unlocks."""
+    kinds, row = turn.kinds, turn.kinds.table[topic]
+    values = kinds.value * turn.owned * (kinds.firepower > 0)
+    factor = math.sqrt(row["damage_factor"] * row["armour_factor"])
+    gain = (factor - 1) * values[kinds.named_in(row["improves"])].sum()
+    waiting = kinds.requires >> topic & 1 == 1
+    if not row["improves"] and (waiting & ~kinds.is_ship).any():
+        return math.inf  # what it leads to cannot be weighed, so it is taken on trust
+    waiting &= kinds.is_ship & (kinds.built_by & turn.standing != 0)
+    if waiting.any():
+        merits = _merits(turn)
+        ratio = merits[waiting].max() / merits[turn.possible].max(initial=1e-9)
+        gain += max(ratio - 1, 0) * max(values[kinds.is_ship].sum(), 1)
+    return float(gain)
+
+
+def _merits(turn: Turn) -> Floats:
+    """Big ships count for more: they shoot first, and keep their whole fire until they sink."""
     kinds = turn.kinds
-    ships = turn.possible & (kinds["role"] == UNIT)
-    if not (np.bitwise_or.reduce(kinds["built_by"][ships]) >> turn.kind[turn.idle] & 1).any():
-        return
-    room = kinds["limit"] - _count(turn)
-    merits = _merits(turn, _foes(turn)) * kinds["value"] ** SIZE * ships * (room > 0)
-    for kind in np.argsort(-merits, kind="stable")[: np.count_nonzero(merits)].tolist():
-        while room[kind] > 0 and _order(turn, kind):
-            room[kind] -= 1
-        turn.idle &= ~turn.makers(kind)
+    return kinds.merits(turn.memory.fleet) * kinds.is_ship * kinds.value**SIZE
+
+
+def _can_order(turn: Turn, kind: int) -> bool:
+    is_allowed = turn.possible[kind] and turn.planned[kind] < turn.kinds.table["limit"][kind]
+    return bool(is_allowed and (turn.makers(kind) & turn.idle).any())
 
 
 def _order(turn: Turn, kind: int) -> bool:
-    """Queue it at an idle maker, or save up to."""
-    makers = turn.makers(kind) & turn.idle
-    if not (makers.any() and turn.pay_or_save(kind)):
+    """Queue it at the idle maker that is nearest to the army, or save up to."""
+    if not (_can_order(turn, kind) and turn.pay_or_save(kind)):
         return False
-    maker = turn.nearest(makers, turn.places[turn.leader])
+    maker = turn.nearest(turn.makers(kind) & turn.idle, turn.leader)
     turn.orders.train(maker, kind)
     turn.idle[maker] = False
+    turn.planned[kind] += 1
     return True
-
-
-def _count(turn: Turn) -> Indices:
-    """Return how many it has of each kind, with those under way. Its queues hold only one."""
-    making = turn.things["making"][turn.ready & (turn.things["queued"] > 0)]
-    return np.asarray(turn.owned + np.bincount(making, minlength=len(turn.kinds)))
-
-
-def _foes(turn: Turn) -> Floats:
-    in_view = np.bincount(turn.kind[turn.guns], minlength=len(turn.kinds))
-    return np.asarray(np.maximum(turn.memory.fleet, in_view) * (turn.kinds["role"] == UNIT))
-
-
-def ships_made_at(turn: Turn, yard: int) -> Mask:
-    is_made_here = turn.kinds["built_by"] >> turn.kind[yard] & 1 == 1
-    return np.asarray(turn.possible & (turn.kinds["role"] == UNIT) & is_made_here)
-
-
-def best_buy(turn: Turn, choices: Mask, foes: Floats | Indices) -> int | None:
-    is_affordable = (turn.kinds["cost"][:, 1 : len(turn.stock)] <= turn.stock[1:]).all(axis=1)
-    merits = choices * _merits(turn, foes) * np.where(is_affordable, 1, 0.5)
-    return int(merits.argmax()) if merits.any() else None
-
-
-def _merits(turn: Turn, foes: Floats | Indices) -> Floats:
-    """Return each kind's damage × endurance ÷ price², against these numbers of each kind."""
-    kinds = turn.kinds
-    foes = foes + 0.1 * (kinds["role"] == UNIT)
-    damage = kinds["damage"][:, : len(kinds)]
-    dealt, taken = (damage * foes * kinds["health"]).sum(axis=1), (damage.T * foes).sum(axis=1)
-    return np.asarray(dealt * kinds["health"] / (taken + 1e-9) / np.maximum(kinds["value"], 1) ** 2)
