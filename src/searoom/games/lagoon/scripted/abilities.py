@@ -6,8 +6,8 @@ from searoom.games.lagoon.scripted.turn import Turn
 from searoom.games.lagoon.scripted.waters import Floats, Mask, distances
 
 # An ability is used when it would have its whole effect on this many ships, or blind as many guns.
-ENOUGH = 2.0
-UNARMED = 0.3  # of a ship, as a target
+ENOUGH = 1.5
+UNARMED = 0.3  # what a building with no gun counts as, in ships
 # It aims at where things will be after this share of the ability's time.
 LEAD = 0.25
 # Guns count as firing on a ship when it is this near to their range.
@@ -48,7 +48,9 @@ def _gains(turn: Turn, ability: int) -> Floats:
     ships, in_view = turn.own & turn.is_ship, ~turn.things["hidden"]
     gains = np.zeros(len(health))
     if row["damage"][0]:
-        gains += turn.enemy * in_view * np.where(turn.guns, 1, UNARMED * turn.is_building)
+        gains += (
+            turn.enemy * in_view * np.where(turn.guns | turn.is_ship, 1, UNARMED * turn.is_building)
+        )
     if repair := row["repair"] * row["duration"]:
         gains += ships * np.minimum((turn.kinds.health[turn.kind] - health) / repair, 1)
     if row["hides"] and (guns := turn.guns & in_view).any():

@@ -7,12 +7,11 @@ from searoom.games.lagoon.scripted.turn import Turn
 from searoom.games.lagoon.scripted.waters import Mask
 
 # When it wants every kind of yard, and a laboratory, in seconds.
-YARDS_TIME, LABORATORY_TIME = 100.0, 150.0
-# What earns the first resource, as a second base does, must have time to repay this many times.
+YARDS_TIME, LABORATORY_TIME = 130.0, 200.0
+# What earns the first resource must have the time to repay its price this many times.
 PAYBACK = 2.0
 # It adds a yard when all are busy, and it has this many times the price in stock.
-SURPLUS = 2.0
-SCARCE = 1.0
+SURPLUS = 2.5
 
 
 def build_economy(turn: Turn) -> None:
@@ -29,11 +28,12 @@ def _wishes(turn: Turn) -> Iterator[int]:
     if not has_yard:
         yield from kinds.yards
     scarce = _scarce_resources(turn)
-    yield from (k for k in kinds.earners if kinds.income[k][scarce].any() and not kinds.is_vital[k])
+    earners = [kind for kind in kinds.earners if not kinds.is_vital[kind]]
+    yield from (kind for kind in earners if kinds.income[kind][scarce].any())
     if not turn.danger[turn.base]:
         if time > YARDS_TIME:
             yield from (kind for kind in kinds.yards if not turn.owned[kind])
-        yield from (kind for kind in kinds.earners if _repays(turn, kind))
+        yield from (kind for kind in earners if repays(turn, kind))
         if time > LABORATORY_TIME or not has_yard:
             yield from (kind for kind in kinds.prerequisites if not turn.owned[kind])
     is_useful = kinds.named_in(kinds.built_by[turn.possible & kinds.is_ship])
@@ -45,13 +45,11 @@ def _wishes(turn: Turn) -> Iterator[int]:
 def _scarce_resources(turn: Turn) -> Mask:
     """Return those that are low, and whose income beside the first's is less than ships need."""
     prices = turn.kinds.cost[turn.unlocked & turn.kinds.is_ship].sum(axis=0)
-    scarce: Mask = (turn.income * prices[0] < SCARCE * prices * turn.income[0]) & (
-        turn.stock < prices
-    )
+    scarce: Mask = (turn.income * prices[0] < prices * turn.income[0]) & (turn.stock < prices)
     scarce[0] = False
     return scarce | (turn.income == 0)
 
 
-def _repays(turn: Turn, kind: int) -> bool:
+def repays(turn: Turn, kind: int) -> bool:
     seconds = turn.view.time_limit - turn.view.time - turn.kinds.table["build_time"][kind]
     return bool(turn.kinds.income[kind, 0] * seconds > PAYBACK * turn.kinds.value[kind])

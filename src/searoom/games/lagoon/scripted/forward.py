@@ -1,7 +1,8 @@
-"""What the scripted player builds away from home: booms in channels, and guns at the front."""
+"""What the scripted player builds away from home: booms in channels, and guns by points."""
 
 import numpy as np
 
+from searoom.games.lagoon.scripted.buildings import repays
 from searoom.games.lagoon.scripted.plots import (
     are_free,
     are_in_reach,
@@ -10,14 +11,14 @@ from searoom.games.lagoon.scripted.plots import (
     lay,
 )
 from searoom.games.lagoon.scripted.turn import Turn
-from searoom.games.lagoon.scripted.waters import Floats, distances
+from searoom.games.lagoon.scripted.waters import Floats, Indices, distances
 
 # A boom is laid no nearer than this to an enemy's gun, since a hit may stall it.
 CLEAR = 9.0
-# Between these shares of the way from its own base to the enemy's, it closes channels.
-BOOM_SHARES = (0.25, 0.7)
-# From this time, and this share of the way, it fortifies points.
-FORT_TIME, FORT_SHARE = 200.0, 0.35
+# Shares of the way from its own base to the enemy's: between which it closes channels, where it
+# wants another base, and from which it fortifies points.
+BOOM_SHARES, BASE_SHARE, FORT_SHARE = (0.3, 0.8), 0.4, 0.35
+FORT_TIME = 180.0
 # A boom or a turret serves the places this near to it.
 GUARDED = 6.0
 
@@ -40,25 +41,39 @@ def close_channels(turn: Turn) -> None:
             lay(turn, boom, sites[0])
 
 
+def found_base(turn: Turn) -> None:
+    """Build another base while it can still repay its price, where its gun guards a point too."""
+    kinds = turn.kinds
+    for kind in kinds.earners:
+        is_wanted = kinds.is_vital[kind] and turn.possible[kind] and repays(turn, kind)
+        if is_wanted and idle_builders(turn) > 0 and not turn.danger[turn.base]:
+            points, shares = _bare_points(turn)
+            if len(points):
+                build_near(turn, kind, int(points[abs(shares - BASE_SHARE).argmin()]), GUARDED)
+
+
 def fortify(turn: Turn) -> None:
-    """Put a turret by the foremost point that it holds, or that its army is taking."""
+    """Put a turret by the foremost point that has none."""
     turrets = [kind for kind in turn.kinds.turrets if turn.possible[kind]]
-    if turn.view.time < FORT_TIME or not turrets or idle_builders(turn) <= 0:
-        return
+    if turrets and turn.view.time >= FORT_TIME and idle_builders(turn) > 0:
+        points, shares = _bare_points(turn)
+        if shares.max(initial=0) > FORT_SHARE:
+            build_near(turn, turrets[0], int(points[shares.argmax()]), GUARDED)
+
+
+def _bare_points(turn: Turn) -> tuple[Indices, Floats]:
+    """Return the safe points with no gun that it holds or that its army is at, and their shares."""
     is_held = turn.is_point & (turn.own | (turn.distances[turn.leader] < GUARDED))
     forts = turn.own & turn.is_building & (turn.things["range"] > 0)
     is_bare = (turn.distances[forts] > GUARDED).all(axis=0)
     points = (is_held & is_bare & (turn.danger == 0)).nonzero()[0]
-    if len(points):
-        shares = _shares_of_way(turn, turn.places[points])
-        if shares.max() > FORT_SHARE:
-            build_near(turn, turrets[0], int(points[shares.argmax()]), GUARDED)
+    return points, _shares_of_way(turn, turn.places[points])
 
 
 def _shares_of_way(turn: Turn, places: Floats) -> Floats:
     """Return 0 for a place at its own base, and 1 for one at the enemy's."""
     theirs = turn.enemy & turn.kinds.is_vital[turn.kind]
-    if not theirs.any():
+    if not (theirs.any() and len(places)):
         return np.full(len(places), 0.5)
     bases = turn.places[[turn.base, int(theirs.argmax())]]
     out, onward = turn.waters.voyages(bases, places).clip(1e-9, 1e9)

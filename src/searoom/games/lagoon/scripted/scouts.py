@@ -10,7 +10,7 @@ from searoom.games.lagoon.scripted.waters import Floats, Indices
 # A scout avoids guns of more than this times its side's strength there.
 DARING = 1.2
 # It runs when it is this near to their range. Friends count if they are this near to it.
-WARY, SUPPORT = 4.0, 6.0
+WARY, SUPPORT = 6.0, 6.0
 # An army of this many ships has a scout to see for it, this far behind its leader in a fight.
 SPOTTED_ARMY, BEHIND = 4, 3.0
 # A thing is on the way if calling there would add less than this to the voyage.

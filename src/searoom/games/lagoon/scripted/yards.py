@@ -7,10 +7,9 @@ import numpy as np
 from searoom.games.lagoon.scripted.turn import Turn
 from searoom.games.lagoon.scripted.waters import Floats
 
-SCOUTS = 4
-# Research is bought when it adds this share of its price to the fleet's value. Later ships gain too.
-RESEARCH_GAIN = 0.5
-SIZE = 0.25
+SCOUTS = 3
+# Research is bought once it adds this share of its price to the fleet, as later ships gain too.
+RESEARCH_GAIN = 0.6
 
 
 def train_scouts(turn: Turn) -> None:
@@ -63,7 +62,7 @@ def _gain(turn: Turn, topic: int) -> float:
 def _merits(turn: Turn) -> Floats:
     """Big ships count for more: they shoot first, and keep their whole fire until they sink."""
     kinds = turn.kinds
-    return kinds.merits(turn.memory.fleet) * kinds.is_ship * kinds.value**SIZE
+    return np.asarray(kinds.merits(turn.memory.fleet) * kinds.is_ship * np.sqrt(kinds.value))
 
 
 def _can_order(turn: Turn, kind: int) -> bool:
