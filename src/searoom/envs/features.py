@@ -78,4 +78,4 @@ def _is_in_sight(survey: Survey, places: Places) -> Mask:
     rows, across = np.rint(places.at[:, ::-1]).astype(int).T
     cells = np.ravel_multi_index((rows, across), survey.in_sight.shape, mode="clip")
     is_shown = ~survey.entities["hidden"][places.entity]
-    return np.where(places.entity == NOTHING, survey.in_sight.flat[cells], is_shown)
+    return np.asarray(np.where(places.entity == NOTHING, survey.in_sight.take(cells), is_shown))

@@ -82,4 +82,4 @@ def _sector_centres(cells: bytes, shape: tuple[int, int]) -> Floats:
         np.where(is_open, (rows - y) ** 2 + (columns - x) ** 2, np.inf).argmin()
         for y, x in itertools.product(*middles)
     ]
-    return np.column_stack([columns.flat[nearest], rows.flat[nearest]]).astype(float)
+    return np.column_stack([columns.take(nearest), rows.take(nearest)]).astype(float)
