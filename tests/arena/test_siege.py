@@ -120,6 +120,22 @@ def test_a_view_tells_nothing_of_what_the_enemy_makes_unseen_not_even_by_its_ids
     assert shown[0] == shown[1]
 
 
+def test_recording_a_game_changes_none_of_the_ids_that_its_players_see():
+    ids = []
+    for is_recorded in (False, True):
+        match = siege.Siege().start(0, 0)
+        recorder = siege.Siege().recorder(match) if is_recorded else None
+        match.whole.add(doomed := siege.Thing("scout", 0, (4, 4)))
+        for _ in range(match.decision_ticks):
+            match.advance(1)
+            if recorder:
+                recorder.watch([])
+            doomed.health = 0
+        match.whole.add(siege.Thing("soldier", 0, (4, 4)))
+        ids.append(match.observe(0).ids)
+    assert ids[0] == ids[1]
+
+
 def test_an_enemys_target_is_named_as_the_view_names_it():
     class Aiming(siege.Battle):
         def observe(self, seat):

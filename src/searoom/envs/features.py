@@ -34,9 +34,11 @@ class Features:
             squashed(np.array(work), SOME),
             *(_by_kind(survey, side, at)[self._on_map] for side in (survey.own, survey.enemy)),
             self._by_place(survey, places),
-            np.array([survey.researched, survey.being_made > 0]).T[self._research],
-            survey.cooldowns[self._abilities] / self._full_cooldowns,
         ]
+        if len(self._research):
+            parts.append(np.array([survey.researched, survey.being_made > 0]).T[self._research])
+        if len(self._abilities):
+            parts.append(survey.cooldowns[self._abilities] / self._full_cooldowns)
         return np.concatenate(parts, axis=None, dtype=np.float32).clip(-1, 1)
 
     def holdings(self, survey: Survey) -> float:

@@ -2,12 +2,12 @@
 
 import dataclasses
 import functools
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import ABILITY, BUILDING, RESEARCH, SITE, UNIT
+from searoom.arena.catalogue import ABILITY, BUILDING, RESEARCH, SITE, UNIT, Catalogue
 from searoom.arena.view import NEUTRAL, View
 from searoom.jit import columns
 from searoom.spatial.sight import seen_by
@@ -16,6 +16,28 @@ Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
 NEARBY = 8.0  # cells, at a catalogue's scale of 1
+
+
+class _Rules(NamedTuple):
+    """By kind; and the first two also by the kind that makes it, or that it needs."""
+
+    can_make: Mask
+    requires: Mask
+    max_queued: Floats  # it is ordered only from a builder that has fewer
+    is_research: Mask
+    is_ability: Mask
+
+
+@functools.lru_cache(16)
+def _rules_of(catalogue: Catalogue) -> _Rules:
+    kinds = columns(catalogue.kinds)
+    roles, bits = kinds["role"], np.arange(len(kinds))
+    is_trained = (roles == UNIT) | (roles == RESEARCH)
+    max_queued = np.where(is_trained, catalogue.max_queued, np.inf)
+    # A view shows only the head of a queue. Further back, what is unique would be bought twice.
+    max_queued[kinds["unqueued"] | (is_trained & (kinds["limit"] == 1))] = 1
+    can_make, requires = (kinds[key][:, None] >> bits & 1 == 1 for key in ("built_by", "requires"))
+    return _Rules(can_make, requires, max_queued, roles == RESEARCH, roles == ABILITY)
 
 
 class Survey:
@@ -73,27 +95,21 @@ class Survey:
     @functools.cached_property
     def builders(self) -> Mask:
         """By kind and entity, who could begin to make one now, or use it, given a place."""
-        kinds, roles = self.kinds, self.kinds["role"]
-        able = (kinds["built_by"][:, None] >> self.kind & 1 == 1) & self.own & self.is_finished
-        is_trained = (roles == UNIT) | (roles == RESEARCH)
-        max_queued = np.where(is_trained, self.catalogue.max_queued, np.inf)
-        # A view shows only the head of a queue. Further back, what is unique would be bought twice.
-        max_queued[kinds["unqueued"] | (is_trained & (kinds["limit"] == 1))] = 1
-        has_room = self.entities["queued"] < max_queued[:, None]
-        return np.asarray(self._allowed_kinds()[:, None] & able & has_room)
+        rules, ready = _rules_of(self.catalogue), self.own & self.is_finished
+        has_room = self.entities["queued"] < rules.max_queued[:, None]
+        able = rules.can_make.take(self.kind, axis=1) & ready & has_room
+        return np.asarray(self._allowed_kinds(rules, ready)[:, None] & able)
 
-    def _allowed_kinds(self) -> Mask:
-        kinds, roles, catalogue = self.kinds, self.kinds["role"], self.catalogue
-        finished = np.append(self.kind[self.own & self.is_finished], self.researched.nonzero())
-        standing = np.bitwise_or.reduce(1 << finished, initial=0)
-        owned = self.count(self.own & (self.role != ABILITY)) + self.being_made + self.researched
-        allowed = (kinds["requires"] & ~standing == 0) & (owned < kinds["limit"])
-        allowed &= (kinds["cost"][:, : len(self.stock)] <= self.stock).all(axis=1)
-        units = (self.is_unit + self.entities["queued"])[self.own].sum()
-        units -= self.being_made[roles == RESEARCH].sum()
-        allowed[roles == UNIT] &= units < catalogue.max_units
-        buildings = (self.own & (self.role == BUILDING)).sum()
-        allowed[roles == BUILDING] &= buildings < catalogue.max_buildings
+    def _allowed_kinds(self, rules: _Rules, ready: Mask) -> Mask:
+        standing = (self.count(ready) > 0) | self.researched
+        owned = self.count(self.own) * ~rules.is_ability + self.being_made + self.researched
+        allowed = ~(rules.requires @ ~standing) & (owned < self.kinds["limit"])
+        allowed &= (self.kinds["cost"][:, : len(self.stock)] <= self.stock).all(axis=1)
+        units = (self.is_unit + self.entities["queued"]) @ self.own
+        if units - self.being_made @ rules.is_research >= self.catalogue.max_units:
+            allowed &= self.kinds["role"] != UNIT
+        if np.count_nonzero(self.own & (self.role == BUILDING)) >= self.catalogue.max_buildings:
+            allowed &= self.kinds["role"] != BUILDING
         return np.asarray(allowed & (self.cooldowns == 0))
 
 
