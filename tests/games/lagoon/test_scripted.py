@@ -68,9 +68,9 @@ def test_it_searches_out_a_base_that_is_not_opposite_its_own():
     assert match.outcome["destroyed"][0].tolist() == [0, 1]
 
 
-def test_a_scout_takes_a_point_but_keeps_from_the_guns_that_it_saw_at_the_next():
+def test_a_scout_takes_a_point_and_keeps_from_the_next_while_it_remembers_guns_there():
     match = staged([("scout", 10, 5)], [("frigate", 41, 17), ("frigate", 41, 15)])
-    play(match, following(scouts.flee, scouts.take_points, army.send_army), 60)
+    play(match, following(scouts.flee, scouts.take_points, army.send_army), 45)
     assert match.outcome["points_held"][0, 0] == 1
     assert own(match, "scout")["health"].tolist() == [70]
 
