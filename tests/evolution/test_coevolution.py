@@ -8,6 +8,7 @@ import pytest
 
 from searoom.errors import InputError
 from searoom.evolution import Champion, Generation, Genetic, Gradient, Problem, Space, search
+from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient
 from searoom.evolution.generational import Breeding, two_populations
 from searoom.evolution.hall_of_fame import MAX_MEMBERS, HallOfFame
 from searoom.evolution.interleaving import Interleaved
@@ -38,9 +39,10 @@ def searching(breeder, spaces=(SPACE,), rivals=0, **settings):
     return ScriptedMethod(script, SEATS[0].fitness, len(spaces))
 
 
-def league(measures=SEATS, rivals=0, **settings):
-    chosen = LeagueSettings(**{"lineages": 4, "survivors": 1, "exploiters": 2} | settings)
-    scripts = League(Problem([SPACE], measures, 0, rivals), Gradient, chosen).scripts()
+def league():
+    breeders = [functools.partial(nes, population=16) for nes in (AnnealedGradient, BriefGradient)]
+    settings = LeagueSettings(lineages=2, survivors=1, exploiters=2, games_each=1)
+    scripts = League(Problem([SPACE], SEATS, 0), breeders, settings).scripts()
     return Interleaved(scripts, SEATS[0].fitness)
 
 

@@ -1,18 +1,22 @@
 """The league, on a toy game in which a genome's first gene is its mix and the rest its skill."""
 
+import functools
+
 import numpy as np
 import pytest
 
 from searoom.errors import InputError
-from searoom.evolution import Champion, Gradient, Problem, Space
+from searoom.evolution import Champion, Problem, Space
+from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient
 from searoom.evolution.interleaving import Interleaved
-from searoom.evolution.league import League, LeagueSettings
+from searoom.evolution.league import MIRRORS, League, LeagueSettings
 from searoom.evolution.method import Measures
 from searoom.evolution.style_archive import MIXES, Member, StyleArchive, fictitious_play
 from searoom.genes import Gene
 from searoom.reports.nash import nash_mixture
 
 SPACE = Space.of_genes([Gene(name, 0, 1, bits=6) for name in "abcd"])
+BREEDERS = [functools.partial(nes, population=16) for nes in (AnnealedGradient, BriefGradient)]
 RIVAL = np.full(4, 7)
 OUTCOME = np.dtype([("lead", float), ("mix", float, 2)])
 
@@ -27,9 +31,9 @@ def measures(seat):
 
 
 def new_league(rivals=0, **settings):
-    chosen = {"lineages": 4, "survivors": 1, "exploiters": 2, "season": 10} | settings
+    chosen = {"survivors": 1, "exploiters": 3, "season": 10, "games_each": 1} | settings
     problem = Problem([SPACE], [measures(0), measures(1)], 0, rivals)
-    league = League(problem, Gradient, LeagueSettings(**chosen))
+    league = League(problem, BREEDERS, LeagueSettings(**chosen))
     return league, Interleaved(league.scripts(), measures(0).fitness)
 
 
@@ -63,30 +67,73 @@ def test_every_mix_stays_in_the_archive_though_one_is_best():
     assert kept[0][1:].mean() > 40
 
 
-def test_the_last_lineage_has_the_games_of_all_and_exploiters_do_not_wait_for_it():
-    _, method = new_league()
+def waiting(method):
+    return list(iter(lambda: method.ask(10_000) or None, None))
+
+
+def test_lineages_are_halved_until_one_is_left():
+    _, method = new_league(lineages=4, specialists=2)
+    assert len(waiting(new_league(lineages=4)[1])) == 1 + 4 * (1 + MIRRORS) + 3
     train(method, 12_000)
-    waiting = sorted(map(len, iter(lambda: method.ask(10_000) or None, None)))
-    assert len(waiting) >= 3
-    assert max(waiting) <= 4 * 24 * 2 < sum(waiting) + 48
+    assert len(waiting(method)) == 1 + (1 + MIRRORS) + 3
+
+
+def test_an_exploiter_goes_on_while_the_games_of_others_are_out():
+    _, method = new_league()
+    first, *others = waiting(method)
+    method.tell(first.ids, play(first))
+    assert len(method.ask(10_000)) == len(first)
+    assert sum(map(len, others)) > 5 * len(first)
+
+
+def test_a_lineage_that_has_fallen_behind_goes_on_from_an_exploiter():
+    class Stuck(AnnealedGradient):
+        PACE = 0
+
+    problem = Problem([SPACE], [measures(0), measures(1)], 0)
+    breeders = functools.partial(Stuck, population=16), BREEDERS[1]
+    league = League(problem, breeders, LeagueSettings(exploiters=3, season=10, games_each=1))
+    method = Interleaved(league.scripts(), measures(0).fitness)
+    assert method.champions[0].mean() < 40
+    train(method, 8000)
+    assert method.champions[0].mean() > 50
+
+
+def test_both_players_of_a_game_are_scored_in_whichever_seat():
+    problem = Problem([SPACE], [measures(0), measures(1)], 0)
+    strong, weak = np.full((3, 4), 63), np.zeros((3, 4), int)
+    steps = problem.face(strong, weak, 2)
+    matches = next(steps)
+    assert set(play(matches)["lead"]) == {-1, 1}
+    with pytest.raises(StopIteration) as end:
+        steps.send(play(matches))
+    ours, theirs = end.value.value
+    assert ours.fitness.tolist() == ours.mix.tolist() == [[1, 1]] * 3
+    assert theirs.wins.tolist() == theirs.mix.tolist() == [[0, 0]] * 3
+
+
+def test_the_annealed_search_ends_nearer_to_a_noisy_peak_the_longer_it_runs():
+    random, space = np.random.default_rng(0), Space(np.zeros(20, int), np.full(20, 999))
+    breeder, misses = AnnealedGradient(space, random), []
+    for _ in range(1000):
+        squares = ((breeder.ask() - 300) / 1000) ** 2
+        breeder.tell(random.normal(-squares.sum(axis=1), 0.5))
+        misses.append(np.abs(breeder.best() - 300).mean())
+    assert misses[-1] < misses[30] < misses[0] / 2
 
 
 def test_each_request_says_how_many_games_are_out_beside_it():
     _, method = new_league()
-    requests = list(iter(lambda: method.ask(10_000) or None, None))
-    assert len(requests) == 6
+    requests = waiting(method)
     assert {len(one) + one.beside for one in requests} == {sum(map(len, requests))}
     method.tell(requests[1].ids, play(requests[1]))
     with pytest.raises(InputError, match="told twice"):
         method.tell(requests[1].ids, play(requests[1]))
 
 
-def test_without_self_play_only_the_rivals_are_met():
-    _, method = new_league(rivals=1, self_play=False)
-    for _ in range(60):
-        matches = method.ask(10_000)
-        assert ((matches.lineups[0].places < 0) | (matches.lineups[1].places < 0)).all()
-        method.tell(matches.ids, play(matches))
+def test_rivals_are_met():
+    _, method = new_league(rivals=1)
+    assert any((places < 0).any() for one in waiting(method) for _, places in one.lineups)
 
 
 def test_the_champion_is_the_one_last_named():

@@ -1,10 +1,12 @@
 import numpy as np
 
-from searoom.evolution import Gradient, Space
-from searoom.evolution.tree_gp import Grammar, TreeGp, codes_of, cross, grow, prune, varied
+from searoom.evolution import Space
+from searoom.evolution.annealed_nes import AnnealedGradient
+from searoom.evolution.tree_gp import Grammar, changed, codes_of, cross, graft, grow, prune
+from searoom.evolution.tree_trials import TreeTrials
 
 # 0, 1, negate, add, and the sum of three.
-GRAMMAR = Grammar((0, 0, 1, 2, 3), 15)
+GRAMMAR = Grammar((0, 0, 1, 2, 3), 15, grafts=[(3, [2, 1])])
 FIRST = [[4, 0, 2, 0, 3, 0, 0], [0]]
 
 
@@ -23,6 +25,7 @@ def test_each_operator_gives_a_whole_tree_and_does_what_it_says():
     grown = [grow(GRAMMAR, random, code) for _ in range(200)]
     pruned = [prune(GRAMMAR, random, code) for _ in range(200)]
     crossed = [cross(GRAMMAR, random, code, [3, 1, 1]) for _ in range(200)]
+    assert value_of(graft(GRAMMAR, random, code)) == value_of(code) - 1
     assert {len(tree) - len(code) for tree in grown} == {1, 2}
     assert {len(tree) for tree in pruned} == {1, 2, 3, 5, 6, 7}
     assert {abs(value_of(tree)) for tree in crossed} == {1, 2}
@@ -30,18 +33,16 @@ def test_each_operator_gives_a_whole_tree_and_does_what_it_says():
 
 
 def test_no_line_of_descent_passes_the_size_limit():
-    random, shapes = np.random.default_rng(0), [FIRST]
+    random, codes = np.random.default_rng(0), [FIRST[0]]
     for _ in range(3000):
-        shapes.append(
-            varied(GRAMMAR, random, max(shapes[-5:], key=lambda s: len(s[0])), shapes[-1])
-        )
-    assert max(len(code) for shape in shapes for code in shape) == 15
-    assert len({value_of(code) for shape in shapes for code in shape}) > 3
+        codes.append(changed(GRAMMAR, random, max(codes[-5:], key=len), FIRST))
+    assert max(map(len, codes)) == 15
+    assert len(set(map(value_of, codes))) > 3
 
 
 def test_shapes_and_numbers_are_found_together():
     random, space = np.random.default_rng(0), Space(np.zeros(2, int), np.full(2, 99))
-    breeder = TreeGp(Gradient(space, random), GRAMMAR, FIRST, random)
+    breeder = TreeTrials(AnnealedGradient(space, random), GRAMMAR, FIRST, random)
 
     def misses(genome):
         first, second = map(value_of, codes_of(genome[2:].reshape(2, -1)))
@@ -52,3 +53,13 @@ def test_shapes_and_numbers_are_found_together():
     shapes, numbers = misses(breeder.best())
     assert shapes == 0
     assert numbers < 8
+
+
+def test_luck_alone_seldom_changes_a_shape():
+    random, space = np.random.default_rng(0), Space(np.zeros(2, int), np.full(2, 99))
+    breeder, changes = TreeTrials(AnnealedGradient(space, random), GRAMMAR, FIRST, random), 0
+    for _ in range(300):
+        before = breeder.best()[2:]
+        breeder.tell(random.normal(size=len(breeder.ask())))
+        changes += not np.array_equal(before, breeder.best()[2:])
+    assert changes <= 4

@@ -58,11 +58,6 @@ def fittest(genomes: Genomes, early: Scores) -> Genomes:
     return np.asarray(genomes[early.fitness.mean(axis=1).argmax()])
 
 
-def check_has_opponents(problem: Problem, settings: SearchSettings) -> None:
-    if not settings.self_play and not problem.rivals:
-        raise InputError("self_play: without it there is no opponent. Name one with --against.")
-
-
 def play_off_winner(fitness: Floats, lineages: int) -> tuple[int, list[int]]:
     """Take [finalist, game], the lineages' latest first. Return the winner, and their order.
 
@@ -106,7 +101,8 @@ class Search:
         self, problem: Problem, new_breeders: Sequence[NewBreeder], settings: SearchSettings
     ) -> None:
         """`new_breeders` has one for each side."""
-        check_has_opponents(problem, settings)
+        if not settings.self_play and not problem.rivals:
+            raise InputError("self_play: without it there is no opponent. Name one with --against.")
         self._problem, self._settings = problem, settings
         self._lineages = [
             [Lineage(new(space, problem.random())) for _ in range(settings.lineages)]

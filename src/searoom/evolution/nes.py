@@ -1,5 +1,7 @@
 """A separable natural evolution strategy (NES), as a breeder."""
 
+import collections
+
 import numpy as np
 
 from searoom.evolution.method import Floats, Genomes
@@ -33,7 +35,6 @@ class Gradient:
         population: int = 24,
         *,
         start: Floats | None = None,
-        pace: float = PACE,
     ) -> None:
         """`start` is a point of the cube to search round, in place of a survey.
 
@@ -41,9 +42,9 @@ class Gradient:
         """
         start = start if space.start is None else space.to_unit(space.start)
         self._space, self._random, self._pairs = space, random, population // 2
-        self._pace = pace
         self._widths = np.full(space.size, self.WIDTHS[1] if start is None else self.NEAR_START)
         self._survey: Floats | None = None
+        self._asked = collections.deque[Floats]()  # the normals of generations not yet told
         if start is None:
             self._survey = random.random((self.SURVEY * population, space.size))
         else:
@@ -53,8 +54,8 @@ class Gradient:
         if self._survey is not None:
             return self._space.from_unit(self._survey)
         normals = self._random.standard_normal((self._pairs, 1, self._space.size))
-        self._normals = (normals * [[1.0], [-1.0]]).reshape(-1, self._space.size)
-        return self._space.from_unit(self._centre + self._widths * self._normals)
+        self._asked.append((normals * [[1.0], [-1.0]]).reshape(-1, self._space.size))
+        return self._space.from_unit(self._centre + self._widths * self._asked[-1])
 
     def tell(self, fitness: Floats) -> None:
         if self._survey is None:
@@ -65,13 +66,17 @@ class Gradient:
             self._settled, self._survey = self._centre, None
 
     def _learn(self, pull: Floats) -> None:
+        normals, (margin, widths, settling) = self._asked.popleft(), self._limits()
         # A cumulative sum adds in one fixed order on every machine.
-        slope = (pull * self._normals).cumsum(axis=0)[-1]
-        stretch = (pull * (self._normals * self._normals - 1)).cumsum(axis=0)[-1]
-        moved = self._centre + self._pace * self._widths * slope
-        self._centre = moved.clip(-self.MARGIN, 1 + self.MARGIN)
-        self._widths = (self._widths * (1 + self.WIDTH_PACE * stretch)).clip(*self.WIDTHS)
-        self._settled = self._settled + self.SETTLING * (self._centre - self._settled)
+        slope = (pull * normals).cumsum(axis=0)[-1]
+        stretch = (pull * (normals * normals - 1)).cumsum(axis=0)[-1]
+        moved = self._centre + self.PACE * self._widths * slope
+        self._centre = moved.clip(-margin, 1 + margin)
+        self._widths = (self._widths * (1 + self.WIDTH_PACE * stretch)).clip(*widths)
+        self._settled = self._settled + settling * (self._centre - self._settled)
+
+    def _limits(self) -> tuple[float, tuple[float, float], float]:
+        return self.MARGIN, self.WIDTHS, self.SETTLING
 
     def best(self) -> Genomes:
         return self._space.from_unit(self._settled)

@@ -144,6 +144,15 @@ class Problem:
         scores = np.array((yield from self._table(matches, seats, 1, 0, choose)))[..., 0]
         return [Scores(*part) for part in np.split(scores, np.cumsum(sizes[:-1], dtype=int), 1)]
 
+    def face(self, ours: Genomes, theirs: Genomes, games: int = 1) -> Steps[tuple[Scores, Scores]]:
+        """Play each genome against the one in its place, where seats are alike. Score them both."""
+        _check_size(len(ours), games)
+        places, turns = np.arange(len(ours)).repeat(games), np.arange(len(ours) * games)
+        matches, seats = self._against(Lineup(ours, places), list(theirs[places]), turns, 0)
+        outcomes, seats = (yield matches).reshape(-1, games), seats.reshape(-1, games)
+        first, second = (measures.read(outcomes) for measures in self.measures)
+        return Scores(*np.where(seats, second, first)), Scores(*np.where(seats, first, second))
+
     def _against(
         self, ours: Lineup, opponents: Sequence[Opponent], turns: NDArray[np.int64], side: int
     ) -> tuple[Matches, NDArray[np.int64]]:

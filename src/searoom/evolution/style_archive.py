@@ -50,6 +50,9 @@ class StyleArchive:
         leads = [[round(PARTS * one.leads.get(other, 0)) for other in members] for one in members]
         self.mixture = fictitious_play(np.array(leads, np.int64))
 
+    def strongest(self, count: int) -> list[Genomes]:
+        return [one.genome for one in sorted(self.members, key=self._total, reverse=True)[:count]]
+
     def _total(self, player: Member) -> int:
         return sum(round(PARTS * player.leads.get(other, 0)) for other in self.members)
 

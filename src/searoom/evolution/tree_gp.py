@@ -1,13 +1,11 @@
 """Genetic programming on trees written in prefix order, as numbers of a grammar's symbols."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from searoom.evolution.breeders import Breeder
-from searoom.evolution.method import Floats, Genomes
+from searoom.evolution.method import Genomes
 
 # Fills a tree's row after its last symbol.
 BLANK = -1
@@ -18,6 +16,8 @@ Code = list[int]
 class Grammar:
     arities: Sequence[int]  # by symbol
     most_nodes: int  # in a tree
+    # Each is a tree's root and its second child, which scale a whole tree gently by some leaf.
+    grafts: Sequence[tuple[int, Code]] = ()
 
     def subtree(self, code: Code, start: int) -> slice:
         stop, owed = start, 1
@@ -60,84 +60,22 @@ def prune(grammar: Grammar, random: np.random.Generator, code: Code) -> Code:
     return code[: place.start] + kept + code[place.stop :]
 
 
-def varied(
-    grammar: Grammar, random: np.random.Generator, mother: list[Code], father: list[Code]
-) -> list[Code]:
-    """Take each tree from either parent, then change one of them within the size limit."""
-    child = [pair[int(random.random() < 0.25)] for pair in zip(mother, father, strict=True)]
-    tree, donor = random.integers(len(child), size=2).tolist()
+def graft(grammar: Grammar, random: np.random.Generator, code: Code) -> Code:
+    root, factor = grammar.grafts[random.integers(len(grammar.grafts))]
+    return [root, *code, *factor]
+
+
+def changed(
+    grammar: Grammar, random: np.random.Generator, code: Code, donors: Sequence[Code]
+) -> Code:
+    """Return another tree, one step away and within the size limit."""
     while True:
-        changed = random.choice(3, p=(0.3, 0.45, 0.25))
-        if changed == 0:
-            code = cross(grammar, random, child[tree], father[donor])
+        luck = random.random()
+        if luck < 0.1:
+            child = cross(grammar, random, code, donors[random.integers(len(donors))])
+        elif luck < 0.45 or not grammar.grafts:
+            child = (grow if random.random() < 0.55 else prune)(grammar, random, code)
         else:
-            code = (grow if changed == 1 else prune)(grammar, random, child[tree])
-        if len(code) <= grammar.most_nodes:
-            return [*child[:tree], code, *child[tree + 1 :]]
-
-
-@dataclass
-class Challenger:
-    shape: list[Code]
-    lead: float = 0.0  # over the holder, in standard errors, summed over its generations
-    generations: int = 0
-
-
-class TreeGp:
-    """Breeds the shapes of trees, while another breeder finds the numbers in them.
-
-    A genome is that breeder's, followed by a row of symbols for each tree. Half of a generation has
-    the holder's shape, and the rest its challengers', each with several neighbouring genomes. Luck
-    outweighs most changes of shape, so a challenger stays for as long as it leads, and takes over
-    only once its lead is clear. Each new node must add to that lead.
-    """
-
-    TRIES = 4
-    CLEAR_LEAD = 2.0  # standard errors
-    NODE_COST = 0.05
-
-    def __init__(
-        self, numbers: Breeder, grammar: Grammar, first: list[Code], random: np.random.Generator
-    ) -> None:
-        self._numbers, self._grammar, self._random = numbers, grammar, random
-        self._holder, self._challengers = first, list[Challenger]()
-
-    def ask(self) -> Genomes:
-        numbers, random = self._numbers.ask(), self._random
-        room = len(numbers) // (2 * self.TRIES)
-        del self._challengers[room:]
-        fathers = [self._holder, *(challenger.shape for challenger in self._challengers)]
-        while len(self._challengers) < room:
-            father = fathers[random.integers(len(fathers))]
-            self._challengers.append(
-                Challenger(varied(self._grammar, random, self._holder, father))
-            )
-        rows = np.array(
-            [*(self._row(one.shape) for one in self._challengers), self._row(self._holder)]
-        )
-        self._worn = np.minimum(np.arange(len(numbers)) // self.TRIES, room)
-        return np.hstack([numbers, rows[self._worn]])
-
-    def tell(self, fitness: Floats) -> None:
-        counts = np.bincount(self._worn)
-        means = np.bincount(self._worn, fitness) / counts
-        residuals = fitness - means[self._worn]
-        self._numbers.tell(residuals)
-        variance = math.fsum(residuals * residuals) / (len(fitness) - len(means))
-        error = math.sqrt(variance * (1 / self.TRIES + 1 / counts[-1])) or 1e-9
-        for challenger, mean in zip(self._challengers, means, strict=False):
-            growth = sum(map(len, challenger.shape)) - sum(map(len, self._holder))
-            challenger.lead += (mean - means[-1]) / error - self.NODE_COST * growth
-            challenger.generations += 1
-        leading = (one for one in self._challengers if one.lead > 0)
-        self._challengers = sorted(leading, key=lambda one: -one.lead)
-        for one in self._challengers:
-            if one.generations > 1 and one.lead > self.CLEAR_LEAD * math.sqrt(one.generations):
-                self._holder, self._challengers = one.shape, []
-                break
-
-    def best(self) -> Genomes:
-        return np.concatenate([self._numbers.best(), self._row(self._holder)])
-
-    def _row(self, shape: list[Code]) -> Genomes:
-        return rows_of(shape, self._grammar.most_nodes).ravel()
+            child = graft(grammar, random, code)
+        if child != code and len(child) <= grammar.most_nodes:
+            return child

@@ -3,31 +3,31 @@
 import dataclasses
 import functools
 import json
-import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import numpy as np
-from pydantic import BeforeValidator, Field
 
-from searoom._files import AnyCase, Document, Integer, Number, plain_name, read_json
+from searoom._files import read_json
 from searoom.arena.family import Part, PlayerFamily, Training
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
 from searoom.errors import InputError, index_of
+from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient
 from searoom.evolution.breeders import Breeder
 from searoom.evolution.coevolution import Search
 from searoom.evolution.interleaving import Interleaved
-from searoom.evolution.league import League, LeagueSettings
+from searoom.evolution.league import League
 from searoom.evolution.method import Genomes, Method
 from searoom.evolution.nes import Gradient
 from searoom.evolution.problem import Problem, Space
 from searoom.evolution.random_search import RandomSearch
 from searoom.evolution.scripts import ScriptedMethod
 from searoom.evolution.settings import checked_settings, refuse_rivals, refuse_start
-from searoom.evolution.steady_state import SteadyState, SteadyStateSettings
-from searoom.evolution.tree_gp import Code, Grammar, TreeGp, codes_of, rows_of
+from searoom.evolution.steady_state import SteadyState
+from searoom.evolution.tree_gp import Code, Grammar, codes_of, rows_of
+from searoom.evolution.tree_trials import FixedTrees, TreeTrials
 from searoom.genes import Gene, levels_from_bits, to_bits
 from searoom.imai import grammar
 from searoom.imai.ablation import parts_of, without_leaves
@@ -35,62 +35,17 @@ from searoom.imai.features import FEATURES, features_of, trees_for
 from searoom.imai.genome import ALL_GENES, SPATIAL_GENES, Genome
 from searoom.imai.layout import Layout
 from searoom.imai.player import Imai
-from searoom.imai.state import TASKS
-from searoom.imai.tree_files import MAX_NODES
-from searoom.imai.trees import TREES
+from searoom.imai.settings import BY_METHOD, DefaultSettings, Jittered, PaperSettings, RandomSettings
+from searoom.imai.target_trees import TARGET_TREES
 from searoom.spatial.tree.simplifying import simplified
 
-MAX_JITTER = 256
+PLACE = "place"  # what `without` calls the trees' sense of where things lie
 # Other genes that start at 0 are weights, for which 0.1 against 0.2 says as much as 1 against 2.
 SCALES = (
     *("size", "fussiness", "depth", "loyalty", "standards", "retreat"),
     *("haul", "outranging", "foresight", "warning", "sally", "daring", "seclusion"),
     *("memory", "suspicion", "reach"),
 )
-LEAST_TREE_SIZE = max(TREES[task].size for task in TASKS)
-
-
-def _names(given: Any) -> Any:
-    """Take a list, or text such as "walls, forward building"."""
-    names = given.split(",") if isinstance(given, str) else given
-    return (
-        [plain_name(name).replace(" ", "_") for name in names] if isinstance(names, list) else names
-    )
-
-
-class Jittered(Document):
-    jitter: Number = Field(default=1.0, ge=0, le=MAX_JITTER)
-
-
-class RandomSettings(Jittered, LeagueSettings):
-    population: Integer = Field(default=24, ge=8, le=1000, multiple_of=2)
-    lineages: Integer = Field(default=4, ge=1, le=64)
-    specialists: Integer = Field(default=2, ge=0, le=64)
-    season: Integer = Field(default=30, ge=1, le=10_000)
-    play_off: Integer = Field(default=64, ge=2, le=10_000)
-
-
-class DefaultSettings(RandomSettings):
-    trees: bool = False
-    tree_size: Integer = Field(default=24, ge=LEAST_TREE_SIZE, le=MAX_NODES)
-    without: Annotated[list[str], BeforeValidator(_names)] = Field(default_factory=list)
-
-
-class PaperGenes(Document):
-    """Which genes the paper's algorithm evolves. A scenario may choose the default."""
-
-    genes: Annotated[Literal["all", "spatial"], AnyCase] = "all"
-
-
-class PaperSettings(PaperGenes, Jittered, SteadyStateSettings):
-    """The paper's algorithm, on starts that move."""
-
-
-_SETTINGS: dict[str, type[Jittered]] = {
-    "default": DefaultSettings,
-    "random": RandomSettings,
-    "paper": PaperSettings,
-}
 
 
 class ImaiFamily(PlayerFamily[Game]):
@@ -123,6 +78,8 @@ class ImaiFamily(PlayerFamily[Game]):
         "play_off": 48,
         "focus": 1,
     }
+    # These take the place of `settings` where the default method plays itself.
+    league_settings: ClassVar[Mapping[str, Any]] = {}
 
     @functools.cached_property
     def features(self) -> tuple[str, ...]:
@@ -141,16 +98,17 @@ class ImaiFamily(PlayerFamily[Game]):
         return {"jitter": self.game.info.default_jitter, **self.settings}
 
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
-        chosen = checked_settings(_SETTINGS, method, settings)
-        unset = type(chosen).model_fields.keys() - chosen.model_fields_set
-        defaults = self.default_settings().items()
-        chosen = chosen.model_copy(update={key: value for key, value in defaults if key in unset})
+        chosen = self._with_defaults(checked_settings(BY_METHOD, method, settings))
         refuse_start(method, problem)
         if isinstance(chosen, PaperSettings):
             refuse_rivals(method, problem)
             return Training(self._steady_state(problem, chosen), chosen.model_dump(), chosen.jitter)
         assert isinstance(chosen, RandomSettings)
         if isinstance(chosen, DefaultSettings):
+            if PLACE in chosen.without and (chosen.trees or problem.start):
+                raise InputError(
+                    "without: place fixes the trees, so it goes with neither trees=true nor --from."
+                )
             problem.spaces = (self._without(chosen.without, problem.spaces[0]),)
             if problem.start:
                 problem.start[0] = problem.spaces[0].clip(problem.start[0])
@@ -159,20 +117,32 @@ class ImaiFamily(PlayerFamily[Game]):
                 problem.start[0] = np.concatenate([problem.start[0], rows.ravel()])
         return Training(self._search(problem, chosen), chosen.model_dump(), chosen.jitter)
 
+    def _with_defaults(self, given: Jittered) -> Jittered:
+        unset = type(given).model_fields.keys() - given.model_fields_set
+
+        def filled(defaults: Mapping[str, Any]) -> Jittered:
+            return given.model_copy(update={key: defaults[key] for key in unset & defaults.keys()})
+
+        league = filled({**self.default_settings(), **self.league_settings})
+        is_league = isinstance(league, DefaultSettings) and league.is_league
+        return league if is_league else filled(self.default_settings())
+
     def _without(self, features: Sequence[str], space: Space) -> Space:
         """Hold at 0 the genes that switch these features on."""
-        if features and not self.features:
-            raise InputError(f'without: "{self.game.name}" has nothing that could be left out.')
-        named = [self.features[index_of(name, self.features, "without")] for name in features]
-        switches = [switch for name in named for switch in FEATURES[name].switches]
+        known = [*self.features, PLACE]
+        named = [known[index_of(name, known, "without")] for name in features]
+        switches = [gene for name in named if name != PLACE for gene in FEATURES[name].switches]
         is_free = np.array([gene.name not in switches for gene in self.layout.genes])
         return dataclasses.replace(space, high=space.high * is_free)
 
     def _search(self, problem: Problem, settings: RandomSettings) -> Method:
-        breeder, fitness = functools.partial(self._breeder, settings), problem.measures[0].fitness
-        if settings.exploiters:
-            return Interleaved(League(problem, breeder, settings).scripts(), fitness)
-        return ScriptedMethod(Search(problem, [breeder], settings).script(), fitness)
+        fitness, breeder = problem.measures[0].fitness, functools.partial(self._breeder, settings)
+        if isinstance(settings, DefaultSettings) and settings.is_league:
+            lineage = functools.partial(breeder, AnnealedGradient)
+            exploiter = functools.partial(breeder, BriefGradient)
+            return Interleaved(League(problem, (lineage, exploiter), settings).scripts(), fitness)
+        search = Search(problem, [functools.partial(breeder, Gradient)], settings)
+        return ScriptedMethod(search.script(), fitness)
 
     def _steady_state(self, problem: Problem, settings: PaperSettings) -> SteadyState:
         """The bit string holds the genes that evolve. The rest keep their starting values."""
@@ -190,23 +160,28 @@ class ImaiFamily(PlayerFamily[Game]):
         return SteadyState(problem, sum(gene.bits for gene in evolved), levels, settings, first)
 
     def _breeder(
-        self, settings: RandomSettings, space: Space, random: np.random.Generator
+        self,
+        settings: RandomSettings,
+        nes: type[Gradient],
+        space: Space,
+        random: np.random.Generator,
     ) -> Breeder:
         if not isinstance(settings, DefaultSettings):
             return RandomSearch(space, random, settings.population)
-        # A league's generations are large, to keep workers busy, so each may take a longer step.
-        pace = Gradient.PACE * (math.sqrt(settings.population / 24) if settings.exploiters else 1)
         begun = space.start if space.start is not None else np.empty(0, np.int64)
         levels, rows = begun[: space.size], begun[space.size :]
         space = dataclasses.replace(space, start=levels if len(levels) else None)
-        start = self.start_point(space)
-        numbers = Gradient(space, random, settings.population, start=start, pace=pace)
+        numbers = nes(space, random, settings.population, start=self.start_point(space))
+        size = settings.tree_size
+        if PLACE in settings.without:
+            targets = [grammar.code_of(TARGET_TREES[name]) for name in self.layout.trees]
+            return FixedTrees(numbers, rows_of(targets, size))
         if not settings.trees:
             return numbers
-        size = settings.tree_size
         codes = codes_of(rows.reshape(-1, size)) if len(rows) else self._first_codes(size)
         arities = grammar.ARITIES[: None if self.features else grammar.COMMON_SYMBOLS]
-        return TreeGp(numbers, Grammar(arities, size), codes, random)
+        grafts = grammar.grafts(is_common=not self.features)
+        return TreeTrials(numbers, Grammar(arities, size, grafts), codes, random)
 
     def _first_codes(self, tree_size: int) -> list[Code]:
         codes = dict(zip(self.layout.trees, self.layout.first_codes, strict=True))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from searoom.imai.further_trees import FURTHER_TREES
 from searoom.imai.state import TASKS
+from searoom.imai.target_trees import TARGET_TREES
 from searoom.imai.trees import ASSETS, CHOKEPOINT, FROM_ENEMY, FROM_HOME, IN_SIGHT, TREES, UNSEEN
 from searoom.spatial.tree import nodes
 from searoom.spatial.tree.leaves import Influence, Terrain
@@ -67,7 +68,12 @@ _COMMON = dict.fromkeys(
 )
 # A game with no fog, walls, abilities or forward building draws only on the first so many.
 COMMON_SYMBOLS = len(_COMMON)
-SYMBOLS = tuple(_COMMON | dict.fromkeys([*_symbols_of(FURTHER_TREES.values()), *_further_leaves()]))
+SYMBOLS = tuple(
+    _COMMON
+    | dict.fromkeys(
+        [*_symbols_of([*FURTHER_TREES.values(), *TARGET_TREES.values()]), *_further_leaves()]
+    )
+)
 ARITIES = tuple(len(symbol.children) for symbol in SYMBOLS)
 
 
@@ -76,6 +82,18 @@ def code_of(tree: Tree, *, is_common: bool = False) -> list[int]:
     below = [symbol for child in tree.children for symbol in code_of(child, is_common=is_common)]
     node = tree if tree.name is None else tree.named(re.sub(r" \d+$", "", tree.name))
     return [SYMBOLS[: COMMON_SYMBOLS if is_common else None].index(_symbol_of(node)), *below]
+
+
+def grafts(*, is_common: bool) -> list[tuple[int, list[int]]]:
+    """Return the ways to multiply a tree by 1 + weight × leaf. A strength may be large."""
+    leaves = [*_new_leaves(), *([] if is_common else _further_leaves())]
+    factors = [
+        nodes.Sum((Constant(1), leaf), (1, weight))
+        for leaf in leaves
+        for weight in ((-0.1, 0.3) if getattr(leaf, "weight", None) == "strength" else (-1, 1))
+        if not isinstance(leaf, Constant | Terrain)
+    ]
+    return [(SYMBOLS.index(nodes.Product((_HOLE, _HOLE))), code_of(one)) for one in factors]
 
 
 def tree_of(code: Sequence[int]) -> Tree:

@@ -22,8 +22,9 @@ from searoom.games.lagoon.scripted.player import Scripted
 from searoom.games.lagoon.specs import players_catalogue
 from searoom.games.lagoon.state import LagoonState, new_opening, new_rules, new_war
 from searoom.games.sea.per_thread import PerThread
-from searoom.imai.family import ImaiFamily, PaperGenes
+from searoom.imai.family import ImaiFamily
 from searoom.imai.genome import GENES, KNOWN_GENES
+from searoom.imai.settings import PaperGenes
 from searoom.micro.family import MicroFamily
 
 CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
@@ -40,21 +41,24 @@ class LagoonImai(ImaiFamily):
     }
     methods: ClassVar[Mapping[str, str]] = {
         **ImaiFamily.methods,
-        "default": "Co-evolves against a hall of fame, for a lead on the board.",
+        "default": "Co-evolves in a league with exploiters, for a lead on the board.",
     }
     preset_folder = Path(__file__).with_name("players")
     genes, start = GENES, None
     added_genes = tuple(gene for gene in KNOWN_GENES if gene.name == "answering")
-    settings: ClassVar[Mapping[str, Any]] = {
+    league_settings: ClassVar[Mapping[str, Any]] = {
         "population": 64,
         "games_each": 1,
-        "exploiters": 2,
+        "lineages": 1,
+        "specialists": 0,
         "survivors": 1,
-        "season": 18,
+        "exploiters": 3,
+        "season": 12,
+        "play_off": 48,
     }
 
     def default_settings(self) -> dict[str, Any]:
-        return {**self.settings, **self.game.scenario.paper.model_dump()}
+        return self.game.scenario.paper.model_dump()
 
 
 class LagoonMicro(MicroFamily):

@@ -26,7 +26,7 @@ from searoom.games.sea.layout import (
     shown,
     water_under,
 )
-from searoom.imai.family import PaperGenes
+from searoom.imai.settings import PaperGenes
 from searoom.jit import Records
 from searoom.spatial.terrain import terrain_to_rows
 
