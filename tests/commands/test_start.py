@@ -14,7 +14,7 @@ from searoom.arena.registry import open_scenario
 from searoom.cli.commands import app
 from searoom.errors import InputError
 from searoom.evolution import Champion, Gradient
-from searoom.evolution.tree_gp import Grammar, rows_of, varied
+from searoom.evolution.tree_gp import Grammar, changed, rows_of
 from searoom.imai import Genome, Imai, grammar
 from searoom.runs.store import RunStore
 from searoom.spatial import Terrain
@@ -169,11 +169,12 @@ def test_evolved_trees_go_on_evolving_from_their_shapes():
     shape = game.family.layout.first_codes
     rules = Grammar(grammar.ARITIES[: grammar.COMMON_SYMBOLS], 24)
     for _ in range(8):
-        for _ in range(15):
-            shape = varied(rules, random, shape, shape)
+        for _ in range(4):
+            shape = [changed(rules, random, code, shape) for code in shape]
         genome = np.r_[game.family.spaces()[0].sample(random, 1)[0], rows_of(shape, 24).ravel()]
         player = Imai(game.family.layout.player(genome))
-        starts, (seated, _) = first_genomes(game, player, "default", SMALL | {"trees": True})
+        settings = SMALL | {"trees": True, "tree_size": 24}
+        starts, (seated, _) = first_genomes(game, player, "default", settings)
         assert game.family.document(starts[0], 0) == player.genome.document()
         assert any(np.array_equal(one[-48:], genome[-48:]) for one in seated)
 
@@ -191,7 +192,7 @@ def test_a_start_keeps_its_build_tree_while_the_other_trees_evolve():
 def test_trees_evolve_against_a_rival():
     game = open_scenario(POND)
     training = game.family.training("default", SMALL | {"trees": True}, game.family.problem(0, 1))
-    assert len(training.method.ask(10)) == 10
+    assert len(training.method.ask(6)) == 6
 
 
 def test_a_breeder_begins_at_its_spaces_start():

@@ -9,7 +9,7 @@ from searoom._files import read_json
 from searoom.arena.match import PlayerFactory
 from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
-from searoom.evolution.tree_gp import Grammar, rows_of, varied
+from searoom.evolution.tree_gp import Grammar, changed, rows_of
 from searoom.games.lagoon.catalogue import BUILT_IN
 from searoom.imai import GENES, Genome, Imai, grammar
 from searoom.imai.genome import BITS
@@ -141,8 +141,8 @@ def test_evolved_trees_are_saved_read_played_and_shown_as_formulas(tmp_path):
     layout, (space,) = game.family.layout, game.family.spaces()
     shape = layout.first_codes
     for _ in range(12):
-        for _ in range(15):
-            shape = varied(rules, random, shape, shape)
+        for _ in range(4):
+            shape = [changed(rules, random, code, shape) for code in shape]
         genome = layout.player(np.r_[space.sample(random, 1)[0], rows_of(shape, 24).ravel()])
         genome.save(tmp_path / "grown.json")
         read = Genome.from_document(read_json(tmp_path / "grown.json"), "grown.json")

@@ -1,4 +1,4 @@
-"""A separable NES for many small generations, whose steps shrink as it goes."""
+"""A separable NES for a league: it holds no survey, and its steps shrink as it goes."""
 
 import math
 
@@ -10,20 +10,17 @@ from searoom.evolution.problem import Space
 
 
 class AnnealedGradient(Gradient):
-    """With an age of `told` candidates, over `YOUTH`:
-
-        widest = 0.25 / √(1 + age)
+    """Its pace is PACE / √(1 + candidates told / YOUTH).
 
     Its best is a mean of its centres that favours the later ones (polynomial-decay averaging, after
     Shamir and Zhang, 2013). The luck of single games then cancels, however long the run is.
     """
 
-    YOUTH = 8000
-    FIRST_WIDTH, LEAST_WIDTH = 0.25, 0.04
-    RECENCY = 6  # the mean is mostly of the last 1 / RECENCY of the run
-    PACE, WIDTH_PACE = 0.6, 0.1
-    # A search that is given a start is not young: wide steps would lose what that start knew.
-    AGE_AT_START = 3.0
+    PACE, WIDTH_PACE = 1.3, 0.3
+    WIDTHS, MARGIN = (0.04, 0.24), 0.06
+    NEAR_START = 0.14
+    YOUTH = 12_000
+    RECENCY = 7  # the mean is mostly of the last 1 / RECENCY of the search
 
     def __init__(
         self,
@@ -33,27 +30,20 @@ class AnnealedGradient(Gradient):
         *,
         start: Floats | None = None,
     ) -> None:
-        self._first_age = 0.0 if start is None and space.start is None else self.AGE_AT_START
+        is_fresh = start is None and space.start is None
         start = 0.4 + 0.2 * random.random(space.size) if start is None else start
         super().__init__(space, random, population, start=start)
-        self._told = 0
-        self._widths = np.full(space.size, self._widest)
+        self._widths[:] = self.WIDTHS[1] if is_fresh else self.NEAR_START
+        # A start is taken to be the fruit of a search, which the first games must not undo.
+        self._told = 0 if is_fresh else self.YOUTH
 
-    @property
-    def _widest(self) -> float:
-        return self.FIRST_WIDTH / math.sqrt(1 + self._first_age + self._told / self.YOUTH)
-
-    def tell(self, fitness: Floats) -> None:
-        self._told += len(fitness)
-        super().tell(fitness)
-
-    def _limits(self) -> tuple[float, tuple[float, float], float]:
-        known = self._told + self._first_age * self.YOUTH / self.RECENCY
-        settling = min(self.RECENCY * 2 * self._pairs / known, 1)
-        return self._widest / 2, (min(self.LEAST_WIDTH, self._widest), self._widest), settling
+    def _rates(self) -> tuple[float, float]:
+        self._told += 2 * self._pairs
+        pace = self.PACE / math.sqrt(1 + self._told / self.YOUTH)
+        return pace, min(self.RECENCY * 2 * self._pairs / self._told, 1)
 
 
 class BriefGradient(AnnealedGradient):
     """For a search that has only a dozen generations."""
 
-    YOUTH, PACE, AGE_AT_START = 1500, 2.5, 1.5
+    PACE, YOUTH = 3.0, 600

@@ -66,17 +66,18 @@ class Gradient:
             self._settled, self._survey = self._centre, None
 
     def _learn(self, pull: Floats) -> None:
-        normals, (margin, widths, settling) = self._asked.popleft(), self._limits()
+        normals, (pace, settling) = self._asked.popleft(), self._rates()
         # A cumulative sum adds in one fixed order on every machine.
         slope = (pull * normals).cumsum(axis=0)[-1]
         stretch = (pull * (normals * normals - 1)).cumsum(axis=0)[-1]
-        moved = self._centre + self.PACE * self._widths * slope
-        self._centre = moved.clip(-margin, 1 + margin)
-        self._widths = (self._widths * (1 + self.WIDTH_PACE * stretch)).clip(*widths)
+        moved = self._centre + pace * self._widths * slope
+        self._centre = moved.clip(-self.MARGIN, 1 + self.MARGIN)
+        self._widths = (self._widths * (1 + self.WIDTH_PACE * stretch)).clip(*self.WIDTHS)
         self._settled = self._settled + settling * (self._centre - self._settled)
 
-    def _limits(self) -> tuple[float, tuple[float, float], float]:
-        return self.MARGIN, self.WIDTHS, self.SETTLING
+    def _rates(self) -> tuple[float, float]:
+        """Return the pace and the settling for the generation that is being told."""
+        return self.PACE, self.SETTLING
 
     def best(self) -> Genomes:
         return self._space.from_unit(self._settled)
