@@ -35,7 +35,13 @@ from searoom.imai.features import FEATURES, features_of, trees_for
 from searoom.imai.genome import ALL_GENES, SPATIAL_GENES, Genome
 from searoom.imai.layout import Layout
 from searoom.imai.player import Imai
-from searoom.imai.settings import BY_METHOD, DefaultSettings, Jittered, PaperSettings, RandomSettings
+from searoom.imai.settings import (
+    BY_METHOD,
+    DefaultSettings,
+    Jittered,
+    PaperSettings,
+    RandomSettings,
+)
 from searoom.imai.target_trees import TARGET_TREES
 from searoom.spatial.tree.simplifying import simplified
 
