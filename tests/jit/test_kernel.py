@@ -168,3 +168,44 @@ def test_kernels_from_one_factory_do_not_evict_each_other(folder):
     (folder / "made.py").write_text(HEAD + made)
     code = "from made import one, two\n" + SHOW.format("one", "") + SHOW.format("two", "")
     assert (run(folder, code), run(folder, code)) == ((1, 1, 2, 1), (1, 0, 2, 0))
+
+
+CALLEES = """
+import numba
+
+@kernel
+def show(number):
+    print(number)
+
+@large_kernel
+def factorial(number):
+    return 1 if number == 0 else number * factorial(number - 1)
+
+@large_kernel
+def checked(number):
+    if number < 0:
+        raise ValueError(-1)
+    show(number)
+    return factorial(number)
+
+@large_kernel
+def is_even(number):
+    return 1 if number == 0 else is_odd(number - 1)
+
+@large_kernel
+def is_odd(number):
+    return 0 if number == 0 else is_even(number - 1)
+
+outer, plain = kernel(lambda n: checked(n)), numba.njit(lambda n: checked(n) + 1)
+print(outer(3), plain(4))
+try:
+    outer(-2)
+except ValueError as error:
+    print(error)
+parity = kernel(lambda number: is_even(number))
+print(parity(10), parity(7))
+"""
+
+
+def test_callees_print_raise_and_recurse_whether_compiled_or_loaded(folder):
+    assert [run_script(folder, HEAD + CALLEES) for _ in range(2)] == [(3, 4, 6, 25, -1, 1, 0)] * 2

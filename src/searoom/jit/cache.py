@@ -18,6 +18,7 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
 from searoom.jit.fingerprint import Opaque, argument_layout, digest, fingerprint
+from searoom.jit.linking import is_mutually_recursive
 
 _BUILD = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
 # The compile policy and the machine instructions of `bits` and `simd` go into every kernel.
@@ -61,8 +62,12 @@ class KernelCache(NullCache):  # type: ignore[misc]
             noted = fingerprint(self._function)
             # Once a constant has been changed, the code may hold some of each value.
             is_settled = noted == fingerprint(self._function, afresh=True)
-            if is_settled and not (compiled.lifted or compiled.library.has_dynamic_globals):
-                content = serialize.dumps((signature, compiled._reduce()))
+            library = compiled.library
+            holds_addresses = library.has_dynamic_globals or is_mutually_recursive(library)
+            if is_settled and not (compiled.lifted or holds_addresses):
+                # The annotated source is slow to write out, and only for people to read.
+                plain = compiled._replace(type_annotation=None)
+                content = serialize.dumps((signature, plain._reduce()))
                 _write(self._file(signature, compiled.codegen), _checksum(noted, content) + content)
 
     def _file(self, signature: Any, codegen: Any) -> Path:

@@ -12,6 +12,8 @@ from numba.core import event
 from numba.core.types.misc import unliteral
 
 from searoom.jit.cache import KernelCache
+from searoom.jit.linking import CalleeCompiler
+from searoom.jit.tuples import pass_tuples_whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -69,14 +71,16 @@ class _Kernel:
     @functools.cached_property
     def _numba_type_(self) -> Any:
         """What Numba asks of a global that it meets in a kernel."""
-        inner = self._dispatcher(no_cpython_wrapper=True, **self.targetoptions)
+        inner = self._dispatcher(
+            no_cpython_wrapper=True, pipeline_class=CalleeCompiler, **self.targetoptions
+        )
         # Or Numba would compile it anew for each constant that it is called with.
         resolve = inner.get_call_template
         inner.get_call_template = lambda kinds, named: resolve(tuple(map(unliteral, kinds)), named)
         self._inner = inner  # the type holds it only weakly
         return numba.typeof(inner)
 
-    def _dispatcher(self, **options: bool) -> Any:
+    def _dispatcher(self, **options: Any) -> Any:
         options |= {"nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
         made = numba.njit(error_model="numpy", **options)(self.py_func)
         has_file = os.path.isfile(self.py_func.__code__.co_filename)
@@ -112,3 +116,4 @@ class _CompileWatch(event.Listener):  # type: ignore[misc]
 
 
 event.register("numba:compile", _CompileWatch())
+pass_tuples_whole()

@@ -30,7 +30,7 @@ from searoom.games.flag.reach import Reach
 from searoom.games.flag.reading import read_scenario
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay
-from searoom.games.flag.rules import RULES_VERSION, LevelResult, advance, outcomes_of
+from searoom.games.flag.rules import RULES_VERSION, LevelResult, advance, level_mark, outcomes_of
 from searoom.games.flag.scenario import MAX_SECONDS, Scenario, Setting
 from searoom.games.flag.setup import new_rules
 from searoom.games.flag.state import ATTACKERS, new_battle
@@ -185,5 +185,6 @@ class FlagGame(Game):
         battle, results = self._battle.memory, new_records(LevelResult, len(seeds))
         if tactics.shape[1:] != battle.weights.shape:
             raise InputError(f"Tactics must be {battle.weights.shape}, not {tactics.shape[1:]}.")
-        advance(battle, tactics, chosen, (seeds, float(jitter)), self.rules.ticks, results)
+        starts, level = (seeds, float(jitter)), level_mark(self.rules)
+        advance(battle, tactics, chosen, starts, self.rules.ticks, results, level)
         return outcomes_of(results, self.rules)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from searoom.arena.match import Orders, Outcomes
 from searoom.arena.view import Entity, new_entities, player_seed
-from searoom.games.flag.rules import LevelResult, advance, outcomes_of
+from searoom.games.flag.rules import LevelResult, advance, level_mark, outcomes_of
 from searoom.games.flag.scenario import Scenario
 from searoom.games.flag.state import DEFENDERS, UNDECIDED, Boat, Flag, FlagState
 from searoom.games.flag.tactic import MAX_WEIGHT, checked_orders
@@ -50,7 +50,9 @@ def take_weights(given: NDArray[np.int8], rows: NDArray[np.int8]) -> bool:
     return True
 
 
-_advance, _show_boats, _take_waypoints = pinned(advance), pinned(show_boats), pinned(take_waypoints)
+# The two marks differ in type, so each is pinned by itself.
+_ADVANCE = {None: pinned(advance), True: pinned(advance)}
+_show_boats, _take_waypoints = pinned(show_boats), pinned(take_waypoints)
 _ONE_TACTIC, _NO_START = np.zeros(1, np.int64), (np.zeros(0, np.uint64), 0.0)
 
 
@@ -70,7 +72,8 @@ class FlagMatch:
         self._entity_count = len(battle.boats) + len(battle.flags)
         self._terrain = water_grid(battle.rules.chart)
         start = np.array([seed], np.uint64), float(jitter)
-        _advance(battle, self._orders, _ONE_TACTIC, start, 0, self._result)
+        self._level = level = level_mark(battle.rules)
+        _ADVANCE[level](battle, self._orders, _ONE_TACTIC, start, 0, self._result, level)
         self.over: bool = self._winners.item() != UNDECIDED
 
     @property
@@ -119,5 +122,8 @@ class FlagMatch:
             rows[:] = checked_orders(orders, self._scenario, seat)
 
     def advance(self, ticks: int) -> None:
-        _advance(self.battle, self._orders, _ONE_TACTIC, _NO_START, int(ticks), self._result)
+        level, result = self._level, self._result
+        _ADVANCE[level](
+            self.battle, self._orders, _ONE_TACTIC, _NO_START, int(ticks), result, level
+        )
         self.over = self._winners.item() != UNDECIDED

@@ -72,6 +72,11 @@ def outcomes_of(results: Records[LevelResult], rules: Rules) -> NDArray[Any]:
     return np.ndarray(len(results), plain, columns(results), 0, columns(results).strides).copy()
 
 
+def level_mark(rules: Rules) -> bool | None:
+    """Return None if the scenario is no level: Numba then compiles none of a level's rules."""
+    return True if rules.station_column else None
+
+
 @large_kernel
 def advance(
     battle: FlagState,
@@ -80,10 +85,12 @@ def advance(
     starts: tuple[NDArray[np.uint64], float],
     ticks: int,
     results: Records[LevelResult],
+    level: bool | None,
 ) -> None:
     """Play game n under the weights `tactics[chosen[n]]`, for `ticks` or to its end.
 
     `starts` is the games' seeds and their jitter. With no seed, the game in `battle` goes on.
+    `level` is what `level_mark` returns.
     """
     status, (seeds, jitter) = battle.status[0], starts
     for game in range(len(results)):
@@ -95,16 +102,20 @@ def advance(
         last_tick = status.tick + ticks
         while status.tick < last_tick and status.winner == UNDECIDED:
             # All decide, then all move, then all fire lands at once, so that no side acts first.
-            if battle.rules.station_column and status.tick % LOOK_TICKS == 0:
+            if level is not None and status.tick % LOOK_TICKS == 0:
                 look_about(battle)
-            for mover in range(len(battle.maps)):
-                if needs_plan(battle, mover):
-                    plan(battle, mover)
-            move_all(battle)
+            plan_all(battle)
+            # In two rounds, so that the processor steers one boat while it waits on another's root.
+            steer_all(battle)
+            if level is not None:
+                turn_guards(battle)
+            sail_all(battle)
             exchange_fire(battle)
             status.tick += 1
             judge(battle)
         write_outcome(battle, results[game])
+        if level is not None:
+            write_level_outcome(battle, results[game])
 
 
 @kernel
@@ -155,13 +166,22 @@ def look_about(battle: FlagState) -> None:
 
 
 @kernel
-def move_all(battle: FlagState) -> None:
-    """In two rounds, so that the processor steers one boat while it waits on another's root."""
+def plan_all(battle: FlagState) -> None:
+    for mover in range(len(battle.maps)):
+        if needs_plan(battle, mover):
+            plan(battle, mover)
+
+
+@kernel
+def steer_all(battle: FlagState) -> None:
     for number in range(battle.rules.sailors):
         boat = battle.boats[number]
         if boat.afloat:
             follow_route(boat, battle.routes[number], battle.rules.chart)
-    turn_guards(battle)
+
+
+@kernel
+def sail_all(battle: FlagState) -> None:
     for number in range(battle.rules.sailors):
         boat = battle.boats[number]
         if boat.afloat and not sail_within_cell(boat, battle.rules.chart):
@@ -241,8 +261,6 @@ def write_outcome(battle: FlagState, result: LevelResult) -> None:
         else:
             result.defenders_left += boat.afloat
             result.defender_health += boat.health
-    if battle.rules.station_column:
-        write_level_outcome(battle, result)
 
 
 @kernel

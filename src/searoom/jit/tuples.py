@@ -1,0 +1,30 @@
+"""Hand a game's state from kernel to kernel as one value.
+
+Numba would take it apart into hundreds of arguments at each call, which is slow to compile.
+"""
+
+from typing import Any
+
+from numba.core import types
+from numba.core.datamodel import default_manager, models
+
+
+class _WholeTuple(models.TupleModel):  # type: ignore[misc]
+    def get_argument_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_argument(self, builder: Any, value: Any) -> Any:
+        return value
+
+    def from_argument(self, builder: Any, value: Any) -> Any:
+        return value
+
+
+def _model(manager: Any, kind: Any) -> Any:
+    """Other tuples may meet code that Numba cached in a process without searoom."""
+    is_ours = kind.instance_class.__module__.startswith("searoom.")
+    return (_WholeTuple if is_ours else models.TupleModel)(manager, kind)
+
+
+def pass_tuples_whole() -> None:
+    default_manager.register(types.NamedTuple, _model)
