@@ -39,7 +39,7 @@ function upgrades(stage, { improves, damage_factor, armour_factor }) {
     .filter(([, factor]) => factor !== 1)
     .map(([name, factor]) => `${signed(100 * (factor - 1))}% ${name}`);
   const isForShips = stage.kinds.every(({ role }, n) => improves.includes(n) === (role === "unit"));
-  return [`${gains.join(", ")}: ${isForShips ? "ships" : namesOf(stage, improves).join(", ")}`];
+  return [`${gains.join(", ")} for ${isForShips ? "ships" : namesOf(stage, improves).join(", ")}`];
 }
 
 /**

@@ -10,7 +10,7 @@ import { hintFor } from "studio/adapters/lagoon/hints.js";
 import { Menu } from "studio/adapters/lagoon/menu.js";
 import { Minimap } from "studio/adapters/lagoon/minimap.js";
 import { drawIntent } from "studio/adapters/lagoon/overlay.js";
-import { drawPreview } from "studio/adapters/lagoon/previews.js";
+import { drawAllowed, drawPreview } from "studio/adapters/lagoon/previews.js";
 import { Queues } from "studio/adapters/lagoon/queues.js";
 import { War } from "studio/adapters/lagoon/war.js";
 import { counted, keyList, setOptions } from "studio/controls.js";
@@ -61,6 +61,7 @@ export class Lagoon {
     const layers = {
       ...LAYERS,
       underBorder: [
+        (pen) => drawAllowed(pen, this.command),
         ...LAYERS.underBorder,
         (pen, _, { battle }) => drawIntent(pen, this.command, battle),
       ],

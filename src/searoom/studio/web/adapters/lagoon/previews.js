@@ -1,7 +1,8 @@
-/** What the next click would build or strike, drawn over the pieces. */
+/** What the next click would build or strike, and where it may. */
 
 /** @import { Command } from "studio/adapters/lagoon/command.js" */
 /** @import { Closure } from "studio/adapters/lagoon/closure.js" */
+/** @import { War } from "studio/adapters/lagoon/war.js" */
 /** @import { Body } from "viewer/battle/model/battle.js" */
 /** @import { Camera } from "viewer/draw/camera.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
@@ -15,28 +16,43 @@ import { circle, faded, fill, inCells, placed, polyline, stroke, TURN } from "vi
 
 const [GOOD, SLOW, BAD] = ["#1d8a5a", "#e09a00", "#b01c22"];
 
-/** @type {(pen: Pen, command: Command) => void} */
-export function drawPreview(pen, command) {
-  const { armed, war, board } = command;
+/**
+ * Under the pieces.
+ * @type {(pen: Pen, command: Command) => void}
+ */
+export function drawAllowed(pen, { armed, war, board: { camera }, cell }) {
   if (typeof armed !== "number") return;
-  const { left, top, width, height } = board.camera.window;
+  const { role, reach, crossings } = war.stage.kinds[armed];
+  if (role === "ability") {
+    drawRings(pen, camera, war.makersOf(armed), () => reach);
+    return;
+  }
+  const { home, forward } = anchorsOf(war);
+  const crossing = cell && siteAt(war, armed, cell).crossing;
+  if (crossing) drawClosure(pen, camera, closureOf(war, crossing), liveryOf(war.stage.seat).hull);
+  drawRings(pen, camera, home, reachOf);
+  drawForwardReach(pen, camera, home, forward);
+  const cells = crossings.map(([x, y]) => /** @type {Point} */ ([x, y]));
+  const isReached = (/** @type {Point} */ it) => isInReach(home, it) || isInReach(forward, it);
+  markCells(pen, camera, cells, 0.3, faded(INK, 0.45));
+  markCells(pen, camera, cells.filter(isReached), 0.55, GOOD);
+}
+
+/**
+ * Over the pieces.
+ * @type {(pen: Pen, command: Command) => void}
+ */
+export function drawPreview(pen, { armed, war, board: { camera }, cell }) {
+  if (typeof armed !== "number" || !cell) return;
+  const draw = war.stage.kinds[armed].role === "ability" ? drawAim : drawPlacing;
   pen.save();
-  pen.beginPath();
-  pen.rect(left, top, width, height);
-  pen.clip();
-  (war.stage.kinds[armed].role === "ability" ? drawAim : drawPlacing)(pen, command, armed);
+  draw(pen, camera, war, armed, cell);
   pen.restore();
 }
 
-/** @type {(pen: Pen, command: Command, number: number) => void} */
-function drawAim(pen, { war, board: { camera }, cell }, number) {
-  const { reach, radius } = war.stage.kinds[number];
-  for (const { point } of war.makersOf(number)) {
-    circle(pen, camera.toPixel(point), reach * camera.scale);
-    fill(pen, faded(GOOD, 0.1));
-    stroke(pen, GOOD, 1.5 * camera.unit);
-  }
-  if (!cell) return;
+/** @type {(pen: Pen, camera: Camera, war: War, number: number, cell: Point) => void} */
+function drawAim(pen, camera, war, number, cell) {
+  const { radius } = war.stage.kinds[number];
   const colour = aimAt(war, number, cell).objection ? BAD : GOOD;
   circle(pen, camera.toPixel(cell), radius * camera.scale);
   fill(pen, faded(colour, 0.3));
@@ -52,19 +68,11 @@ function drawAim(pen, { war, board: { camera }, cell }, number) {
   );
 }
 
-/** @type {(pen: Pen, command: Command, number: number) => void} */
-function drawPlacing(pen, { war, board: { camera }, cell }, number) {
+/** @type {typeof drawAim} */
+function drawPlacing(pen, camera, war, number, cell) {
   const [look, livery] = [war.looks[number], liveryOf(war.stage.seat)];
-  const { home, forward } = anchorsOf(war);
-  drawReach(pen, camera, home, forward);
-  const cells = war.stage.kinds[number].crossings.map(([x, y]) => /** @type {Point} */ ([x, y]));
-  const isReached = (/** @type {Point} */ it) => isInReach(home, it) || isInReach(forward, it);
-  markCells(pen, camera, cells, 0.3, faded(INK, 0.45));
-  markCells(pen, camera, cells.filter(isReached), 0.55, GOOD);
-  if (!cell) return;
   const { crossing, isForward, objection } = siteAt(war, number, cell);
   const [pixel, size] = [camera.toPixel(crossing?.point ?? cell), sizeOf(camera, look)];
-  if (crossing) drawClosure(pen, camera, closureOf(war, crossing), livery.hull);
   circle(pen, pixel, 0.85 * size);
   fill(pen, faded(objection ? BAD : isForward ? SLOW : GOOD, 0.55));
   pen.globalAlpha = 0.8;
@@ -72,32 +80,36 @@ function drawPlacing(pen, { war, board: { camera }, cell }, number) {
   placed(pen, pixel, 0, () => drawKind(pen, look, size, livery, 0));
 }
 
-/** @type {(pen: Pen, camera: Camera, home: Body[], forward: Body[]) => void} */
-function drawReach(pen, camera, home, forward) {
-  /** @type {(anchors: Body[]) => void} */
-  const trace = (anchors) => {
-    for (const anchor of anchors) {
-      const [[x, y], radius] = [camera.toPixel(anchor.point), reachOf(anchor) * camera.scale];
-      pen.moveTo(x + radius, y);
-      pen.arc(x, y, radius, 0, TURN);
-    }
-  };
+/** @type {(pen: Pen, camera: Camera, bodies: Body[], radiusOf: (body: Body) => number) => void} */
+function traceRings(pen, camera, bodies, radiusOf) {
   pen.beginPath();
-  trace(home);
+  for (const body of bodies) {
+    const [[x, y], radius] = [camera.toPixel(body.point), radiusOf(body) * camera.scale];
+    pen.moveTo(x + radius, y);
+    pen.arc(x, y, radius, 0, TURN);
+  }
+}
+
+/** @type {typeof traceRings} */
+function drawRings(pen, camera, bodies, radiusOf) {
+  traceRings(pen, camera, bodies, radiusOf);
   fill(pen, faded(GOOD, 0.12));
   stroke(pen, GOOD, 1.5 * camera.unit);
+}
+
+/**
+ * Less what is in reach of home, where a building rises at full speed.
+ * @type {(pen: Pen, camera: Camera, home: Body[], forward: Body[]) => void}
+ */
+function drawForwardReach(pen, camera, home, forward) {
   pen.save();
-  // Where both reach, a building rises at full speed.
-  for (const anchor of forward.length ? home : []) {
-    pen.beginPath();
+  for (const anchor of home) {
+    traceRings(pen, camera, [anchor], reachOf);
     pen.rect(0, 0, ...camera.canvasSize);
-    trace([anchor]);
     pen.clip("evenodd");
   }
-  pen.beginPath();
-  trace(forward);
-  fill(pen, faded(SLOW, 0.25));
-  stroke(pen, faded(SLOW, 0.8), camera.unit);
+  traceRings(pen, camera, forward, reachOf);
+  fill(pen, faded(SLOW, 0.35));
   pen.restore();
 }
 
