@@ -11,7 +11,8 @@ import { brief } from "viewer/page/words.js";
  * @type {(player: any, original: any, genes: Gene[], tree: string, onChange: () => void) => HTMLElement[]}
  */
 export function geneSliders(player, original, genes, tree, onChange) {
-  const shown = genes.filter(({ name }) => name.startsWith(`${tree}.`) || !name.includes("."));
+  const ofTree = genes.filter(({ name }) => name.startsWith(`${tree}.`));
+  const shown = [...ofTree, ...genes.filter(({ name }) => !name.includes("."))];
   return shown.map(({ name, low, high, default: usual }) => {
     const [value, was] = [player, original].map((it) => it.genes[name] ?? usual);
     const label = name.replace(/[._]/g, " ");
