@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from playwright.sync_api import expect
 from studios import wait_until
 
-from searoom.imai.genome import GENES
+from searoom.imai.genome import KNOWN_GENES
 
 # Small and quick, and the headquarters cannot shoot whoever comes for the scout beside it.
 # The sleeper orders only scouts, and none is ever ready, so a slow machine meets no more enemies.
@@ -133,5 +133,5 @@ def last_game(studio):
 
 def lay_out_pond(studio):
     (studio.folder / "pond.toml").write_text(POND)
-    sleeper = {"player": "imai", "genes": {gene.name: gene.low for gene in GENES}}
+    sleeper = {"player": "imai", "genes": {gene.name: gene.low for gene in KNOWN_GENES}}
     (studio.folder / "sleeper.json").write_text(json.dumps(sleeper))

@@ -12,7 +12,9 @@ import searoom
 
 def test_research_wall_build_forward_scout_and_strike(page, studio):
     lay_out_pond(studio)
-    (studio.folder / "strait.toml").write_text(STRAIT)
+    # Unarmed ships chase nobody, so they stay where they are sent, however slow the machine is.
+    unarmed = STRAIT.replace("scout = {", 'scout = { weapon = "",') + 'ships.flagship.weapon = ""'
+    (studio.folder / "strait.toml").write_text(unarmed)
     seen, sea, keys = Onlooker(page), Chart(page, "#play-chart", [32, 26]), page.keyboard
     set_sail(page, studio, "strait.toml", "sleeper.json")
     hint, toast, panel = (page.locator(name) for name in ("#hint", "#toast", "#panel"))
