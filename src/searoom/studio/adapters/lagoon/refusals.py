@@ -83,16 +83,14 @@ def why_not_used(catalogue: Catalogue, kind: int) -> str:
 
 def why_not_there(rules: Rules, view: View, kind: int, point: Point) -> str:
     """Name the cause, for a site that the rules have refused."""
-    chart, span = rules.chart, float(rules.specs[kind].span)
+    chart, span, (x, y) = rules.chart, float(rules.specs[kind].span), map(float, point)
     if not _is_in_reach(rules, view, point):
         by_ship = any(spec.role == UNIT and spec.build_reach for spec in rules.specs)
         return f"Build inside a green ring{', or an amber one round a ship' if by_ship else ''}."
-    is_on_map = all(
-        -0.5 <= at < side - 0.5 for at, side in zip(point, (chart.width, chart.height), strict=True)
-    )
+    is_on_map = -0.5 <= x < chart.width - 0.5 and -0.5 <= y < chart.height - 0.5
     if not (is_on_map and chart.is_water[node_under(point, chart)]):
         return "Build on water."
-    if span and shortest_crossing(chart.is_water, chart.stride, *map(float, point), span)[0] > span:
+    if span and shortest_crossing(chart.is_water, chart.stride, x, y, span)[0] > span:
         return f"Choose a channel up to {span:g} cells wide, with a shore on each side."
     return "Something stands there already."
 
