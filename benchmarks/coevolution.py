@@ -1,7 +1,7 @@
 """How well co-evolution does. Each run takes one core.
 
 Runs are kept in FOLDER, so a stopped benchmark goes on, and `searoom report` can compare them.
-Usage: coevolution.py FOLDER (lagoon | methods [VARIANT...] | maps | duel)
+Usage: coevolution.py FOLDER (classic | frontier | methods [VARIANT...] | parts [PART...] | duel)
 """
 
 import itertools
@@ -15,19 +15,25 @@ from typing import Any
 import searoom
 from searoom.games.lagoon.game import LagoonGame
 
-SEEDS = range(3)
+# No method was developed on these seeds, nor on the unseen maps.
+SEEDS = {"classic": range(101, 106), "frontier": range(101, 104), "duel": range(3)}
+UNSEEN = {
+    "classic": [f"lagoon/generated-{number}" for number in range(101, 111)],
+    "frontier": [f"lagoon/frontier-{number}" for number in range(101, 111)],
+}
 # Not a run's own, so that these games are fresh to its verdict too.
 FRESH = {"seed": 1000, "workers": 1, "progress": False}
-# Methods are compared after this many games, which is just past the default's second play-off.
-EQUAL = 11_000
-VARIANTS: dict[str, dict[str, Any]] = {
+# Methods and parts are compared after a third of the default's games.
+EQUAL = LagoonGame.info.default_games // 3
+METHODS: dict[str, dict[str, Any]] = {
     "paper": {"method": "paper", "settings": {"benchmarked": 0}},
-    "no-specialists": {"settings": {"specialists": 0}},
+    "no-league": {"settings": {"exploiters": 0}},
+}
+FEATURES = ("scouting", "research", "walls", "abilities", "forward_building")
+PARTS: dict[str, dict[str, Any]] = {
+    **{name: {"settings": {"without": name}} for name in ("place", *FEATURES)},
     "trees": {"settings": {"trees": True}},
 }
-SEEN = [f"lagoon/{name}" for name in ("classic", "strait", "open", "archipelago")]
-SEEN += [f"lagoon/generated-{number}" for number in range(1, 5)]
-UNSEEN = [f"lagoon/generated-{number}" for number in range(101, 111)]
 # The duel's champions after 1% to 5% of the run, and after 21% to 25%.
 STAGES = {"early": range(3000, 15_001, 3000), "at a quarter": range(63_000, 75_001, 3000)}
 
@@ -66,29 +72,44 @@ class Bench:
         pairs = ([(run, name) for run in runs] for name in LagoonGame.info.hand_coded)
         return " | ".join(spread(self.scores(scenarios, some, 200)) for some in pairs)
 
-    def lagoon(self) -> None:
-        print("| " + " | ".join(LagoonGame.info.hand_coded) + " |")
-        print(f"| {self.against_hand_coded(SEEN[:1], self.runs('default', SEEN[:1], SEEDS))} |")
+    def champions(self, name: str) -> list[Path]:
+        scenario = [f"lagoon/{name}"]
+        runs = self.runs(name, scenario, SEEDS[name])
+        print("| Played on | " + " | ".join(LagoonGame.info.hand_coded) + " |")
+        print(f"| {name} | {self.against_hand_coded(scenario, runs)} |", flush=True)
+        print(f"| Ten unseen maps | {self.against_hand_coded(UNSEEN[name], runs)} |", flush=True)
+        return runs
 
-    def methods(self, *variants: str) -> None:
+    def classic(self) -> None:
+        self.champions("classic")
+
+    def frontier(self) -> None:
+        for one in self.champions("frontier"):
+            uses = searoom.habits("lagoon/frontier", one, progress=False).uses
+            print(one.name, ", ".join(f"{name} {uses[name].per_game:.1f}" for name in FEATURES))
+
+    def compare(self, name: str, seeds: range, variants: dict[str, dict[str, Any]]) -> None:
         """The mean over every pair of seeds, with the least and the most."""
         print(f"| After {EQUAL:,} games | The default's score against it |")
-        ours = [f"{run}@{EQUAL}" for run in self.runs("default", SEEN[:1], SEEDS)]
-        for name in variants or VARIANTS:
-            runs = self.runs(name, SEEN[:1], SEEDS, games=EQUAL, **VARIANTS[name])
-            met = self.scores(SEEN[:1], itertools.product(ours, [f"{r}@{EQUAL}" for r in runs]), 60)
-            print(f"| {name} | {statistics.fmean(met):.1%} ({min(met):.1%} to {max(met):.1%}) |")
+        scenario = [f"lagoon/{name}"]
+        ours = [f"{run}@{EQUAL}" for run in self.runs(name, scenario, SEEDS[name])]
+        for variant, terms in variants.items():
+            runs = self.runs(f"{name}-{variant}", scenario, seeds, games=EQUAL, **terms)
+            met = self.scores(scenario, itertools.product(ours, runs), 60)
+            print(f"| {variant} | {statistics.fmean(met):.1%} ({min(met):.1%} to {max(met):.1%}) |")
 
-    def maps(self) -> None:
-        print("| On ten unseen maps | " + " | ".join(LagoonGame.info.hand_coded) + " |")
-        for name, scenarios in (("maps", SEEN), ("default", SEEN[:1])):
-            runs = self.runs(name, scenarios, range(1))
-            print(f"| {name} | {self.against_hand_coded(UNSEEN, runs)} |", flush=True)
+    def methods(self, *names: str) -> None:
+        self.compare(
+            "classic", SEEDS["classic"][:2], {one: METHODS[one] for one in names or METHODS}
+        )
+
+    def parts(self, *names: str) -> None:
+        self.compare("frontier", SEEDS["frontier"][:2], {one: PARTS[one] for one in names or PARTS})
 
     def duel(self) -> None:
         print("| Method | Against champions | The last attackers win | The last defenders win |")
         runs = {
-            method: self.runs(f"duel-{method}", ["flag/duel"], SEEDS, method=method)
+            method: self.runs(f"duel-{method}", ["flag/duel"], SEEDS["duel"], method=method)
             for method in ("default", "paper")
         }
         for (method, folders), (stage, games) in itertools.product(runs.items(), STAGES.items()):
