@@ -95,6 +95,16 @@ def test_orders_reach_the_game_in_its_own_ids():
     assert [order[:3] for order in match.whole.given] == [("attack", "mine", "near")]
 
 
+@pytest.mark.parametrize(("row", "count"), [("...#.", 2), ("..##.", 1)])
+def test_a_thing_on_a_blocked_cell_is_hidden_only_by_other_cells(row, count):
+    things = [
+        {"id": 0, "kind": "lookout", "side": 0, "x": 1, "y": 0},
+        {"id": 1, "kind": "hut", "side": 1, "x": 3, "y": 0},
+    ]
+    for seat in range(2):
+        assert len(FoggedMatch(Still([row], things)).observe(seat).entities) == count
+
+
 def test_aliases_are_all_different_and_in_no_order():
     aliases = [alias_of(number, (12345, PRIME - 1)) for number in range(2000)]
     assert len(set(aliases)) == 2000

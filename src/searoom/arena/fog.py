@@ -17,7 +17,7 @@ from searoom.arena.replay.seats import SeatState
 from searoom.arena.view import NEUTRAL, Entity, View, new_entities
 from searoom.errors import InputError
 from searoom.jit import Records, columns, kernel, large_kernel, pinned, record_dtype
-from searoom.spatial.kernels.sight import in_sight
+from searoom.spatial.kernels.sight import in_sight, node_at
 
 # What is in smoke is seen only from this near, in cells.
 THROUGH_SMOKE = 2.0
@@ -220,9 +220,17 @@ def is_seen(
         across, down = entity.x - watcher.x, entity.y - watcher.y
         squared = across * across + down * down
         is_near = is_within_sight(squared, kinds[watcher.kind].sight, kind.radius, is_veiled)
-        if is_near and in_sight(cells, stride, watcher.x, watcher.y, entity.x, entity.y):
+        if is_near and has_clear_line(cells, stride, watcher, entity):
             return True
     return False
+
+
+@kernel
+def has_clear_line(cells: NDArray[np.bool_], stride: int, watcher: Entity, entity: Entity) -> bool:
+    """A line ignores the cell that it starts in, so a tower is not hidden by its own ground."""
+    if cells[node_at(entity.x, entity.y, stride)]:
+        return in_sight(cells, stride, watcher.x, watcher.y, entity.x, entity.y)
+    return in_sight(cells, stride, entity.x, entity.y, watcher.x, watcher.y)
 
 
 @kernel
