@@ -121,6 +121,14 @@ def test_it_survives_resume_and_report_but_not_a_new_champion(run, tmp_path):
     assert (copy / "pruned.earlier.json").read_text() == pruned
 
 
+def test_earlier_champions_are_met_once_each_and_itself_as_often(run, tmp_path):
+    older = Genome({"retreat": 1}).document()
+    with RunStore.open(shutil.copytree(run.run, tmp_path / "run"), write=True) as store:
+        store.add_champion(0, 7, older)
+        whole, earlier = store.metadata().champion, explaining.earlier_champions(store, run.games)
+    assert [one.document for one in explaining.own_opponents(whole, earlier)] == [whole, older]
+
+
 def test_a_damaged_explanation_is_named(run, tmp_path):
     with RunStore.open(shutil.copytree(run.run, tmp_path / "run"), write=True) as store:
         store.update(verdict=store.metadata().verdict | {"explanation": {"games": "many"}})

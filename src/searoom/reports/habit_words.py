@@ -40,6 +40,8 @@ def _plural(kind: str) -> str:
     word = spoken(kind)
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return f"{word[:-1]}ies"
+    if word.endswith("man") and not word.endswith(("human", "shaman")):
+        return f"{word[:-2]}en"
     return word if word.endswith("s") else f"{word}s"
 
 
@@ -124,7 +126,9 @@ def _retreat(habits: Habits) -> str:
         return ""
     shares = (f"{one.retreats / one.count:.0%} {_ODDS[odds]}" for odds, one in enough.items())
     count = sum(one.count for one in enough.values())
-    return f"A unit had enemy guns near {count:,} times. It drew away in {_listed(shares)}."
+    return (
+        f"A unit had enemy guns near {count:,} times. Of those, it drew away in {_listed(shares)}."
+    )
 
 
 def _use(habits: Habits, feature: str) -> str:
