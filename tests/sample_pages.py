@@ -13,7 +13,7 @@ from searoom.papers.paper_figures import Cycles, seeds_figure
 from searoom.viewer import render_replay
 
 REPORTS = ["flag", "duel", "lagoon", "tune", "comparison", "gallery", "tournament", "reproduction"]
-REPORTS += ["hardening"]
+REPORTS += ["hardening", "explanation"]
 REPLAYS = ["flag replay", "micro replay", "level replay", "lagoon replay", "fog replay"]
 KINDS = REPORTS + REPLAYS
 QUIET = {"workers": 1, "progress": False}
@@ -49,6 +49,9 @@ def write_sample_pages(folder):
             "flag/duel", players=players, games=100, exploit=20, out=folder / "ranking", **QUIET
         ).page,
         "hardening": searoom.harden("flag/line", games=1000, out=folder / "harden", **QUIET).page,
+        "explanation": searoom.explain(
+            folder / "lagoon.toml", "balanced", games=2, out=folder / "explained", **QUIET
+        ).page,
         "reproduction": write_reproduction(folder / "reproduction"),
         "flag replay": flag,
         "micro replay": micro,

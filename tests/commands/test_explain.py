@@ -155,7 +155,8 @@ def test_few_games_give_habits_alone(scenario, tmp_path, monkeypatch, player, ha
     output = CliRunner().invoke(app, line, catch_exceptions=False).output
     assert "It usually opens with" in output
     assert ("too few games" in output) == has_parts
-    assert "against rusher" in (tmp_path / "explained" / player / "explanation.html").read_text()
+    page = tmp_path / "explained" / f"{player}-in-script-b" / "explanation.html"
+    assert "against rusher" in page.read_text()
 
 
 def test_bad_input_is_refused_before_any_game(scenario, run):

@@ -122,7 +122,7 @@ def explain(
     jitter: Jitter = None,
     seed: Seed = 0,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="[default: explained/PLAYER]")
+        Path | None, typer.Option(metavar="DIR", help="[default: a folder under explained/]")
     ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,

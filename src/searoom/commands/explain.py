@@ -66,7 +66,8 @@ def explain(
     game, jitter = _opened(scenario, jitter)
     spec, rivals = _with_document(game, find_player(game, player)), find_rivals(game, against)
     label = Path(spec.name).name or spec.name
-    folder = Path("explained", _folder_name(label)) if out is None else Path(out)
+    title = f"{label} in {game.name}"
+    folder = Path("explained", _folder_name(title)) if out is None else Path(out)
     if os.path.lexists(folder / FILE_NAME):
         raise InputError(f"{folder} is a run's folder, with its own report. Choose another --out.")
     if os.path.lexists(folder) and not folder.is_dir():
@@ -82,7 +83,6 @@ def explain(
     outputs = Outputs(folder, json.dumps([game.name, spec.name]))
     links, whole = write_pruned(found, outputs), spec.document
     formulas = spec.family_in(game).describe(whole) if whole and found.has_parts else {}
-    title = f"{label} in {game.name}"
     outputs.write_text(EXPLANATION, render_explanation(found, title, formulas, links))
     files = folder / EXPLANATION, folder / PRUNED if found.pruned else None
     return ExplainResult(game.name, spec.name, seed, jitter, found.sentences, found, *files)
@@ -119,8 +119,8 @@ def _opened(scenario: ScenarioLike, jitter: float | None) -> tuple[Game, float]:
     return game, jitter
 
 
-def _folder_name(label: str) -> str:
-    return re.sub(r"\W+", "-", label.removesuffix(".json"))[:60].strip("-") or "player"
+def _folder_name(title: str) -> str:
+    return re.sub(r"\W+", "-", title.lower())[:60].strip("-") or "player"
 
 
 def _with_document(game: Game, spec: PlayerSpec) -> PlayerSpec:

@@ -81,7 +81,9 @@ def _changes(layout: Layout, features: Sequence[str]) -> Iterator[tuple[str, str
         yield name, group.about, changes
     of_trees = {gene: default for gene, default in defaults.items() if gene in in_trees}
     yield "the trees' numbers", "Every weight and radius has its default.", of_trees
-    others = {gene: defaults[gene] for gene in defaults if gene not in grouped | in_trees}
+    control = {gene: defaults[gene] for gene in defaults if gene not in endings}
+    yield "unit control", "The game's own control of units has its defaults.", control
+    others = {gene: defaults[gene] for gene in endings if gene not in grouped | in_trees}
     yield "other genes", f"These have their defaults: {', '.join(others)}.", others
 
 
