@@ -95,11 +95,10 @@ OPTIONAL = {
     "seclusion": (0, 1, 0),  # its trust in walls and deposits that shut every enemy out
     "answering": (0, 12, 0),  # how much less it wants a kind that does poorly against the enemy's
 }
-KNOWN_GENES = (
-    *ALL_GENES,
-    *(Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in OPTIONAL.items()),
-    *FEATURE_GENES,
+SECLUSION, ANSWERING = (
+    Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in OPTIONAL.items()
 )
+KNOWN_GENES = (*ALL_GENES, SECLUSION, ANSWERING, *FEATURE_GENES)
 BITS = sum(gene.bits for gene in GENES)
 
 

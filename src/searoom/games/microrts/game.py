@@ -22,7 +22,7 @@ from searoom.games.microrts.match import MicroRtsMatch
 from searoom.games.microrts.scenario import Scenario, read_scenario
 from searoom.games.microrts.state import CYCLES_PER_SECOND
 from searoom.imai.family import ImaiFamily
-from searoom.imai.genome import KNOWN_GENES, Genome
+from searoom.imai.genome import ALL_GENES, SECLUSION, Genome
 from searoom.spatial.terrain import terrain_from_rows
 
 # Raised whenever the same scenario, players and seed would give another game.
@@ -39,7 +39,7 @@ class MicroRtsImai(ImaiFamily):
         "microrts/sapper": "The recruit, with the genes for walls and crowds set by hand.",
     }
     preset_folder = PRESETS
-    genes = (*KNOWN_GENES, *CONTROL_GENES)
+    genes = (*ALL_GENES, SECLUSION, *CONTROL_GENES)
     start = Genome.from_document(read_json(PRESETS / "recruit.json"), "recruit")
 
 
