@@ -44,7 +44,7 @@ MEETINGS = 2
 # What missing its mix by the whole range costs an exploiter, in fitness.
 STYLE_WEIGHT = 6.0
 # The share of the specialty that all follow. Without it, players grow greedy together.
-TEMPO = 0.6
+TEMPO = 0.15
 # The archive's strongest join each play-off. If one wins, a lineage goes on from it.
 CHALLENGERS = 2
 EXPLOITER_GENERATIONS = 14

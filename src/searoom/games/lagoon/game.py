@@ -50,7 +50,7 @@ class LagoonImai(ImaiFamily):
         "population": 64,
         "games_each": 1,
         "lineages": 1,
-        "specialists": 0,
+        "specialists": 1,
         "survivors": 1,
         "exploiters": 3,
         "season": 12,
