@@ -61,7 +61,7 @@ def prune(grammar: Grammar, random: np.random.Generator, code: Code) -> Code:
 
 
 def graft(grammar: Grammar, random: np.random.Generator, code: Code) -> Code:
-    root, factor = grammar.grafts[random.integers(len(grammar.grafts))]
+    root, factor = grammar.grafts[int(random.integers(len(grammar.grafts)))]
     return [root, *code, *factor]
 
 
@@ -72,7 +72,7 @@ def changed(
     while True:
         luck = random.random()
         if luck < 0.1:
-            child = cross(grammar, random, code, donors[random.integers(len(donors))])
+            child = cross(grammar, random, code, donors[int(random.integers(len(donors)))])
         elif luck < 0.45 or not grammar.grafts:
             child = (grow if random.random() < 0.55 else prune)(grammar, random, code)
         else:

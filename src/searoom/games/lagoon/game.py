@@ -58,7 +58,7 @@ class LagoonImai(ImaiFamily):
     }
 
     def default_settings(self) -> dict[str, Any]:
-        return self.game.scenario.paper.model_dump()
+        return dict(self.game.scenario.paper.model_dump())
 
 
 class LagoonMicro(MicroFamily):
