@@ -10,6 +10,7 @@ from searoom.arena.registry import open_scenario
 from searoom.games.lagoon.scripted import abilities, army, forward, scouts, yards
 from searoom.games.lagoon.scripted.player import CLASSIC, FRONTIER, Scripted
 from searoom.games.lagoon.scripted.turn import Knowledge, Turn
+from searoom.games.lagoon.scripted.waters import Waters
 
 from fleets import lagoon, tell
 from frontiers import STRAIT, frontier, obeys, piece, places, sees, staged, wait
@@ -182,6 +183,14 @@ def test_it_builds_a_gun_by_a_far_point_in_reach_of_a_ship_alone(rule, name):
     gun = own(match, name)[-1]
     assert gun["progress"] == 1
     assert math.dist((gun["x"], gun["y"]), (36, 17)) <= forward.GUARDED
+
+
+def test_both_corners_find_the_same_channels():
+    game = open_scenario("lagoon/frontier")
+    terrain = game.start(0, 0).observe(0).terrain
+    first, second = (Waters(terrain).channels(8.0, np.array(base)) for base in game.scenario.bases)
+    assert len(first) > 4
+    assert np.allclose(first + second, np.array(terrain.shape[::-1]) - 1)
 
 
 def games(game, rival, count):

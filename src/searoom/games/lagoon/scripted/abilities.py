@@ -6,7 +6,7 @@ from searoom.games.lagoon.scripted.turn import Turn
 from searoom.games.lagoon.scripted.waters import Floats, Mask, distances
 
 # An ability is used when it would have its whole effect on this many ships, or blind as many guns.
-ENOUGH = 1.5
+ENOUGH = 1.3
 UNARMED = 0.3  # what a building with no gun counts as, in ships
 # It aims at where things will be after this share of the ability's time.
 LEAD = 0.25

@@ -7,12 +7,12 @@ from searoom.games.lagoon.scripted.waters import Floats
 
 # The strength that it needs, to that of the guns near a place: to attack there, to attack a base,
 # which will have more ships than it has seen, and to stay.
-ODDS, BASE_ODDS, STAYING_ODDS = 1.3, 2.3, 1.0
+ODDS, BASE_ODDS, STAYING_ODDS = 1.5, 2.2, 1.0
 # A target is chosen by its worth ÷ (its distance by sea + this).
 FAR = 12.0
 POINT, CLAIMED_POINT, BUILDING, BOOM, BASE, FLEET, DEFENCE = 1.0, 0.15, 0.5, 0.3, 1.0, 1.0, 4.0
 # The enemy's ships are worth turning for if they have this share of its strength.
-RAID = 0.25
+RAID = 0.15
 
 
 def send_army(turn: Turn) -> None:

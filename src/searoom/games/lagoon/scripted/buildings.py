@@ -7,7 +7,7 @@ from searoom.games.lagoon.scripted.turn import Turn
 from searoom.games.lagoon.scripted.waters import Mask
 
 # When it wants every kind of yard, and a laboratory, in seconds.
-YARDS_TIME, LABORATORY_TIME = 130.0, 200.0
+YARDS_TIME, LABORATORY_TIME = 190.0, 170.0
 # What earns the first resource must have the time to repay its price this many times.
 PAYBACK = 2.0
 # It adds a yard when all are busy, and it has this many times the price in stock.

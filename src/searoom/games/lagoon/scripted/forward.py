@@ -17,7 +17,7 @@ from searoom.games.lagoon.scripted.waters import Floats, Indices, distances
 CLEAR = 9.0
 # Shares of the way from its own base to the enemy's: between which it closes channels, where it
 # wants another base, and from which it fortifies points.
-BOOM_SHARES, BASE_SHARE, FORT_SHARE = (0.3, 0.8), 0.4, 0.35
+BOOM_SHARES, BASE_SHARE, FORT_SHARE = (0.3, 0.85), 0.33, 0.4
 FORT_TIME = 180.0
 # A boom or a turret serves the places this near to it.
 GUARDED = 6.0
@@ -30,15 +30,15 @@ def close_channels(turn: Turn) -> None:
     if not booms or not turn.owned[kinds.yards].any() or idle_builders(turn) < 0:
         return
     boom = max(booms, key=kinds.table["span"].__getitem__)
-    sites = turn.waters.channels(float(kinds.table["span"][boom]))
+    sites = turn.waters.channels(float(kinds.table["span"][boom]), turn.places[turn.base])
     room = np.where(turn.guns, CLEAR, GUARDED * (turn.own & kinds.is_boom[turn.kind]))
     sites = sites[are_in_reach(turn, sites) & (distances(sites, turn.places) >= room).all(axis=1)]
     if len(sites):
         shares = _shares_of_way(turn, sites)
         is_between = (shares >= BOOM_SHARES[0]) & (shares <= BOOM_SHARES[1])
-        sites = sites[is_between & are_free(turn, boom, sites)]
-        if len(sites) and turn.pay(boom):
-            lay(turn, boom, sites[0])
+        shares *= is_between & are_free(turn, boom, sites)
+        if shares.any() and turn.pay(boom):
+            lay(turn, boom, sites[shares.argmax()])
 
 
 def found_base(turn: Turn) -> None:

@@ -4,24 +4,30 @@ import math
 
 import numpy as np
 
-from searoom.games.lagoon.scripted.turn import TOGETHER, Turn
+from searoom.games.lagoon.scripted.turn import Turn
 from searoom.games.lagoon.scripted.waters import Floats, Indices
 
 # A scout avoids guns of more than this times its side's strength there.
 DARING = 1.2
 # It runs when it is this near to their range. Friends count if they are this near to it.
-WARY, SUPPORT = 6.0, 6.0
-# An army of this many ships has a scout to see for it, this far behind its leader in a fight.
-SPOTTED_ARMY, BEHIND = 4, 3.0
+WARY, SUPPORT = 7.5, 6.0
+# The army has a spotter if this many of its ships shoot this much farther than they see.
+LONG_GUNS, UNSEEN_RANGE = 3, 1.0
+BEHIND = 3.0  # the leader, in a fight
 # A thing is on the way if calling there would add less than this to the voyage.
 DETOUR = 4.0
 
 
+def needs_spotter(turn: Turn) -> bool:
+    table = turn.kinds.table
+    is_long = turn.kinds.is_ship & (table["range"] >= table["sight"] + UNSEEN_RANGE)
+    return bool(turn.kinds.has_fog and turn.owned[is_long].sum() >= LONG_GUNS)
+
+
 def spot_for_army(turn: Turn) -> None:
-    """Ships that shoot farther than they see need a scout, which should stay out of the fight."""
+    """The nearest scout sails with the army, but stays out of its fights."""
     scouts, leader = _scouts(turn), turn.leader
-    army = np.count_nonzero(turn.warships & (turn.distances[leader] < TOGETHER))
-    if not (len(scouts) and turn.kinds.has_fog and army >= SPOTTED_ARMY):
+    if not (len(scouts) and needs_spotter(turn)):
         return
     spotter, place = int(scouts[turn.distances[leader, scouts].argmin()]), turn.places[leader]
     if turn.danger[leader]:
@@ -31,7 +37,7 @@ def spot_for_army(turn: Turn) -> None:
     elif turn.distances[leader, spotter] > SUPPORT:
         turn.send([spotter], place, fighting=False)
     else:
-        turn.warships[spotter] = True
+        turn.warships[spotter] = True  # so that it is sent with them
 
 
 def flee(turn: Turn) -> None:

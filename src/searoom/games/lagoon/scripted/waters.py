@@ -13,6 +13,8 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.int64]
 
+NARROWING = 0.8  # of a channel, to the waters on both sides of it
+
 
 class Waters:
     """A place is (x, y), and several are n × 2."""
@@ -51,18 +53,26 @@ class Waters:
         cells = np.argwhere(self.terrain[spacing // 2 :: spacing, spacing // 2 :: spacing])
         return np.asarray(cells[:, ::-1] * spacing + spacing // 2, np.float64)
 
-    def channels(self, span: float) -> Floats:
+    def channels(self, span: float, home: Floats) -> Floats:
         """Return the middle of each chokepoint that a boom of this span closes."""
         if span not in self._channels:
             middles = []
-            for chokepoint in find_regions(self.terrain, narrowing=0.8).chokepoints:
-                row, column = map(float, chokepoint.cell)
+            for column, row in self._chokepoints(home).tolist():
                 length, x, y, _, _ = shortest_crossing(*self._bordered, column, row, span)
                 # An order for the middle must find a crossing too.
                 if length <= span and shortest_crossing(*self._bordered, x, y, span)[0] <= span:
                     middles.append((x, y))
             self._channels[span] = np.array(middles).reshape(-1, 2)
         return self._channels[span]
+
+    def _chokepoints(self, home: Floats) -> Floats:
+        """Ties go by reading order, so the map is turned to look the same from either corner."""
+        corner = np.array(self.terrain.shape[::-1]) - 1
+        is_turned = (home - corner / 2).tolist() > [0, 0]
+        terrain = self.terrain[::-1, ::-1] if is_turned else self.terrain
+        found = find_regions(terrain, narrowing=NARROWING).chokepoints
+        places = np.array([one.cell[::-1] for one in found], np.float64).reshape(-1, 2)
+        return np.asarray(corner - places) if is_turned else places
 
 
 def distances(some: Floats, others: Floats) -> Floats:

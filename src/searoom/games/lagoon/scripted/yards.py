@@ -4,17 +4,18 @@ import math
 
 import numpy as np
 
+from searoom.games.lagoon.scripted.scouts import needs_spotter
 from searoom.games.lagoon.scripted.turn import Turn
 from searoom.games.lagoon.scripted.waters import Floats
 
-SCOUTS = 3
+SCOUTS = 3  # besides a spotter
 # Research is bought once it adds this share of its price to the fleet, as later ships gain too.
-RESEARCH_GAIN = 0.6
+RESEARCH_GAIN = 0.5
 
 
 def train_scouts(turn: Turn) -> None:
     scout = turn.kinds.scout
-    if turn.kinds.is_ship[scout] and turn.planned[scout] < SCOUTS:
+    if turn.kinds.is_ship[scout] and turn.planned[scout] < SCOUTS + needs_spotter(turn):
         _order(turn, scout)
 
 
