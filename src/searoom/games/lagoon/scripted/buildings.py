@@ -47,7 +47,8 @@ def _scarce_resources(turn: Turn) -> Mask:
     prices = turn.kinds.cost[turn.unlocked & turn.kinds.is_ship].sum(axis=0)
     scarce: Mask = (turn.income * prices[0] < prices * turn.income[0]) & (turn.stock < prices)
     scarce[0] = False
-    return scarce | (turn.income == 0)
+    scarce |= turn.income == 0
+    return scarce
 
 
 def repays(turn: Turn, kind: int) -> bool:

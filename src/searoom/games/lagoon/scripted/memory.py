@@ -78,7 +78,7 @@ class Memory:
         for place, watcher in zip(*is_in_sight.nonzero(), strict=True):
             watched[place] = watched[place] or self._waters.is_clear(others[watcher], places[place])
         is_in_smoke = (ranges < (table["radius"] * table["hides"])[kind]).any(axis=1)
-        return np.array(watched, bool) & ~is_in_smoke
+        return np.asarray(np.array(watched, bool) & ~is_in_smoke)
 
 
 def places_of(things: NDArray[Any]) -> Floats:

@@ -79,4 +79,4 @@ def _open_voyages(turn: Turn, points: Indices, scouts: Indices) -> Floats:
 
 
 def _scouts(turn: Turn) -> Indices:
-    return (turn.unsent & ~turn.warships).nonzero()[0]
+    return np.flatnonzero(turn.unsent & ~turn.warships)
