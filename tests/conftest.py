@@ -19,7 +19,8 @@ from searoom.games.flag.game import FlagGame
 from clusters import Dask
 from support import lacking
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The first has no windows to draw, and so opens a page in half the time.
+CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Each new window would load the address bar's popups and a spare renderer, which no test uses.
 UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
 # Chromium heeds only its last --disable-features, so Playwright's that matter are repeated.
