@@ -74,7 +74,11 @@ def update_range(cost: Map, rows: Numbers, ranges: Map) -> tuple[float, float]:
     for index, row in enumerate(rows):
         if index == 0 or row != rows[index - 1]:
             ranges[0, row], ranges[1, row] = cost_range(cost[row])
-    return cost_range(ranges[0])[0], cost_range(ranges[1])[1]
+    # One loop for both: LLVM's vectoriser aborts on `cost_range` if half of its result is unused.
+    least, greatest = math.inf, 0.0
+    for row in range(ranges.shape[1]):
+        least, greatest = lower(least, ranges[0, row]), higher(greatest, ranges[1, row])
+    return least, greatest
 
 
 def cells_within(
