@@ -17,7 +17,7 @@ class AnnealedGradient(Gradient):
     """
 
     PACE, WIDTH_PACE = 1.3, 0.3
-    WIDTHS, MARGIN = (0.06, 0.24), 0.0
+    WIDTHS, MARGIN = (0.05, 0.24), 0.03
     NEAR_START = 0.14
     YOUTH = 12_000
     RECENCY = 7  # the mean is mostly of the last 1 / RECENCY of the search
@@ -31,8 +31,7 @@ class AnnealedGradient(Gradient):
         start: Floats | None = None,
     ) -> None:
         is_fresh = start is None and space.start is None
-        if start is None:  # fine genes begin small: a large weight drowns what the others say
-            start = np.where(space.is_fine, 0.2, 0.4) + 0.2 * random.random(space.size)
+        start = 0.4 + 0.2 * random.random(space.size) if start is None else start
         super().__init__(space, random, population, start=start)
         self._widths[:] = self.WIDTHS[1] if is_fresh else self.NEAR_START
         # A start is taken to be the fruit of a search, which the first games must not undo.

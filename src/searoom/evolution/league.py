@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from searoom._files import Integer
+from searoom._files import Integer, Number
 from searoom.evolution.breeders import Breeder, NewBreeder
 from searoom.evolution.coevolution import (
     SearchSettings,
@@ -43,8 +43,6 @@ MIRRORS = 5
 MEETINGS = 2
 # What missing its mix by the whole range costs an exploiter, in fitness.
 STYLE_WEIGHT = 6.0
-# The share of the specialty that all follow. Without it, players grow greedy together.
-TEMPO = 0.15
 # The archive's strongest join each play-off. If one wins, a lineage goes on from it.
 CHALLENGERS = 2
 EXPLOITER_GENERATIONS = 14
@@ -54,25 +52,29 @@ ORIGINS = ("champion", "old champion", "champion", "scratch")
 
 class LeagueSettings(SearchSettings):
     exploiters: Integer = Field(default=0, ge=0, le=64)  # with none there is no league
+    tempo: Number = Field(
+        default=0.0, ge=0, lt=1
+    )  # the share of the specialty that lineages follow
 
 
 class Aim(NamedTuple):
     """What a player is bred for, beside winning."""
 
+    tempo: float  # its share of the specialty
     mix: float | None = None
-    is_early: bool = False
+
+    @property
+    def is_early(self) -> bool:
+        return self.tempo == 1
 
     def fitness(self, scores: Scores) -> Floats:
-        share = 1.0 if self.is_early else TEMPO
-        fitness = scores.fitness + share * (scores.specialty - scores.fitness)
+        fitness = scores.fitness + self.tempo * (scores.specialty - scores.fitness)
         miss = 0.0 if self.mix is None else np.abs(scores.mix - self.mix)
         return np.asarray(fitness - STYLE_WEIGHT * miss)
 
 
 @dataclass(eq=False)
-class Contestant:
-    """A lineage or an exploiter."""
-
+class Lineage:
     breeder: Breeder
     aim: Aim
 
@@ -87,9 +89,11 @@ class League:
         self._problem, self._settings = problem, settings
         self._new_lineage, self._new_exploiter = breeders
         start = problem.start.get(0)
+        tempos = [
+            1.0 if n < settings.specialists else settings.tempo for n in range(settings.lineages)
+        ]
         self._lineages = [
-            Contestant(self._breeder(self._new_lineage, start), Aim(None, n < settings.specialists))
-            for n in range(settings.lineages)
+            Lineage(self._breeder(self._new_lineage, start), Aim(tempo)) for tempo in tempos
         ]
         self._leader = self._lineages[-1]
         self._old_champions = [self._leader.breeder.best() if start is None else start]
@@ -120,7 +124,7 @@ class League:
             if number % self._settings.season == 0:
                 yield from self._play_off()
 
-    def _review(self, lineage: Contestant) -> Script:
+    def _review(self, lineage: Lineage) -> Script:
         for number in itertools.count(1):
             if lineage not in self._lineages:
                 return
@@ -130,7 +134,7 @@ class League:
                 yield from self._offer(lineage.breeder.best())
             yield from self._meet_past(lineage)
 
-    def _meet_past(self, lineage: Contestant) -> Steps[tuple[Genomes, Scores]]:
+    def _meet_past(self, lineage: Lineage) -> Steps[tuple[Genomes, Scores]]:
         breeder, games = lineage.breeder, self._settings.games_each
         genomes = breeder.ask()
         groups = np.split(genomes, range(GROUP, len(genomes), GROUP))
@@ -158,7 +162,7 @@ class League:
         shared = np.concatenate([share * part for share, part in zip(SHARES, odds, strict=True)])
         return [field[place] for place in spread_draws(self._random, shared, count)]
 
-    def _mirror(self, lineage: Contestant) -> Script:
+    def _mirror(self, lineage: Lineage) -> Script:
         """Neighbours meet. One game then tells what two against a third player would."""
         while lineage in self._lineages:
             breeder, games = lineage.breeder, self._settings.games_each
@@ -184,7 +188,7 @@ class League:
         for number in itertools.count():
             round_, turn = divmod(number, len(mixes))
             origin = ORIGINS[(turn + round_) % len(ORIGINS)]
-            yield origin, Aim(mixes[turn], is_early=(turn + round_) % 2 == 1)
+            yield origin, Aim(tempo=(turn + round_) % 2, mix=mixes[turn])
 
     def _start(self, origin: str, aim: Aim) -> Genomes | None:
         if origin == "scratch" or not self._archive.members:
@@ -215,13 +219,13 @@ class League:
         latest = [lineage.breeder.best() for lineage in lineages]
         field = np.array([*latest, *self._archive.strongest(CHALLENGERS)])
         scores = yield from self._meet([field], settings.play_off)
-        winner, order = play_off_winner(Aim().fitness(scores), len(lineages))
+        winner, order = play_off_winner(scores.fitness, len(lineages))
         is_specialist = [lineage.aim.is_early for lineage in lineages]
         kept = survivors(order, is_specialist, settings.survivors)
         self._lineages = [lineages[place] for place in kept]
         self._leader = self._lineages[0]
         for lineage in self._lineages:
-            lineage.aim = Aim()
+            lineage.aim = Aim(settings.tempo)
         if winner >= len(lineages):
             self._leader = self._lineages[-1]
             self._leader.breeder = self._breeder(self._new_lineage, field[winner])

@@ -28,6 +28,8 @@ from searoom.imai.settings import PaperGenes
 from searoom.micro.family import MicroFamily
 
 CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
+# By rule. Where income wins, lineages that only meet themselves grow greedy unless they must hurry.
+TEMPOS = {"income": 0.6, "conquest": 0.1}
 
 
 class LagoonImai(ImaiFamily):
@@ -50,7 +52,7 @@ class LagoonImai(ImaiFamily):
         "population": 64,
         "games_each": 1,
         "lineages": 1,
-        "specialists": 1,
+        "specialists": 0,
         "survivors": 1,
         "exploiters": 3,
         "season": 12,
@@ -58,7 +60,8 @@ class LagoonImai(ImaiFamily):
     }
 
     def default_settings(self) -> dict[str, Any]:
-        return dict(self.game.scenario.paper.model_dump())
+        scenario = self.game.scenario
+        return {"tempo": TEMPOS[scenario.rule], **scenario.paper.model_dump()}
 
 
 class LagoonMicro(MicroFamily):
