@@ -28,6 +28,7 @@ GROUPS: Mapping[str, Group] = {
     ),
     "choice of units": Group("It wants units of any size.", ("fussiness",), ("size", "scouting")),
     "answering": Group("It buys with no regard to either mix.", ("answering", "variety")),
+    "raiding": Group("Its smallest units fight as any other.", ("raiding",), ("raid_radius",)),
     "caution": Group("It expects only the guns nearby.", ("caution", "reinforcements")),
     "odds": Group(
         "It asks for the default odds before a fight.",

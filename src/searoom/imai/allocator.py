@@ -51,7 +51,7 @@ def allocate_groups(imai: ImaiState) -> None:
     for number in range(status.objectives):
         objective = imai.objectives[number]
         for group in imai.groups[: status.groups]:
-            fit = matching(imai, objective, group.kind)
+            fit = suitability(imai, objective, group.kind)
             group.merits[number] = fit / burden(imai, group, objective)
         objective.bid = make_bid(imai, number)
     best = best_bidder(imai)
@@ -92,6 +92,18 @@ def weigh_dangers(imai: ImaiState, entities: Records[Entity]) -> None:
 
 
 @kernel
+def is_raid(imai: ImaiState, objective: Objective, kind: int) -> bool:
+    return objective.is_unguarded and imai.states[kind].is_raider
+
+
+@kernel
+def suitability(imai: ImaiState, objective: Objective, kind: int) -> float:
+    """Return the matching of a unit in hand. It may raid, though none is bought for that."""
+    fit = matching(imai, objective, kind)
+    return max(fit, imai.genes[0].raiding) if fit and is_raid(imai, objective, kind) else fit
+
+
+@kernel
 def best_bidder(imai: ImaiState) -> int:
     best, highest = NONE, 0.0
     for number in range(imai.status[0].objectives):
@@ -120,11 +132,13 @@ def make_bid(imai: ImaiState, number: int) -> float:
     chosen = best_free_group(imai, number)
     if chosen != NONE and is_loyal(imai, imai.groups[chosen], objective):
         needed *= HOLDING_ON
+    if chosen != NONE and is_raid(imai, objective, imai.groups[chosen].kind):
+        needed = 0.0
     while chosen != NONE:
         group = imai.groups[chosen]
         group.mark, worth = status.bids, group.count * imai.kinds[group.kind].value
         join(trial, group.kind, group.count, group.health)
-        suited += worth * matching(imai, objective, group.kind)
+        suited += worth * suitability(imai, objective, group.kind)
         value += worth
         cost += worth * burden(imai, group, objective)
         ratio = capped_ratio(imai, number, trial)
@@ -180,7 +194,7 @@ def assign(imai: ImaiState, group: Group, number: int) -> None:
     group.objective = number
     join(force, group.kind, group.count, group.health)
     objective.value += worth
-    objective.matching += worth * matching(imai, objective, group.kind)
+    objective.matching += worth * suitability(imai, objective, group.kind)
     objective.ratio = capped_ratio(imai, number, force)
     objective.benefit = (
         objective.raw_benefit * objective.matching / objective.value * objective.ratio
@@ -197,7 +211,7 @@ def place_spare_group(imai: ImaiState, group: Group) -> None:
             objective.value > 0 and objective.task != SCOUT and not is_harvest(imai, objective)
         )
         if objective.task == MOVE or (is_fight and not group.is_outgunned):
-            merit = objective.raw_benefit * matching(imai, objective, group.kind)
+            merit = objective.raw_benefit * suitability(imai, objective, group.kind)
             merit *= 1.0 if objective.task in (ATTACK, MOVE) else imai.genes[0].massing
             merit /= burden(imai, group, objective)
             if merit > highest:

@@ -94,11 +94,13 @@ ALL_GENES = (
 OPTIONAL = {
     "seclusion": (0, 1, 0),  # its trust in walls and deposits that shut every enemy out
     "answering": (0, 12, 0),  # how much less it wants a kind that does poorly against the enemy's
+    "raiding": (0, 1, 0),  # how well its smallest units suit a site that no enemy gun is near
+    "raid_radius": (4, 20, 10),  # what counts as near for that
 }
-SECLUSION, ANSWERING = (
+SECLUSION, *FLEET_GENES = (
     Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in OPTIONAL.items()
 )
-KNOWN_GENES = (*ALL_GENES, SECLUSION, ANSWERING, *FEATURE_GENES)
+KNOWN_GENES = (*ALL_GENES, SECLUSION, *FLEET_GENES, *FEATURE_GENES)
 BITS = sum(gene.bits for gene in GENES)
 
 

@@ -128,6 +128,7 @@ def expect_resistance(imai: ImaiState, number: int, entities: Records[Entity]) -
     share = genes.reinforcements[objective.task]
     copy_force(resistance, imai.forces[SPARE], share, len(imai.kinds))
     copy_force(own, own, 0.0, len(imai.kinds))
+    objective.is_unguarded = objective.task == CAPTURE
     if objective.task == SCOUT:  # it does not go to fight
         return
     add_unseen(imai, resistance, genes.caution[objective.task] * status.unit_value)
@@ -136,6 +137,7 @@ def expect_resistance(imai: ImaiState, number: int, entities: Records[Entity]) -
             kind = imai.kinds[entity.kind]
             distance = distance_between(entity.x, entity.y, objective.x, objective.y)
             part = 1.0 - share if kind.role == UNIT else 1.0
+            objective.is_unguarded &= entity.side == status.seat or distance > genes.raid_radius
             if entity.side != status.seat and distance <= genes.resistance_radius:
                 join(resistance, entity.kind, part, part * entity.health)
             elif entity.side == status.seat and kind.role == BUILDING and distance <= kind.range:

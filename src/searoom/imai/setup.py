@@ -90,6 +90,7 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
     status.scale, status.time_limit = catalogue.scale, view.time_limit
     imai.genes[0].resistance_radius *= catalogue.scale
     imai.genes[0].retreat_radius *= catalogue.scale
+    imai.genes[0].raid_radius *= catalogue.scale
     return imai, static_maps
 
 
@@ -107,6 +108,7 @@ def _set_genes(imai: ImaiState, genome: Genome, facts: KindFacts) -> None:
     }
     misfit = np.abs(facts.sizes[:, None] - by_task.pop("size"))
     columns(imai.states)["matching"] = 1 - 0.99 * np.sqrt(misfit) * by_task.pop("fussiness")
+    columns(imai.states)["is_raider"] = (facts.sizes == 0) & (genome.values["raiding"] > 0)
     for name, values in by_task.items():
         columns(imai.genes)[name] = values
     # One group is enough to scout, and it meets no resistance.

@@ -64,6 +64,7 @@ class Objective:
     rate: float  # what one of them brings in each second
     left: float
     changed: bool  # its units need new orders
+    is_unguarded: bool  # a site with no enemy gun within `raid_radius`
 
 
 class Group:
@@ -95,6 +96,7 @@ class KindState:
     """How a kind suits each task, how many the player has, and its construction objective."""
 
     matching: ByTask
+    is_raider: bool  # it is the smallest kind, of a player that raids
     is_armed: bool
     casts: bool  # it has an ability
     tree: int  # that places it, or NONE
@@ -148,6 +150,8 @@ class Genes:
     daring: float
     seclusion: float
     answering: float
+    raiding: float
+    raid_radius: float
     memory: float
     suspicion: float
     spotters: float

@@ -23,7 +23,7 @@ from searoom.games.lagoon.specs import players_catalogue
 from searoom.games.lagoon.state import LagoonState, new_opening, new_rules, new_war
 from searoom.games.sea.per_thread import PerThread
 from searoom.imai.family import ImaiFamily
-from searoom.imai.genome import ANSWERING, GENES
+from searoom.imai.genome import FLEET_GENES, GENES
 from searoom.imai.settings import PaperGenes
 from searoom.micro.family import MicroFamily
 
@@ -47,7 +47,7 @@ class LagoonImai(ImaiFamily):
     }
     preset_folder = Path(__file__).with_name("players")
     genes, start = GENES, None
-    added_genes = (ANSWERING,)
+    added_genes = tuple(FLEET_GENES)
     league_settings: ClassVar[Mapping[str, Any]] = {
         "population": 64,
         "games_each": 1,
