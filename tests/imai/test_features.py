@@ -163,6 +163,28 @@ def test_answering_favours_the_ship_that_beats_the_enemys(enemy, answer):
     assert preference(6) > 1.5 * preference(0)
 
 
+@pytest.mark.parametrize(
+    ("raiding", "radius", "is_raided"), [(0, 8, False), (1, 8, True), (1, 16, False)]
+)
+def test_a_scout_raids_a_point_that_has_no_gun_within_its_radius(raiding, radius, is_raided):
+    view = with_fleets(lagoon(points=[(57, 30)]), ["scout"], ["cruiser"]).observe(0)
+    genes = {"resistance_radius": 20, "capture.fear": 0, "capture.distance": 0}
+    _, decision = turn(view, raiding=raiding, raid_radius=radius, **genes)
+    assert goal(decision, "capture point").chosen == is_raided
+
+
+def test_a_run_without_place_has_trees_that_read_no_distance_or_threat():
+    family = open_scenario("lagoon/classic").family
+    training = family.training("default", {"without": "place"}, family.problem(0, 0))
+    (genomes, _), _ = training.method.ask(4).lineups
+    for genome in [*genomes, *training.method.champions]:
+        formulas = " ".join(family.describe(family.document(genome, 0)).values())
+        assert "sites" in formulas
+        assert not re.search("from home|threat|support", formulas)
+    with pytest.raises(InputError, match="place fixes the trees"):
+        family.training("default", {"without": "place", "trees": True}, family.problem(0, 0))
+
+
 def test_it_decides_alike_from_either_corner():
     blue = [
         ("flagship", 24.3, 9.1),
