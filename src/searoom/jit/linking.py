@@ -29,6 +29,8 @@ class CalleeCompiler(Compiler):  # type: ignore[misc]
 class _CalleeLibrary(JITCodeLibrary):  # type: ignore[misc]
     """Keeps LLVM's IR for its callers. Only the environments are assembled, for `print`."""
 
+    _final_module: Any
+
     def _optimize_final_module(self) -> None:
         if is_mutually_recursive(self):
             super()._optimize_final_module()

@@ -5,8 +5,8 @@ Numba would take it apart into hundreds of arguments at each call, which is slow
 
 from typing import Any
 
-from numba.core import types
 from numba.core.datamodel import default_manager, models
+from numba.core.types.containers import NamedTuple
 
 
 class _WholeTuple(models.TupleModel):  # type: ignore[misc]
@@ -27,4 +27,4 @@ def _model(manager: Any, kind: Any) -> Any:
 
 
 def pass_tuples_whole() -> None:
-    default_manager.register(types.NamedTuple, _model)
+    default_manager.register(NamedTuple, _model)
