@@ -41,7 +41,8 @@ def check_draws(firefox, selector):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_page_draws(firefox, sample_pages, kind):
-    picture = "canvas" if kind in REPLAYS else "#ratings" if kind == "tournament" else "svg"
+    pictures = {"tournament": "#ratings", "explanation": "#build-order"}
+    picture = "canvas" if kind in REPLAYS else pictures.get(kind, "svg")
     with firefox.visit(sample_pages[kind].as_uri()):
         check_draws(firefox, picture)
 

@@ -14,6 +14,7 @@ from searoom.cli.commands import app
 from searoom.errors import InputError
 from searoom.imai import Genome, Imai, ImaiFamily
 from searoom.imai.genome import KNOWN_GENES
+from searoom.imai.layout import Layout
 from searoom.micro import Micro, MicroFamily
 from searoom.micro.openings import FOCUS
 from searoom.studio.archive import generation_cast
@@ -90,7 +91,7 @@ def test_the_studio_shows_a_generation_of_either(runs):
 
 
 def test_the_studio_says_why_it_cannot_show_a_generation_with_fewer_genes(runs, monkeypatch):
-    monkeypatch.setattr(ImaiFamily, "genes", KNOWN_GENES)
+    monkeypatch.setattr(ImaiFamily, "layout", Layout(KNOWN_GENES, ()))
     with pytest.raises(InputError, match="only its champion can be shown"):
         generation_cast(Workspace(runs["imai"].run.parent), "imai", 0)
 

@@ -6,14 +6,19 @@ import shlex
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 import searoom
 from searoom import spatial
+from searoom.arena.registry import open_scenario
 from searoom.cli.commands import app
 from searoom.errors import InputError
-from searoom.imai import Genome
+from searoom.evolution.tree_gp import rows_of
+from searoom.imai import GENES, Genome, grammar
+from searoom.imai.state import TASKS
+from searoom.imai.trees import FROM_HOME
 from searoom.runs.store import RunStore
 from searoom.studio import replay_game
 
@@ -95,6 +100,25 @@ def test_a_tree_is_the_one_that_was_saved(file):
         searoom.Gene("fear", 0, 5, default=2),
     )
     assert spatial.load_tree(file) == (own - fear * threat).smooth() * spatial.Terrain()
+
+
+def test_a_genome_from_before_genes_were_added_has_their_defaults():
+    family = open_scenario("lagoon/classic").family
+    content = np.full(len(GENES), 127).tobytes()
+    values = family.layout.player(family.stored_genome(content, {}, 0)).values
+    assert (values["fortify"], values["answering"], values["raiding"]) == (4, 0, 0)
+    assert family.stored_genome(content[8:], {}, 0) is None
+
+
+def test_a_genome_with_trees_keeps_them_where_it_lacks_the_added_genes():
+    family, (*_, last) = open_scenario("lagoon/classic").family, TASKS
+    codes = [*family.layout.first_codes[:-1], grammar.code_of(FROM_HOME)]
+    content = np.r_[np.full(len(GENES), 127), rows_of(codes, 24).ravel()].tobytes()
+    player = family.layout.player(
+        family.stored_genome(content, {"trees": True, "tree_size": 24}, 0)
+    )
+    assert player.own_trees == {last: FROM_HOME}
+    assert (player.values["fortify"], player.values["answering"]) == (4, 0)
 
 
 def test_a_persons_game_replays():

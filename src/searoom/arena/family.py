@@ -158,6 +158,15 @@ class PlayerFamily(ABC, Generic[AnyGame]):
         """Return the genome to start from, or refuse a file of which `document` would lose part."""
         raise InputError(f"start: a search of {type(self).__name__} cannot begin at a player.")
 
+    def stored_genome(
+        self, content: bytes, settings: Mapping[str, Any], side: int
+    ) -> Genomes | None:
+        """Read a genome of a run with these settings. Return None if it lacks some genes."""
+        model = self.spaces()[side].low
+        if len(content) < model.nbytes:
+            return None
+        return np.frombuffer(content, model.dtype).reshape(-1, *model.shape[1:])
+
     def document_of(self, player: Player, side: int) -> dict[str, Any] | None:
         """Return the file of a preset or an object, or None if it is not of this family."""
         return None

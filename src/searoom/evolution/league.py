@@ -28,7 +28,7 @@ from searoom.evolution.coevolution import (
 )
 from searoom.evolution.hall_of_fame import HallOfFame, spread_draws
 from searoom.evolution.method import Champion, Floats, Generation, Genomes, Scores
-from searoom.evolution.problem import Opponent, Problem
+from searoom.evolution.problem import Opponent, Problem, check_size
 from searoom.evolution.scripts import Script, Steps
 from searoom.evolution.style_archive import MIXES, Member, StyleArchive, style_of
 
@@ -146,6 +146,7 @@ class League:
 
     def _meet(self, groups: Sequence[Genomes], games: int) -> Steps[Scores]:
         """Play each group against `games` opponents of its own, from the past."""
+        check_size(sum(map(len, groups)), games)
         opponents = self._draw(len(groups) * games)
         played = yield from self._problem.play_groups([*groups] * games, opponents)
         self._hall.note(opponents, [float(scores.wins.mean()) for scores in played])

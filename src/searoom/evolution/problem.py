@@ -102,7 +102,7 @@ class Problem:
         self, genomes: Genomes, starts: int = 1, *, choose: Choose | None = None
     ) -> Steps[Scores]:
         """Play each genome on the same fresh seeds, in a game that has one player."""
-        _check_size(len(genomes), starts)
+        check_size(len(genomes), starts)
         trial = Trial(np.asarray(genomes), self.fresh_seeds(starts))
         seats = np.zeros(len(genomes) * starts, np.int64)
         return (yield from self._table(trial, seats, starts, 0, choose))
@@ -122,7 +122,7 @@ class Problem:
         if self.seats != 2:
             raise InputError("This game has one player, so use problem.play, not problem.meet.")
         side = whole_number("side", side, 0, len(self.spaces) - 1)
-        _check_size(len(genomes), len(opponents))
+        check_size(len(genomes), len(opponents))
         places, turns = np.divmod(np.arange(len(genomes) * len(opponents)), len(opponents))
         matches, seats = self._against(Lineup(np.asarray(genomes), places), opponents, turns, side)
         return (yield from self._table(matches, seats, len(opponents), side, choose))
@@ -146,7 +146,7 @@ class Problem:
 
     def face(self, ours: Genomes, theirs: Genomes, games: int = 1) -> Steps[tuple[Scores, Scores]]:
         """Play each genome against the one in its place, where seats are alike. Score them both."""
-        _check_size(len(ours), games)
+        check_size(len(ours), games)
         places, turns = np.arange(len(ours)).repeat(games), np.arange(len(ours) * games)
         matches, seats = self._against(Lineup(ours, places), list(theirs[places]), turns, 0)
         outcomes, seats = (yield matches).reshape(-1, games), seats.reshape(-1, games)
@@ -187,7 +187,7 @@ class Problem:
         return read((yield games))
 
 
-def _check_size(genomes: int, games: int) -> None:
+def check_size(genomes: int, games: int) -> None:
     if genomes * games > MAX_AT_ONCE:
         raise InputError(
             f"{genomes:,} genomes with {games:,} games each are over the limit of "

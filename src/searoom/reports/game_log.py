@@ -60,11 +60,14 @@ class WatchedMatch:
             return view
         self._view = view
         if not self._views or view.time >= self._views[-1].time + view.time_limit / MAX_FRAMES:
-            match = self._match
-            whole = match.whole.observe(seat) if isinstance(match, FoggedMatch) else view
-            self._views.append(view.showing(_living(view)))
-            self._frames.append(self._views[-1].entities if whole is view else _living(whole))
+            self._keep(view)
         return view
+
+    def _keep(self, view: View) -> None:
+        match = self._match
+        whole = match.whole.observe(self._seat) if isinstance(match, FoggedMatch) else view
+        self._views.append(view.showing(_living(view)))
+        self._frames.append(self._views[-1].entities if whole is view else _living(whole))
 
     def give(self, seat: int, orders: Any) -> None:
         self._match.give(seat, orders)
@@ -74,6 +77,8 @@ class WatchedMatch:
     def advance(self, ticks: int) -> None:
         self._match.advance(ticks)
         self.over = self._match.over
+        if self.over:  # no player is shown the end
+            self._keep(self._match.observe(self._seat))
 
     def _note_scouting(self, orders: NDArray[Any]) -> None:
         """Scouts are few, and are sent outward to a place that is out of sight, not to fight."""

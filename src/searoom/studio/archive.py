@@ -160,13 +160,12 @@ def generation_cast(
         metadata, (games, side, content) = game_run_metadata(store), store.best_of(generation)
         game = workspace.game(metadata.scenarios[0])
         family = game.family_named(metadata.family)
-        model = family.problem(0, 0).spaces[side].low
-        if len(content) < model.nbytes:
+        genome = family.stored_genome(content, metadata.settings, side)
+        if genome is None:
             raise InputError(
                 f"{run} was evolved with fewer genes than its players now have, so only its "
                 "champion can be shown."
             )
-        genome = np.frombuffer(content, model.dtype).reshape(-1, *model.shape[1:])
         document = family.starting_from(metadata.start_documents).document(genome, side)
         if not has_both_sides(metadata.champion):
             return _cast(document, metadata)
