@@ -121,8 +121,9 @@ def test_a_genome_with_trees_keeps_them_where_it_lacks_the_added_genes():
     assert (player.values["fortify"], player.values["answering"]) == (4, 0)
 
 
-def test_a_persons_game_replays():
-    assert replay_game("game.json")["seconds"][0] == 90
+@pytest.mark.parametrize("file", ["game.json", "game-admiral.json"])
+def test_a_persons_game_replays(file):
+    assert replay_game(file)["seconds"][0] == 90
 
 
 @pytest.mark.parametrize("game", ["flag", "lagoon"])

@@ -33,6 +33,8 @@ from searoom.viewer import render_replay
 
 FOLDER = "games"
 MAX_LISTED = 12
+# The first journals named a built-in opponent without its genes. These have since been replaced.
+FIRST_OPPONENTS = Path(__file__).with_name("first_opponents")
 
 UNFINISHED = Ending("unfinished", "Left unfinished")
 
@@ -64,7 +66,7 @@ def digest_of(human_match: HumanMatch) -> str:
 
 
 def journal_of(human_match: HumanMatch, ending: Ending) -> Journal:
-    document = human_match.opponent.document
+    document = human_match.opponent.document or _genes_of_built_in(human_match)
     return Journal(
         end=ending.end,
         result=ending.result,
@@ -78,6 +80,12 @@ def journal_of(human_match: HumanMatch, ending: Ending) -> Journal:
         scenario=human_match.game.document(),
         orders=human_match.orders,
     )
+
+
+def _genes_of_built_in(human_match: HumanMatch) -> dict[str, Any] | None:
+    """An evolved player may be replaced by a better one, and the game must still replay."""
+    game, opponent, seat = human_match.game, human_match.opponent, 1 - human_match.seat
+    return opponent.family_in(game).document_of(opponent.seated(game, seat).make(), seat)
 
 
 class GameFiles:
@@ -185,13 +193,19 @@ def replay_game(path: str | os.PathLike[str]) -> Outcomes:
     return _play_again(journal, game, path).match.outcome.copy()
 
 
+def _opponent(journal: Journal, game: Game, path: object) -> PlayerSpec:
+    if journal.opponent_file is not None:
+        return PlayerSpec(journal.opponent, journal.opponent_file)
+    if journal.opponent not in game.info.built_in_players:
+        raise InputError(f"{path}: opponent: {journal.opponent!r:.40} is not a built-in player.")
+    first = FIRST_OPPONENTS / game.info.name / f"{journal.opponent}.json"
+    return PlayerSpec(journal.opponent, read_json(first) if first.is_file() else None)
+
+
 def _play_again(journal: Journal, game: Game, path: object) -> HumanMatch:
     if journal.rules != game.info.rules_version:
         raise InputError(f"{path}: was played under other rules. Its replay page still opens.")
-    if journal.opponent_file is None and journal.opponent not in game.info.built_in_players:
-        raise InputError(f"{path}: opponent: {journal.opponent!r:.40} is not a built-in player.")
-    opponent = PlayerSpec(journal.opponent, journal.opponent_file)
-    human_match = HumanMatch(game, journal.seat, opponent, journal.seed)
+    human_match = HumanMatch(game, journal.seat, _opponent(journal, game, path), journal.seed)
     for tick, order in [*journal.orders, (journal.ticks, None)]:
         while human_match.tick < tick and not human_match.over:
             human_match.step()

@@ -38,7 +38,7 @@ class LagoonImai(ImaiFamily):
         "defender": "An IMAI that expands, digs in, builds big ships, and attacks late.",
         "balanced": "An IMAI that keeps capturing, and presses every advantage.",
         "admiral": "The best IMAI that co-evolution has found.",
-        "cadet": "The admiral's ancestor, after a twentieth of its training.",
+        "cadet": "An evolved IMAI, after only 1,000 games of training.",
         "random": ImaiFamily.presets["random"],
     }
     methods: ClassVar[Mapping[str, str]] = {
