@@ -131,9 +131,11 @@ def test_each_request_says_how_many_games_are_out_beside_it():
         method.tell(requests[1].ids, play(requests[1]))
 
 
-def test_rivals_are_met():
+def test_a_rival_keeps_its_share_of_the_games_however_large_the_hall_grows():
     _, method = new_league(rivals=1)
-    assert any((places < 0).any() for one in waiting(method) for _, places in one.lineups)
+    train(method, 12_000)
+    places = np.concatenate([places for one in waiting(method) for _, places in one.lineups])
+    assert (places < 0).sum() >= 8
 
 
 def test_the_champion_is_the_one_last_named():

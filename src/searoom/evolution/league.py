@@ -159,8 +159,11 @@ class League:
         kept = [member.genome for member in members]
         alike = np.full(len(kept), 1 / len(kept))
         odds = hall.odds(self._settings.focus), self._archive.mixture, alike
-        field = [*hall.members, *kept, *kept]
-        shared = np.concatenate([share * part for share, part in zip(SHARES, odds, strict=True)])
+        parts = [share * part for share, part in zip(SHARES, odds, strict=True)]
+        # Rivals get as many draws as all these, or a growing hall would crowd them out.
+        rivals = range(self._problem.rivals)
+        field: list[Opponent] = [*hall.members, *kept, *kept, *rivals]
+        shared = np.concatenate([*parts, [1 / len(rivals) for _ in rivals]])
         return [field[place] for place in spread_draws(self._random, shared, count)]
 
     def _mirror(self, lineage: Lineage) -> Script:

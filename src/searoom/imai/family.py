@@ -84,8 +84,6 @@ class ImaiFamily(PlayerFamily[Game]):
         "play_off": 48,
         "focus": 1,
     }
-    # These take the place of `settings` where the default method plays itself.
-    league_settings: ClassVar[Mapping[str, Any]] = {}
 
     @functools.cached_property
     def features(self) -> tuple[str, ...]:
@@ -103,6 +101,10 @@ class ImaiFamily(PlayerFamily[Game]):
     def default_settings(self) -> dict[str, Any]:
         return {"jitter": self.game.info.default_jitter, **self.settings}
 
+    def league_settings(self) -> dict[str, Any]:
+        """Return the defaults that replace those, where the default method plays itself."""
+        return {}
+
     def training(self, method: str, settings: Mapping[str, Any], problem: Problem) -> Training:
         chosen = self._with_defaults(checked_settings(BY_METHOD, method, settings))
         refuse_start(method, problem)
@@ -111,6 +113,7 @@ class ImaiFamily(PlayerFamily[Game]):
             return Training(self._steady_state(problem, chosen), chosen.model_dump(), chosen.jitter)
         assert isinstance(chosen, RandomSettings)
         if isinstance(chosen, DefaultSettings):
+            chosen.check_league(problem.seats)
             if PLACE in chosen.without and (chosen.trees or problem.start):
                 raise InputError(
                     "without: place fixes the trees, so it goes with neither trees=true nor --from."
@@ -129,7 +132,7 @@ class ImaiFamily(PlayerFamily[Game]):
         def filled(defaults: Mapping[str, Any]) -> Jittered:
             return given.model_copy(update={key: defaults[key] for key in unset & defaults.keys()})
 
-        league = filled({**self.default_settings(), **self.league_settings})
+        league = filled({**self.default_settings(), **self.league_settings()})
         is_league = isinstance(league, DefaultSettings) and league.is_league
         return league if is_league else filled(self.default_settings())
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from searoom._files import AnyCase, Document, Integer, Number, plain_name
+from searoom.errors import InputError
 from searoom.evolution.coevolution import SearchSettings
 from searoom.evolution.league import LeagueSettings
 from searoom.evolution.steady_state import SteadyStateSettings
@@ -44,6 +45,12 @@ class DefaultSettings(RandomSettings, LeagueSettings):
     @property
     def is_league(self) -> bool:
         return self.self_play and self.exploiters > 0
+
+    def check_league(self, seats: int) -> None:
+        if self.exploiters and not (self.self_play and seats == 2):
+            raise InputError("exploiters: they need self-play, in a game for two.")
+        if self.tempo and not self.exploiters:
+            raise InputError("tempo: only a league has one, so it needs exploiters and self-play.")
 
 
 class PaperGenes(Document):

@@ -99,6 +99,8 @@ def keep_better_start(
     been played. Their seeds are neither training's nor the verdict's. Return their steps.
     """
     metadata, game, steps = store.metadata(), games[0], list[int]()
+    if metadata.settings.get("without"):  # the start has the part that was to be left out
+        return 0
     champion, is_sided = metadata.champion, has_both_sides(metadata.champion)
     count = min(max(metadata.games // TRAINING_PER_GAME, LEAST_GAMES), game.info.fresh_games)
     alone = max(game.info.fresh_games, len(games))

@@ -48,20 +48,22 @@ class LagoonImai(ImaiFamily):
     preset_folder = Path(__file__).with_name("players")
     genes, start = GENES, None
     added_genes = tuple(FLEET_GENES)
-    league_settings: ClassVar[Mapping[str, Any]] = {
-        "population": 64,
-        "games_each": 1,
-        "lineages": 1,
-        "specialists": 0,
-        "survivors": 1,
-        "exploiters": 3,
-        "season": 12,
-        "play_off": 48,
-    }
 
     def default_settings(self) -> dict[str, Any]:
-        scenario = self.game.scenario
-        return {"tempo": TEMPOS[scenario.rule], **scenario.paper.model_dump()}
+        return dict(self.game.scenario.paper.model_dump())
+
+    def league_settings(self) -> dict[str, Any]:
+        return {
+            "population": 64,
+            "games_each": 1,
+            "lineages": 1,
+            "specialists": 0,
+            "survivors": 1,
+            "exploiters": 3,
+            "season": 12,
+            "play_off": 48,
+            "tempo": TEMPOS[self.game.scenario.rule],
+        }
 
 
 class LagoonMicro(MicroFamily):
