@@ -1,6 +1,7 @@
 """Siege: a small land game with fog, research, gates, a hero's ability and forward building.
 
-`python examples/siege.py` checks it, and plays the IMAI against random ones. See docs/fog.md.
+`python examples/siege.py` checks it, and plays the IMAI against random ones.
+See docs/how-to/fog.md.
 """
 
 import functools

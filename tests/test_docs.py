@@ -24,7 +24,7 @@ from searoom.games.smax.game import SmaxGame
 
 pytestmark = pytest.mark.usefixtures("brief_verdicts")
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"(?:Save\s+this\s+as\s+`(\S+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 LONG_BUDGET = re.compile(r"(--games |--exploit |games=|@)(\d\d+_?000)\b")
 # For the commands that play many games, and then explain each decision of one for its replay.

@@ -22,7 +22,7 @@ def test_it_is_short_and_imports_only_public_names():
 
 
 def test_the_tutorial_shows_all_of_the_game_as_it_is():
-    page = (ROOT / "docs/own-game.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/tutorials/own-game.md").read_text(encoding="utf-8")
     steps = "".join(re.findall(r"```python\n(.*?)```", page.partition("\n## 5.")[0], re.S))
     source = (ROOT / "examples/outpost/outpost/game.py").read_text().partition("\n")[2]
     assert [line for line in source.splitlines() if line not in ["", *steps.splitlines()]] == []

@@ -22,7 +22,7 @@ from toolchains import WARNINGS, run, succeed
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES, STAND_INS = ROOT / "examples", ROOT / "tests/engines"
-TUTORIAL = (ROOT / "docs/shipping.md").read_text(encoding="utf-8")
+TUTORIAL = (ROOT / "docs/tutorials/shipping.md").read_text(encoding="utf-8")
 GODOT, NODE = ["godot3-server", "-s", "tune.gd"], ["node", "tune.mjs"]
 # One of the stand-ins' soldiers has the foe in range, and the other is a stride from it.
 ORDERS = "attack 14\nmove 6 7\n"

@@ -16,7 +16,7 @@ from searoom.spatial import Distance, Influence
 import toolchains
 
 TREE = Influence("us", radius=4) - Gene("fear", 0, 4) * Distance("them")
-PAGE = Path(__file__).parents[2] / "docs/export.md"
+PAGE = Path(__file__).parents[2] / "docs/how-to/export.md"
 
 
 @pytest.fixture(autouse=True)

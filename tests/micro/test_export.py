@@ -1,4 +1,4 @@
-"""Exported players agree with Python, and behave as docs/export-micro.md says."""
+"""Exported players agree with Python, and behave as docs/how-to/export-micro.md says."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from searoom.micro.trees import GENES
 
 import toolchains
 
-PAGE = Path(__file__).parents[2] / "docs/export-micro.md"
+PAGE = Path(__file__).parents[2] / "docs/how-to/export-micro.md"
 
 
 def random_player(seed, share):

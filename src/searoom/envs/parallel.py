@@ -40,7 +40,7 @@ Step = tuple[dict[str, Any], dict[str, float], dict[str, bool], dict[str, bool],
 
 
 class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
-    """A scenario as a PettingZoo environment. docs/rl.md gives the spaces and the rewards.
+    """A scenario as a PettingZoo environment. docs/how-to/rl.md gives the spaces and the rewards.
 
     With an `opponent`, the agents play `side` (by default the first) and it plays the other.
     """

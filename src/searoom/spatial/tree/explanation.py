@@ -110,7 +110,7 @@ class Explanation(_Split):
         super().__init__(tree, world, evaluate_every_node(tree, world, viewpoint))
 
     def why(self, cell: Cell) -> Why:
-        """Split the value at a cell among the leaves, by the rules in docs/trees.md."""
+        """Split the value at a cell among the leaves, by the rules in docs/reference/trees.md."""
         cell = _checks.one_cell("cell", cell, self.values.shape)
         return self._why(cell, f"at cell {cell}")
 
