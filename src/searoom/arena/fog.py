@@ -90,16 +90,18 @@ class FoggedMatch:
             )
         if len(entities) >= len(self._shown):
             self._shown = columns(new_entities(2 * len(entities)))
-            self._bytes = self._shown.view(np.uint8)
+            self._bytes = self._shown.view(np.uint8).data
             self._places = np.empty(2 * len(entities), np.int64)
         if entities.flags.writeable or entities.strides != (_ENTITY.itemsize,):
             entities = np.frombuffer(
                 entities.tobytes(), _ENTITY
             )  # the pinned kernel trusts its type
-        scene = entities, view.catalogue.kinds, self._is_open, self._keys
-        count = _filter_entities(*scene, seat, self._shown, self._places)
+        kinds, places = view.catalogue.kinds, self._places
+        count = _filter_entities(
+            entities, kinds, self._is_open, self._keys, seat, self._shown, places
+        )
         content = self._bytes[: count * _ENTITY.itemsize].tobytes()
-        return np.frombuffer(content, _ENTITY), self._places[:count].copy()
+        return np.frombuffer(content, _ENTITY), places[:count].copy()
 
     def give(self, seat: int, orders: Any) -> None:
         if seat not in self._given:

@@ -1,6 +1,5 @@
 """What a player tells a strategy game. Orders stand until they are replaced."""
 
-import copy
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from searoom._numbers import one_point, whole_number
 from searoom.arena.view import View
 from searoom.errors import InputError, index_of
-from searoom.jit import record_dtype
+from searoom.jit import Records, large_kernel, pinned, record_dtype
 
 MOVE, ATTACK_MOVE, ATTACK, GATHER, STOP, TRAIN, BUILD, RALLY, USE = range(9)
 ACTIONS = ("move", "attack_move", "attack", "gather", "stop", "train", "build", "rally", "use")
@@ -105,11 +104,10 @@ class Orders:
 
     def renumbered(self, view: View, places: NDArray[np.int64]) -> Self:
         """Return these orders for another view. `places` says where each entity is in that one."""
-        other, table = copy.copy(self), self.table().copy()
-        padded = np.concatenate(([-1], places, [-1]))  # for an index that is out of range
-        for field in ("unit", "target"):
-            table[field] = padded.take(table[field] + 1, mode="clip")
-        other._view, other._table, other._rows = view, table, []
+        given, other = order_table(self), object.__new__(type(self))
+        table = np.empty(len(given), _ORDER)
+        _renumber_orders(given, places, table)
+        vars(other).update(vars(self), _view=view, _table=table, _rows=[])
         return other
 
     def _listed(self) -> list[tuple[int, int, int, int, int, float, float]]:
@@ -150,3 +148,18 @@ def order_table(orders: Any) -> NDArray[Any]:
     if not (isinstance(table, np.ndarray) and table.dtype == _ORDER and table.ndim == 1):
         raise InputError(f"orders should be searoom.Orders(view) or None, not {orders!r:.60}.")
     return table if table.flags.carray else table.copy()
+
+
+@large_kernel
+def renumber_orders(
+    given: Records[Order], places: NDArray[np.int64], table: Records[Order]
+) -> None:
+    """An index that is out of range stays so."""
+    for row in range(len(given)):
+        table[row] = given[row]
+        order = table[row]
+        order.unit = places[order.unit] if 0 <= order.unit < len(places) else -1
+        order.target = places[order.target] if 0 <= order.target < len(places) else -1
+
+
+_renumber_orders = pinned(renumber_orders)

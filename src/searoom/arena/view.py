@@ -68,8 +68,18 @@ class View:
     def showing(self, entities: NDArray[Any], ids: Sequence[Hashable] | None = None) -> Self:
         """Return the same moment with other entities."""
         return type(self)(
-            *(self.seat, self.time, self.time_limit, self.terrain, self.kinds, entities, self.seed),
-            *(self.catalogue, self.stock, ids, self.researched, self.cooldowns),
+            self.seat,
+            self.time,
+            self.time_limit,
+            self.terrain,
+            self.kinds,
+            entities,
+            self.seed,
+            self.catalogue,
+            self.stock,
+            ids,
+            self.researched,
+            self.cooldowns,
         )
 
     @classmethod

@@ -23,9 +23,10 @@ from searoom.arena.catalogue import Catalogue
 from searoom.errors import InputError, naming, suggestion
 from searoom.genes import Gene, from_bits, to_bits
 from searoom.imai.features import ALL_TREES, FEATURE_GENES, FEATURES, features_of, is_switched_off
+from searoom.imai.programs import programs_for
 from searoom.imai.state import TASKS
 from searoom.imai.tree_files import check_tree, read_tree, tree_table
-from searoom.imai.trees import TREES, lowered
+from searoom.imai.trees import TREES
 from searoom.spatial.tree.nodes import Tree
 from searoom.spatial.tree.program import Program
 
@@ -183,17 +184,18 @@ class Genome:
     @functools.cached_property
     def trees(self) -> dict[str, Tree]:
         """Every tree, whether or not a game has a use for it."""
-        return {name: self._tree(name) for name in ALL_TREES}
+        shapes = ALL_TREES | self._own_shapes()
+        return {name: tree.bind(self.values) for name, tree in shapes.items()}
 
-    def _tree(self, name: str) -> Tree:
+    def _own_shapes(self) -> dict[str, Tree]:
         # A shape of its own may lack the genes that switch its feature off. The fixed one has them.
-        is_own = name in self.own_trees and not is_switched_off(name, self.values)
-        return (self.own_trees if is_own else ALL_TREES)[name].bind(self.values)
+        trees = self.own_trees.items()
+        return {name: tree for name, tree in trees if not is_switched_off(name, self.values)}
 
     def programs(self, used: tuple[str, ...]) -> list[Program | None]:
         """Return one for each of all the trees, or None if it is not among those used."""
         if used not in self._programs:
-            lowest = dict(zip(used, lowered(map(self._tree, used), keep=False), strict=True))
+            lowest = programs_for(used, self._own_shapes(), self.values)
             self._programs[used] = list(map(lowest.get, ALL_TREES))
         return self._programs[used]
 

@@ -69,7 +69,8 @@ class Imai:
             raise InputError("An Imai plays one seat of one game. Make a new one for each.")
         entities = self._take_in(view, view.catalogue)
         assert self.genome is not None
-        for _ in range(2 * view.catalogue.is_hurried):
+        if view.catalogue.is_hurried:
+            self._next_phase(view, entities, stock)
             self._next_phase(view, entities, stock)
         count = self._next_phase(view, entities, stock)
         if is_first and self.genome.control:
@@ -89,10 +90,10 @@ class Imai:
         if self._fog is None:
             return entities
         count = _recall(self._state, self._fog, entities, float(view.time), self._known)
-        return np.frombuffer(self._known_bytes[:count].tobytes(), _ENTITY)
+        return np.frombuffer(self._known_bytes[: count * _ENTITY.itemsize].tobytes(), _ENTITY)
 
     def _orders(self, count: int) -> NDArray[Any]:
-        return np.frombuffer(self._order_bytes[:count].copy(), _ORDER)
+        return np.frombuffer(self._order_bytes[: count * _ORDER.itemsize].copy(), _ORDER)
 
     def _renumbered(self, entities: NDArray[Any], ids: Sequence[Hashable]) -> NDArray[Any]:
         """Number entities as they appear. Other ids could share a slot of the IMAI's memory."""
@@ -162,9 +163,9 @@ class Imai:
         self._views, self._entities = [view] * 3, [view.entities] * 3
         self._fog = new_fog_memory(self._state, view) if catalogue.has_fog else None
         self._known = new_entities(MAX_ENTITIES if self._fog else 0)
-        self._known_bytes = columns(self._known).view(np.uint8).reshape(-1, _ENTITY.itemsize)
+        self._known_bytes = columns(self._known).view(np.uint8).data
         # Bytes are copied several times faster than records.
-        self._order_bytes = columns(self._state.orders).view(np.uint8).reshape(-1, _ORDER.itemsize)
+        self._order_bytes = columns(self._state.orders).view(np.uint8)
         self._overflowed = columns(self._state.status)["overflowed"]
 
 

@@ -19,7 +19,6 @@ from searoom.jit import columns, new_records, pinned, record_dtype
 _ORDER = record_dtype(Order)
 _advance = pinned(advance)
 _ENTITY = record_dtype(Entity)
-BY_KIND = ("standing", "ready_at")
 _NO_ORDERS = np.zeros(0, _ORDER)
 
 
@@ -40,10 +39,16 @@ class LagoonMatch:
         self._ticks, self._winners = self._status["tick"], self._status["winner"]
         self._stocks = columns(war.sides)["stock"][:, : len(catalogue.resources)]
         sides, roles = columns(war.sides), columns(catalogue.kinds)["role"]
-        self._standing, self._ready_at = (sides[name][:, : len(roles)] for name in BY_KIND)
-        self._is_research, self._has_abilities = roles == RESEARCH, ABILITY in roles
-        self._has_research = bool(self._is_research.any())
-        self._seen = columns(war.seen).view(np.uint8).reshape(len(war.seen), -1)
+        # What each seat's view copies. Finding these anew would cost more than copying them.
+        self._accounts = [
+            (
+                self._stocks[seat],
+                sides["researched"][seat, : len(roles)].view(bool) if RESEARCH in roles else None,
+                sides["cooldowns"][seat, : len(roles)] if ABILITY in roles else None,
+            )
+            for seat in range(2)
+        ]
+        self._seen = columns(war.seen).view(np.uint8).data
         for records in (war.pieces, war.squads, war.sides, war.status, war.effects):
             columns(records).view(np.uint8)[:] = 0
         self._status["seed"] = seed
@@ -57,8 +62,9 @@ class LagoonMatch:
     def observe(self, seat: int) -> View:
         if self._entities is None:
             # Bytes that cannot change, so that both seats can share them and keep them.
-            content = self._seen[: self._count].tobytes()
+            content = self._seen[: self._count * _ENTITY.itemsize].tobytes()
             self._entities = np.frombuffer(content, _ENTITY)
+        stock, researched, cooldowns = self._accounts[seat]
         return View(
             seat,
             self._ticks.item() / TICKS_PER_SECOND,
@@ -68,15 +74,11 @@ class LagoonMatch:
             self._entities,
             self._seeds[seat],
             self._catalogue,
-            self._stocks[seat].copy(),
+            stock.copy(),
             None,
-            np.logical_and(self._standing[seat], self._is_research) if self._has_research else None,
-            self._cooldowns(seat) if self._has_abilities else None,
+            None if researched is None else researched.copy(),
+            None if cooldowns is None else cooldowns.copy(),
         )
-
-    def _cooldowns(self, seat: int) -> NDArray[np.float64]:
-        ticks: NDArray[np.int64] = np.maximum(self._ready_at[seat] - self._ticks.item(), 0)
-        return ticks / TICKS_PER_SECOND
 
     @property
     def is_snapshot_due(self) -> bool:

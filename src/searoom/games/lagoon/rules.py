@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import MAX_KINDS, MAX_RESOURCES, UNIT
+from searoom.arena.catalogue import MAX_KINDS, MAX_RESOURCES, RESEARCH, UNIT
 from searoom.arena.match import DRAW
 from searoom.arena.orders import Order
 from searoom.arena.view import NEUTRAL, Entity
@@ -28,6 +28,7 @@ from searoom.games.lagoon.state import (
     Effect,
     LagoonState,
     Opening,
+    Side,
 )
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.games.sea.jitter import jitter_start
@@ -220,7 +221,16 @@ def show(war: LagoonState) -> int:
         if effect.alive:
             show_effect(war, effect, war.seen[count])
             count += 1
+    for side in war.sides:
+        show_side(war, side)
     return count
+
+
+@kernel
+def show_side(war: LagoonState, side: Side) -> None:
+    for kind in range(len(war.rules.specs)):
+        side.cooldowns[kind] = max(side.ready_at[kind] - war.status[0].tick, 0) / TICKS_PER_SECOND
+        side.researched[kind] = war.rules.specs[kind].role == RESEARCH and side.standing[kind] != 0
 
 
 @kernel

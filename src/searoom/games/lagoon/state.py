@@ -115,6 +115,8 @@ class Side:
     owned: Counts  # finished, under way or paid for
     made: Counts  # finished in this game
     ready_at: Counts  # for an ability, a tick
+    cooldowns: Annotated[NDArray[np.float64], (np.float64, (MAX_KINDS,))]  # as a view has them
+    researched: Annotated[NDArray[np.uint8], (np.uint8, (MAX_KINDS,))]  # Numba has no bools here
     ships: int  # afloat or paid for
     buildings: int
     serial: int

@@ -1,10 +1,11 @@
 """A tree as the instructions that the kernels run."""
 
+import copy
 import functools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,9 @@ class Leaves:
     selections: list[tuple[Any, ...]] = field(default_factory=list)  # as `selection_of` gives
     inputs: list[Any] = field(default_factory=list)  # nodes whose maps Python fills
     scaled: list[tuple[int, int]] = field(default_factory=list)  # a selection, and a radius's scale
+
+    def copy(self) -> "Leaves":
+        return Leaves([*self.attributes], [*self.selections], [*self.inputs], [*self.scaled])
 
     def select(self, entities: Entities) -> NDArray[np.bool_]:
         """Return which entities have each selection's side and kind, as `[selection, entity]`."""
@@ -83,6 +87,12 @@ class Program(Lowering):
             is_negated = isinstance(gene, Negated)
             fields[name][row] = -values[gene.gene.name] if is_negated else values[gene.name]
         return cast(Records[Instruction], instructions)
+
+    def bound(self, values: Mapping[str, float], leaves: Leaves) -> Self:
+        """Return a copy with its genes filled in. `leaves` begin as its own do."""
+        other = copy.copy(self)
+        other.instructions, other.leaves = self.with_genes(values), leaves
+        return other
 
     @functools.cached_property
     def general(self) -> list[int]:
