@@ -50,6 +50,13 @@ def test_each_part_is_a_player_that_lacks_only_that(scenario):
             assert name not in leaves_in(lacking.trees[task])
 
 
+def test_a_group_that_is_reset_leaves_alone_a_weight_of_the_same_name():
+    whole = Genome({"economy": 0, "attack.economy": 0})
+    parts = open_scenario("lagoon/open").family.parts(whole.document())
+    (building,) = (part for part in parts if part.name == "building")
+    assert building.without == Genome({"attack.economy": 0}).document()
+
+
 def test_an_evolved_trees_nameless_leaves_can_be_removed():
     leaves = [node for node in grammar.SYMBOLS if leaves_in(node) and not node.children]
     player = Genome(trees={"attack": sum(leaf for leaf in leaves[:40] if leaf.name is None)})

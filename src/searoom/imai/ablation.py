@@ -76,7 +76,9 @@ def _changes(layout: Layout, features: Sequence[str]) -> Iterator[tuple[str, str
     in_trees = {gene.name for name in layout.trees for gene in ALL_TREES[name].genes}
     endings = {gene.name: gene.name.split(".")[-1] for gene in layout.genes if gene in KNOWN_GENES}
     for name, group in GROUPS.items():
-        changes = {gene: defaults[gene] for gene, end in endings.items() if end in group.to_default}
+        reset = [gene for gene, end in endings.items() if end in group.to_default]
+        # A tree's weight may end alike, as "attack.economy" does.
+        changes = {gene: defaults[gene] for gene in reset if gene not in in_trees}
         changes |= {gene: 0.0 for gene, end in endings.items() if end in group.to_zero}
         grouped |= changes.keys()
         yield name, group.about, changes
