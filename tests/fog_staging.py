@@ -2,7 +2,8 @@
 
 Land runs down x = 20, but for a channel from y = 10 to 14, which Blue's gate closes. Red's runner
 sails west along y = 12 into the gate's sight, and turns back at 10 s. Red's lurker lies near Blue's
-captain but behind the land, and sinks there at 12 s. Blue's tower stops rising from 4 s to 10 s.
+captain but behind the land, and sinks there at 12 s. Blue's tower stops rising from 4 s to 10 s,
+and at 15 s the captain puts up another.
 """
 
 import functools
@@ -50,6 +51,7 @@ def entities_at(time):
         one(7, "school", 1, 37, 3, queue=["armour"] * (4 <= time < 7 or time >= 16)),
     ]
     entities += [one(LURKER, "runner", 1, 24, 4)] * (time < 12)
+    entities += [one(11, "tower", 0, 12, 1)] * (time >= 15)
     for number, (kind, x, y) in enumerate([("blast", 4, 4), ("mist", 4, 12), ("mend", 11, 12)], 8):
         entities += [one(number, kind, 0, x, y, progress=(9 - time) / 4)] * (5 <= time < 9)
     return entities

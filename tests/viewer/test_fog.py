@@ -14,7 +14,7 @@ from .reading import FIRE, GOLD, HOSTILE, OVERFLOW, SEA, Picture, seek
 from .test_battle_page import with_text
 from .test_phone import PHONE, assert_reads_well
 
-GREEN = (29, 138, 85)
+GREEN, AMBER = (29, 138, 85), (224, 154, 0)
 
 
 def picture_at(page, fragment):
@@ -79,6 +79,13 @@ def test_walls_abilities_heroes_and_stalled_buildings_are_drawn(watch):
     assert (late.patch(4, 12, 2.5) == early.patch(4, 12, 2.5)).all(), "it leaves no wreck"
     assert [it.count(GOLD, 12, 20, 1.5) > 0 for it in (early, during, late)] == [0, 1, 0]
     assert "Built40%, stalled" in probe_at(page, picture_at(page, "t=7"), 12, 20)
+
+
+def test_only_a_forward_building_has_a_ring(watch):
+    page = watch("t=16", ambush())
+    picture = Picture(page, SIZE)
+    assert picture.count(AMBER, 12, 1, 1.5) > 0 == picture.count(AMBER, 12, 20, 1.5)
+    assert ["forward" in probe_at(page, picture, 12, y) for y in (1, 20)] == [True, False]
 
 
 def test_research_and_cooldowns_follow_the_clock(watch):

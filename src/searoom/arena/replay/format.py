@@ -106,6 +106,7 @@ class Piece:
     ordered_at: float | None = None  # the time of the decision that bought it
     orders: StandingOrders | None = None
     name: str = ""  # such as "boat 2", where the game names its pieces
+    is_forward: bool = False  # a building that was begun where only a unit had reach
 
     def is_present(self, frame: int) -> bool:
         return self.first_frame <= frame and (self.lost_frame is None or frame < self.lost_frame)

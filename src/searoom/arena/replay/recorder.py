@@ -12,6 +12,7 @@ from searoom.arena.replay.abridging import abridged
 from searoom.arena.replay.choice_log import ChoiceLog
 from searoom.arena.replay.decision_log import DecisionLog
 from searoom.arena.replay.format import Kind, Replay, Scenery, Side, TimeSeries, track
+from searoom.arena.replay.forward import with_forward_marked
 from searoom.arena.replay.pieces import events_of, kinds_of, kinds_seen, only_used, pieces_of
 from searoom.arena.replay.sampling import EvenSample
 from searoom.arena.replay.seats import (
@@ -119,6 +120,7 @@ class Recorder:
             kinds, pieces = only_used(self._kinds, pieces)
         elif start.catalogue:
             kinds = kinds_of(start.catalogue)
+            pieces = with_forward_marked(pieces, entities, start.catalogue)
         else:
             kinds = kinds_seen(start.kinds, entities)
         if style.is_tiled:

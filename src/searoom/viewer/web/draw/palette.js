@@ -12,6 +12,8 @@ export const LAND = "#e9dcae";
 export const MUTED_LAND = "#c3c4bb";
 export const COAST = "#6b5d36";
 export const GOLD = "#f4b81c";
+/** Forward building. */
+export const AMBER = "#e09a00";
 export const FIRE = "#f26a1b";
 /** Inside a cone that has a target. */
 export const LAMPLIGHT = "#fffbe2";

@@ -54,6 +54,7 @@
  * @property {number | null} ordered_at
  * @property {StandingOrders | null} orders
  * @property {string} name
+ * @property {boolean} is_forward
  */
 
 /**

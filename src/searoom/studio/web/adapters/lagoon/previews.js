@@ -11,10 +11,10 @@ import { closureOf } from "studio/adapters/lagoon/closure.js";
 import { aimAt, anchorsOf, isInReach, reachOf, siteAt } from "studio/adapters/lagoon/siting.js";
 import { drawKind, sizeOf } from "viewer/battle/draw/pieces.js";
 import { drawWall } from "viewer/battle/draw/walls.js";
-import { CARD, INK, liveryOf } from "viewer/draw/palette.js";
+import { AMBER, CARD, INK, liveryOf } from "viewer/draw/palette.js";
 import { circle, faded, fill, inCells, placed, polyline, stroke, TURN } from "viewer/draw/pen.js";
 
-const [GOOD, SLOW, BAD] = ["#1d8a5a", "#e09a00", "#b01c22"];
+const [GOOD, BAD] = ["#1d8a5a", "#b01c22"];
 
 /**
  * Under the pieces.
@@ -74,7 +74,7 @@ function drawPlacing(pen, camera, war, number, cell) {
   const { crossing, isForward, objection } = siteAt(war, number, cell);
   const [pixel, size] = [camera.toPixel(crossing?.point ?? cell), sizeOf(camera, look)];
   circle(pen, pixel, 0.85 * size);
-  fill(pen, faded(objection ? BAD : isForward ? SLOW : GOOD, 0.55));
+  fill(pen, faded(objection ? BAD : isForward ? AMBER : GOOD, 0.55));
   pen.globalAlpha = 0.8;
   if (crossing) drawWall(pen, camera, war.stage, { ...crossing, look, livery, progress: 1 });
   placed(pen, pixel, 0, () => drawKind(pen, look, size, livery, 0));
@@ -109,7 +109,7 @@ function drawForwardReach(pen, camera, home, forward) {
     pen.clip("evenodd");
   }
   traceRings(pen, camera, forward, reachOf);
-  fill(pen, faded(SLOW, 0.35));
+  fill(pen, faded(AMBER, 0.35));
   pen.restore();
 }
 

@@ -118,11 +118,17 @@ export class War {
     this.#lost = [...wrecks, ...gone.map((body) => ({ ...body, lostAt: frame.time }))];
   }
 
+  /** @param {number} index */
+  #yardOf(index) {
+    return this.frame.yards.find(({ id }) => id === index);
+  }
+
   /** @type {(row: number[], before: Body | undefined, isNew: boolean) => Body} */
   #bodyOf(row, before, isNew) {
     const [index, number, side, x, y, right, down, health, progress, target, hidden] = row;
     const kind = this.stage.kinds[number];
-    const piece = /** @type {Piece} */ ({ kind: number });
+    const yard = kind.role === "building" ? this.#yardOf(index) : undefined;
+    const piece = /** @type {Piece} */ ({ kind: number, is_forward: Boolean(yard?.is_forward) });
     VOYAGE.forEach((name, place) => {
       const earlier = before?.piece[name].slice(
         isNew ? 1 - KEPT_FRAMES : 0,
@@ -133,8 +139,7 @@ export class War {
     piece.first_frame = this.times.length - piece.x.length;
     const state = { health: health / (kind.full_health || 1), progress, target, lostAt: null };
     const [look, livery, heading] = [this.looks[number], liveryOf(side), Math.atan2(down, right)];
-    const isStalled =
-      progress < 1 && this.frame.yards.some((it) => it.id === index && it.is_stalled);
+    const isStalled = progress < 1 && Boolean(yard?.is_stalled);
     const marks = { isHidden: Boolean(hidden), isStalled };
     return { index, piece, kind, look, side, livery, point: [x, y], heading, ...state, ...marks };
   }
@@ -160,8 +165,7 @@ export class War {
    * @param {number} number
    */
   makersOf(number) {
-    const queued = (/** @type {Body} */ { index }) =>
-      this.frame.yards.find(({ id }) => id === index)?.queue.length ?? 0;
+    const queued = (/** @type {Body} */ { index }) => this.#yardOf(index)?.queue.length ?? 0;
     const kind = this.stage.kinds[number];
     const makers = this.own.filter(
       ({ piece, progress }) => progress >= 1 && kind.built_by.includes(piece.kind),

@@ -3,7 +3,7 @@
 /** @import { Livery } from "viewer/draw/palette.js" */
 /** @import { Pen } from "viewer/draw/pen.js" */
 /** @import { Emblem, Look } from "viewer/battle/model/looks.js" */
-import { CARD, GOLD, INK } from "viewer/draw/palette.js";
+import { AMBER, CARD, GOLD, INK } from "viewer/draw/palette.js";
 import { circle, faded, fill, placed, stroke } from "viewer/draw/pen.js";
 import { paintHull } from "viewer/draw/symbols.js";
 
@@ -100,6 +100,16 @@ export function drawBadge(pen, { emblem }, width, livery) {
   fill(pen, CARD);
   stroke(pen, livery.line, 1.2);
   drawEmblem(pen, emblem, 0.66 * width, livery.line);
+}
+
+/**
+ * The ring round a forward building.
+ * @type {(pen: Pen, width: number) => void}
+ */
+export function drawForwardRing(pen, width) {
+  circle(pen, [0, 0], 0.72 * width + 2);
+  stroke(pen, CARD, 4.5);
+  stroke(pen, AMBER, 2.5);
 }
 
 /**

@@ -3,6 +3,7 @@
 import {
   drawBadge,
   drawConstruction,
+  drawForwardRing,
   drawPlatform,
   drawSite,
   drawStall,
@@ -137,6 +138,7 @@ export function drawBody(pen, camera, body, target) {
   const aim = (target ? bearing(point, target.point) : body.heading) - facingOf(body);
   placed(pen, camera.toPixel(point), facingOf(body), () => {
     if (body.isHidden) pen.globalAlpha = 0.55;
+    if (body.piece.is_forward) drawForwardRing(pen, size);
     if (isUnfinished(body)) drawConstruction(pen, look, size, livery, body.progress);
     else drawKind(pen, look, size, livery, aim);
     if (body.isStalled) drawStall(pen, size);

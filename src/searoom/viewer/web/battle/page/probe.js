@@ -91,6 +91,7 @@ export function pieceFacts({ replay: { sides, stocks }, battle }, body) {
     ["Health", canBeHarmed ? `${health} of ${amount(kind.full_health)}` : ""],
     ["Left", kind.role === "deposit" ? health : ""],
     ["Built", isUnfinished(body) ? percent(progress) + stall : ""],
+    ["Placed", body.piece.is_forward ? "forward" : ""],
     ["Capture", captor ? `${captor.name}, ${percent(progress)}` : ""],
     ["Firing at", target ? target.kind.name : ""],
     ["Range", kind.reach && !site ? `${brief(kind.reach)} cells` : ""],
