@@ -13,10 +13,12 @@ from searoom.arena.fog import FoggedMatch
 from searoom.arena.match import play
 from searoom.arena.registry import open_scenario
 from searoom.games.lagoon.game import LagoonGame
+from searoom.imai import Genome, Imai
 from searoom.reports.game_log import WatchedMatch
 from searoom.reports.habit_words import habit_sentences
 from searoom.reports.habits import Contacts, Step, log_strength
 
+QUIET = {"workers": 1, "progress": False}
 SOLDIER = {"cost": 10, "health": 10, "damage": 1, "range": 4, "speed": 2, "sight": 5}
 KINDS = {
     "keep": {"health": 100, "vital": True, "build_reach": 10, "sight": 5},
@@ -73,7 +75,13 @@ def habits_of(story, player=Idle, games=2):
         def start(self, seed, jitter):
             return FoggedMatch(Play(story, seed))
 
-    return searoom.habits(Staged, player, games=games, workers=1, progress=False)
+    return searoom.habits(Staged, player, games=games, **QUIET)
+
+
+@pytest.fixture(scope="module")
+def short_frontier():
+    table = open_scenario("lagoon/frontier").document() | {"time_limit": 150}
+    return LagoonGame.load(table, Path("short.toml"))
 
 
 def campaign(time, seed):
@@ -126,6 +134,11 @@ def test_only_a_unit_that_draws_away_retreats(friends, foes, odds, speed):
     assert set(contacts.values()) == {Contacts(0, 0)}
 
 
+def test_an_ability_is_no_gun():
+    contacts = habits_of(lambda *_: [(0, "pike", 50), (1, "volley", 52)], games=1).contacts
+    assert set(contacts.values()) == {Contacts(0, 0)}
+
+
 @pytest.mark.parametrize(
     ("action", "units", "x", "trips"),
     [
@@ -146,6 +159,24 @@ def test_a_scout_goes_out_of_sight_in_peace_and_counts_once(action, units, x, tr
     )
     assert habits.uses["scouting"].per_game == trips
     assert (habits.units_seen, habits.base_seen) == (0.5, None)
+
+
+def test_units_that_go_to_one_place_one_by_one_gather_and_do_not_scout():
+    class Gatherer:
+        def act(self, view):
+            return arena.Orders(view).move(1 + min(int(view.time) // 9, 2), (70, 0))
+
+    habits = habits_of(lambda *_: [(0, "horse", 40)] * 3, Gatherer, 1)
+    assert habits.uses["scouting"].per_game == 0
+
+
+def test_an_imai_scouts_only_if_its_genes_say_so(short_frontier):
+    def trips(zeal):
+        player = Imai(Genome({"scout.zeal": zeal}))
+        habits = searoom.habits(short_frontier, player, ["rusher"], games=2, **QUIET)
+        return habits.uses["scouting"].per_game
+
+    assert trips(0) == 0 < trips(1)
 
 
 @pytest.mark.parametrize(
@@ -170,9 +201,8 @@ def test_strength_follows_the_square_law():
     assert np.exp(log_strength(pikes, 7 * horses, CATALOGUE)) == pytest.approx(2)
 
 
-def test_watching_changes_no_game_and_counts_the_units_that_the_game_does():
-    table = open_scenario("lagoon/frontier").document() | {"time_limit": 150}
-    game = LagoonGame.load(table, Path("short.toml"))
+def test_watching_changes_no_game_and_counts_the_units_that_the_game_does(short_frontier):
+    game = short_frontier
     players = [game.builtin_player(name, 0) for name in ("balanced", "rusher")]
     match = WatchedMatch(game.start(5, 1), 1, game.catalogue)
     play(match, players)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import BUILDING, SITE, UNIT, Catalogue
+from searoom.arena.catalogue import ABILITY, BUILDING, SITE, UNIT, Catalogue
 from searoom.jit import columns
 from searoom.reports.intervals import Floats
 
@@ -38,7 +38,8 @@ class Fights:
     def __init__(self, catalogue: Catalogue, seat: int) -> None:
         kinds = self._kinds = columns(catalogue.kinds)
         self._seat, self._near = seat, NEAR * catalogue.scale
-        self._is_armed = np.asarray(kinds["damage"].any(axis=1))
+        # An ability that does damage is no gun.
+        self._is_armed = kinds["damage"].any(axis=1) & (kinds["role"] != ABILITY)
         self._is_fighter = self._is_armed & (kinds["role"] == UNIT) & (kinds["speed"] > 0)
         speeds = kinds["speed"][self._is_fighter]
         # Long enough to turn round and get under way.

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.catalogue import ABILITY, BUILDING, SITE, UNIT, Catalogue
+from searoom.arena.catalogue import ABILITY, BUILDING, UNIT, Catalogue
 from searoom.arena.fog import FoggedMatch
-from searoom.arena.match import Match, Outcomes
-from searoom.arena.orders import MOVE, Orders
+from searoom.arena.match import Match, Outcomes, Player
+from searoom.arena.orders import Orders
+from searoom.arena.replay.forward import is_forward
 from searoom.arena.view import View
 from searoom.jit import columns
-from searoom.reports.fights import LEAST_ATTACKERS, Attack, Fights, distances
+from searoom.reports.fights import Attack, Fights
 from searoom.reports.intervals import Floats
+from searoom.reports.scouting import Scouting
 
 MAX_FRAMES = 600
 # Purchases are compared with the enemy's units in so many equal periods of the time limit.
@@ -47,18 +49,23 @@ class WatchedMatch:
         self._kinds = columns(catalogue.kinds)
         self._views: list[View] = []
         self._frames: list[NDArray[Any]] = []
-        self._trips: list[Event] = []
-        self._bound_for: dict[int, NDArray[Any]] = {}  # by scout
+        self._scouting = Scouting(catalogue)
+        self._player: Player | None = None
 
     @property
     def outcome(self) -> Outcomes:
         return self._match.outcome
+
+    def note_player(self, player: Player) -> None:
+        """The seat's player may tell what its orders are for."""
+        self._player = player
 
     def observe(self, seat: int) -> View:
         view = self._match.observe(seat)
         if seat != self._seat:
             return view
         self._view = view
+        self._scouting.note_view(view)
         if not self._views or view.time >= self._views[-1].time + view.time_limit / MAX_FRAMES:
             self._keep(view)
         return view
@@ -72,30 +79,13 @@ class WatchedMatch:
     def give(self, seat: int, orders: Any) -> None:
         self._match.give(seat, orders)
         if seat == self._seat and self._catalogue.has_fog and isinstance(orders, Orders):
-            self._note_scouting(orders.table())
+            self._scouting.note_orders(self._view, orders.table(), self._player)
 
     def advance(self, ticks: int) -> None:
         self._match.advance(ticks)
         self.over = self._match.over
         if self.over:  # no player is shown the end
             self._keep(self._match.observe(self._seat))
-
-    def _note_scouting(self, orders: NDArray[Any]) -> None:
-        """Scouts are few, and are sent outward to a place that is out of sight, not to fight."""
-        moves, entities = orders[orders["action"] == MOVE], self._view.entities
-        if not len(moves):
-            return
-        own, home = entities[entities["side"] == self._seat], self._frames[0]
-        home, units = home[home["side"] == self._seat][:1], entities[moves["unit"]]
-        is_unseen = (distances(moves, own) > self._kinds["sight"][own["kind"]]).all(axis=1)
-        is_outward = (distances(moves, home) > distances(units, home)).all(axis=1)
-        is_few = (distances(moves, moves) == 0).sum(axis=1) < LEAST_ATTACKERS
-        for place in np.flatnonzero(is_unseen & is_outward & is_few):
-            number, kind = units[["id", "kind"]][place].item()
-            goal, last = moves[place : place + 1], self._bound_for.get(number)
-            if last is None or distances(goal, last).item() > self._kinds["sight"][kind]:
-                self._trips.append(Event(kind, self._view.time))
-                self._bound_for[number] = goal
 
     def log(self) -> GameLog:
         """Call it when the game is over."""
@@ -107,17 +97,19 @@ class WatchedMatch:
             chosen = wanted & is_own
             return list(map(Event, things["kind"][chosen].tolist(), times[frames[chosen]].tolist()))
 
-        is_forward = is_own & (roles == BUILDING) & self._catalogue.builds_forward
-        for at in np.flatnonzero(is_forward):
-            is_forward[at] = self._is_forward(things[at : at + 1], frames[at])
+        firsts = zip(things[["kind", "side", "x", "y"]].tolist(), frames.tolist(), strict=True)
+        forward = [
+            is_forward(self._catalogue, kind, side, (x, y), self._frames[frame - 1])
+            for (kind, side, x, y), frame in firsts
+        ]
         research, fights = self._rises("researched"), Fights(self._catalogue, self._seat)
         uses = {
-            "scouting": self._trips,
+            "scouting": [Event(trip.kind, trip.seconds) for trip in self._scouting.trips()],
             "research": research,
             "walls": events(kinds["span"][things["kind"]] > 0),
             # A game need not show cooldowns, and an ability may be over between two views.
             "abilities": max(self._rises("cooldowns"), events(roles == ABILITY), key=len),
-            "forward_building": events(is_forward),
+            "forward_building": events(np.array(forward, bool)),
         }
         made = sorted([*events(roles <= BUILDING), *research], key=lambda event: event.seconds)
         return GameLog(
@@ -137,17 +129,6 @@ class WatchedMatch:
         firsts = np.sort(np.unique(rows["id"], return_index=True)[1])
         firsts = firsts[frames[firsts] > 0]
         return rows[firsts], frames[firsts]
-
-    def _is_forward(self, building: NDArray[Any], frame: int) -> bool:
-        """No site or finished building of its own had the place in reach."""
-        before = self._frames[frame - 1]
-        roles = self._kinds["role"][before["kind"]]
-        is_ready = (roles == SITE) | ((roles == BUILDING) & (before["progress"] >= 1))
-        bases = before[is_ready & (before["side"] == self._seat)]
-        # A wall moves to the narrowest place, which may be just beyond the reach.
-        reach = self._kinds["build_reach"][bases["kind"]]
-        slack = self._kinds["span"][building["kind"]] / 4
-        return not ((distances(building, bases) <= reach + slack) & (reach > 0)).any()
 
     def _rises(self, field: str) -> list[Event]:
         """Return each time that a figure which views give by kind went up."""

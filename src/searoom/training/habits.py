@@ -15,7 +15,7 @@ from searoom.runs.progress import Listener, Progress
 from searoom.runs.workers import Workers, in_order
 from searoom.training.players import PlayerSpec
 from searoom.training.series import Pairing
-from searoom.training.trial import Setting
+from searoom.training.trial import Setting, watched_factories
 
 # Each game's purchases are compared with every other's.
 MAX_WATCHED = 2000
@@ -62,8 +62,8 @@ def count_habits(
 
 
 def _watch(pairing: Pairing, seed: int, jitter: float) -> GameLog:
-    game, factories, seat = pairing
+    game, _, seat = pairing
     with game.guarded(seed):
         match = WatchedMatch(game.start(seed, jitter), seat, catalogue_of(game))
-        play(match, factories)
+        play(match, watched_factories(pairing, match.note_player))
     return match.log()

@@ -1,5 +1,6 @@
 """Compare players by giving each the same scenarios, seats, opponents and seeds."""
 
+import dataclasses
 import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
@@ -101,10 +102,10 @@ class Trial:
         pairings, (count, seed, jitter) = self._pairings(document)[0], self._terms
         seeds = game_seeds(seed, "pruning", 0, min(max(WATCHED_GAMES, len(pairings)), count))
         for number, game_seed in enumerate(seeds.tolist()):
-            game, factories, seat = pairings[number % len(pairings)]
-            with game.guarded(game_seed):
-                match, watched = game.start(game_seed, jitter), _watched(factories[seat], watch)
-                play(match, [watched if at == seat else one for at, one in enumerate(factories)])
+            pairing = pairings[number % len(pairings)]
+            with pairing.game.guarded(game_seed):
+                match = pairing.game.start(game_seed, jitter)
+                play(match, watched_factories(pairing, watch))
                 self._count(match.outcome)
 
     def _count(self, outcomes: Outcomes) -> None:
@@ -112,9 +113,14 @@ class Trial:
         self.steps += steps_in(outcomes) or 0
 
 
-def _watched(factory: PlayerFactory, watch: Callable[[Player], None]) -> PlayerFactory:
+def watched_factories(pairing: Pairing, watch: Callable[[Player], None]) -> list[PlayerFactory]:
+    """Show `watch` the player whose results are counted, when it is made."""
+    factories = list(pairing.factories)
+    factory = factories[pairing.seat]
+
     def make() -> Player:
         watch(player := factory.make())
         return player
 
-    return PlayerFactory("the champion", make)
+    factories[pairing.seat] = dataclasses.replace(factory, make=make)
+    return factories
