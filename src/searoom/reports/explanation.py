@@ -66,6 +66,7 @@ class Explanation:
     has_parts: bool = False
     opponents: list[str] = field(default_factory=list)  # in measuring worth, and in pruning
     games_each: int = 0  # without each part
+    most_games: int = 0  # without those that stayed longest in doubt
     worths: list[Worth] = field(default_factory=list)  # the greatest first
     unused: list[str] = field(default_factory=list)  # parts that are off, or at their defaults
     tried: int = 0  # pruned players that were checked
@@ -86,12 +87,17 @@ class Explanation:
         if not self.worths:
             return "There were too few games to tell what each is worth." if self.has_parts else ""
         found = {NEEDED: "It needs", HARMFUL: "It does better without"}
-        words = [f"It played {count_of(self.games_each, 'game')} without each."]
+        more = self.most_games > self.games_each
+        rest = f", and up to {self.most_games:,} without those in doubt" if more else ""
+        words = [f"It played {count_of(self.games_each, 'game')} without each{rest}."]
         for finding, opening in found.items():
             if labels := [f"“{one.label}”" for one in self.worths if one.finding == finding]:
                 words.append(f"{opening} {', '.join(labels)}.")
-        if untold := sum(one.is_untold for one in self.worths):
-            words.append(f"For {untold} of the {len(self.worths)}, that is too few to tell.")
+        if untold := [one.loss.high for one in self.worths if one.is_untold]:
+            words.append(
+                f"For {len(untold)} of the {len(self.worths)}, that tells only that the worth is "
+                f"at most {round(100 * max(untold))} wins in 100."
+            )
         return " ".join(words)
 
     @property

@@ -3,13 +3,12 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from searoom._words import count_of
 from searoom.arena.family import HasParts, Part
 from searoom.arena.game import Game
 from searoom.reports.explanation import LITTLE, Explanation, Pruned, Worth, part_label
-from searoom.reports.intervals import MeanScore
 from searoom.runs.metadata import Json
 from searoom.runs.progress import Listener
 from searoom.runs.store import RunStore
@@ -19,18 +18,21 @@ from searoom.training.habits import MAX_WATCHED, count_habits
 from searoom.training.players import PlayerSpec, champion_after
 from searoom.training.pruning import checks
 from searoom.training.trial import Results, Trial
+from searoom.training.worths import LEAST_SEEDS, lead_of, measure_worths
 
 PERCENT_OF_RUN = 7
 # A run that can spare fewer games than this is not explained.
 LEAST_WATCHED = 40
 # Of the budget, or more where that is little. The next is of what is then left.
 WATCHING_SHARE, PRUNING_SHARE = 0.04, 0.3
-# Fewer seeds without a part would tell nothing.
-LEAST_SEEDS = 4
+# Added to the seed. A run's verdict and its choice of a champion take those below.
+PRUNING_STREAM, WORTH_STREAM = 3, 4
 MAX_PRUNED = 3
 # The earlier champions that a run's is judged against, by the share of its games.
 EARLIER = (0.75, 0.5)
 ITSELF = "itself"
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -62,32 +64,39 @@ class Explainer:
         explanation = self._with_worths(explanation, whole, parts, budget - watched)
         return self._with_pruning(explanation, whole, family, parts, budget - explanation.games)
 
-    def _trial(self, seeds: int, stream: int) -> Trial:
-        opponents = [[one] for one in self.judged_against] or [[]]
-        terms = seeds, self.seed + stream, self.jitter
-        return Trial.in_both_seats(self.games, opponents, terms, self.workers)
+    def _trial(self, seeds: range, stream: int) -> Trial:
+        """Later seeds go on round the scenarios and the opponents, and do not begin them anew."""
+        games = _rotated(self.games, seeds.start)
+        opponents = _rotated([[one] for one in self.judged_against] or [[]], seeds.start)
+        terms = len(seeds), self.seed + stream + seeds.start, self.jitter
+        return Trial.in_both_seats(games, opponents, terms, self.workers)
 
     def _with_worths(
         self, explanation: Explanation, whole: Json, parts: Sequence[Part], budget: int
     ) -> Explanation:
         """A budget that is too small for every part goes to the groups of genes alone."""
         seats, tested = self.games[0].seats, [part for part in parts if part.without]
-        seeds = int(budget * (1 - PRUNING_SHARE)) // (seats * (len(tested) + 1))
-        if seeds < LEAST_SEEDS:
-            tested = [part for part in tested if part.tree is None]
-            seeds = budget // (seats * (len(tested) + 1))
+        seeds = int(budget * (1 - PRUNING_SHARE)) // seats
+        if seeds < LEAST_SEEDS * (len(tested) + 1):
+            seeds, tested = budget // seats, [part for part in tested if part.tree is None]
         explanation = dataclasses.replace(explanation, has_parts=True)
-        if seeds < LEAST_SEEDS or not tested:
+        if seeds < LEAST_SEEDS * (len(tested) + 1) or not tested:
             return explanation
-        trial, players = self._trial(seeds, 3), [whole, *(one.without or {} for one in tested)]
-        bar, *lacking = trial.play(players, self.tell, "playing without each part")
-        worths = [_worth(part, bar, one) for part, one in zip(tested, lacking, strict=True)]
+        trials: list[Trial] = []
+
+        def play(players: Sequence[Json], seeds: range) -> list[Results]:
+            trials.append(self._trial(seeds, WORTH_STREAM))
+            return trials[-1].play(players, self.tell, "playing without each part")
+
+        worths = measure_worths(whole, tested, seeds, play)
+        played = [one.loss.games for one in worths]
         return dataclasses.replace(
             explanation,
-            games=explanation.games + trial.games,
-            opponents=list(dict.fromkeys(one.name for one in self.judged_against[:seeds])),
-            games_each=seeds * seats,
-            worths=sorted(worths, key=lambda one: (-one.loss.mean, -one.fitness, -one.changed)),
+            games=explanation.games + sum(trial.games for trial in trials),
+            opponents=list(dict.fromkeys(one.name for one in self.judged_against[: max(played)])),
+            games_each=min(played) * seats,
+            most_games=max(played) * seats,
+            worths=worths,
             unused=[part_label(part.tree, part.name) for part in parts if not part.without],
         )
 
@@ -107,10 +116,10 @@ class Explainer:
         if not simpler:
             return explanation
         seeds = budget // (seats * (len(simpler) + 1))
-        trial, pruned, tried = self._trial(seeds, 4), None, 0
+        trial, pruned, tried = self._trial(range(seeds), PRUNING_STREAM), None, 0
         for document, results, bar in checks(trial, whole, simpler, self.tell):
             tried += 1
-            lead = _lead(results, bar)
+            lead = lead_of(results, bar)
             if lead.mean >= 0 and (results.fitness - bar.fitness).mean() >= 0:
                 kept = _used_leaves(family.parts(document))
                 removed = [leaf for leaf in _used_leaves(parts) if leaf not in kept]
@@ -121,14 +130,8 @@ class Explainer:
         return dataclasses.replace(explanation, games=games, tried=tried, pruned=pruned)
 
 
-def _lead(results: Results, others: Results) -> MeanScore:
-    return MeanScore.of_leads(results.points.mean(axis=0), others.points.mean(axis=0))
-
-
-def _worth(part: Part, whole: Results, lacking: Results) -> Worth:
-    fitness = float((whole.fitness - lacking.fitness).mean())
-    changed = int((whole.outcomes != lacking.outcomes).sum())
-    return Worth(part.name, part.tree, part.about, _lead(whole, lacking), fitness, changed)
+def _rotated(items: Sequence[Item], steps: int) -> list[Item]:
+    return [*items[steps % len(items) :], *items[: steps % len(items)]]
 
 
 def _used_leaves(parts: Sequence[Part]) -> list[str]:
