@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 import searoom
 from searoom.cli.commands import app
 from searoom.errors import InputError
+from searoom.runs.store import RunStore
 
 FIELD = ["rush", "skirt", "hunt"]
 NAME = "=1+1<b>.json"
@@ -51,6 +52,22 @@ def test_a_best_response_bounds_exploitability_from_below(tmp_path):
     assert again.score[0][1] > 0.5 + exploit.at_least - 0.05
     with pytest.raises(InputError, match="holds a tournament already"):
         searoom.tournament("flag/duel", players=["rush"], exploit=10, out=tmp_path)
+
+
+def test_a_response_is_sought_from_the_player_too_if_it_has_genes(tmp_path):
+    terms = {"jitter": 0, "exploit": 5, "out": tmp_path, "workers": 1}
+    with_genes, without = searoom.tournament(
+        "flag/duel", players=["hunt", Rusher], **terms
+    ).exploitability
+    assert list(with_genes.by_start) == ["scratch", "the player"]
+    assert (
+        with_genes.score.rate
+        == with_genes.by_start[with_genes.start]
+        == max(with_genes.by_start.values())
+    )
+    assert list(without.by_start) == ["scratch"]
+    with RunStore.open(tmp_path / "response-1-from-player") as store:
+        assert store.metadata().start.name == "hunt"
 
 
 def test_games_that_would_all_be_the_same_are_played_once():
