@@ -55,6 +55,7 @@ def _piece(
         ordered_at=order_times.get(int(life["id"][0])),
         orders=None,
         name="",
+        is_forward=False,
         **{name: track(life[name], 2) for name in ("x", "y", "heading_x", "heading_y", "progress")},
     )
 
