@@ -199,7 +199,7 @@ def _tree_maps(
 ) -> TreeMaps:
     """Run the tree again on the same view, this time keeping every node's map."""
     assert view.catalogue is not None
-    workspace = new_workspace(lowered([tree], keep=True), view.catalogue, static_maps)
+    workspace = new_workspace(lowered([tree], keep=True), view.catalogue, static_maps, imai.layers)
     evaluate(workspace, 0, read_entities(imai, workspace, view.entities))
     return TreeMaps(name, str(tree), _node_maps(tree, workspace.slots))
 

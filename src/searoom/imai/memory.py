@@ -7,9 +7,19 @@ from searoom.arena.catalogue import BUILDING, DEPOSIT, UNIT
 from searoom.arena.fog import is_landmark, is_seen
 from searoom.arena.view import NEUTRAL, Entity
 from searoom.imai.mapping import cells_within, distance_between
-from searoom.imai.state import IN_SIGHT, LAST_SEEN, NONE, UNSEEN, FogMemory, ImaiState
+from searoom.imai.state import (
+    IN_SIGHT,
+    LAST_SEEN,
+    MAP_SIDE,
+    NONE,
+    UNSEEN,
+    FogMemory,
+    ImaiState,
+    Outlook,
+)
 from searoom.jit import Records, kernel, large_kernel
-from searoom.spatial.kernels.sight import in_sight
+from searoom.jit.bits import lowest_bit, single_bit
+from searoom.spatial.kernels.sight import blocked_in_box, in_sight
 
 # The id of the enemy's base, for as long as it is only expected.
 EXPECTED = -2
@@ -30,9 +40,11 @@ def recall(
 ) -> int:
     """Write the view's entities into `known`, and then those remembered. Return how many."""
     status, own = imai.status[0], 0
+    has_smoke = False
     for place in range(len(entities)):
         known[place] = entities[place]
         entity = known[place]
+        has_smoke |= imai.kinds[entity.kind].hides
         if entity.alive and entity.side == status.seat:
             fog.watchers[own] = place
             own += 1
@@ -49,7 +61,7 @@ def recall(
         if is_missing and count < len(known):
             known[count] = sighting
             is_in_sight = is_seen(
-                known[: count + 1], imai.kinds, fog.is_open, fog.watchers[:own], count, True
+                known[: count + 1], imai.kinds, fog.is_open, fog.watchers[:own], count, has_smoke
             )
             if not is_still_there(imai, fog, number, time, is_in_sight):
                 continue
@@ -133,32 +145,72 @@ def survey_sight(
     imai: ImaiState, fog: FogMemory, entities: Records[Entity], time: float, cell_size: float
 ) -> None:
     """Bring the maps of what is in sight, and of what has gone unseen, up to date."""
-    for entity in entities:
-        if entity.alive and entity.side == imai.status[0].seat and imai.kinds[entity.kind].sight:
-            look_round(imai, fog, entity, time, cell_size)
-    layers = imai.layers
+    layers, in_view = imai.layers, fog.in_view
+    for row in range(len(in_view)):
+        in_view[row] = 0
+    # Those that have not moved go first, as the others then have less to trace.
+    for is_moving in (False, True):
+        for entity in entities:
+            sight, outlook = (
+                imai.kinds[entity.kind].sight,
+                fog.outlooks[entity.id % len(fog.outlooks)],
+            )
+            if entity.alive and entity.side == imai.status[0].seat and sight:
+                is_same = outlook.x == entity.x and outlook.y == entity.y and outlook.sight == sight
+                if is_same and not is_moving:
+                    look_again(imai, fog, outlook, cell_size)
+                elif is_moving:
+                    outlook.x, outlook.y, outlook.sight = entity.x, entity.y, sight
+                    outlook.is_traced &= is_same
+                    if not outlook.is_traced:
+                        look_round(imai, fog, outlook, cell_size, in_view)
     for row in range(layers.shape[1]):
         for column in range(layers.shape[2]):
-            age = time - layers[LAST_SEEN, row, column]
-            layers[IN_SIGHT, row, column] = age == 0
-            layers[UNSEEN, row, column] = min(age / STALE, 1.0)
+            last_seen = time if in_view[row] >> column & 1 else layers[LAST_SEEN, row, column]
+            layers[LAST_SEEN, row, column] = last_seen
+            layers[IN_SIGHT, row, column] = time == last_seen
+            layers[UNSEEN, row, column] = min((time - last_seen) / STALE, 1.0)
 
 
 @kernel
+def look_again(imai: ImaiState, fog: FogMemory, outlook: Outlook, cell_size: float) -> None:
+    """The land never changes, so a watcher that stays where it is has its lines traced once."""
+    if not outlook.is_traced:
+        for row in range(MAP_SIDE):
+            outlook.cells[row] = 0
+        look_round(imai, fog, outlook, cell_size, outlook.cells[:])
+        outlook.is_traced = True
+    for row in range(MAP_SIDE):
+        fog.in_view[row] |= outlook.cells[row]
+
+
+@large_kernel
 def look_round(
-    imai: ImaiState, fog: FogMemory, watcher: Entity, time: float, cell_size: float
+    imai: ImaiState, fog: FogMemory, watcher: Outlook, cell_size: float, seen: NDArray[np.int64]
 ) -> None:
-    status, sight = imai.status[0], imai.kinds[watcher.kind].sight
-    last_seen: NDArray[np.float64] = imai.layers[LAST_SEEN]
-    cells, stride = fog.is_open.reshape(fog.is_open.size), fog.is_open.shape[1]
-    top, bottom = cells_within(watcher.y - status.origin_y, sight, cell_size, last_seen.shape[0])
-    left, right = cells_within(watcher.x - status.origin_x, sight, cell_size, last_seen.shape[1])
-    for row in range(top, bottom):
-        for column in range(left, right):
-            x, y = status.origin_x + column * cell_size, status.origin_y + row * cell_size
-            across, down = x - watcher.x, y - watcher.y
-            if last_seen[row, column] < time and across * across + down * down <= sight * sight:
+    """Set the bit of each cell in sight that `seen` lacks."""
+    status, sight, (_, rows, columns) = imai.status[0], watcher.sight, imai.layers.shape
+    top, bottom = cells_within(watcher.y - status.origin_y, sight, cell_size, rows)
+    left, right = cells_within(watcher.x - status.origin_x, sight, cell_size, columns)
+    for row in range(top, bottom if left < right else top):
+        down = status.origin_y + row * cell_size - watcher.y
+        unseen = (single_bit(right) - single_bit(left)) & ~seen[row]
+        while unseen:
+            column = lowest_bit(unseen)
+            unseen &= unseen - 1
+            across = status.origin_x + column * cell_size - watcher.x
+            if across * across + down * down <= sight * sight:
                 # A cell's centre may lie on a corner, so stop short of it, on the watcher's side.
                 x, y = watcher.x + SHORT * across, watcher.y + SHORT * down
-                if in_sight(cells, stride, watcher.x, watcher.y, x, y):
-                    last_seen[row, column] = time
+                seen[row] |= int(is_clear(fog, watcher.x, watcher.y, x, y)) << column
+
+
+@kernel
+def is_clear(fog: FogMemory, x: float, y: float, to_x: float, to_y: float) -> bool:
+    (height, stride), counts = fog.is_open.shape, fog.blocked_before
+    is_inside = (
+        min(x, y, to_x, to_y) >= 0 and max(x, to_x) <= stride - 3 and max(y, to_y) <= height - 3
+    )
+    if is_inside and blocked_in_box(counts, stride, x, y, to_x, to_y) == 0:
+        return True
+    return in_sight(fog.is_open.reshape(fog.is_open.size), stride, x, y, to_x, to_y)

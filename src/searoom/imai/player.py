@@ -21,7 +21,8 @@ from searoom.imai.resources import identify_resources
 from searoom.imai.setup import MAX_ENTITIES, new_fog_memory, new_state, new_workspace
 from searoom.imai.siting import site_buildings, use_abilities
 from searoom.imai.spending import decide
-from searoom.imai.static_maps import MAP_SIDE, is_secluded
+from searoom.imai.state import MAP_SIDE
+from searoom.imai.static_maps import is_secluded
 from searoom.jit import columns, pinned, record_dtype
 
 RESOURCES, OBJECTIVES, ALLOCATION = range(3)
@@ -159,7 +160,10 @@ class Imai:
         self._state, self._static_maps = new_state(self.genome, view, catalogue)
         self._features = features_of(catalogue)
         programs = self.genome.programs(trees_for(self._features))
-        self._workspace = new_workspace(programs, catalogue, self._static_maps)
+        layers = self._state.layers
+        self._workspace = new_workspace(programs, catalogue, self._static_maps, layers)
+        # The layers are kept where the trees read them.
+        self._state = self._state._replace(layers=self._workspace.scene.inputs[: len(layers)])
         self._views, self._entities = [view] * 3, [view.entities] * 3
         self._fog = new_fog_memory(self._state, view) if catalogue.has_fog else None
         self._known = new_entities(MAX_ENTITIES if self._fog else 0)

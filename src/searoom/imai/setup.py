@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import searoom.imai.state as state
 from searoom.arena.catalogue import MAX_KINDS, ROLES, Catalogue
@@ -26,14 +27,21 @@ from searoom.imai.state import (
 from searoom.imai.static_maps import KindFacts, StaticMaps, chokepoints, new_static_maps, study
 from searoom.imai.trees import ATTRIBUTES, LAYERS, SIDES
 from searoom.jit import columns, new_records
-from searoom.spatial.kernels.instructions import STAMP
+from searoom.spatial.kernels.instructions import LOAD, STAMP
 from searoom.spatial.kernels.interpreter import new_scene
 from searoom.spatial.kernels.peaks import new_zoning
+from searoom.spatial.kernels.sight import count_blocked
+from searoom.spatial.kernels.supports import new_support
 from searoom.spatial.tree.program import Program
+from searoom.spatial.tree.supports import roles_of
 from searoom.spatial.tree.world import Entities
 
 # The most entities that a view may hold.
 MAX_ENTITIES = 1024
+# Watchers whose outlooks are kept. Two that share a place only cost time.
+OUTLOOKS = 256
+# The inputs that are 0 nearly everywhere.
+MASKS = ("buildable", "chokepoint")
 # One entity of each side and role, in the order in which `read_entities` numbers them.
 _SIDES, _ROLES = np.repeat(SIDES, len(ROLES)), np.tile(ROLES, len(SIDES))
 _CATEGORIES = Entities(np.zeros((len(_SIDES), 2)), _SIDES, _ROLES)
@@ -119,11 +127,15 @@ def _set_genes(imai: ImaiState, genome: Genome, facts: KindFacts) -> None:
 
 def new_fog_memory(imai: ImaiState, view: View) -> FogMemory:
     """At first it expects a base like its own at the enemy's home."""
+    is_open = np.pad(view.terrain, 1).astype(bool, order="C")
     fog = FogMemory(
         new_entities(MAX_ENTITIES),
         np.zeros(MAX_ENTITIES),
         np.zeros(MAX_ENTITIES, np.int64),
-        np.pad(view.terrain, 1).astype(bool, order="C"),
+        is_open,
+        count_blocked(is_open),
+        new_records(state.Outlook, OUTLOOKS),
+        np.zeros(state.MAP_SIDE, np.int64),
     )
     status, entities = imai.status[0], view.entities
     is_base = (entities["side"] == view.seat) & columns(imai.kinds)["vital"][entities["kind"]]
@@ -136,32 +148,49 @@ def new_fog_memory(imai: ImaiState, view: View) -> FogMemory:
 
 
 def new_workspace(
-    by_tree: Sequence[Program | None], catalogue: Catalogue, static_maps: StaticMaps
+    by_tree: Sequence[Program | None],
+    catalogue: Catalogue,
+    static_maps: StaticMaps,
+    layers: NDArray[np.float64],
 ) -> TreeWorkspace:
-    """The programs read one scene. A tree that the game has no use for has none."""
+    """The programs read one scene, whose first inputs are a copy of the layers.
+
+    A tree that the game has no use for has no program.
+    """
     programs = [program for program in by_tree if program]
     grid, leaves = static_maps.grid, programs[0].leaves
     names = [leaf.key if leaf.operator == "input" else "terrain" for leaf in leaves.inputs]
-    maps = static_maps.maps | dict.fromkeys(LAYERS, np.zeros(grid.shape))
+    maps = dict(zip((*LAYERS, "last seen"), layers, strict=True)) | static_maps.maps
     if "chokepoint" in names:
         maps["chokepoint"] = chokepoints(static_maps, catalogue)
     scene = new_scene(
         np.empty((MAX_ENTITIES, 2)),
         leaves.select(_CATEGORIES),
         np.empty((len(ATTRIBUTES), MAX_ENTITIES)),
-        np.reshape([maps[name] for name in names], (len(names), *grid.shape)),
+        np.array(list(maps.values())),
         grid.cell_size,
     )
-    steps: Any = np.concatenate([columns(program.instructions) for program in programs])
-    # To the game's own cells, which an attribute is in already.
-    steps["number"][(steps["operation"] == STAMP) & (steps["radius_by"] == NONE)] *= catalogue.scale
+    masks = [row for row, name in enumerate(names) if name in MASKS]
+    slots = max(program.slots for program in programs)
     return TreeWorkspace(
-        steps.view(columns(programs[0].instructions).dtype),
+        _joined(programs, catalogue, [list(maps).index(name) for name in names]),
         np.cumsum([0, *(len(program.instructions) if program else 0 for program in by_tree)]),
         study(catalogue).attributes,
         scene,
-        np.empty((max(program.slots for program in programs), *grid.shape)),
+        np.empty((slots, *grid.shape)),
         new_zoning(*grid.shape),
         np.zeros(grid.shape),
-        np.array([names.index(name) if name in names else NONE for name in LAYERS]),
+        np.array([role for each in programs for role in roles_of(each.instructions, masks)]),
+        new_support(*grid.shape, slots + len(maps)),
     )
+
+
+def _joined(programs: list[Program], catalogue: Catalogue, inputs: list[int]) -> Any:
+    """Return all the instructions. `inputs` says where each of their inputs is in the scene."""
+    content = bytearray().join(columns(program.instructions).tobytes() for program in programs)
+    steps = np.frombuffer(content, columns(programs[0].instructions).dtype)
+    # To the game's own cells, which an attribute is in already.
+    steps["number"][(steps["operation"] == STAMP) & (steps["radius_by"] == NONE)] *= catalogue.scale
+    reads_input = (steps["operation"] >= LOAD) & (steps["option"] == 1)
+    steps["source"][reads_input] = np.take(inputs, steps["source"][reads_input])
+    return steps

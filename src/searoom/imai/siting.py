@@ -3,7 +3,7 @@
 from searoom.arena.catalogue import ABILITY, BUILDING, MAX_RESOURCES
 from searoom.arena.orders import USE
 from searoom.arena.view import Entity
-from searoom.imai.mapping import cells_within, copy_layers, evaluate, read_entities, zone
+from searoom.imai.mapping import cells_within, evaluate_positive, read_entities, zone
 from searoom.imai.state import (
     BUILD,
     BUILDABLE,
@@ -28,11 +28,10 @@ def site_buildings(imai: ImaiState, workspace: TreeWorkspace, entities: Records[
     if not has_idle_builder(imai, entities):
         return
     count = read_entities(imai, workspace, entities)
-    evaluate(workspace, BUILD, count)
+    evaluate_positive(workspace, BUILD, count)
     for row in range(workspace.slots.shape[1]):
         for column in range(workspace.slots.shape[2]):
             imai.layers[BUILDABLE, row, column] = workspace.slots[0, row, column] > 0
-    copy_layers(imai, workspace)
     for tree in (WALL, FORT, YARD):
         is_used = workspace.bounds[tree] < workspace.bounds[tree + 1]
         if is_used and zone(imai, workspace, tree, count, 0.0, 1):
@@ -65,8 +64,8 @@ def use_abilities(imai: ImaiState, workspace: TreeWorkspace, entities: Records[E
         tree = imai.states[kind].tree
         if tree in (STRIKE, CONCEAL, REPAIR) and is_ready(imai, kind):
             count = read_entities(imai, workspace, entities) if count == NONE else count
-            evaluate(workspace, tree, count)
-            aim(imai, workspace, entities, kind)
+            if evaluate_positive(workspace, tree, count) != 0:
+                aim(imai, workspace, entities, kind)
     return imai.status[0].orders
 
 

@@ -12,6 +12,7 @@ from searoom.jit import Records
 from searoom.spatial.kernels.instructions import Instruction
 from searoom.spatial.kernels.interpreter import Scene
 from searoom.spatial.kernels.peaks import Zoning
+from searoom.spatial.kernels.supports import Support
 
 NONE = -1
 TASKS = ("attack", "defend", "capture", "move")
@@ -25,6 +26,8 @@ IN_SIGHT, UNSEEN, BUILDABLE, LAST_SEEN = range(4)
 MOST = (4, 4, 8, 1, 3)
 MAX_OBJECTIVES = sum(MOST)
 MAX_GROUPS = 64
+# The trees run on no more cells a side than this, whatever the game's own grid.
+MAP_SIDE = 32
 # Units are remembered by their ids, modulo this. A clash loses one unit's memory and no more.
 MEMORY = 4096
 # The dependency graph's nodes: spatial objectives, then one for each kind, then each resource.
@@ -214,11 +217,24 @@ class ImaiState(NamedTuple):
     cooldowns: NDArray[np.float64]
 
 
+class Outlook:
+    """What is in sight from where a watcher last was."""
+
+    x: float
+    y: float
+    sight: float
+    is_traced: bool
+    cells: Annotated[NDArray[np.int64], (np.int64, (MAP_SIDE,))]  # as `FogMemory.in_view`
+
+
 class FogMemory(NamedTuple):
     sightings: Records[Entity]  # each thing of another's, as it was last seen
     seen_at: NDArray[np.float64]
     watchers: NDArray[np.int64]  # the places of its own things in the view
     is_open: NDArray[np.bool_]  # the terrain, with a blocked border
+    blocked_before: NDArray[np.int32]  # its summed-area table
+    outlooks: Records[Outlook]  # by a watcher's id
+    in_view: NDArray[np.int64]  # a bit for each cell of each row of the coarse grid
 
 
 OWN, SPARE = MAX_OBJECTIVES, 2 * MAX_OBJECTIVES
@@ -234,4 +250,5 @@ class TreeWorkspace(NamedTuple):
     slots: NDArray[np.float64]
     zoning: Zoning
     build_map: NDArray[np.float64]
-    layer_inputs: NDArray[np.int64]  # which of the scene's inputs each layer is, or NONE
+    roles: NDArray[np.int64]  # of each instruction, on a support
+    support: Support

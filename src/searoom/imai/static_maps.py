@@ -10,14 +10,12 @@ from numpy.typing import NDArray
 from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, UNIT, Catalogue
 from searoom.arena.channels import is_neck, shortest_crossing
 from searoom.arena.view import View
-from searoom.imai.state import CONCEAL, FORT, NONE, REPAIR, STRIKE, WALL, YARD
+from searoom.imai.state import CONCEAL, FORT, MAP_SIDE, NONE, REPAIR, STRIKE, WALL, YARD
 from searoom.imai.trees import ATTRIBUTES, VOYAGES
 from searoom.jit import columns
 from searoom.spatial.grid import Grid
 from searoom.spatial.maps import walking_distances
 
-# The trees run on about this many cells a side, whatever the game's own grid.
-MAP_SIDE = 32
 # The least distance between buildings, which leaves units room to pass.
 LANE = 2.9
 USUAL_SPAN = 8.0

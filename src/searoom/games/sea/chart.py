@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.jit import kernel, large_kernel
-from searoom.jit.bits import higher, lower, unsigned
-from searoom.spatial.kernels.sight import in_sight, node_at
+from searoom.jit.bits import unsigned
+from searoom.spatial.kernels.sight import blocked_in_box, count_blocked, in_sight, node_at
 
 # A line from land is tested for water at points this far apart along its main axis.
 SHORE_STEP = 0.5
@@ -35,14 +35,14 @@ def new_chart(is_water: NDArray[np.bool_]) -> Chart:
 
         # No corner may be cut, so cells that touch only at one are not joined.
         ndimage.label(bordered, output=waters)
-    land = np.pad(~is_water, ((2, 0), (2, 0))).cumsum(0).cumsum(1).astype(np.int32, order="C")
-    return Chart(bordered.ravel(), waters.ravel(), land.ravel(), width, height, width + 2, has_land)
+    land = count_blocked(bordered)
+    return Chart(bordered.ravel(), waters.ravel(), land, width, height, width + 2, has_land)
 
 
 @kernel
 def is_clear(chart: Chart, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Say whether no land lies between two points on the water."""
-    if not chart.has_land or land_in_box(chart, x, y, to_x, to_y) == 0:
+    if not chart.has_land or blocked_in_box(chart.land_before, chart.stride, x, y, to_x, to_y) == 0:
         return True
     return in_sight(chart.is_water, chart.stride, x, y, to_x, to_y)
 
@@ -60,16 +60,6 @@ def is_clear_from_land(
         if is_water[unsigned(node_at(shore_x, shore_y, stride))]:
             return in_sight(is_water, stride, shore_x, shore_y, to_x, to_y)
     return True
-
-
-@kernel
-def land_in_box(chart: Chart, x: float, y: float, to_x: float, to_y: float) -> int:
-    left, right = int(lower(x, to_x) + 1.5), int(higher(x, to_x) + 1.5) + 1
-    top = int(lower(y, to_y) + 1.5) * chart.stride
-    bottom = (int(higher(y, to_y) + 1.5) + 1) * chart.stride
-    land = chart.land_before
-    wide = land[unsigned(bottom + right)] - land[unsigned(top + right)]
-    return int(wide - land[unsigned(bottom + left)] + land[unsigned(top + left)])
 
 
 def node_under(point: tuple[float, float], chart: Chart) -> int:

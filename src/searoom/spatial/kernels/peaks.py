@@ -69,6 +69,17 @@ def find_peaks(
     """
     if not mark_candidates(zoning, above):
         return BAD_VALUE
+    return rank_candidates(zoning, spacing, most, home, placing)
+
+
+@large_kernel
+def rank_candidates(
+    zoning: Zoning,
+    spacing: float,
+    most: int,
+    home: tuple[float, float],
+    placing: tuple[float, float, float],
+) -> int:
     count = 0
     # Candidates are rare, so eight states are tested at once.
     for word in range(len(zoning.words)):
@@ -103,8 +114,21 @@ def mark_candidates(zoning: Zoning, above: float) -> bool:
 
 
 @kernel
+def mark_candidate(zoning: Zoning, node: int, above: float) -> None:
+    """Do as `mark_candidates` does, for one cell."""
+    values, stride = zoning.values, zoning.stride
+    value = values[unsigned(node)]
+    if value > above:
+        highest = value
+        for middle in (node - stride, node, node + stride):
+            highest = higher(highest, highest_of_3(values, middle - 1))
+        zoning.states[unsigned(node)] = highest <= value + ROUGHNESS * abs(value)
+
+
+@kernel
 def highest_of_3(values: NDArray[np.float64], first: int) -> float:
-    return higher(higher(values[first], values[first + 1]), values[first + 2])
+    beside = higher(values[unsigned(first)], values[unsigned(first + 2)])
+    return higher(beside, values[unsigned(first + 1)])
 
 
 @kernel

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import higher, lower, unsigned
 
 
 @kernel
@@ -18,6 +19,24 @@ def node_at(x: float, y: float, stride: int) -> int:
 def centre_of(node: int, stride: int) -> tuple[float, float]:
     row = int(np.uint32(node) // np.uint32(stride))  # a signed division is slower
     return float(node - row * stride - 1), float(row - 1)
+
+
+def count_blocked(is_open: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """Take a grid with its border. Return the blocked cells above and to the left of each node."""
+    counts = np.zeros(is_open.shape, np.int32)
+    counts[2:, 2:] = (~is_open[1:-1, 1:-1]).cumsum(0).cumsum(1)
+    return counts.ravel()
+
+
+@kernel
+def blocked_in_box(
+    counts: NDArray[np.int32], stride: int, x: float, y: float, to_x: float, to_y: float
+) -> int:
+    """Take `count_blocked`'s table and two points on the grid. With none, a line needs no trace."""
+    left, right = int(lower(x, to_x) + 1.5), int(higher(x, to_x) + 1.5) + 1
+    top, bottom = int(lower(y, to_y) + 1.5) * stride, (int(higher(y, to_y) + 1.5) + 1) * stride
+    wide = counts[unsigned(bottom + right)] - counts[unsigned(top + right)]
+    return int(wide - counts[unsigned(bottom + left)] + counts[unsigned(top + left)])
 
 
 @large_kernel

@@ -55,8 +55,7 @@ def add_disc(
     across: Floats,
 ) -> None:
     x, y, radius = disc
-    # The two that fade to 0 leave the edge out, where rounding would leave a crumb.
-    reach = radius / EDGE if falloff in (LINEAR, QUADRATIC) else radius * EDGE
+    reach = reach_of(radius, falloff)
     top, bottom = span(y, reach, values.shape[0])
     left, right = span(x, reach, values.shape[1])
     # A few cells more, which get nothing, are quicker than a vector loop's leftovers.
@@ -69,6 +68,63 @@ def add_disc(
             squared = across[index] + down
             part = weight * share(squared, falloff, scale)
             line[unsigned(left + index)] += part if squared <= reach * reach else 0.0
+
+
+@large_kernel
+def add_stamps_at(
+    values: Floats,
+    listing: tuple[Floats, NDArray[np.int64]],
+    sources: tuple[Floats, Floats, Floats],
+    falloff: int,
+    cell_size: float,
+) -> None:
+    """Give some cells what `add_stamps` would, from the same points, weights and radii.
+
+    `listing` has their xs and ys, by rows, and where each row begins among those.
+    """
+    points, weights, radii = sources
+    for source in range(len(points)):
+        x, y, weight, radius = points[source, 0], points[source, 1], weights[source], radii[source]
+        if weight == 0.0:
+            continue
+        if radius < 1e-100:
+            own_cell = np.floor(x + 0.5), np.floor(y + 0.5), 0.5
+            add_disc_at(values, listing, own_cell, weight, CONSTANT, 1.0)
+        elif falloff == LINEAR:
+            add_disc_at(values, listing, (x, y, radius), weight, LINEAR, 1.0 / radius)
+        elif falloff == QUADRATIC:
+            add_disc_at(values, listing, (x, y, radius), weight, QUADRATIC, 1.0 / (radius * radius))
+        elif falloff == INVERSE:
+            add_disc_at(values, listing, (x, y, radius), weight, INVERSE, cell_size)
+        else:
+            add_disc_at(values, listing, (x, y, radius), weight, CONSTANT, 1.0)
+
+
+@kernel
+def add_disc_at(
+    values: Floats,
+    listing: tuple[Floats, NDArray[np.int64]],
+    disc: tuple[float, float, float],
+    weight: float,
+    falloff: int,
+    scale: float,
+) -> None:
+    (places, starts), (x, y, radius) = listing, disc
+    reach = reach_of(radius, falloff)
+    top, bottom = span(y, reach, len(starts) - 1)
+    first = starts[unsigned(top)]
+    for index in range(starts[unsigned(bottom)] - first):
+        place = unsigned(first + index)
+        across, down = places[0, place] - x, places[1, place] - y
+        squared = across * across + down * down
+        part = weight * share(squared, falloff, scale)
+        values[place] += part if squared <= reach * reach else 0.0
+
+
+@kernel
+def reach_of(radius: float, falloff: int) -> float:
+    """The two that fade to 0 leave the edge out, where rounding would leave a crumb."""
+    return radius / EDGE if falloff in (LINEAR, QUADRATIC) else radius * EDGE
 
 
 @kernel

@@ -1,0 +1,128 @@
+"""Run a tree only on its support: the cells that its stamps and masks leave able to be above 0.
+
+Most trees are a few small prizes times something that spans the map, so that is a tenth of a grid.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searoom.jit import Records, kernel, large_kernel
+from searoom.jit.bits import lowest_bit, single_bit, unsigned
+from searoom.spatial.kernels.arithmetic import calculate, fill
+from searoom.spatial.kernels.instructions import STAMP, Instruction
+from searoom.spatial.kernels.interpreter import Scene, run, select
+from searoom.spatial.kernels.stamps import EDGE, add_stamps_at, span
+
+Floats = NDArray[np.float64]
+Roles = NDArray[np.int64]
+# An instruction's roles, as bits: what it reads bounds the support; it must run on the whole grid,
+# for a smoothing or a normalising; and it is the last to do so before the listed cells take over.
+BOUNDING, WHOLE, LAST_WHOLE = 1, 2, 4
+
+
+class Support(NamedTuple):
+    """Memory for a list of cells, by rows, of a grid with no more than 62 columns."""
+
+    marks: NDArray[np.int64]  # a bit for each cell of each row
+    starts: NDArray[np.int64]  # where each row begins in the list, and where the last ends
+    cells: NDArray[np.int64]  # row * columns + column
+    places: Floats  # [x or y, place in the list]
+    values: Floats  # room for every slot and input
+
+
+def new_support(rows: int, columns: int, maps: int) -> Support:
+    size = rows * columns
+    lists = (np.zeros(length, np.int64) for length in (rows, rows + 1, size))
+    return Support(
+        next(lists), next(lists), next(lists), np.empty((2, size)), np.empty(maps * size)
+    )
+
+
+@large_kernel
+def list_support(
+    program: Records[Instruction], roles: Roles, scene: Scene, count: int, support: Support
+) -> int:
+    """Return how many cells are listed, or -1 if nothing bounds them."""
+    columns, is_bounded = scene.inputs.shape[2], False
+    for row in range(len(support.marks)):
+        support.marks[row] = 0
+    for index in range(len(program)):
+        if roles[index] & BOUNDING:
+            is_bounded = True
+            if program[index].operation == STAMP:
+                mark_stamps(support.marks, columns, scene, select(scene, count, program[index]))
+            else:
+                mark_input(support.marks, scene.inputs[program[index].source])
+    listed = 0
+    for row in range(len(support.marks)):
+        marks = support.marks[row]
+        while marks:
+            column, place = lowest_bit(marks), unsigned(listed)
+            marks &= marks - 1
+            support.cells[place] = row * columns + column
+            support.places[0, place], support.places[1, place] = column, row
+            listed += 1
+        support.starts[row + 1] = listed
+    return listed if is_bounded else -1
+
+
+@kernel
+def mark_stamps(marks: NDArray[np.int64], columns: int, scene: Scene, count: int) -> None:
+    """Mark the square round each source. One with no radius still has its own cell."""
+    for source in range(count):
+        if scene.weights[source] != 0.0:
+            reach = max(scene.radii[source], 0.5) * EDGE
+            top, bottom = span(scene.sources[source, 1], reach, len(marks))
+            left, right = span(scene.sources[source, 0], reach, columns)
+            for row in range(top, bottom):
+                marks[unsigned(row)] |= single_bit(right) - single_bit(left)
+
+
+@kernel
+def mark_input(marks: NDArray[np.int64], values: Floats) -> None:
+    for row in range(len(marks)):
+        word = 0
+        for column in range(values.shape[1]):
+            word |= int(values[row, column] != 0.0) << column
+        marks[row] |= word
+
+
+@large_kernel
+def run_on_support(
+    program: Records[Instruction],
+    roles: Roles,
+    scene: Scene,
+    count: int,
+    slots: Floats,
+    support: Support,
+) -> None:
+    """Like `run`, for one or more listed cells. Their values then begin `support.values`."""
+    cells = support.cells[: support.starts[len(support.marks)]]
+    maps = len(slots) + len(scene.inputs)
+    values = support.values[: maps * len(cells)].reshape(maps, len(cells))
+    inputs = values[len(slots) :]
+    for index in range(len(program)):
+        instruction = program[index]
+        target = values[instruction.target]
+        if roles[index] & WHOLE:
+            run(program[index : index + 1], scene, count, slots)
+            if roles[index] & LAST_WHOLE:
+                gather(target, slots[instruction.target], cells)
+        elif instruction.operation == STAMP:
+            fill(target, 0.0)
+            sources = scene.sources[: select(scene, count, instruction)], scene.weights, scene.radii
+            listing = support.places, support.starts
+            add_stamps_at(target, listing, sources, instruction.option, scene.cell_size)
+        else:
+            if instruction.option:
+                gather(inputs[instruction.source], scene.inputs[instruction.source], cells)
+            calculate(instruction, values, inputs)
+
+
+@kernel
+def gather(target: Floats, source: Floats, cells: NDArray[np.int64]) -> None:
+    flat = source.reshape(source.size)
+    for place in range(len(cells)):
+        target[place] = flat[unsigned(cells[place])]
