@@ -10,28 +10,20 @@ from numpy.typing import NDArray
 from searoom.arena.catalogue import MAX_RESOURCES, Catalogue
 from searoom.arena.orders import Order, Orders
 from searoom.arena.replay.decisions import Decision, Memory, Purchase
-from searoom.arena.view import Entity, View, new_entities
+from searoom.arena.view import Entity, View
 from searoom.errors import InputError
 from searoom.imai.explanation import explain, memory_of, purchases
 from searoom.imai.features import ALL_TREES, features_of, trees_for
 from searoom.imai.genome import Genome
-from searoom.imai.memory import recall, survey_sight
-from searoom.imai.objectives import create_objectives
-from searoom.imai.resources import identify_resources
-from searoom.imai.setup import MAX_ENTITIES, new_fog_memory, new_state, new_workspace
-from searoom.imai.siting import site_buildings, use_abilities
-from searoom.imai.spending import decide
+from searoom.imai.setup import MAX_ENTITIES, new_extras, new_state, new_workspace
 from searoom.imai.state import MAP_SIDE
 from searoom.imai.static_maps import is_secluded
+from searoom.imai.turn import ALLOCATION, OVERFLOWED, run_phases
 from searoom.jit import columns, pinned, record_dtype
 
-RESOURCES, OBJECTIVES, ALLOCATION = range(3)
 _ENTITY, _ORDER = record_dtype(Entity), record_dtype(Order)
-_identify_resources = pinned(identify_resources)
-_create_objectives = pinned(create_objectives)
-_decide = pinned(decide)
-_recall, _survey_sight = pinned(recall), pinned(survey_sight)
-_site_buildings, _use_abilities = pinned(site_buildings), pinned(use_abilities)
+# One for each type of `extras`.
+_run_plain, _run_with_extras = pinned(run_phases), pinned(run_phases)
 
 
 class OrdersWithControl(Orders):
@@ -65,15 +57,11 @@ class Imai:
             if view.seat not in entities["side"]:
                 return Orders(view)  # it takes its home from the first thing that it owns
             self._begin(view, view.catalogue)
-        last = self._views[(self._calls - 1) % 3]
+        last = self._inputs[(self._calls - 1) % 3][0]
         if view.seat != last.seat or view.time < last.time or view.kinds != last.kinds:
             raise InputError("An Imai plays one seat of one game. Make a new one for each.")
-        entities = self._take_in(view, view.catalogue)
+        count = self._next_phases(view, self._take_in(view, view.catalogue), stock)
         assert self.genome is not None
-        if view.catalogue.is_hurried:
-            self._next_phase(view, entities, stock)
-            self._next_phase(view, entities, stock)
-        count = self._next_phase(view, entities, stock)
         if is_first and self.genome.control:
             return OrdersWithControl(view, self._orders(count), self.genome.control)
         if count:
@@ -81,17 +69,14 @@ class Imai:
         return None if view.ids is None else Orders(view)
 
     def _take_in(self, view: View, catalogue: Catalogue) -> NDArray[Any]:
-        """Return the entities that this call goes by, of which the first are the view's."""
+        """Return the view's entities, as the phases should have them."""
         entities = view.entities if view.ids is None else self._renumbered(view.entities, view.ids)
         assert self.genome is not None
         if self.genome.values["seclusion"]:
             status = self._state.status[0]
             home = round(status.home_x), round(status.home_y)
             status.is_secluded = is_secluded(view, catalogue, home)
-        if self._fog is None:
-            return entities
-        count = _recall(self._state, self._fog, entities, float(view.time), self._known)
-        return np.frombuffer(self._known_bytes[: count * _ENTITY.itemsize].tobytes(), _ENTITY)
+        return entities
 
     def _orders(self, count: int) -> NDArray[Any]:
         return np.frombuffer(self._order_bytes[: count * _ORDER.itemsize].copy(), _ORDER)
@@ -103,55 +88,53 @@ class Imai:
         copy.flags.writeable = False  # as in other games, so that the same compiled code serves
         return copy
 
-    def _next_phase(self, view: View, entities: Any, stock: Any) -> int:
-        """Return how many orders it gave."""
-        phase, state, workspace = self._calls % 3, self._state, self._workspace
-        self._calls += 1
-        self._views[phase], self._entities[phase] = view, entities
-        if phase == RESOURCES:
-            _identify_resources(state, workspace, entities)
-            return 0
-        if phase == ALLOCATION:
-            return self._allocate(view, entities, stock)
-        if self._fog:
-            _survey_sight(state, self._fog, entities, float(view.time), workspace.scene.cell_size)
-        _create_objectives(state, workspace, entities)
-        if overflowed := self._overflowed.item():
+    def _next_phases(self, view: View, entities: Any, stock: Any) -> int:
+        """Run one phase, or all three in a hurry. Return how many orders that gave."""
+        state, extras, first = self._state, self._extras, self._calls % 3
+        stop = first + self._phases_a_call
+        self._calls += self._phases_a_call
+        if stop > ALLOCATION:
+            if view.researched is not None:
+                state.researched[:] = view.researched
+            if extras and extras.has_abilities:
+                state.cooldowns[:] = 0 if view.cooldowns is None else view.cooldowns
+        clock = float(view.time), float(view.time_limit)
+        count, known = self._run(
+            state, self._workspace, extras, entities, stock, clock, (first, stop)
+        )
+        for phase in range(first, stop):
+            self._inputs[phase] = view, entities, first, known
+        if count == OVERFLOWED:
+            tree = list(ALL_TREES)[int(state.status[0].overflowed).bit_length() - 1]
             raise InputError(
-                f'The "{list(ALL_TREES)[overflowed.bit_length() - 1]}" tree overflowed. '
-                "Make its factors smaller, or normalise them."
+                f'The "{tree}" tree overflowed. Make its factors smaller, or normalise them.'
             )
-        return 0
+        return count
 
-    def _allocate(self, view: View, entities: Any, stock: Any) -> int:
-        state, features = self._state, self._features
-        if view.researched is not None:
-            state.researched[:] = view.researched
-        if "walls" in features or "forward_building" in features:
-            _site_buildings(state, self._workspace, entities)
-        count = _decide(state, entities, stock, float(view.time_limit - view.time))
-        if "abilities" not in features:
-            return count
-        state.cooldowns[:] = 0 if view.cooldowns is None else view.cooldowns
-        return _use_abilities(state, self._workspace, entities)
+    def _view_in(self, phase: int) -> View:
+        """Return what a phase last went by. Under fog, that includes what it remembered."""
+        view, entities, row, known = self._inputs[phase]
+        if self._extras and self._state.status[0].has_fog:
+            entities = np.frombuffer(self._extras.known[row, :known].tobytes(), _ENTITY)
+        return view.showing(entities)
 
     def explain(self, maps: bool = True) -> Decision:
         """Return the reasons for the last turn. Call it when `has_just_decided`."""
         assert self.genome is not None
         trees = {name: self.genome.trees[name] for name in trees_for(self._features) if maps}
-        views = list(map(View.showing, self._views, self._entities))
+        views = list(map(self._view_in, range(3)))
         return explain(trees, self._state, self._static_maps, views)
 
     def explain_memory(self) -> Memory | None:
         """Return what it took to be in the fog when it last acted."""
-        if not self._calls or self._fog is None:
+        if not self._calls or not self._state.status[0].has_fog:
             return None
-        phase = (self._calls - 1) % 3
-        return memory_of(self._state, self._views[phase].time, self._entities[phase])
+        view = self._view_in((self._calls - 1) % 3)
+        return memory_of(self._state, view.time, view.entities)
 
     def purchases(self) -> list[Purchase]:
         """Return what the last turn ordered. Call it when `has_just_decided`."""
-        return purchases(self._state, self._views[ALLOCATION])
+        return purchases(self._state, self._inputs[ALLOCATION][0])
 
     def _begin(self, view: View, catalogue: Catalogue) -> None:
         if view.ids is not None:
@@ -164,13 +147,12 @@ class Imai:
         self._workspace = new_workspace(programs, catalogue, self._static_maps, layers)
         # The layers are kept where the trees read them.
         self._state = self._state._replace(layers=self._workspace.scene.inputs[: len(layers)])
-        self._views, self._entities = [view] * 3, [view.entities] * 3
-        self._fog = new_fog_memory(self._state, view) if catalogue.has_fog else None
-        self._known = new_entities(MAX_ENTITIES if self._fog else 0)
-        self._known_bytes = columns(self._known).view(np.uint8).data
+        self._extras = new_extras(self._state, view, self._features)
+        self._run = _run_with_extras if self._extras else _run_plain
+        self._phases_a_call = 3 if catalogue.is_hurried else 1
+        self._inputs = [(view, view.entities, 0, 0)] * 3
         # Bytes are copied several times faster than records.
         self._order_bytes = columns(self._state.orders).view(np.uint8)
-        self._overflowed = columns(self._state.status)["overflowed"]
 
 
 def _check_scale(view: View, catalogue: Catalogue) -> None:

@@ -1,5 +1,6 @@
 """Make a player's working memory from its genome and its first view of a game."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 import searoom.imai.state as state
 from searoom.arena.catalogue import MAX_KINDS, ROLES, Catalogue
 from searoom.arena.orders import Order
-from searoom.arena.view import View, new_entities
+from searoom.arena.view import Entity, View, new_entities
 from searoom.imai.features import FEATURES
 from searoom.imai.genome import FURTHER, GENERAL, OPTIONAL, PER_TASK, Genome
 from searoom.imai.memory import EXPECTED, STALE
@@ -26,13 +27,14 @@ from searoom.imai.state import (
 )
 from searoom.imai.static_maps import KindFacts, StaticMaps, chokepoints, new_static_maps, study
 from searoom.imai.trees import ATTRIBUTES, LAYERS, SIDES
-from searoom.jit import columns, new_records
+from searoom.imai.turn import Extras
+from searoom.jit import columns, new_records, record_dtype
 from searoom.spatial.kernels.instructions import LOAD, STAMP
 from searoom.spatial.kernels.interpreter import new_scene
 from searoom.spatial.kernels.peaks import new_zoning
 from searoom.spatial.kernels.sight import count_blocked
 from searoom.spatial.kernels.supports import new_support
-from searoom.spatial.tree.program import Program
+from searoom.spatial.tree.program import Leaves, Program
 from searoom.spatial.tree.supports import roles_of
 from searoom.spatial.tree.world import Entities
 
@@ -125,7 +127,18 @@ def _set_genes(imai: ImaiState, genome: Genome, facts: KindFacts) -> None:
     columns(imai.states)["matching"][:, SCOUT] = facts.is_scout
 
 
-def new_fog_memory(imai: ImaiState, view: View) -> FogMemory:
+def new_extras(imai: ImaiState, view: View, features: Sequence[str]) -> Extras | None:
+    sites_buildings = "walls" in features or "forward_building" in features
+    if not (sites_buildings or "abilities" in features or imai.status[0].has_fog):
+        return None
+    known = np.empty((3, MAX_ENTITIES), record_dtype(Entity))
+    known_to_read = known.view()
+    known_to_read.flags.writeable = False
+    fog = _new_fog_memory(imai, view)
+    return Extras(fog, known, known_to_read, sites_buildings, "abilities" in features)
+
+
+def _new_fog_memory(imai: ImaiState, view: View) -> FogMemory:
     """At first it expects a base like its own at the enemy's home."""
     is_open = np.pad(view.terrain, 1).astype(bool, order="C")
     fog = FogMemory(
@@ -139,7 +152,7 @@ def new_fog_memory(imai: ImaiState, view: View) -> FogMemory:
     )
     status, entities = imai.status[0], view.entities
     is_base = (entities["side"] == view.seat) & columns(imai.kinds)["vital"][entities["kind"]]
-    if is_base.any():
+    if status.has_fog and is_base.any():
         fog.sightings[0], fog.seen_at[0] = entities[is_base.argmax()], view.time - STALE
         base, status.sightings = fog.sightings[0], 1
         base.id, base.side, base.x, base.y = EXPECTED, 1 - view.seat, status.enemy_x, status.enemy_y
@@ -165,12 +178,12 @@ def new_workspace(
         maps["chokepoint"] = chokepoints(static_maps, catalogue)
     scene = new_scene(
         np.empty((MAX_ENTITIES, 2)),
-        leaves.select(_CATEGORIES),
+        _selected(tuple(leaves.selections)),
         np.empty((len(ATTRIBUTES), MAX_ENTITIES)),
         np.array(list(maps.values())),
         grid.cell_size,
     )
-    masks = [row for row, name in enumerate(names) if name in MASKS]
+    masks = tuple(row for row, name in enumerate(names) if name in MASKS)
     slots = max(program.slots for program in programs)
     return TreeWorkspace(
         _joined(programs, catalogue, [list(maps).index(name) for name in names]),
@@ -183,6 +196,11 @@ def new_workspace(
         np.array([role for each in programs for role in roles_of(each.instructions, masks)]),
         new_support(*grid.shape, slots + len(maps)),
     )
+
+
+@functools.lru_cache(64)
+def _selected(selections: tuple[Any, ...]) -> NDArray[np.bool_]:
+    return Leaves(selections=list(selections)).select(_CATEGORIES)
 
 
 def _joined(programs: list[Program], catalogue: Catalogue, inputs: list[int]) -> Any:

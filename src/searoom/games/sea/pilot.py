@@ -14,7 +14,7 @@ from searoom.spatial.kernels.sight import centre_of, node_at
 
 # A cell beside land costs this much, so that routes leave sea room.
 SHORE_COST = 2.5
-LOG_SIZE = 2**16
+LOG_SIZE = 2**19  # 8 MB. A game on a map of 64 × 64 asks for some hundreds of new ways.
 # The first steps of a way that are logged, at four bits each.
 LONGEST_STRETCH = 12
 

@@ -1,10 +1,13 @@
 """Work out, from a program alone, which leaves bound the cells where its map can be above 0."""
 
+import functools
 import math
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from searoom.jit import Records, columns
+import numpy as np
+
+from searoom.jit import Records, columns, record_dtype
 from searoom.spatial.kernels import instructions as code
 from searoom.spatial.kernels.instructions import Instruction
 from searoom.spatial.kernels.supports import BOUNDING, LAST_WHOLE, WHOLE
@@ -25,14 +28,19 @@ class _Background(NamedTuple):
 _UNKNOWN = _Background(math.nan)
 
 
-def roles_of(program: Records[Instruction], masks: Container[int]) -> list[int]:
+def roles_of(program: Records[Instruction], masks: tuple[int, ...]) -> tuple[int, ...]:
     """Return each instruction's roles. `masks` are the inputs that are 0 nearly everywhere."""
-    steps = [row[:5] for row in columns(program).tolist()]
+    return _roles_of(columns(program).tobytes(), masks)
+
+
+@functools.lru_cache(4096)
+def _roles_of(content: bytes, masks: tuple[int, ...]) -> tuple[int, ...]:
+    steps = [row[:5] for row in np.frombuffer(content, record_dtype(Instruction)).tolist()]
     roles = _scopes(steps)
     root = _background(steps, masks)
     for index in root.leaves if root.value <= 0 else ():
         roles[index] |= BOUNDING
-    return roles
+    return tuple(roles)
 
 
 def _scopes(steps: Sequence[_Step]) -> list[int]:
