@@ -3,7 +3,7 @@ BIN := .venv/bin
 PRINT_PACKAGES := -c "import sysconfig; print(sysconfig.get_path('purelib'))"
 LOWEST_NUMBA = $(shell sed -n 's/.*"numba>=\([0-9.]*\),.*/\1/p' pyproject.toml)
 
-.PHONY: demo test test-lowest lint bench
+.PHONY: demo test test-lowest lint bench docs
 
 demo: .venv/ready
 	$(BIN)/searoom evolve flag/two-rows
@@ -53,3 +53,12 @@ lint: .venv/ready
 
 bench: .venv-bench/ready
 	.venv-bench/bin/python benchmarks/speed.py
+
+.venv-docs/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-docs
+	.venv-docs/bin/python -m pip install --quiet --no-compile --editable ".[docs]"
+	touch $@
+
+docs: .venv-docs/ready
+	.venv-docs/bin/mkdocs build
+	@echo "Open build/site/index.html"

@@ -1,6 +1,8 @@
 """The docs' examples, run as a reader would run them, on smaller budgets."""
 
+import contextlib
 import dataclasses
+import importlib
 import re
 import shlex
 import shutil
@@ -15,6 +17,7 @@ from sample_pages import sample_findings
 from typer.testing import CliRunner
 
 import searoom
+from outpost.game import Outpost
 from searoom import arena, evolution, spatial
 from searoom.cli.commands import app
 from searoom.games.flag.game import FlagGame
@@ -26,9 +29,14 @@ pytestmark = pytest.mark.usefixtures("brief_verdicts")
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"(?:Save\s+this\s+as\s+`(\S+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
-LONG_BUDGET = re.compile(r"(--games |--exploit |games=|@)(\d\d+_?000)\b")
+LINKING = [*PAGES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("examples/*/README.md"))]
+LONG_BUDGET = re.compile(r"(--games |--exploit |games=|games == |@)(\d\d+_?000)\b")
 # For the commands that play many games, and then explain each decision of one for its replay.
-SHORT_GAMES = {LagoonGame: {"time_limit": 120}, MicroRtsGame: {"cycles": 300}}
+SHORT_GAMES = {
+    LagoonGame: {"time_limit": 120},
+    MicroRtsGame: {"cycles": 300},
+    Outpost: {"time_limit": 40},
+}
 
 
 def shortened(line, request):
@@ -38,8 +46,8 @@ def shortened(line, request):
         return f"{line} --games 64"
     if "microrts" in line:
         return re.sub(r"--games \d{2,}", "--games 8", line) + " --workers 1"
-    if line.startswith("searoom evolve outpost") and "--games" not in line:
-        return f"{line} --games 100 --workers 1"
+    if "outpost" in line:
+        return f"{line} --workers 1" + ("" if "--games" in line else " --games 100")
     if "lagoon" in line:
         return re.sub(r"--(games|exploit) \d{2,}", r"--\1 24", line)
     return with_fewer_games(line)
@@ -47,11 +55,22 @@ def shortened(line, request):
 
 def with_fewer_games(text):
     """All long budgets shrink alike, as one line may extend another's run."""
+    text = text.replace("for seed in range(5)", "for seed in range(2)")
     return LONG_BUDGET.sub(lambda found: f"{found[1]}{int(found[2]) // 20}", text)
 
 
 def loading_with(load, keys):
     return staticmethod(lambda table, source: load({**table, **keys}, source))
+
+
+def run_python(text, names):
+    """JAX would take far longer to optimise an episode than to play it."""
+    with contextlib.ExitStack() as stack:
+        if "import jax" in text:
+            jax = importlib.import_module("jax")
+            jax.config.update("jax_disable_most_optimizations", True)
+            stack.callback(jax.config.update, "jax_disable_most_optimizations", False)
+        exec(with_fewer_games(text), names)
 
 
 def run_command(line):
@@ -70,6 +89,7 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
     for game, games in ((FlagGame, 2000), (LagoonGame, 20)):
         monkeypatch.setattr(game, "info", dataclasses.replace(game.info, default_games=games))
     monkeypatch.setattr(SmaxGame, "info", dataclasses.replace(SmaxGame.info, fresh_games=16))
+    monkeypatch.setattr("searoom.training.pruning.LEAST_GAMES", {1: 16, 2: 4})
     shutil.copy(ROOT / "examples/methods.py", tmp_path)
     monkeypatch.delitem(sys.modules, "methods", raising=False)
     monkeypatch.setattr(uvicorn.Server, "run", lambda *_: None)  # or the studio would never end
@@ -84,10 +104,10 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
         if file:
             Path(file).write_text(text, encoding="utf-8")
         elif language == "python":
-            exec(with_fewer_games(text), names)
+            run_python(text, names)
         elif language == "toml" and text.startswith("game ="):
             players = "Passive Passive --games 1 --workers 1" if "microrts" in text else "rush"
-            players = "imai random --games 1" if "outpost" in text else players
+            players = "imai random --games 1 --workers 1" if "outpost" in text else players
             Path("example.toml").write_text(text, encoding="utf-8")
             run_command(f"searoom match example.toml {players}")
         elif language == "sh":
@@ -95,13 +115,13 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
                 run_command(shortened(line, request))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", LINKING, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", LINKING, ids=lambda page: page.name)
 def test_links_to_headings_find_them(page):
     for file, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text(encoding="utf-8")):
         text = (page.parent / file if file else page).read_text(encoding="utf-8").lower()
@@ -113,3 +133,18 @@ def test_the_reference_has_every_public_name():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     names = [*searoom.__all__, *arena.__all__, *spatial.__all__, *evolution.__all__]
     assert [name for name in names if not re.search(rf"`(searoom\.)?{name}\b", text)] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [
+        page for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme
+    ] == []
+
+
+def test_the_code_names_only_pages_that_exist():
+    sources = [*ROOT.glob("src/**/*.py"), *ROOT.glob("src/**/*.js"), *ROOT.glob("examples/*.py")]
+    text = "".join(source.read_text(encoding="utf-8") for source in sources)
+    named = re.findall(r"docs/[\w/-]+\.md", text)
+    assert named
+    assert [page for page in named if not (ROOT / page).exists()] == []

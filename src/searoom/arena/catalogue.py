@@ -69,6 +69,8 @@ class Capability:
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
+    """What each kind of unit and building costs and can do. Make one with `Catalogue.of`."""
+
     names: tuple[str, ...]  # for people; a general player reads only `kinds`
     resources: tuple[str, ...]
     kinds: Records[Capability]

@@ -16,13 +16,15 @@ from searoom.errors import InputError, UserCodeError
 
 # What a player answers with. Each game says what its orders are; they stand until replaced.
 Orders = Any
-# A record array, one record a game. Each game adds its own fields to these two: `winner`, a seat
-# or DRAW; and `seconds`, the simulated time.
 Outcomes = NDArray[Any]
+"""A record array, one record a game. Each game adds its own fields to these two: `winner`, a seat
+or DRAW; and `seconds`, the simulated time."""
 DRAW = -1
 
 
 class Player(Protocol):
+    """Anything that answers a view with orders."""
+
     def act(self, view: View) -> Orders:
         """Return new orders, or None to let the last ones stand."""
 
@@ -54,7 +56,8 @@ class Match(Protocol):
         """One record, of how the game stands now."""
 
     @abstractmethod
-    def observe(self, seat: int) -> View: ...
+    def observe(self, seat: int) -> View:
+        """Return what this seat is shown now. It must not change the game."""
 
     @abstractmethod
     def give(self, seat: int, orders: Orders) -> None:

@@ -74,6 +74,7 @@ class Orders:
         return self._add(ATTACK_MOVE, units, point=point)
 
     def attack(self, units: ArrayLike, target: int) -> Self:
+        """Hunt one enemy. `target` is its place in `view.entities`."""
         place = whole_number("target", target, 0, len(self._view.entities) - 1)
         return self._add(ATTACK, units, target=place)
 
@@ -83,6 +84,7 @@ class Orders:
         return self._add(GATHER, units, target=place)
 
     def stop(self, units: ArrayLike) -> Self:
+        """Hold where they are."""
         return self._add(STOP, units)
 
     def train(self, builder: int, kind: str | int) -> Self:
@@ -90,6 +92,7 @@ class Orders:
         return self._add(TRAIN, builder, kind=self._kind(kind))
 
     def build(self, builder: int, kind: str | int, point: Any) -> Self:
+        """Make a building at a point. `kind` is a name or a number."""
         return self._add(BUILD, builder, kind=self._kind(kind), point=point)
 
     def rally(self, builder: int, point: Any) -> Self:
@@ -97,6 +100,7 @@ class Orders:
         return self._add(RALLY, builder, point=point)
 
     def use(self, unit: int, ability: str | int, point: Any) -> Self:
+        """Use an ability at a point. The unit's last order stands."""
         return self._add(USE, unit, kind=self._kind(ability), point=point)
 
     def table(self) -> NDArray[Any]:

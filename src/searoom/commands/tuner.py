@@ -73,6 +73,7 @@ class Tuner(contextlib.AbstractContextManager["Tuner"]):
 
     @property
     def run(self) -> Path:
+        """The run's folder."""
         return self._store.folder
 
     @property
@@ -83,11 +84,13 @@ class Tuner(contextlib.AbstractContextManager["Tuner"]):
 
     @property
     def failed(self) -> int:
+        """How many games have been recorded as failed."""
         with self._lock:
             return self._trainer.failed + sum(map(math.isnan, self._ahead.values()))
 
     @property
     def best(self) -> dict[str, Any]:
+        """The best parameters so far."""
         with self._lock:
             if self._trainer.games == self._opened.games:
                 return dict(self._opened.champion)

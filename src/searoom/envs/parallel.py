@@ -222,6 +222,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
 
 
 parallel_env = GameEnv
+"""Make a PettingZoo parallel environment. The arguments are those of `GameEnv`."""
 
 
 def next_game_seed(random: np.random.Generator) -> int:

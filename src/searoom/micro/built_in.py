@@ -11,7 +11,7 @@ from searoom.micro.tactics import Tactics
 
 
 def built_in_tactics(name: str) -> Tactics:
-    """Take `GAME/PLAYER`, or `GAME/SCENARIO/PLAYER` for one that differs by scenario."""
+    """Return the genes of `GAME/PLAYER`, or of `GAME/SCENARIO/PLAYER` if they vary by scenario."""
     if not (isinstance(name, str) and names_a_game(name)):
         raise InputError(
             f"name: should be GAME/PLAYER, not {name!r:.40}. The games are: "

@@ -68,6 +68,7 @@ class Tactics:
         return {"format": FORMAT, "player": "micro", "genes": genes}
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a player's file, as JSON."""
         write_json(Path(path), self.document())
 
     @functools.cached_property

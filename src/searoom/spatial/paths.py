@@ -31,6 +31,8 @@ _path_between = pinned(_routes.path_between)
 
 @dataclass(frozen=True, eq=False)
 class Path:
+    """A way over a grid: its `cells`, n × 2 with both ends included, and its `cost`."""
+
     cells: NDArray[np.int64]  # n × 2, (row, column), both ends included
     cost: float
 
@@ -87,6 +89,7 @@ class DistanceField:
         return tuple(there.tolist()) if there.ndim == 1 else there
 
     def path_from(self, cell: Cell) -> Path | None:
+        """Return the way from `cell` to its nearest goal, or None if there is none."""
         start = _checks.one_cell("cell", cell, self.cost.shape)
         if self.cost[start] == math.inf:
             return None

@@ -23,17 +23,22 @@ from searoom.spatial.movement import MovesOrGrid, Wrap, is_hex, lattice_of
 
 @dataclass(frozen=True, eq=False)
 class Chokepoint:
+    """A gap between two `regions`. Blocking its `cells` closes it, and `cell` is its middle."""
+
     cell: Cell  # its middle
     cells: NDArray[np.int64]  # n × 2, in reading order: blocking them closes it
     regions: tuple[int, int]  # the lower label first
 
     @property
     def width(self) -> int:
+        """The number of cells that close it."""
         return len(self.cells)
 
 
 @dataclass(frozen=True, eq=False)
 class Regions:
+    """What `find_regions` found: `labels` for the cells, regions' `sizes`, and `chokepoints`."""
+
     labels: NDArray[np.int64]  # each cell's region, from 0 in reading order; −1 where blocked
     sizes: NDArray[np.int64]  # the number of cells in each
     chokepoints: tuple[Chokepoint, ...]  # in the reading order of their middles

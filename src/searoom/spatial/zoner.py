@@ -26,6 +26,8 @@ _find_peaks = pinned(find_peaks)
 
 
 class Objective(NamedTuple):
+    """A peak of a map, whose value there is its `raw_benefit`."""
+
     row: int
     column: int
     x: float  # of the cell's centre
@@ -34,10 +36,12 @@ class Objective(NamedTuple):
 
     @property
     def cell(self) -> Cell:
+        """Its (row, column)."""
         return self.row, self.column
 
     @property
     def point(self) -> tuple[float, float]:
+        """The (x, y) of its cell's centre."""
         return self.x, self.y
 
 

@@ -129,6 +129,7 @@ class Tree(Node["Tree"]):
         *,
         asker: int | None = None,
     ) -> PointExplanation:
+        """Return what `score_targets` gives one asker, with every node's values."""
         question = about_targets(world, targets, asker)
         return PointExplanation(self.bind(parameters or {}), world, question)
 
@@ -140,24 +141,31 @@ class Tree(Node["Tree"]):
         return formula(self)
 
     def smooth(self, radius: int | AnyGene = 1, passes: int | AnyGene = 1) -> Smooth:
+        """Take the mean over the cells within `radius` steps, `passes` times."""
         return Smooth(self, radius, passes)
 
     def normalise(self) -> Normalise:
+        """Stretch it to run from 0 to 1."""
         return Normalise(self)
 
     def threshold(self, level: Amount) -> Threshold:
+        """Give 1 where it is at least `level`, and 0 elsewhere."""
         return Threshold(self, level)
 
     def ramp(self, start: Amount, end: Amount) -> Ramp:
+        """Give 0 where it is at `start`, 1 where it is at `end`, and stay level beyond both."""
         return Ramp(self, start, end)
 
     def logistic(self, middle: Amount = 0.0, steepness: Amount = 1.0) -> Logistic:
+        """Give 1 / (1 + exp(−steepness × (value − middle)))."""
         return Logistic(self, middle, steepness)
 
     def curve(self, points: Sequence[tuple[Amount, Amount]]) -> Curve:
+        """Follow straight lines between `points`, each (its value, the result)."""
         return Curve(self, points)
 
     def remember(self, half_life: Amount, unless: Tree | None = None) -> Remember:
+        """Keep what it was, halved in each `half_life`, but forget wherever `unless` is not 0."""
         return Remember(self, half_life, unless)
 
     def __abs__(self) -> Absolute:
@@ -228,6 +236,8 @@ class Tree(Node["Tree"]):
 
 @dataclass(frozen=True)
 class Constant(Tree):
+    """The same value everywhere. A number or a gene in a formula becomes one."""
+
     value: Amount
 
     checks: ClassVar[Mapping[str, Check]] = {"value": real_number}
@@ -451,10 +461,12 @@ def _is_bare_distance(tree: Tree) -> bool:
 
 
 def minimum(*children: Tree | Amount) -> Minimum:
+    """Return the tree whose value is the least of these trees, numbers or genes."""
     return Minimum(tuple(map(as_tree, children)))
 
 
 def maximum(*children: Tree | Amount) -> Maximum:
+    """Return the tree whose value is the greatest of these trees, numbers or genes."""
     return Maximum(tuple(map(as_tree, children)))
 
 

@@ -73,6 +73,7 @@ class Entities:
         return _matching("side", self.side, side) & _matching("kind", self.kind, kind)
 
     def attribute(self, name: str) -> NDArray[np.float64]:
+        """Return each entity's value of an attribute."""
         if name not in self.attributes and len(self):
             hint = suggestion(name, self.attributes)
             raise InputError(f'The entities have no attribute "{name}". {hint}')
