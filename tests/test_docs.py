@@ -31,11 +31,12 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"(?:Save\s+this\s+as\s+`(\S+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 LINKING = [*PAGES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("examples/*/README.md"))]
 LONG_BUDGET = re.compile(r"(--games |--exploit |games=|games == |@)(\d\d+_?000)\b")
+SHORT_BUDGET = re.compile(r"(--games |games=)(3_?000)\b")
 # For the commands that play many games, and then explain each decision of one for its replay.
 SHORT_GAMES = {
     LagoonGame: {"time_limit": 120},
     MicroRtsGame: {"cycles": 300},
-    Outpost: {"time_limit": 40},
+    Outpost: {"time_limit": 70},
 }
 
 
@@ -56,6 +57,7 @@ def shortened(line, request):
 def with_fewer_games(text):
     """All long budgets shrink alike, as one line may extend another's run."""
     text = text.replace("for seed in range(5)", "for seed in range(2)")
+    text = SHORT_BUDGET.sub(r"\g<1>600", text)
     return LONG_BUDGET.sub(lambda found: f"{found[1]}{int(found[2]) // 20}", text)
 
 
