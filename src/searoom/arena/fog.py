@@ -4,13 +4,14 @@ A seat sees what is within the `sight` of something of its own, unless land or s
 """
 
 import hashlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, Capability
-from searoom.arena.match import Match, Outcomes
+from searoom.arena.match import CompiledLoop, Match, Outcomes, Player
 from searoom.arena.orders import Orders, order_table
 from searoom.arena.replay.recorder import Snapshot, camera_of
 from searoom.arena.replay.seats import SeatState
@@ -36,7 +37,7 @@ class FoggedMatch:
     def __init__(self, match: Match) -> None:
         self.whole, self.seed, self.decision_ticks = match, match.seed, match.decision_ticks
         digest = hashlib.blake2b(str(match.seed).encode(), digest_size=8).digest()
-        self._keys = int.from_bytes(digest[:4]) % PRIME, int.from_bytes(digest[4:]) % PRIME
+        self.keys = int.from_bytes(digest[:4]) % PRIME, int.from_bytes(digest[4:]) % PRIME
         self.over = match.over
         self._camera = camera_of(match)
         self._terrain: NDArray[np.bool_] | None = None
@@ -98,7 +99,7 @@ class FoggedMatch:
             )  # the pinned kernel trusts its type
         kinds, places = view.catalogue.kinds, self._places
         count = _filter_entities(
-            entities, kinds, self._is_open, self._keys, seat, self._shown, places
+            entities, kinds, self._is_open, self.keys, seat, self._shown, places
         )
         content = self._bytes[: count * _ENTITY.itemsize].tobytes()
         return np.frombuffer(content, _ENTITY), places[:count].copy()
@@ -115,6 +116,12 @@ class FoggedMatch:
         self.whole.advance(ticks)
         self.over = self.whole.over
 
+    def play_compiled(self, players: Sequence[Player], fog: Any = None) -> None:
+        if isinstance(self.whole, CompiledLoop):
+            self.whole.play_compiled(players, self)
+            self._given.clear()
+            self.over = self.whole.over
+
     @property
     def is_snapshot_due(self) -> bool:
         return self._camera.is_snapshot_due
@@ -122,7 +129,7 @@ class FoggedMatch:
     def snapshot(self) -> Snapshot:
         snapshot = self._camera.snapshot()
         ids = snapshot.entities["id"].tolist()
-        aliases = {alias_of(number, self._keys): number for number in ids}
+        aliases = {alias_of(number, self.keys): number for number in ids}
         aliases |= {new: number for numbers in self._own_ids for number, new in numbers.items()}
         ids_of = {**snapshot.ids, **aliases}
         # Not by `observe`, whose numbering would then depend on whether the game is recorded.

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,6 +68,14 @@ class Match(Protocol):
         """Run that many ticks, or until the game is over."""
 
 
+@runtime_checkable
+class CompiledLoop(Protocol):
+    """A match that can play some players without Python, to the very same end."""
+
+    def play_compiled(self, players: Sequence[Player], fog: Any = None) -> None:
+        """Play as far as it can, which may be not at all. `fog` is a `FoggedMatch` round it."""
+
+
 class PlayerError(InputError):
     """A fault that is a player's, and not its game's."""
 
@@ -89,6 +97,8 @@ def _play_out(
     watch: Callable[[Sequence[Player]], None] | None,
 ) -> None:
     players = [blaming(factory, match, factory.make) for factory in factories]
+    if watch is None and isinstance(match, CompiledLoop):
+        match.play_compiled(players)
     while not match.over:
         for seat, factory in enumerate(factories):
             take_turn(match, factory, players[seat], seat, match.observe(seat))

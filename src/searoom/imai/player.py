@@ -16,9 +16,9 @@ from searoom.imai.explanation import explain, memory_of, purchases
 from searoom.imai.features import ALL_TREES, features_of, trees_for
 from searoom.imai.genome import Genome
 from searoom.imai.setup import MAX_ENTITIES, new_extras, new_state, new_workspace
-from searoom.imai.state import MAP_SIDE
+from searoom.imai.state import MAP_SIDE, ImaiState, TreeWorkspace
 from searoom.imai.static_maps import is_secluded
-from searoom.imai.turn import ALLOCATION, OVERFLOWED, run_phases
+from searoom.imai.turn import ALLOCATION, OVERFLOWED, Extras, run_phases
 from searoom.jit import columns, pinned, record_dtype
 
 _ENTITY, _ORDER = record_dtype(Entity), record_dtype(Order)
@@ -45,6 +45,18 @@ class Imai:
     @property
     def has_just_decided(self) -> bool:
         return self._calls > 0 and self._calls % 3 == 0
+
+    @property
+    def is_all_compiled(self) -> bool:
+        """Say whether `run_phases` is all that its turns need, from the first."""
+        return self._calls == 0 and not (self.genome and self.genome.values["seclusion"])
+
+    def hand_over(self, view: View) -> tuple[ImaiState, TreeWorkspace, Extras | None]:
+        """Begin, for a compiled game that calls `run_phases` itself. `act` reports any overflow."""
+        assert view.catalogue is not None
+        self._begin(view, view.catalogue)
+        self._calls = 3
+        return self._state, self._workspace, self._extras
 
     def act(self, view: View) -> Orders | None:
         """Return new orders. With none, a view from `View.of` gets an empty `Orders`, not None."""

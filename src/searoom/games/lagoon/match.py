@@ -1,19 +1,24 @@
 """One game of Lagoon, as the match loop sees it."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.catalogue import ABILITY, RESEARCH, Catalogue
-from searoom.arena.match import Outcomes
+from searoom.arena.fog import FoggedMatch
+from searoom.arena.match import Outcomes, Player
 from searoom.arena.orders import Order, order_table
 from searoom.arena.replay.recorder import Snapshot
 from searoom.arena.view import Entity, View, player_seed
+from searoom.games.lagoon.duel import new_seat, play_duel
 from searoom.games.lagoon.rules import Result, advance, begin
 from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, UNDECIDED, LagoonState, Opening
 from searoom.games.sea.chart import water_grid
 from searoom.games.sea.hulls import TICKS_PER_SECOND
+from searoom.imai.player import Imai
+from searoom.imai.setup import MAX_ENTITIES
 from searoom.jit import columns, new_records, pinned, record_dtype
 
 _ORDER = record_dtype(Order)
@@ -52,8 +57,7 @@ class LagoonMatch:
         for records in (war.pieces, war.squads, war.sides, war.status, war.effects):
             columns(records).view(np.uint8)[:] = 0
         self._status["seed"] = seed
-        begin(war, opening, float(jitter))
-        self.advance(0)
+        self._moved_on(begin(war, opening, float(jitter), self._results))
 
     @property
     def outcome(self) -> Outcomes:
@@ -98,9 +102,24 @@ class LagoonMatch:
         self._orders[seat] = order_table(orders)
 
     def advance(self, ticks: int) -> None:
-        self._count = _advance(
-            self.war, self._orders[0], self._orders[1], int(ticks), self._results
+        self._moved_on(
+            _advance(self.war, self._orders[0], self._orders[1], int(ticks), self._results)
         )
+
+    def play_compiled(self, players: Sequence[Player], fog: FoggedMatch | None = None) -> None:
+        are_imais = all(type(player) is Imai and player.is_all_compiled for player in players)
+        is_fogged_as_usual = (fog is not None) == self.war.rules.has_fog
+        if not (are_imais and is_fogged_as_usual and len(self.war.seen) <= MAX_ENTITIES):
+            return
+        seats = [
+            new_seat(cast(Imai, player).hand_over((fog or self).observe(seat)), self._stocks[seat])
+            for seat, player in enumerate(players)
+        ]
+        keys = fog.keys if fog else (0, 0)
+        self._moved_on(play_duel(self.war, seats, keys, self.decision_ticks, self._results))
+
+    def _moved_on(self, count: int) -> None:
+        self._count = count
         self._orders = [_NO_ORDERS, _NO_ORDERS]
         self._entities = None
         self.over = self._winners.item() != UNDECIDED

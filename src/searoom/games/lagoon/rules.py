@@ -65,8 +65,8 @@ class Result:
 
 
 @large_kernel
-def begin(war: LagoonState, opening: Opening, jitter: float) -> None:
-    """Set up a game in zeroed records that hold only its seed."""
+def begin(war: LagoonState, opening: Opening, jitter: float, results: Records[Result]) -> int:
+    """Set up a game in zeroed records that hold only its seed. Return as `advance` does."""
     war.status[0].winner = UNDECIDED
     base = NOBODY
     for row in opening.pieces:
@@ -88,6 +88,8 @@ def begin(war: LagoonState, opening: Opening, jitter: float) -> None:
         for resource in range(MAX_RESOURCES):
             war.sides[seat].stock[resource] = opening.stock[resource]
     renew_lists(war)
+    write_outcome(war, results[0])
+    return show(war)
 
 
 @large_kernel

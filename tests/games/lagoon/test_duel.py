@@ -1,0 +1,31 @@
+"""The compiled loop against the one in Python, which a watcher makes a game take."""
+
+import numpy as np
+import pytest
+
+from searoom.arena.match import PlayerError, PlayerFactory, play
+from searoom.arena.registry import open_scenario
+from searoom.imai.genome import Genome
+from searoom.imai.player import Imai
+from searoom.spatial import Influence
+
+
+@pytest.mark.parametrize("scenario", ["lagoon/classic", "lagoon/frontier"])
+def test_two_imais_play_the_same_game_compiled_as_watched(scenario, monkeypatch):
+    game = open_scenario(scenario)
+    factories = [game.builtin_player(name, seat) for seat, name in enumerate(("admiral", "random"))]
+    watched, compiled = game.start(3, 1), game.start(3, 1)
+    play(watched, factories, watch=lambda players: None)
+    monkeypatch.delattr(Imai, "act")
+    play(compiled, factories)
+    assert compiled.outcome.tobytes() == watched.outcome.tobytes()
+    assert compiled.observe(1).entities.tolist() == watched.observe(1).entities.tolist()
+
+
+def test_a_tree_that_overflows_is_blamed_on_its_player():
+    game, huge = open_scenario("lagoon/classic"), Influence("own", radius=9)
+    for _ in range(2):
+        huge = 1e100 * huge * (1e100 * Influence("own", radius=9))
+    wild = PlayerFactory("wild", lambda: Imai(Genome(trees={"defend": huge})))
+    with pytest.raises(PlayerError, match=r'wild, .* seed 5: The "defend" tree overflowed'):
+        game.play([game.builtin_player("balanced", 0), wild], np.array([5], np.uint64), 1)
