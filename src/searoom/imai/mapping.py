@@ -13,14 +13,17 @@ from searoom.imai.trees import ATTRIBUTES
 from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import unsigned
 from searoom.spatial.kernels.arithmetic import fill
+from searoom.spatial.kernels.filters import extremes
 from searoom.spatial.kernels.interpreter import run
-from searoom.spatial.kernels.peaks import Zoning, mark_candidate, mark_candidates, rank_candidates
-from searoom.spatial.kernels.supports import Support, list_support, run_on_support
+from searoom.spatial.kernels.peaks import find_peaks_among
+from searoom.spatial.kernels.supports import list_support, run_on_support
 
 STRENGTH, VALUE, BUILD_REACH = map(ATTRIBUTES.index, ("strength", "value", "build_reach"))
 WOUNDS, REMEMBERED = map(ATTRIBUTES.index, ("wounds", "remembered"))
 ATTRIBUTE_COUNT, ROLE_COUNT = len(ATTRIBUTES), len(ROLES)
 LEAST_PEAK = 1e-9
+# Where one peak is wanted, cells below this share of the highest are passed over.
+NEAR_TOP = 0.999
 # The share of the grid beyond which a list of cells saves nothing.
 DENSE = 0.4
 
@@ -58,78 +61,72 @@ def evaluate(workspace: TreeWorkspace, tree: int, count: int) -> None:
 
 
 @large_kernel
-def evaluate_positive(workspace: TreeWorkspace, tree: int, count: int) -> int:
-    """Like `evaluate`, but what is below 0 may be left as 0.
+def list_positive(workspace: TreeWorkspace, tree: int, count: int) -> tuple[int, bool]:
+    """List the cells where a tree is above 0, by rows, in the support's `cells` and `values`.
 
-    Return how many cells its support lists, or NONE if all were evaluated.
+    Return how many there are, and whether no value overflowed.
     """
     first, stop = workspace.bounds[tree], workspace.bounds[tree + 1]
     program, roles = workspace.instructions[first:stop], workspace.roles[first:stop]
-    scene, support, values = workspace.scene, workspace.support, workspace.slots[0]
-    listed = list_support(program, roles, scene, count, support)
-    if not 0 <= listed <= DENSE * values.size:
+    scene, support, whole = workspace.scene, workspace.support, workspace.slots[0]
+    listed = list_support(program, roles, scene, count, support, int(DENSE * whole.size))
+    if listed == NONE:
         evaluate(workspace, tree, count)
-        return NONE
-    if listed:
+    elif listed:
         run_on_support(program, roles, scene, count, workspace.slots, support)
-    cells = values.reshape(values.size)
+    values = whole.reshape(whole.size) if listed == NONE else support.values[:listed]
+    kept, is_in_range = 0, True
+    for place in range(len(values)):
+        value = values[place]
+        if not -HUGE <= value <= 0:
+            is_in_range &= abs(value) <= HUGE
+            support.cells[unsigned(kept)] = place if listed == NONE else support.cells[place]
+            support.values[unsigned(kept)] = value
+            kept += value > 0
+    return kept, is_in_range
+
+
+@kernel
+def mark_listed(workspace: TreeWorkspace, listed: int, marks: NDArray[np.float64]) -> None:
+    """Make a map that is 1 at the listed cells, and 0 elsewhere."""
+    cells = marks.reshape(marks.size)
     fill(cells, 0.0)
     for place in range(listed):
-        cells[unsigned(support.cells[place])] = support.values[place]
-    return listed
+        cells[unsigned(workspace.support.cells[place])] = 1.0
 
 
-@large_kernel
+@kernel
 def zone(
     imai: ImaiState, workspace: TreeWorkspace, tree: int, count: int, spacing: float, most: int
 ) -> int:
-    """Leave a tree's map in slot 0 and its peaks in the zoning. Return how many there are."""
-    status, zoning = imai.status[0], workspace.zoning
-    listed = evaluate_positive(workspace, tree, count)
-    if listed == NONE:
-        is_in_range = mark_on_grid(zoning, workspace.slots[0])
-    else:
-        is_in_range = mark_on_support(zoning, workspace.support, listed)
-    status.overflowed |= int(not is_in_range) << tree
-    if not is_in_range:
-        return 0
-    size = workspace.scene.cell_size
+    """Leave a tree's peaks in the zoning, and return how many there are."""
+    return zone_listed(imai, workspace, list_checked(imai, workspace, tree, count), spacing, most)
+
+
+@kernel
+def list_checked(imai: ImaiState, workspace: TreeWorkspace, tree: int, count: int) -> int:
+    """Like `list_positive`, but a tree that overflows is noted, and has no cells."""
+    listed, is_in_range = list_positive(workspace, tree, count)
+    imai.status[0].overflowed |= int(not is_in_range) << tree
+    return listed if is_in_range else 0
+
+
+@large_kernel
+def zone_listed(
+    imai: ImaiState, workspace: TreeWorkspace, listed: int, spacing: float, most: int
+) -> int:
+    status, zoning, size = imai.status[0], workspace.zoning, workspace.scene.cell_size
     home_row = (status.home_y - status.origin_y) / size + 1
     home_column = (status.home_x - status.origin_x) / size + 1
-    placing = status.origin_x, status.origin_y, size
-    return rank_candidates(zoning, spacing / size, most, (home_row, home_column), placing)
-
-
-@kernel
-def mark_on_grid(zoning: Zoning, values: NDArray[np.float64]) -> bool:
-    """Take in a map and mark the cells that may be peaks. Say whether no value overflowed."""
-    in_range = 0
-    for row in range(len(values)):
-        line, first = values[row], (row + 1) * zoning.stride + 1
-        for column in range(len(line)):
-            zoning.values[unsigned(first + column)] = line[column]
-            in_range += abs(line[column]) <= HUGE
-    return mark_candidates(zoning, LEAST_PEAK) and in_range == values.size
-
-
-@kernel
-def mark_on_support(zoning: Zoning, support: Support, listed: int) -> bool:
-    """Likewise. What is not listed counts as blocked."""
-    fill(zoning.values, -math.inf)
-    for word in range(len(zoning.words)):
-        zoning.words[word] = 0
-    in_range = 0
-    for place in range(listed):
-        zoning.values[unsigned(node_of(zoning, support, place))] = support.values[place]
-        in_range += abs(support.values[place]) <= HUGE
-    for place in range(listed):
-        mark_candidate(zoning, node_of(zoning, support, place), LEAST_PEAK)
-    return in_range == listed
-
-
-@kernel
-def node_of(zoning: Zoning, support: Support, place: int) -> int:
-    return int(support.cells[place]) + 2 * int(support.places[1, place]) + zoning.stride + 1
+    home, placing = (home_row, home_column), (status.origin_x, status.origin_y, size)
+    cells, values = workspace.support.cells[:listed], workspace.support.values[:listed]
+    above = max(NEAR_TOP * extremes(values)[1], LEAST_PEAK) if listed and most == 1 else LEAST_PEAK
+    while True:
+        count = find_peaks_among(zoning, cells, values, above, spacing / size, most, home, placing)
+        # The very top may be no peak, if it is a rough plateau.
+        if count or above == LEAST_PEAK:
+            return count
+        above = LEAST_PEAK
 
 
 @kernel

@@ -18,7 +18,7 @@ from searoom.imai.state import (
     Outlook,
 )
 from searoom.jit import Records, kernel, large_kernel
-from searoom.jit.bits import lowest_bit, single_bit
+from searoom.jit.bits import lower, lowest_bit, single_bit, unsigned
 from searoom.spatial.kernels.sight import blocked_in_box, in_sight
 
 # The id of the enemy's base, for as long as it is only expected.
@@ -145,7 +145,7 @@ def survey_sight(
     imai: ImaiState, fog: FogMemory, entities: Records[Entity], time: float, cell_size: float
 ) -> None:
     """Bring the maps of what is in sight, and of what has gone unseen, up to date."""
-    layers, in_view = imai.layers, fog.in_view
+    in_view = fog.in_view
     for row in range(len(in_view)):
         in_view[row] = 0
     # Those that have not moved go first, as the others then have less to trace.
@@ -164,12 +164,20 @@ def survey_sight(
                     outlook.is_traced &= is_same
                     if not outlook.is_traced:
                         look_round(imai, fog, outlook, cell_size, in_view)
+    age_layers(imai.layers, in_view, time)
+
+
+@kernel
+def age_layers(layers: NDArray[np.float64], in_view: NDArray[np.int64], time: float) -> None:
     for row in range(layers.shape[1]):
-        for column in range(layers.shape[2]):
-            last_seen = time if in_view[row] >> column & 1 else layers[LAST_SEEN, row, column]
-            layers[LAST_SEEN, row, column] = last_seen
-            layers[IN_SIGHT, row, column] = time == last_seen
-            layers[UNSEEN, row, column] = min((time - last_seen) / STALE, 1.0)
+        cells = in_view[row]
+        while cells:
+            layers[LAST_SEEN, row, unsigned(lowest_bit(cells))] = time
+            cells &= cells - 1
+    flat = layers.reshape(len(layers), layers.size // len(layers))
+    for cell in range(flat.shape[1]):
+        age = time - flat[LAST_SEEN, cell]
+        flat[IN_SIGHT, cell], flat[UNSEEN, cell] = 1.0 if age == 0 else 0.0, lower(age / STALE, 1.0)
 
 
 @kernel

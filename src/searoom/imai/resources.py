@@ -7,7 +7,13 @@ import math
 
 from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, RESEARCH, SITE, UNIT
 from searoom.arena.view import Entity
-from searoom.imai.mapping import distance_between, read_entities, zone
+from searoom.imai.mapping import (
+    distance_between,
+    list_checked,
+    mark_listed,
+    read_entities,
+    zone_listed,
+)
 from searoom.imai.state import (
     BUILD,
     MAX_GROUPS,
@@ -18,7 +24,6 @@ from searoom.imai.state import (
     TreeWorkspace,
 )
 from searoom.jit import Records, kernel, large_kernel
-from searoom.spatial.kernels.filters import copy_line
 
 GROUP_RADIUS = 6.0
 # Objectives of one task that lie closer than this are the same objective.
@@ -32,11 +37,10 @@ def identify_resources(
     status = imai.status[0]
     take_stock(imai, entities)
     form_groups(imai, entities)
-    count = read_entities(imai, workspace, entities)
-    status.has_build_point = zone(imai, workspace, BUILD, count, 0.0, 1) > 0
+    listed = list_checked(imai, workspace, BUILD, read_entities(imai, workspace, entities))
+    status.has_build_point = zone_listed(imai, workspace, listed, 0.0, 1) > 0
     status.build_x, status.build_y = workspace.zoning.zones[0].x, workspace.zoning.zones[0].y
-    for row in range(len(workspace.build_map)):
-        copy_line(workspace.build_map[row], workspace.slots[0, row])
+    mark_listed(workspace, listed, workspace.build_map)
 
 
 @large_kernel

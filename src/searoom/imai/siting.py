@@ -3,7 +3,7 @@
 from searoom.arena.catalogue import ABILITY, BUILDING, MAX_RESOURCES
 from searoom.arena.orders import USE
 from searoom.arena.view import Entity
-from searoom.imai.mapping import cells_within, evaluate_positive, read_entities, zone
+from searoom.imai.mapping import list_positive, mark_listed, read_entities, zone
 from searoom.imai.state import (
     BUILD,
     BUILDABLE,
@@ -28,10 +28,7 @@ def site_buildings(imai: ImaiState, workspace: TreeWorkspace, entities: Records[
     if not has_idle_builder(imai, entities):
         return
     count = read_entities(imai, workspace, entities)
-    evaluate_positive(workspace, BUILD, count)
-    for row in range(workspace.slots.shape[1]):
-        for column in range(workspace.slots.shape[2]):
-            imai.layers[BUILDABLE, row, column] = workspace.slots[0, row, column] > 0
+    mark_listed(workspace, list_positive(workspace, BUILD, count)[0], imai.layers[BUILDABLE])
     for tree in (WALL, FORT, YARD):
         is_used = workspace.bounds[tree] < workspace.bounds[tree + 1]
         if is_used and zone(imai, workspace, tree, count, 0.0, 1):
@@ -64,8 +61,8 @@ def use_abilities(imai: ImaiState, workspace: TreeWorkspace, entities: Records[E
         tree = imai.states[kind].tree
         if tree in (STRIKE, CONCEAL, REPAIR) and is_ready(imai, kind):
             count = read_entities(imai, workspace, entities) if count == NONE else count
-            if evaluate_positive(workspace, tree, count) != 0:
-                aim(imai, workspace, entities, kind)
+            listed, _ = list_positive(workspace, tree, count)
+            aim(imai, workspace, listed, entities, kind)
     return imai.status[0].orders
 
 
@@ -81,27 +78,27 @@ def is_ready(imai: ImaiState, ability: int) -> bool:
 
 
 @kernel
-def aim(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity], kind: int) -> None:
+def aim(
+    imai: ImaiState, workspace: TreeWorkspace, listed: int, entities: Records[Entity], kind: int
+) -> None:
     """Of equal cells take the nearest, so that no corner of the map is favoured."""
     status, reach, size = imai.status[0], imai.kinds[kind].range, workspace.scene.cell_size
-    order, values, highest = imai.orders[status.orders], workspace.slots[0], 0.0
-    nearest = 0.0
+    order, support, columns = imai.orders[status.orders], workspace.support, imai.layers.shape[2]
+    highest = nearest = 0.0
     for place in range(len(entities)):
         caster = entities[place]
         is_own = caster.alive and caster.side == status.seat and caster.progress >= 1
         if not (is_own and imai.kinds[kind].built_by >> caster.kind & 1):
             continue
-        top, bottom = cells_within(caster.y - status.origin_y, reach, size, values.shape[0])
-        left, right = cells_within(caster.x - status.origin_x, reach, size, values.shape[1])
-        for row in range(top, bottom):
-            for column in range(left, right):
-                x, y = status.origin_x + column * size, status.origin_y + row * size
-                squared = (x - caster.x) * (x - caster.x) + (y - caster.y) * (y - caster.y)
-                value = values[row, column]
-                is_better = value > highest or (value == highest and squared < nearest)
-                if is_better and squared <= reach * reach:
-                    order.unit, order.x, order.y = place, x, y
-                    highest, nearest = value, squared
+        for index in range(listed):
+            row, column = divmod(support.cells[index], columns)
+            x, y = status.origin_x + column * size, status.origin_y + row * size
+            squared = (x - caster.x) * (x - caster.x) + (y - caster.y) * (y - caster.y)
+            value = support.values[index]
+            is_better = value > highest or (value == highest and squared < nearest)
+            if is_better and squared <= reach * reach:
+                order.unit, order.x, order.y = place, x, y
+                highest, nearest = value, squared
     order.action, order.group, order.kind, order.target = USE, NONE, kind, 0
     status.orders += highest > 0
     for resource in range(MAX_RESOURCES):

@@ -38,6 +38,7 @@ class Zoning(NamedTuple):
     states: NDArray[np.uint8]
     words: NDArray[np.int64]  # the same memory as `states`
     plateau: NDArray[np.int32]
+    listed: NDArray[np.int32]  # nodes
     peaks: NDArray[np.float64]
     zones: Records[Zone]
     stride: int
@@ -48,9 +49,8 @@ def new_zoning(rows: int, columns: int) -> Zoning:
     # Cells that touch are both peaks only when roughness splits a plateau; most rows stay unused.
     peaks, zones = np.empty((rows * columns, 4)), new_records(Zone, rows * columns)
     values, words = np.full(nodes, -math.inf), np.zeros(nodes // 8 + 1, np.int64)
-    return Zoning(
-        values, words.view(np.uint8), words, np.empty(nodes, np.int32), peaks, zones, columns + 2
-    )
+    plateau, listed = np.empty(nodes, np.int32), np.empty(nodes, np.int32)
+    return Zoning(values, words.view(np.uint8), words, plateau, listed, peaks, zones, columns + 2)
 
 
 @large_kernel
@@ -72,7 +72,39 @@ def find_peaks(
     return rank_candidates(zoning, spacing, most, home, placing)
 
 
-@large_kernel
+@kernel
+def find_peaks_among(
+    zoning: Zoning,
+    cells: NDArray[np.int64],
+    values: NDArray[np.float64],
+    above: float,
+    spacing: float,
+    most: int,
+    home: tuple[float, float],
+    placing: tuple[float, float, float],
+) -> int:
+    """Like `find_peaks`, for a map of which some cells are listed and no other is above `above`.
+
+    A cell is row × columns + column. The zoning's values are all −inf, before and after.
+    """
+    nodes, count = zoning.listed, 0
+    for place in range(len(cells)):
+        if values[place] > above:
+            row = int(np.uint32(cells[place]) // np.uint32(zoning.stride - 2))
+            node = cells[place] + 2 * row + zoning.stride + 1
+            nodes[unsigned(count)], zoning.values[unsigned(node)] = node, values[place]
+            count += 1
+    for word in range(len(zoning.words)):
+        zoning.words[word] = 0
+    for place in range(count):
+        mark_candidate(zoning, nodes[place])
+    found = rank_candidates(zoning, spacing, most, home, placing)
+    for place in range(count):
+        zoning.values[unsigned(nodes[place])] = -math.inf
+    return found
+
+
+@kernel
 def rank_candidates(
     zoning: Zoning,
     spacing: float,
@@ -114,15 +146,12 @@ def mark_candidates(zoning: Zoning, above: float) -> bool:
 
 
 @kernel
-def mark_candidate(zoning: Zoning, node: int, above: float) -> None:
+def mark_candidate(zoning: Zoning, node: int) -> None:
     """Do as `mark_candidates` does, for one cell."""
-    values, stride = zoning.values, zoning.stride
-    value = values[unsigned(node)]
-    if value > above:
-        highest = value
-        for middle in (node - stride, node, node + stride):
-            highest = higher(highest, highest_of_3(values, middle - 1))
-        zoning.states[unsigned(node)] = highest <= value + ROUGHNESS * abs(value)
+    highest = value = zoning.values[unsigned(node)]
+    for down in range(-1, 2):
+        highest = higher(highest, highest_of_3(zoning.values, node + down * zoning.stride - 1))
+    zoning.states[unsigned(node)] = highest <= value + ROUGHNESS * abs(value)
 
 
 @kernel
@@ -216,7 +245,8 @@ def keep_apart(
             zone.x, zone.y = x + zone.column * size, y + zone.row * size
             zone.raw_benefit = zoning.values[node]
             kept += 1
-            crowd(zoning, node // zoning.stride, node % zoning.stride, spacing)
+            if kept < most and index + 1 < count:
+                crowd(zoning, node // zoning.stride, node % zoning.stride, spacing)
     return kept
 
 
@@ -226,7 +256,10 @@ def crowd(zoning: Zoning, row: int, column: int, spacing: float) -> None:
     left, right = span(column - 1.0, spacing, zoning.stride - 2)
     for near_row in range(top + 1, bottom + 1):
         room = spacing * spacing - (near_row - row) * (near_row - row)
-        for near_column in range(left + 1, right + 1):
-            node = unsigned(near_row * zoning.stride + near_column)
-            is_near = (near_column - column) * (near_column - column) < room
-            zoning.states[node] = CROWDED if is_near else zoning.states[node]
+        first, stop = left + 1, right + 1
+        while first < stop and (first - column) * (first - column) >= room:
+            first += 1
+        while first < stop and (stop - 1 - column) * (stop - 1 - column) >= room:
+            stop -= 1
+        for near_column in range(first, stop):
+            zoning.states[unsigned(near_row * zoning.stride + near_column)] = CROWDED

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import lowest_bit, single_bit, unsigned
 from searoom.spatial.kernels.arithmetic import calculate, fill
-from searoom.spatial.kernels.instructions import STAMP, Instruction
+from searoom.spatial.kernels.instructions import NONE, STAMP, Instruction
 from searoom.spatial.kernels.interpreter import Scene, run, select
 from searoom.spatial.kernels.stamps import EDGE, add_stamps_at, span
 
@@ -42,9 +42,14 @@ def new_support(rows: int, columns: int, maps: int) -> Support:
 
 @large_kernel
 def list_support(
-    program: Records[Instruction], roles: Roles, scene: Scene, count: int, support: Support
+    program: Records[Instruction],
+    roles: Roles,
+    scene: Scene,
+    count: int,
+    support: Support,
+    most: int,
 ) -> int:
-    """Return how many cells are listed, or -1 if nothing bounds them."""
+    """Return how many cells are listed, or NONE if that would be more than `most`."""
     columns, is_bounded = scene.inputs.shape[2], False
     for row in range(len(support.marks)):
         support.marks[row] = 0
@@ -56,6 +61,24 @@ def list_support(
             else:
                 mark_input(support.marks, scene.inputs[program[index].source])
     listed = 0
+    for marks in support.marks:
+        listed += count_bits(marks)
+    return list_marked(support, columns) if is_bounded and listed <= most else NONE
+
+
+@kernel
+def count_bits(word: int) -> int:
+    """The compiler knows this loop, and makes it a few instructions."""
+    count = 0
+    while word:
+        word &= word - 1
+        count += 1
+    return count
+
+
+@kernel
+def list_marked(support: Support, columns: int) -> int:
+    listed = 0
     for row in range(len(support.marks)):
         marks = support.marks[row]
         while marks:
@@ -65,7 +88,7 @@ def list_support(
             support.places[0, place], support.places[1, place] = column, row
             listed += 1
         support.starts[row + 1] = listed
-    return listed if is_bounded else -1
+    return listed
 
 
 @kernel
