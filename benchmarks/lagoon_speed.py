@@ -1,83 +1,71 @@
 """The cost of a full match between two IMAIs, beside SMAX. Needs Linux."""
 
-import collections
 import tempfile
 import time
-from collections.abc import Callable
-from typing import Any
-from unittest import mock
+from typing import NamedTuple
 
 import numpy as np
 from flag_speed import command
 
 import searoom
 from searoom.arena.registry import open_scenario
-from searoom.games.lagoon import match
-from searoom.imai import player
 
-SCENARIO, PLAYERS, GAMES = "lagoon/archipelago", ("balanced", "rusher"), 300
-PARTS = {
-    "the simulation": (match, "_advance"),
-    "resources": (player, "_identify_resources"),
-    "objectives": (player, "_create_objectives"),
-    "chaining and allocation": (player, "_decide"),
+GAMES = 300
+
+
+class Load(NamedTuple):
+    """Only the games that last ten minutes count, and only if they reach this many ships."""
+
+    scenario: str
+    players: tuple[str, str]
+    ships: int
+    aim: float  # as a multiple of SMAX
+
+
+CLASSIC = Load("lagoon/archipelago", ("balanced", "rusher"), 40, 1.0)
+LOADS = {
+    "classic rules": CLASSIC,
+    "frontier": Load("lagoon/frontier", ("admiral", "balanced"), 0, 0.5),
+    "100 ships": Load("lagoon/archipelago", ("random", "random"), 100, 1.0),
 }
 
 
-def full_matches() -> list[tuple[int, int, float]]:
-    """Return (seed, peak ships, CPU-seconds) of ten-minute games with 40 or more ships."""
-    game, kept = open_scenario(SCENARIO), []
-    factories = [game.builtin_player(name, seat) for seat, name in enumerate(PLAYERS)]
+def full_matches(load: Load) -> list[tuple[int, float]]:
+    """Return the peak ships and the CPU-seconds of each game that counts."""
+    game, kept = open_scenario(load.scenario), []
+    factories = [game.builtin_player(name, seat) for seat, name in enumerate(load.players)]
     game.play(factories, np.array([GAMES], np.uint64), 1)
     for seed in range(GAMES):
         began = time.process_time()
         (outcome,) = game.play(factories, np.array([seed], np.uint64), 1)
-        if outcome["seconds"] == 600 and outcome["peak_ships"] >= 40:
-            kept.append((seed, int(outcome["peak_ships"]), time.process_time() - began))
+        if outcome["seconds"] == 600 and outcome["peak_ships"] >= load.ships:
+            kept.append((int(outcome["peak_ships"]), time.process_time() - began))
     return kept
 
 
-def show_parts(seeds: list[int]) -> None:
-    game, spent = open_scenario(SCENARIO), collections.Counter[str]()
-
-    def timed(name: str, call: Callable[..., Any]) -> Callable[..., Any]:
-        def run(*arguments: Any) -> Any:
-            began = time.perf_counter()
-            result = call(*arguments)
-            spent[name] += time.perf_counter() - began
-            return result
-
-        return run
-
-    for name, (module, function) in PARTS.items():
-        mock.patch.object(module, function, timed(name, getattr(module, function))).start()
-    factories = [game.builtin_player(name, seat) for seat, name in enumerate(PLAYERS)]
-    timed("all", game.play)(factories, np.array(seeds, np.uint64), 1)
-    mock.patch.stopall()
-    total = spent.pop("all")
-    spent["the Python loop"] = total - spent.total()
+def rate_over(peer: float, name: str) -> float:
+    ships, costs = zip(*full_matches(LOADS[name]), strict=True)
+    cost = float(np.median(costs))
     print(
-        "time goes to  " + ", ".join(f"{name} {part / total:.0%}" for name, part in spent.items())
+        f"{name}  {len(costs)} full matches of {GAMES}, with a median peak of "
+        f"{np.median(ships):.0f} ships; {cost:.3f} CPU-seconds each: "
+        f"{600 / cost:,.0f}× real time, {600 / cost / peer:.2f}× SMAX"
     )
+    return 600 / cost / peer
 
 
 def games_per_second(workers: int) -> float:
     began = time.perf_counter()
-    searoom.match(SCENARIO, *PLAYERS, games=GAMES, workers=workers, progress=False)
+    searoom.match(CLASSIC.scenario, *CLASSIC.players, games=GAMES, workers=workers, progress=False)
     return GAMES / (time.perf_counter() - began)
 
 
-def main(peer: float) -> tuple[float, float]:
-    """Return a match's rate over SMAX's, and the seconds of the first compile."""
+def main(peer: float) -> tuple[dict[str, float], float]:
+    """Return each load's rate over SMAX's, and the seconds of the first compile."""
     with tempfile.TemporaryDirectory() as cache:
-        seconds, _ = command("match", SCENARIO, *PLAYERS, "--games", 1, SEAROOM_CACHE_DIR=cache)
+        arguments = CLASSIC.scenario, *CLASSIC.players, "--games", 1
+        seconds, _ = command("match", *arguments, SEAROOM_CACHE_DIR=cache)
     print(f"first compile, and one game  {seconds:.0f} s")
-    seeds, ships, costs = zip(*full_matches(), strict=True)
-    cost = float(np.median(costs))
-    print(f"{len(seeds)} full matches of {GAMES}; median peak {np.median(ships):.0f} ships")
-    print(
-        f"{cost:.3f} CPU-seconds each: {600 / cost:,.0f}× real time, {600 / cost / peer:.2f}× SMAX"
-    )
-    show_parts(list(seeds[:50]))
+    rates = {name: rate_over(peer, name) for name in LOADS}
     print(f"two threads  {games_per_second(2) / games_per_second(1):.2f}×")
-    return 600 / cost / peer, seconds
+    return rates, seconds

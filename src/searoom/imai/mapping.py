@@ -14,7 +14,7 @@ from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import unsigned
 from searoom.spatial.kernels.arithmetic import fill
 from searoom.spatial.kernels.filters import extremes
-from searoom.spatial.kernels.interpreter import run
+from searoom.spatial.kernels.interpreter import run_one
 from searoom.spatial.kernels.peaks import find_peaks_among
 from searoom.spatial.kernels.supports import list_support, run_on_support
 
@@ -56,8 +56,8 @@ def read_entities(imai: ImaiState, workspace: TreeWorkspace, entities: Records[E
 @kernel
 def evaluate(workspace: TreeWorkspace, tree: int, count: int) -> None:
     """Leave a tree's map in slot 0."""
-    program = workspace.instructions[workspace.bounds[tree] : workspace.bounds[tree + 1]]
-    run(program, workspace.scene, count, workspace.slots)
+    for index in range(workspace.bounds[tree], workspace.bounds[tree + 1]):
+        run_one(workspace.instructions[index], workspace.scene, count, workspace.slots)
 
 
 @large_kernel

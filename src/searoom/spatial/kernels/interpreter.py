@@ -47,26 +47,30 @@ def run(program: Records[Instruction], scene: Scene, count: int, slots: Floats) 
 
     The grid has eight moves and does not wrap, and no instruction is among `Program.general`.
     """
-    size, spare = slots.shape[1] * slots.shape[2], slots[len(slots) - 1]
-    flat, inputs = slots.reshape(len(slots), size), scene.inputs.reshape(len(scene.inputs), size)
     for instruction in program:
-        operation, values = instruction.operation, slots[instruction.target]
-        cells = flat[instruction.target]
-        if operation == STAMP:
-            fill(cells, 0.0)
-            sources = scene.sources[: select(scene, count, instruction)]
-            weights, radii = scene.weights, scene.radii
-            add_stamps(
-                values, sources, weights, radii, instruction.option, scene.cell_size, spare[0]
-            )
-        elif operation == NEAREST:
-            measure_distances(values, scene, select(scene, count, instruction))
-        elif operation == BLUR:
-            blur(values, int(instruction.number), instruction.option, spare)
-        elif operation == RESCALE:
-            rescale(cells)
+        if instruction.operation == NEAREST:
+            measure_distances(slots[instruction.target], scene, select(scene, count, instruction))
         else:
-            calculate(instruction, flat, inputs)
+            run_one(instruction, scene, count, slots)
+
+
+@large_kernel
+def run_one(instruction: Instruction, scene: Scene, count: int, slots: Floats) -> None:
+    """Take any but NEAREST. An IMAI has none, and so need not compile it."""
+    operation, values = instruction.operation, slots[instruction.target]
+    size, spare = values.size, slots[len(slots) - 1]
+    flat = slots.reshape(len(slots), size)
+    if operation == STAMP:
+        fill(flat[instruction.target], 0.0)
+        sources = scene.sources[: select(scene, count, instruction)]
+        weights, radii = scene.weights, scene.radii
+        add_stamps(values, sources, weights, radii, instruction.option, scene.cell_size, spare[0])
+    elif operation == BLUR:
+        blur(values, int(instruction.number), instruction.option, spare)
+    elif operation == RESCALE:
+        rescale(flat[instruction.target])
+    else:
+        calculate(instruction, flat, scene.inputs.reshape(len(scene.inputs), size))
 
 
 @large_kernel
@@ -81,7 +85,7 @@ def copy_out(target: Floats, source: Floats) -> bool:
     return finite == len(cells)
 
 
-@kernel
+@large_kernel
 def select(scene: Scene, count: int, leaf: Instruction) -> int:
     """List a leaf's entities in the scene's sources, weights and radii. Return how many."""
     selected, radius = scene.selected[leaf.source], leaf.number / scene.cell_size

@@ -12,7 +12,7 @@ from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import lowest_bit, single_bit, unsigned
 from searoom.spatial.kernels.arithmetic import calculate, fill
 from searoom.spatial.kernels.instructions import NONE, STAMP, Instruction
-from searoom.spatial.kernels.interpreter import Scene, run, select
+from searoom.spatial.kernels.interpreter import Scene, run_one, select
 from searoom.spatial.kernels.stamps import EDGE, add_stamps_at, span
 
 Floats = NDArray[np.float64]
@@ -34,10 +34,8 @@ class Support(NamedTuple):
 
 def new_support(rows: int, columns: int, maps: int) -> Support:
     size = rows * columns
-    lists = (np.zeros(length, np.int64) for length in (rows, rows + 1, size))
-    return Support(
-        next(lists), next(lists), next(lists), np.empty((2, size)), np.empty(maps * size)
-    )
+    marks, starts, cells = (np.zeros(length, np.int64) for length in (rows, rows + 1, size))
+    return Support(marks, starts, cells, np.empty((2, size)), np.empty(maps * size))
 
 
 @large_kernel
@@ -121,7 +119,7 @@ def run_on_support(
     slots: Floats,
     support: Support,
 ) -> None:
-    """Like `run`, for one or more listed cells. Their values then begin `support.values`."""
+    """Evaluate one or more listed cells, whose values then begin `support.values`. No NEAREST."""
     cells = support.cells[: support.starts[len(support.marks)]]
     maps = len(slots) + len(scene.inputs)
     values = support.values[: maps * len(cells)].reshape(maps, len(cells))
@@ -130,7 +128,7 @@ def run_on_support(
         instruction = program[index]
         target = values[instruction.target]
         if roles[index] & WHOLE:
-            run(program[index : index + 1], scene, count, slots)
+            run_one(instruction, scene, count, slots)
             if roles[index] & LAST_WHOLE:
                 gather(target, slots[instruction.target], cells)
         elif instruction.operation == STAMP:

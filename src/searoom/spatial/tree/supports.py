@@ -13,8 +13,8 @@ from searoom.spatial.kernels.instructions import Instruction
 from searoom.spatial.kernels.supports import BOUNDING, LAST_WHOLE, WHOLE
 
 _Step = tuple[int, int, int, int, float]  # an instruction's first five fields
-_OVERWRITING = (code.STAMP, code.NEAREST, code.LOAD, code.FILL, code.SCALE, code.STEP)
-_READING_NO_MAP = (code.STAMP, code.NEAREST, code.FILL)
+_OVERWRITING = (code.STAMP, code.LOAD, code.FILL, code.SCALE, code.STEP)
+_READING_NO_MAP = (code.STAMP, code.FILL)
 
 
 class _Background(NamedTuple):
@@ -47,7 +47,7 @@ def _scopes(steps: Sequence[_Step]) -> list[int]:
     """Go back from the end, with the slots whose whole maps are still to be read."""
     roles, wanted = [], set[int]()
     for operation, target, source, option, _ in reversed(steps):
-        if target not in wanted and operation not in (code.BLUR, code.RESCALE, code.NEAREST):
+        if target not in wanted and operation not in (code.BLUR, code.RESCALE):
             roles.append(0)
             continue
         roles.append(WHOLE if target in wanted else WHOLE | LAST_WHOLE)

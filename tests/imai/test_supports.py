@@ -1,0 +1,71 @@
+"""A tree run on its support, and zoned from a list, against the same tree on the whole grid."""
+
+import numpy as np
+import pytest
+
+from searoom.arena.registry import open_scenario
+from searoom.imai import grammar
+from searoom.imai.features import ALL_TREES
+from searoom.imai.genome import Genome
+from searoom.imai.mapping import LEAST_PEAK, evaluate, list_positive, read_entities, zone_listed
+from searoom.imai.player import Imai
+from searoom.imai.setup import new_workspace
+from searoom.imai.trees import BUILDABLE, FROM_HOME, lowered
+from searoom.jit import columns
+from searoom.spatial import Influence, find_objectives
+from searoom.spatial.kernels.supports import BOUNDING
+
+SPOTS = Influence("neutral", radius=3)
+WRITTEN = [
+    *(SPOTS * Influence(radius=9, falloff=name) for name in ("quadratic", "inverse", "constant")),
+    Influence(radius=0) * FROM_HOME,
+    SPOTS * (Influence("own", radius=12).smooth(2) + FROM_HOME.normalise()).smooth(),
+    SPOTS * FROM_HOME.normalise().ramp(0.2, 0.6),
+    (FROM_HOME - 0.1) / (1 + SPOTS) * BUILDABLE,
+    SPOTS - 0.4,
+    0.4 - SPOTS,
+    SPOTS >= 0,
+]
+
+
+@pytest.fixture(scope="module")
+def midgame():
+    match, players = open_scenario("lagoon/frontier").start(1, 1), [Imai(Genome()), Imai(Genome())]
+    for _ in range(120):
+        for seat, player in enumerate(players):
+            if (orders := player.act(match.observe(seat))) is not None:
+                match.give(seat, orders)
+        match.advance(match.decision_ticks)
+    return players[0], match.observe(0)
+
+
+def random_code(random, depth):
+    symbol = random.choice(np.flatnonzero((np.array(grammar.ARITIES) > 0) == (depth > 0)))
+    below = (random_code(random, random.integers(depth)) for _ in range(grammar.ARITIES[symbol]))
+    return [symbol, *(each for code in below for each in code)]
+
+
+def test_the_listed_cells_and_their_peaks_are_those_of_the_whole_map(midgame):
+    (player, view), random = midgame, np.random.default_rng(0)
+    state, static_maps, bounded = player._state, player._static_maps, 0
+    grown = [grammar.tree_of(random_code(random, 4)) for _ in range(60)]
+    for tree in [*ALL_TREES.values(), *WRITTEN, *grown, *(SPOTS * tree for tree in grown)]:
+        programs = lowered([tree.bind(player.genome.values)], keep=False)
+        workspace = new_workspace(programs, view.catalogue, static_maps, state.layers)
+        count = read_entities(state, workspace, view.entities)
+        evaluate(workspace, 0, count)
+        whole = workspace.slots[0].copy()
+        workspace.slots[:] = np.nan
+        listed, is_in_range = list_positive(workspace, 0, count)
+        assert is_in_range
+        assert workspace.support.cells[:listed].tolist() == np.flatnonzero(whole > 0).tolist()
+        assert workspace.support.values[:listed].tolist() == whole[whole > 0].tolist()
+        bounded += (workspace.roles & BOUNDING).any()
+        home = state.status[0].home_x, state.status[0].home_y
+        for most in (1, 5):
+            found = columns(workspace.zoning.zones)[
+                : zone_listed(state, workspace, listed, 7.0, most)
+            ]
+            rules = {"above": LEAST_PEAK, "most": most, "grid": static_maps.grid, "home": home}
+            assert found.tolist() == find_objectives(whole, 7, **rules)
+    assert bounded > 80
