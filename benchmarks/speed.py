@@ -25,6 +25,7 @@ if __name__ == "__main__":
     small, large = paths.main()
     print("\n| Work | Measured | Aim |")
     print(f"| Flag game | {min(flag):.1f}× to {max(flag):.1f}× SMAX | 25× |")
-    print(f"| A full Lagoon match | {lagoon:.2f}× SMAX | 1× |")
+    for name, load in lagoon_speed.LOADS.items():
+        print(f"| A full Lagoon match, {name} | {lagoon[name]:.2f}× SMAX | {load.aim:g}× |")
     print(f"| `find_path` at 64² and 256² | {small:.1f}× and {large:.1f}× pyastar2d | 3× and 2× |")
     print(f"| First compile | {flag_compile:.1f} s and {lagoon_compile:.0f} s | 10 s and 45 s |")
