@@ -87,6 +87,13 @@ def compared(page: Page) -> None:
     save(page.locator("section", has_text="At equal games").locator("..").screenshot(), "compared")
 
 
+def champion(page: Page) -> None:
+    result = searoom.explain("lagoon/classic", "admiral", games=1400)
+    page.set_viewport_size({"width": 1200, "height": 1435})
+    page.goto(result.page.resolve().as_uri())
+    save(page.screenshot(), "champion")
+
+
 def blocks(tutorial: str, language: str) -> list[str]:
     text = (DOCS / "tutorials" / f"{tutorial}.md").read_text(encoding="utf-8")
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
@@ -109,7 +116,8 @@ def studio(page: Page, scenario: str) -> Iterator[None]:
 
 
 def main() -> None:
-    pictures = {take.__name__: take for take in (demo, harbour, level, microrts, raid, compared)}
+    takers = demo, harbour, level, microrts, raid, compared, champion
+    pictures = {take.__name__: take for take in takers}
     program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
