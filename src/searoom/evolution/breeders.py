@@ -14,6 +14,8 @@ Mutation = Callable[[np.random.Generator, Genomes], Genomes]
 
 
 class Breeder(Protocol):
+    """An ask-and-tell optimiser, which `search` turns into a method."""
+
     def ask(self) -> Genomes:
         """Return a generation."""
 

@@ -45,6 +45,7 @@ class Space:
 
     @property
     def size(self) -> int:
+        """The number of genes."""
         return self.low.size
 
     def sample(self, random: np.random.Generator, count: int) -> Genomes:
@@ -83,9 +84,11 @@ class Problem:
 
     @property
     def seats(self) -> int:
+        """The number of seats: 1 or 2."""
         return len(self.measures)
 
     def other_side(self, side: int) -> int:
+        """Return the side whose genomes oppose this one's."""
         return (side + 1) % len(self.spaces)
 
     def random(self) -> np.random.Generator:
