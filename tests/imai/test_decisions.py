@@ -170,3 +170,14 @@ def test_it_builds_trains_and_harvests_in_a_game_of_another_sort():
 def test_in_a_hurry_every_call_is_a_whole_turn():
     given = Imai(Genome(BOLD)).act(tile_game(is_hurried=True))
     assert given.table().tolist() == turn(tile_game(), **BOLD)[0].tolist()
+
+
+@pytest.mark.parametrize(
+    ("period", "is_hurried", "decides"),
+    [(0, False, [2, 5]), (0, True, range(6)), (2, False, [0, 2, 4]), (3, True, [0, 3])],
+)
+def test_its_period_says_in_which_calls_it_decides(period, is_hurried, decides):
+    player, view = Imai(Genome({"period": period})), tile_game(is_hurried=is_hurried)
+    for call in range(6):
+        given = player.act(view)
+        assert (given is not None) == player.has_just_decided == (call in decides)

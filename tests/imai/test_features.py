@@ -264,7 +264,8 @@ def test_no_genome_of_a_run_without_a_feature_uses_it(feature):
             assert not any(values[switch] for switch in switches)
     # A channel is out of reach without forward building.
     lost = {feature, "walls"} if feature == "forward_building" else {feature}
-    assert features_used(SPENDER | dict.fromkeys(switches, 0)) == set(FEATURES) - lost
+    shown = set(FEATURES) - {"routes"}  # which has tests of its own
+    assert features_used(SPENDER | dict.fromkeys(switches, 0)) == shown - lost
 
 
 @pytest.mark.parametrize(

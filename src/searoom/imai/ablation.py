@@ -34,6 +34,7 @@ GROUPS: Mapping[str, Group] = {
         "It asks for the default odds before a fight.",
         to_default=("threshold", "enough", "resistance_radius", "outranging", "daring"),
     ),
+    "reaction": Group("It spreads a turn over three calls, as in the paper.", ("period",)),
     "retreat": Group("Its groups never break off.", ("retreat",), ("retreat_radius",)),
     "allocation": Group(
         "It forms and sends groups by the defaults.",

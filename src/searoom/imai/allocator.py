@@ -11,6 +11,7 @@ from searoom.arena.view import Entity
 from searoom.imai.mapping import distance_between
 from searoom.imai.objectives import capped_ratio, enough, is_harvest, matching
 from searoom.imai.resources import SAME_PLACE
+from searoom.imai.routes import length_of_way
 from searoom.imai.state import (
     ATTACK,
     MEMORY,
@@ -30,8 +31,6 @@ from searoom.jit.bits import unsigned
 HALF_MINUTE = 30.0
 # The share of its threshold that is enough for an objective to keep the units that it has.
 HOLDING_ON = 0.75
-# A scout falls back from guns in its sight that are worth a third of its own side's there.
-SHY = 3.0
 
 
 @large_kernel
@@ -51,7 +50,7 @@ def allocate_groups(imai: ImaiState) -> None:
     for number in range(status.objectives):
         objective = imai.objectives[number]
         for group in imai.groups[: status.groups]:
-            fit = suitability(imai, objective, group.kind)
+            fit = 0.0 if is_barred(group, number) else suitability(imai, objective, group.kind)
             group.merits[number] = fit / burden(imai, group, objective)
         objective.bid = make_bid(imai, number)
     best = best_bidder(imai)
@@ -75,7 +74,7 @@ def weigh_dangers(imai: ImaiState, entities: Records[Entity]) -> None:
     status, genes = imai.status[0], imai.genes[0]
     for group in imai.groups[: status.groups]:
         is_scout = group.last_task == SCOUT
-        retreat = SHY if is_scout else genes.retreat
+        retreat = genes.shyness if is_scout else genes.retreat
         radius = imai.kinds[group.kind].sight if is_scout else genes.retreat_radius
         group.is_outgunned = False
         if retreat == 0:
@@ -89,6 +88,11 @@ def weigh_dangers(imai: ImaiState, entities: Records[Entity]) -> None:
                 worth = kind.value * entity.health / kind.health
                 balance += worth if entity.side == status.seat else -retreat * worth
         group.is_outgunned = balance < 0
+
+
+@kernel
+def is_barred(group: Group, objective: int) -> bool:
+    return group.barred >> objective & 1 == 1
 
 
 @kernel
@@ -163,7 +167,7 @@ def best_free_group(imai: ImaiState, objective: int) -> int:
 @kernel
 def burden(imai: ImaiState, group: Group, objective: Objective) -> float:
     """A group's cost over its value: more if it is far, and less if it is already on the job."""
-    distance = distance_between(group.x, group.y, objective.x, objective.y)
+    distance = length_of_way(imai, group.x, group.y, objective.x, objective.y)
     voyage = travel_cost(imai, group.kind, distance)
     return voyage / (1.0 + imai.genes[0].loyalty) if is_loyal(imai, group, objective) else voyage
 
@@ -185,6 +189,21 @@ def award(imai: ImaiState, number: int) -> None:
     for index in range(imai.status[0].groups):
         if imai.groups[index].mark == imai.status[0].bids:
             assign(imai, imai.groups[index], number)
+    if len(imai.voyages) and imai.objectives[number].task != SCOUT:
+        for group in imai.groups[: imai.status[0].groups]:
+            if group.mark == imai.status[0].bids and not imai.states[group.kind].is_raider:
+                bring_neighbours(imai, group, number)
+
+
+@kernel
+def bring_neighbours(imai: ImaiState, sent: Group, number: int) -> None:
+    """The allocator sends just enough. Under fog, a fleet that splits up is caught in parts."""
+    radius = imai.genes[0].cohesion * imai.status[0].scale
+    for group in imai.groups[: imai.status[0].groups]:
+        is_free = group.objective == NONE and group.merits[number] > 0 and not group.is_outgunned
+        is_near = distance_between(group.x, group.y, sent.x, sent.y) < radius
+        if is_free and is_near and not imai.states[group.kind].is_raider:
+            assign(imai, group, number)
 
 
 @large_kernel
@@ -210,7 +229,8 @@ def place_spare_group(imai: ImaiState, group: Group) -> None:
         is_fight = (
             objective.value > 0 and objective.task != SCOUT and not is_harvest(imai, objective)
         )
-        if objective.task == MOVE or (is_fight and not group.is_outgunned):
+        can_join = not (group.is_outgunned or is_barred(group, number))
+        if objective.task == MOVE or (is_fight and can_join):
             merit = objective.raw_benefit * suitability(imai, objective, group.kind)
             merit *= 1.0 if objective.task in (ATTACK, MOVE) else imai.genes[0].massing
             merit /= burden(imai, group, objective)
@@ -232,11 +252,20 @@ def order_groups(imai: ImaiState, entities: Records[Entity]) -> None:
             told, objective = imai.memory[entity.id % MEMORY], imai.objectives[number]
             has_moved = distance_between(told.x, told.y, objective.x, objective.y) > same_place
             objective.changed |= told.task != objective.task or has_moved
+            objective.changed |= told.action != action_for(imai, objective)
     for number in range(imai.status[0].objectives):
         if imai.objectives[number].changed:
             for index in range(len(entities)):
                 if objective_of(imai, entities[index]) == number:
                     send(imai, entities, index, number)
+
+
+@kernel
+def action_for(imai: ImaiState, objective: Objective) -> int:
+    """A small party that stopped to fight would spend minutes on any wall that it passed."""
+    is_small = objective.value < imai.genes[0].haste * imai.status[0].unit_value
+    is_hasty = len(imai.voyages) > 0 and objective.is_unguarded and is_small
+    return JUST_MOVE if objective.task >= MOVE or is_hasty else ATTACK_MOVE
 
 
 @kernel
@@ -253,7 +282,7 @@ def send(imai: ImaiState, entities: Records[Entity], index: int, number: int) ->
     status, objective = imai.status[0], imai.objectives[number]
     told, order = imai.memory[entities[index].id % MEMORY], imai.orders[status.orders]
     told.task, told.x, told.y = objective.task, objective.x, objective.y
-    order.action = JUST_MOVE if objective.task >= MOVE else ATTACK_MOVE
+    order.action = told.action = action_for(imai, objective)
     order.unit, order.group, order.kind, order.target = index, number, 0, 0
     order.x, order.y = objective.x, objective.y
     status.orders += 1

@@ -50,7 +50,7 @@ PLACE = "place"  # what `without` calls the trees' sense of where things lie
 SCALES = (
     *("size", "fussiness", "depth", "loyalty", "standards", "retreat"),
     *("haul", "outranging", "foresight", "warning", "sally", "daring", "seclusion"),
-    *("memory", "suspicion", "reach", "raiding"),
+    *("memory", "suspicion", "reach", "raiding", "navigation", "berth", "cohesion"),
 )
 
 
@@ -72,7 +72,7 @@ class ImaiFamily(PlayerFamily[Game]):
     genes: ClassVar[Sequence[Gene]] = ALL_GENES
     # More of them, which the method `paper` leaves alone. A game's features add their own too.
     added_genes: ClassVar[Sequence[Gene]] = ()
-    start: ClassVar[Genome | None] = Genome()  # with none, the search begins everywhere
+    start: Genome | None = Genome()  # with none, the search begins everywhere
     # Where games are slow, one lineage that sets out from `start` makes the most of them.
     settings: ClassVar[Mapping[str, Any]] = {
         "lineages": 1,

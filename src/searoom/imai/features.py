@@ -32,8 +32,23 @@ FEATURES: Mapping[str, Feature] = {
     ),
     "scouting": Feature(
         ("scout",),
-        (gene("spotters", 0, 1, 0.15),),  # a factor on the worth of a unit that is bought to scout
+        (
+            gene("spotters", 0, 1, 0.4),  # a factor on the worth of a unit that is bought to scout
+            gene("shyness", 0, 3, 1),  # a scout's `retreat`, from the guns in its sight
+        ),
         ("scout.zeal",),
+    ),
+    "routes": Feature(
+        (),
+        (
+            gene("navigation", 0, 1, 1),  # how much it counts what land adds to a voyage
+            gene("wariness", 0, 3, 1.5),  # how heavily the guns on a way weigh against a group
+            gene("berth", 0, 20, 8),  # the detour within which a gun is on the way
+            gene("impatience", 0, 4, 1),  # how soon it shuns a way that has a wall
+            gene("cohesion", 0, 20, 12),  # groups this near to one that is sent go with it
+            gene("haste", 0, 12, 4),  # the largest party that goes to a bare site without fighting
+        ),
+        ("navigation", "wariness", "impatience", "cohesion", "haste"),
     ),
     "research": Feature((), (gene("research", 0, 6, 1),), ("research",)),
     "walls": Feature(("wall",), (), ("wall.zeal",)),
@@ -62,11 +77,13 @@ def features_of(catalogue: Catalogue | None) -> tuple[str, ...]:
     if catalogue is None:
         return ()
     roles = {kind.role for kind in catalogue.kinds}
+    has_walls = any(kind.role == BUILDING and kind.span > 0 for kind in catalogue.kinds)
     has = {
         "memory": catalogue.has_fog,
         "scouting": catalogue.has_fog,
+        "routes": catalogue.has_fog or has_walls,
         "research": RESEARCH in roles,
-        "walls": any(kind.role == BUILDING and kind.span > 0 for kind in catalogue.kinds),
+        "walls": has_walls,
         "abilities": ABILITY in roles,
         "forward_building": catalogue.builds_forward,
     }

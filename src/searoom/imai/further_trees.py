@@ -34,7 +34,7 @@ def _scout() -> Tree:
         + gene("scout.escort", 0, 1, 0.3) * minimum(_friends(8) - 1, 4)
         - gene("scout.fear", 0, 1, 0.2) * threat("scout")
     )
-    return gene("scout.zeal", 0, 4, 1) * maximum(worth, 0) * Terrain()
+    return gene("scout.zeal", 0, 4, 0.5) * maximum(worth, 0) * Terrain()
 
 
 def _wall() -> Tree:
@@ -44,12 +44,12 @@ def _wall() -> Tree:
     walls = Influence("own", "building", radius=7, weight="wall", falloff="constant")
     worth = (
         gene("wall.sites", 0, 2, 1) * sites
-        + gene("wall.front", -1, 2, 0.5) * FROM_HOME
+        + gene("wall.front", -1, 2, 1.5) * FROM_HOME
         + gene("wall.alarm", -0.5, 0.5, 0.1) * minimum(threat("wall"), 4)
         - gene("wall.detour", 0, 3, 1) * detour
         - 10 * walls.named("own walls")
     )
-    return gene("wall.zeal", 0, 4, 1) * maximum(worth, 0) * CHOKEPOINT * BUILDABLE
+    return gene("wall.zeal", 0, 4, 2) * maximum(worth, 0) * CHOKEPOINT * BUILDABLE
 
 
 def _fort() -> Tree:
@@ -59,9 +59,9 @@ def _fort() -> Tree:
     guns = Influence("own", "building", radius=8, weight="strength").named("own guns")
     coming = Influence("enemy", "unit", radius=20, weight="strength").named("enemy near")
     worth = (
-        gene("fort.sites", 0, 2, 0.5) * sites
+        gene("fort.sites", 0, 2, 1) * sites
         + gene("fort.walls", 0, 2, 0.5) * walls
-        + gene("fort.front", -1, 2, 0.5) * FROM_HOME
+        + gene("fort.front", -1, 2, 1) * FROM_HOME
         + gene("fort.support", 0, 0.5, 0.1) * minimum(_friends(8), 4)
         + gene("fort.alarm", 0, 0.5, 0.15) * minimum(coming, 4)
         - gene("fort.fear", 0, 2, 0.5) * threat("fort")

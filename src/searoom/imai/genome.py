@@ -101,7 +101,9 @@ OPTIONAL = {
 SECLUSION, *FLEET_GENES = (
     Gene(name, low, high, bits=7, default=at) for name, (low, high, at) in OPTIONAL.items()
 )
-KNOWN_GENES = (*ALL_GENES, SECLUSION, *FLEET_GENES, *FEATURE_GENES)
+# It runs all three phases on one view, once in so many calls. With 0, the catalogue chooses.
+PERIOD = Gene("period", 0, 3, bits=2, whole=True, default=0)
+KNOWN_GENES = (*ALL_GENES, SECLUSION, *FLEET_GENES, PERIOD, *FEATURE_GENES)
 BITS = sum(gene.bits for gene in GENES)
 
 
@@ -143,6 +145,7 @@ class Genome:
 
     @classmethod
     def from_bits(cls, bits: NDArray[np.integer]) -> Self:
+        """Read what `bits` returns."""
         return cls(from_bits(GENES, np.asarray(bits)))
 
     @classmethod
@@ -170,6 +173,7 @@ class Genome:
         write_json(Path(path), {**self.document(), "about": about} if about else self.document())
 
     def bits(self) -> NDArray[np.uint8]:
+        """Return the genes in `GENES` as one bit string."""
         return to_bits(GENES, self.values)
 
     def document(self) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import math
 from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, UNIT
 from searoom.arena.view import NEUTRAL, Entity
 from searoom.imai.mapping import distance_between, read_entities, zone
+from searoom.imai.routes import length_of_way
 from searoom.imai.state import (
     ATTACK,
     CAPTURE,
@@ -135,7 +136,7 @@ def expect_resistance(imai: ImaiState, number: int, entities: Records[Entity]) -
     for entity in entities:
         if entity.alive and imai.states[entity.kind].is_armed:
             kind = imai.kinds[entity.kind]
-            distance = distance_between(entity.x, entity.y, objective.x, objective.y)
+            distance = length_of_way(imai, entity.x, entity.y, objective.x, objective.y)
             part = 1.0 - share if kind.role == UNIT else 1.0
             objective.is_unguarded &= entity.side == status.seat or distance > genes.raid_radius
             if entity.side != status.seat and distance <= genes.resistance_radius:

@@ -1,4 +1,4 @@
-"""The IMAI's main loop (the strategy paper, figure 2): one phase a call, or all in a hurry."""
+"""The IMAI's main loop (the strategy paper, figure 2): one phase a call, or all at once."""
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
@@ -18,7 +18,7 @@ from searoom.imai.genome import Genome
 from searoom.imai.setup import MAX_ENTITIES, new_extras, new_state, new_workspace
 from searoom.imai.state import MAP_SIDE, ImaiState, TreeWorkspace
 from searoom.imai.static_maps import is_secluded
-from searoom.imai.turn import ALLOCATION, OVERFLOWED, Extras, run_phases
+from searoom.imai.turn import ALLOCATION, OVERFLOWED, Extras, phases_of_call, run_phases
 from searoom.jit import columns, pinned, record_dtype
 
 _ENTITY, _ORDER = record_dtype(Entity), record_dtype(Order)
@@ -40,11 +40,9 @@ class Imai:
     def __init__(self, genome: Genome | None = None) -> None:
         self.genome = genome
         self._calls = 0
+        self._phase = ALLOCATION  # the last that it ran
+        self.has_just_decided = False
         self._numbers: dict[Hashable, int] = {}
-
-    @property
-    def has_just_decided(self) -> bool:
-        return self._calls > 0 and self._calls % 3 == 0
 
     @property
     def is_all_compiled(self) -> bool:
@@ -69,7 +67,7 @@ class Imai:
             if view.seat not in entities["side"]:
                 return Orders(view)  # it takes its home from the first thing that it owns
             self._begin(view, view.catalogue)
-        last = self._inputs[(self._calls - 1) % 3][0]
+        last = self._inputs[self._phase][0]
         if view.seat != last.seat or view.time < last.time or view.kinds != last.kinds:
             raise InputError("An Imai plays one seat of one game. Make a new one for each.")
         count = self._next_phases(view, self._take_in(view, view.catalogue), stock)
@@ -101,10 +99,14 @@ class Imai:
         return copy
 
     def _next_phases(self, view: View, entities: Any, stock: Any) -> int:
-        """Run one phase, or all three in a hurry. Return how many orders that gave."""
-        state, extras, first = self._state, self._extras, self._calls % 3
-        stop = first + self._phases_a_call
-        self._calls += self._phases_a_call
+        """Run those that are due. Return how many orders that gave."""
+        state, extras = self._state, self._extras
+        first, stop = phases_of_call(self._period, self._calls)
+        self._calls += 1
+        self.has_just_decided = stop > ALLOCATION
+        if first == stop:
+            return 0
+        self._phase = stop - 1
         if stop > ALLOCATION:
             if view.researched is not None:
                 state.researched[:] = view.researched
@@ -141,7 +143,7 @@ class Imai:
         """Return what it took to be in the fog when it last acted."""
         if not self._calls or not self._state.status[0].has_fog:
             return None
-        view = self._view_in((self._calls - 1) % 3)
+        view = self._view_in(self._phase)
         return memory_of(self._state, view.time, view.entities)
 
     def purchases(self) -> list[Purchase]:
@@ -161,7 +163,7 @@ class Imai:
         self._state = self._state._replace(layers=self._workspace.scene.inputs[: len(layers)])
         self._extras = new_extras(self._state, view, self._features)
         self._run = _run_with_extras if self._extras else _run_plain
-        self._phases_a_call = 3 if catalogue.is_hurried else 1
+        self._period = int(self._state.status[0].period)
         self._inputs = [(view, view.entities, 0, 0)] * 3
         # Bytes are copied several times faster than records.
         self._order_bytes = columns(self._state.orders).view(np.uint8)

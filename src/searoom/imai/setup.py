@@ -11,7 +11,7 @@ import searoom.imai.state as state
 from searoom.arena.catalogue import MAX_KINDS, ROLES, Catalogue
 from searoom.arena.orders import Order
 from searoom.arena.view import Entity, View, new_entities
-from searoom.imai.features import FEATURES
+from searoom.imai.features import FEATURES, features_of
 from searoom.imai.genome import FURTHER, GENERAL, OPTIONAL, PER_TASK, Genome
 from searoom.imai.memory import EXPECTED, STALE
 from searoom.imai.spending import MAX_PURCHASES
@@ -25,7 +25,14 @@ from searoom.imai.state import (
     ImaiState,
     TreeWorkspace,
 )
-from searoom.imai.static_maps import KindFacts, StaticMaps, chokepoints, new_static_maps, study
+from searoom.imai.static_maps import (
+    KindFacts,
+    StaticMaps,
+    chokepoints,
+    new_static_maps,
+    study,
+    voyages,
+)
 from searoom.imai.trees import ATTRIBUTES, LAYERS, SIDES
 from searoom.imai.turn import Extras
 from searoom.jit import columns, new_records, record_dtype
@@ -71,6 +78,7 @@ def find_homes(view: View, catalogue: Catalogue) -> list[tuple[float, float]]:
 def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiState, StaticMaps]:
     home, enemy = find_homes(view, catalogue)
     static_maps = new_static_maps(view.terrain, *((round(x), round(y)) for x, y in (home, enemy)))
+    has_routes = "routes" in features_of(catalogue)
     imai = ImaiState(
         catalogue.kinds,
         new_records(state.KindState, len(catalogue.kinds)),
@@ -85,6 +93,8 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
         np.zeros((LAST_SEEN + 1, *static_maps.grid.shape)),
         np.zeros(len(catalogue.kinds), bool),
         np.zeros(len(catalogue.kinds)),
+        voyages(static_maps) if has_routes else np.zeros((0, 0), np.float32),
+        new_records(state.Obstacle, MAX_ENTITIES * has_routes),
     )
     imai.layers[IN_SIGHT], imai.layers[LAST_SEEN] = 1, view.time - STALE
     columns(imai.memory)["id"] = NONE
@@ -93,9 +103,11 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
     status.home_x, status.home_y, status.enemy_x, status.enemy_y = *home, *enemy
     status.has_fog, status.builds_forward = catalogue.has_fog, catalogue.builds_forward
     status.origin_x, status.origin_y = static_maps.grid.origin
+    status.period = genome.values["period"] or catalogue.is_hurried
+    status.cell_size = static_maps.grid.cell_size
     states = columns(imai.states)
     states["is_armed"], states["casts"], states["tree"] = facts.is_armed, facts.casts, facts.trees
-    states["answer"] = 1
+    states["answer"], states["wall_damage"] = 1, facts.wall_damage
     _set_genes(imai, genome, facts)
     status.scale, status.time_limit = catalogue.scale, view.time_limit
     imai.genes[0].resistance_radius *= catalogue.scale

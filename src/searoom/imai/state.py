@@ -81,8 +81,17 @@ class Group:
     last_y: float
     objective: int
     is_outgunned: bool
+    barred: int  # a bit for each objective that guns or walls keep it from
     merits: ByObjective  # how well it suits each, over its burden there
     mark: int  # the bid that it was last counted in
+
+
+class Obstacle:
+    """An enemy that may lie on a group's way."""
+
+    cell: int  # of the coarse grid
+    guns: float  # its worth, if it is armed
+    wall: float  # its health, if it is a wall
 
 
 class Recollection:
@@ -91,6 +100,7 @@ class Recollection:
     id: int
     group: int
     task: int
+    action: int
     x: float
     y: float
 
@@ -101,6 +111,7 @@ class KindState:
     matching: ByTask
     is_raider: bool  # it is the smallest kind, of a player that raids
     is_armed: bool
+    wall_damage: float  # each second, to the kind of wall that it harms least
     casts: bool  # it has an ability
     tree: int  # that places it, or NONE
     site_x: float  # that tree's peak
@@ -158,9 +169,16 @@ class Genes:
     memory: float
     suspicion: float
     spotters: float
+    shyness: float
     research: float
     heroism: float
     reach: float
+    navigation: float
+    wariness: float
+    berth: float
+    impatience: float
+    cohesion: float
+    haste: float
 
 
 class Status:
@@ -174,9 +192,11 @@ class Status:
     enemy_y: float
     has_fog: bool
     builds_forward: bool
+    period: int  # the calls from one whole turn to the next; 0 for one phase a call
     unit_value: float  # of an average unit
     origin_x: float  # of the maps
     origin_y: float
+    cell_size: float
     time_limit: float
     time_left: float
     recalled_at: float
@@ -215,6 +235,8 @@ class ImaiState(NamedTuple):
     layers: NDArray[np.float64]  # [layer, row, column]
     researched: NDArray[np.bool_]  # by kind, as in the view
     cooldowns: NDArray[np.float64]
+    voyages: NDArray[np.float32]  # [coarse cell, coarse cell], or empty if it weighs no routes
+    obstacles: Records[Obstacle]
 
 
 class Outlook:

@@ -76,6 +76,26 @@ def _chokepoints(
     return marks
 
 
+def voyages(static_maps: StaticMaps) -> NDArray[np.float32]:
+    """Return the length of the way between any two coarse cells, which are numbered by rows."""
+    is_open = static_maps.maps["terrain"] > 0
+    return _voyages(is_open.tobytes(), static_maps.grid.shape, static_maps.grid.cell_size)
+
+
+@functools.lru_cache(16)
+def _voyages(cells: bytes, shape: Cell, size: float) -> NDArray[np.float32]:
+    """A blocked cell stands for the nearest open one. With no way, the straight line serves."""
+    is_open = np.frombuffer(cells, bool)
+    places = np.array([(column, row) for row, column in np.ndindex(shape)], float)
+    straight = np.sqrt(((places[:, None] - places) ** 2).sum(axis=2))
+    ways = np.full_like(straight, math.inf)
+    for cell in np.flatnonzero(is_open):
+        ways[cell] = walking_distances(is_open.reshape(shape), places[[cell]]).ravel()
+    nearest = np.where(is_open, straight, math.inf).argmin(axis=1)
+    ways = ways[np.ix_(nearest, nearest)]
+    return np.ascontiguousarray(size * np.where(ways < math.inf, ways, straight), np.float32)
+
+
 def is_secluded(view: View, catalogue: Catalogue, home: Cell) -> bool:
     """Do walls and deposits keep every enemy from walking to `home`? A deposit fills one cell."""
     entities, (height, width) = view.entities, view.terrain.shape
@@ -114,6 +134,7 @@ class KindFacts(NamedTuple):
     casts: NDArray[np.bool_]
     trees: NDArray[np.int64]  # the tree that places each kind, or NONE
     is_scout: NDArray[np.bool_]
+    wall_damage: NDArray[np.float64]
 
 
 @functools.lru_cache(16)
@@ -146,7 +167,9 @@ def study(catalogue: Catalogue) -> KindFacts:
     trees = [_tree_for(catalogue, *one) for one in zip(kinds, is_armed, is_producer, strict=True)]
     is_scout = kinds["sight"] >= KEEN * kinds["sight"][is_unit].max(initial=0)
     facts = attributes, sizes.clip(0, 1), is_armed, unit_value
-    return KindFacts(*facts, casts, np.array(trees), is_scout)
+    to_walls = kinds["damage"][:, :count][:, kinds["span"] > 0]
+    wall_damage = to_walls.min(axis=1) if to_walls.size else np.zeros(count)
+    return KindFacts(*facts, casts, np.array(trees), is_scout, wall_damage)
 
 
 def _tree_for(catalogue: Catalogue, kind: Any, is_armed: bool, is_producer: bool) -> int:

@@ -12,7 +12,7 @@ from searoom.imai.resources import identify_resources
 from searoom.imai.siting import site_buildings, use_abilities
 from searoom.imai.spending import decide
 from searoom.imai.state import FogMemory, ImaiState, TreeWorkspace
-from searoom.jit import Records, large_kernel
+from searoom.jit import Records, kernel, large_kernel
 
 RESOURCES, OBJECTIVES, ALLOCATION = range(3)
 OVERFLOWED = -1
@@ -27,6 +27,17 @@ class Extras(NamedTuple):
     known_to_read: NDArray[np.void]
     sites_buildings: bool
     has_abilities: bool
+
+
+@kernel
+def phases_of_call(period: int, call: int) -> tuple[int, int]:
+    """Return a range of phases, which may be empty.
+
+    The paper's IMAI runs one a call, so it gives its orders for what it saw two calls before.
+    """
+    if period == 0:
+        return call % 3, call % 3 + 1
+    return 0, 3 if call % period == 0 else 0
 
 
 @large_kernel

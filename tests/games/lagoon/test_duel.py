@@ -22,6 +22,14 @@ def test_two_imais_play_the_same_game_compiled_as_watched(scenario, monkeypatch)
     assert compiled.observe(1).entities.tolist() == watched.observe(1).entities.tolist()
 
 
+@pytest.mark.parametrize(("scenario", "period"), [("lagoon/classic", 3), ("lagoon/frontier", 2)])
+def test_every_candidate_decides_as_often_as_the_scripted_player(scenario, period):
+    family = open_scenario(scenario).family
+    matches = family.training("default", {}, family.problem(0, 0)).method.ask(100)
+    genomes = [genome for lineup, _ in matches.lineups for genome in lineup]
+    assert {family.document(genome, 0)["genes"]["period"] for genome in genomes} == {period}
+
+
 def test_a_tree_that_overflows_is_blamed_on_its_player():
     game, huge = open_scenario("lagoon/classic"), Influence("own", radius=9)
     for _ in range(2):

@@ -12,7 +12,7 @@ from searoom.games.lagoon.rules import Result, advance
 from searoom.games.lagoon.state import UNDECIDED, LagoonState
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.imai.state import ImaiState, TreeWorkspace
-from searoom.imai.turn import ALLOCATION, OVERFLOWED, Extras, run_phases
+from searoom.imai.turn import ALLOCATION, OVERFLOWED, Extras, phases_of_call, run_phases
 from searoom.jit import Records, columns, kernel, large_kernel, pinned, record_dtype
 
 
@@ -60,32 +60,33 @@ def _read_only(entities: Records[Entity]) -> Any:
 def play_turns(
     war: LagoonState, first: Seat, second: Seat, views: Views, ticks: int, results: Records[Result]
 ) -> int:
-    count, phase = advance(war, first.orders[:0], second.orders[:0], 0, results), 0
+    count, call = advance(war, first.orders[:0], second.orders[:0], 0, results), 0
     while war.status[0].winner == UNDECIDED:
-        firsts = take_turn(war, first, views, count, phase)
-        seconds = take_turn(war, second, views, count, phase)
+        firsts = take_turn(war, first, views, count, call)
+        seconds = take_turn(war, second, views, count, call)
         if firsts == OVERFLOWED or seconds == OVERFLOWED:
             break
         count = advance(war, first.orders[:firsts], second.orders[:seconds], ticks, results)
-        phase = (phase + 1) % 3
+        call += 1
     return count
 
 
 @large_kernel
-def take_turn(war: LagoonState, seat: Seat, views: Views, count: int, phase: int) -> int:
+def take_turn(war: LagoonState, seat: Seat, views: Views, count: int, call: int) -> int:
     """Observe, act and give, for one seat. Return how many orders that leaves, or OVERFLOWED."""
     imai, entities = seat.imai, views.whole[:count]
     number = imai.status[0].seat
+    phases = phases_of_call(imai.status[0].period, call)
+    if phases[0] == phases[1]:
+        return 0
     if war.rules.has_fog:
         entities = views.shown_to_read[: show_to(imai, seat.extras, entities, views)]
-    if phase == ALLOCATION:
+    if phases[1] > ALLOCATION:
         for kind in range(len(imai.kinds)):
             imai.researched[kind] = war.sides[number].researched[kind] != 0
             imai.cooldowns[kind] = war.sides[number].cooldowns[kind]
     clock = war.status[0].tick / TICKS_PER_SECOND, war.rules.ticks / TICKS_PER_SECOND
-    given, _ = run_phases(
-        imai, seat.workspace, seat.extras, entities, seat.stock, clock, (phase, phase + 1)
-    )
+    given, _ = run_phases(imai, seat.workspace, seat.extras, entities, seat.stock, clock, phases)
     renumber_orders(imai.orders[: max(given, 0)], views.places[: len(entities)], seat.orders)
     return given
 

@@ -1,19 +1,22 @@
 """Lagoon, as an arena game."""
 
+import dataclasses
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from searoom._files import read_json
 from searoom.arena.catalogue import Catalogue
 from searoom.arena.fog import FoggedMatch
 from searoom.arena.game import Game, GameInfo
 from searoom.arena.match import DRAW, Outcomes
 from searoom.arena.replay.recorder import ReplayStyle, clock_time
 from searoom.evolution.method import Floats
+from searoom.evolution.problem import Space
 from searoom.games.lagoon.fitness import haste, margin, size_of_ships
 from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.rules import RULES_VERSION
@@ -23,13 +26,14 @@ from searoom.games.lagoon.specs import players_catalogue
 from searoom.games.lagoon.state import LagoonState, new_opening, new_rules, new_war
 from searoom.games.sea.per_thread import PerThread
 from searoom.imai.family import ImaiFamily
-from searoom.imai.genome import FLEET_GENES, GENES
+from searoom.imai.genome import FLEET_GENES, GENES, PERIOD, Genome
 from searoom.imai.settings import PaperGenes
 from searoom.micro.family import MicroFamily
 
 CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
 # By rule. Where income wins, lineages that only meet themselves grow greedy unless they must hurry.
 TEMPOS = {"income": 0.6, "conquest": 0.1}
+FRONTIER_GAMES = 12_000
 
 
 class LagoonImai(ImaiFamily):
@@ -46,8 +50,21 @@ class LagoonImai(ImaiFamily):
         "default": "Co-evolves in a league with exploiters, for a lead on the board.",
     }
     preset_folder = Path(__file__).with_name("players")
-    genes, start = GENES, None
-    added_genes = tuple(FLEET_GENES)
+    genes = GENES
+    added_genes = (*FLEET_GENES, PERIOD)
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        # Fog and the rest double the genes. From nothing, a run would be too short for them all.
+        self.start = _admiral() if self.features else None
+        self.default_games = FRONTIER_GAMES if self.features else None
+
+    def spaces(self) -> Sequence[Space]:
+        """Deciding oftener always wins, so `period` is held at the rate of `scripted`."""
+        (space,), period = super().spaces(), 2 if self.features else 3
+        is_held = np.array([gene is PERIOD for gene in self.layout.genes])
+        low, high = (np.where(is_held, period, end) for end in (space.low, space.high))
+        return [dataclasses.replace(space, low=low, high=high)]
 
     def default_settings(self) -> dict[str, Any]:
         return dict(self.game.scenario.paper.model_dump())
@@ -64,6 +81,11 @@ class LagoonImai(ImaiFamily):
             "play_off": 48,
             "tempo": TEMPOS[self.game.scenario.rule],
         }
+
+
+@functools.cache
+def _admiral() -> Genome:
+    return Genome.from_document(read_json(LagoonImai.preset_folder / "admiral.json"), "admiral")
 
 
 class LagoonMicro(MicroFamily):
