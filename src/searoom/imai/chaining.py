@@ -86,10 +86,18 @@ def want_unit(imai: ImaiState, number: int, kind: int) -> None:
     flow = fit / travel_cost(imai, kind, length) * taste(imai, kind) * use_behind_walls(imai, kind)
     if flow > 0:
         if objective.task != CAPTURE:
-            flow *= imai.genes[0].spotters if objective.task == SCOUT else imai.states[kind].answer
+            flow *= (
+                need_to_scout(imai, kind) if objective.task == SCOUT else imai.states[kind].answer
+            )
         flow *= benefit_of_one_more(imai, number, kind)
         imai.flows[number, FIRST_KIND + kind] = flow
         imai.states[kind].benefit += flow
+
+
+@kernel
+def need_to_scout(imai: ImaiState, kind: int) -> float:
+    """There is always more to see, so without a limit a keen player would buy nothing else."""
+    return float(imai.genes[0].spotters * (imai.states[kind].owned < imai.genes[0].scouts))
 
 
 @kernel

@@ -50,7 +50,7 @@ PLACE = "place"  # what `without` calls the trees' sense of where things lie
 SCALES = (
     *("size", "fussiness", "depth", "loyalty", "standards", "retreat"),
     *("haul", "outranging", "foresight", "warning", "sally", "daring", "seclusion"),
-    *("memory", "suspicion", "reach", "raiding", "navigation", "berth", "cohesion"),
+    *("memory", "suspicion", "reach", "raiding", "navigation", "berth", "cohesion", "scouts"),
 )
 
 

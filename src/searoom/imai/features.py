@@ -33,7 +33,8 @@ FEATURES: Mapping[str, Feature] = {
     "scouting": Feature(
         ("scout",),
         (
-            gene("spotters", 0, 1, 0.4),  # a factor on the worth of a unit that is bought to scout
+            gene("spotters", 0, 1, 0.2),  # a factor on the worth of a unit that is bought to scout
+            gene("scouts", 0, 6, 2),  # it buys none to scout once it has this many
             gene("shyness", 0, 3, 1),  # a scout's `retreat`, from the guns in its sight
         ),
         ("scout.zeal",),

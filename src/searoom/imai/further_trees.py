@@ -25,16 +25,16 @@ def _scout() -> Tree:
     bases = Influence("enemy", "building", radius=16, weight="vital").named("enemy bases")
     ghosts = Influence("enemy", "unit", radius=8, weight="remembered").named("last seen")
     interest = (
-        gene("scout.sites", 0, 2, 0.5) * sites
-        + gene("scout.bases", 0, 2, 0.3) * bases
-        + gene("scout.ghosts", 0, 1, 0.1) * ghosts
+        gene("scout.sites", 0, 0.5, 0.1) * sites
+        + gene("scout.bases", 0, 0.5, 0.02) * bases
+        + gene("scout.ghosts", 0, 0.5, 0.1) * ghosts
     )
     worth = (
         UNSEEN * interest.named("interest")
-        + gene("scout.escort", 0, 1, 0.3) * minimum(_friends(8) - 1, 4)
-        - gene("scout.fear", 0, 1, 0.2) * threat("scout")
+        + gene("scout.escort", 0, 1, 0.4) * minimum(_friends(8) - 1, 4)
+        - gene("scout.fear", 0, 1, 0.1) * threat("scout")
     )
-    return gene("scout.zeal", 0, 4, 0.5) * maximum(worth, 0) * Terrain()
+    return gene("scout.zeal", 0, 4, 2.5) * maximum(worth, 0) * Terrain()
 
 
 def _wall() -> Tree:

@@ -169,6 +169,7 @@ class Genes:
     memory: float
     suspicion: float
     spotters: float
+    scouts: float
     shyness: float
     research: float
     heroism: float

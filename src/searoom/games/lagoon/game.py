@@ -33,7 +33,6 @@ from searoom.micro.family import MicroFamily
 CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
 # By rule. Where income wins, lineages that only meet themselves grow greedy unless they must hurry.
 TEMPOS = {"income": 0.6, "conquest": 0.1}
-FRONTIER_GAMES = 12_000
 
 
 class LagoonImai(ImaiFamily):
@@ -57,7 +56,6 @@ class LagoonImai(ImaiFamily):
         super().__init__(game)
         # Fog and the rest double the genes. From nothing, a run would be too short for them all.
         self.start = _admiral() if self.features else None
-        self.default_games = FRONTIER_GAMES if self.features else None
 
     def spaces(self) -> Sequence[Space]:
         """Deciding oftener always wins, so `period` is held at the rate of `scripted`."""
