@@ -93,6 +93,8 @@ def test_orders_reach_the_game_in_its_own_ids():
     assert not {"far", "near"} & set(view.ids)
     match.give(0, Orders(view).attack(0, 1))
     assert [order[:3] for order in match.whole.given] == [("attack", "mine", "near")]
+    match.give(0, None)
+    assert len(match.whole.given) == 1
 
 
 @pytest.mark.parametrize(("row", "count"), [("...#.", 2), ("..##.", 1)])

@@ -105,6 +105,8 @@ class FoggedMatch:
         return np.frombuffer(content, _ENTITY), places[:count].copy()
 
     def give(self, seat: int, orders: Any) -> None:
+        if orders is None:
+            return
         if seat not in self._given:
             self.observe(seat)
         view, places = self._given[seat]
@@ -136,6 +138,10 @@ class FoggedMatch:
         views = [self.whole.observe(seat) for seat in range(2)]
         shown = [it.showing(self.filtered(it, it.entities, it.seat)[0]) for it in views]
         return snapshot._replace(ids=ids_of, seats=[SeatState.of(it, ids_of) for it in shown])
+
+
+def without_fog(match: Match) -> Match:
+    return match.whole if isinstance(match, FoggedMatch) else match
 
 
 @large_kernel

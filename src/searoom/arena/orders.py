@@ -148,6 +148,8 @@ class Orders:
 
 def order_table(orders: Any) -> NDArray[Any]:
     """Take what a player answered with, and return a table that compiled code can trust."""
+    if orders is None:
+        return np.zeros(0, _ORDER)
     table = orders.table() if isinstance(orders, Orders) else orders
     if not (isinstance(table, np.ndarray) and table.dtype == _ORDER and table.ndim == 1):
         raise InputError(f"orders should be searoom.Orders(view) or None, not {orders!r:.60}.")

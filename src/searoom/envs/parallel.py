@@ -12,7 +12,7 @@ from pettingzoo import ParallelEnv
 
 from searoom._files import plain_name
 from searoom._numbers import real_number, whole_number
-from searoom.arena.fog import FoggedMatch
+from searoom.arena.fog import without_fog
 from searoom.arena.game import Game, check_playable
 from searoom.arena.match import Match, PlayerFactory, blaming, take_turn, wins
 from searoom.arena.registry import ScenarioLike, game_class, installed_games, open_scenario
@@ -170,13 +170,13 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             raise InputError('To render, make the environment with render_mode="rgb_array".')
         if self._match is None:
             raise InputError("There is nothing to render yet. Call reset() first.")
-        view = _without_fog(self._match).observe(0)
+        view = without_fog(self._match).observe(0)
         pen = Pen(view.terrain, self.game.info.replay_style.scenery)
         self._kind.draw(pen, view)
         return pen.frame()
 
     def _state_of(self, match: Match) -> NDArray[np.float32]:
-        return next(iter(self.controls.values())).state(self.game, _without_fog(match))
+        return next(iter(self.controls.values())).state(self.game, without_fog(match))
 
     def _observe(self, match: Match, infos: Infos) -> dict[str, Any]:
         """A flat observation's mask is added to `infos`, where PettingZoo then looks for it."""
@@ -257,10 +257,6 @@ def _seating(
     if side is not None and game.seats > 1:
         raise InputError("side: needs an `opponent` to play the other side.")
     return list(range(game.seats)), {}
-
-
-def _without_fog(match: Match) -> Match:
-    return match.whole if isinstance(match, FoggedMatch) else match
 
 
 def _paid(match: Match) -> dict[int, float]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.catalogue import ABILITY, BUILDING, UNIT, Catalogue
-from searoom.arena.fog import FoggedMatch
+from searoom.arena.fog import without_fog
 from searoom.arena.match import Match, Outcomes, Player
 from searoom.arena.orders import Orders
 from searoom.arena.replay.forward import is_forward
@@ -71,8 +71,8 @@ class WatchedMatch:
         return view
 
     def _keep(self, view: View) -> None:
-        match = self._match
-        whole = match.whole.observe(self._seat) if isinstance(match, FoggedMatch) else view
+        match = without_fog(self._match)
+        whole = view if match is self._match else match.observe(self._seat)
         self._views.append(view.showing(_living(view)))
         self._frames.append(self._views[-1].entities if whole is view else _living(whole))
 

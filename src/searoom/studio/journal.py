@@ -20,7 +20,7 @@ from searoom._files import (
     write_json,
     write_text,
 )
-from searoom.arena.fog import FoggedMatch
+from searoom.arena.fog import without_fog
 from searoom.arena.game import Game
 from searoom.arena.match import DRAW, Outcomes
 from searoom.arena.registry import load_scenario
@@ -54,8 +54,8 @@ class Journal(Versioned):
 
 
 def digest_of(human_match: HumanMatch) -> str:
-    match = human_match.match
-    entities = (match.whole if isinstance(match, FoggedMatch) else match).observe(0).entities
+    match = without_fog(human_match.match)
+    entities = match.observe(0).entities
     # Stored journals hash these fields in this layout. Who fires at whom is not among them.
     fields = [
         (name, entities.dtype[name]) for name in entities.dtype.names or () if name != "target"

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.catalogue import BUILDING, SITE
-from searoom.arena.fog import FoggedMatch
+from searoom.arena.fog import FoggedMatch, without_fog
 from searoom.arena.view import NEUTRAL, View
 from searoom.games.lagoon.match import LagoonMatch
 from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, LagoonState
@@ -19,7 +19,7 @@ Entities = NDArray[Any]
 
 
 def unfogged(match: LagoonMatch | FoggedMatch) -> LagoonMatch:
-    return cast("LagoonMatch", match.whole) if isinstance(match, FoggedMatch) else match
+    return cast("LagoonMatch", without_fog(match))
 
 
 class Sightings:
