@@ -72,6 +72,16 @@ def test_what_bars_the_way_to_one_scout_does_not_to_a_fleet(red, gene):
     assert captures(scout, red, ((14, 3),), **{gene: 1})
 
 
+@pytest.mark.parametrize(
+    ("genes", "note"),
+    [({"impatience": 1}, "the way is barred"), ({"capture.caution": 2}, "too few units to spare")],
+)
+def test_a_replay_says_why_nothing_was_sent(genes, note):
+    view = staged([("scout", 22, 10)], [("boom", 29.5, 10)], game_with((45, 10))).observe(0)
+    _, decision = turn(view, Imai(Genome(CAPTOR | OFF | genes)))
+    assert [goal.note for goal in decision.goals if goal.task == "capture"] == [note]
+
+
 def test_ships_near_one_that_is_sent_go_with_it():
     scene = [("frigate", 20, 9), ("frigate", 20, 11)], [], ((20, 2), (20, 19))
     assert sorted(map(len, captures(*scene).values())) == [1, 1]

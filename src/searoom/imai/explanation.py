@@ -24,7 +24,7 @@ from searoom.arena.replay.decisions import (
     TreeMaps,
 )
 from searoom.arena.view import View
-from searoom.imai.allocator import burden, is_loyal
+from searoom.imai.allocator import burden, is_barred, is_loyal, suitability
 from searoom.imai.mapping import evaluate, read_entities
 from searoom.imai.setup import new_workspace
 from searoom.imai.state import (
@@ -187,11 +187,23 @@ def _spatial(imai: ImaiState, number: int, names: Sequence[str]) -> Goal:
         raw_benefit=_short(objective.raw_benefit),
         point=(round(objective.x, 1), round(objective.y, 1)),
         ratio=_short(objective.ratio) if objective.value else None,
-        note=force or "too few units to spare",
+        note=force or _why_not(imai, number),
         chosen=bool(objective.value > 0),
         cost=_short(cost) if groups else None,
         action=f"{label} with {force}" if groups and is_new_attack else "",
     )
+
+
+def _why_not(imai: ImaiState, number: int) -> str:
+    """Say why an objective got no units."""
+    groups = [imai.groups[place] for place in range(imai.status[0].groups)]
+    could_go = any(group.merits[number] > 0 for group in groups)
+    is_cut_off = not could_go and any(
+        is_barred(group, number) and suitability(imai, imai.objectives[number], group.kind) > 0
+        for group in groups
+        if group.barred
+    )
+    return "the way is barred" if is_cut_off else "too few units to spare"
 
 
 def _tree_maps(

@@ -37,7 +37,7 @@ class Goal:
     raw_benefit: float | None
     point: tuple[float, float] | None
     ratio: float | None  # the ratio of strength of its groups to its expected resistance
-    note: str  # such as "3 scout", "too strong", "ordered" or "saving up"
+    note: str  # such as "3 scout", "the way is barred", "ordered" or "saving up"
     chosen: bool  # it got groups or money
     # A kind's price, or what a spatial one's groups cost. The best benefit over cost wins.
     cost: float | None = None
