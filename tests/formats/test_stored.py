@@ -110,6 +110,15 @@ def test_a_genome_from_before_genes_were_added_has_their_defaults():
     assert family.stored_genome(content[8:], {}, 0) is None
 
 
+@pytest.mark.parametrize("origins", [{}, {0: Genome({"period": 1}).document()}])
+def test_a_stored_genome_of_the_papers_method_is_the_player_that_played(origins):
+    plain = open_scenario("lagoon/frontier").family
+    family = plain.starting_from(origins)
+    (genome, *_), _ = family.training("paper", {}, family.problem(0, 0)).method.ask(1).lineups[0]
+    stored = plain.stored_genome(genome.tobytes(), {}, 0)
+    assert family.document(stored, 0) == family.factory(genome).make().genome.document()
+
+
 def test_a_genome_with_trees_keeps_them_where_it_lacks_the_added_genes():
     family, (*_, last) = open_scenario("lagoon/classic").family, TASKS
     codes = [*family.layout.first_codes[:-1], grammar.code_of(FROM_HOME)]

@@ -235,13 +235,15 @@ class ImaiFamily(PlayerFamily[Game]):
     def stored_genome(
         self, content: bytes, settings: Mapping[str, Any], side: int
     ) -> Genomes | None:
-        """It may lack `added_genes`, which then have their starting values."""
-        genome, first = np.frombuffer(content, np.int64), self._origin or self.start or Genome()
+        """It may stop short of `added_genes`, as it did in play. Trees must still follow them."""
+        genome = np.frombuffer(content, np.int64)
         has_trees = settings.get("trees") or PLACE in settings.get("without", ())
         count = len(genome) - (len(self.layout.trees) * settings["tree_size"] if has_trees else 0)
         if count < len(self.layout.genes) - len(self.added_genes):
             return None
-        return np.insert(genome, count, self.layout.levels_of(first)[count:])
+        if not has_trees:
+            return genome
+        return np.insert(genome, count, self.layout.levels_of(self._origin or Genome())[count:])
 
     def document_of(self, player: Player, side: int) -> dict[str, Any] | None:
         """A subclass has code of its own, and an IMAI with no genome is another in each game."""
