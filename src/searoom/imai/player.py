@@ -18,7 +18,7 @@ from searoom.imai.genome import Genome
 from searoom.imai.setup import MAX_ENTITIES, new_extras, new_state, new_workspace
 from searoom.imai.state import MAP_SIDE, ImaiState, TreeWorkspace
 from searoom.imai.static_maps import is_secluded
-from searoom.imai.turn import ALLOCATION, OVERFLOWED, Extras, phases_of_call, run_phases
+from searoom.imai.turn import ALLOCATION, OBJECTIVES, OVERFLOWED, Extras, phases_of_call, run_phases
 from searoom.jit import columns, pinned, record_dtype
 
 _ENTITY, _ORDER = record_dtype(Entity), record_dtype(Order)
@@ -53,7 +53,8 @@ class Imai:
         """Begin, for a compiled game that calls `run_phases` itself. `act` reports any overflow."""
         assert view.catalogue is not None
         self._begin(view, view.catalogue)
-        self._calls = 3
+        # The call that zones the trees, so that `act` meets an overflow before the game goes on.
+        self._calls = self._period or OBJECTIVES
         return self._state, self._workspace, self._extras
 
     def act(self, view: View) -> Orders | None:

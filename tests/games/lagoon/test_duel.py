@@ -9,6 +9,8 @@ from searoom.imai.genome import Genome
 from searoom.imai.player import Imai
 from searoom.spatial import Influence
 
+from fleets import lagoon
+
 
 @pytest.mark.parametrize("scenario", ["lagoon/classic", "lagoon/frontier"])
 def test_two_imais_play_the_same_game_compiled_as_watched(scenario, monkeypatch):
@@ -30,10 +32,11 @@ def test_every_candidate_decides_as_often_as_the_scripted_player(scenario, perio
     assert {family.document(genome, 0)["genes"]["period"] for genome in genomes} == {period}
 
 
-def test_a_tree_that_overflows_is_blamed_on_its_player():
-    game, huge = open_scenario("lagoon/classic"), Influence("own", radius=9)
+@pytest.mark.parametrize(("period", "time_limit"), [(0, 600), (0, 3), (2, 1)])
+def test_a_tree_that_overflows_is_blamed_on_its_player_even_in_the_last_turn(period, time_limit):
+    game, huge = lagoon(time_limit=time_limit), Influence("own", radius=9)
     for _ in range(2):
         huge = 1e100 * huge * (1e100 * Influence("own", radius=9))
-    wild = PlayerFactory("wild", lambda: Imai(Genome(trees={"defend": huge})))
+    wild = PlayerFactory("wild", lambda: Imai(Genome({"period": period}, {"defend": huge})))
     with pytest.raises(PlayerError, match=r'wild, .* seed 5: The "defend" tree overflowed'):
         game.play([game.builtin_player("balanced", 0), wild], np.array([5], np.uint64), 1)
