@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, UNIT, Catalogue
 from searoom.arena.channels import is_neck, shortest_crossing
+from searoom.arena.game import MAX_SCENARIOS
 from searoom.arena.view import View
 from searoom.imai.state import CONCEAL, FORT, MAP_SIDE, NONE, REPAIR, STRIKE, WALL, YARD
 from searoom.imai.trees import ATTRIBUTES, VOYAGES
@@ -82,7 +83,8 @@ def voyages(static_maps: StaticMaps) -> NDArray[np.float32]:
     return _voyages(is_open.tobytes(), static_maps.grid.shape, static_maps.grid.cell_size)
 
 
-@functools.lru_cache(16)
+# A table takes 4 MB, and as long to make as several games. A run's maps must all fit.
+@functools.lru_cache(MAX_SCENARIOS)
 def _voyages(cells: bytes, shape: Cell, size: float) -> NDArray[np.float32]:
     """A blocked cell stands for the nearest open one. With no way, the straight line serves."""
     is_open = np.frombuffer(cells, bool)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from searoom.games.sea.chart import is_clear, new_chart
-from searoom.games.sea.pilot import LONGEST_STRETCH, begin_route, new_pilot
+from searoom.games.sea.pilot import LONGEST_STRETCH, MOST_LARGE_LOGS, begin_route, new_pilot
 from searoom.spatial.kernels.search import find_route
 from searoom.spatial.kernels.sight import in_sight
 
@@ -31,6 +31,12 @@ def test_a_logged_route_begins_as_a_fresh_one_does(shape, log_size):
         pilot.route[:] = 0
         begun = pilot.route[: begin_route(pilot, first, last)].tolist()
         assert begun == (whole[: LONGEST_STRETCH + 1] or [first])
+
+
+def test_many_maps_and_threads_do_not_each_get_a_large_log():
+    chart = new_chart(np.array([[True, False]]))
+    pilots = [new_pilot(chart) for _ in range(MOST_LARGE_LOGS + 1)]
+    assert pilots[-1].log.nbytes == 2**20
 
 
 @pytest.mark.parametrize("land", [0, 0.03, 0.3])

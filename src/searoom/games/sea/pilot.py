@@ -1,6 +1,7 @@
 """Find the way round land, a stretch at a time."""
 
 import math
+import weakref
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +15,14 @@ from searoom.spatial.kernels.sight import centre_of, node_at
 
 # A cell beside land costs this much, so that routes leave sea room.
 SHORE_COST = 2.5
-LOG_SIZE = 2**19  # 8 MB. A game on a map of 64 × 64 asks for some hundreds of new ways.
+# 8 MB and 1 MB. A game on a map of 64 × 64 asks for some hundreds of new ways.
+LARGE_LOG, SMALL_LOG = 2**19, 2**16
+# Each thread has a log for each map, so only this many at a time are large. Size changes no route.
+MOST_LARGE_LOGS = 32
 # The first steps of a way that are logged, at four bits each.
 LONGEST_STRETCH = 12
+
+_large_logs = weakref.WeakValueDictionary[int, NDArray[np.int64]]()
 
 
 class Pilot(NamedTuple):
@@ -38,7 +44,15 @@ def sailing_costs(chart: Chart) -> NDArray[np.float64]:
 def new_pilot(chart: Chart) -> Pilot:
     search = new_search(chart.height, chart.width)._replace(cost=sailing_costs(chart))
     route = np.empty(chart.width * chart.height, np.int32)
-    return Pilot(search, route, np.zeros((LOG_SIZE if chart.has_land else 1, 2), np.int64))
+    return Pilot(search, route, _new_log() if chart.has_land else np.zeros((1, 2), np.int64))
+
+
+def _new_log() -> NDArray[np.int64]:
+    if len(_large_logs) >= MOST_LARGE_LOGS:
+        return np.zeros((SMALL_LOG, 2), np.int64)
+    log = np.zeros((LARGE_LOG, 2), np.int64)
+    _large_logs[id(log)] = log
+    return log
 
 
 @kernel
