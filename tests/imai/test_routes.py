@@ -7,6 +7,7 @@ import pytest
 
 from searoom import spatial
 from searoom.arena import orders
+from searoom.arena.registry import open_scenario
 from searoom.imai import Genome, Imai
 from searoom.imai.static_maps import new_static_maps, voyages
 
@@ -52,6 +53,12 @@ def test_voyages_are_the_lengths_of_paths_between_coarse_cells():
         )
         assert table[start, goal] == pytest.approx(static_maps.grid.cell_size * path.cost)
     assert np.isfinite(table).all()
+
+
+def test_voyages_on_a_symmetric_map_favour_no_seat():
+    terrain = open_scenario("lagoon/frontier").start(0, 0).observe(0).terrain
+    table = voyages(new_static_maps(terrain, (8, 52), (55, 11)))
+    np.testing.assert_allclose(table, table[::-1, ::-1], rtol=1e-6)
 
 
 def test_a_point_behind_land_is_as_far_as_the_way_round():

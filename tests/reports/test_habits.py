@@ -172,11 +172,11 @@ def test_units_that_go_to_one_place_one_by_one_gather_and_do_not_scout():
 
 def test_an_imai_scouts_only_if_its_genes_say_so(short_frontier):
     def trips(zeal):
-        player = Imai(Genome({"scout.zeal": zeal}))
+        player = Imai(Genome({"scout.zeal": zeal, "scout.sites": 0.5, "scout.bases": 0.3}))
         habits = searoom.habits(short_frontier, player, ["rusher"], games=2, **QUIET)
         return habits.uses["scouting"].per_game
 
-    assert trips(0) == 0 < trips(1)
+    assert trips(0) == 0 < trips(2.5)
 
 
 @pytest.mark.parametrize(

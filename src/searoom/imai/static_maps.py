@@ -86,15 +86,22 @@ def voyages(static_maps: StaticMaps) -> NDArray[np.float32]:
 # A table takes 4 MB, and as long to make as several games. A run's maps must all fit.
 @functools.lru_cache(MAX_SCENARIOS)
 def _voyages(cells: bytes, shape: Cell, size: float) -> NDArray[np.float32]:
-    """A blocked cell stands for the nearest open one. With no way, the straight line serves."""
+    """With no way, the straight line serves.
+
+    A blocked cell may hold some water. It takes the best of its nearest open cells, as choosing one
+    of them would favour a corner of the map.
+    """
     is_open = np.frombuffer(cells, bool)
     places = np.array([(column, row) for row, column in np.ndindex(shape)], float)
     straight = np.sqrt(((places[:, None] - places) ** 2).sum(axis=2))
     ways = np.full_like(straight, math.inf)
     for cell in np.flatnonzero(is_open):
         ways[cell] = walking_distances(is_open.reshape(shape), places[[cell]]).ravel()
-    nearest = np.where(is_open, straight, math.inf).argmin(axis=1)
-    ways = ways[np.ix_(nearest, nearest)]
+    to_open = np.where(is_open, straight, math.inf)
+    is_nearest = to_open == to_open.min(axis=1, keepdims=True)
+    for table in (ways, ways.T):
+        for cell in np.flatnonzero(~is_open):
+            table[cell] = table[is_nearest[cell]].min(axis=0)
     return np.ascontiguousarray(size * np.where(ways < math.inf, ways, straight), np.float32)
 
 

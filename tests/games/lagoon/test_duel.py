@@ -24,9 +24,16 @@ def test_two_imais_play_the_same_game_compiled_as_watched(scenario, monkeypatch)
     assert compiled.observe(1).entities.tolist() == watched.observe(1).entities.tolist()
 
 
-@pytest.mark.parametrize(("scenario", "period"), [("lagoon/classic", 3), ("lagoon/frontier", 2)])
-def test_every_candidate_decides_as_often_as_the_scripted_player(scenario, period):
-    family = open_scenario(scenario).family
+@pytest.mark.parametrize(
+    ("scenario", "origins", "period"),
+    [
+        ("lagoon/classic", {}, 3),
+        ("lagoon/frontier", {}, 2),
+        ("lagoon/frontier", {0: Genome({"period": 1}).document()}, 1),
+    ],
+)
+def test_candidates_decide_as_often_as_their_start_or_else_as_scripted(scenario, origins, period):
+    family = open_scenario(scenario).family.starting_from(origins)
     matches = family.training("default", {}, family.problem(0, 0)).method.ask(100)
     genomes = [genome for lineup, _ in matches.lineups for genome in lineup]
     assert {family.document(genome, 0)["genes"]["period"] for genome in genomes} == {period}

@@ -58,8 +58,9 @@ class LagoonImai(ImaiFamily):
         self.start = _admiral() if self.features else None
 
     def spaces(self) -> Sequence[Space]:
-        """Deciding oftener always wins, so `period` is held at the rate of `scripted`."""
-        (space,), period = super().spaces(), 2 if self.features else 3
+        """Deciding oftener always wins, so `period` stays the start's, or that of `scripted`."""
+        (space,), usual = super().spaces(), 2 if self.features else 3
+        period = self._origin.values["period"] if self._origin else usual
         is_held = np.array([gene is PERIOD for gene in self.layout.genes])
         low, high = (np.where(is_held, period, end) for end in (space.low, space.high))
         return [dataclasses.replace(space, low=low, high=high)]
