@@ -61,6 +61,8 @@ def show_run(result: RunResult) -> None:
     )
     if result.generations == 0:
         say("The budget ended in the first generation, so nothing has evolved yet.")
+    elif result.generations == 1:
+        say("The budget lasted only one generation, so next to nothing has evolved yet.")
     _show_verdict(result.verdict)
     if explanation := result.verdict.explanation:
         _show_sentences(explanation.sentences)
@@ -116,7 +118,7 @@ def _show_verdict(verdict: Verdict) -> None:
     whose = "The champion's wins against these," if is_one_champion else "Wins"
     say(f"\n{whose} in {verdict.conditions} (95% interval)")
     _show_rates(verdict.win_rates.items())
-    if verdict.start_kept:
+    if verdict.start_note:
         say(verdict.start_note)
     if verdict.by_scenario:
         say(f"\n{verdict.scenarios_note}")

@@ -78,6 +78,10 @@ class Experiment:
             games, rivals, self.training.jitter, self.family.origins, family
         )
         self.fresh_jitter = self.training.jitter or self.game.info.default_jitter
+        # This is the start as the method holds it, which may differ from the file that gave it.
+        self.first_champion = champions_document(self.training.method, self.family.document)
+        is_own_start = method_spec.name == "default" and not origins
+        self._start_name = self.family.start_name if is_own_start else None
 
     @classmethod
     def stored(cls, store: RunStore, games: Sequence[Game], code: Mapping[str, Any]) -> Self:
@@ -107,7 +111,12 @@ class Experiment:
         evaluator = ChampionEvaluator(self.games, store, self.fresh_jitter, pool, tell)
         verdict, replay = evaluator.judge(self.rivals)
         explanation = _stored_explanation(store) or explain_champion(*terms)
-        verdict = dataclasses.replace(verdict, explanation=explanation)
+        verdict = dataclasses.replace(
+            verdict,
+            explanation=explanation,
+            start_kept=verdict.start_kept or metadata.champion == self.first_champion,
+            built_in_start=self._start_name,
+        )
         store.update(verdict=dataclasses.asdict(verdict))
         store.commit()
         Outputs(store.folder).write_text(REPLAY, render_replay(replay))
@@ -177,7 +186,7 @@ def evolve(
         score_name=game.info.score_name,
         sides=game.info.sides[: len(experiment.training.method.champions)],
         seed=seed,
-        champion=champions_document(experiment.training.method, experiment.family.document),
+        champion=experiment.first_champion,
         **{"start": begun} if begun else {},
     )
     code = code_by_role(game, rivals) | {"method": method_spec.function}

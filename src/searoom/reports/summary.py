@@ -77,6 +77,7 @@ class Verdict:
     is_brief: bool = False  # `plan` is a few formulas, laid out for reading
     by_scenario: list[ScenarioRate] = field(default_factory=list)  # if the run has several
     explanation: Explanation | None = None  # of an IMAI, if the run was long enough to pay for it
+    built_in_start: str | None = None  # the trained player that it began from, unasked
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -121,7 +122,10 @@ class Verdict:
     @property
     def start_note(self) -> str:
         where = " on at least one side" if self.ancestry and self.ancestry.sides else ""
-        return f"The search has not yet bettered its start{where}, so that is still the champion."
+        began = f"The search began from the built-in {self.built_in_start}."
+        kept = f"The search has not yet bettered its start{where}, so that is still the champion."
+        notes = {began: self.built_in_start, kept: self.start_kept}
+        return " ".join(note for note, is_true in notes.items() if is_true)
 
     @property
     def conditions(self) -> str:

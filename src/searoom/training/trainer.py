@@ -139,6 +139,9 @@ class Trainer:
             return ""
         if self._latest.best_wins is None or math.isnan(self._latest.best_wins):
             return f"best scores {self._latest.best_fitness:.4g}"
+        if self._watcher and self._latest.mean_wins is not None:
+            # In a game for two a candidate may play one game, and then the best has always won.
+            return f"candidates win {self._latest.mean_wins:.0%} in training"
         return f"best wins {self._latest.best_wins:.0%}"
 
     def _tell(self, matches: Matches, outcomes: Outcomes, *, is_new: bool) -> None:

@@ -56,6 +56,7 @@ class LagoonImai(ImaiFamily):
         super().__init__(game)
         # Fog and the rest double the genes. From nothing, a run would be too short for them all.
         self.start = _admiral() if self.features else None
+        self.start_name = "admiral" if self.features else None
 
     def spaces(self) -> Sequence[Space]:
         """Deciding oftener always wins, so `period` stays the start's, or that of `scripted`."""
