@@ -8,6 +8,7 @@ from layout_checks import PHONE, layout_faults
 from typer.testing import CliRunner
 
 import searoom
+from searoom.arena.registry import open_scenario
 from searoom.cli.commands import app
 from searoom.errors import InputError, StorageError
 from searoom.games.lagoon.game import LagoonGame, LagoonImai
@@ -157,6 +158,23 @@ def test_few_games_give_habits_alone(scenario, tmp_path, monkeypatch, player, ha
     assert ("too few games" in output) == has_parts
     page = tmp_path / "explained" / f"{player}-in-script-b" / "explanation.html"
     assert "against rusher" in page.read_text()
+
+
+def test_a_small_budget_names_one_that_tests_every_part(scenario, tmp_path):
+    with few_parts():
+        terms = {"out": tmp_path, **QUIET}
+        few = searoom.explain(scenario, Imai(TAKER), games=2, **terms).explanation
+    assert f"--games {few.games_for_leaves} to test its trees' leaves" in few.worth_note
+    assert few.games_for_leaves == 100  # which is the budget of `explained`
+
+
+def test_a_group_names_its_genes_and_a_sufficient_budget_asks_for_no_more(explained):
+    found = explained[0].explanation
+    assert "--games" not in found.worth_note
+    parts = open_scenario("lagoon/frontier").family.parts(TAKER.document())
+    about = {part.name: part.about for part in parts}
+    assert about["reaction"].endswith("Gene: period.")
+    assert about["scouting"] == "In this test it is switched off. Gene: scout.zeal."
 
 
 def test_bad_input_is_refused_before_any_game(scenario, run):

@@ -1,6 +1,6 @@
 """The parts of an IMAI that it can play without: its trees' leaves, and groups of its genes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from searoom.arena.family import Part
@@ -17,40 +17,40 @@ from searoom.spatial.tree.simplifying import simplified, with_children
 class Group(NamedTuple):
     """Genes are named by their endings, so that one word serves every task."""
 
-    about: str
+    about: str  # of the player that lacks it; it follows "In this test"
     to_zero: tuple[str, ...] = ()
     to_default: tuple[str, ...] = ()  # those for which 0 would not mean "off"
 
 
 GROUPS: Mapping[str, Group] = {
     "threat, distance and support": Group(
-        "It picks objectives wherever they lie.", ("fear", "distance", "support")
+        "it picks objectives wherever they lie.", ("fear", "distance", "support")
     ),
-    "choice of units": Group("It wants units of any size.", ("fussiness",), ("size", "scouting")),
-    "answering": Group("It buys with no regard to either mix.", ("answering", "variety")),
-    "raiding": Group("Its smallest units fight as any other.", ("raiding",), ("raid_radius",)),
-    "caution": Group("It expects only the guns nearby.", ("caution", "reinforcements")),
+    "choice of units": Group("it wants units of any size.", ("fussiness",), ("size", "scouting")),
+    "answering": Group("it buys with no regard to either mix.", ("answering", "variety")),
+    "raiding": Group("its smallest units fight as any other.", ("raiding",), ("raid_radius",)),
+    "caution": Group("it expects only the guns nearby.", ("caution", "reinforcements")),
     "odds": Group(
-        "It asks for the default odds before a fight.",
+        "it asks for the default odds before a fight.",
         to_default=("threshold", "enough", "resistance_radius", "outranging", "daring"),
     ),
-    "reaction": Group("It spreads a turn over three calls, as in the paper.", ("period",)),
-    "retreat": Group("Its groups never break off.", ("retreat",), ("retreat_radius",)),
+    "reaction": Group("it spreads a turn over three calls, as in the paper.", ("period",)),
+    "retreat": Group("its groups never break off.", ("retreat",), ("retreat_radius",)),
     "allocation": Group(
-        "It forms and sends groups by the defaults.",
+        "it forms and sends groups by the defaults.",
         to_default=("travel", "loyalty", "massing", "group_size"),
     ),
-    "saving": Group("It buys what it can pay for now.", ("patience", "standards", "foresight")),
+    "saving": Group("it buys what it can pay for now.", ("patience", "standards", "foresight")),
     "building": Group(
-        "It has the default taste in buildings.",
+        "it has the default taste in buildings.",
         to_default=("technology", "industry", "economy", "thrift", "fortify"),
     ),
     "gathering": Group(
-        "It gathers by the defaults.",
+        "it gathers by the defaults.",
         to_default=("supply", "siege_supply", "crowding", "haul", "expansion", "militia"),
     ),
     "home defence": Group(
-        "It meets a raid by the defaults.", to_default=("warning", "nerve", "sally", "seclusion")
+        "it meets a raid by the defaults.", to_default=("warning", "nerve", "sally", "seclusion")
     ),
 }
 
@@ -64,7 +64,8 @@ def _gene_parts(player: Genome, layout: Layout, features: Sequence[str]) -> Iter
     for name, about, changes in _changes(layout, features):
         if changes:
             is_used = any(values[gene] != value for gene, value in changes.items())
-            yield Part(name, None, about, _with(player, changes).document() if is_used else None)
+            lacking = _with(player, changes).document() if is_used else None
+            yield Part(name, None, f"In this test {about}", lacking)
 
 
 def _changes(layout: Layout, features: Sequence[str]) -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -73,7 +74,7 @@ def _changes(layout: Layout, features: Sequence[str]) -> Iterator[tuple[str, str
     for name in features:
         grouped |= {gene.name for gene in FEATURES[name].genes}
         switches = dict.fromkeys(FEATURES[name].switches, 0.0)
-        yield name.replace("_", " "), "It is switched off.", switches
+        yield name.replace("_", " "), f"it is switched off. {_listed(switches)}", switches
     in_trees = {gene.name for name in layout.trees for gene in ALL_TREES[name].genes}
     endings = {gene.name: gene.name.split(".")[-1] for gene in layout.genes if gene in KNOWN_GENES}
     for name, group in GROUPS.items():
@@ -82,13 +83,18 @@ def _changes(layout: Layout, features: Sequence[str]) -> Iterator[tuple[str, str
         changes = {gene: defaults[gene] for gene in reset if gene not in in_trees}
         changes |= {gene: 0.0 for gene, end in endings.items() if end in group.to_zero}
         grouped |= changes.keys()
-        yield name, group.about, changes
+        yield name, f"{group.about} {_listed(endings[gene] for gene in changes)}", changes
     of_trees = {gene: default for gene, default in defaults.items() if gene in in_trees}
-    yield "the trees' numbers", "Every weight and radius has its default.", of_trees
+    yield "the trees' numbers", "every weight and radius has its default.", of_trees
     control = {gene: defaults[gene] for gene in defaults if gene not in endings}
-    yield "unit control", "The game's own control of units has its defaults.", control
+    yield "unit control", "the game's own control of units has its defaults.", control
     others = {gene: defaults[gene] for gene in endings if gene not in grouped | in_trees}
-    yield "other genes", f"These have their defaults: {', '.join(others)}.", others
+    yield "other genes", f"these have their defaults: {', '.join(others)}.", others
+
+
+def _listed(genes: Iterable[str]) -> str:
+    names = list(dict.fromkeys(genes))
+    return f"Gene{'s' if len(names) > 1 else ''}: {', '.join(names)}."
 
 
 def _with(player: Genome, changes: Mapping[str, float]) -> Genome:

@@ -13,6 +13,8 @@ from searoom.reports.intervals import MeanScore
 
 # A part that is surely worth less than this share of the points is worth little.
 LITTLE = 0.05
+# Against itself a player can lose only this share, so a higher bound on a worth says nothing.
+TELLING_BOUND = 0.5
 NEEDED, HARMFUL, SLIGHT = "needed", "better without", "worth little"
 IDLE, UNTOLD = "changed no game", "too few games to tell"
 
@@ -71,6 +73,9 @@ class Explanation:
     unused: list[str] = field(default_factory=list)  # parts that are off, or at their defaults
     tried: int = 0  # pruned players that were checked
     pruned: Pruned | None = None
+    # Budgets that would do, if this one was too small for the groups of genes, or for the leaves.
+    games_for_genes: int = 0
+    games_for_leaves: int = 0
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Explanation":
@@ -85,7 +90,8 @@ class Explanation:
     @property
     def worth_note(self) -> str:
         if not self.worths:
-            return "There were too few games to tell what each is worth." if self.has_parts else ""
+            too_few = f"There were too few games to tell what each is worth. {self.budget_note}"
+            return too_few.strip() if self.has_parts else ""
         found = {NEEDED: "It needs", HARMFUL: "It does better without"}
         more = self.most_games > self.games_each
         rest = f", and up to {self.most_games:,} without those in doubt" if more else ""
@@ -95,10 +101,25 @@ class Explanation:
                 words.append(f"{opening} {', '.join(labels)}.")
         if untold := [one.loss.high for one in self.worths if one.is_untold]:
             words.append(
-                f"For {len(untold)} of the {len(self.worths)}, that tells only that the worth is "
-                f"at most {round(100 * max(untold))} wins in 100."
+                f"That is too few to tell whether it needs {len(untold)} of the "
+                f"{len(self.worths)} that were tested."
             )
-        return " ".join(words)
+            if max(untold) < TELLING_BOUND:
+                most = round(100 * max(untold))
+                words.append(f"None of those is worth more than {most} wins in 100.")
+        return " ".join([*words, self.budget_note]).strip()
+
+    @property
+    def budget_note(self) -> str:
+        if not self.games_for_leaves:
+            return ""
+        leaves = f"--games {self.games_for_leaves}"
+        if self.games_for_genes:
+            return (
+                f"Give searoom explain at least --games {self.games_for_genes} to test its "
+                f"groups of genes, or {leaves} for its trees' leaves too."
+            )
+        return f"Give searoom explain at least {leaves} to test its trees' leaves."
 
     @property
     def pruning_note(self) -> str:

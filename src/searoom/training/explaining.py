@@ -1,6 +1,7 @@
 """Explain a player within a budget of games: watch it, play without each part, and prune it."""
 
 import dataclasses
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -50,9 +51,7 @@ class Explainer:
 
     def explain(self, budget: int) -> Explanation:
         """Play at most `budget` games."""
-        watched = min(max(int(WATCHING_SHARE * budget), LEAST_WATCHED), MAX_WATCHED, budget)
-        one_round = max(len(self.watched_against), 1) * self.games[0].seats
-        watched -= watched % one_round if watched > one_round else 0
+        watched = self._watched(budget)
         how = (watched, self.seed, self.jitter), self.workers, self.tell
         habits = count_habits(self.games, self.player, self.watched_against, *how)
         explanation, whole = Explanation(watched, habits), self.player.document
@@ -62,7 +61,37 @@ class Explainer:
             return explanation
         parts = family.parts(whole)
         explanation = self._with_worths(explanation, whole, parts, budget - watched)
+        explanation = self._with_budgets(explanation, parts)
         return self._with_pruning(explanation, whole, family, parts, budget - explanation.games)
+
+    def _watched(self, budget: int) -> int:
+        watched = min(max(int(WATCHING_SHARE * budget), LEAST_WATCHED), MAX_WATCHED, budget)
+        one_round = max(len(self.watched_against), 1) * self.games[0].seats
+        return watched - watched % one_round if watched > one_round else watched
+
+    def _affordable(self, parts: Sequence[Part], budget: int) -> tuple[list[Part], int]:
+        """Return the parts to test, and the seeds. Too few for all go to the groups of genes."""
+        seats, tested = self.games[0].seats, [part for part in parts if part.without]
+        seeds = int(budget * (1 - PRUNING_SHARE)) // seats
+        if seeds < LEAST_SEEDS * (len(tested) + 1):
+            seeds, tested = budget // seats, [part for part in tested if part.tree is None]
+        return tested if seeds >= LEAST_SEEDS * (len(tested) + 1) else [], seeds
+
+    def _with_budgets(self, explanation: Explanation, parts: Sequence[Part]) -> Explanation:
+        """Name the budgets, in hundreds of games, that would test what this one could not."""
+
+        def least_for(count: int) -> int:
+            if len(explanation.worths) >= count:
+                return 0
+            return next(
+                budget
+                for budget in itertools.count(100, 100)
+                if len(self._affordable(parts, budget - self._watched(budget))[0]) >= count
+            )
+
+        used = [part for part in parts if part.without]
+        genes, leaves = least_for(sum(part.tree is None for part in used)), least_for(len(used))
+        return dataclasses.replace(explanation, games_for_genes=genes, games_for_leaves=leaves)
 
     def _trial(self, seeds: range, stream: int) -> Trial:
         """Later seeds go on round the scenarios and the opponents, and do not begin them anew."""
@@ -74,13 +103,9 @@ class Explainer:
     def _with_worths(
         self, explanation: Explanation, whole: Json, parts: Sequence[Part], budget: int
     ) -> Explanation:
-        """A budget that is too small for every part goes to the groups of genes alone."""
-        seats, tested = self.games[0].seats, [part for part in parts if part.without]
-        seeds = int(budget * (1 - PRUNING_SHARE)) // seats
-        if seeds < LEAST_SEEDS * (len(tested) + 1):
-            seeds, tested = budget // seats, [part for part in tested if part.tree is None]
+        seats, (tested, seeds) = self.games[0].seats, self._affordable(parts, budget)
         explanation = dataclasses.replace(explanation, has_parts=True)
-        if seeds < LEAST_SEEDS * (len(tested) + 1) or not tested:
+        if not tested:
             return explanation
         trials: list[Trial] = []
 
