@@ -42,6 +42,11 @@ def test_research_wall_build_forward_scout_and_strike(page, studio):
     page.select_option("#speed", "8")
     keys.press(" ")
     seen.wait_until(lambda: [p[PROGRESS] for p in seen.pieces("laboratory", 0)] == [1])
+    window = page.viewport_size
+    page.set_viewport_size({"width": 1280, "height": 680})
+    queue = panel.get_by_role("button", name="Select laboratory", exact=True)
+    expect(queue).to_be_in_viewport(ratio=1)
+    page.set_viewport_size(window)
     gunnery.click()
     expect(gunnery).to_contain_text("Researched")
     seen.wait_until(lambda: seen.pieces("flagship", 0)[0][X] > 13)

@@ -62,7 +62,7 @@ def test_with_two_seats_the_scenarios_add_up_to_the_verdict(tmp_path):
 @pytest.mark.parametrize(("game", "starts"), [(Skirmish, ""), (Rigged, ", with starts as written")])
 def test_a_caption_claims_no_starts_that_the_game_may_have_drawn(tmp_path, game, starts):
     searoom.match(game, "focus", games=1, replay=tmp_path / "game.html", **QUIET)
-    assert f"Game 1 of 1{starts} (seed 0)" in (tmp_path / "game.html").read_text()
+    assert f'Game 1 of 1{starts} (seed 0)."' in (tmp_path / "game.html").read_text()
 
 
 def test_a_matchs_means_name_their_sides(capsys):

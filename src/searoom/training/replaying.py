@@ -46,7 +46,8 @@ def _captioned_replay(stats: MatchStats, shown: Counted) -> Replay:
             f"{won} of the {stats.games:,} that were counted."
         )
     elif shown.number < stats.games:
-        caption = f"Game {shown.number + 1:,} of {stats.games:,}{starts}. {won}."
+        tally = f" {won} of the {stats.games:,} games." if stats.games > 1 else ""
+        caption = f"Game {shown.number + 1:,} of {stats.games:,}{starts}.{tally}"
     else:
         caption = f"Game {shown.number + 1:,}{starts}. {won} of the first {stats.games:,}."
     return dataclasses.replace(replay, caption=caption)

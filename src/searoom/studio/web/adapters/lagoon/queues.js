@@ -34,6 +34,7 @@ export class Queues {
       const { kind, progress } = war.bodies.get(id) ?? { kind: null, progress: 1 };
       const share = queue.length ? work / war.stage.kinds[queue[0]].build_time : 0;
       setText(name, kind?.name ?? "");
+      yard.ariaLabel = `Select ${name.textContent}`; // or the bar's value would be part of its name
       Object.assign(bar, { value: progress < 1 ? progress : share });
       yard.ariaPressed = String(selection.ids.has(id));
       this.#showQueue(list, id, queue, progress < 1 ? risingOf(one) : "idle");
