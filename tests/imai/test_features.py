@@ -270,7 +270,7 @@ def test_no_genome_of_a_run_without_a_feature_uses_it(feature):
 
 @pytest.mark.parametrize(
     ("scenario", "feature", "message"),
-    [("frontier", "wals", 'Did you mean "walls"'), ("classic", "walls", "without: ")],
+    [("frontier", "wals", 'Did you mean "walls"'), ("classic", "walls", "has no walls to leave")],
 )
 def test_only_a_feature_of_the_game_can_be_left_out(scenario, feature, message):
     family = open_scenario(f"lagoon/{scenario}").family

@@ -120,6 +120,7 @@ def test_a_saved_genome_is_a_player(tmp_path):
     ("document", "message"),
     [
         ({"player": "imai", "genes": {"loyality": 1}}, 'Did you mean "loyalty"'),
+        ({"player": "imai", "genes": {"walls": 0}}, "is a feature.* 0: wall.zeal"),
         ({"player": "imai", "genes": {"loyalty": 9}}, "loyalty: should be from 0 to 2"),
         ({"game": "flag", "boats": []}, "not an IMAI's file"),
     ],

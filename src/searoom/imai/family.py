@@ -139,6 +139,11 @@ class ImaiFamily(PlayerFamily[Game]):
     def _without(self, features: Sequence[str], space: Space) -> Space:
         """Hold at 0 the genes that switch these features on."""
         known = [*self.features, PLACE]
+        if absent := [name for name in features if name in FEATURES and name not in known]:
+            raise InputError(
+                f'without: "{self.game.name}" has no {absent[0].replace("_", " ")} to leave out. '
+                f"Choose from: {', '.join(known)}."
+            )
         named = [known[index_of(name, known, "without")] for name in features]
         switches = [gene for name in named if name != PLACE for gene in FEATURES[name].switches]
         is_free = np.array([gene.name not in switches for gene in self.layout.genes])

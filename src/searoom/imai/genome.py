@@ -211,12 +211,18 @@ def checked_values(
     by_name, checked = {plain_name(gene.name): gene for gene in genes}, {}
     for name, value in values.items():
         if plain_name(name) not in by_name:
-            hint = suggestion(name, [gene.name for gene in genes])
-            raise InputError(f'{place}: there is no gene "{name}". {hint}')
+            raise InputError(f'{place}: there is no gene "{name}". {_hint(name, genes)}')
         gene = by_name[plain_name(name)]
         number: Any = whole_number if gene.whole else real_number
         checked[gene.name] = number(f"{place}: {name}", value, gene.low, gene.high)
     return checked
+
+
+def _hint(name: str, genes: Sequence[Gene]) -> str:
+    names, feature = [gene.name for gene in genes], FEATURES.get(plain_name(name))
+    if feature and feature.switches[0] in names:
+        return f"That is a feature. To switch it off, set to 0: {', '.join(feature.switches)}."
+    return suggestion(name, names)
 
 
 def _task_of(name: str) -> str:

@@ -8,7 +8,7 @@ import pytest
 
 from searoom.arena.registry import load_scenario, open_scenario
 from searoom.errors import InputError
-from searoom.games.lagoon.catalogue import VARIANTS
+from searoom.games.lagoon.catalogue import VARIANTS, CatalogueFile, built_in
 from searoom.games.sea.chart import water_grid
 from searoom.imai.static_maps import chokepoints, new_static_maps
 
@@ -75,9 +75,10 @@ def test_an_ability_that_nobody_may_use_is_off_so_smoke_then_needs_no_fog():
     assert not obeys(staged([("flagship", 15, 10)], [], game).whole, 0, "use", 1, "smoke", (15, 10))
 
 
-def test_a_misspelt_built_in_catalogue_is_named():
+@pytest.mark.parametrize("name", ["lagoon/fronteir", "frontier"])
+def test_a_misspelt_built_in_catalogue_is_named(name):
     with pytest.raises(InputError, match=r'catalogue: .*Did you mean "lagoon/frontier"'):
-        lagoon(catalogue="lagoon/fronteir")
+        lagoon(catalogue=name)
 
 
 @pytest.mark.parametrize(
@@ -92,11 +93,11 @@ def test_a_misspelt_built_in_catalogue_is_named():
         ("buildings.boom.span", 25, "24"),
         ("forward.slowdown", 101, "100"),
         ("forward.stall", 601, "600"),
-        ("research.hulls.built_by", "scout", '"scout" is unknown'),
+        ("research.hulls.built_by", "scout", 'should be a building, and "scout" is not'),
         ("research.hulls.cost", {"oil": 0}, "Give it a price"),
         ("research.hulls.improves", "scout", "needs both"),
         ("research.hulls.damage_factor", 2, "needs both"),
-        ("research.gunnery.improves", "hulls", '"hulls" is unknown'),
+        ("research.gunnery.improves", "hulls", "should be a ship or a building"),
         ("research.gunnery.damage_factor", 11, "10"),
         ("research.gunnery.armour_factor", 0, "0.1"),
         ("research.gunnery.requires", "plating", "leads back to gunnery"),
@@ -116,6 +117,23 @@ def test_a_mistake_is_named_with_its_key(key, value, message):
         value = {part: value}
     with pytest.raises(InputError, match=rf"staged\.toml: .*{'.'.join(tables)}.*{message}"):
         frontier(value)
+
+
+def test_the_manuals_tables_have_the_catalogues_numbers():
+    page = (Path(__file__).parents[3] / "docs/reference/frontier.md").read_text(encoding="utf-8")
+    file = CatalogueFile.checked(built_in("lagoon/frontier"), "frontier")
+    classic = CatalogueFile.checked(built_in(None), "classic").names
+    rows = {}
+    for name, one in (file.ships | file.buildings | file.research).items():
+        price = f"{one.cost['oil']:g}, {one.cost.get('power', 0):g} | {one.build_time:g}"
+        made = (
+            "" if name in file.research else f" | {one.health:g} | {one.limit} | {one.built_by[0]}"
+        )
+        rows[name] = f"{price}{made} | {', '.join(one.requires)}".strip()
+    for name, one in file.abilities.items():
+        rows[name] = f"{one.cooldown:g} | {one.duration:g} | {one.range:g} | {one.radius:g}"
+    lines = [f"| `{name}` | {row} |" for name, row in rows.items() if name not in classic]
+    assert [line for line in lines if line not in page] == []
 
 
 def test_research_may_not_share_a_name_with_a_ship():

@@ -87,7 +87,14 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(tmp_path, text):
         ("90.0", "0", "Give it a price"),
         ("ships.scout]", "ships.scuot]", 'Did you mean "scout"'),
         ("cost = { oil = 90.0 }", 'built_by = "shipyrd"', 'Did you mean "shipyard"'),
-        ("cost = { oil = 90.0 }", 'armour = "ligth"', 'no factor for the armour "ligth" of scout'),
+        ("cost = { oil = 90.0 }", 'armour = "ligth"', 'ships.scout.armour: "ligth" .* "light"'),
+        (
+            "cost = { oil = 90.0 }",
+            'armour = "steel"\n[changes.weapons.rockets]\nagainst = { steel = 1 }',
+            'machine_gun.against: has no factor for the armour "steel" of scout',
+        ),
+        ("changes.ships.scout]", "abilities.mines]", r"write \[changes.abilities.NAME\]"),
+        ("changes.ships.scout]", "forward]", r"write \[changes.forward\]"),
         (
             "ships.scout]\ncost = { oil",
             "weapons.rockets]\nagainst = { ligth",

@@ -164,7 +164,7 @@ def with_changes(
         is_short = key not in merged and isinstance(change, Mapping) and len(change) < 3
         if is_short and (near := difflib.get_close_matches(key, known, n=1, cutoff=0.75)):
             raise ValueError(
-                f'"{key}" is unknown, and too short to be new. Did you mean "{near[0]}"?'
+                f'"{key}" is unknown. Did you mean "{near[0]}"? A new table would need more keys.'
             )
         merged[key] = with_changes(merged[key], change, depth - 1) if is_table else change
     return merged

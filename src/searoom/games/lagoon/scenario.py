@@ -33,12 +33,23 @@ from searoom.spatial.terrain import terrain_to_rows
 MAX_SIDE = 256
 MAX_POINTS = 64
 LEAST_BASE_GAP = 8
+MISPLACED_CATALOGUE_KEYS = {
+    **{
+        key: f"It is part of the catalogue, so write [changes.{key}.NAME]."
+        for key in ("weapons", "ships", "buildings", "research", "abilities")
+    },
+    **{
+        key: f"It is part of the catalogue, so write [changes.{key}]."
+        for key in ("start", "forward")
+    },
+    "point": 'Did you mean "points", or [changes.point]?',
+}
 
 Length = Annotated[Integer, Field(ge=2, le=MAX_SIDE)]
 
 
 class Scenario(arena.Scenario):
-    misplaced_keys = MISPLACED_LAND_KEYS
+    misplaced_keys = MISPLACED_LAND_KEYS | MISPLACED_CATALOGUE_KEYS
 
     game: Annotated[Literal["lagoon"], AnyCase]
     rule: Annotated[Literal["income", "conquest"], AnyCase] = "income"
@@ -144,7 +155,8 @@ def _named_catalogue(name: str | None, folder: Path) -> dict[str, Any]:
     try:
         return read_toml(path)
     except InputError as error:
-        if path.suffix or not name.lower().startswith("lagoon"):
+        is_like_built_in = name.lower().startswith("lagoon") or f"lagoon/{name.lower()}" in VARIANTS
+        if path.suffix or not is_like_built_in:
             raise
         raise InputError(f"{error} {suggestion(name, VARIANTS)}") from None
 

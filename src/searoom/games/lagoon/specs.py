@@ -50,10 +50,11 @@ def new_specs(file: CatalogueFile) -> Records[Spec]:
     specs = new_records(Spec, len(file.names))
     designs: dict[str, Design] = {f"ships.{name}": ship for name, ship in file.ships.items()}
     designs |= {f"buildings.{name}": building for name, building in file.buildings.items()}
+    armours = {place: design.armour for place, design in designs.items()}
     for spec, (place, design) in zip(specs, designs.items(), strict=False):
         _describe(spec, design, place, file)
         if design.weapon is not None:
-            _arm(spec, design.weapon, place, file, [other.armour for other in designs.values()])
+            _arm(spec, design.weapon, place, file, armours)
         spec.sight = design.sight or spec.range + LOOKOUT
     for name, research in file.research.items():
         _describe_research(specs[file.names.index(name)], research, f"research.{name}", file)
@@ -118,7 +119,9 @@ def _price(spec: Spec, purchase: Purchase, place: str, file: CatalogueFile) -> N
     spec.value = sum(spec.cost.tolist())
     if spec.value < 0.001:
         raise InputError(f"{place}.cost: is nothing. Give it a price.")
-    spec.built_by = _bits(purchase.built_by, file.buildings, f"{place}.built_by", file)
+    spec.built_by = _bits(
+        purchase.built_by, file.buildings, "a building", f"{place}.built_by", file
+    )
     spec.requires = _required(purchase.requires, place, file)
     spec.build_time = purchase.build_time
 
@@ -126,7 +129,7 @@ def _price(spec: Spec, purchase: Purchase, place: str, file: CatalogueFile) -> N
 def _describe_research(spec: Spec, research: Research, place: str, file: CatalogueFile) -> None:
     _price(spec, research, place, file)
     spec.role, spec.limit, spec.health = RESEARCH, 1, 1
-    spec.improves = _bits(research.improves, _designs(file), f"{place}.improves", file)
+    spec.improves = _design_bits(research.improves, f"{place}.improves", file)
     spec.damage_factor, spec.armour_factor = research.damage_factor, research.armour_factor
     if bool(research.improves) == (research.damage_factor == research.armour_factor == 1):
         raise InputError(
@@ -155,7 +158,7 @@ def _describe_ability(spec: Spec, ability: Ability, place: str, file: CatalogueF
     spec.role, spec.limit, spec.health = ABILITY, 1, 1
     spec.cost[:] = amounts(ability.cost, f"{place}.cost", file)
     spec.value = sum(spec.cost.tolist()) or 1.0
-    spec.built_by = _bits(ability.used_by, _designs(file), f"{place}.used_by", file)
+    spec.built_by = _design_bits(ability.used_by, f"{place}.used_by", file)
     spec.requires = _required(ability.requires, place, file)
     spec.build_time, spec.duration = ability.cooldown, ability.duration
     spec.range, spec.radius = ability.range, ability.radius
@@ -177,16 +180,22 @@ def _describe(spec: Spec, design: Design, place: str, file: CatalogueFile) -> No
         spec.role, spec.span, spec.vital = BUILDING, design.span, design.vital
 
 
-def _arm(spec: Spec, name: str, place: str, file: CatalogueFile, armours: list[str]) -> None:
+def _arm(spec: Spec, name: str, place: str, file: CatalogueFile, armours: dict[str, str]) -> None:
+    """`armours` has each ship's and building's, by its place in the file."""
     index_of(name, file.weapons, f"{place}.weapon")
     weapon = file.weapons[name]
     spec.range, spec.accuracy = weapon.range, weapon.accuracy
     spec.reload = round(weapon.reload / PULSE_SECONDS)
     for armour in weapon.against:
-        index_of(armour, dict.fromkeys(armours), f"weapons.{name}.against")
-    for kind, armour in enumerate(armours):
+        index_of(armour, dict.fromkeys(armours.values()), f"weapons.{name}.against")
+    for kind, (target, armour) in enumerate(armours.items()):
         # A weapon that lists factors lists them all, so that a misspelt armour is never ignored.
         if weapon.against and armour not in weapon.against:
+            if not any(armour in other.against for other in file.weapons.values()):
+                raise InputError(
+                    f'{target}.armour: "{armour}" is unknown. {suggestion(armour, weapon.against)} '
+                    "A new armour needs a factor in each weapon's `against`."
+                )
             raise InputError(
                 f'weapons.{name}.against: has no factor for the armour "{armour}" of '
                 f"{file.names[kind]}. {suggestion(armour, weapon.against)}"
@@ -199,10 +208,22 @@ def _designs(file: CatalogueFile) -> list[str]:
     return [*file.ships, *file.buildings]
 
 
+def _design_bits(names: list[str], place: str, file: CatalogueFile) -> int:
+    return _bits(names, _designs(file), "a ship or a building", place, file)
+
+
 def _required(names: list[str], place: str, file: CatalogueFile) -> int:
-    return _bits(names, [*file.buildings, *file.research], f"{place}.requires", file)
+    allowed = [*file.buildings, *file.research]
+    return _bits(names, allowed, "a building or research", f"{place}.requires", file)
 
 
-def _bits(names: list[str], allowed: Iterable[str], place: str, file: CatalogueFile) -> int:
+def _bits(
+    names: list[str], allowed: Iterable[str], what: str, place: str, file: CatalogueFile
+) -> int:
     known = list(allowed)
+    for name in names:
+        if name in file.names and name not in known:
+            raise InputError(
+                f'{place}: should be {what}, and "{name}" is not. Choose from: {", ".join(known)}.'
+            )
     return sum({1 << file.names.index(known[index_of(name, known, place)]) for name in names})
