@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 import searoom
-from searoom.games.lagoon.game import LagoonGame
+from searoom.games.lagoon.game import FRONTIER_GAMES, LagoonGame
 
 # No method was developed on these seeds, nor on the unseen maps.
-SEEDS = {"classic": range(106, 111), "frontier": range(102, 105), "duel": range(3)}
+SEEDS = {"classic": range(106, 111), "frontier": range(105, 108), "duel": range(3)}
 UNSEEN = {
     "classic": [f"lagoon/generated-{number}" for number in range(101, 111)],
     "frontier": [f"lagoon/frontier-{number}" for number in range(101, 111)],
@@ -24,7 +24,7 @@ UNSEEN = {
 # Not a run's own, so that these games are fresh to its verdict too.
 FRESH = {"seed": 1000, "workers": 1, "progress": False}
 # Methods and parts are compared after a third of the default's games.
-EQUAL = LagoonGame.info.default_games // 3
+EQUAL = {"classic": LagoonGame.info.default_games // 3, "frontier": FRONTIER_GAMES // 3}
 METHODS: dict[str, dict[str, Any]] = {
     "paper": {"method": "paper", "settings": {"benchmarked": 0}},
     "no-league": {"settings": {"exploiters": 0}},
@@ -84,17 +84,24 @@ class Bench:
         self.champions("classic")
 
     def frontier(self) -> None:
-        for one in self.champions("frontier"):
+        runs, scenario = self.champions("frontier"), ["lagoon/frontier"]
+        start = [
+            score(where, "commodore", "scripted", 200) for where in (scenario, UNSEEN["frontier"])
+        ]
+        print(f"Their start against scripted: {start[0]:.1%}; on unseen maps, {start[1]:.1%}")
+        against = self.scores(scenario, [(one, "commodore") for one in runs], 200)
+        print(f"Against their start: {spread(against)}")
+        for one in runs:
             uses = searoom.habits("lagoon/frontier", one, progress=False).uses
             print(one.name, ", ".join(f"{name} {uses[name].per_game:.1f}" for name in FEATURES))
 
     def compare(self, name: str, seeds: range, variants: dict[str, dict[str, Any]]) -> None:
         """The mean over every pair of seeds, with the least and the most."""
-        print(f"| After {EQUAL:,} games | The default's score against it |")
+        print(f"| After {EQUAL[name]:,} games | The default's score against it |")
         scenario = [f"lagoon/{name}"]
-        ours = [f"{run}@{EQUAL}" for run in self.runs(name, scenario, SEEDS[name])]
+        ours = [f"{run}@{EQUAL[name]}" for run in self.runs(name, scenario, SEEDS[name])]
         for variant, terms in variants.items():
-            runs = self.runs(f"{name}-{variant}", scenario, seeds, games=EQUAL, **terms)
+            runs = self.runs(f"{name}-{variant}", scenario, seeds, games=EQUAL[name], **terms)
             met = self.scores(scenario, itertools.product(ours, runs), 100)
             print(f"| {variant} | {statistics.fmean(met):.1%} ({min(met):.1%} to {max(met):.1%}) |")
 

@@ -19,13 +19,13 @@ def test_it_names_the_built_in_start_and_the_lack_of_generations(foggy, tmp_path
     show_run(searoom.evolve(foggy, out=tmp_path / "run", **TERMS))
     printed = capsys.readouterr().out
     assert "only one generation" in printed
-    assert "began from the built-in admiral" in printed
+    assert "began from the built-in commodore" in printed
 
 
 def test_a_start_whose_held_gene_alone_has_changed_is_still_the_start(foggy, tmp_path):
     verdict = searoom.evolve(foggy, start="balanced", out=tmp_path / "run", **TERMS).verdict
     assert verdict.start_kept
-    assert "admiral" not in verdict.start_note
+    assert "commodore" not in verdict.start_note
 
     told = []
     searoom.resume(tmp_path / "run", games=10, workers=1, progress=told.append)

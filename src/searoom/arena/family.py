@@ -102,8 +102,8 @@ class PlayerFamily(ABC, Generic[AnyGame]):
     is_brief: ClassVar[bool] = False  # what `describe` returns is short enough for a terminal
     presets: ClassVar[Mapping[str, str]] = {}  # built-in players, each with a line about it
     methods: ClassVar[Mapping[str, str]]  # likewise
-    default_games: ClassVar[int | None] = None  # to evolve a player in, if not the game's
     start_name: str | None = None  # the trained player that its default method begins at, if any
+    default_games: int | None = None  # to evolve a player in, if not the game's
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game

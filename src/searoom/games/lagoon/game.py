@@ -33,6 +33,7 @@ from searoom.micro.family import MicroFamily
 CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
 # By rule. Where income wins, lineages that only meet themselves grow greedy unless they must hurry.
 TEMPOS = {"income": 0.6, "conquest": 0.1}
+FRONTIER_GAMES = 12_000
 
 
 class LagoonImai(ImaiFamily):
@@ -41,6 +42,7 @@ class LagoonImai(ImaiFamily):
         "defender": "An IMAI that expands, digs in, builds big ships, and attacks late.",
         "balanced": "An IMAI that keeps capturing, and presses every advantage.",
         "admiral": "The best IMAI that co-evolution has found.",
+        "commodore": "An evolved IMAI for frontier, where searches with its features start.",
         "cadet": "An evolved IMAI, after only 1,000 games of training.",
         "random": ImaiFamily.presets["random"],
     }
@@ -55,8 +57,9 @@ class LagoonImai(ImaiFamily):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         # Fog and the rest double the genes. From nothing, a run would be too short for them all.
-        self.start = _admiral() if self.features else None
-        self.start_name = "admiral" if self.features else None
+        self.start_name = "commodore" if self.features else None
+        self.start = _commodore() if self.features else None
+        self.default_games = FRONTIER_GAMES if self.features else None
 
     def spaces(self) -> Sequence[Space]:
         """Deciding oftener always wins, so `period` stays the start's, or that of `scripted`."""
@@ -84,8 +87,8 @@ class LagoonImai(ImaiFamily):
 
 
 @functools.cache
-def _admiral() -> Genome:
-    return Genome.from_document(read_json(LagoonImai.preset_folder / "admiral.json"), "admiral")
+def _commodore() -> Genome:
+    return Genome.from_document(read_json(LagoonImai.preset_folder / "commodore.json"), "commodore")
 
 
 class LagoonMicro(MicroFamily):

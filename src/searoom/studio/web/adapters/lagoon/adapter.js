@@ -47,7 +47,7 @@ export const LAGOON = {
     evolve: "Start evolving",
   }),
   sides: ["Blue", "Red"],
-  ladder: ["cadet", "defender", "rusher", "scripted", "balanced", "admiral"],
+  ladder: ["cadet", "defender", "rusher", "scripted", "balanced", "commodore", "admiral"],
   Controls: Lagoon,
 };
 
