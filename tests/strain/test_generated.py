@@ -322,7 +322,8 @@ def frontier_changes(random):
     sight, reach = {"sight": (1e-300, 1, 64)}, {"build_reach": (0, 0.1, 256, 256)}
     factors = dict.fromkeys(("damage_factor", "armour_factor"), (0.1, 10))
     quick = {"build_time": (0.5, 0.5, 3600), "built_by": ("headquarters", "headquarters", [])}
-    spell = {"range": (1e-300, 256, 256), "radius": (0.5, 24), "cost": ({"oil": 1e6},)}
+    spell = {"range": (1e-300, 256, 256), "radius": (0.5, 24)}
+    unusable = {"used_by": ([],), "cost": ({"oil": 1e6},)}
     spell |= {"damage": (1e-300, 1e6), "repair": (1e-300, 1e6), "hides": (True,)}
     times = [{"cooldown": wait, "duration": lasts} for wait, lasts in DURATIONS]
     casters = {"used_by": [*SHIPS, *BUILDINGS]}
@@ -339,7 +340,10 @@ def frontier_changes(random):
             "gunnery": some_of(random, 0.8, improves=([*SHIPS, *BUILDINGS],), **factors, **quick),
         },
         "abilities": {
-            name: casters | some_of(random, 0.3, used_by=([],), **spell) | pick(random, *times)
+            name: casters
+            | some_of(random, 0.3, **spell)
+            | some_of(random, 0.1, **unusable)
+            | pick(random, *times)
             for name in RULES["abilities"]
         },
     }
@@ -361,7 +365,8 @@ class Reckless(Erratic):
         point = pick(random, random.uniform(-1, view.terrain.shape[::-1]), (9e8, 0))
         caster = pick(random, *own)
         target = pick(random, point, view.entities[["x", "y"]][caster].tolist())
-        orders.use(caster, pick(random, *RULES["abilities"], "point"), target)
+        for ability in (*RULES["abilities"], "point"):
+            orders.use(caster, ability, target)
         orders.build(own[0], "boom", point).train(own[0], "gunnery")
 
 
@@ -371,14 +376,15 @@ def test_frontier_games(tmp_path):
         del scenario["changes"]["start"]["ships"][62:]  # crowds are slow, and are tried above
         changes = with_changes(RULES, scenario["changes"] if random.random() < 0.5 else {})
         changes = with_changes(changes, frontier_changes(random))
+        # From streams of their own, so that a new gene does not change the games.
         files = [
-            imai_file(random, tmp_path / f"{seat}.json", KNOWN_GENES, ALL_TREES, None)
-            for seat in range(2)
+            imai_file(own, tmp_path / f"{seat}.json", KNOWN_GENES, ALL_TREES, None)
+            for seat, own in enumerate(random.spawn(2))
         ]
         players = [pick(random, Reckless, Reckless, file, file, "scripted") for file in files]
         play_twice(random, tmp_path, scenario | {"fog": True, "changes": changes}, players)
 
-    assert share_that_runs(case, 12) > 0.9
+    assert share_that_runs(case, 20) > 0.9
     assert {"boom", "gunnery", *RULES["abilities"]} <= Reckless.kinds
 
 

@@ -122,7 +122,10 @@ def test_taking_away_what_is_hidden_changes_no_ships_target_or_course():
         for seat in range(2):
             hidden = hidden_from(match, seat)
             with undone(match) as pieces:
+                ids = pieces["id"][hidden]
                 courses = courses_after_a_pulse(match, seat, pieces)
+                # One that was seen and sunk may have left its slot to a new ship in the fog.
+                hidden = hidden[pieces["id"][hidden] == ids]
                 hidden = np.intersect1d(hidden, hidden_from(match, seat))
             with undone(match) as pieces:
                 pieces["alive"][hidden[pieces["half_span"][hidden] == 0]] = False
