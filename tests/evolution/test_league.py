@@ -1,22 +1,24 @@
 """The league, on a toy game in which a genome's first gene is its mix and the rest its skill."""
 
 import functools
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from searoom.errors import InputError
 from searoom.evolution import Champion, Problem, Space
-from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient
+from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient, FineGradient
 from searoom.evolution.interleaving import Interleaved
-from searoom.evolution.league import MIRRORS, League, LeagueSettings
+from searoom.evolution.league import MIRRORS, Breeders, League, LeagueSettings
 from searoom.evolution.method import Measures
 from searoom.evolution.style_archive import MIXES, Member, StyleArchive, fictitious_play
 from searoom.genes import Gene
 from searoom.reports.nash import nash_mixture
 
 SPACE = Space.of_genes([Gene(name, 0, 1, bits=6) for name in "abcd"])
-BREEDERS = [functools.partial(nes, population=16) for nes in (AnnealedGradient, BriefGradient)]
+SEARCHES = AnnealedGradient, FineGradient, BriefGradient
+BREEDERS = Breeders(*(functools.partial(nes, population=16) for nes in SEARCHES))
 RIVAL = np.full(4, 7)
 OUTCOME = np.dtype([("lead", float), ("mix", float, 2)])
 
@@ -91,12 +93,25 @@ def test_a_lineage_that_has_fallen_behind_goes_on_from_an_exploiter():
         PACE = 0
 
     problem = Problem([SPACE], [measures(0), measures(1)], 0)
-    breeders = functools.partial(Stuck, population=16), BREEDERS[1]
+    breeders = BREEDERS._replace(mature=functools.partial(Stuck, population=16))
     league = League(problem, breeders, LeagueSettings(exploiters=3, season=10, games_each=1))
     method = Interleaved(league.scripts(), measures(0).fitness)
     assert method.champions[0].mean() < 40
     train(method, 8000)
     assert method.champions[0].mean() > 50
+
+
+def test_a_lineage_is_bred_for_haste_while_young_and_then_refined_for_winning_alone():
+    """Haste here rewards the very genes that lose."""
+    hasty = [replace(measures(seat), specialty=measures(1 - seat).fitness) for seat in (0, 1)]
+    settings = LeagueSettings(exploiters=1, season=30, games_each=1, tempo=0.9, youth=1, lineages=1)
+    league = League(Problem([SPACE], hasty, 0), BREEDERS, settings)
+    method = Interleaved(league.scripts(), measures(0).fitness)
+    train(method, 2500)
+    assert method.champions[0].mean() < 20
+    train(method, 6000)
+    assert method.champions[0].mean() > 50
+    assert isinstance(league._leader.breeder, FineGradient)
 
 
 def test_both_players_of_a_game_are_scored_in_whichever_seat():

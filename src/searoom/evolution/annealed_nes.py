@@ -43,6 +43,12 @@ class AnnealedGradient(Gradient):
         return pace, min(self.RECENCY * 2 * self._pairs / self._told, 1)
 
 
+class FineGradient(AnnealedGradient):
+    """For a good start. Its candidates stay near, and more of them reach the ends of a gene."""
+
+    PACE, NEAR_START, MARGIN = 2.0, 0.08, 0.1
+
+
 class BriefGradient(AnnealedGradient):
     """For a search that has only a dozen generations."""
 

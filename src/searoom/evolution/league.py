@@ -52,9 +52,16 @@ ORIGINS = ("champion", "old champion", "champion", "scratch")
 
 class LeagueSettings(SearchSettings):
     exploiters: Integer = Field(default=0, ge=0, le=64)  # with none there is no league
-    tempo: Number = Field(
-        default=0.0, ge=0, lt=1
-    )  # the share of the specialty that lineages follow
+    tempo: Number = Field(default=0.0, ge=0, lt=1)  # a young lineage's share of the specialty
+    youth: Integer = Field(default=0, ge=0, le=10_000)  # seasons, after which lineages are refined
+
+
+class Breeders(NamedTuple):
+    """All have generations of one size."""
+
+    young: NewBreeder
+    mature: NewBreeder
+    exploiter: NewBreeder
 
 
 class Aim(NamedTuple):
@@ -82,18 +89,12 @@ class Lineage:
 class League:
     """For a game whose two seats are alike."""
 
-    def __init__(
-        self, problem: Problem, breeders: tuple[NewBreeder, NewBreeder], settings: LeagueSettings
-    ) -> None:
-        """`breeders` are for lineages, and for exploiters. Theirs have generations of one size."""
-        self._problem, self._settings = problem, settings
-        self._new_lineage, self._new_exploiter = breeders
-        start = problem.start.get(0)
-        tempos = [
-            1.0 if n < settings.specialists else settings.tempo for n in range(settings.lineages)
-        ]
+    def __init__(self, problem: Problem, breeders: Breeders, settings: LeagueSettings) -> None:
+        self._problem, self._breeders, self._settings = problem, breeders, settings
+        self._seasons, start = 0, problem.start.get(0)
         self._lineages = [
-            Lineage(self._breeder(self._new_lineage, start), Aim(tempo)) for tempo in tempos
+            Lineage(self._lineages_breeder(start), Aim(1.0) if is_specialist else self._usual_aim())
+            for is_specialist in np.arange(settings.lineages) < settings.specialists
         ]
         self._leader = self._lineages[-1]
         self._old_champions = [self._leader.breeder.best() if start is None else start]
@@ -110,6 +111,14 @@ class League:
     def _breeder(self, new: NewBreeder, start: Genomes | None) -> Breeder:
         space = dataclasses.replace(self._problem.spaces[0], start=start)
         return new(space, self._problem.random())
+
+    def _lineages_breeder(self, start: Genomes | None) -> Breeder:
+        is_young = self._seasons < self._settings.youth
+        return self._breeder(self._breeders.young if is_young else self._breeders.mature, start)
+
+    def _usual_aim(self) -> Aim:
+        """Haste finds a good style, but a player that is bred for it to the end can be outplayed."""
+        return Aim(self._settings.tempo if self._seasons < self._settings.youth else 0.0)
 
     def _keep_calendar(self) -> Script:
         """The run's reported generations are these, of the leader against the past."""
@@ -177,7 +186,7 @@ class League:
 
     def _exploit(self) -> Script:
         for origin, aim in self._plans:
-            exploiter = self._breeder(self._new_exploiter, self._start(origin, aim))
+            exploiter = self._breeder(self._breeders.exploiter, self._start(origin, aim))
             for _ in range(EXPLOITER_GENERATIONS):
                 leader, leaders_aim = self._leader.breeder, self._leader.aim
                 games = self._settings.games_each
@@ -228,11 +237,14 @@ class League:
         kept = survivors(order, is_specialist, settings.survivors)
         self._lineages = [lineages[place] for place in kept]
         self._leader = self._lineages[0]
+        self._seasons += 1
         for lineage in self._lineages:
-            lineage.aim = Aim(settings.tempo)
+            lineage.aim = self._usual_aim()
+            if self._seasons == settings.youth:
+                lineage.breeder = self._lineages_breeder(lineage.breeder.best())
         if winner >= len(lineages):
             self._leader = self._lineages[-1]
-            self._leader.breeder = self._breeder(self._new_lineage, field[winner])
+            self._leader.breeder = self._lineages_breeder(field[winner])
         self._old_champions.append(field[winner])
         self._hall.induct(field[winner])
         yield Champion(field[winner])

@@ -14,11 +14,11 @@ from searoom.arena.family import Part, PlayerFamily, Training
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
 from searoom.errors import InputError, index_of
-from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient
+from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient, FineGradient
 from searoom.evolution.breeders import Breeder
 from searoom.evolution.coevolution import Search
 from searoom.evolution.interleaving import Interleaved
-from searoom.evolution.league import League
+from searoom.evolution.league import Breeders, League
 from searoom.evolution.method import Genomes, Method
 from searoom.evolution.nes import Gradient
 from searoom.evolution.problem import Problem, Space
@@ -152,9 +152,9 @@ class ImaiFamily(PlayerFamily[Game]):
     def _search(self, problem: Problem, settings: RandomSettings) -> Method:
         fitness, breeder = problem.measures[0].fitness, functools.partial(self._breeder, settings)
         if isinstance(settings, DefaultSettings) and settings.is_league:
-            lineage = functools.partial(breeder, AnnealedGradient)
-            exploiter = functools.partial(breeder, BriefGradient)
-            return Interleaved(League(problem, (lineage, exploiter), settings).scripts(), fitness)
+            searches = AnnealedGradient, FineGradient, BriefGradient
+            breeders = Breeders(*(functools.partial(breeder, nes) for nes in searches))
+            return Interleaved(League(problem, breeders, settings).scripts(), fitness)
         search = Search(problem, [functools.partial(breeder, Gradient)], settings)
         return ScriptedMethod(search.script(), fitness)
 

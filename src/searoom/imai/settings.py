@@ -49,8 +49,13 @@ class DefaultSettings(RandomSettings, LeagueSettings):
     def check_league(self, seats: int) -> None:
         if self.exploiters and not (self.self_play and seats == 2):
             raise InputError("exploiters: they need self-play, in a game for two.")
-        if self.tempo and not self.exploiters:
-            raise InputError("tempo: only a league has one, so it needs exploiters and self-play.")
+        for name in ("tempo", "youth"):
+            if getattr(self, name) and not self.exploiters:
+                raise InputError(
+                    f"{name}: only a league has one, so it needs exploiters and self-play."
+                )
+        if self.tempo and not self.youth:
+            raise InputError("tempo: only a young lineage has one. Set it to 0, or youth over 0.")
 
 
 class PaperGenes(Document):

@@ -33,7 +33,7 @@ from searoom.micro.family import MicroFamily
 CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
 # By rule. Where income wins, lineages that only meet themselves grow greedy unless they must hurry.
 TEMPOS = {"income": 0.6, "conquest": 0.1}
-FRONTIER_GAMES = 12_000
+CLASSIC_GAMES, FRONTIER_GAMES = 38_000, 12_000
 
 
 class LagoonImai(ImaiFamily):
@@ -59,7 +59,7 @@ class LagoonImai(ImaiFamily):
         # Fog and the rest double the genes. From nothing, a run would be too short for them all.
         self.start_name = "commodore" if self.features else None
         self.start = _commodore() if self.features else None
-        self.default_games = FRONTIER_GAMES if self.features else None
+        self.default_games = FRONTIER_GAMES if self.features else CLASSIC_GAMES
 
     def spaces(self) -> Sequence[Space]:
         """Deciding oftener always wins, so `period` stays the start's, or that of `scripted`."""
@@ -73,6 +73,7 @@ class LagoonImai(ImaiFamily):
         return dict(self.game.scenario.paper.model_dump())
 
     def league_settings(self) -> dict[str, Any]:
+        """A player that the user starts from is only refined, so that it keeps its style."""
         return {
             "population": 64,
             "games_each": 1,
@@ -82,7 +83,8 @@ class LagoonImai(ImaiFamily):
             "exploiters": 3,
             "season": 12,
             "play_off": 48,
-            "tempo": TEMPOS[self.game.scenario.rule],
+            "youth": 0 if self._origin else 4,
+            "tempo": 0.0 if self._origin else TEMPOS[self.game.scenario.rule],
         }
 
 
