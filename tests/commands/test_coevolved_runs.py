@@ -196,7 +196,7 @@ def test_the_report_of_several_runs_compares_methods(tmp_path, open_page):
         (["flag/line"], {"against": ["rush"]}, "has one player"),
         (["lagoon/open"], {"against": ["rusher"], "method": "paper"}, "plays only its own"),
         (["lagoon/open"], {"settings": {"exploiters": 0, "tempo": 0.3}}, "only a league"),
-        (["lagoon/open"], {"settings": {"youth": 0}}, "tempo: only a young lineage"),
+        (["lagoon/open"], {"settings": {"youth": 0, "tempo": 0.3}}, "tempo: only a young lineage"),
         (["lagoon/open"], {"settings": {"exploiters": 2, "self_play": False}}, "need self-play"),
         (["lagoon/open"], {"settings": {"window": 4}}, "--method paper"),
         (["lagoon/open"], {"settings": {"trees": True, "tree_size": 3}}, "tree_size"),

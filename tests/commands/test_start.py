@@ -216,3 +216,20 @@ def test_a_run_that_cannot_be_replayed_says_how_to_carry_on(change):
     assert CliRunner().invoke(app, [*shlex.split(command)[1:], *more]).exit_code == 0
     with RunStore.open(Path("new")) as store:
         assert store.metadata().start.sides == {0: champion(old.run)}
+
+
+@pytest.mark.parametrize(
+    ("start", "settings", "youth", "tempo"),
+    [
+        (None, {}, 4, 0.6),
+        (None, {"youth": 0}, 0, 0),
+        ("admiral", {}, 0, 0),
+        ("admiral", {"tempo": 0.3}, 4, 0.3),
+        ("admiral", {"youth": 2}, 2, 0.6),
+    ],
+)
+def test_a_league_only_refines_its_start_unless_it_is_told_otherwise(start, settings, youth, tempo):
+    game = open_scenario("lagoon/classic")
+    family = game.family.starting_from(find_start(game, start).sides) if start else game.family
+    chosen = family.training("default", settings, family.problem(0, 0)).settings
+    assert (chosen["youth"], chosen["tempo"]) == (youth, tempo)

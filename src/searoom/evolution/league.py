@@ -117,7 +117,7 @@ class League:
         return self._breeder(self._breeders.young if is_young else self._breeders.mature, start)
 
     def _usual_aim(self) -> Aim:
-        """Haste finds a good style, but a player that is bred for it to the end can be outplayed."""
+        """Haste finds a good style, but one who is bred for it to the end can be outplayed."""
         return Aim(self._settings.tempo if self._seasons < self._settings.youth else 0.0)
 
     def _keep_calendar(self) -> Script:

@@ -132,9 +132,15 @@ class ImaiFamily(PlayerFamily[Game]):
         def filled(defaults: Mapping[str, Any]) -> Jittered:
             return given.model_copy(update={key: defaults[key] for key in unset & defaults.keys()})
 
-        league = filled({**self.default_settings(), **self.league_settings()})
+        league = filled({**self.default_settings(), **self._league_defaults(given)})
         is_league = isinstance(league, DefaultSettings) and league.is_league
         return league if is_league else filled(self.default_settings())
+
+    def _league_defaults(self, given: Jittered) -> dict[str, Any]:
+        """A player that the user starts from is only refined, so that it keeps its style."""
+        asked = given.model_dump(exclude_unset=True)
+        has_youth = asked.get("youth", asked.get("tempo") or not self._origin)
+        return self.league_settings() | ({} if has_youth else {"youth": 0, "tempo": 0.0})
 
     def _without(self, features: Sequence[str], space: Space) -> Space:
         """Hold at 0 the genes that switch these features on."""

@@ -101,7 +101,7 @@ class Explanation:
                 words.append(f"{opening} {', '.join(labels)}.")
         if untold := [one.loss.high for one in self.worths if one.is_untold]:
             words.append(
-                f"That is too few to tell whether it needs {len(untold)} of the "
+                f"The games are too few to tell whether it needs {len(untold)} of the "
                 f"{len(self.worths)} that were tested."
             )
             if max(untold) < TELLING_BOUND:

@@ -73,7 +73,6 @@ class LagoonImai(ImaiFamily):
         return dict(self.game.scenario.paper.model_dump())
 
     def league_settings(self) -> dict[str, Any]:
-        """A player that the user starts from is only refined, so that it keeps its style."""
         return {
             "population": 64,
             "games_each": 1,
@@ -83,8 +82,8 @@ class LagoonImai(ImaiFamily):
             "exploiters": 3,
             "season": 12,
             "play_off": 48,
-            "youth": 0 if self._origin else 4,
-            "tempo": 0.0 if self._origin else TEMPOS[self.game.scenario.rule],
+            "youth": 4,
+            "tempo": TEMPOS[self.game.scenario.rule],
         }
 
 
