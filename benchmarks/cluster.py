@@ -105,7 +105,7 @@ def projected(
     """
     game, random = open_scenario(SCENARIO), np.random.default_rng(0)
     method = game.family.training("default", settings, game.family.problem(0, 0)).method
-    budget = game.family.default_games * settings.get("population", 64) // 64
+    budget = game.info.default_games * settings.get("population", 64) // 64
     free, jobs = [0.0] * workers, collections.deque[tuple[Matches, float]]()
     now = scheduler = busy = asked = 0
     while asked < budget or jobs:

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 import searoom
-from searoom.games.lagoon.game import CLASSIC_GAMES, FRONTIER_GAMES, LagoonGame
+from searoom.games.lagoon.game import FRONTIER_GAMES, LagoonGame
 
 # No method was developed on these seeds, nor on the unseen maps.
-SEEDS = {"classic": (106, 107, 108, 109, 111), "frontier": range(105, 108), "duel": range(3)}
+SEEDS = {"classic": range(106, 111), "frontier": range(105, 108), "duel": range(3)}
 UNSEEN = {
     "classic": [f"lagoon/generated-{number}" for number in range(101, 111)],
     "frontier": [f"lagoon/frontier-{number}" for number in range(101, 111)],
@@ -24,7 +24,7 @@ UNSEEN = {
 # Not a run's own, so that these games are fresh to its verdict too.
 FRESH = {"seed": 1000, "workers": 1, "progress": False}
 # Methods and parts are compared after a third of the default's games.
-EQUAL = {"classic": CLASSIC_GAMES // 3, "frontier": FRONTIER_GAMES // 3}
+EQUAL = {"classic": LagoonGame.info.default_games // 3, "frontier": FRONTIER_GAMES // 3}
 METHODS: dict[str, dict[str, Any]] = {
     "paper": {"method": "paper", "settings": {"benchmarked": 0}},
     "no-league": {"settings": {"exploiters": 0}},
@@ -60,9 +60,7 @@ class Bench:
     def __init__(self, folder: str, pool: ProcessPoolExecutor) -> None:
         self.folder, self.pool = Path(folder), pool
 
-    def runs(
-        self, name: str, scenarios: list[str], seeds: Iterable[int], **terms: Any
-    ) -> list[Path]:
+    def runs(self, name: str, scenarios: list[str], seeds: range, **terms: Any) -> list[Path]:
         folders = {seed: self.folder / f"{name}-{seed}" for seed in seeds}
         jobs = [self.pool.submit(run, out, scenarios, seed, terms) for seed, out in folders.items()]
         return [job.result() for job in jobs]
@@ -98,7 +96,7 @@ class Bench:
             uses = searoom.habits("lagoon/frontier", one, progress=False).uses
             print(one.name, ", ".join(f"{name} {uses[name].per_game:.1f}" for name in FEATURES))
 
-    def compare(self, name: str, seeds: Iterable[int], variants: dict[str, dict[str, Any]]) -> None:
+    def compare(self, name: str, seeds: range, variants: dict[str, dict[str, Any]]) -> None:
         """The mean over every pair of seeds, with the least and the most."""
         print(f"| After {EQUAL[name]:,} games | The default's score against it |")
         scenario = [f"lagoon/{name}"]

@@ -90,7 +90,6 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     for game, games in ((FlagGame, 2000), (LagoonGame, 20)):
         monkeypatch.setattr(game, "info", dataclasses.replace(game.info, default_games=games))
-    monkeypatch.setattr("searoom.games.lagoon.game.CLASSIC_GAMES", 20)
     monkeypatch.setattr(SmaxGame, "info", dataclasses.replace(SmaxGame.info, fresh_games=16))
     monkeypatch.setattr("searoom.training.pruning.LEAST_GAMES", {1: 16, 2: 4})
     shutil.copy(ROOT / "examples/methods.py", tmp_path)

@@ -8,7 +8,7 @@ import pytest
 
 from searoom.errors import InputError
 from searoom.evolution import Champion, Generation, Genetic, Gradient, Problem, Space, search
-from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient, FineGradient
+from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient
 from searoom.evolution.generational import Breeding, two_populations
 from searoom.evolution.hall_of_fame import MAX_MEMBERS, HallOfFame
 from searoom.evolution.interleaving import Interleaved
@@ -40,10 +40,10 @@ def searching(breeder, spaces=(SPACE,), rivals=0, **settings):
 
 
 def league():
-    searches = AnnealedGradient, FineGradient, BriefGradient
+    searches = AnnealedGradient, BriefGradient
     breeders = Breeders(*(functools.partial(nes, population=16) for nes in searches))
     settings = LeagueSettings(lineages=2, survivors=1, exploiters=2, games_each=1, youth=1)
-    scripts = League(Problem([SPACE], SEATS, 0), breeders, settings).scripts()
+    scripts = League(Problem([SPACE], SEATS, 0), breeders, breeders, settings).scripts()
     return Interleaved(scripts, SEATS[0].fitness)
 
 

@@ -17,8 +17,10 @@ from searoom.genes import Gene
 from searoom.reports.nash import nash_mixture
 
 SPACE = Space.of_genes([Gene(name, 0, 1, bits=6) for name in "abcd"])
-SEARCHES = AnnealedGradient, FineGradient, BriefGradient
-BREEDERS = Breeders(*(functools.partial(nes, population=16) for nes in SEARCHES))
+YOUNG, MATURE = (
+    Breeders(*(functools.partial(nes, population=16) for nes in (lineage, BriefGradient)))
+    for lineage in (AnnealedGradient, FineGradient)
+)
 RIVAL = np.full(4, 7)
 OUTCOME = np.dtype([("lead", float), ("mix", float, 2)])
 
@@ -35,7 +37,7 @@ def measures(seat):
 def new_league(rivals=0, **settings):
     chosen = {"survivors": 1, "exploiters": 3, "season": 10, "games_each": 1} | settings
     problem = Problem([SPACE], [measures(0), measures(1)], 0, rivals)
-    league = League(problem, BREEDERS, LeagueSettings(**chosen))
+    league = League(problem, YOUNG, MATURE, LeagueSettings(**chosen))
     return league, Interleaved(league.scripts(), measures(0).fitness)
 
 
@@ -93,8 +95,8 @@ def test_a_lineage_that_has_fallen_behind_goes_on_from_an_exploiter():
         PACE = 0
 
     problem = Problem([SPACE], [measures(0), measures(1)], 0)
-    breeders = BREEDERS._replace(mature=functools.partial(Stuck, population=16))
-    league = League(problem, breeders, LeagueSettings(exploiters=3, season=10, games_each=1))
+    breeders = MATURE._replace(lineage=functools.partial(Stuck, population=16))
+    league = League(problem, YOUNG, breeders, LeagueSettings(exploiters=3, season=10, games_each=1))
     method = Interleaved(league.scripts(), measures(0).fitness)
     assert method.champions[0].mean() < 40
     train(method, 8000)
@@ -105,7 +107,7 @@ def test_a_lineage_is_bred_for_haste_while_young_and_then_refined_for_winning_al
     """Haste here rewards the very genes that lose."""
     hasty = [replace(measures(seat), specialty=measures(1 - seat).fitness) for seat in (0, 1)]
     settings = LeagueSettings(exploiters=1, season=30, games_each=1, tempo=0.9, youth=1, lineages=1)
-    league = League(Problem([SPACE], hasty, 0), BREEDERS, settings)
+    league = League(Problem([SPACE], hasty, 0), YOUNG, MATURE, settings)
     method = Interleaved(league.scripts(), measures(0).fitness)
     train(method, 2500)
     assert method.champions[0].mean() < 20

@@ -53,3 +53,7 @@ class BriefGradient(AnnealedGradient):
     """For a search that has only a dozen generations."""
 
     PACE, YOUTH = 3.0, 600
+
+
+class BriefFineGradient(BriefGradient, FineGradient):
+    """The pace of the first, with the reach of the second."""

@@ -59,8 +59,7 @@ class LeagueSettings(SearchSettings):
 class Breeders(NamedTuple):
     """All have generations of one size."""
 
-    young: NewBreeder
-    mature: NewBreeder
+    lineage: NewBreeder
     exploiter: NewBreeder
 
 
@@ -89,11 +88,16 @@ class Lineage:
 class League:
     """For a game whose two seats are alike."""
 
-    def __init__(self, problem: Problem, breeders: Breeders, settings: LeagueSettings) -> None:
-        self._problem, self._breeders, self._settings = problem, breeders, settings
+    def __init__(
+        self, problem: Problem, young: Breeders, mature: Breeders, settings: LeagueSettings
+    ) -> None:
+        self._problem, self._young, self._mature, self._settings = problem, young, mature, settings
         self._seasons, start = 0, problem.start.get(0)
         self._lineages = [
-            Lineage(self._lineages_breeder(start), Aim(1.0) if is_specialist else self._usual_aim())
+            Lineage(
+                self._breeder(self._breeders.lineage, start),
+                Aim(1.0) if is_specialist else self._usual_aim(),
+            )
             for is_specialist in np.arange(settings.lineages) < settings.specialists
         ]
         self._leader = self._lineages[-1]
@@ -112,9 +116,9 @@ class League:
         space = dataclasses.replace(self._problem.spaces[0], start=start)
         return new(space, self._problem.random())
 
-    def _lineages_breeder(self, start: Genomes | None) -> Breeder:
-        is_young = self._seasons < self._settings.youth
-        return self._breeder(self._breeders.young if is_young else self._breeders.mature, start)
+    @property
+    def _breeders(self) -> Breeders:
+        return self._young if self._seasons < self._settings.youth else self._mature
 
     def _usual_aim(self) -> Aim:
         """Haste finds a good style, but one who is bred for it to the end can be outplayed."""
@@ -241,10 +245,10 @@ class League:
         for lineage in self._lineages:
             lineage.aim = self._usual_aim()
             if self._seasons == settings.youth:
-                lineage.breeder = self._lineages_breeder(lineage.breeder.best())
+                lineage.breeder = self._breeder(self._breeders.lineage, lineage.breeder.best())
         if winner >= len(lineages):
             self._leader = self._lineages[-1]
-            self._leader.breeder = self._lineages_breeder(field[winner])
+            self._leader.breeder = self._breeder(self._breeders.lineage, field[winner])
         self._old_champions.append(field[winner])
         self._hall.induct(field[winner])
         yield Champion(field[winner])

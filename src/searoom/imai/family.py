@@ -14,7 +14,12 @@ from searoom.arena.family import Part, PlayerFamily, Training
 from searoom.arena.game import Game
 from searoom.arena.match import Player, PlayerFactory
 from searoom.errors import InputError, index_of
-from searoom.evolution.annealed_nes import AnnealedGradient, BriefGradient, FineGradient
+from searoom.evolution.annealed_nes import (
+    AnnealedGradient,
+    BriefFineGradient,
+    BriefGradient,
+    FineGradient,
+)
 from searoom.evolution.breeders import Breeder
 from searoom.evolution.coevolution import Search
 from searoom.evolution.interleaving import Interleaved
@@ -158,9 +163,11 @@ class ImaiFamily(PlayerFamily[Game]):
     def _search(self, problem: Problem, settings: RandomSettings) -> Method:
         fitness, breeder = problem.measures[0].fitness, functools.partial(self._breeder, settings)
         if isinstance(settings, DefaultSettings) and settings.is_league:
-            searches = AnnealedGradient, FineGradient, BriefGradient
-            breeders = Breeders(*(functools.partial(breeder, nes) for nes in searches))
-            return Interleaved(League(problem, breeders, settings).scripts(), fitness)
+            young, mature = (
+                Breeders(*(functools.partial(breeder, nes) for nes in pair))
+                for pair in ((AnnealedGradient, BriefGradient), (FineGradient, BriefFineGradient))
+            )
+            return Interleaved(League(problem, young, mature, settings).scripts(), fitness)
         search = Search(problem, [functools.partial(breeder, Gradient)], settings)
         return ScriptedMethod(search.script(), fitness)
 

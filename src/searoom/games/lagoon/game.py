@@ -33,7 +33,7 @@ from searoom.micro.family import MicroFamily
 CHARTS = {"total_income": "Total income", "army_value": "Army value", "points_held": "Points held"}
 # By rule. Where income wins, lineages that only meet themselves grow greedy unless they must hurry.
 TEMPOS = {"income": 0.6, "conquest": 0.1}
-CLASSIC_GAMES, FRONTIER_GAMES = 38_000, 12_000
+FRONTIER_GAMES = 12_000
 
 
 class LagoonImai(ImaiFamily):
@@ -59,7 +59,7 @@ class LagoonImai(ImaiFamily):
         # Fog and the rest double the genes. From nothing, a run would be too short for them all.
         self.start_name = "commodore" if self.features else None
         self.start = _commodore() if self.features else None
-        self.default_games = FRONTIER_GAMES if self.features else CLASSIC_GAMES
+        self.default_games = FRONTIER_GAMES if self.features else None
 
     def spaces(self) -> Sequence[Space]:
         """Deciding oftener always wins, so `period` stays the start's, or that of `scripted`."""
