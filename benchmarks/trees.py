@@ -111,7 +111,7 @@ def check(units: Units) -> bool:
     return cells == expected_cells
 
 
-def main() -> None:
+def main() -> float:
     frames = [new_units(seed) for seed in range(200)]
     print(
         f"{TREE.size} nodes; same objectives in {sum(map(check, frames))} of {len(frames)} frames"
@@ -122,4 +122,6 @@ def main() -> None:
     )
     for name, taken in times.items():
         print(f"{name}  median and 99th percentile: {np.percentile(taken, (50, 99)).round()} µs")
-    print(f"ratio  {np.median(times['peer']) / np.median(times['searoom']):.1f}×")
+    ratio = float(np.median(times["peer"]) / np.median(times["searoom"]))
+    print(f"ratio  {ratio:.1f}×")
+    return ratio
