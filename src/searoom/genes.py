@@ -33,6 +33,10 @@ class Gene:
     `bits` left at 0 becomes 10, or for a `whole` gene enough to reach every int. `default` is
     its value where none is given. With `log`, each value is a fixed multiple of the one before.
     With `step`, the values are `low`, `low + step` and so on.
+
+    A `default` is tried exactly as given, even between two steps, so it may also be the result.
+    With `log`, `low` must be above 0, and the middle of the range is √(`low` × `high`). With
+    `step`, the steps must lead from `low` exactly to `high`. A gene cannot have both.
     """
 
     name: str

@@ -32,7 +32,13 @@ Keys = tuple[int, int]
 
 
 class FoggedMatch:
-    """Any match with a catalogue, in which each seat is shown only what it can see."""
+    """Any match with a catalogue, in which each seat is shown only what it can see.
+
+    A kind's `sight` is by default its `range` plus 4.5 × `scale`. A thing on a blocked cell still
+    sees and is seen, unless the other is on one too. What stands in smoke is seen only from 2
+    cells. Views have new ids, but for sites and deposits, since the game's own could tell how much
+    the enemy has made. `whole` is the match inside, from which replays are recorded.
+    """
 
     def __init__(self, match: Match) -> None:
         self.whole, self.seed, self.decision_ticks = match, match.seed, match.decision_ticks

@@ -163,6 +163,20 @@ def evolve(
     `family` names the kind of player: by default the start's, or else the game's first.
     `against` adds players to train against. The result depends on the scenarios, `start`,
     `family`, `method`, `settings`, `against`, `seed` and `games` alone.
+
+    `start` may also be an `Imai` that you made. The flag game's default method and `paper` fill the
+    first generation with the start and its mutations. The default for an IMAI or `micro` centres
+    its search on it, and puts it in the hall of fame. Outside a league, a default method also
+    enters it in the first play-off. An IMAI keeps its own trees, and any gene that the search does
+    not evolve. Where the sides differ, a preset or a run starts both, and one side's file only that
+    side.
+
+    When training ends, the champion and the start play the same extra games. If the champion is
+    behind by over a standard error, the run hands back the start, except under the setting
+    `without`. `verdict.start_kept` is then true, as it is while a search has not moved from its
+    start. A longer run still goes on from where the search was.
+
+    With the setting `trees`, the shapes evolve from the start's own trees.
     """
     check_not_fetching()
     maps = open_scenarios(scenarios) if scenarios or start is None else scenarios_of(start)

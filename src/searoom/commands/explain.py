@@ -61,6 +61,20 @@ def explain(
 
     Any player's habits are read. An IMAI also plays without each part, and is pruned.
     `against` replaces the opponents, in all of these.
+
+    A leaf that is a factor is replaced by 1, and any other by 0. A group of genes is switched off,
+    or set to its defaults. A run's champion plays half of these games against the champions from a
+    half and three quarters of the way. Later rounds go to the parts that are still in doubt, so
+    intervals differ in width, and a part that only just counts as needed is somewhat overstated.
+
+    The leaves to prune are those that changed no game, are worth little, or cost no fitness. One
+    player lacks them all, a second the more worthless half, and a third only those that changed no
+    game. The simplest that loses neither wins nor fitness is kept. A tree whose formula is `0`
+    gives no objectives.
+
+    A run explains its champion so, as `verdict.explanation`, if it has 572 games or more. With
+    `self_play=false` it reads only its habits, against the players that it trained against. When a
+    run is extended and its new champion has no pruned file, the old becomes `pruned.earlier.json`.
     """
     budget, seed = whole_number("games", games, 1, MAX_GAMES), checked_seed(seed)
     game, jitter = _opened(scenario, jitter)
@@ -102,6 +116,23 @@ def habits(
     """Watch `games` games of any player in a game that has a catalogue, and count what it does.
 
     It plays from both seats, by default against the hand-coded players and itself.
+
+    *Near* is 12 cells times the catalogue's `scale`.
+
+    - The opening is the time by which half of the games had each building begun, each unit made and
+      each piece of research done.
+    - The first attack is when three armed units are first near a building or site of the enemy's,
+      with one in range.
+    - The mix is its spending on each kind of unit.
+    - Answering is how strong its purchases are against the enemy's units of that moment, at an
+      equal price, compared with its purchases at the same time of other games.
+    - A retreat is when a unit with enemy guns near gains distance from them, at a third of its
+      speed or more. It is outgunned if they are worth 1.5 times its side's guns.
+    - Scouting is an order to move, and not to fight, to a place that is out of sight and farther
+      from home. A place for which three units are bound does not count. A player that explains its
+      decisions must also give scouting as the order's task.
+    - A forward building is begun beyond the reach of its sites and finished buildings. A wall may
+      be missed if its middle is within a quarter of its `span` of that reach.
     """
     count, seed = whole_number("games", games, 1, MAX_WATCHED), checked_seed(seed)
     game, jitter = _opened(scenario, jitter)

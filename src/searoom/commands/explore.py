@@ -56,6 +56,13 @@ def explore(
 
     `against` is the second side's player. Where the sides are alike, it is by default the game's
     first hand-coded player.
+
+    With a game's own `descriptors`, a value beyond the bins goes in the nearest. The first genomes
+    are scattered round the family's starting player. A child takes each gene from either parent,
+    and then about three of its genes move. The gallery lists the winners farthest apart first.
+
+    As a player, `RUN@N` is the fittest after N games. When a run is resumed, a tactic that loses
+    its number moves to a folder such as `tactics-at-300000`.
     """
     check_not_fetching()
     game, seed = open_scenario(scenario), checked_seed(seed)

@@ -54,6 +54,27 @@ def export(
     `source` is a tree, `Tactics`, a file of either, a run's folder, or a built-in `micro` player
     as `GAME/NAME`. `name` names the file and its class. A tree's grid has these `moves` and
     `wrap`, and `only` keeps some of "map", "queries" and "objectives".
+
+    A file in `out` that you edited is kept, as `NAME.kept.EXT`. Names are spelt as the language
+    needs: `max health` becomes `max_health` or `MaxHealth`, and a reserved word gets a suffix.
+
+    An exported tree has all its file's genes, each at its default or else the middle of its range.
+    It allocates only for more entities, queries or remembering sides than ever before. In C and C#,
+    its words are numbered from 1, and its integers stay as they are. Its objectives leave out
+    blocked cells, and each has `row`, `column`, `x`, `y` and `raw_benefit`.
+
+    In JavaScript's plain world, `origin` is `[x, y]`, and `neutral` lists the sides that are
+    nobody's friend or foe. An attribute that an entity lacks is 0. `terrain`, and each of `inputs`
+    by name, is a map as rows or as cells. In `terrain`, `false`, 0 and `Infinity` are blocked, and
+    any other number is a cost.
+
+    The runner fails unless every value agrees within 10⁻⁹, or within a billionth of a value over 1.
+    It can name a line although nothing is wrong, since sums are taken in another order than in
+    Python. Two values that are equal but for rounding may then compare the other way, and terms of
+    10⁷ or more that cancel may leave more than 10⁻⁹.
+
+    On an open grid, an exported player with `setField(-0.5, -0.5, columns - 0.5, rows - 0.5, 1)`
+    makes the choices of `Micro`, where no two scores are within rounding of each other.
     """
     language = _language(to)
     subject, stem, genes = find_exportable(source)

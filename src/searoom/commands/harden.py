@@ -56,6 +56,18 @@ def harden(
 
     The scenario's `[harden]` table says what may change. An exception from `progress` stops the
     work, and leaves the best placement so far in the folder.
+
+    A boat that moves goes to a whole cell with no other defender and no flag, and obeys the limits
+    even if it was drawn outside them. Its `facing` is chosen in steps of 5°. A patrol keeps its
+    shape: its points must be on water and `within` the area, and its straight legs must obey
+    `keep_off`. That is by default the boat's `range` or `chase` plus 2, but at least a third of the
+    straight way from the attackers to the nearest flag.
+
+    `hardened.toml` keeps your comments, writes out what came from other files, and lists added
+    boats in `move`. `before.html` and `after.html` replay each judge's champion. A judge has your
+    `seed`, at most 300,000 games, and nothing from the search. `own-tactic.json` is the search's
+    own best attack on the new placement, and for `is_better` its interval too must lie below the
+    old defence's. A folder that holds any of these, or a run, is refused.
     """
     check_not_fetching()
     game, seed, workers = open_scenario(scenario), checked_seed(seed), worker_count(workers)

@@ -47,6 +47,9 @@ def resume(
     Your own code is imported only if you began the run with it, from a file in the current folder.
     Otherwise give `score`, `method`, `against` or `game`: the object, or `module:object`.
     A run of `tune` also takes `minutes` more to search for, and a new `timeout`.
+
+    Code that you name is remembered. searoom knows your runs by signing them with a secret, which
+    is kept in your data folder, or in `SEAROOM_DATA_DIR` if that is set.
     """
     check_not_fetching()
     with RunStore.open(Path(run), write=True) as store:

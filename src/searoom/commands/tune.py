@@ -79,6 +79,19 @@ def tune(
     A function `score(first, second, seed)` plays two candidates and returns the first's lead.
     The search plays `games` games or for `minutes`, on `workers` processes (by default one for
     each core). Then it measures the result on fresh seeds. A game may take `timeout` seconds.
+
+    A score must be within ±10¹⁰⁰. The fresh seeds are a twentieth of `games`, from 8 to 500.
+
+    Lambdas and notebook functions work, and a script needs no `__main__` guard. What the function
+    changes in a worker's process is not seen in yours. With a `timeout`, even `workers=1` uses a
+    new process, and a cluster is refused. With none, a slow game is waited for, and named.
+
+    When `minutes` are up, games that were already handed out still count. The result is exactly
+    that of a run of as many games. A run that was stopped resumes with the time that it had left.
+
+    `start` is a run's folder, its `champion.json`, a file of genes or a player, or a dict of
+    values. They become the first candidate and the "untuned" parameters. A new gene keeps its
+    default, as does a choice whose option is gone. A value out of range moves to the nearest end.
     """
     genes, origin, file = genes_to_tune(genes, start)
     stored: dict[str, Any] = {"file": file}

@@ -34,6 +34,11 @@ class Tuner(contextlib.AbstractContextManager["Tuner"]):
 
     With `resume`, a run that is already in `out` goes on, if it has the same genes and settings.
     Candidates whose scores were never told are then asked for again.
+
+    A game that is never told is handed out again once the search needs its score, under a negative
+    `id`. While other scores are owed too, that waits until it has taken longer than any recent
+    game. A game that is lost 10 times has failed. With a `timeout`, it has two tries of that many
+    seconds. If far more games fail than score, the tuner closes and raises an error.
     """
 
     def __init__(

@@ -23,6 +23,8 @@ class PolicyPlayer(GameAware):
 
     `policy` serves every agent, or is a dictionary of one for each. With `whole_side` it gets the
     observations of `gymnasium_env`. Give the `actions`, `planes` and `flat` of its training.
+
+    `name` is what the standings call it.
     """
 
     def __init__(

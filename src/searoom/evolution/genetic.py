@@ -11,7 +11,14 @@ from searoom.evolution.problem import Space
 
 
 class Genetic:
-    """A genetic algorithm that takes its operators. The best quarter survive and breed."""
+    """A genetic algorithm that takes its operators. The best quarter survive and breed.
+
+    Each generation is made like this:
+
+        parents         = the fittest quarter of the generation
+        child           = mutation(crossover(the fitter of two random parents, a random parent))
+        next generation = the parents, and children to fill it
+    """
 
     def __init__(
         self,

@@ -16,6 +16,18 @@ class Gradient:
     Strategies". Every game moves the centre a little and none decides alone, which suits games that
     are dear and noisy. Neighbouring candidates mirror each other, so their luck with the other
     genes cancels.
+
+    For each gene, with sums over the n candidates:
+
+        candidate = mean + width × z              z is standard normal, in pairs z and −z
+        utility   = 4/n × ((rank − ½) / n − ½)    the fittest has rank n
+
+        mean  += 1.5 × width × Σ utility × z
+        width ×= 1 + 0.2 × Σ utility × (z² − 1)   kept between 0.05 and 0.22
+        best  += 0.2 × (mean − best)              what best() returns
+
+    The first generation is three times as large and uniformly random. The search starts between its
+    fittest and the middle of the cube.
     """
 
     # The first generation is this many times larger, and spread over the whole cube.

@@ -1,4 +1,12 @@
-"""The candidates that a tuning run tried, and their games."""
+"""The candidates that a tuning run tried, and their games.
+
+`candidates.csv` has the columns `candidate`, `games`, `failed_games` and `mean_score`, and then one
+for each gene. The mean is over the games that gave a score, and is empty if none did. A column
+whose name a gene has taken gets a `_` after it.
+
+It and the report's cards cover the first 200,000 games, or 10 million values if that is fewer. So
+many values take up to 20 seconds to write, and about 160 MB. A report of several runs has neither.
+"""
 
 import array
 import math

@@ -1,4 +1,9 @@
-"""How far a measurement can be trusted."""
+"""How far a measurement can be trusted.
+
+The tests simulate each kind of interval, and require it to hold the true value 92 times in 100.
+Over several opponents, games count as fewer if a player wins the same starts against them all. A
+lead of one mean over another has the margin √(a² + b²), where a and b are their own margins.
+"""
 
 import math
 import statistics

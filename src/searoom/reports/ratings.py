@@ -1,4 +1,9 @@
-"""Rate players from the table of their scores against each other."""
+"""Rate players from the table of their scores against each other.
+
+    a's score against b = 1 / (1 + 10^((rating of b − rating of a) / 400))
+
+Where upsets are rare, an interval reaches farther on the side away from the field's mean.
+"""
 
 import math
 from dataclasses import dataclass

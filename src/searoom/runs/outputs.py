@@ -2,6 +2,9 @@
 
 Any other file in the way is kept under a new name. What searoom wrote is known by its hash, which a
 folder of outputs lists in a hidden file, and which a page that stands alone carries at its end.
+
+Without that hidden file, the old pages and tables are kept. So is a report of other runs in the
+same folder. A report is never written into another run's folder.
 """
 
 import csv

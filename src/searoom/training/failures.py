@@ -1,4 +1,16 @@
-"""The policy for a game that hangs, crashes or is lost: try it again, then record it as failed."""
+"""The policy for a game that hangs, crashes or is lost: try it again, then record it as failed.
+
+A failed game is stored as NaN, and `resume` does not play it again. The search counts it as worse
+than every score of its generation on that seed, by the usual difference between two of them. So one
+crash cannot swamp its estimates. Between two players, both lose.
+
+A run stops if failures far outnumber scores; if 10 games fail in a row, and so does one that scored
+before; or if over half have failed when the budget ends. Its last failures are then not stored, so
+those games are played again on resuming.
+
+If any game failed, the champion plays 16 extra games. If it fails 3 more of them than the untuned
+parameters do, an earlier champion takes its place. A `Tuner` cannot make that check.
+"""
 
 import sys
 import threading

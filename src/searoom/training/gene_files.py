@@ -1,4 +1,7 @@
-"""The file that `tune` is given: its genes, and a copy of it with their tuned values."""
+"""The file that `tune` is given: its genes, and a copy of it with their tuned values.
+
+If the file's name is taken in the run's folder, as `champion.json` is, the copy goes in `tuned/`.
+"""
 
 import dataclasses
 import json

@@ -1,4 +1,8 @@
-"""Work out a stored tuning run's candidates, by telling its method the stored scores again."""
+"""Work out a stored tuning run's candidates, by telling its method the stored scores again.
+
+That is slow for `ma-es` with hundreds of genes: about 5 ms a game with 1,000. `searoom report` runs
+none of the user's code, so for a method of their own they must resume the run instead.
+"""
 
 import itertools
 

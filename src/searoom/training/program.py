@@ -40,7 +40,21 @@ _DECORATION = re.compile(rb"\xef\xbb\xbf|\x1b\[[0-9;]*m")
 
 @dataclass(frozen=True, init=False)
 class Program:
-    """A command that plays games, as the `score` of `tune`. No shell reads it."""
+    """A command that plays games, as the `score` of `tune`. No shell reads it.
+
+    It reads `{"id": 7, "parameters": {...}, "seed": 123}` and answers `{"id": 7, "score": 1.5}`,
+    each as one line. `true` and `false` count as 1 and 0, and the id may come back as `7.0`. Lines
+    may end in CRLF, and may have colour codes. An answer may have other keys, within 64 kB. Other
+    output goes to `program.log`, which becomes `program.old.log` at 2 MB.
+
+    Loading does not count toward a game's timeout. Only Linux shows when a request has been read,
+    so elsewhere a copy's first game gets the time for loading on top of its own.
+
+    When a copy exits or fails, or searoom ends, the copy is killed with all that it started. On
+    Linux that holds even after a SIGKILL of searoom. On macOS, a process that has left the
+    program's process group survives. On Windows, `taskkill` ends a running copy's tree, but if
+    searoom is killed the program sees only the end of its input. Only Linux has been tested.
+    """
 
     command: tuple[str, ...]
 

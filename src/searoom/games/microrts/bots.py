@@ -1,4 +1,8 @@
-"""microRTS's own bots, as players."""
+"""microRTS's own bots, as players.
+
+A bot gets a second to study the map, and is then asked for orders in every cycle. Some do not
+repeat: `Coac` has chance of its own, and `Mayari` cuts its thinking short by the clock.
+"""
 
 import functools
 from collections.abc import Callable

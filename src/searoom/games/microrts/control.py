@@ -1,4 +1,27 @@
-"""The genes of unit control: how a player's pieces carry out its orders."""
+"""The genes of unit control: how a player's pieces carry out its orders.
+
+The stock actions (`move`, `attack`, `harvest`, `train` and `build`) read only `chase radius`. They
+ignore timing, which matters: a blow takes half as long as a step, so a unit that steps as an enemy
+arrives is struck first. Our behaviours do this instead:
+
+- A unit takes the shortest path round walls and whatever stands still, and looks ahead for a way
+  round other units. It strikes only if the blow will land and is needed.
+- Within `contact` of a fight, it tries each action in a rollout, a simulation of `rollout horizon`
+  cycles among the units within `rollout radius`. It leaves its order only for a better trade of
+  damage.
+- Gatherers work the nearest deposit of their field. Idle units keep clear of buildings and
+  deposits.
+
+`threat` weighs the firepower that could reach a cell, if ranges were longer by `threat margin`. The
+`target` genes add to a target's appeal, which is its damage × range over the blows needed to kill
+it. Both are `micro`'s terms, but health and firepower are multiples of a light unit's, and blows
+that are on their way count as landed.
+
+The last four genes are for a way that is shut, and 0 switches each off. An attacker with no enemy
+within a walk of `hunt radius` shoots over deposits if it can, or waits where it leaves lanes. To
+dig is to harvest through deposits that keep a side from every enemy. Jostling clears jams in a
+lull.
+"""
 
 from searoom.genes import Gene
 

@@ -1,4 +1,16 @@
-"""microRTS, as an arena game."""
+"""microRTS, as an arena game.
+
+Each worker is a process of its own, because the engine numbers all its units from one counter.
+
+The built-in `recruit` was set by hand. `sapper` adds `seclusion`, and the four control genes for a
+way that is shut. `admiral` evolved in about 30 CPU-minutes against Mayari, WorkerRush and
+LightRush, on the eight maps of the ladder in docs/figures.md, with:
+
+    --from microrts/sapper --games 2200 --set self_play=false --set games_each=8 --set season=12
+
+A map that is named twice is played twice as often. The first three and DoubleGame24x24 were named
+twice, and TwoBasesBarracks16x16 three times.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -1,4 +1,11 @@
-"""A user's own bot, written `bot.jar:some.Class`."""
+"""A user's own bot, written `bot.jar:some.Class`.
+
+Each jar has its own classes. It may hold a copy of microRTS, whose `ai` classes are then used, but
+the rules (`rts` and `util`) are always the engine's. A manifest's `Class-Path` is not followed.
+
+Each game gets a new bot, with the `java.util.Random` fields of its class seeded. Static fields last
+from game to game in each worker.
+"""
 
 import functools
 import hashlib
