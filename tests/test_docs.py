@@ -23,7 +23,6 @@ from searoom.cli.commands import app
 from searoom.games.flag.game import FlagGame
 from searoom.games.lagoon.game import LagoonGame
 from searoom.games.microrts.game import MicroRtsGame
-from searoom.games.smax.game import SmaxGame
 
 pytestmark = pytest.mark.usefixtures("brief_verdicts")
 ROOT = Path(__file__).parent.parent
@@ -43,8 +42,6 @@ SHORT_GAMES = {
 def shortened(line, request):
     if "--scheduler" in line:
         line = re.sub(r"tcp://\S+", request.getfixturevalue("address"), line)
-    if line.startswith("searoom evolve smax"):
-        return f"{line} --games 64"
     if "microrts" in line:
         return re.sub(r"--games \d{2,}", "--games 8", line) + " --workers 1"
     if "outpost" in line:
@@ -90,7 +87,6 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     for game, games in ((FlagGame, 2000), (LagoonGame, 20)):
         monkeypatch.setattr(game, "info", dataclasses.replace(game.info, default_games=games))
-    monkeypatch.setattr(SmaxGame, "info", dataclasses.replace(SmaxGame.info, fresh_games=16))
     monkeypatch.setattr("searoom.training.pruning.LEAST_GAMES", {1: 16, 2: 4})
     shutil.copy(ROOT / "examples/methods.py", tmp_path)
     monkeypatch.delitem(sys.modules, "methods", raising=False)
