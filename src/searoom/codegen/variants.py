@@ -9,7 +9,8 @@ from searoom.errors import InputError
 from searoom.genes import Choice, Option
 from searoom.spatial.tree.formula import label
 
-MAX_VARIANTS = 256
+# Each is an `else if`, and parsers limit how deep those go.
+MAX_VARIANTS = 64
 # The parameters that decide which code runs. The others are only numbers in it.
 _WORDS = (
     *("side", "kind", "relation", "skip_self", "falloff", "spread", "around_walls", "sign"),
@@ -19,13 +20,21 @@ _WORDS = (
 Picks = dict[Choice, Option]
 
 
-def variants(node: Any) -> list[tuple[Picks, Any]]:
+def _chosen_words(node: Any) -> dict[str, Choice]:
     words = {key: getattr(node, key) for key in node.checks if key in _WORDS}
-    chosen = {key: word for key, word in words.items() if isinstance(word, Choice)}
+    return {key: word for key, word in words.items() if isinstance(word, Choice)}
+
+
+def variant_count(node: Any) -> int:
+    return math.prod(len(choice.options) for choice in set(_chosen_words(node).values()))
+
+
+def variants(node: Any) -> list[tuple[Picks, Any]]:
+    chosen = _chosen_words(node)
     choices = list(dict.fromkeys(chosen.values()))
     if not choices:
         return [({}, node)]
-    if math.prod(len(choice.options) for choice in choices) > MAX_VARIANTS:
+    if variant_count(node) > MAX_VARIANTS:
         raise InputError(
             f"{label(node):.80}: its choices make more than {MAX_VARIANTS} different leaves, each "
             "of which needs its own code. Put a value in place of one of them."

@@ -121,4 +121,5 @@ def _of_tree(
             raise InputError(f'only: there is no part "{part}". {suggestion(str(part), PARTS)}')
     source = TreeExport(tree, genes, lattice_of((2, 2), moves, wrap), parts or PARTS)
     exported = source.export(stem)
-    return exported, tree_vectors(source, exported)
+    with naming("in the random worlds and genes of its test vectors"):
+        return exported, tree_vectors(source, exported)

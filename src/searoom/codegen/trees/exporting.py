@@ -9,6 +9,7 @@ from searoom.codegen.genes import GeneFields
 from searoom.codegen.sources import Export, template
 from searoom.codegen.translator.text import Names
 from searoom.codegen.translator.writing import Writer
+from searoom.codegen.trees.limits import check_exportable
 from searoom.codegen.trees.sources import SourceLists
 from searoom.codegen.trees.stages import MapStages, QueryStages
 from searoom.codegen.trees.world import WorldFields
@@ -31,6 +32,7 @@ class TreeExport:
     def __init__(
         self, tree: Any, genes: Sequence[AnyGene], lattice: Lattice, parts: Collection[str]
     ) -> None:
+        check_exportable(tree, genes)
         self.tree, self.lattice, self.parts = tree, lattice, parts
         self._library = library.for_trees()
         self._names = Names([*self._library.names(), *library.OTHER_NAMES, *_OWN_NAMES])
