@@ -89,21 +89,25 @@ def _chosen_layers(tile_map: TileMap, names: Layers | None) -> list[Layer]:
         return tile_map.layers
     if _is_export(tile_map):
         raise InputError("a CSV is one layer. For any tile to block, give open_tiles = -1 instead.")
-    return [layer for name in _several("layer", names) for layer in _layers_named(tile_map, name)]
+    members: dict[tuple[str, ...], list[Layer]] = {}
+    for layer in tile_map.layers:
+        for depth in range(len(layer.path)):
+            members.setdefault(layer.path[: depth + 1], []).append(layer)
+    named = (_layers_named(tile_map, members, name) for name in _several("layer", names))
+    # Tiled lets layers share a name, so a list of their names finds each many times.
+    return list({id(layer): layer for layers in named for layer in layers}.values())
 
 
 def _is_export(tile_map: TileMap) -> bool:
     return any(not layer.path for layer in tile_map.layers)
 
 
-def _layers_named(tile_map: TileMap, name: Any) -> list[Layer]:
+def _layers_named(
+    tile_map: TileMap, members: Mapping[tuple[str, ...], list[Layer]], name: Any
+) -> list[Layer]:
     """Take a layer's or a group's whole path, or else its own name; as written, or in any case."""
     if not isinstance(name, str):
         raise InputError(f"layer: should be a layer's name, not {name!r:.40}.")
-    members: dict[tuple[str, ...], list[Layer]] = {}
-    for layer in tile_map.layers:
-        for depth in range(len(layer.path)):
-            members.setdefault(layer.path[: depth + 1], []).append(layer)
     paths = (
         [path for path in members if "/".join(path) == name]
         or [path for path in members if path[-1] == name]

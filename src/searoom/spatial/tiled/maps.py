@@ -33,6 +33,9 @@ from searoom.spatial.tiled.documents import (
 )
 from searoom.spatial.tiled.model import ID_BITS, Gids, Layer, Tile, TileMap, Tileset
 
+MAX_LAYERS = MAX_TILESETS = 1000
+MAX_GROUP_DEPTH = 32
+
 _HEXES = {
     ("y", "odd"): "hex",
     ("y", "even"): "hex-even-r",
@@ -55,6 +58,7 @@ class _Block(NamedTuple):
 def read_map(path: Path) -> TileMap:
     root = read_document(path, "map")
     with blaming(f"{path}: "):
+        _check_counts(root)
         found = list(_walk(root, ()))
         is_infinite = root.get("infinite") in (True, "1")
         blocks = [None if layer is None else _blocks(layer, is_infinite) for _, layer in found]
@@ -69,6 +73,19 @@ def read_map(path: Path) -> TileMap:
         tilesets = [_tileset(node, path.parent) for node in children(root, "tileset")]
         tilesets.sort(key=lambda tileset: tileset.first_gid)
         return TileMap(shape, layers, tilesets, _moves(root), corner)
+
+
+def _check_counts(root: Node) -> None:
+    if (count := len(children(root, "tileset"))) > MAX_TILESETS:
+        raise InputError(f"its {count:,} tilesets are over the limit of {MAX_TILESETS:,}.")
+    count, groups = 0, [root]
+    for _ in range(MAX_GROUP_DEPTH + 1):
+        layers = [layer for group in groups for layer in layers_in(group)]
+        if (count := count + len(layers)) > MAX_LAYERS:
+            raise InputError(f"it has more layers and groups than the limit of {MAX_LAYERS:,}.")
+        groups = [node for kind, node in layers if kind == "group"]
+    if groups:
+        raise InputError(f"its groups are nested deeper than the limit of {MAX_GROUP_DEPTH}.")
 
 
 def _moves(root: Node) -> Moves:

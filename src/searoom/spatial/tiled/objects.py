@@ -39,6 +39,7 @@ from searoom.spatial.tiled.projection import Pixels, Projection, rotated
 
 MAX_OBJECTS = 20_000
 MAX_PROPERTIES = 200  # of one object, layer, tile or map
+MAX_LINE_POINTS = 10_000  # of a line whose points are asked for
 MAX_PIXELS = 1e9
 
 Properties = dict[str, object]
@@ -247,10 +248,12 @@ def _points(given: dict[str, Any], shape: str) -> list[Pixels]:
         width, height = _number(given, "width"), _number(given, "height")
         return [(0, 0), (width, 0), (width, height), (0, height)]
     points = given["points"] if shape in ("polyline", "polygon") else []
+    listed = points.get("points", "").split() if isinstance(points, Element) else points
+    if len(listed) > MAX_LINE_POINTS:
+        raise InputError(f"has {len(listed):,} points, over the limit of {MAX_LINE_POINTS:,}.")
     if isinstance(points, Element):
-        pairs = (pair.split(",") for pair in points.get("points", "").split())
-        points = [{"x": x, "y": y} for x, y in pairs]
-    return [(_number(point, "x"), _number(point, "y")) for point in points]
+        listed = [{"x": x, "y": y} for x, y in (pair.split(",") for pair in listed)]
+    return [(_number(point, "x"), _number(point, "y")) for point in listed]
 
 
 def _number(node: Node, key: str) -> float:

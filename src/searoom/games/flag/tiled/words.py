@@ -30,6 +30,7 @@ _LONGEST_WORD = 80
 _IF_DECOR = f"If it is no part of the level, give it or its layer the property {IGNORE} = true."
 
 
+@functools.lru_cache(maxsize=4096)
 def bare(word: str) -> str:
     """So "Turn rate", "turnRate" and "turn_rate" are one."""
     return re.sub(r"[\W_]", "", word[:_LONGEST_WORD].lower())
@@ -49,9 +50,15 @@ def is_ignored(properties: Mapping[str, object]) -> bool:
     return "true" in _ignored(properties)
 
 
-def _ignored(properties: Mapping[str, object]) -> set[str]:
+def _ignored(properties: Mapping[str, object]) -> frozenset[str]:
     values = [value for key, value in properties.items() if plain_name(key) == IGNORE]
-    return set(map(bare, str(values[-1]).split(","))) if values else set()
+    return _words_in(str(values[-1])) if values else frozenset()
+
+
+@functools.lru_cache(maxsize=16)
+def _words_in(text: str) -> frozenset[str]:
+    """Every object asks for the map's list, and for its layer's."""
+    return frozenset(map(bare, text.split(",")))
 
 
 def settings(
@@ -72,8 +79,9 @@ def settings(
 
 
 def heeded(properties: Mapping[str, object], of_map: Mapping[str, object]) -> dict[str, object]:
-    ignored = _ignored(properties) | _ignored(of_map)
-    return {key: value for key, value in properties.items() if bare(key) not in ignored}
+    own, shared = _ignored(properties), _ignored(of_map)
+    kept = (key for key in properties if bare(key) not in own and bare(key) not in shared)
+    return {key: properties[key] for key in kept}
 
 
 def _is_set(value: object) -> bool:
