@@ -133,6 +133,7 @@ def test_starting_is_not_on_a_games_clock(whole):
         ({"each": "score = float('nan')"}, "the score NaN"),
         ({"each": "score = 'good'"}, 'the score "good"'),
         ({"each": """print('{"id": 1, "score": 1,5}')"""}, "not valid JSON"),
+        ({"each": "print(json.dumps(dict(id=id, log='x' * 10**6, score=1)))"}, "limit of 64 kB"),
         ({"flush": False}, "flush its output"),
     ],
 )

@@ -23,7 +23,7 @@ from searoom.training.scoring import TICK_SECONDS, Candidate, as_score
 START_SECONDS = 30.0
 # For a program to end by itself once its input has.
 EXIT_SECONDS = 1.0
-# A longer line is no answer, and is logged in pieces.
+# A longer answer is refused. Of any line, only this much is kept at each end.
 MAX_LINE = 2**16
 # Every system's pipes hold this much, so writing it cannot block.
 PIPE_BYTES = 4096
@@ -225,8 +225,8 @@ def _lines_of(stream: BinaryIO) -> Iterator[list[bytes]]:
     rest = b""
     while chunk := stream.read(MAX_LINE):
         *lines, rest = (rest + chunk).replace(b"\r", b"\n").split(b"\n")
-        if len(rest) > MAX_LINE:
-            lines, rest = [*lines, rest], b""
+        if len(rest) > 2 * MAX_LINE:
+            rest = rest[:MAX_LINE] + b" [...] " + rest[-MAX_LINE:]
         yield list(filter(None, lines))
     if rest:
         yield [rest]
@@ -250,6 +250,11 @@ def _parsed(line: bytes) -> Any:
 
 
 def _score_in(line: bytes, number: int) -> float:
+    if len(line) > MAX_LINE:
+        raise GameFailedError(
+            f"The program's answer is over the limit of {MAX_LINE >> 10} kB. "
+            "Print anything long on a line of its own."
+        )
     answer = _parsed(line)
     if answer is None:
         text = line.decode(errors="replace")
