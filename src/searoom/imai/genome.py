@@ -118,7 +118,7 @@ class GenomeFile(Versioned):
     about: str = ""
     genes: dict[str, Number]
     control: dict[str, Number] = Field(default_factory=dict)
-    trees: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    trees: dict[str, dict[str, Any]] = Field(default_factory=dict, max_length=len(ALL_TREES))
 
 
 class Genome:

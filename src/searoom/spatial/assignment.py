@@ -16,6 +16,7 @@ from searoom.spatial.kernels.dijkstra import Floats, Numbers
 Rows = ArrayLike | Sequence[ArrayLike]
 
 MAX_PAIRS = 2**28
+MAX_SCORES = 2**24  # as many as one query of a tree gives
 
 
 def share_out(
@@ -81,6 +82,7 @@ def _room_in_use(room: Numbers, places: Numbers) -> Numbers:
 def _flatten(name: str, rows: Any, masked: float = math.nan) -> tuple[NDArray[Any], Numbers]:
     """Return the rows end to end, and their lengths."""
     if isinstance(rows, np.ndarray) and rows.ndim > 1:
+        _check_count(name, math.prod(rows.shape[:2]))
         array = _checks.numbers(name, rows, masked)
         count, length = array.shape[:2]
         return array.reshape(count * length, *array.shape[2:]), np.full(count, length)
@@ -89,10 +91,18 @@ def _flatten(name: str, rows: Any, masked: float = math.nan) -> tuple[NDArray[An
         lengths = np.array([len(array) for array in arrays], np.int64)
     except TypeError:
         raise InputError(f"{name}: should have a row for each unit, not {rows!r:.40}.") from None
+    _check_count(name, int(lengths.sum()))
     filled = [array for array in arrays if len(array)]
     if len({array.shape[1:] for array in filled}) > 1:
         raise InputError(f"{name}: its rows do not all hold the same kind of thing.")
     return np.concatenate(filled or [np.empty(0)]), lengths
+
+
+def _check_count(name: str, count: int) -> None:
+    if count > MAX_SCORES:
+        raise InputError(
+            f"{name}: {count:,} are over the limit of {MAX_SCORES:,}. Share out among squads."
+        )
 
 
 def _checked_scores(given: NDArray[Any], units: Numbers, indices: Numbers) -> Floats:
