@@ -1,11 +1,19 @@
 """Run seeded cases that may be refused, and spoil valid files."""
 
+import contextlib
 import copy
+import json
+import os
+from pathlib import Path
 
 import numpy as np
+import tomlkit
 
 from searoom import SearoomError
+from searoom.arena.registry import load_scenario, open_scenario
 
+# For a longer sweep, as in STRAIN_TIMES=20 pytest tests/strain.
+TIMES = int(os.environ.get("STRAIN_TIMES", "1"))
 ODD_VALUES = (
     *(0, -1, 1, 2, 3, 0.5, -0.0, 200, 513, 2**31, 2**63, 2**64, -(2**63) - 1, 10**400),
     *(1e-320, 1e100, 1e308, float("inf"), float("-inf"), float("nan"), True, False, None),
@@ -21,7 +29,7 @@ ODD_BYTES = (
 
 def share_that_runs(case, count):
     """Call `case` with each of `count` seeded generators. It may fail only by a SearoomError."""
-    refused = 0
+    refused, count = 0, count * TIMES
     for seed in range(count):
         try:
             case(np.random.default_rng(seed))
@@ -42,6 +50,23 @@ def some_of(random, share=0.5, **options):
     return {
         key: pick(random, *values) for key, values in options.items() if random.random() < share
     }
+
+
+def write_spoilt(random, document, path):
+    """Spoil the structure, where the file's language can say the result; or else the bytes."""
+    dumps = tomlkit.dumps if path.suffix == ".toml" else json.dumps
+    content = spoilt_bytes(random, dumps(document).encode())
+    if random.random() < 0.7:
+        with contextlib.suppress(TypeError, UnicodeError):
+            content = dumps(spoilt_document(random, document)).encode()
+    path.write_bytes(content)
+    return path
+
+
+def check_scenario(path):
+    """A run stores a scenario as its document, which must read the same again."""
+    document = json.loads(json.dumps(open_scenario(path).document()))
+    assert load_scenario(document, Path("stored")).document() == document
 
 
 def spoilt_bytes(random, content):

@@ -13,12 +13,14 @@ from PIL import Image
 import searoom
 from searoom import spatial
 from searoom.arena.registry import load_scenario, open_scenario
+from searoom.imai.features import ALL_TREES
 
 os.chdir(os.environ["FOLDER"])
 FLAG = {"game": "flag", "size": [32, 32], "flag": [2, 2], "attackers": {"at": [[9, 9]]}}
 LAGOON = {"game": "lagoon", "size": [48, 48], "bases": [[8, 39], [39, 8]]}
 RESEARCH = {"cost": {"oil": 1}, "build_time": 1, "built_by": "shipyard"}
 ABILITY = {"used_by": "scout", "cooldown": 1, "range": 1, "radius": 1, "duration": 1, "damage": 1}
+TERRAIN, NEAREST = {"node": "terrain"}, {"node": "distance"}
 MANY = [[9, 9]] * 100_000
 VAST = np.broadcast_to(1.0, (10**5, 10**5))
 with Path("huge.toml").open("wb") as file:
@@ -44,12 +46,70 @@ def genes(count):
     return [searoom.Gene(f"gene {number}", 0, 1) for number in range(count)]
 
 
+def tiled(inside, side=2):
+    head = f'orientation="orthogonal" width="{side}" height="{side}" tilewidth="1" tileheight="1"'
+    ends = '<objectgroup><object type="attacker"/><object type="flag" x="1"/></objectgroup>'
+    return from_file("level.tmx", f"<map {head}>{inside}{ends}</map>", open_scenario)
+
+
+def objects(inside):
+    return tiled(f"<objectgroup>{inside}</objectgroup>")
+
+
+def patrol(count):
+    points = " ".join(f"{number % 2},1" for number in range(count))
+    return objects(f'<object type="defender"><polygon points="{points}"/></object>')
+
+
+def from_file(name, text, read):
+    def ask():
+        Path(name).write_text(text)
+        read(name)
+
+    return ask
+
+
+def tuned(document):
+    return from_file("own.json", json.dumps(document), lambda name: searoom.tune(name, max))
+
+
+def exported(tree, **genes):
+    text = json.dumps({"genes": genes, "tree": tree})
+    return from_file("own.json", text, lambda name: searoom.export(name, "c"))
+
+
+def words(count):
+    return [f"word {number}" for number in range(count)]
+
+
 CASES = [
     ("512", scenario(FLAG, size=[10**6, 10**6])),
     ("200", scenario(FLAG, attackers={"at": MANY})),
     ("8,388,608", scenario(FLAG, size=[512, 512], attackers={"at": MANY[:200]})),
     ("3600", scenario(FLAG, time_limit=1e9)),
     ("16", scenario(FLAG, areas=[10**5, 10**5])),
+    ("32", scenario(FLAG, types={name: {} for name in words(10**4)})),
+    ("16", scenario(FLAG, flags=MANY)),
+    ("200", scenario(FLAG, defenders={"boats": [{"at": [1, 1]}] * 10**5})),
+    ("64", scenario(FLAG, defenders={"boats": [{"at": [1, 1], "patrol": MANY}]})),
+    ("200", scenario(FLAG, harden={"add": 10**9})),
+    ("512", tiled('<layer name="Land" width="4096" height="4096"><data/></layer>', 4096)),
+    ("16,777,216", tiled("", 10**5)),
+    ("1,000", tiled("<objectgroup/>" * 10**4)),
+    ("1,000", tiled('<tileset firstgid="1"/>' * 10**4)),
+    ("32", tiled("<group>" * 10**4 + "</group>" * 10**4)),
+    (
+        "200",
+        tiled(
+            "<properties>"
+            + "".join(f'<property name="{n}"/>' for n in range(999))
+            + "</properties>"
+        ),
+    ),
+    ("20,000", objects("<object/>" * 30_000)),
+    ("200", objects('<object type="defender"/>' * 201)),
+    ("64", patrol(100)),
+    ("10,000", patrol(10**5)),
     ("16,777,216", scenario(FLAG, size=None, land="vast.png")),
     ("cut short", scenario(FLAG, size=None, land="vast.map")),
     ("256", scenario(LAGOON, size=[10**6, 10**6])),
@@ -74,6 +134,47 @@ CASES = [
     ("512", lambda: searoom.match("flag/line", "rush", jitter=1e9)),
     ("200", lambda: searoom.report(*map(str, range(10**4)))),
     ("1,000", lambda: searoom.tune(genes(10**4), max, games=10)),
+    ("1,000", tuned({"genes": {name: {"low": 0, "high": 1} for name in words(10**4)}})),
+    ("256", tuned({"genes": {"a": {"options": words(10**4)}}})),
+    ("4", tuned({"player": "micro", "genes": {"fire": 1e9}})),
+    (
+        str(len(ALL_TREES)),
+        tuned({"player": "imai", "genes": {}, "trees": dict.fromkeys(words(10**4), TERRAIN)}),
+    ),
+    (
+        "100",
+        tuned(
+            {
+                "player": "imai",
+                "genes": {},
+                "trees": {"scout": {"node": "sum", "of": [TERRAIN] * 200}},
+            }
+        ),
+    ),
+    ("64", exported(NEAREST | {"kind": "$a"}, a={"options": words(256)})),
+    (
+        "2,000",
+        exported({"node": "sum", "of": [NEAREST | {"kind": "$a"}] * 99}, a={"options": words(64)}),
+    ),
+    ("2,000", exported(TERRAIN, **{name: {"options": words(256)} for name in words(100)})),
+    ("256", exported(NEAREST | {"kind": words(10**4)})),
+    ("64", exported({"node": "sum", "of": [{"node": "input", "key": key} for key in words(300)]})),
+    ("200", exported(NEAREST | {"side": "a" * 10**6})),
+    ("1e.100", exported(TERRAIN, a={"options": [0, 10**400]})),
+    ("64", lambda: spatial.Terrain().curve(MANY)),
+    ("64", lambda: spatial.Pathfinder(np.ones((9, 9))).place_landmarks(10**6)),
+    ("16,777,216", lambda: spatial.Pathfinder(VAST)),
+    ("16,777,216", lambda: spatial.find_regions(VAST)),
+    ("16,777,216", lambda: spatial.clearance(VAST)),
+    ("16,777,216", lambda: spatial.field_of_view(VAST, (0, 0), 1)),
+    (
+        "16,777,216",
+        lambda: spatial.Distance().evaluate_at(
+            spatial.World(None, spatial.Entities([])), np.broadcast_to(1.0, (10**9, 2))
+        ),
+    ),
+    ("16,777,216", lambda: spatial.share_out(VAST)),
+    ("16,777,216", lambda: spatial.share_out(list(VAST))),
     ("30", lambda: searoom.Gene("gene", 0, 1, bits=10**6)),
     ("16,777,216", lambda: spatial.find_path(VAST, (0, 0), (1, 1))),
     ("16,777,216", lambda: spatial.find_objectives(VAST, 1)),

@@ -18,6 +18,8 @@ from searoom.imai import grammar
 from searoom.imai.features import ALL_TREES
 from searoom.imai.genome import ALL_GENES, KNOWN_GENES, Genome
 from searoom.imai.state import TASKS
+from searoom.micro import Tactics
+from searoom.micro.trees import GENES as MICRO_GENES
 from searoom.spatial.terrain import terrain_to_rows
 from searoom.training.players import find_player
 
@@ -208,6 +210,25 @@ def test_levels(tmp_path, monkeypatch):
     assert share_that_runs(case, 20) > 0.8
 
 
+def micro_file(random, path):
+    share = pick(random, 0, 0.1, 1, 1)
+    extremes = {gene.name: (gene.low, gene.high, 1e-300) for gene in MICRO_GENES}
+    Tactics(some_of(random, share, **extremes)).save(path)
+    return path
+
+
+def test_micro_in_flag_games_and_levels(tmp_path, monkeypatch):
+    monkeypatch.setattr(matching, "check_playable", lambda games, jitter: None)
+
+    def case(random):
+        scenario = pick(random, flag_scenario, level_scenario)(random)
+        seats = range(1 + scenario["defenders"]["moves"])
+        players = [micro_file(random, tmp_path / f"{seat}.json") for seat in seats]
+        play_twice(random, tmp_path, scenario, players)
+
+    assert share_that_runs(case, 8) > 0.7
+
+
 def design(random):
     return some_of(
         random,
@@ -370,22 +391,37 @@ class Reckless(Erratic):
         orders.build(own[0], "boom", point).train(own[0], "gunnery")
 
 
+def frontier_scenario(random):
+    scenario = lagoon_scenario(random)
+    del scenario["changes"]["start"]["ships"][62:]  # crowds are slow, and are tried above
+    changes = with_changes(RULES, scenario["changes"] if random.random() < 0.5 else {})
+    return scenario | {"fog": True, "changes": with_changes(changes, frontier_changes(random))}
+
+
 def test_frontier_games(tmp_path):
     def case(random):
-        scenario = lagoon_scenario(random)
-        del scenario["changes"]["start"]["ships"][62:]  # crowds are slow, and are tried above
-        changes = with_changes(RULES, scenario["changes"] if random.random() < 0.5 else {})
-        changes = with_changes(changes, frontier_changes(random))
+        scenario = frontier_scenario(random)
         # From streams of their own, so that a new gene does not change the games.
         files = [
             imai_file(own, tmp_path / f"{seat}.json", KNOWN_GENES, ALL_TREES, None)
             for seat, own in enumerate(random.spawn(2))
         ]
         players = [pick(random, Reckless, Reckless, file, file, "scripted") for file in files]
-        play_twice(random, tmp_path, scenario | {"fog": True, "changes": changes}, players)
+        play_twice(random, tmp_path, scenario, players)
 
     assert share_that_runs(case, 20) > 0.9
     assert {"boom", "gunnery", *RULES["abilities"]} <= Reckless.kinds
+
+
+def test_micro_on_lagoon_and_frontier(tmp_path):
+    def case(random):
+        scenario = pick(random, lagoon_scenario, frontier_scenario)(random)
+        # On a small sea the fleets meet, and only then has `micro` a say.
+        sea = {"land": ["." * 14] * 9, "bases": [[1, 1], [12, 7]], "points": [], "time_limit": 7.3}
+        players = [micro_file(random, tmp_path / f"{seat}.json") for seat in range(2)]
+        play_twice(random, tmp_path, scenario | pick(random, sea, sea, {}), players)
+
+    assert share_that_runs(case, 5) > 0.7
 
 
 @pytest.mark.parametrize("factor", [1e-80, 1e100])

@@ -1,6 +1,5 @@
 """However a valid file is spoilt, the answer is a sound result or a SearoomError."""
 
-import contextlib
 import io
 import json
 import struct
@@ -25,11 +24,20 @@ from searoom.studio import replay_game
 from searoom.studio.human_match import HumanMatch
 from searoom.studio.journal import GameFiles
 from searoom.studio.workspace import Workspace
+from searoom.training.hardening.scenario_file import edited
 from searoom.training.players import PlayerSpec, find_player
 
 from forest import VALUES, random_tree, random_world
 from frontiers import RULES
-from straining import ODD_VALUES, pick, share_that_runs, spoilt_bytes, spoilt_document
+from straining import (
+    ODD_VALUES,
+    check_scenario,
+    pick,
+    share_that_runs,
+    spoilt_bytes,
+    spoilt_document,
+    write_spoilt,
+)
 
 ROWS = ["..........", "...#......", "..........", ".......#.."]
 FLAG = {
@@ -72,6 +80,17 @@ BASINS = GENERATED | {"generate": {"seed": 1, "pairs": 1, "land": 0.3, "channels
 FRONTIER = LAGOON | {"fog": True, "catalogue": "lagoon/frontier"}
 UNITS = [{"type": "base", "player": seat, "x": seat, "y": 0, "hitpoints": 3} for seat in range(2)]
 MICRORTS = {"game": "microrts", "cycles": 9, "land": ROWS, "resources": [5, 5], "units": UNITS}
+SMAX = {"format": 1, "game": "smax", "name": "Marines", "map": "5m_vs_6m"}
+HARDEN = LEVEL | {
+    "defenders": LEVEL["defenders"] | {"moves": False},
+    "harden": {
+        "move": [1, 2],
+        "add": 1,
+        "type": "tower",
+        "within": [[0, 0], [9, 3]],
+        "keep_off": 1,
+    },
+}
 MAP_XML = b"""<rts.PhysicalGameState width="3" height="2"><terrain>000010</terrain>
 <players><rts.Player ID="0" resources="5"/><rts.Player ID="1" resources="5"/></players><units>
 <rts.units.Unit type="Base" ID="1" player="0" x="0" y="0" resources="0" hitpoints="10"/>
@@ -85,35 +104,36 @@ LEVEL_TACTIC = TACTIC | {"boats": [LEVEL_BOAT, dict(LEVEL_BOAT)]}
 CASES = 150
 
 
-def write_spoilt(random, document, path):
-    """Spoil the structure, where the file's language can say the result; or else the bytes."""
-    dumps = json.dumps if path.suffix == ".json" else tomlkit.dumps
-    content = spoilt_bytes(random, dumps(document).encode())
-    if random.random() < 0.7:
-        with contextlib.suppress(TypeError, UnicodeError):
-            content = dumps(spoilt_document(random, document)).encode()
-    path.write_bytes(content)
-    return path
-
-
-def check_scenario(path):
-    """A run stores a scenario as its document, which must read the same again."""
-    document = json.loads(json.dumps(open_scenario(path).document()))
-    assert load_scenario(document, Path("stored")).document() == document
-
-
 def check_terrain(path):
     is_open = spatial.read_terrain(path)
     assert (is_open.dtype, is_open.ndim) == (bool, 2)
     assert is_open.size
 
 
-@pytest.mark.parametrize("sample", [FLAG, LEVEL, LAGOON, GENERATED, BASINS, FRONTIER, MICRORTS])
+@pytest.mark.parametrize(
+    "sample", [FLAG, LEVEL, LAGOON, GENERATED, BASINS, FRONTIER, MICRORTS, SMAX]
+)
 def test_scenarios(tmp_path, sample):
     def case(random):
         check_scenario(write_spoilt(random, sample, tmp_path / "scenario.toml"))
 
     assert share_that_runs(case, CASES) > 0.03
+
+
+def test_what_may_be_hardened(tmp_path):
+    def case(random):
+        path = tmp_path / "scenario.toml"
+        wish = spoilt_document(random, HARDEN["harden"])
+        placements = load_scenario(HARDEN | {"harden": wish}, path).placements()
+        placement = placements.mutated(random, placements.random(random))
+        path.write_text(edited("", *placements.tables(placement, {})))
+        # The search has written this file, so a refusal would be its fault.
+        try:
+            check_scenario(path)
+        except InputError as error:
+            raise AssertionError(wish) from error
+
+    assert share_that_runs(case, CASES // 2) > 0.03
 
 
 def test_catalogues(tmp_path):
@@ -264,6 +284,7 @@ def test_trees_and_their_genes(tmp_path, suffix):
 
 IMAI = Genome(trees={"attack": TREES["defend"].smooth()}).document() | {"genes": {"travel": 2}}
 SCOUTING = Genome(trees={"scout": UNSEEN * TREES["move"]}).document() | {"genes": {"memory": 9}}
+MICRO = {"format": 1, "player": "micro", "about": "", "genes": {"to goal": -1, "crowd radius": 2}}
 
 
 @pytest.mark.parametrize(
@@ -274,6 +295,7 @@ SCOUTING = Genome(trees={"scout": UNSEEN * TREES["move"]}).document() | {"genes"
         (LEVEL, LEVEL_TACTIC),
         (LAGOON, IMAI),
         (FRONTIER, SCOUTING),
+        (LEVEL, MICRO),
     ],
 )
 def test_players(tmp_path, scenario, sample):
