@@ -5,12 +5,12 @@ from __future__ import annotations
 import dataclasses
 import json
 import re
-import shlex
 import textwrap
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, TextIO
 
 from searoom._words import count_of
+from searoom.runs.shell import quoted
 
 if TYPE_CHECKING:
     from searoom.commands.evolve import RunResult
@@ -48,7 +48,7 @@ def show_builtins(sections: Mapping[str, Mapping[str, str]]) -> None:
 
 def show_export(result: ExportResult) -> None:
     say(f"Ship it:   {result.file}")
-    say(f"Check it:  cd {shlex.quote(str(result.file.parent))} && {result.command}")
+    say(f"Check it:  cd {quoted(result.file.parent)} && {result.command}")
 
 
 def show_run(result: RunResult) -> None:

@@ -1,6 +1,7 @@
 """A user's command, started so that it and all its descendants can be ended."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+# Only Linux tells a pipe's writer how much is still unread.
+SEES_READING = sys.platform == "linux"
 SUPERVISOR = Path(__file__).with_name("supervisor.py")
 _PIPES: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 
@@ -17,8 +20,10 @@ class ProcessTree:
 
     def __init__(self, command: Sequence[str]) -> None:
         if sys.platform == "win32":
+            # Windows itself finds no npm.cmd for npm, and takes the Python outside a venv first.
+            words = [shutil.which(command[0]) or command[0], *command[1:]]
             flags = subprocess.CREATE_NEW_PROCESS_GROUP
-            self._process = subprocess.Popen(command, bufsize=0, creationflags=flags, **_PIPES)
+            self._process = subprocess.Popen(words, bufsize=0, creationflags=flags, **_PIPES)
         else:
             theirs, ours = os.pipe()
             self._lifeline = os.fdopen(ours, "wb")
@@ -35,7 +40,7 @@ class ProcessTree:
         self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
 
     def has_read_input(self) -> bool:
-        """Say whether it is known to have taken all that was written. Only Linux tells."""
+        """Say whether it is known to have taken all that was written."""
         if sys.platform != "linux":
             return False
         import fcntl

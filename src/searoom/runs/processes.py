@@ -9,6 +9,7 @@ import functools
 import io
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -150,7 +151,7 @@ def _start_worker(shared: bytes, parent: int) -> None:
     # The parent handles Ctrl-C, and what a function prints must stay out of its JSON.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
-    if os.name == "posix":
+    if sys.platform != "win32":
         os.setpgid(0, 0)  # so that what the function starts can be ended with it
         # That makes it a background job, which a terminal stops for good when it is set or read.
         for stop in (signal.SIGTTOU, signal.SIGTTIN):
@@ -159,10 +160,18 @@ def _start_worker(shared: bytes, parent: int) -> None:
 
 
 def _die_with(parent: int) -> None:
-    """A parent that is killed cannot stop its workers. Only POSIX shows that it has gone."""
-    while os.name != "posix" or os.getppid() == parent:
-        time.sleep(1)
-    os.killpg(0, signal.SIGKILL)
+    """A parent that is killed cannot stop its workers."""
+    if sys.platform == "win32":
+        import _winapi
+
+        # There a process keeps its parent's id for good.
+        handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+        _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
+        os._exit(1)
+    else:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os.killpg(0, signal.SIGKILL)
 
 
 def serve(connection: Any, parcel: bytes, parent: int) -> None:

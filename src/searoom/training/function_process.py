@@ -5,6 +5,7 @@ import math
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -72,7 +73,7 @@ class FunctionProcess:
         self._connection.close()
         if is_gentle:
             self._process.join(EXIT_SECONDS)
-        if os.name == "posix":
+        if sys.platform != "win32":
             # Until the process has made its group, only the second of these finds it.
             for target in [-self._process.pid] + [self._process.pid] * self._process.is_alive():
                 with contextlib.suppress(ProcessLookupError, PermissionError):

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 from searoom._files import PathLike
 from searoom.errors import GameFailedError, InputError, UserCodeError
-from searoom.runs.process_tree import ProcessTree
+from searoom.runs.process_tree import SEES_READING, ProcessTree
 from searoom.runs.program_log import ProgramLog
 from searoom.training.scoring import TICK_SECONDS, Candidate, as_score
 
@@ -159,10 +159,11 @@ class ProgramProcess:
             if self._stopping.wait(0.002):
                 return
             if time.monotonic() > deadline:
+                verb, advice = ("read", "") if SEES_READING else ("answer", f" {PROTOCOL}")
                 raise StartError(
-                    f"The program did not read its first request within {seconds:g} s. It should "
+                    f"The program did not {verb} its first request within {seconds:g} s. It should "
                     f"read lines from its standard input. If it is slow to start, raise the "
-                    f"timeout.{self.last_words}"
+                    f"timeout.{self.last_words}{advice}"
                 )
 
     def _next_answer(self, timeout: float) -> bytes:
