@@ -36,8 +36,11 @@ class Workspace:
         self.root, self.named = root.resolve(), named
 
     def path(self, name: str | Path) -> Path:
+        path = self.root / name
+        # On Windows, resolving \\host\share would already sign in to that host.
+        is_remote = path.drive.startswith("\\") and not path.is_relative_to(self.root.anchor)
         try:
-            path = (self.root / name).resolve()
+            path = path if is_remote else path.resolve()
         except (OSError, ValueError, RuntimeError):
             raise InputError(f"{str(name)!r:.60} is not a file's name.") from None
         if not path.is_relative_to(self.root):
