@@ -130,4 +130,9 @@ def _along(patrol: list[Point]) -> NDArray[np.float64]:
     ends = list(itertools.accumulate(np.sqrt((legs * legs).sum(axis=1)), initial=0.0))
     count = min(int(ends[-1] / PATROL_STEP) + 1, MAX_PATROL_POSTS)
     distances = ends[-1] * np.arange(count) / count
-    return np.column_stack([np.interp(distances, ends, axis) for axis in corners.T])
+    if not ends[-1]:
+        return corners[:1]
+    # Not by `np.interp`, which on a Mac fuses the product with the sum, and so rounds otherwise.
+    leg = np.searchsorted(ends, distances, side="right") - 1
+    slopes = legs[leg] / np.diff(ends)[leg, None]
+    return np.asarray(slopes * (distances - np.take(ends, leg))[:, None] + corners[leg])
