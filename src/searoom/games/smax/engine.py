@@ -154,6 +154,8 @@ def _import_jaxmarl() -> tuple[Any, Any]:
             from jaxmarl.environments import smax
     except ImportError as error:
         raise InputError(f'SMAX needs JaxMARL: pip install "searoom[smax]". ({error})') from None
+    if jax.config.jax_enable_x64:
+        raise InputError("SMAX plays in 32 bits. Unset JAX_ENABLE_X64, or jax_enable_x64.")
     if jax.config.jax_compilation_cache_dir is None:
         jax.config.update("jax_compilation_cache_dir", str(cache_folder() / "jax"))
     return jax, smax
