@@ -92,6 +92,12 @@ def test_nothing_is_guessed(path, choice, message):
         read_terrain(path, **choice)
 
 
+def test_a_property_with_no_type_is_text(path):
+    tiles = [{"id": 1, "properties": [{"name": "ground", "value": "rock"}]}]
+    save(path, layer("Ground", GROUND), tilesets=[TILESET | {"tiles": tiles}])
+    assert rows(path, blocked_tiles={"ground": "rock"}) == ".#. ..."
+
+
 @pytest.mark.parametrize("suffix", ["tsx", "tsj"])
 def test_a_tileset_file_is_needed_only_for_classes_and_properties(path, suffix):
     tilesets = [TILESET, {"firstgid": 11, "source": f"cave.{suffix}"}]

@@ -278,7 +278,7 @@ def _tile(node: Node) -> Tile:
         plain.extend([each for each in given if each.get("type") in _PLAIN_TYPES])
         properties = xml_properties.parse(plain)
     else:
-        listed = [each for each in node.get("properties", ()) if each["type"] in _PLAIN_TYPES]
-        properties = json_properties.parse(listed)
+        listed = [{"type": "string"} | each for each in node.get("properties", ())]
+        properties = json_properties.parse([one for one in listed if one["type"] in _PLAIN_TYPES])
     # Tiled 1.9 alone writes "class".
     return Tile(str(node.get("class") or node.get("type") or ""), dict(properties))
