@@ -12,6 +12,7 @@ from pathlib import Path
 
 import searoom
 
+BUDGET = 300_000
 SEEDS = range(5)
 BASELINES = ("rush", "skirt", "convoy")
 BUILT_IN = ["flag/screen", "flag/two-rows"]
@@ -24,10 +25,10 @@ def fresh_wins(scenario: str, player: str | Path, games: int = 500) -> float:
 
 def champion_wins(scenario: str, method: str, seed: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        return fresh_wins(
-            scenario,
-            searoom.evolve(scenario, method=method, seed=seed, out=folder, progress=False).run,
+        run = searoom.evolve(
+            scenario, method=method, games=BUDGET, seed=seed, out=folder, progress=False
         )
+        return fresh_wins(scenario, run.run)
 
 
 def champions_cell(scenario: str, method: str) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 
 import searoom
 from searoom.arena.registry import open_scenario
+from searoom.commands.evolve import full_budget
 from searoom.games.flag.placements import FlagPlacements, Placement, Post
 
 LEVELS = sorted(map(str, Path(__file__).with_name("layouts").glob("hardening/*.toml")))
@@ -36,7 +37,8 @@ def packed(placements: FlagPlacements, flags: list, faces_flag: bool) -> Placeme
 
 def fresh_wins(placements: FlagPlacements, placement: Placement, seed: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        run = searoom.evolve(placements.game(placement), seed=seed, out=folder, progress=False)
+        game = placements.game(placement)
+        run = searoom.evolve(game, games=full_budget(game), seed=seed, out=folder, progress=False)
     return run.verdict.champion.rate
 
 

@@ -18,6 +18,7 @@ from searoom._seeds import game_seeds
 from searoom.arena.game import Game
 from searoom.arena.match import PlayerFactory
 from searoom.arena.registry import open_scenario
+from searoom.commands.evolve import full_budget
 
 LEVELS = ["fortress", "mortars", "watchdogs", "escort", "night-watch", "beacons"]
 SEEDS = range(101, 106)
@@ -35,7 +36,8 @@ def champions(scenario: str, folder: Path) -> tuple[list[PlayerFactory], float]:
     game, players, longest = open_scenario(scenario), [], 0.0
     for seed in SEEDS:
         began = time.perf_counter()
-        run = searoom.evolve(scenario, seed=seed, out=folder / f"{scenario}-{seed}", progress=False)
+        out = folder / f"{scenario}-{seed}"
+        run = searoom.evolve(scenario, games=full_budget(game), seed=seed, out=out, progress=False)
         longest = max(longest, time.perf_counter() - began)
         players.append(game.family.read(read_json(run.run / "champion.json"), "champion", 0))
     return players, longest

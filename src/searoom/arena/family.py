@@ -33,6 +33,8 @@ class Training:
     method: Method
     settings: dict[str, Any]  # every setting, defaults included
     jitter: float  # of the training games
+    # In a game for one: with no budget given, the run ends once its champion surely wins over 99%.
+    may_stop_early: bool = False
 
 
 class Playable(Protocol):

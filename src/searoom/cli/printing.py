@@ -7,10 +7,11 @@ import json
 import re
 import textwrap
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from searoom._words import count_of
-from searoom.runs.shell import quoted
+from searoom.runs.shell import command_line, quoted
 
 if TYPE_CHECKING:
     from searoom.commands.evolve import RunResult
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from searoom.reports.hardening import HardenResult
     from searoom.reports.intervals import WinRate
     from searoom.reports.standings import Standings
-    from searoom.reports.summary import Verdict
+    from searoom.reports.summary import EarlyStop, Verdict
 
 _MOST_IN_TITLE = 4
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -63,12 +64,20 @@ def show_run(result: RunResult) -> None:
         say("The budget ended in the first generation, so nothing has evolved yet.")
     elif result.generations == 1:
         say("The budget lasted only one generation, so next to nothing has evolved yet.")
+    if stop := result.verdict.early_stop:
+        _show_early_stop(stop, result.run)
     _show_verdict(result.verdict)
     if explanation := result.verdict.explanation:
         _show_sentences(explanation.sentences)
     say(f"\nWatch it:  {result.run / 'replay.html'}\nCurves:    {result.run / 'report.html'}")
     if explanation and explanation.pruned:
         say(f"Pruned:    {result.run / 'pruned.json'}")
+
+
+def _show_early_stop(stop: EarlyStop, run: Path) -> None:
+    say(stop.note)
+    say("More games may find a tactic that wins by a wider margin. To go on:")
+    say(f"  {command_line('resume', run, '--games', str(stop.budget))}")
 
 
 def show_explained(result: ExplainResult) -> None:

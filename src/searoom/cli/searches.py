@@ -41,7 +41,13 @@ def evolve(
     method: Annotated[
         str, typer.Option(metavar="NAME", help="See `searoom list`; or yours, as module:function.")
     ] = "default",
-    games: Budget = None,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Play exactly this many.  [default: the game's own; a flag run may stop early]",
+        ),
+    ] = None,
     seed: Seed = 0,
     out: RunFolder = None,
     settings: Settings = None,

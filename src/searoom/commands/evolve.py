@@ -14,7 +14,7 @@ from searoom.arena.registry import ScenarioLike, open_scenarios
 from searoom.commands.report import write_report
 from searoom.errors import InputError
 from searoom.reports.explanation import Explanation
-from searoom.reports.summary import Verdict
+from searoom.reports.summary import EarlyStop, Verdict
 from searoom.runs.folders import REPLAY, run_folder
 from searoom.runs.outputs import Outputs
 from searoom.runs.own_code import new_run
@@ -25,6 +25,7 @@ from searoom.runs.workers import Workers
 from searoom.training.arguments import checked_seed
 from searoom.training.benchmarking import Monitor
 from searoom.training.champions import champions_document, write_champion
+from searoom.training.early_stopping import EarlyStopper
 from searoom.training.evaluation import ChampionEvaluator
 from searoom.training.explaining import explain_champion
 from searoom.training.game_runs import code_by_role, new_metadata, run_subject, stored_rivals
@@ -97,8 +98,10 @@ class Experiment:
     def carry_on(self, store: RunStore, pool: Workers, progress: Listener | bool) -> RunResult:
         method, has_two = self.training.method, self.game.seats == 2
         monitor = Monitor(self.games, len(method.champions), store, pool) if has_two else None
+        may_stop = store.metadata().may_stop_early
+        stopper = EarlyStopper(self.games, store, self.fresh_jitter, pool) if may_stop else None
         with resumable(store), listening(progress) as tell:
-            self.runner.train(method, pool, store, tell, monitor)
+            self.runner.train(method, pool, store, tell, monitor, stopper)
             return self._finish(store, pool, tell)
 
     def _finish(self, store: RunStore, pool: Workers, tell: Listener) -> RunResult:
@@ -116,6 +119,7 @@ class Experiment:
             explanation=explanation,
             start_kept=verdict.start_kept or metadata.champion == self.first_champion,
             built_in_start=self._start_name,
+            early_stop=EarlyStop(**dict(metadata.early_stop)) if metadata.early_stop else None,
         )
         store.update(verdict=dataclasses.asdict(verdict))
         store.commit()
@@ -159,6 +163,8 @@ def evolve(
 ) -> RunResult:
     """Evolve a player for scenarios in `games` games, and write the run to the folder `out`.
 
+    Without `games`, the flag game's default search stops early if its champion surely wins over
+    99% against fixed defenders. `verdict.early_stop` then says so, and `resume` can go on.
     `start` is a player or run to begin at. If it is a run, its scenarios are the default.
     `family` names the kind of player: by default the start's, or else the game's first.
     `against` adds players to train against. The result depends on the scenarios, `start`,
@@ -200,6 +206,7 @@ def evolve(
         score_name=game.info.score_name,
         sides=game.info.sides[: len(experiment.training.method.champions)],
         seed=seed,
+        may_stop_early=games is None and experiment.training.may_stop_early,
         champion=experiment.first_champion,
         **{"start": begun} if begun else {},
     )
@@ -210,6 +217,11 @@ def evolve(
         new_run(run_folder(out, subject), metadata, code) as store,
     ):
         return experiment.carry_on(store, pool, progress)
+
+
+def full_budget(game: Game) -> int:
+    """Return the games of a default run that does not stop early."""
+    return game.family.default_games or game.info.default_games
 
 
 def check_shared_terms(games: Sequence[Game], family: str | None = None) -> None:

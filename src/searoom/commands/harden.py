@@ -14,7 +14,7 @@ from searoom.arena.game import Game, check_playable
 from searoom.arena.placements import Hardenable, Placements
 from searoom.arena.registry import ScenarioLike, open_scenario, scenario_file
 from searoom.arena.replay import Replay
-from searoom.commands.evolve import evolve
+from searoom.commands.evolve import evolve, full_budget
 from searoom.commands.match import match
 from searoom.errors import InputError, StorageError, naming
 from searoom.reports.hardening import HardenResult, Judgement, conclusion, render_hardening
@@ -71,7 +71,7 @@ def harden(
     """
     check_not_fetching()
     game, seed, workers = open_scenario(scenario), checked_seed(seed), worker_count(workers)
-    placements, full = placements_of(game), game.family.default_games or game.info.default_games
+    placements, full = placements_of(game), full_budget(game)
     games = TIMES_EVOLVE * full if games is None else games
     games = whole_number("games", games, LEAST_GAMES, MAX_GAMES)
     text = read_text(source) if (source := scenario_file(scenario)) else ""

@@ -61,6 +61,8 @@ def resume(
                 f"--games is the total, so give more than that."
             )
         store.update(budget=max(budget, metadata.games))
+        if games is not None and metadata.may_stop_early and games > metadata.games:
+            store.update(may_stop_early=False, early_stop=None)
         role = "command" if isinstance(score, Program) else "score"
         for_tuning = {role: score, "minutes": minutes, "timeout": timeout}
         _refuse(store, {"against": against} if metadata.kind == "tune" else for_tuning)

@@ -60,6 +60,22 @@ class ScenarioRate:
 
 
 @dataclass(frozen=True)
+class EarlyStop:
+    """Why a run ended before its `budget`: the champion's `wins` in a test of `games`."""
+
+    budget: int
+    games: int
+    wins: int
+
+    @property
+    def note(self) -> str:
+        return (
+            f"The run stopped early: its champion won {self.wins:,} of {self.games:,} test games, "
+            "so it wins over 99%."
+        )
+
+
+@dataclass(frozen=True)
 class Verdict:
     """How a champion did on fresh games."""
 
@@ -78,6 +94,7 @@ class Verdict:
     by_scenario: list[ScenarioRate] = field(default_factory=list)  # if the run has several
     explanation: Explanation | None = None  # of an IMAI, if the run was long enough to pay for it
     built_in_start: str | None = None  # the trained player that it began from, unasked
+    early_stop: EarlyStop | None = None
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -92,6 +109,7 @@ class Verdict:
                 for one in stored.get("by_scenario", ())
             ],
             "explanation": Explanation.from_json(told) if told else None,
+            "early_stop": EarlyStop(**stored["early_stop"]) if stored.get("early_stop") else None,
         }
         return cls(**{**stored, **read})
 

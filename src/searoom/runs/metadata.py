@@ -34,6 +34,14 @@ class StoredStart(_Stored):
     sides: dict[int, Json]  # a player's file for each side that has a start
 
 
+class StoredStop(_Stored):
+    """The test that ended a run before its `budget`."""
+
+    budget: int
+    games: int
+    wins: int
+
+
 class StoredFile(_Stored):
     """The file whose genes are tuned. A copy is written under its name, so that holds no folder."""
 
@@ -81,6 +89,8 @@ class RunMetadata(_Stored):
     # Champions that held the start or were pruned, by the games played then.
     handed_back: dict[int, Json] = {}
     choosing_steps: int = 0  # of the games after training that chose the verdict's champion
+    may_stop_early: bool = False  # the user has given no budget
+    early_stop: StoredStop | None = None  # `budget` is then the games played
 
     # Of `explore`, once it has published a gallery.
     published: int | None = None  # the games that it had played by then

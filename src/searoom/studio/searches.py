@@ -11,7 +11,7 @@ from pydantic import Field
 
 from searoom._files import write_text
 from searoom.arena.game import check_playable
-from searoom.commands.evolve import evolve
+from searoom.commands.evolve import evolve, full_budget
 from searoom.commands.explore import explore
 from searoom.commands.harden import LEAST_GAMES, placements_of
 from searoom.commands.resume import resume
@@ -67,7 +67,11 @@ class Searches:
             folder = self._new_folder(game.name, normalised(self._workspace, draft))
             if record:
                 write_record(folder, record)
-            search = functools.partial(explore, against=against) if how == "explore" else evolve
+            search = (
+                functools.partial(explore, against=against)
+                if how == "explore"
+                else functools.partial(evolve, games=full_budget(game))
+            )
             return self._begin(folder, functools.partial(search, folder / SEARCHED, out=folder))
 
     def harden(

@@ -19,6 +19,7 @@ from searoom.runs.processes import Processes
 from searoom.runs.progress import Listener
 from searoom.runs.store import RunStore
 from searoom.runs.workers import Threads, Workers, cut_up, worker_count
+from searoom.training.early_stopping import EarlyStopper
 from searoom.training.players import PlayerSpec
 from searoom.training.rechecking import Recheck
 from searoom.training.trainer import Task, Trainer, Watcher
@@ -75,12 +76,13 @@ class MatchRunner:
         store: RunStore,
         tell: Listener,
         watcher: Watcher | None = None,
+        stopper: EarlyStopper | None = None,
     ) -> None:
         """Play what `method` asks for, until the stored budget is spent."""
         describe, recheck = self._family(0).document, self._recheck(workers, store)
         start = functools.partial(self.start, workers)
         trainer = Trainer(method, store, describe, watcher, recheck)
-        trainer.train(start, lambda: workers.count * workers.least_job(1), tell)
+        trainer.train(start, lambda: workers.count * workers.least_job(1), tell, stopper)
 
     def _recheck(self, workers: Workers, store: RunStore) -> Recheck | None:
         """Return the check on the user's game, or on their own opponents, if there are any."""

@@ -19,6 +19,7 @@ from searoom.runs.shell import command_line
 from searoom.runs.store import Batch, RunStore
 from searoom.runs.workers import Pace
 from searoom.training.champions import champions_document
+from searoom.training.early_stopping import EarlyStopper
 from searoom.training.rechecking import Recheck
 
 COMMIT_SECONDS = 0.5
@@ -90,6 +91,7 @@ class Trainer:
         start: Callable[[Matches], Iterable[Task]],
         least_batch: Callable[[], int],
         tell: Listener,
+        stopper: EarlyStopper | None = None,
     ) -> None:
         """Catch up, then play until the stored budget is spent. Outcomes count in order."""
         self.catch_up()
@@ -102,10 +104,11 @@ class Trainer:
         self._deadline = None if seconds is None else time.monotonic() + seconds
         tell(Progress(self.games, budget, self._best_so_far(), self._seconds_left()))
         queue: collections.deque[Task] = collections.deque()
-        while self.games < budget:
+        while self.games < budget and not (stopper and stopper.stops_at(self.games)):
+            limit = min(budget, stopper.next_look(self.games)) if stopper else budget
             # A second batch waits behind the first, so that no worker idles between them.
-            while asked < budget and asked - self.games <= pace.games:
-                matches = self._method.ask(min(pace.games, budget - asked))
+            while asked < limit and asked - self.games <= pace.games:
+                matches = self._method.ask(min(pace.games, limit - asked))
                 if not len(matches):
                     break
                 queue += start(matches)

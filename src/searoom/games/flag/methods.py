@@ -107,7 +107,9 @@ def prepare(
     )
     script = _script(method, chosen, scenario, problem)
     search = ScriptedMethod(script, problem.measures[0].fitness, problem.seats)
-    return Training(search, chosen.model_dump(), chosen.jitter)
+    # The other methods are there to be compared, and a start may win already and want polish.
+    may_stop_early = isinstance(chosen, DefaultSettings) and not problem.start
+    return Training(search, chosen.model_dump(), chosen.jitter, may_stop_early)
 
 
 def _script(method: str, settings: Settings, scenario: Scenario, problem: Problem) -> Script:
