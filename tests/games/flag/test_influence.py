@@ -50,6 +50,8 @@ def test_maps_kept_up_by_changes_equal_maps_drawn_afresh(seed):
 def test_boats_plan_for_the_lowest_cell_exactly_when_the_paper_says(seed):
     far = 0 if seed % 3 == 0 else 3
     game, weights = random_stage(seed, moves=seed % 2 == 1, paths={"replan_distance": far})
+    if seed % 4 == 0:  # few sizes of weight, so that cells often tie
+        weights = [np.sign(side) * 30 for side in weights]
     match = start(game, *weights)
     match.advance(1)
     movers = range(game.scenario.mover_count)
@@ -100,3 +102,16 @@ def test_a_boat_crosses_open_water_in_a_straight_line(attraction):
     _, boats = history(stage([[19, 27]], paths={"attraction": attraction}), [0, -50])
     across, down = boats.x[:, 0] - 19, boats.y[:, 0] - 27
     assert np.abs(across * 25 + down * 10).max() / np.hypot(10, 25) < 0.7
+
+
+def test_boats_that_set_off_together_each_take_the_cheapest_route_over_their_own_map():
+    shunned = [[50, 0], [0, 50], [50, 0], [0, 50]]
+    rows = [[0, 0, 0, 0, *defenders, -50] for defenders in shunned]
+    game = stage([[15, 28]] * 4, [[13, 15], [17, 15]], flag=(15, 2))
+    match = start(game, rows)
+    match.advance(1)
+    for mover, route in enumerate(match.battle.routes):
+        cost = np.maximum(10 + influence_map(match, mover), 10)
+        cells = np.stack(cell_of(route[: match.battle.boats[mover].route_length], game), axis=1)
+        assert path_cost(cost, cells) == pytest.approx(dijkstra(cost, (28, 15))[2, 15])
+    assert match.battle.boats["searched_at"][:4].tolist() == [0, 0, -1, -1]

@@ -112,7 +112,9 @@ def add_influence(battle: FlagState, mover: int, source: Boat, node: int, weight
     values, lows = battle.maps[mover], battle.lows[mover]
     if boat.side == source.side:
         value = add_mark(values, lows, node, weight)
-        boat.stale |= (node == boat.lowest) | (value <= boat.lowest_value)
+        # No cell that is only as low can draw a boat from its destination.
+        keeps_ties = (boat.lowest == boat.destination) & (boat.lowest != NOWHERE)
+        boat.stale |= (node == boat.lowest) | (value + keeps_ties <= boat.lowest_value)
     else:
         shape = chart.height + 2, chart.stride, source.radius
         add_footprint(values, lows, shape, battle.rules.footprints[source.footprint], node, weight)

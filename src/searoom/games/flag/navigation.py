@@ -68,7 +68,8 @@ def plan(battle: FlagState, mover: int) -> None:
     values, ends = battle.maps[mover], (boat.node, boat.destination)
     floor, cheapest = cheapest_cell(boat, battle.rules.open_water, battle.rules.attraction)
     boat.route_length = walk_straight(values, stride, ends, floor, UNREACHABLE // 2, route)
-    if boat.route_length == 0:
+    if boat.route_length == 0 and not share_route(battle, mover):
+        boat.searched_at = battle.status[0].tick
         price_cells(values, floor, cheapest, battle.search.cost)
         boat.route_length = find_route(battle.search, *ends, cheapest, route)
         if battle.rules.attraction:
@@ -76,6 +77,35 @@ def plan(battle: FlagState, mover: int) -> None:
     # The first node is where the boat is, so a route of one is already sailed.
     boat.waypoint = 1
     boat.waypoint_x, boat.waypoint_y = centre_of(route[min(1, boat.route_length - 1)], stride)
+
+
+@kernel
+def share_route(battle: FlagState, mover: int) -> bool:
+    """Copy the route of a boat that has just made the same search, as in a fleet that sets off."""
+    boat = battle.boats[mover]
+    for number in range(mover):
+        other = battle.boats[number]
+        is_alike = (
+            (other.searched_at == battle.status[0].tick)
+            & (other.node == boat.node)
+            & (other.destination == boat.destination)
+            & (other.floor == boat.floor)
+            & (other.lowest_value == boat.lowest_value)
+        )
+        if is_alike and are_equal(battle.maps[number], battle.maps[mover]):
+            boat.route_length = other.route_length
+            for place in range(other.route_length):
+                battle.routes[mover, place] = battle.routes[number, place]
+            return True
+    return False
+
+
+@kernel
+def are_equal(values: NDArray[np.int32], others: NDArray[np.int32]) -> bool:
+    differs = False
+    for node in range(len(values)):
+        differs |= values[node] != others[node]
+    return not differs
 
 
 @kernel

@@ -15,6 +15,7 @@ from searoom.spatial.kernels.search import PathSearch, new_search
 ATTACKERS, DEFENDERS = 0, 1
 UNDECIDED = -1
 NOWHERE = -1
+NEVER = -1
 CAPTURE_RADIUS = 1.0
 # A map's least value is kept for each block of this many nodes, so a change rescans one block.
 BLOCK = LANES
@@ -59,6 +60,7 @@ class Boat(Sailor):
     lowest: int  # the lowest node of its map, or NOWHERE if none is negative
     lowest_value: int
     plans: int  # how many routes it has made
+    searched_at: int  # the tick of its last search for one, or NEVER
     floor: int  # the least that the shore and the areas put on its map, or else 0
     crossing: int  # the node at which it crossed the defence's line; until then, its own
     footprint: int  # the one that it puts on its enemies' maps

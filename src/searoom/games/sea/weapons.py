@@ -1,6 +1,7 @@
 """Automatic fire at the closest enemy in range and arc. All damage of a tick lands at once."""
 
-from typing import TypeVar
+import math
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from searoom.games.sea.chart import Chart, is_clear, is_clear_from_land
 from searoom.games.sea.hulls import Hull, bearing, squared_distance
 from searoom.jit import Records, kernel, large_kernel
-from searoom.jit.bits import unsigned
+from searoom.jit.bits import higher, lower, unsigned
 
 NOBODY = -1
 # Ticks for which one list of contacts stays complete.
@@ -36,6 +37,17 @@ class Warship(Hull):
 Ship = TypeVar("Ship", bound=Warship)
 
 
+class Extent(NamedTuple):
+    """The box round a side's ships, and the most that any can do. One test of it rules all out."""
+
+    left: float
+    right: float
+    top: float
+    bottom: float
+    reach: float
+    top_speed: float
+
+
 def arc_limit(degrees: float) -> float:
     """Return 1 + c × |c|, where c is the cosine of half the arc. So 0 is the whole circle."""
     cosine = -bearing(degrees / 2)[1]
@@ -57,18 +69,39 @@ def list_contacts(ships: Records[Ship], split: int, contacts: NDArray[np.uint16]
 
     Return the entries used. Aiming then tests these few pairs each tick, instead of all.
     """
-    used = 0
-    for one in range(split):
-        ship = ships[one]
-        if ship.afloat:
-            for other in range(split, len(ships)):
-                enemy = ships[unsigned(other)]
-                closing = CONTACT_TICKS * (ship.top_speed + enemy.top_speed)
-                near = max(ship.reach, enemy.reach) + closing
-                if squared_distance(ship, enemy.x, enemy.y) <= near * near and enemy.afloat:
-                    contacts[unsigned(used)], contacts[unsigned(used + 1)] = one, other
-                    used += 2
+    fleet, used = extent_of(ships, split), 0
+    for other in range(split, len(ships)):
+        enemy = ships[unsigned(other)]
+        across = enemy.x - lower(higher(enemy.x, fleet.left), fleet.right)
+        down = enemy.y - lower(higher(enemy.y, fleet.top), fleet.bottom)
+        near = contact_range(fleet.reach, fleet.top_speed, enemy)
+        if across * across + down * down > near * near or not enemy.afloat:
+            continue
+        for one in range(split):
+            ship = ships[one]
+            near = contact_range(ship.reach, ship.top_speed, enemy)
+            if squared_distance(ship, enemy.x, enemy.y) <= near * near and ship.afloat:
+                contacts[unsigned(used)], contacts[unsigned(used + 1)] = one, other
+                used += 2
     return used
+
+
+@kernel
+def extent_of(ships: Records[Ship], count: int) -> Extent:
+    left = top = math.inf
+    right = bottom = reach = top_speed = -1.0
+    for number in range(count):
+        ship = ships[number]
+        if ship.afloat:
+            left, right = lower(left, ship.x), higher(right, ship.x)
+            top, bottom = lower(top, ship.y), higher(bottom, ship.y)
+            reach, top_speed = higher(reach, ship.reach), higher(top_speed, ship.top_speed)
+    return Extent(left, right, top, bottom, reach, top_speed)
+
+
+@kernel
+def contact_range(reach: float, top_speed: float, enemy: Warship) -> float:
+    return higher(reach, enemy.reach) + CONTACT_TICKS * (top_speed + enemy.top_speed)
 
 
 @kernel
