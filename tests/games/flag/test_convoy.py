@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import searoom
+from searoom.arena.match import play
 from searoom.envs import parallel_env
 
 from staging import stage
@@ -95,3 +96,10 @@ def test_as_an_opponent_it_begins_each_episode_anew():
             lengths[-1] += 1
     # A rush would be over in 25 s, and a game in which it never set out in 90.
     assert 30 < lengths[0] == lengths[1] < 50
+
+
+def test_it_plays_the_same_game_watched_or_not():
+    game = stage([[8, 27], [20, 27], [14, 27]], [[22, 12], [27, 8]])
+    watched = game.start(0, 1)
+    play(watched, [game.builtin_player("convoy", 0)], lambda _: None)
+    assert watched.outcome.tobytes() == outcomes(game, games=1).tobytes()

@@ -5,16 +5,18 @@ simulation. So those two are compiled.
 """
 
 import functools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.arena.match import Orders, Outcomes
+from searoom.arena.match import Orders, Outcomes, Player
 from searoom.arena.view import Entity, new_entities, player_seed
+from searoom.games.flag.convoy import Convoy
 from searoom.games.flag.rules import LevelResult, advance, level_mark, outcomes_of
 from searoom.games.flag.scenario import Scenario
-from searoom.games.flag.state import DEFENDERS, UNDECIDED, Boat, Flag, FlagState
+from searoom.games.flag.state import ATTACKERS, DEFENDERS, UNDECIDED, Boat, Flag, FlagState
 from searoom.games.flag.tactic import MAX_WEIGHT, checked_orders
 from searoom.games.flag.view import Briefing, FlagView
 from searoom.games.flag.waypoints import Waypoints, take_waypoints
@@ -120,6 +122,14 @@ class FlagMatch:
         fits = is_bytes and orders.shape == (len(rows), self._entity_count)
         if not (fits and take_weights(orders, rows)):
             rows[:] = checked_orders(orders, self._scenario, seat)
+
+    def play_compiled(self, players: Sequence[Player], fog: Any = None) -> None:
+        """A lone convoy gives no more orders once it has left, so the rest is one call."""
+        if fog is None and len(players) == 1 and type(convoy := players[0]) is Convoy:
+            while not (self.over or convoy.has_left):
+                if (orders := convoy.act(self.observe(ATTACKERS))) is not None:
+                    self.give(ATTACKERS, orders)
+                self.advance(self.battle.rules.ticks if convoy.has_left else self.decision_ticks)
 
     def advance(self, ticks: int) -> None:
         level, result = self._level, self._result
