@@ -81,8 +81,8 @@ class MatchRunner:
         """Play what `method` asks for, until the stored budget is spent."""
         describe, recheck = self._family(0).document, self._recheck(workers, store)
         start = functools.partial(self.start, workers)
-        trainer = Trainer(method, store, describe, watcher, recheck)
-        trainer.train(start, lambda: workers.count * workers.least_job(1), tell, stopper)
+        trainer = Trainer(method, store, describe, watcher, recheck, stopper=stopper)
+        trainer.train(start, lambda: workers.count * workers.least_job(1), tell)
 
     def _recheck(self, workers: Workers, store: RunStore) -> Recheck | None:
         """Return the check on the user's game, or on their own opponents, if there are any."""

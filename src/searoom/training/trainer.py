@@ -56,11 +56,12 @@ class Trainer:
         watcher: Watcher | None = None,
         recheck: Recheck | None = None,
         log: CandidateLog | None = None,
+        stopper: EarlyStopper | None = None,
     ) -> None:
         self.games = 0
         self._latest: Generation | None = None
         self._method, self._store, self._describe, self._watcher = method, store, describe, watcher
-        self._recheck, self._log = recheck, log
+        self._recheck, self._log, self._stopper = recheck, log, stopper
         self._generations = 0
         self._crowned: dict[int, bytes] = {}
         self._answers, self._questions = hashlib.sha256(), hashlib.sha256()
@@ -91,7 +92,6 @@ class Trainer:
         start: Callable[[Matches], Iterable[Task]],
         least_batch: Callable[[], int],
         tell: Listener,
-        stopper: EarlyStopper | None = None,
     ) -> None:
         """Catch up, then play until the stored budget is spent. Outcomes count in order."""
         self.catch_up()
@@ -104,6 +104,7 @@ class Trainer:
         self._deadline = None if seconds is None else time.monotonic() + seconds
         tell(Progress(self.games, budget, self._best_so_far(), self._seconds_left()))
         queue: collections.deque[Task] = collections.deque()
+        stopper = self._stopper
         while self.games < budget and not (stopper and stopper.stops_at(self.games)):
             limit = min(budget, stopper.next_look(self.games)) if stopper else budget
             # A second batch waits behind the first, so that no worker idles between them.
