@@ -1,7 +1,7 @@
 """Turn what callers pass into clean arrays, or say what is wrong. Kernels check nothing."""
 
 import math
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,6 +26,11 @@ def check_shape(name: str, shape: tuple[int, ...]) -> None:
         )
 
 
+def is_array_of(given: object, kinds: str, shape: tuple[int, ...]) -> TypeGuard[NDArray[Any]]:
+    """What a game passes in each frame is mostly such, and can skip the slower checks."""
+    return type(given) is np.ndarray and given.shape == shape and given.dtype.kind in kinds
+
+
 def numbers(name: str, given: ArrayLike, masked: float = math.nan) -> NDArray[Any]:
     """Return an array of real numbers or booleans, uncopied. Masked entries become `masked`."""
     try:
@@ -34,7 +39,7 @@ def numbers(name: str, given: ArrayLike, masked: float = math.nan) -> NDArray[An
         raise InputError(f"{name}: its rows are not all the same length.") from None
     if array.dtype.kind not in "fiub":
         raise InputError(f"{name}: should hold numbers, not {given!r:.40}.")
-    if isinstance(given, np.ndarray) and hasattr(given, "mask"):
+    if array is not given and isinstance(given, np.ndarray) and hasattr(given, "mask"):
         return np.where(given.mask, False if array.dtype == bool else np.float64(masked), array)
     return array
 
@@ -76,7 +81,7 @@ def open_cells(name: str, terrain: ArrayLike, shape: Cell | None = None) -> NDAr
     array = numbers(name, terrain, masked=math.inf)
     check_shape(name, array.shape)
     check_same_shape(name, array, shape)
-    if array.dtype == bool:
+    if array.dtype.kind == "b":
         return array
     # A grid of 0 and 1 could mean either, so it is refused along with other bad costs.
     if not (array > 0).all():
@@ -117,6 +122,15 @@ def pairs(name: str, given: ArrayLike) -> NDArray[np.float64]:
     return finite(name, array)
 
 
+def own_points(name: str, given: ArrayLike) -> NDArray[np.float64]:
+    """Return a new array, n × 2, of what `pairs` takes."""
+    if type(given) is np.ndarray and is_array_of(given, "fiu", (given.size // 2, 2)):
+        points = given.astype(np.float64, "C")
+        if given.dtype.kind != "f" or is_within(points, HUGE):
+            return points
+    return pairs(name, given).reshape(-1, 2).copy()
+
+
 def many_cells(name: str, cells: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.int64]:
     array = pairs(name, cells)
     wrong = ((array < 0) | (array >= shape) | (array != np.floor(array))).reshape(-1, 2).any(axis=1)
@@ -133,11 +147,27 @@ def one_or_each(name: str, given: ArrayLike, count: int) -> NDArray[np.float64]:
     return array.astype(np.float64) if array.ndim else np.full(count, array, np.float64)
 
 
+def finite_each(name: str, given: ArrayLike, count: int) -> NDArray[np.float64]:
+    """Like `one_or_each`, for numbers that must be finite."""
+    if is_array_of(given, "fiub", (count,)):
+        array = given.astype(np.float64)
+    else:
+        array = one_or_each(name, given, count)
+    return array if is_within(array, HUGE) else finite(name, array)
+
+
 def finite(name: str, array: NDArray[Any]) -> NDArray[np.float64]:
     array = as_floats(array)
-    if not np.maximum.reduce(np.abs(array), None, initial=0) <= HUGE:
+    if not is_within(array, HUGE):
         refuse_entry(name, array, ~(np.abs(array) <= HUGE), f"it should be within ±{HUGE:g}")
     return array
+
+
+def is_within(array: NDArray[Any], limit: float) -> bool:
+    """NaN is not. On few values, `argmin` and `argmax` are quicker than a reduction."""
+    return not array.size or (
+        -limit <= array.item(array.argmin()) and array.item(array.argmax()) <= limit
+    )
 
 
 def refuse_entry(name: str, array: NDArray[Any], wrong: NDArray[np.bool_], rule: str) -> None:

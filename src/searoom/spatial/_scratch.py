@@ -4,7 +4,7 @@ import functools
 import math
 import threading
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Memory = TypeVar("Memory")
 
@@ -15,15 +15,15 @@ KEPT_SHAPES = 4
 
 def reusable(make: Callable[..., Memory]) -> Callable[..., Memory]:
     """Keep, for each thread, what `make(*sizes)` returned for the last few small sizes."""
-    threads = threading.local()
+    threads = _PerThread(make)
 
     @functools.wraps(make)
     def borrow(*sizes: int) -> Memory:
-        if math.prod(sizes) > MAX_KEPT_CELLS:
-            return make(*sizes)
-        if not hasattr(threads, "make"):
-            threads.make = functools.lru_cache(KEPT_SHAPES)(make)
-        memory: Memory = threads.make(*sizes)
-        return memory
+        return make(*sizes) if math.prod(sizes) > MAX_KEPT_CELLS else threads.make(*sizes)
 
     return borrow
+
+
+class _PerThread(threading.local, Generic[Memory]):
+    def __init__(self, make: Callable[..., Memory]) -> None:
+        self.make = functools.lru_cache(KEPT_SHAPES)(make)

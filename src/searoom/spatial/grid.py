@@ -10,12 +10,26 @@ from numpy.typing import ArrayLike, NDArray
 
 from searoom._numbers import one_point, real_number
 from searoom.errors import InputError
-from searoom.spatial._checks import Cell, check_shape, one_cell, one_or_each, pairs, refuse_entry
-from searoom.spatial.kernels.lattice import EVEN_Q, EVEN_R, ODD_Q, Lattice, fill_cells, fill_lengths
+from searoom.spatial._checks import (
+    Cell,
+    check_shape,
+    is_within,
+    one_cell,
+    one_or_each,
+    pairs,
+    refuse_entry,
+)
+from searoom.spatial.kernels.lattice import (
+    EVEN_Q,
+    EVEN_R,
+    FAR,
+    ODD_Q,
+    Lattice,
+    fill_cells,
+    fill_lengths,
+)
 from searoom.spatial.movement import Moves, Wrap, checked_model, is_hex, lattice_of
 
-# Far beyond any grid, yet safe to square and to turn into an integer.
-FAR = 2.0**50
 # The distance between two lines of hexes whose centres are 1 apart.
 HEX_PITCH = math.sqrt(0.75)
 # Dividing by that leaves a hex's centre a last bit off its line, so places are rounded to this.
@@ -110,7 +124,7 @@ class Grid:
             points = (points - self.origin) / self.cell_size
         if is_hex(self.lattice):
             points = np.round(points / _pitches(self.lattice) / _FINEST) * _FINEST
-        return np.asarray(np.minimum(np.maximum(points, -FAR), FAR), order="C")
+        return (points if is_within(points, FAR) else np.clip(points, -FAR, FAR)).copy()
 
     def radii_in_cells(self, name: str, given: ArrayLike, count: int) -> NDArray[np.float64]:
         """Check one radius or `count`, and return that many."""
@@ -162,9 +176,9 @@ def as_grid(grid: GridLike) -> Grid:
 _plain_grid = functools.lru_cache(64)(Grid)
 
 
-def grid_of(values: NDArray[Any], grid: Grid | None) -> Grid:
+def grid_of(shape: tuple[int, ...], grid: Grid | None) -> Grid:
     """Return the grid that a map lies on: by default, one whose cells are 1 wide."""
-    placed = as_grid((values.shape[0], values.shape[1]) if grid is None else grid)
-    if placed.shape != values.shape:
-        raise InputError(f"The map has the shape {values.shape}, but the grid has {placed.shape}.")
+    placed = as_grid((shape[0], shape[1]) if grid is None else grid)
+    if placed.shape != shape:
+        raise InputError(f"The map has the shape {shape}, but the grid has {placed.shape}.")
     return placed

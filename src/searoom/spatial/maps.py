@@ -57,7 +57,7 @@ def stamp(
     """
     grid = as_grid(grid)
     places = grid.in_cells(_checks.pairs("points", points).reshape(-1, 2))
-    weights = _checks.finite("weight", _checks.one_or_each("weight", weight, len(places)))
+    weights = _checks.finite_each("weight", weight, len(places))
     radii = grid.radii_in_cells("radius", radius, len(places))
     code = FALLOFFS.index(checked_falloff("falloff", falloff))
     spread = _spread_over(terrain, spread)

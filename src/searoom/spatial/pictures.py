@@ -45,7 +45,7 @@ def plot_map(
 ) -> Figure:
     """Draw a map with a path of cells, objectives by rank, and `points`. Return its figure."""
     array = _checks.any_map("values", values)
-    grid = grid_of(array, grid)
+    grid = grid_of(array.shape, grid)
     if isinstance(path, Path):
         _check_steps(path, grid)
     axes = axes or _new_figure(6.4, 5.2, "constrained").add_subplot()

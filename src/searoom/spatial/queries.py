@@ -21,7 +21,7 @@ def value_at(
 ) -> Any:
     """Return the value of the cell under a point (x, y), or an array of them for n points."""
     array = _checks.any_map("values", values)
-    cells = grid_of(array, grid).cell_of(points, clip=clip)
+    cells = grid_of(array.shape, grid).cell_of(points, clip=clip)
     if isinstance(cells, tuple):
         return float(array[cells])
     return array[cells[:, 0], cells[:, 1]].astype(np.float64)

@@ -2,10 +2,13 @@
 
 import functools
 import math
+import struct
+from collections.abc import Iterator
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from searoom._numbers import HUGE, one_point, real_number, whole_number
 from searoom.jit import columns, pinned
@@ -14,15 +17,16 @@ from searoom.spatial._checks import MAX_CELLS, Cell, Map
 from searoom.spatial._scratch import reusable
 from searoom.spatial.grid import Grid, grid_of
 from searoom.spatial.kernels.lattice_peaks import Place, find_lattice_peaks, new_lattice_zoning
-from searoom.spatial.kernels.peaks import BAD_VALUE, find_peaks, new_zoning
+from searoom.spatial.kernels.peaks import BAD_VALUE, Zoning, find_peaks, new_zoning
 from searoom.spatial.movement import is_hex, is_plain
 
-_Mask = NDArray[np.bool_] | None
 _Rules = tuple[float, float, int]  # `above`, `spacing` in cells, and `most`
 
-_zoning = reusable(new_zoning)
 _lattice_zoning = reusable(new_lattice_zoning)
 _find_peaks = pinned(find_peaks)
+# The layout of a `Zone`, which this turns into a tuple sooner than NumPy does.
+_ZONE = struct.Struct("qqddd")
+_PLAIN_TYPES = {int, float, type(None)}
 
 
 class Objective(NamedTuple):
@@ -45,10 +49,6 @@ class Objective(NamedTuple):
         return self.x, self.y
 
 
-# Several times quicker than the class's own constructor, which is Python code.
-_from_tuple = functools.partial(tuple.__new__, Objective)
-
-
 def find_objectives(
     values: ArrayLike,
     spacing: float = 0.0,
@@ -66,58 +66,67 @@ def find_objectives(
     by default the map's centre. Blocked cells of `terrain`, and cells of −inf, are left out.
     Neighbours and distances are those of the grid's movement model.
     """
-    array = _checks.any_map("values", values)
-    grid = grid_of(array, grid)
-    is_open = None if terrain is None else _checks.open_cells("terrain", terrain, grid.shape)
+    array = _checks.numbers("values", values)
+    is_usual = grid is None and {type(spacing), type(above), type(most)} <= _PLAIN_TYPES
+    grid, rules, centre = (_usual_settings if is_usual else _settings)(
+        array.shape, grid, above, spacing, most
+    )
+    if terrain is not None:
+        is_open = _checks.open_cells("terrain", terrain, grid.shape)
+        array = np.where(is_open, array, np.float64(-math.inf))
+    if home is not None:
+        centre = grid.in_cells(np.array(one_point("home", home))).tolist()
+    zone = _zone_plain if is_plain(grid.lattice) else _zone_lattice
+    fields = zone(_checks.as_floats(array), grid, rules, (centre[0], centre[1]))
+    # Several times quicker than the class's own constructor, which is Python code.
+    return list(map(tuple.__new__, repeat(Objective), fields))
+
+
+def _settings(
+    shape: Cell, grid: Grid | None, above: float, spacing: float, most: int | None
+) -> tuple[Grid, _Rules, Place]:
+    """Check them, and return the grid, the rules, and the map's centre in cells."""
+    _checks.check_shape("values", shape)
+    grid = grid_of(shape, grid)
     rules = (
         real_number("above", above, -math.inf, math.inf),
         real_number("spacing", spacing, 0, math.inf) / grid.cell_size,
         MAX_CELLS if most is None else whole_number("most", most, 0, MAX_CELLS),
     )
-    zone = _zone_plain if is_plain(grid.lattice) else _zone_lattice
-    fields = zone(array, is_open, grid, rules, _home_in_cells(home, grid))
-    return list(map(_from_tuple, zip(*(field.tolist() for field in fields), strict=True)))
+    x, y = shape[1] - 1, shape[0] - 1
+    if is_hex(grid.lattice):
+        x, y = grid.in_cells(grid.point_of((y, x))).tolist()
+    return grid, rules, (x / 2, y / 2)
 
 
-def _zone_plain(
-    array: NDArray[Any], is_open: _Mask, grid: Grid, rules: _Rules, home: Place
-) -> list[NDArray[Any]]:
-    """Return an array for each field of `Objective`."""
-    zoning = _zoning(*grid.shape)
-    inside = zoning.values.reshape(-1, zoning.stride)[1:-1, 1:-1]
-    _load(inside, array, is_open)
-    count = _find_peaks(zoning, *rules, (home[1] + 1, home[0] + 1), (*grid.origin, grid.cell_size))
+# A game zones with the same settings frame after frame.
+_usual_settings = functools.lru_cache(64)(_settings)
+
+
+@reusable
+def _zoning(*shape: int) -> tuple[Zoning, memoryview]:
+    """Return memory for the kernel, and the bytes of its zones."""
+    zoning = new_zoning(*shape)
+    return zoning, columns(zoning.zones).view(np.uint8).data
+
+
+def _zone_plain(values: Map, grid: Grid, rules: _Rules, home: Place) -> Iterator[Any]:
+    """Return the fields of each `Objective`."""
+    (zoning, zones), placing = _zoning(*grid.shape), (*grid.origin, grid.cell_size)
+    count = _find_peaks(zoning, values, *rules, (home[1] + 1, home[0] + 1), placing)
     if count == BAD_VALUE:
-        _check_values(inside)
-    zones = columns(zoning.zones)[:count]
-    return [zones[name] for name in Objective._fields]
+        _check_values(values)
+    return _ZONE.iter_unpack(zones[: count * _ZONE.size])
 
 
-def _zone_lattice(
-    array: NDArray[Any], is_open: _Mask, grid: Grid, rules: _Rules, home: Place
-) -> list[NDArray[Any]]:
+def _zone_lattice(values: Map, grid: Grid, rules: _Rules, home: Place) -> Iterator[Any]:
     zoning = _lattice_zoning(*grid.shape)
-    _load(zoning.values, array, is_open)
-    _check_values(zoning.values)
+    zoning.values[...] = values
+    _check_values(values)
     cells = zoning.cells[: find_lattice_peaks(zoning, grid.lattice, *rules, home)]
-    return [*cells.T, *grid.point_of(cells).T, zoning.values[cells[:, 0], cells[:, 1]]]
-
-
-def _load(target: Map, array: NDArray[Any], is_open: _Mask) -> None:
-    target[...] = array
-    if is_open is not None:
-        np.copyto(target, -math.inf, where=~is_open)
+    fields = *cells.T, *grid.point_of(cells).T, values[cells[:, 0], cells[:, 1]]
+    return zip(*(field.tolist() for field in fields), strict=True)
 
 
 def _check_values(values: Map) -> None:
     _checks.refuse_cell("values", values, ~(values <= HUGE), f"it should be at most {HUGE:g}")
-
-
-def _home_in_cells(home: Place | None, grid: Grid) -> Place:
-    if home is not None:
-        x, y = grid.in_cells(np.array(one_point("home", home))).tolist()
-        return x, y
-    x, y = grid.shape[1] - 1, grid.shape[0] - 1
-    if is_hex(grid.lattice):
-        x, y = grid.in_cells(grid.point_of((y, x))).tolist()
-    return x / 2, y / 2

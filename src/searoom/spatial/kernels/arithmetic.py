@@ -22,7 +22,7 @@ def calculate(instruction: Instruction, slots: Floats, inputs: Floats) -> None:
         copy_line(target, source)
     elif operation == code.FILL:
         fill(target, number)
-    elif operation in (code.SCALE, code.ADD, code.STEP):
+    elif operation <= code.ADD or operation == code.STEP:
         weigh(target, source, operation, number)
     elif operation <= code.MOST:
         merge(target, source, operation)
@@ -35,6 +35,11 @@ def calculate(instruction: Instruction, slots: Floats, inputs: Floats) -> None:
 def fill(cells: Floats, number: float) -> None:
     for cell in range(len(cells)):
         cells[cell] = number
+
+
+@large_kernel
+def fill_map(values: Floats, number: float) -> None:
+    fill(values.reshape(values.size), number)
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.jit import kernel, large_kernel
-from searoom.jit.bits import higher, lower, unsigned
+from searoom.jit.bits import higher, highest_bit, lower, single_bit, unsigned
 
 Floats = NDArray[np.float64]
 
@@ -18,51 +18,71 @@ def blur(values: Floats, radius: int, passes: int, spare: Floats) -> None:
     """
     if radius == 0:
         return
+    # Only one square's rows are needed at once, so row n's sums go in `spare[n & mask]`.
+    mask = single_bit(highest_bit(radius) + 2) - 1
     for _ in range(passes):
-        for row in range(len(values)):
-            sum_across(spare[row], values[row], radius)
-        for row in range(len(values)):
-            mean_down(values[row], spare, row, radius)
+        for row in range(len(values) + radius):
+            if row < len(values):
+                sum_across(spare[unsigned(row & mask)], values[row], radius)
+            if row >= radius:
+                mean_down(values[unsigned(row - radius)], spare, mask, row - radius, radius)
 
 
 @kernel
-def mean_down(line: Floats, sums: Floats, row: int, radius: int) -> None:
-    last = len(sums) - 1
-    own = sums[row]
-    scale = 1.0 / ((2 * radius + 1) * (2 * radius + 1))
-    for step in range(1, radius + 1):
-        above, below = sums[max(row - step, 0)], sums[min(row + step, last)]
+def sum_across(total: Floats, line: Floats, radius: int) -> None:
+    last, wide = len(line) - 1, min(radius, 2)
+    # The first two steps take one pass. Each further step takes its own.
+    for index in range(wide, last + 1 - wide):
+        near = line[unsigned(index)] + pair_at(line, index, 1)
+        total[unsigned(index)] = near + pair_at(line, index, 2) if radius > 1 else near
+    for edge in range(2 * wide):
+        index = min(edge, last) if edge < wide else max(last + wide - edge, 0)
+        near = line[index] + edge_pair_at(line, index, 1)
+        total[index] = near + edge_pair_at(line, index, 2) if radius > 1 else near
+    for step in range(3, radius + 1):
+        first = min(step, last + 1)
+        stop = max(last + 1 - step, first)
+        for index in range(first, stop):
+            total[unsigned(index)] += pair_at(line, index, step)
+        for edge in range(first + last + 1 - stop):
+            index = edge if edge < first else edge - first + stop
+            total[unsigned(index)] += edge_pair_at(line, index, step)
+
+
+@kernel
+def pair_at(line: Floats, index: int, step: int) -> float:
+    return float(line[unsigned(index - step)] + line[unsigned(index + step)])
+
+
+@kernel
+def edge_pair_at(line: Floats, index: int, step: int) -> float:
+    last = len(line) - 1
+    return float(line[unsigned(max(index - step, 0))] + line[unsigned(min(index + step, last))])
+
+
+@kernel
+def mean_down(line: Floats, sums: Floats, mask: int, row: int, radius: int) -> None:
+    scale, last = 1.0 / ((2 * radius + 1) * (2 * radius + 1)), len(sums) - 1
+    own = unsigned(row & mask)
+    over, under = unsigned(max(row - 1, 0) & mask), unsigned(min(row + 1, last) & mask)
+    for step in range(min(radius, 2), radius + 1):
+        above, below = unsigned(max(row - step, 0) & mask), unsigned(min(row + step, last) & mask)
         factor = scale if step == radius else 1.0
-        if step == 1:
+        if step <= 2:
             for column in range(len(line)):
-                line[column] = (own[column] + (above[column] + below[column])) * factor
+                total = sums[own, column] + (sums[over, column] + sums[under, column])
+                if step == 2:
+                    total += sums[above, column] + sums[below, column]
+                line[column] = total * factor
         else:
             for column in range(len(line)):
-                line[column] = (line[column] + (above[column] + below[column])) * factor
+                line[column] = (line[column] + (sums[above, column] + sums[below, column])) * factor
 
 
 @kernel
 def copy_line(target: Floats, source: Floats) -> None:
     for index in range(len(target)):
         target[index] = source[index]
-
-
-@kernel
-def sum_across(total: Floats, line: Floats, radius: int) -> None:
-    last = len(line) - 1
-    for index in range(1, last):
-        total[index] = line[index] + (line[unsigned(index - 1)] + line[index + 1])
-    total[0] = line[0] + (line[0] + line[min(1, last)])
-    total[last] = line[last] + (line[max(last - 1, 0)] + line[last])
-    for step in range(2, radius + 1):
-        first = min(step, last + 1)
-        stop = max(last + 1 - step, first)
-        for index in range(first):
-            total[index] += line[0] + line[min(index + step, last)]
-        for index in range(first, stop):
-            total[unsigned(index)] += line[unsigned(index - step)] + line[unsigned(index + step)]
-        for index in range(stop, last + 1):
-            total[index] += line[index - step] + line[last]
 
 
 @large_kernel
@@ -76,7 +96,13 @@ def rescale(values: Floats) -> None:
 
 @kernel
 def extremes(values: Floats) -> tuple[float, float]:
+    """Four parts, which may overlap, are read side by side: one would wait on its own results."""
     least = most = values[0]
-    for index in range(len(values)):
-        least, most = lower(least, values[index]), higher(most, values[index])
+    quarter = (len(values) + 3) // 4
+    last = len(values) - quarter
+    for index in range(quarter):
+        first, second = values[index], values[unsigned(last // 3 + index)]
+        third, fourth = values[unsigned(2 * last // 3 + index)], values[unsigned(last + index)]
+        least = lower(least, lower(lower(first, second), lower(third, fourth)))
+        most = higher(most, higher(higher(first, second), higher(third, fourth)))
     return least, most

@@ -1,16 +1,14 @@
-"""One kernel runs every tree over a grid, so that a new genome or shape compiles nothing."""
+"""One kernel runs any instruction over a grid, so that a new genome or shape compiles nothing."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom.jit import Records, kernel, large_kernel
+from searoom.jit import kernel, large_kernel
 from searoom.spatial.kernels.arithmetic import calculate, fill
 from searoom.spatial.kernels.filters import blur, rescale
-from searoom.spatial.kernels.instructions import BLUR, NEAREST, NONE, RESCALE, STAMP, Instruction
-from searoom.spatial.kernels.nearest import fill_distances
+from searoom.spatial.kernels.instructions import BLUR, NONE, RESCALE, STAMP, Instruction
 from searoom.spatial.kernels.stamps import add_stamps
 
 Floats = NDArray[np.float64]
@@ -42,21 +40,11 @@ def new_scene(
 
 
 @large_kernel
-def run(program: Records[Instruction], scene: Scene, count: int, slots: Floats) -> None:
+def run_one(instruction: Instruction, scene: Scene, count: int, slots: Floats) -> None:
     """Run on the first `count` entities, and `slots[slot, row, column]`. The last slot is spare.
 
-    The grid has eight moves and does not wrap, and no instruction is among `Program.general`.
+    Take any but NEAREST. An IMAI has none, and so need not compile it.
     """
-    for instruction in program:
-        if instruction.operation == NEAREST:
-            measure_distances(slots[instruction.target], scene, select(scene, count, instruction))
-        else:
-            run_one(instruction, scene, count, slots)
-
-
-@large_kernel
-def run_one(instruction: Instruction, scene: Scene, count: int, slots: Floats) -> None:
-    """Take any but NEAREST. An IMAI has none, and so need not compile it."""
     operation, values = instruction.operation, slots[instruction.target]
     size, spare = values.size, slots[len(slots) - 1]
     flat = slots.reshape(len(slots), size)
@@ -71,18 +59,6 @@ def run_one(instruction: Instruction, scene: Scene, count: int, slots: Floats) -
         rescale(flat[instruction.target])
     else:
         calculate(instruction, flat, scene.inputs.reshape(len(scene.inputs), size))
-
-
-@large_kernel
-def copy_out(target: Floats, source: Floats) -> bool:
-    """Copy a map, and say whether all of it is finite."""
-    cells = target.reshape(target.size)
-    given = source.reshape(source.size)
-    finite = 0
-    for cell in range(len(cells)):
-        cells[cell] = given[cell]
-        finite += abs(given[cell]) < math.inf
-    return finite == len(cells)
 
 
 @large_kernel
@@ -104,12 +80,3 @@ def select(scene: Scene, count: int, leaf: Instruction) -> int:
 def scaled(number: float, scene: Scene, attribute: int, entity: int) -> float:
     scale = 1.0 if attribute == NONE else scene.attributes[attribute, entity]
     return number * scale if scale else 0.0  # even of an infinite number
-
-
-@kernel
-def measure_distances(values: Floats, scene: Scene, count: int) -> None:
-    if count:
-        fill_distances(values, scene.sources[:count], scene.cell_size, scene.envelope)
-    else:
-        diagonal = math.sqrt(values.shape[0] ** 2 + values.shape[1] ** 2)
-        fill(values.reshape(values.size), diagonal * scene.cell_size)

@@ -21,6 +21,8 @@ OFF_GRID = -1
 SQUARE_DOWN, SQUARE_RIGHT = (0, 1, 0, -1, 1, 1, -1, -1), (1, 0, -1, 0, 1, -1, -1, 1)
 # Steps in axial coordinates, each a sixth of a turn from the last.
 HEX_LINE, HEX_ALONG = (0, 1, 1, 0, -1, -1), (1, 0, -1, -1, 0, 1)
+# Far beyond any grid, yet safe to square and to turn into an integer.
+FAR = 2.0**50
 
 
 class Lattice(NamedTuple):

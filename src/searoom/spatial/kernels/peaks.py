@@ -10,7 +10,6 @@ from searoom._numbers import HUGE
 from searoom.jit import Records, kernel, large_kernel, new_records
 from searoom.jit.bits import higher, unsigned
 from searoom.spatial.kernels.sorting import sort_rows
-from searoom.spatial.kernels.stamps import span
 
 # Values that differ by less than this share of their size are level: a ridge between two cones is
 # flat in theory, and rough in its last bits.
@@ -42,6 +41,7 @@ class Zoning(NamedTuple):
     peaks: NDArray[np.float64]
     zones: Records[Zone]
     stride: int
+    highest: NDArray[np.float64]  # of three rows, in each column
 
 
 def new_zoning(rows: int, columns: int) -> Zoning:
@@ -50,24 +50,32 @@ def new_zoning(rows: int, columns: int) -> Zoning:
     peaks, zones = np.empty((rows * columns, 4)), new_records(Zone, rows * columns)
     values, words = np.full(nodes, -math.inf), np.zeros(nodes // 8 + 1, np.int64)
     plateau, listed = np.empty(nodes, np.int32), np.empty(nodes, np.int32)
-    return Zoning(values, words.view(np.uint8), words, plateau, listed, peaks, zones, columns + 2)
+    states, highest = words.view(np.uint8), np.full(columns + 2, -math.inf)
+    return Zoning(values, states, words, plateau, listed, peaks, zones, columns + 2, highest)
 
 
 @large_kernel
 def find_peaks(
     zoning: Zoning,
+    values: NDArray[np.float64],
     above: float,
     spacing: float,
     most: int,
     home: tuple[float, float],
     placing: tuple[float, float, float],
 ) -> int:
-    """Fill `zoning.zones` with the best peaks, and return their count, or BAD_VALUE.
+    """Fill `zoning.zones` with a map's best peaks, and return their count, or BAD_VALUE.
 
     `home` is a (row, column) counted with the border. Of equals, the nearer to it is preferred.
     `placing` is the grid's origin, x and y, and its cell size.
     """
-    if not mark_candidates(zoning, above):
+    valid = 0
+    for row in range(len(values) + 1):
+        if row < len(values):
+            valid += load_row(zoning.values[(row + 1) * zoning.stride + 1 :], values[row])
+        if row:
+            mark_candidates(zoning, row, above)
+    if valid < values.size:
         return BAD_VALUE
     return rank_candidates(zoning, spacing, most, home, placing)
 
@@ -128,21 +136,28 @@ def rank_candidates(
 
 
 @kernel
-def mark_candidates(zoning: Zoning, above: float) -> bool:
-    """Mark the cells with no higher neighbour, and say whether all are valid. It vectorises."""
-    stride = zoning.stride
-    upper = zoning.values
-    level = zoning.values[stride:]
-    under = zoning.values[2 * stride :]
-    states = zoning.states[stride + 1 :]
+def load_row(target: NDArray[np.float64], line: NDArray[np.float64]) -> int:
+    """Return how many of its values are valid."""
     valid = 0
-    for left in range(len(under) - 2):
-        value = level[left + 1]
-        beside = higher(level[left], level[left + 2])
-        highest = higher(beside, higher(highest_of_3(upper, left), highest_of_3(under, left)))
-        states[left] = (value > above) & (highest <= value + ROUGHNESS * abs(value))
-        valid += value <= HUGE
-    return valid == len(under) - 2
+    for column in range(len(line)):
+        target[column] = line[column]
+        valid += line[column] <= HUGE
+    return valid
+
+
+@kernel
+def mark_candidates(zoning: Zoning, row: int, above: float) -> None:
+    """Mark a row's cells that have no higher neighbour. It vectorises."""
+    values, stride, highest = zoning.values, zoning.stride, zoning.highest
+    first = row * stride + 1
+    for column in range(stride - 2):
+        node = first + column
+        beside = higher(values[unsigned(node - stride)], values[unsigned(node + stride)])
+        highest[column + 1] = higher(values[unsigned(node)], beside)
+    for column in range(stride - 2):
+        value = values[unsigned(first + column)]
+        is_top = highest_of_3(highest, column) <= value + ROUGHNESS * abs(value)
+        zoning.states[unsigned(first + column)] = (value > above) & is_top
 
 
 @kernel
@@ -189,6 +204,8 @@ def flood_plateau(zoning: Zoning, first: int) -> int:
 @kernel
 def middle_of(zoning: Zoning, size: int, home: tuple[float, float]) -> int:
     """Return the plateau's node nearest to its centre of mass; of equals, to `home`."""
+    if size == 1:
+        return int(zoning.plateau[0])
     rows, columns = 0, 0
     for index in range(size):
         rows += zoning.plateau[index] // zoning.stride
@@ -200,9 +217,10 @@ def middle_of(zoning: Zoning, size: int, home: tuple[float, float]) -> int:
         # Scaled by the size, so that mirror images tie exactly.
         down, across = float(row * size - rows), float(column * size - columns)
         from_row, from_column = row - home[0], column - home[1]
-        squared, turn = from_row**2 + from_column**2, down * from_column - across * from_row
-        if (down * down + across * across, squared, turn) < best:
-            middle, best = node, (down * down + across * across, squared, turn)
+        squared = from_row * from_row + from_column * from_column
+        rank = down * down + across * across, squared, down * from_column - across * from_row
+        if rank < best:
+            middle, best = node, rank
     return middle
 
 
@@ -252,14 +270,14 @@ def keep_apart(
 
 @kernel
 def crowd(zoning: Zoning, row: int, column: int, spacing: float) -> None:
-    top, bottom = span(row - 1.0, spacing, len(zoning.values) // zoning.stride - 2)
-    left, right = span(column - 1.0, spacing, zoning.stride - 2)
-    for near_row in range(top + 1, bottom + 1):
-        room = spacing * spacing - (near_row - row) * (near_row - row)
-        first, stop = left + 1, right + 1
-        while first < stop and (first - column) * (first - column) >= room:
-            first += 1
-        while first < stop and (stop - 1 - column) * (stop - 1 - column) >= room:
-            stop -= 1
-        for near_column in range(first, stop):
-            zoning.states[unsigned(near_row * zoning.stride + near_column)] = CROWDED
+    rows, columns = len(zoning.values) // zoning.stride - 2, zoning.stride - 2
+    reach, half = int(min(spacing, float(rows))), int(min(spacing, float(columns)))
+    for down in range(reach + 1):
+        while half >= 0 and half * half >= spacing * spacing - down * down:
+            half -= 1
+        first, stop = max(column - half, 1), min(column + half, columns) + 1
+        # An edge row that is taken again has had as much marked already.
+        for side in range(2):
+            near_row = min(row + down, rows) if side else max(row - down, 1)
+            for near_column in range(first, stop):
+                zoning.states[unsigned(near_row * zoning.stride + near_column)] = CROWDED

@@ -32,17 +32,20 @@ def add_stamps(
         if weight == 0.0:
             continue
         # Each call has a constant falloff, so that each compiles to a loop with no branch in it.
-        if radius < 1e-100:
-            own_cell = np.floor(x + 0.5), np.floor(y + 0.5), 0.5
-            add_disc(values, own_cell, weight, CONSTANT, 1.0, spare)
+        if radius < 1e-100 or falloff == CONSTANT:
+            add_disc(values, disc_or_cell(x, y, radius), weight, CONSTANT, 1.0, spare)
         elif falloff == LINEAR:
             add_disc(values, (x, y, radius), weight, LINEAR, 1.0 / radius, spare)
         elif falloff == QUADRATIC:
             add_disc(values, (x, y, radius), weight, QUADRATIC, 1.0 / (radius * radius), spare)
-        elif falloff == INVERSE:
-            add_disc(values, (x, y, radius), weight, INVERSE, cell_size, spare)
         else:
-            add_disc(values, (x, y, radius), weight, CONSTANT, 1.0, spare)
+            add_disc(values, (x, y, radius), weight, INVERSE, cell_size, spare)
+
+
+@kernel
+def disc_or_cell(x: float, y: float, radius: float) -> tuple[float, float, float]:
+    """A source with no radius marks its own cell."""
+    return (np.floor(x + 0.5), np.floor(y + 0.5), 0.5) if radius < 1e-100 else (x, y, radius)
 
 
 @kernel
@@ -87,17 +90,14 @@ def add_stamps_at(
         x, y, weight, radius = points[source, 0], points[source, 1], weights[source], radii[source]
         if weight == 0.0:
             continue
-        if radius < 1e-100:
-            own_cell = np.floor(x + 0.5), np.floor(y + 0.5), 0.5
-            add_disc_at(values, listing, own_cell, weight, CONSTANT, 1.0)
+        if radius < 1e-100 or falloff == CONSTANT:
+            add_disc_at(values, listing, disc_or_cell(x, y, radius), weight, CONSTANT, 1.0)
         elif falloff == LINEAR:
             add_disc_at(values, listing, (x, y, radius), weight, LINEAR, 1.0 / radius)
         elif falloff == QUADRATIC:
             add_disc_at(values, listing, (x, y, radius), weight, QUADRATIC, 1.0 / (radius * radius))
-        elif falloff == INVERSE:
-            add_disc_at(values, listing, (x, y, radius), weight, INVERSE, cell_size)
         else:
-            add_disc_at(values, listing, (x, y, radius), weight, CONSTANT, 1.0)
+            add_disc_at(values, listing, (x, y, radius), weight, INVERSE, cell_size)
 
 
 @kernel
@@ -124,7 +124,7 @@ def add_disc_at(
 @kernel
 def reach_of(radius: float, falloff: int) -> float:
     """The two that fade to 0 leave the edge out, where rounding would leave a crumb."""
-    return radius / EDGE if falloff in (LINEAR, QUADRATIC) else radius * EDGE
+    return radius / EDGE if LINEAR <= falloff <= QUADRATIC else radius * EDGE
 
 
 @kernel

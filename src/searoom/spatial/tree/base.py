@@ -69,6 +69,10 @@ class Node(Generic[Child]):
         return tuple(gene.name for gene in self.genes)
 
     @functools.cached_property
+    def _identity(self) -> "Identity":
+        return Identity(self)
+
+    @functools.cached_property
     def reads(self) -> frozenset[str]:
         """What a tree with no genes needs of a query: the asker's "side", "asker" or "target"."""
         return frozenset().union(*(child.reads for child in self.children))
@@ -106,3 +110,14 @@ class Node(Generic[Child]):
         defaults = {field.name: field.default for field in dataclasses.fields(self)}
         values = {key: getattr(self, key) for key in self.checks}
         return {key: value for key, value in values.items() if value != defaults[key]}
+
+
+class Identity:
+    """A key that stands for one tree object, since hashing a whole tree is slow."""
+
+    def __init__(self, tree: Node[Any]) -> None:
+        self.tree = tree
+
+    def bound(self, values: tuple[Any, ...]) -> Node[Any]:
+        """Return the tree with these values for its `genes`."""
+        return self.tree.bind(dict(zip(self.tree._gene_names, values, strict=True)))

@@ -1,5 +1,7 @@
 """Run a tree over a world's whole grid."""
 
+import dataclasses
+import functools
 import math
 from typing import Any
 
@@ -11,12 +13,14 @@ from searoom.jit import pinned
 from searoom.spatial import _checks
 from searoom.spatial._checks import Map
 from searoom.spatial._scratch import reusable
-from searoom.spatial.kernels.interpreter import Scene, copy_out, new_scene, run
+from searoom.spatial.kernels.interpreter import Scene, new_scene
+from searoom.spatial.kernels.lattice import Lattice
+from searoom.spatial.kernels.whole_grid import Frame, GridMemory, Mask, new_grid_memory, run
 from searoom.spatial.movement import is_plain
-from searoom.spatial.tree.base import Node, Parameters
-from searoom.spatial.tree.labels import check_labels
+from searoom.spatial.tree.base import Identity, Node, Parameters
+from searoom.spatial.tree.labels import select_checked
 from searoom.spatial.tree.node_maps import leaf_map, related, remembered, smoothed
-from searoom.spatial.tree.program import Leaves, Program, prepared
+from searoom.spatial.tree.program import Leaves, Program, gene_values
 from searoom.spatial.tree.questions import Viewpoint, check_given
 from searoom.spatial.tree.world import World
 
@@ -24,52 +28,87 @@ from searoom.spatial.tree.world import World
 MAX_HELD_CELLS = 2**28
 OVERFLOWED = "the tree's values overflowed, so normalise its factors"
 
-_slots, _inputs = (reusable(lambda *shape: np.empty(shape)) for _ in range(2))
-_run, _copy_out = pinned(run), pinned(copy_out)
+_run, _memory = pinned(run), reusable(new_grid_memory)
+_NO_RESULT, _NO_MASK = np.empty((0, 0)), np.empty((0, 0), bool)
+
+
+@reusable
+def _blank_scene(room: int) -> Scene:
+    return new_scene(np.empty((room, 2)), _NO_MASK, _NO_RESULT, np.empty((0, 0, 0)), 1.0)
+
+
+class _Plan:
+    """What stays the same from frame to frame, for one tree on one grid."""
+
+    def __init__(self, tree: Any, lattice: Lattice, *, keep: bool) -> None:
+        # A last factor of `Terrain()` is far quicker to apply while the map is copied out.
+        factors: Any = tree.children if tree.operator == "product" and not keep else ()
+        self.is_masked = len(factors) > 1 and factors[-1].operator == "terrain"
+        unmasked = dataclasses.replace(tree, of=factors[:-1]) if self.is_masked else tree
+        self.program = program = Program(unmasked, Leaves(), keep=keep)
+        check_held(program, (lattice.rows, lattice.columns))
+        self.sizes = program.slots + len(program.leaves.inputs), lattice.rows, lattice.columns
+        self.general = program.general if is_plain(lattice) else program.geometric
+
+
+@functools.lru_cache(256)
+def _plan(key: Identity, values: tuple[Any, ...], lattice: Lattice) -> _Plan:
+    return _Plan(key.bound(values), lattice, keep=False)
 
 
 def evaluate(tree: Node[Any], world: World, parameters: Parameters, viewpoint: Viewpoint) -> Map:
-    program = prepared(tree, parameters)
-    scene = _read_scene(program, world, viewpoint)
-    slots = _slots(program.slots, *world.grid.shape)
-    _run_all(program, scene, slots, world, viewpoint)
-    values = np.empty(world.grid.shape)
-    if not _copy_out(values, slots[program.root]):
+    genes = gene_values(tree, parameters) if tree.genes else ()
+    grid = world.grid
+    plan, values = _plan(tree._identity, genes, grid.lattice), np.empty(grid.shape)
+    if not _run_all(plan, world, viewpoint, _memory(*plan.sizes), values):
         _check_finite(values)
     return values
 
 
 def evaluate_every_node(tree: Node[Any], world: World, viewpoint: Viewpoint) -> NDArray[np.float64]:
     """Return the maps of a tree with no genes, in the order of `tree.walk()`."""
-    program = Program(tree, Leaves(), keep=True)
-    scene = _read_scene(program, world, viewpoint)
-    slots = np.empty((program.slots, *world.grid.shape))
-    _run_all(program, scene, slots, world, viewpoint)
-    _check_finite(slots[program.root])
-    return slots[:-1]
+    plan = _Plan(tree, world.grid.lattice, keep=True)
+    memory = new_grid_memory(*plan.sizes)
+    _run_all(plan, world, viewpoint, memory, _NO_RESULT)
+    _check_finite(memory.maps[plan.program.root])
+    return memory.maps[: tree.size]
 
 
 def _run_all(
-    program: Program, scene: Scene, slots: NDArray[np.float64], world: World, viewpoint: Viewpoint
-) -> None:
-    """The kernel runs what it can. The IMAI compiles it too, so the rest is kept out of it."""
-    first, count = 0, len(scene.points)
-    for index in program.general if is_plain(world.grid.lattice) else program.geometric:
-        _run(program.instructions[first:index], scene, count, slots)
-        node, instruction = program.nodes[index], program.instructions[index]
-        values = slots[instruction.target]
-        if node.operator == "remember":
-            _check_finite(values)
-            source = (scene.inputs if instruction.option else slots)[instruction.source]
-            forget = None if node.unless is None else source != 0
-            values[...] = remembered(node, values, forget, world, viewpoint)
-        elif node.children:
-            _check_finite(values)
-            values[...] = smoothed(node, values, world)
-        else:
-            values[...] = leaf_map(node, world, viewpoint)
+    plan: _Plan, world: World, viewpoint: Viewpoint, memory: GridMemory, result: Map
+) -> bool:
+    """The kernel runs what it can, and the rest is done between its calls."""
+    program, grid = plan.program, world.geometry
+    frame = _read_frame(program, world, viewpoint)
+    if program.leaves.inputs:
+        _read_inputs(program, world, viewpoint, memory.maps)
+    mask = _terrain(world) if plan.is_masked else _NO_MASK
+    # Room is rounded up, so that it serves while units come and go.
+    blank = _blank_scene(1 << len(frame[0]).bit_length())
+    scene = frame, (*grid.origin, grid.cell_size), blank, memory, program.slots
+    instructions, first = program.instructions, 0
+    for index in plan.general:
+        _run(instructions[first:index], *scene, (_NO_RESULT, _NO_MASK))
+        _run_general(program, index, world, viewpoint, memory.maps)
         first = index + 1
-    _run(program.instructions[first:], scene, count, slots)
+    return _run(instructions[first:] if first else instructions, *scene, (result, mask))
+
+
+def _run_general(
+    program: Program, index: int, world: World, viewpoint: Viewpoint, maps: Map
+) -> None:
+    node, instruction = program.nodes[index], program.instructions[index]
+    values = maps[instruction.target]
+    if node.operator == "remember":
+        _check_finite(values)
+        source = maps[instruction.source + (program.slots if instruction.option else 0)]
+        forget = None if node.unless is None else source != 0
+        values[...] = remembered(node, values, forget, world, viewpoint)
+    elif node.children:
+        _check_finite(values)
+        values[...] = smoothed(node, values, world)
+    else:
+        values[...] = leaf_map(node, world, viewpoint)
 
 
 def _check_finite(values: Map) -> None:
@@ -85,19 +124,27 @@ def check_held(program: Program, shape: tuple[int, ...]) -> None:
         )
 
 
-def _read_scene(program: Program, world: World, viewpoint: Viewpoint) -> Scene:
-    grid, entities, leaves = world.grid, world.entities, program.leaves
-    check_held(program, grid.shape)
-    selected = leaves.select(entities)
-    check_labels(program, selected, entities, viewpoint.asker is not None)
+def _read_frame(program: Program, world: World, viewpoint: Viewpoint) -> Frame:
+    entities, leaves = world.entities, program.leaves
+    selected = select_checked(program, entities, viewpoint.asker is not None)
     attributes = leaves.read_attributes(entities, selected)
     if program.tree.reads:
         check_given(program.tree, *viewpoint)
         for row, (_, _, relation, skip_self) in enumerate(leaves.selections):
             selected[row] &= related(relation, skip_self, world, viewpoint)
+    return _checks.as_floats(entities.points), selected, attributes
+
+
+def _read_inputs(program: Program, world: World, viewpoint: Viewpoint, maps: Map) -> None:
     # All are read before any is stored: a user's function may evaluate a tree in the same memory.
-    read = [leaf_map(leaf, world, viewpoint) for leaf in leaves.inputs]
-    inputs = _inputs(len(read), *grid.shape)
-    for row, values in enumerate(read):
-        inputs[row] = values
-    return new_scene(grid.in_cells(entities.points), selected, attributes, inputs, grid.cell_size)
+    read = [leaf_map(leaf, world, viewpoint) for leaf in program.leaves.inputs]
+    for row, values in enumerate(read, program.slots):
+        maps[row] = values
+
+
+def _terrain(world: World) -> Mask:
+    """Return it as the kernel takes it."""
+    mask, shape = world.terrain, world.geometry.shape
+    if _checks.is_array_of(mask, "b", shape) and mask.flags.carray:
+        return mask
+    return _checks.open_cells("terrain", world.open_cells(), shape).copy()

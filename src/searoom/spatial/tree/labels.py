@@ -1,26 +1,50 @@
-"""Catch a word that a leaf has in the wrong argument, where it would match nothing."""
+"""Find each leaf's entities, and catch a word in the wrong argument, where it matches nothing."""
 
 import warnings
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from searoom.errors import InputError
+from searoom.jit import pinned
 from searoom.spatial.kernels.instructions import RELATIONS
+from searoom.spatial.kernels.labels import Letters, mark_labelled
 from searoom.spatial.tree.program import Program
 from searoom.spatial.tree.world import Entities
 
+_mark_labelled = pinned(mark_labelled)
+_NO_LETTERS = np.empty(0, np.uint32)
 
-def check_labels(
-    program: Program, selected: NDArray[np.bool_], entities: Entities, has_asker: bool
-) -> None:
+
+def select_checked(program: Program, entities: Entities, has_asker: bool) -> NDArray[np.bool_]:
+    """Return which entities have each selection's side and kind, as `[selection, entity]`."""
+    leaves, wanted = program.leaves, program.letters
+    selected = np.empty((len(leaves.selections), len(entities.points)), bool)
+    columns = _letters(entities.side), _letters(entities.kind)
+    is_all_found = wanted is not None and _mark_labelled(selected, columns, wanted)
+    if not is_all_found:
+        selected = leaves.select(entities)
+        is_all_found = all(map(np.count_nonzero, selected))
+    # Reading the labels takes longer than seeing that every leaf found somebody.
+    if doubted := leaves.inputs if is_all_found else [program.tree]:
+        _check_labels(doubted, entities, has_asker)
+    return selected
+
+
+def _letters(column: NDArray[Any] | None) -> Letters:
+    if column is None or column.dtype.kind != "U":
+        return _NO_LETTERS
+    return np.ascontiguousarray(column).view(np.uint32)
+
+
+def _check_labels(nodes: Iterable[Any], entities: Entities, has_asker: bool) -> None:
     """Refuse a relation as a side, a kind as a side, and a side as a kind.
 
     With no asker the last two only warn: a map must still come when a label's last unit has died.
     """
-    # Reading the labels takes longer than seeing that every leaf found somebody.
-    is_all_found = all(map(np.count_nonzero, selected))
-    for node in program.leaves.inputs if is_all_found else [program.tree]:
+    for node in nodes:
         for name, label in node.labels:
             if has_asker and name == "side" and _is_relation(label, entities):
                 raise InputError(f'No entity has the side "{label}". Write relation="{label}".')

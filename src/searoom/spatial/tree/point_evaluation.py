@@ -1,5 +1,6 @@
 """Run a tree at given points only, for one asker or many."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,11 +13,11 @@ from searoom.spatial.grid import Grid
 from searoom.spatial.kernels.instructions import NONE
 from searoom.spatial.kernels.interpreter import new_scene
 from searoom.spatial.kernels.points import Queries, new_sources, run_at_points
-from searoom.spatial.tree.base import Node, Parameters
+from searoom.spatial.tree.base import Identity, Node, Parameters
 from searoom.spatial.tree.evaluation import OVERFLOWED, check_held, evaluate
-from searoom.spatial.tree.labels import check_labels
+from searoom.spatial.tree.labels import select_checked
 from searoom.spatial.tree.node_maps import leaf_map
-from searoom.spatial.tree.program import Leaves, Program, prepared
+from searoom.spatial.tree.program import Leaves, Program, gene_values
 from searoom.spatial.tree.questions import Question, Viewpoint, check_given
 from searoom.spatial.tree.world import World
 
@@ -26,8 +27,14 @@ _run_at_points = pinned(run_at_points)
 
 
 def evaluate_at(tree: Node[Any], world: World, parameters: Parameters, question: Question) -> Any:
-    program = prepared(tree, parameters, at_points=True)
+    program = _prepared(tree._identity, gene_values(tree, parameters))
     return question.answer(_run(program, world, question)[program.root].copy())
+
+
+@functools.lru_cache(256)
+def _prepared(key: Identity, values: tuple[Any, ...]) -> Program:
+    """Games evaluate the same tree with the same genes frame after frame."""
+    return Program(key.bound(values), Leaves(), keep=False, at_points=True)
 
 
 def evaluate_every_node_at(tree: Node[Any], world: World, question: Question) -> Floats:
@@ -39,8 +46,7 @@ def _run(program: Program, world: World, question: Question) -> Floats:
     check_given(program.tree, question.askers, question.targets)
     count, leaves, entities = len(question.points), program.leaves, world.entities
     check_held(program, (count,))
-    selected = leaves.select(entities)
-    check_labels(program, selected, entities, question.askers is not None)
+    selected = select_checked(program, entities, question.askers is not None)
     attributes = leaves.read_attributes(entities, selected)
     places, slots = _places(world.geometry, entities.points), np.zeros((program.slots, count))
     queries = _queries(program.tree, world, question, places)

@@ -16,6 +16,7 @@ from searoom.jit import Records, columns, record_dtype
 from searoom.spatial import _checks
 from searoom.spatial.kernels import instructions as code
 from searoom.spatial.kernels.instructions import NONE, RELATIONS, Instruction
+from searoom.spatial.kernels.labels import Letters
 from searoom.spatial.kernels.stamps import FALLOFFS
 from searoom.spatial.tree import parameters as check
 from searoom.spatial.tree.base import WHOLE_MAP, Node, Parameters
@@ -46,7 +47,7 @@ class Leaves:
         return selected
 
     def read_attributes(self, entities: Entities, selected: NDArray[np.bool_]) -> NDArray[Any]:
-        attributes = np.empty((len(self.attributes), len(entities)))
+        attributes = np.empty((len(self.attributes), len(entities.points)))
         for row, name in enumerate(self.attributes):
             attributes[row] = entities.attribute(name)
         for selection, row in self.scaled:
@@ -110,6 +111,17 @@ class Program(Lowering):
         rows = enumerate(self.rows)
         return sorted({*self.general, *(n for n, row in rows if row["operation"] in shaped)})
 
+    @functools.cached_property
+    def letters(self) -> Letters | None:
+        """Each selection's side and kind for `mark_labelled`, if all are one word or None."""
+        labels = [label for selection in self.leaves.selections for label in selection[:2]]
+        words = [label for label in labels if label is not None]
+        if not words or not all(isinstance(it, str) and it and it.isprintable() for it in words):
+            return None
+        return (
+            np.array([it or "" for it in labels]).view(np.uint32).reshape(len(labels) // 2, 2, -1)
+        )
+
     def _is_leaf(self, node: Any) -> bool:
         return not node.children or (self._at_points and node.operator in WHOLE_MAP)
 
@@ -152,31 +164,10 @@ class Program(Lowering):
         super()._emit(node, operation, **fields)
 
 
-def prepared(tree: Node[Any], parameters: Parameters, *, at_points: bool = False) -> Program:
-    """Return a tree's program for some values of its genes."""
+def gene_values(tree: Node[Any], parameters: Parameters) -> tuple[Any, ...]:
+    """Return them in the order of `tree.genes`, as a key under which to keep a program."""
     check.check_gene_names(tree._gene_names, parameters)
-    values = tuple(check.resolved(gene, parameters) for gene in tree.genes)
-    return _prepared(_Same(tree), values, at_points)
-
-
-class _Same:
-    """A key that stands for one tree object, since hashing a whole tree is slow."""
-
-    def __init__(self, tree: Node[Any]) -> None:
-        self.tree = tree
-
-    def __hash__(self) -> int:
-        return id(self.tree)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.tree is self.tree
-
-
-@functools.lru_cache(256)
-def _prepared(key: _Same, values: tuple[Any, ...], at_points: bool) -> Program:
-    """Games evaluate the same tree with the same genes frame after frame."""
-    parameters = {gene.name: value for gene, value in zip(key.tree.genes, values, strict=True)}
-    return Program(key.tree.bind(parameters), Leaves(), keep=False, at_points=at_points)
+    return tuple(check.resolved(gene, parameters) for gene in tree.genes)
 
 
 def _row(rows: list[Any], wanted: Any) -> int:

@@ -27,6 +27,9 @@ class Viewpoint(NamedTuple):
     target: int | None = None
 
 
+_NO_VIEWPOINT = Viewpoint()
+
+
 class Question(NamedTuple):
     points: NDArray[np.float64]  # [query, x or y]
     bounds: Indices  # asker n's queries are those from bounds[n] to bounds[n + 1]
@@ -43,6 +46,8 @@ class Question(NamedTuple):
 
 
 def viewpoint_of(world: World, asker: int | None, target: int | None) -> Viewpoint:
+    if asker is None and target is None and isinstance(world, World):
+        return _NO_VIEWPOINT
     check_world(world)
     return Viewpoint(_one("asker", asker, world, 0), _one("target", target, world, NONE))
 

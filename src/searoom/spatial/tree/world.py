@@ -33,14 +33,13 @@ class Entities:
     def __init__(
         self, points: ArrayLike, side: Any = None, kind: Any = None, **attributes: ArrayLike
     ) -> None:
-        self.points = _checks.pairs("points", points).reshape(-1, 2).copy()
+        self.points = _checks.own_points("points", points)
         count = len(self.points)
         self.side = None if side is None else _labels("side", side, count)
         self.kind = None if kind is None else _labels("kind", kind, count)
-        self.attributes = {
-            name: _checks.finite(name, _checks.one_or_each(name, values, count))
-            for name, values in attributes.items()
-        }
+        self.attributes: dict[str, NDArray[np.float64]] = {}
+        for name, values in attributes.items():
+            self.attributes[name] = _checks.finite_each(name, values, count)
 
     @classmethod
     def at_cells(
@@ -74,13 +73,17 @@ class Entities:
 
     def attribute(self, name: str) -> NDArray[np.float64]:
         """Return each entity's value of an attribute."""
-        if name not in self.attributes and len(self):
+        if name in self.attributes:
+            return self.attributes[name]
+        if len(self):
             hint = suggestion(name, self.attributes)
             raise InputError(f'The entities have no attribute "{name}". {hint}')
-        return self.attributes.get(name, np.empty(0))
+        return np.empty(0)
 
 
 def _labels(name: str, given: Any, count: int) -> NDArray[Any]:
+    if _checks.is_array_of(given, "Uiub", (count,)):
+        return given.copy()
     labels = given
     if not isinstance(given, np.ndarray) or given.dtype.kind in "OT":
         listed = np.asarray(given, object)
@@ -157,13 +160,16 @@ class World:
         self.entities = Entities([]) if entities is None else entities
         self.terrain: NDArray[np.bool_] | None = None
         self._costs: Map | None = None
-        if terrain is not None:
+        if self.has_grid and _checks.is_array_of(terrain, "b", self.geometry.shape):
+            self.terrain = terrain
+        elif terrain is not None:
             given = _checks.numbers("terrain", terrain, masked=math.inf)
             self.terrain = _checks.open_cells("terrain", given, self.grid.shape)
             if given is not self.terrain:
                 self._costs = given.astype(np.float64)  # a copy, so that it agrees with the mask
-        self.inputs = dict(inputs or {})
-        self.neutral, self.memory = checked_labels("neutral", neutral), memory
+        self.inputs = dict(inputs) if inputs else {}
+        self.neutral = None if neutral is None else checked_labels("neutral", neutral)
+        self.memory = memory
         self.time = None if time is None else real_number("time", time)
 
     @property

@@ -1,0 +1,64 @@
+"""The quicker ways that a tree takes give the same bits as the toolkit's plain functions."""
+
+import math
+
+import numpy as np
+import pytest
+
+from searoom import spatial
+from searoom.errors import InputError
+from searoom.spatial import Distance, Entities, Grid, Influence, Input, Terrain, World
+
+
+def world_on_centres(seed):
+    """Few or many units, spread out or bunched. Sometimes one is off a centre, or off the grid."""
+    random = np.random.default_rng(seed)
+    rows, columns = random.integers(1, 90, 2).tolist()
+    grid, count = Grid((rows, columns), 2, (1, -4)), random.choice([2, 9, 150])
+    cells = random.integers(0, (rows, 1 + columns * random.choice([0.2, 0.8, 0.99])), (count, 2))
+    points = grid.point_of(cells)
+    points[0] += random.choice([0, 0, 0, 0, 0.5, -400])
+    health, reach = random.normal(size=count), random.integers(1, 3, count)
+    return World(grid, Entities(points, health=health, reach=reach))
+
+
+@pytest.mark.parametrize("falloff", ["constant", "linear", "quadratic", "inverse"])
+def test_influence_of_units_on_centres_is_what_stamp_gives(falloff):
+    for seed in range(30):
+        world, radius = world_on_centres(seed), (0, 4, 10, 14.6, math.inf)[seed % 5]
+        points, given = world.entities.points, world.entities.attributes
+        for scale in None, "reach":
+            tree = Influence(radius=radius, falloff=falloff, weight="health", radius_by=scale)
+            radii = radius * given.get(scale, 1)
+            expected = spatial.stamp(world.grid, points, radii, given["health"], falloff)
+            assert tree.evaluate(world).tobytes() == expected.tobytes(), seed
+
+
+def test_distances_to_units_on_centres_are_what_distance_to_nearest_gives():
+    for seed in range(80):
+        world = world_on_centres(seed)
+        expected = spatial.distance_to_nearest(world.grid, world.entities.points)
+        assert np.array_equal(Distance().evaluate(world), expected), seed
+        normalised = Distance().normalise()
+        assert np.array_equal(normalised.evaluate(world), spatial.normalise(expected)), seed
+        assert np.array_equal(normalised.explain(world).maps[0], expected), seed
+
+
+@pytest.mark.parametrize("side", [None, "u", "us", "usurper", "usurpers of all", "é兵"])
+@pytest.mark.parametrize("kind", [None, "a", "ab"])
+def test_a_label_picks_only_those_with_all_its_letters_and_no_more(side, kind):
+    sides, kinds = ["us", "usurper", "é兵", "us", "u"], ["a", "ab", "a", "ab", "b"]
+    world = World((1, 5), Entities([(x, 0) for x in range(5)], sides, kinds))
+    expected = [side in (None, a) and kind in (None, b) for a, b in zip(sides, kinds, strict=True)]
+    assert Influence(side, kind, radius=0).evaluate(world)[0].tolist() == expected
+
+
+def test_a_last_factor_of_terrain_masks_any_array_and_hides_no_overflow():
+    values = np.random.default_rng(0).normal(size=(5, 9))
+    is_open = np.asfortranarray(values > -0.5)
+    world = World(values.shape, terrain=is_open, inputs={"a": values, "huge": 1e99 * ~is_open})
+    assert (Input("a") * Terrain()).evaluate(world).tobytes() == (values * is_open).tobytes()
+    with pytest.raises(InputError, match="overflowed"):
+        (Input("huge") ** 9 * Terrain()).evaluate(world)
+    with pytest.raises(InputError, match="Pass terrain="):
+        (Distance() * Terrain()).evaluate(World((2, 2)))
