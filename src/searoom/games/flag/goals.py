@@ -2,7 +2,7 @@
 
 import math
 
-from searoom.games.flag.influence import add_mark
+from searoom.games.flag.influence import add_mark, widened
 from searoom.games.flag.state import ATTACKERS, CAPTURE_RADIUS, DEFENDERS, FlagState
 from searoom.games.sea.chart import is_clear
 from searoom.games.sea.hulls import squared_distance
@@ -50,7 +50,7 @@ def remove_flag(battle: FlagState, index: int) -> None:
             squared = squared_distance(battle.boats[status.foremost], flag.x, flag.y)
             status.nearest = min(status.nearest, squared)
     for mover in range(len(battle.maps)):
-        boat, weight = battle.boats[mover], int(battle.weights[mover, entity])
+        boat, weight = battle.boats[mover], widened(battle.weights[mover, entity])
         if boat.keeps_map:
             add_mark(battle.maps[mover], battle.lows[mover], battle.flags[index].node, -weight)
             boat.stale = True

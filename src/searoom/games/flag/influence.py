@@ -25,6 +25,12 @@ UNKNOWN = -(1 << 31)
 
 
 @kernel
+def widened(number: int) -> int:
+    """Numba's `int` keeps a number's width, and a kernel is compiled anew for each width."""
+    return int(np.int64(number))
+
+
+@kernel
 def entity_count(battle: FlagState) -> int:
     return len(battle.boats) + len(battle.flags)
 
@@ -44,10 +50,10 @@ def draw_map(battle: FlagState, mover: int) -> None:
         lay_ground(battle, mover)
     for index, flag in enumerate(battle.flags):
         if flag.captor == NOBODY:
-            add_mark(values, lows, flag.node, int(weights[len(battle.boats) + index]))
+            add_mark(values, lows, flag.node, widened(weights[len(battle.boats) + index]))
     for entity, source in enumerate(battle.boats):
         if source.afloat and weights[entity]:
-            add_influence(battle, mover, source, source.node, int(weights[entity]))
+            add_influence(battle, mover, source, source.node, widened(weights[entity]))
 
 
 @kernel

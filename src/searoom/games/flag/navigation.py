@@ -6,7 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.games.flag.footprints import UNIT
-from searoom.games.flag.influence import UNREACHABLE, entity_count, find_lowest, strongest_pull
+from searoom.games.flag.influence import (
+    UNREACHABLE,
+    entity_count,
+    find_lowest,
+    strongest_pull,
+    widened,
+)
 from searoom.games.flag.state import NOWHERE, STATION, Boat, FlagState
 from searoom.games.sea.chart import Chart, is_clear
 from searoom.games.sea.hulls import brake, can_stop_within, squared_distance, steer
@@ -130,7 +136,7 @@ def straighten(
         if values[route[last]] != 0:
             first = last
         elif (last == length - 1 or values[route[last + 1]] != 0) and last - first < len(spare):
-            ends = int(route[first]), int(route[last])
+            ends = widened(route[first]), widened(route[last])
             for step in range(walk_straight(values, stride, ends, 0.0, UNREACHABLE // 2, spare)):
                 route[first + step] = spare[step]
 
