@@ -15,6 +15,7 @@ import searoom
 from searoom.arena.registry import open_scenario
 from searoom.commands.evolve import full_budget
 from searoom.games.flag.placements import FlagPlacements, Placement, Post
+from searoom.reports.hardening import FRESH, OWN
 
 LEVELS = sorted(map(str, Path(__file__).with_name("layouts").glob("hardening/*.toml")))
 RANDOM_PLACEMENTS = 3
@@ -52,16 +53,19 @@ def row(scenario: str, seed: int) -> list[str]:
         began, spent = time.monotonic(), time.process_time()
         result = searoom.harden(scenario, seed=seed, out=folder, progress=False)
         seconds, spent = time.monotonic() - began, time.process_time() - spent
-    rates = result.before.win_rate, result.after.win_rate, result.own_win_rate
+    after = result.after
+    rates = result.before.win_rates[FRESH], after.win_rates[FRESH], after.win_rates[OWN]
     return [
         *(game.name, ", ".join(map(wins.get, scattered)), *map(wins.get, packs)),
         *(f"{rate.rate:.1%}" for rate in rates),
+        f"{after.win_rate.rate:.1%} ({after.attacker})",
         f"{seconds:.0f} ({spent:.0f} of CPU)",
     ]
 
 
 def main(seed: str = "0", *scenarios: str) -> None:
-    print(f"| Level | {' | '.join(HEADINGS)} | Hardened | The search's own tactic | Seconds |")
+    hardened = "Hardened", "The search's own tactic", "The best of all attackers"
+    print(f"| Level | {' | '.join([*HEADINGS, *hardened])} | Seconds |")
     for scenario in scenarios or LEVELS:
         print(f"| {' | '.join(row(scenario, int(seed)))} |", flush=True)
 

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -10,7 +11,7 @@ import searoom
 from searoom.arena.registry import open_scenario
 from searoom.cli.commands import app
 from searoom.errors import SearoomError
-from searoom.reports.hardening import conclusion
+from searoom.reports.hardening import FRESH, OTHER, OWN, Judgement, conclusion
 from searoom.reports.intervals import WinRate
 from searoom.training.hardening.search import DoubleOracle
 
@@ -61,7 +62,7 @@ def result(gaps):
 
 def test_it_closes_both_gaps(gaps, result):
     assert result.before.win_rate.rate > 0.8
-    assert max(result.after.win_rate.rate, result.own_win_rate.rate) < 0.3
+    assert result.after.win_rate.rate < 0.3
     assert result.is_better
     assert sorted(change.at[0] > 8 for change in result.changes) == [False, True]
     assert result.games == pytest.approx(12_000, rel=0.05)
@@ -71,8 +72,22 @@ def test_it_closes_both_gaps(gaps, result):
 
 def test_the_judge_is_a_plain_evolve(result, tmp_path):
     again = searoom.evolve(result.file, games=4000, seed=3, out=tmp_path, **QUIET)
-    assert again.verdict.champion == result.after.win_rate
+    assert again.verdict.champion == result.after.win_rates[FRESH]
     assert again.digest == searoom.resume(result.after.run, **QUIET).digest
+
+
+def test_no_known_attacker_wins_more_than_the_headline(gaps, result):
+    players = {name: name for name in open_scenario(gaps).info.built_in_players}
+    players[OWN] = result.own_tactic
+    sides = (gaps, result.before, result.after), (result.file, result.after, result.before)
+    for file, judged, other in sides:
+        terms = {"games": judged.win_rate.games, "seed": 3, **QUIET}
+        known = players | {FRESH: judged.run, OTHER: other.run}
+        rates = {name: searoom.match(file, one, **terms).win_rate for name, one in known.items()}
+        assert judged.win_rates == rates
+        assert judged.win_rate == rates[judged.attacker]
+        assert judged.win_rate.wins == max(rate.wins for rate in rates.values())
+        assert f"{judged.win_rate.rate:.1%} ({judged.attacker})" in result.summary
 
 
 def test_the_page_shows_both_and_its_links_lead_somewhere(result, open_page):
@@ -100,6 +115,10 @@ def test_a_generated_scenario_as_json(tmp_path):
     places = open_scenario(printed["file"]).scenario.defenders.places
     assert all(list(places[one["number"] - 1]) == one["at"] for one in printed["changes"])
     assert printed["judge_games"] == 333
+    # So short a search finds less than a built-in player knows.
+    after = printed["after"]
+    assert after["attacker"] in open_scenario(printed["file"]).info.built_in_players
+    assert after["win_rate"]["rate"] > after["win_rates"][FRESH]["rate"]
 
 
 def test_a_stop_keeps_the_best_so_far_and_ends_the_threads(gaps, tmp_path):
@@ -143,16 +162,17 @@ def test_bad_input_is_refused_before_a_folder_is_made(scenario, terms, cause, tm
 @pytest.mark.parametrize(
     ("wins", "has_changes", "is_better", "words"),
     [
-        ((990, 100, 110), True, True, "is harder"),
-        ((990, 100, 600), True, True, "knows a tactic that wins 60.0%"),
-        ((990, 100, 990), True, False, "No better than yours"),
-        ((990, 985, 900), True, False, "Not clearly better than yours"),
-        ((400, 900, 900), True, False, "Worse than yours"),
-        ((0, 0, 0), True, False, "never beaten"),
-        ((500, 500, 500), False, False, "No better placement"),
+        ((990, 100), True, True, "is harder"),
+        ((990, 990), True, False, "No better than yours"),
+        ((990, 985), True, False, "Not clearly better than yours"),
+        ((400, 900), True, False, "Worse than yours"),
+        ((400, 900), True, False, "does not let defender 3 stay"),
+        ((0, 0), True, False, "never beaten"),
+        ((500, 500), False, False, "No better placement"),
     ],
 )
 def test_it_says_plainly_whether_the_defence_is_better(wins, has_changes, is_better, words):
-    found, summary = conclusion(*(WinRate.of(count, 1000) for count in wins), has_changes)
+    judged = (Judgement(Path(), "rush", WinRate.of(won, 1000), {}, Path(), {}) for won in wins)
+    found, summary = conclusion(*judged, has_changes, ["defender 3"])
     assert found == is_better
     assert words in summary

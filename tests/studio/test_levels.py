@@ -344,7 +344,7 @@ def test_leaks_are_closed_and_applied_to_a_drawing_that_was_edited_meanwhile(pag
     expect(page.locator("#hardening")).to_be_visible()
     chart.click((10, 11), "right")  # which renumbers the boats that are being placed
     expect(page.locator(fit)).to_contain_text("figures are not for it", timeout=1000 * PATIENCE)
-    expect(page.locator("#hardening-note")).to_contain_text("fresh attackers won")
+    expect(page.locator("#hardening-note")).to_contain_text("the best attackers won")
     for link in "#hardening-page", "#before-replay", "#after-replay":
         assert page.request.get(studio.address + page.get_attribute(link, "href")[1:]).ok
     shown = chart.picture()

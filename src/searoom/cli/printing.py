@@ -189,9 +189,10 @@ def show_exploration(result: Exploration) -> None:
 
 def show_hardening(result: HardenResult) -> None:
     say(f"{result.scenario}: {result.summary}")
-    judge = f"a fresh search of {count_of(result.judge_games, 'game')}"
-    say(f"\nThe attackers' wins after {judge} (95% interval)")
-    _show_rates([("before", result.before.win_rate), ("after", result.after.win_rate)])
+    for name, judged in ("before", result.before), ("after", result.after):
+        games = count_of(judged.win_rate.games, "fresh game")
+        say(f"\nThe attackers' wins {name}, in {games} (95% interval)")
+        _show_rates(judged.win_rates.items())
     if result.changes:
         say("\nWhat changed")
     for change in result.changes:

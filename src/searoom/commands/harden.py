@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import os
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +15,16 @@ from searoom.arena.placements import Hardenable, Placements
 from searoom.arena.registry import ScenarioLike, open_scenario, scenario_file
 from searoom.arena.replay import Replay
 from searoom.commands.evolve import evolve, full_budget
-from searoom.commands.match import match
 from searoom.errors import InputError, StorageError, naming
-from searoom.reports.hardening import HardenResult, Judgement, conclusion, render_hardening
+from searoom.reports.hardening import (
+    FRESH,
+    OTHER,
+    OWN,
+    HardenResult,
+    Judgement,
+    conclusion,
+    render_hardening,
+)
 from searoom.runs.folders import run_folder
 from searoom.runs.outputs import Outputs
 from searoom.runs.processes import check_not_fetching
@@ -30,7 +37,7 @@ from searoom.training.game_runs import run_subject
 from searoom.training.hardening.scenario_file import edited
 from searoom.training.hardening.search import Candidate, DoubleOracle
 from searoom.training.match_runner import open_workers
-from searoom.training.players import find_player
+from searoom.training.players import PlayerSpec, find_player
 from searoom.training.replaying import numbered_replay
 from searoom.training.series import Series, outcomes_of, play_series
 from searoom.viewer import render_replay
@@ -64,10 +71,13 @@ def harden(
     straight way from the attackers to the nearest flag.
 
     `hardened.toml` keeps your comments, writes out what came from other files, and lists added
-    boats in `move`. `before.html` and `after.html` replay each judge's champion. A judge has your
-    `seed`, at most 300,000 games, and nothing from the search. `own-tactic.json` is the search's
-    own best attack on the new placement, and for `is_better` its interval too must lie below the
-    old defence's. A folder that holds any of these, or a run, is refused.
+    boats in `move`. A folder that holds a run, or any file of `harden`'s, is refused.
+
+    Each defence is judged by the attacker that wins most fresh games against it, whom `before.html`
+    or `after.html` replays. The attackers are every built-in player; a fresh `evolve`, which has
+    your `seed`, at most 300,000 games, and nothing from the search; and `own-tactic.json`, the
+    search's own best attack on the new placement. Unless boats were added, each of these tactics
+    plays both defences.
     """
     check_not_fetching()
     game, seed, workers = open_scenario(scenario), checked_seed(seed), worker_count(workers)
@@ -144,7 +154,7 @@ def _search(
 
 @dataclasses.dataclass(frozen=True)
 class _Judge:
-    """A plain `evolve`. The search draws on other streams of the seed, so they share no game."""
+    """The search draws on other streams of the seed, so it shares no game with the judge."""
 
     outputs: Outputs
     games: int
@@ -152,28 +162,41 @@ class _Judge:
     workers: int
     tell: Listener
 
-    def judge(self, name: str, game: Game) -> tuple[Judgement, Replay]:
-        folder = self.outputs.folder
+    def evolved(self, name: str, game: Game) -> PlayerSpec:
         run = evolve(
             game,
             games=self.games,
             seed=self.seed,
-            out=folder / name,
+            out=self.outputs.folder / name,
             workers=self.workers,
             progress=lambda at: self.tell(dataclasses.replace(at, note=f"{name}: {at.note}")),
         )
-        rate = run.verdict.champion
-        terms = rate.games, self.seed, run.verdict.jitter
-        replay = self._first_win(Series.of([game], [find_player(game, run.run)], [0], terms))
-        self.outputs.write_text(f"{name}.html", render_replay(replay))
-        tactics = replay.plans.named if replay.plans else {}
-        return Judgement(run.run, rate, folder / f"{name}.html", tactics), replay
+        return find_player(game, run.run)
 
-    def _first_win(self, series: Series) -> Replay:
-        """With no win, it is the first game."""
-        with open_workers(self.workers, None, series.pairings[0].game) as pool:
-            (stats,) = play_series([series], pool, lambda _: None, "")
-            return numbered_replay(stats, int((outcomes_of(series, pool)["winner"] == 0).argmax()))
+    def judge(
+        self, name: str, game: Game, tactics: Mapping[str, PlayerSpec]
+    ) -> tuple[Judgement, Replay]:
+        """A leak counts whoever finds it, so `tactics` are joined by every built-in player."""
+        attackers = {**tactics, **{one: PlayerSpec(one) for one in game.info.built_in_players}}
+        terms = game.info.fresh_games, self.seed, game.info.default_jitter
+        several = [Series.of([game], [player], [0], terms) for player in attackers.values()]
+        with open_workers(self.workers, None, game) as pool:
+            played = play_series(several, pool, self.tell, f"{name}: trying every attacker")
+            ranked = sorted(zip(attackers, played, strict=True), key=lambda one: -one[1].ends[0])
+            attacker, best = ranked[0]
+            # With no win, it is the first game.
+            first_win = int((outcomes_of(best.series, pool)["winner"] == 0).argmax())
+        replay, folder = numbered_replay(best, first_win), self.outputs.folder
+        self.outputs.write_text(f"{name}.html", render_replay(replay))
+        judgement = Judgement(
+            run=folder / name,
+            attacker=attacker,
+            win_rate=best.win_rate,
+            win_rates={one: stats.win_rate for one, stats in ranked},
+            replay=folder / f"{name}.html",
+            tactics=replay.plans.named if replay.plans else {},
+        )
+        return judgement, replay
 
 
 def _publish(
@@ -183,17 +206,15 @@ def _publish(
     outputs, folder = judge.outputs, judge.outputs.folder
     hardened, changes = open_scenario(folder / HARDENED), placements.changes(best.placement)
     outputs.write_json(OWN_TACTIC, hardened.family.document(best.tactic, 0))
-    after, after_replay = judge.judge(AFTER, hardened)
-    before, before_replay = judge.judge(BEFORE, game)
-    own = match(
-        hardened,
-        folder / OWN_TACTIC,
-        games=after.win_rate.games,
-        seed=judge.seed,
-        workers=judge.workers,
-        progress=False,
-    ).win_rate
-    is_better, summary = conclusion(before.win_rate, after.win_rate, own, bool(changes))
+    new = {FRESH: judge.evolved(AFTER, hardened), OWN: find_player(hardened, folder / OWN_TACTIC)}
+    old = {FRESH: judge.evolved(BEFORE, game)}
+    if all(change.was_at for change in changes):  # a tactic fits only one number of defenders
+        old, new = old | {OWN: new[OWN], OTHER: new[FRESH]}, new | {OTHER: old[FRESH]}
+    after, after_replay = judge.judge(AFTER, hardened, new)
+    before, before_replay = judge.judge(BEFORE, game, old)
+    forced = placements.changes(placements.start)
+    displaced = [change.name for change in forced if change.was_at not in (None, change.at)]
+    is_better, summary = conclusion(before, after, bool(changes), displaced)
     result = HardenResult(
         run=folder,
         file=folder / HARDENED,
@@ -206,7 +227,6 @@ def _publish(
         before=before,
         after=after,
         own_tactic=folder / OWN_TACTIC,
-        own_win_rate=own,
         is_better=is_better,
         summary=summary,
     )

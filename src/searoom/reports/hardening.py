@@ -1,6 +1,6 @@
 """What came of hardening a defence, in words and as a page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,14 +9,19 @@ from searoom.arena.placements import Change
 from searoom.reports.intervals import WinRate
 from searoom.reports.pages import render_page
 
+# The attackers that are not built in. The last was evolved against the other of the two defences.
+FRESH, OWN, OTHER = "a fresh evolve", "the search's own tactic", "the other defence's evolve"
+
 
 @dataclass(frozen=True)
 class Judgement:
-    """What a fresh search made of a defence."""
+    """What the best of all known attackers made of a defence."""
 
-    run: Path
-    win_rate: WinRate  # of its champion, on fresh games
-    replay: Path  # of a win, if it had any
+    run: Path  # of the fresh `evolve`
+    attacker: str  # the one that won most
+    win_rate: WinRate  # its wins, on fresh games
+    win_rates: dict[str, WinRate]  # of every attacker on the same games, best first
+    replay: Path  # of its first win, if it had any
     tactics: dict[str, str]  # by name, what happened in that game
 
 
@@ -33,27 +38,31 @@ class HardenResult:
     before: Judgement
     after: Judgement
     own_tactic: Path  # the best that the search itself found against the hardened defence
-    own_win_rate: WinRate  # its wins, on the games that judged `after`
     is_better: bool
     summary: str
 
 
 def conclusion(
-    before: WinRate, after: WinRate, own: WinRate, has_changes: bool
+    before: Judgement, after: Judgement, has_changes: bool, displaced: Sequence[str]
 ) -> tuple[bool, str]:
-    """Say whether the defence is better, and why. A leak counts whoever found it."""
+    """Say whether the defence is better, and why. `displaced` may not stay where they were."""
+    old, new = before.win_rate, after.win_rate
+    was, now = (f"{one.win_rate.rate:.1%} ({one.attacker})" for one in (before, after))
     if not has_changes:
-        return False, f"No better placement than yours was found. Attackers win {before.rate:.1%}."
-    figures = f"fresh attackers won {before.rate:.1%} before, and win {after.rate:.1%} now."
-    if own.low > after.high:
-        figures += f" But the search itself knows a tactic that wins {own.rate:.1%}."
-    if max(after.high, own.high) < before.low:
+        return False, f"No better placement than yours was found. The best attackers win {now}."
+    figures = f"the best attackers won {was} before, and win {now} now."
+    if new.high < old.low:
         return True, f"The defence is harder: {figures}"
-    if not before.wins:
+    if displaced:
+        figures += (
+            f" Your own placement was not tried, since [harden] does not let {', '.join(displaced)}"
+            " stay: see `within` and `keep_off`."
+        )
+    if not old.wins:
         return False, f"No better than yours, which was never beaten: {figures}"
-    if after.low > before.high:
+    if new.low > old.high:
         return False, f"Worse than yours, so keep that: {figures}"
-    verdict = "Not clearly better" if max(after.rate, own.rate) < before.rate else "No better"
+    verdict = "Not clearly better" if new.rate < old.rate else "No better"
     return False, f"{verdict} than yours: {figures} Try more boats, more room or more games."
 
 
