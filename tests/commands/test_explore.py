@@ -75,6 +75,8 @@ def test_the_gallery_draws_each_tactic_and_leads_to_its_replay(found, open_page)
     assert page.locator("#injected").count() == 0
     assert page.locator("#leaks svg").bounding_box()["height"] > 200
     assert page.locator("#gallery svg").count() == len(found.tactics)
+    definition = page.locator("a.tag", has_text="flank").first.get_attribute("href")
+    assert "on one side" in page.inner_text(definition)
     link = (
         page.locator("#gallery section", has_text="flank")
         .first.get_by_text("Watch it")

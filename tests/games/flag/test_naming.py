@@ -20,11 +20,13 @@ def test_a_dart_survives_fire_that_it_does_not_silence():
     assert run([16, 15], damage=90) == run([25, 15], **HARMLESS) == {}
 
 
-@pytest.mark.parametrize(("x", "side"), [(3, "left"), (15, None), (19, None), (28, "right")])
+@pytest.mark.parametrize(("x", "side"), [(3, "right"), (15, None), (19, None), (28, "left")])
 def test_a_flank_leaves_the_defence_to_one_side(x, side):
     game = stage([[x, 27]], [[10, 15], [13, 15], [21, 15]], flag=(x, 2), defence=HARMLESS)
     named = watch(game, [0, 0, 0, 0, -50]).plans.named
-    assert named.get("flank") == (side and f"boat 1 passes the defence on the {side}")
+    passed = "defender 1, defender 2 and defender 3"
+    words = f"boat 1 passes {passed}, keeping them on its own {side}"
+    assert named.get("flank") == (side and words)
 
 
 @pytest.mark.parametrize("is_walled", [False, True])

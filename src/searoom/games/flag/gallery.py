@@ -9,6 +9,7 @@ import numpy as np
 
 from searoom.arena.replay import Replay
 from searoom.evolution.map_elites import Descriptor
+from searoom.games.flag.naming import RULES, definition
 from searoom.games.flag.state import ATTACKERS, DEFENDERS
 from searoom.games.flag.tracks import (
     Track,
@@ -94,11 +95,13 @@ class LeakGallery(Gallery):
             for way in ways
             if way.is_won
         ]
+        named = {name for way in shown if isinstance(way, WayThrough) for name in way.names}
         return {
             "charts": [as_svg(charts.tracks_chart(way.replay)) for way in shown],
             "leaks": shown
             and as_svg(charts.leak_chart(start(), leaks, list(map(_crossing, shown)))),
             "marks": charts.marks_in_words([way.replay for way in shown]),
+            "definitions": {name: definition(name) for name in RULES if name in named},
             "leak_colours": charts.LEAK_COLOURS,
         }
 

@@ -1,6 +1,7 @@
 """Name the tactics of a game from what the boats did. Each function states its rule."""
 
 import dataclasses
+import inspect
 import itertools
 from collections.abc import Callable, Iterator
 
@@ -40,9 +41,10 @@ def flank(log: Log) -> Iterator[Deed]:
     offset, step = offsets[nearest[passed], passed], steps[frames[nearest[passed]]]
     sides = set((step[:, 0] * offset[:, 1] > step[:, 1] * offset[:, 0]).tolist())
     if len(passed) > 1 and len(sides) == 1:
-        text = (
-            f"{log.names([runner])} passes the defence on the {'left' if any(sides) else 'right'}"
-        )
+        # The side is the boat's own, which need not be that side of the chart.
+        hand = "right" if any(sides) else "left"
+        them = log.names(log.defenders[index] for index in passed)
+        text = f"{log.names([runner])} passes {them}, keeping them on its own {hand}"
         yield Deed([runner], frames[nearest[passed].min()], text)
 
 
@@ -169,6 +171,10 @@ RULES: dict[str, tuple[int, Callable[[Log], Iterator[Deed]]]] = {
     "all-out attack": (DEFENDERS, all_out_attack),
     "guarding the flag": (DEFENDERS, guarding),
 }
+
+
+def definition(name: str) -> str:
+    return inspect.getdoc(RULES[name][1]) or ""
 
 
 def name_tactics(log: Log) -> list[NamedTactic]:
