@@ -71,6 +71,9 @@ def world_of(label):
         ("them", "tehm"),
         ("cannon", "canon"),
         ("war_ship", "WarShip"),
+        ("tower", "towers"),
+        ("enemies", "enemy"),
+        ("gold_box", "gold_boxes"),
     ],
 )
 def test_a_misspelt_side_or_kind_is_refused(label, asked):

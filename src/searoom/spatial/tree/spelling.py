@@ -19,6 +19,12 @@ def is_same_word(first: str, second: str) -> bool:
     return is_swap or (one != other and _undoubled(one) == _undoubled(other))
 
 
+def is_plural(first: str, second: str) -> bool:
+    """Say whether one is the other's regular English plural."""
+    one, many = sorted(_differing_word(first, second), key=len)
+    return many in (f"{one}s", f"{one}es", re.sub("y$", "ies", one)) and one != many
+
+
 def is_near(first: str, second: str) -> bool:
     """Say whether a slip or two could turn one into the other, as it could two real names."""
     if first.casefold() == second.casefold():

@@ -16,7 +16,7 @@ from searoom.spatial._checks import Map
 from searoom.spatial.grid import Grid, GridLike, as_grid
 from searoom.spatial.kernels.instructions import NONE
 from searoom.spatial.tree.parameters import labels as checked_labels
-from searoom.spatial.tree.spelling import is_same_word
+from searoom.spatial.tree.spelling import is_plural, is_same_word
 
 Source = ArrayLike | Callable[["World"], ArrayLike]
 # Beyond any game's distances, yet small enough to leave digits for what is added to it.
@@ -124,7 +124,7 @@ def _with_label(
 def _check_absent(name: str, wanted: str, present: frozenset[str]) -> None:
     """The last "miner" may have died beside a "mine", so a label that is only similar passes."""
     for label in sorted(present):
-        if is_same_word(wanted, label):
+        if is_same_word(wanted, label) or is_plural(wanted, label):
             raise InputError(f'No entity has the {name} "{wanted}". Did you mean "{label}"?')
 
 
