@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import searoom
 from searoom.cli.commands import app
 from searoom.reports import figures
-from searoom.reports.curves import smoothed
+from searoom.reports.curves import averaged, smoothed
 from searoom.reports.summary import Curves
 
 from staging import SCENARIO
@@ -71,6 +71,17 @@ def test_long_runs_are_averaged_down_for_drawing():
     assert (curves.span, len(curves.games), set(curves.best_fitness)) == (10, 400, {0.5})
 
 
+def test_runs_are_averaged_for_as_long_as_each_lasts():
+    short, long = (
+        Curves(1, np.arange(1.0, games + 1), *np.full((4, games), level))
+        for games, level in ((100, 0.2), (200, 0.8))
+    )
+    mean = averaged([short, long])
+    assert np.interp([10, 90, 110, 190], mean.games, mean.best_wins) == pytest.approx(
+        [0.5, 0.5, 0.8, 0.8]
+    )
+
+
 def test_each_problem_has_its_own_fitness_chart(runs, sample_pages, open_page, tmp_path):
     namesake = tmp_path / "namesake.toml"
     namesake.write_text(
@@ -81,7 +92,12 @@ def test_each_problem_has_its_own_fitness_chart(runs, sample_pages, open_page, t
     folders = [runs[0].run, third.run, again.run, sample_pages["duel"].parent]
     page = open_page(searoom.report(*folders, out=tmp_path).page)
     legends = page.locator("#training section:has(h2:text('Fitness')) .legend").all_inner_texts()
-    assert [names.strip() for names in legends] == ["paper", "third, again", "duel-1", "duel-1"]
+    assert [names.strip() for names in legends] == [
+        "paper",
+        "paper, mean of 2 runs",
+        "duel-1",
+        "duel-1",
+    ]
 
 
 @pytest.mark.parametrize("points", [1, 5, 100])

@@ -95,7 +95,7 @@ def _compare(runs: Sequence[RunSummary]) -> Comparison:
     bands = [_over_seeds(group, games) for group in groups]
     entries = [
         Entry(
-            _label(group[0], runs),
+            method_label(group[0], runs),
             group[0].variant,
             [run.seed for run in group],
             games,
@@ -135,7 +135,7 @@ def _last_lead(band: Band, first: Band) -> Band:
     return Band(lead[-1:], low[-1:], high[-1:])
 
 
-def _label(run: RunSummary, runs: Sequence[RunSummary]) -> str:
+def method_label(run: RunSummary, runs: Sequence[RunSummary]) -> str:
     """Name the method, and the settings in which runs of it differ."""
     alike = [other.settings for other in runs if other.method == run.method]
     varied = [key for key, value in run.settings.items() if any(s.get(key) != value for s in alike)]

@@ -9,6 +9,8 @@ import numpy as np
 from searoom.reports.summary import Curves, RunSummary
 
 MAX_POINTS = 400
+# A mean of several runs is drawn with this many points, each the mean of as many samples.
+MEAN_POINTS, SAMPLES = 30, 10
 COLUMNS = (
     "generation",
     "games",
@@ -29,6 +31,20 @@ def smoothed(rows: Rows, count: int) -> Curves:
         points.append(np.array(group, float).mean(axis=0))
     _, *series, _ = np.reshape(points, (-1, len(COLUMNS))).T
     return Curves(span, *series)
+
+
+def averaged(several: Sequence[Curves]) -> Curves:
+    """At each number of games, take the mean of the runs that played so many."""
+    if len(several) == 1:
+        return several[0]
+    points = min(MEAN_POINTS, max(len(one.games) for one in several))
+    first, last = min(one.games[0] for one in several), max(one.games[-1] for one in several)
+    games = np.linspace(first, last, points * SAMPLES)
+    values = np.array([[np.interp(games, one.games, row) for row in one[2:]] for one in several])
+    is_playing = np.array([[games <= one.games[-1]] for one in several])
+    means = values.mean(axis=0, where=is_playing)
+    series = np.reshape([games, *means], (-1, points, SAMPLES)).mean(axis=-1)
+    return Curves(max(one.span for one in several), *series)
 
 
 def curves_table(runs: Iterable[tuple[RunSummary, Rows]]) -> Rows:

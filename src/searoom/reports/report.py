@@ -3,25 +3,53 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from searoom._words import count_of
 from searoom.reports import figures
 from searoom.reports.benchmarks import Progression
-from searoom.reports.comparison import Comparison
+from searoom.reports.comparison import Comparison, method_label
+from searoom.reports.curves import averaged
 from searoom.reports.explanation_page import PAGE_WORDS
 from searoom.reports.gene_charts import GeneCharts
 from searoom.reports.importance import GeneEffects
 from searoom.reports.pages import render_page
 from searoom.reports.summary import Curves, RunSummary, heading
 
+# With more runs of one method than this, their own lines could not be told apart.
+MOST_APART = 4
+
 
 @dataclass
 class TrainingChart:
+    """Runs that differ only in seed and length, and have one colour, share a line."""
+
     title: str
-    curves: list[tuple[str, Curves]] = field(default_factory=list)  # each with its colour
-    names: dict[str, list[str]] = field(default_factory=dict)  # of the runs, by colour
+    lines: dict[tuple[str, str], list[tuple[RunSummary, Curves]]] = field(default_factory=dict)
 
     def add(self, run: RunSummary, side: int, colour: str) -> None:
-        self.curves.append((colour, run.curves[side]))
-        self.names.setdefault(colour, []).append(run.name)
+        if len(run.curves[side].games):
+            self.lines.setdefault((colour, run.variant), []).append((run, run.curves[side]))
+
+    @property
+    def colours(self) -> list[str]:
+        return [colour for colour, _ in self.lines]
+
+    @property
+    def curves(self) -> list[tuple[str, Curves]]:
+        means = (averaged([curves for _, curves in line]) for line in self.lines.values())
+        return list(zip(self.colours, means, strict=True))
+
+    @property
+    def names(self) -> list[str]:
+        groups = [[run for run, _ in line] for line in self.lines.values()]
+        return [_name(group, [first for first, *_ in groups]) for group in groups]
+
+
+def _name(group: Sequence[RunSummary], drawn: Sequence[RunSummary]) -> str:
+    first = group[0]
+    if len(group) == 1:
+        return first.name
+    where = f" in {heading(first.scenario)}" if len({run.scenario for run in drawn}) > 1 else ""
+    return f"{method_label(first, drawn)}{where}, mean of {count_of(len(group), 'run')}"
 
 
 def render_report(
@@ -38,8 +66,9 @@ def render_report(
     variants = dict.fromkeys(run.variant for run in runs)
     by_variant = {variant: figures.colour_of(place) for place, variant in enumerate(variants)}
     # Where methods are compared, a colour means a method all through the page.
+    is_by_variant = len(variants) > 1 or len(runs) > MOST_APART
     by_run = [
-        by_variant[run.variant] if len(variants) > 1 else figures.colour_of(place)
+        by_variant[run.variant] if is_by_variant else figures.colour_of(place)
         for place, run in enumerate(runs)
     ]
     wins, fitness = TrainingChart("Wins"), dict[tuple[str, str], TrainingChart]()
