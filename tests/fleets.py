@@ -13,7 +13,7 @@ from searoom.games.lagoon.state import LIVE, SHIPS, new_war
 from searoom.imai.genome import Genome
 from searoom.imai.player import Imai
 from searoom.imai.state import Force
-from searoom.imai.strength import ratio_of_strength
+from searoom.imai.strength import join, ratio_of_strength
 from searoom.jit import columns, new_records
 
 FLEET = ("scout", "assault", "frigate", "cruiser", "destroyer")
@@ -86,8 +86,7 @@ def ratio(match):
     forces, entities = new_records(Force, 2), match.observe(0).entities
     for seat in (0, 1):
         for ship in entities[ships(match, seat)]:
-            forces[seat].guns[ship["kind"]] += 1
-            forces[seat].health[ship["kind"]] += ship["health"]
+            join.py_func(forces[seat], int(ship["kind"]), 1.0, ship["health"])
     return ratio_of_strength(forces[0], forces[1], match.observe(0).catalogue.kinds, 0.0)
 
 

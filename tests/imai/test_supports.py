@@ -56,7 +56,7 @@ def test_the_listed_cells_and_their_peaks_are_those_of_the_whole_map(midgame):
         evaluate(workspace, 0, count)
         whole = workspace.slots[0].copy()
         workspace.slots[:] = np.nan
-        listed, is_in_range = list_positive(workspace, 0, count)
+        listed, is_in_range = list_positive(workspace, 0, count, 0.0)
         assert is_in_range
         assert workspace.support.cells[:listed].tolist() == np.flatnonzero(whole > 0).tolist()
         assert workspace.support.values[:listed].tolist() == whole[whole > 0].tolist()

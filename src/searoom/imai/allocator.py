@@ -24,9 +24,9 @@ from searoom.imai.state import (
     ImaiState,
     Objective,
 )
-from searoom.imai.strength import copy_force, join
+from searoom.imai.strength import copy_force, join, list_guns
 from searoom.jit import Records, kernel, large_kernel
-from searoom.jit.bits import unsigned
+from searoom.jit.bits import higher, unsigned
 
 HALF_MINUTE = 30.0
 # The share of its threshold that is enough for an objective to keep the units that it has.
@@ -37,7 +37,7 @@ HOLDING_ON = 0.75
 def free_groups(imai: ImaiState) -> None:
     status = imai.status[0]
     for number in range(status.groups):
-        imai.groups[number].objective = NONE
+        imai.groups[number].objective, imai.groups[number].bids = NONE, 0
     for number in range(status.objectives):
         objective = imai.objectives[number]
         objective.benefit = objective.matching = objective.value = 0.0
@@ -55,23 +55,25 @@ def allocate_groups(imai: ImaiState) -> None:
         objective.bid = make_bid(imai, number)
     best = best_bidder(imai)
     while best != NONE:
-        # Its groups may have gone elsewhere since it bid, so only a fresh bid is acted on.
-        imai.objectives[best].bid = make_bid(imai, best)
-        leader = best_bidder(imai)
-        if leader == best:
+        if not status.stale_bids >> best & 1:
             award(imai, best)
-            imai.objectives[best].bid = make_bid(imai, best)
-            leader = best_bidder(imai)
-        best = leader
-    for number in range(status.groups):
-        if imai.groups[number].objective == NONE:
-            place_spare_group(imai, imai.groups[number])
+        imai.objectives[best].bid = make_bid(imai, best)
+        best = best_bidder(imai)
+    joined = 0
+    for group in imai.groups[: status.groups]:
+        if group.objective == NONE:
+            joined |= place_spare_group(imai, group)
+    for number in range(status.objectives):
+        if joined >> number & 1:
+            appraise(imai, number)
 
 
 @large_kernel
 def weigh_dangers(imai: ImaiState, entities: Records[Entity]) -> None:
     """Mark the groups that should fall back. An objective's resistance says nothing of the way."""
     status, genes = imai.status[0], imai.genes[0]
+    can_retreat = genes.retreat != 0 or status.has_fog
+    guns = imai.guns[: list_guns(imai, entities, True) if can_retreat else 0]
     for group in imai.groups[: status.groups]:
         is_scout = group.last_task == SCOUT
         retreat = genes.shyness if is_scout else genes.retreat
@@ -80,13 +82,10 @@ def weigh_dangers(imai: ImaiState, entities: Records[Entity]) -> None:
         if retreat == 0:
             continue
         balance = 0.0
-        for entity in entities:
-            across, down = entity.x - group.x, entity.y - group.y
-            is_near = across * across + down * down < radius * radius
-            if is_near and entity.alive and imai.states[entity.kind].is_armed:
-                kind = imai.kinds[entity.kind]
-                worth = kind.value * entity.health / kind.health
-                balance += worth if entity.side == status.seat else -retreat * worth
+        for gun in guns:
+            across, down = gun.x - group.x, gun.y - group.y
+            worth = gun.worth * (1.0 if gun.side == status.seat else -retreat)
+            balance += worth if across * across + down * down < radius * radius else 0.0
         group.is_outgunned = balance < 0
 
 
@@ -124,23 +123,25 @@ def make_bid(imai: ImaiState, number: int) -> float:
     """
     status, genes = imai.status[0], imai.genes[0]
     objective, trial = imai.objectives[number], imai.forces[SPARE + 1]
-    status.bids += 1
+    status.stale_bids &= ~(1 << number)
     is_sated = objective.value > 0 and objective.ratio >= enough(imai, number)
     if is_sated or objective.task == MOVE or is_harvest(imai, objective):
         return 0.0
-    copy_force(trial, imai.forces[OWN + number], 1.0, len(imai.kinds))
+    copy_force(trial, imai.forces[OWN + number], 1.0)
     lateness = 1 - status.time_left / status.time_limit if genes.daring > 0 else 0.0
     needed = genes.threshold[objective.task] * (1 - genes.daring * lateness * lateness)
     suited, value = objective.matching, objective.value
     cost = 0.0
-    chosen = best_free_group(imai, number)
+    offer_groups(imai, number)
+    chosen = best_offer(imai)
     if chosen != NONE and is_loyal(imai, imai.groups[chosen], objective):
         needed *= HOLDING_ON
     if chosen != NONE and is_raid(imai, objective, imai.groups[chosen].kind):
         needed = 0.0
     while chosen != NONE:
         group = imai.groups[chosen]
-        group.mark, worth = status.bids, group.count * imai.kinds[group.kind].value
+        group.bids, group.offer = group.bids | 1 << number, 0.0
+        worth = group.count * imai.kinds[group.kind].value
         join(trial, group.kind, group.count, group.health)
         suited += worth * suitability(imai, objective, group.kind)
         value += worth
@@ -148,19 +149,24 @@ def make_bid(imai: ImaiState, number: int) -> float:
         ratio = capped_ratio(imai, number, trial)
         if ratio >= needed or objective.value > 0:
             return (objective.raw_benefit * suited / value * ratio - objective.benefit) / cost
-        chosen = best_free_group(imai, number)
+        chosen = best_offer(imai)
     return 0.0
 
 
 @kernel
-def best_free_group(imai: ImaiState, objective: int) -> int:
-    status = imai.status[0]
+def offer_groups(imai: ImaiState, objective: int) -> None:
+    for group in imai.groups[: imai.status[0].groups]:
+        is_free = (group.objective == NONE) & (not group.is_outgunned)
+        group.offer = group.merits[unsigned(objective)] if is_free else 0.0
+        group.bids &= ~(1 << objective)
+
+
+@kernel
+def best_offer(imai: ImaiState) -> int:
     best, highest = NONE, 0.0
-    for number in range(status.groups):
-        group = imai.groups[number]
-        is_free = (group.objective == NONE) & (group.mark != status.bids) & (not group.is_outgunned)
-        merit = group.merits[unsigned(objective)] if is_free else 0.0
-        best, highest = (number, merit) if merit > highest else (best, highest)
+    for number in range(imai.status[0].groups):
+        offer = imai.groups[number].offer
+        best, highest = number if offer > highest else best, higher(offer, highest)
     return best
 
 
@@ -187,12 +193,13 @@ def is_loyal(imai: ImaiState, group: Group, objective: Objective) -> bool:
 @kernel
 def award(imai: ImaiState, number: int) -> None:
     for index in range(imai.status[0].groups):
-        if imai.groups[index].mark == imai.status[0].bids:
+        if imai.groups[index].bids >> number & 1:
             assign(imai, imai.groups[index], number)
     if len(imai.voyages) and imai.objectives[number].task != SCOUT:
         for group in imai.groups[: imai.status[0].groups]:
-            if group.mark == imai.status[0].bids and not imai.states[group.kind].is_raider:
+            if group.bids >> number & 1 and not imai.states[group.kind].is_raider:
                 bring_neighbours(imai, group, number)
+    appraise(imai, number)
 
 
 @kernel
@@ -206,23 +213,33 @@ def bring_neighbours(imai: ImaiState, sent: Group, number: int) -> None:
             assign(imai, group, number)
 
 
-@large_kernel
+@kernel
 def assign(imai: ImaiState, group: Group, number: int) -> None:
+    """Call `appraise` once the objective has all its new groups."""
     objective, force = imai.objectives[number], imai.forces[OWN + number]
     worth = group.count * imai.kinds[group.kind].value
     group.objective = number
+    imai.status[0].stale_bids |= group.bids
     join(force, group.kind, group.count, group.health)
     objective.value += worth
     objective.matching += worth * suitability(imai, objective, group.kind)
-    objective.ratio = capped_ratio(imai, number, force)
+
+
+@kernel
+def appraise(imai: ImaiState, number: int) -> None:
+    objective = imai.objectives[number]
+    objective.ratio = capped_ratio(imai, number, imai.forces[OWN + number])
     objective.benefit = (
         objective.raw_benefit * objective.matching / objective.value * objective.ratio
     )
 
 
 @kernel
-def place_spare_group(imai: ImaiState, group: Group) -> None:
-    """What no objective needs adds its weight to a real fight, or else goes where units gather."""
+def place_spare_group(imai: ImaiState, group: Group) -> int:
+    """What no objective needs adds its weight to a real fight, or else goes where units gather.
+
+    Return a bit for the objective that it joins, if any.
+    """
     best, highest = NONE, 0.0
     for number in range(imai.status[0].objectives):
         objective = imai.objectives[number]
@@ -236,8 +253,10 @@ def place_spare_group(imai: ImaiState, group: Group) -> None:
             merit /= burden(imai, group, objective)
             if merit > highest:
                 best, highest = number, merit
-    if best != NONE:
-        assign(imai, group, best)
+    if best == NONE:
+        return 0
+    assign(imai, group, best)
+    return 1 << best
 
 
 @large_kernel

@@ -3,7 +3,7 @@
 from searoom.arena.catalogue import UNIT
 from searoom.imai.objectives import add_unseen
 from searoom.imai.state import SPARE, ImaiState
-from searoom.imai.strength import copy_force, join, ratio_of_strength
+from searoom.imai.strength import clear_force, join, ratio_of_strength
 from searoom.jit import large_kernel
 
 # The size of the two fleets that are compared, in average units.
@@ -15,14 +15,14 @@ def weigh_answers(imai: ImaiState) -> None:
     """Set each kind against the enemy's mix at an equal price. The best has an `answer` of 1."""
     genes, value = imai.genes[0], FLEET * imai.status[0].unit_value
     own, enemy = imai.forces[SPARE + 1], imai.forces[SPARE + 2]
-    copy_force(enemy, enemy, 0.0, len(imai.kinds))
+    clear_force(enemy)
     add_unseen(imai, enemy, value)
     best = 0.0
     for number in range(len(imai.kinds)):
         kind, state = imai.kinds[number], imai.states[number]
         state.answer = 0.0
         if kind.role == UNIT and state.is_armed:
-            copy_force(own, own, 0.0, len(imai.kinds))
+            clear_force(own)
             join(own, number, value / kind.value, kind.health * value / kind.value)
             state.answer = ratio_of_strength(own, enemy, imai.kinds, genes.outranging)
             best = max(best, state.answer * (kind.limit > 1))

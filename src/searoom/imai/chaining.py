@@ -25,7 +25,7 @@ from searoom.imai.state import (
     YARD,
     ImaiState,
 )
-from searoom.imai.strength import copy_force, join
+from searoom.imai.strength import clear_force, join
 from searoom.jit import kernel, large_kernel
 
 # The seconds over which a building must earn its price, and over which savings count as income.
@@ -41,8 +41,10 @@ def chain_objectives(imai: ImaiState) -> None:
     for source in range(imai.flows.shape[0]):
         for target in range(imai.flows.shape[1]):
             imai.flows[source, target] = 0.0
-    for state in imai.states:
+    for kind, state in enumerate(imai.states):
         state.benefit, state.fate, state.place_x = 0.0, PASSED_OVER, math.inf
+        if imai.kinds[kind].role == UNIT:
+            state.taste = taste(imai, kind)
     for number in range(imai.status[0].objectives):
         if not is_harvest(imai, imai.objectives[number]):
             want_forces(imai, number)
@@ -68,6 +70,7 @@ def want_prerequisite(imai: ImaiState, kind: int) -> None:
 
 @kernel
 def want_forces(imai: ImaiState, number: int) -> None:
+    imai.objectives[number].resisting_value = resisting_value(imai, number)
     for kind in range(len(imai.kinds)):
         if imai.kinds[kind].role == UNIT:
             want_unit(imai, number, kind)
@@ -81,9 +84,10 @@ def want_unit(imai: ImaiState, number: int, kind: int) -> None:
     length = distance_between(status.home_x, status.home_y, objective.x, objective.y)
     fit = matching(imai, objective, kind)
     if fit > 0 and objective.task == CAPTURE and objective.value == 0:
-        is_free = resisting_value(imai, number) < UNCONTESTED * status.unit_value
+        is_free = objective.resisting_value < UNCONTESTED * status.unit_value
         fit = max(fit, is_free * imai.genes[0].scouting)
-    flow = fit / travel_cost(imai, kind, length) * taste(imai, kind) * use_behind_walls(imai, kind)
+    flow = fit / travel_cost(imai, kind, length) * imai.states[kind].taste
+    flow *= use_behind_walls(imai, kind)
     if flow > 0:
         if objective.task != CAPTURE:
             flow *= (
@@ -139,13 +143,13 @@ def want_defence(imai: ImaiState, number: int, kind: int) -> None:
         raise_to(imai, number, kind, flow)
 
 
-@large_kernel
+@kernel
 def benefit_of_one_more(imai: ImaiState, number: int, kind: int) -> float:
     """Judge a kind in the numbers that the fight would take, and return one unit's share."""
     objective, trial = imai.objectives[number], imai.forces[SPARE + 1]
-    count = max(1.0, resisting_value(imai, number) / imai.kinds[kind].value)
+    count = max(1.0, objective.resisting_value / imai.kinds[kind].value)
     most = enough(imai, number)
-    copy_force(trial, trial, 0.0, len(imai.kinds))
+    clear_force(trial)
     join(trial, kind, count, count * imai.kinds[kind].health)
     gain = min(strength_against(imai, number, trial) / count, most)
     has_force = objective.value > 0 or objective.task == DEFEND

@@ -8,7 +8,7 @@ import math
 
 from searoom.arena.catalogue import BUILDING, DEPOSIT, MAX_RESOURCES, UNIT
 from searoom.arena.view import Entity
-from searoom.imai.allocator import assign, burden
+from searoom.imai.allocator import appraise, assign, burden
 from searoom.imai.chaining import HORIZON, merit, spending_capacity
 from searoom.imai.mapping import distance_between
 from searoom.imai.objectives import is_harvest
@@ -43,6 +43,7 @@ def staff_deposits(imai: ImaiState, entities: Records[Entity]) -> None:
         least, group = max(least, genes.haul * field.rate), nearest_gatherer(imai, field)
         if group != NONE:
             assign(imai, imai.groups[group], number)
+            appraise(imai, number)
             status.income[resource_of(imai, field)] += field.rate
         elif hired > 0:
             hired -= 1

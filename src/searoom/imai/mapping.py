@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from searoom._numbers import HUGE
 from searoom.arena.catalogue import ROLES, SITE, UNIT
 from searoom.arena.view import NEUTRAL, Entity
-from searoom.imai.state import NONE, ImaiState, TreeWorkspace
+from searoom.imai.state import LAST_SEEN, NONE, ImaiState, Stamp, TreeWorkspace
 from searoom.imai.trees import ATTRIBUTES
 from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import unsigned
 from searoom.spatial.kernels.arithmetic import fill
 from searoom.spatial.kernels.filters import extremes
-from searoom.spatial.kernels.interpreter import run_one
+from searoom.spatial.kernels.instructions import LOAD, STAMP
+from searoom.spatial.kernels.interpreter import run_one, select
 from searoom.spatial.kernels.peaks import find_peaks_among
 from searoom.spatial.kernels.supports import list_support, run_on_support
 
@@ -61,9 +62,12 @@ def evaluate(workspace: TreeWorkspace, tree: int, count: int) -> None:
 
 
 @large_kernel
-def list_positive(workspace: TreeWorkspace, tree: int, count: int) -> tuple[int, bool]:
+def list_positive(
+    workspace: TreeWorkspace, tree: int, count: int, share: float
+) -> tuple[int, bool]:
     """List the cells where a tree is above 0, by rows, in the support's `cells` and `values`.
 
+    Those not above a `share` of the highest are left out.
     Return how many there are, and whether no value overflowed.
     """
     first, stop = workspace.bounds[tree], workspace.bounds[tree + 1]
@@ -75,15 +79,45 @@ def list_positive(workspace: TreeWorkspace, tree: int, count: int) -> tuple[int,
     elif listed:
         run_on_support(program, roles, scene, count, workspace.slots, support)
     values = whole.reshape(whole.size) if listed == NONE else support.values[:listed]
+    floor = max(share * min(extremes(values)[1], HUGE), 0.0) if share and len(values) else 0.0
     kept, is_in_range = 0, True
     for place in range(len(values)):
         value = values[place]
-        if not -HUGE <= value <= 0:
+        if not -HUGE <= value <= floor:
             is_in_range &= abs(value) <= HUGE
             support.cells[unsigned(kept)] = place if listed == NONE else support.cells[place]
             support.values[unsigned(kept)] = value
             kept += value > 0
     return kept, is_in_range
+
+
+@kernel
+def note_sources(workspace: TreeWorkspace, tree: int, count: int, notes: Records[Stamp]) -> bool:
+    """Note all that a tree would stamp. Say whether its map may differ from the one last noted.
+
+    The last note is a blank one of no step, which a new workspace lacks.
+    """
+    scene, used, differs = workspace.scene, 0, False
+    for index in range(workspace.bounds[tree], workspace.bounds[tree + 1]):
+        step = workspace.instructions[index]
+        differs |= step.operation >= LOAD and step.option == 1 and step.source <= LAST_SEEN
+        found = select(scene, count, step) if step.operation == STAMP else 0
+        for source in range(found):
+            if scene.weights[source] != 0 and used < len(notes) - 1:
+                x, y = scene.sources[source, 0], scene.sources[source, 1]
+                stamp = x, y, scene.weights[source], scene.radii[source]
+                differs |= rewrite(notes[used], index, stamp)
+                used += 1
+    differs |= rewrite(notes[used], NONE, (0.0, 0.0, 0.0, 0.0))
+    return differs or used == len(notes) - 1
+
+
+@kernel
+def rewrite(note: Stamp, step: int, stamp: tuple[float, float, float, float]) -> bool:
+    """Say whether that changed it."""
+    differs = note.step != step or (note.x, note.y, note.weight, note.radius) != stamp
+    note.step, (note.x, note.y, note.weight, note.radius) = step, stamp
+    return differs
 
 
 @kernel
@@ -100,13 +134,21 @@ def zone(
     imai: ImaiState, workspace: TreeWorkspace, tree: int, count: int, spacing: float, most: int
 ) -> int:
     """Leave a tree's peaks in the zoning, and return how many there are."""
-    return zone_listed(imai, workspace, list_checked(imai, workspace, tree, count), spacing, most)
+    share = NEAR_TOP if most == 1 else 0.0
+    while True:
+        listed = list_checked(imai, workspace, tree, count, share)
+        peaks = zone_listed(imai, workspace, listed, spacing, most) if listed else 0
+        if peaks or listed == 0 or share == 0:
+            return peaks
+        share = 0.0
 
 
 @kernel
-def list_checked(imai: ImaiState, workspace: TreeWorkspace, tree: int, count: int) -> int:
+def list_checked(
+    imai: ImaiState, workspace: TreeWorkspace, tree: int, count: int, share: float
+) -> int:
     """Like `list_positive`, but a tree that overflows is noted, and has no cells."""
-    listed, is_in_range = list_positive(workspace, tree, count)
+    listed, is_in_range = list_positive(workspace, tree, count, share)
     imai.status[0].overflowed |= int(not is_in_range) << tree
     return listed if is_in_range else 0
 

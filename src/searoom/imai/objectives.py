@@ -2,6 +2,9 @@
 
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
 from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, UNIT
 from searoom.arena.view import NEUTRAL, Entity
 from searoom.imai.mapping import distance_between, read_entities, zone
@@ -17,12 +20,14 @@ from searoom.imai.state import (
     SCOUT,
     SPARE,
     Force,
+    Gun,
     ImaiState,
     Objective,
     TreeWorkspace,
 )
-from searoom.imai.strength import copy_force, join, ratio_of_strength
+from searoom.imai.strength import clear_force, copy_force, join, list_guns, ratio_of_strength
 from searoom.jit import Records, kernel, large_kernel
+from searoom.jit.bits import lower, unsigned
 
 # By task: the least distance between objectives.
 SPACING = (10.0, 10.0, 4.0, 10.0, 10.0)
@@ -35,47 +40,67 @@ def create_objectives(imai: ImaiState, workspace: TreeWorkspace, entities: Recor
     status = imai.status[0]
     status.objectives = 0
     count = read_entities(imai, workspace, entities)
-    muster_enemy(imai, entities, imai.forces[SPARE])
+    guns = imai.guns[: list_guns(imai, entities, False)]
+    muster_enemy(imai, guns, imai.forces[SPARE])
     if status.has_fog:
         suspect_more(imai, entities)
     for task in range((SCOUT if status.has_fog else MOVE) + 1):
-        spacing = SPACING[task] * status.scale
-        for peak in range(zone(imai, workspace, task, count, spacing, MOST[task])):
+        peaks = zone(imai, workspace, task, count, SPACING[task] * status.scale, MOST[task])
+        if peaks == 0:
+            continue
+        fitting = list_fitting(imai, task, entities, workspace.fitting)
+        expect_anywhere(imai, task, imai.forces[SPARE + 1])
+        for peak in range(peaks):
             found, objective = workspace.zoning.zones[peak], imai.objectives[status.objectives]
             objective.task, objective.raw_benefit = task, found.raw_benefit
             objective.x, objective.y = found.x, found.y
-            snap(imai, objective, entities)
+            snap(imai, objective, entities, workspace.fitting[:fitting])
             if task != CAPTURE or objective.target_id != NONE:
-                expect_resistance(imai, status.objectives, entities)
+                expect_resistance(imai, status.objectives, imai.forces[SPARE + 1], guns)
                 find_build_point(imai, workspace, objective)
-                sally(imai, objective, entities)
+                sally(imai, objective, guns)
                 status.objectives += 1
 
 
 @kernel
-def snap(imai: ImaiState, objective: Objective, entities: Records[Entity]) -> None:
-    """The maps are coarse, and a site must be reached exactly."""
-    objective.target_id = objective.target_kind = NONE
-    x, y, least = objective.x, objective.y, SNAP * imai.status[0].scale
-    for entity in entities:
-        distance = distance_between(x, y, entity.x, entity.y)
-        if distance < least and entity.alive and is_fitting(imai, objective.task, entity):
-            objective.x, objective.y, least = entity.x, entity.y, distance
-            objective.target_id, objective.target_kind = entity.id, entity.kind
+def list_fitting(
+    imai: ImaiState, task: int, entities: Records[Entity], places: NDArray[np.int64]
+) -> int:
+    count = 0
+    for place in range(len(entities)):
+        places[unsigned(count)] = place
+        count += entities[place].alive and is_fitting(imai, task, entities[place])
+    return count
 
 
 @kernel
-def sally(imai: ImaiState, objective: Objective, entities: Records[Entity]) -> None:
+def snap(
+    imai: ImaiState, objective: Objective, entities: Records[Entity], fitting: NDArray[np.int64]
+) -> None:
+    """The maps are coarse, and a site must be reached exactly."""
+    objective.target_id = objective.target_kind = NONE
+    x, y, least = objective.x, objective.y, SNAP * imai.status[0].scale
+    nearest = NONE
+    for place in fitting:
+        distance = distance_between(x, y, entities[unsigned(place)].x, entities[unsigned(place)].y)
+        nearest, least = (place, distance) if distance < least else (nearest, least)
+    if nearest != NONE:
+        entity = entities[nearest]
+        objective.x, objective.y = entity.x, entity.y
+        objective.target_id, objective.target_kind = entity.id, entity.kind
+
+
+@kernel
+def sally(imai: ImaiState, objective: Objective, guns: Records[Gun]) -> None:
     """Defenders that stand on what they defend get in its way, and are struck first."""
     status, genes = imai.status[0], imai.genes[0]
     if objective.task != DEFEND or genes.sally == 0:
         return
     across, down, least = 0.0, 0.0, 2 * genes.resistance_radius
-    for entity in entities:
-        distance = distance_between(entity.x, entity.y, objective.x, objective.y)
-        is_enemy = entity.alive and entity.side == 1 - status.seat
-        if distance < least and is_enemy and imai.states[entity.kind].is_armed:
-            across, down, least = entity.x - objective.x, entity.y - objective.y, distance
+    for gun in guns:
+        distance = distance_between(gun.x, gun.y, objective.x, objective.y)
+        if distance < least and gun.side == 1 - status.seat:
+            across, down, least = gun.x - objective.x, gun.y - objective.y, distance
     objective.x += genes.sally * across
     objective.y += genes.sally * down
 
@@ -96,13 +121,12 @@ def is_fitting(imai: ImaiState, task: int, entity: Entity) -> bool:
 
 
 @kernel
-def muster_enemy(imai: ImaiState, entities: Records[Entity], army: Force) -> None:
+def muster_enemy(imai: ImaiState, guns: Records[Gun], army: Force) -> None:
     """Sum up the enemy's armed units."""
-    copy_force(army, army, 0.0, len(imai.kinds))
-    for entity in entities:
-        is_unit = entity.alive and imai.kinds[entity.kind].role == UNIT
-        if is_unit and entity.side == 1 - imai.status[0].seat and imai.states[entity.kind].is_armed:
-            join(army, entity.kind, 1.0, entity.health)
+    clear_force(army)
+    for gun in guns:
+        if gun.side == 1 - imai.status[0].seat and imai.kinds[gun.kind].role == UNIT:
+            join(army, gun.kind, 1.0, gun.health)
 
 
 @kernel
@@ -114,35 +138,46 @@ def suspect_more(imai: ImaiState, entities: Records[Entity]) -> None:
         if entity.alive and kind.role == UNIT and entity.side != NEUTRAL:
             share = imai.genes[0].suspicion if entity.side == imai.status[0].seat else -1.0
             lacking += share * kind.value * entity.health / kind.health
-    copy_force(unseen, unseen, 0.0, len(imai.kinds))
+    clear_force(unseen)
     add_unseen(imai, unseen, max(lacking, 0.0))
     for number in range(len(imai.kinds)):
-        join(army, number, unseen.guns[number], unseen.health[number])
+        if unseen.kinds >> number & 1:
+            join(army, number, unseen.guns[number], unseen.health[number])
 
 
 @kernel
-def expect_resistance(imai: ImaiState, number: int, entities: Records[Entity]) -> None:
-    """The enemy's guns near the place, a share of its other units, and some that are unseen."""
+def expect_anywhere(imai: ImaiState, task: int, force: Force) -> None:
+    """Any objective of a task is to meet a share of the enemy's units, and some that are unseen."""
+    genes = imai.genes[0]
+    copy_force(force, imai.forces[SPARE], genes.reinforcements[task])
+    if task != SCOUT:
+        add_unseen(imai, force, genes.caution[task] * imai.status[0].unit_value)
+
+
+@kernel
+def expect_resistance(imai: ImaiState, number: int, anywhere: Force, guns: Records[Gun]) -> None:
+    """Add the guns near the place to those that are expected anywhere."""
     status, genes = imai.status[0], imai.genes[0]
     objective = imai.objectives[number]
     resistance, own = imai.forces[number], imai.forces[OWN + number]
     share = genes.reinforcements[objective.task]
-    copy_force(resistance, imai.forces[SPARE], share, len(imai.kinds))
-    copy_force(own, own, 0.0, len(imai.kinds))
+    copy_force(resistance, anywhere, 1.0)
+    clear_force(own)
     objective.is_unguarded = objective.task == CAPTURE
     if objective.task == SCOUT:  # it does not go to fight
         return
-    add_unseen(imai, resistance, genes.caution[objective.task] * status.unit_value)
-    for entity in entities:
-        if entity.alive and imai.states[entity.kind].is_armed:
-            kind = imai.kinds[entity.kind]
-            distance = length_of_way(imai, entity.x, entity.y, objective.x, objective.y)
-            part = 1.0 - share if kind.role == UNIT else 1.0
-            objective.is_unguarded &= entity.side == status.seat or distance > genes.raid_radius
-            if entity.side != status.seat and distance <= genes.resistance_radius:
-                join(resistance, entity.kind, part, part * entity.health)
-            elif entity.side == status.seat and kind.role == BUILDING and distance <= kind.range:
-                join(own, entity.kind, 1.0, kind.health)
+    nearest = math.inf
+    for gun in guns:
+        kind = imai.kinds[unsigned(gun.kind)]
+        distance = length_of_way(imai, gun.x, gun.y, objective.x, objective.y)
+        if gun.side != status.seat:
+            nearest = lower(nearest, distance)
+            if distance <= genes.resistance_radius:
+                part = 1.0 - share if kind.role == UNIT else 1.0
+                join(resistance, gun.kind, part, part * gun.health)
+        elif kind.role == BUILDING and distance <= kind.range:
+            join(own, gun.kind, 1.0, kind.health)
+    objective.is_unguarded &= nearest > genes.raid_radius
 
 
 @large_kernel
@@ -173,18 +208,15 @@ def find_build_point(imai: ImaiState, workspace: TreeWorkspace, objective: Objec
     if not (is_defence or is_harvest(imai, objective)):
         return
     status = imai.status[0]
-    size = workspace.scene.cell_size
     least = math.inf
     # Of equally near cells, the one on the side away from home.
     toward_x = objective.x + 0.03 * (objective.x - status.home_x)
     toward_y = objective.y + 0.03 * (objective.y - status.home_y)
-    for row in range(workspace.build_map.shape[0]):
-        for column in range(workspace.build_map.shape[1]):
-            if workspace.build_map[row, column] > 0:
-                x, y = status.origin_x + column * size, status.origin_y + row * size
-                distance = distance_between(x, y, toward_x, toward_y)
-                if distance < least:
-                    objective.build_x, objective.build_y, least = x, y, distance
+    for place in range(status.build_points):
+        x, y = workspace.build_points[place, 0], workspace.build_points[place, 1]
+        distance = distance_between(x, y, toward_x, toward_y)
+        if distance < least:
+            objective.build_x, objective.build_y, least = x, y, distance
 
 
 @kernel

@@ -10,7 +10,7 @@ from searoom.arena.view import Entity
 from searoom.imai.mapping import (
     distance_between,
     list_checked,
-    mark_listed,
+    note_sources,
     read_entities,
     zone_listed,
 )
@@ -37,10 +37,23 @@ def identify_resources(
     status = imai.status[0]
     take_stock(imai, entities)
     form_groups(imai, entities)
-    listed = list_checked(imai, workspace, BUILD, read_entities(imai, workspace, entities))
-    status.has_build_point = zone_listed(imai, workspace, listed, 0.0, 1) > 0
+    count = read_entities(imai, workspace, entities)
+    # Unless units build, the points change only when a building or a site does.
+    if note_sources(workspace, BUILD, count, workspace.build_sources):
+        find_build_points(imai, workspace, count)
+    status.has_build_point = status.has_best_point
+
+
+@kernel
+def find_build_points(imai: ImaiState, workspace: TreeWorkspace, count: int) -> None:
+    status, size = imai.status[0], workspace.scene.cell_size
+    status.build_points = listed = list_checked(imai, workspace, BUILD, count, 0.0)
+    status.has_best_point = zone_listed(imai, workspace, listed, 0.0, 1) > 0
     status.build_x, status.build_y = workspace.zoning.zones[0].x, workspace.zoning.zones[0].y
-    mark_listed(workspace, listed, workspace.build_map)
+    for place in range(listed):
+        row, column = divmod(workspace.support.cells[place], imai.layers.shape[2])
+        workspace.build_points[place, 0] = status.origin_x + column * size
+        workspace.build_points[place, 1] = status.origin_y + row * size
 
 
 @large_kernel
@@ -113,11 +126,14 @@ def group_for(imai: ImaiState, entity: Entity, told: Recollection) -> int:
     size = max(1.0, min(imai.genes[0].group_size, imai.states[entity.kind].standing / 4))
     size = 1.0 if imai.kinds[entity.kind].gathers else size
     radius, same_place = GROUP_RADIUS * status.scale, SAME_PLACE * status.scale
+    # The last places are kept for kinds that have no group yet.
+    is_full = status.groups >= MAX_GROUPS - len(imai.kinds)
     for number in range(status.groups):
         group = imai.groups[number]
-        if group.kind == entity.kind:
+        is_open = (group.count + 1 <= size) & (group.last_task == told.task)
+        if (group.kind == entity.kind) & (is_open | is_full):
             distance = distance_between(entity.x, entity.y, group.x, group.y)
-            fits = group.count + 1 <= size and distance <= radius and group.last_task == told.task
+            fits = is_open and distance <= radius
             if fits and (
                 told.task == NONE
                 or distance_between(told.x, told.y, group.last_x, group.last_y) < same_place
@@ -125,8 +141,7 @@ def group_for(imai: ImaiState, entity: Entity, told: Recollection) -> int:
                 return number
             if distance < least:
                 nearest, least = number, distance
-    # The last places are kept for kinds that have no group yet.
-    if nearest != NONE and status.groups >= MAX_GROUPS - len(imai.kinds):
+    if nearest != NONE and is_full:
         return nearest
     group = imai.groups[status.groups]
     group.kind = entity.kind

@@ -1,8 +1,9 @@
 """Make a player's working memory from its genome and its first view of a game."""
 
 import functools
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +50,8 @@ from searoom.spatial.tree.world import Entities
 MAX_ENTITIES = 1024
 # Watchers whose outlooks are kept. Two that share a place only cost time.
 OUTLOOKS = 256
+# A build tree with more sources than this is run in every turn, changed or not.
+NOTED_SOURCES = 256
 # The inputs that are 0 nearly everywhere.
 MASKS = ("buildable", "chokepoint")
 # One entity of each side and role, in the order in which `read_entities` numbers them.
@@ -95,6 +98,7 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
         np.zeros(len(catalogue.kinds)),
         voyages(static_maps) if has_routes else np.zeros((0, 0), np.float32),
         new_records(state.Obstacle, MAX_ENTITIES * has_routes),
+        cast(Any, np.empty(MAX_ENTITIES, record_dtype(state.Gun))),
     )
     imai.layers[IN_SIGHT], imai.layers[LAST_SEEN] = 1, view.time - STALE
     columns(imai.memory)["id"] = NONE
@@ -204,7 +208,9 @@ def new_workspace(
         scene,
         np.empty((slots, *grid.shape)),
         new_zoning(*grid.shape),
-        np.zeros(grid.shape),
+        np.empty((math.prod(grid.shape), 2)),
+        new_records(state.Stamp, NOTED_SOURCES),
+        np.empty(MAX_ENTITIES, np.int64),
         np.array([role for each in programs for role in roles_of(each.instructions, masks)]),
         new_support(*grid.shape, slots + len(maps)),
     )

@@ -28,7 +28,7 @@ def site_buildings(imai: ImaiState, workspace: TreeWorkspace, entities: Records[
     if not has_idle_builder(imai, entities):
         return
     count = read_entities(imai, workspace, entities)
-    mark_listed(workspace, list_positive(workspace, BUILD, count)[0], imai.layers[BUILDABLE])
+    mark_listed(workspace, list_positive(workspace, BUILD, count, 0.0)[0], imai.layers[BUILDABLE])
     for tree in (WALL, FORT, YARD):
         is_used = workspace.bounds[tree] < workspace.bounds[tree + 1]
         if is_used and zone(imai, workspace, tree, count, 0.0, 1):
@@ -61,7 +61,7 @@ def use_abilities(imai: ImaiState, workspace: TreeWorkspace, entities: Records[E
         tree = imai.states[kind].tree
         if tree in (STRIKE, CONCEAL, REPAIR) and is_ready(imai, kind):
             count = read_entities(imai, workspace, entities) if count == NONE else count
-            listed, _ = list_positive(workspace, tree, count)
+            listed, _ = list_positive(workspace, tree, count, 0.0)
             aim(imai, workspace, listed, entities, kind)
     return imai.status[0].orders
 

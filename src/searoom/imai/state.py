@@ -45,6 +45,7 @@ class Force:
 
     guns: ByKind  # how many
     health: ByKind
+    kinds: int  # a bit for each that has joined
 
 
 class Objective:
@@ -61,6 +62,7 @@ class Objective:
     matching: float  # summed over its units, each by its value
     value: float
     bid: float  # benefit over cost for what it would take next
+    resisting_value: float  # the price of its resistance
     build_x: float  # the nearest build point, for a defence or a store
     build_y: float
     room: float  # for more gatherers. This and the next two are a field of deposits'
@@ -83,7 +85,19 @@ class Group:
     is_outgunned: bool
     barred: int  # a bit for each objective that guns or walls keep it from
     merits: ByObjective  # how well it suits each, over its burden there
-    mark: int  # the bid that it was last counted in
+    bids: int  # a bit for each objective whose bid counts on it
+    offer: float  # its merit for the bid that is being made, or 0 if it cannot be had
+
+
+class Gun:
+    """An armed thing."""
+
+    x: float
+    y: float
+    kind: int
+    side: int
+    health: float
+    worth: float  # its price, times its share of health
 
 
 class Obstacle:
@@ -118,6 +132,7 @@ class KindState:
     site_y: float
     site_height: float
     answer: float  # how well it suits the enemy's mix, up to 1
+    taste: float
     standing: int
     owned: int  # standing, under way or paid for
     is_available: bool
@@ -210,7 +225,9 @@ class Status:
     priority: ByResource  # of the resource-gathering objectives
     objectives: int
     groups: int
-    bids: int
+    stale_bids: int  # a bit for each objective that has lost a group that it bid for
+    build_points: int
+    has_best_point: bool
     has_build_point: bool  # the best one, until it is spent
     build_x: float
     build_y: float
@@ -238,6 +255,7 @@ class ImaiState(NamedTuple):
     cooldowns: NDArray[np.float64]
     voyages: NDArray[np.float32]  # [coarse cell, coarse cell], or empty if it weighs no routes
     obstacles: Records[Obstacle]
+    guns: Records[Gun]
 
 
 class Outlook:
@@ -263,6 +281,16 @@ class FogMemory(NamedTuple):
 OWN, SPARE = MAX_OBJECTIVES, 2 * MAX_OBJECTIVES
 
 
+class Stamp:
+    """One source of one of a tree's leaves."""
+
+    step: int  # the leaf's instruction
+    x: float
+    y: float
+    weight: float
+    radius: float
+
+
 class TreeWorkspace(NamedTuple):
     """What the phases that read maps use."""
 
@@ -272,6 +300,8 @@ class TreeWorkspace(NamedTuple):
     scene: Scene
     slots: NDArray[np.float64]
     zoning: Zoning
-    build_map: NDArray[np.float64]
+    build_points: NDArray[np.float64]  # [place, x or y]
+    build_sources: Records[Stamp]  # all that their tree stamped
+    fitting: NDArray[np.int64]  # the places in the view of what an objective may be moved onto
     roles: NDArray[np.int64]  # of each instruction, on a support
     support: Support

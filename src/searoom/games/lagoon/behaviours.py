@@ -82,29 +82,40 @@ def avoid_land(war: LagoonState, ship: Piece, x: float, y: float) -> None:
 @large_kernel
 def keep_clear(war: LagoonState) -> None:
     """Give ships that crowd each other, or a building, a drift apart. The lighter gives way."""
-    count = war.sides[1].stop
+    for place in range(0, list_crowded(war), 2):
+        part(war.pieces[war.scratch[place]], war.pieces[war.scratch[place + 1]])
+
+
+@kernel
+def list_crowded(war: LagoonState) -> int:
+    """Stop all drift, and list the pairs that are too close. Return the length of the list.
+
+    Listing takes no branch, which would be guessed wrong half of the time.
+    """
+    count, listed = war.sides[1].stop, 0
     for index in range(count):
-        piece = war.pieces[war.lists[LIVE, index]]
+        slot = war.lists[LIVE, index]
+        piece = war.pieces[unsigned(slot)]
         piece.push_x = piece.push_y = 0.0
-    for index in range(count):
-        piece = war.pieces[war.lists[LIVE, index]]
         reach = piece.radius + war.rules.widest + CLEARANCE
         for word in range(index // WORD, words_for(count)):
             indices = indices_near(war, word, (index + 1, count), (piece.x, piece.y), reach)
             while indices:
-                later = unsigned(word * WORD + lowest_bit(indices))
+                later = war.lists[LIVE, unsigned(word * WORD + lowest_bit(indices))]
                 indices &= indices - 1
-                part(piece, war.pieces[unsigned(war.lists[LIVE, later])])
+                other = war.pieces[unsigned(later)]
+                room = piece.radius + other.radius + CLEARANCE
+                war.scratch[unsigned(listed)], war.scratch[unsigned(listed + 1)] = slot, later
+                listed += 2 * (squared_distance(piece, other.x, other.y) < room * room)
+    return listed
 
 
 @kernel
 def part(piece: Piece, other: Piece) -> None:
     room = piece.radius + other.radius + CLEARANCE
-    squared = squared_distance(piece, other.x, other.y)
-    if squared < room * room:
-        overlap = (room - math.sqrt(squared)) / PULSE_TICKS
-        push_away(piece, other, overlap)
-        push_away(other, piece, overlap)
+    overlap = (room - math.sqrt(squared_distance(piece, other.x, other.y))) / PULSE_TICKS
+    push_away(piece, other, overlap)
+    push_away(other, piece, overlap)
 
 
 @kernel
@@ -127,12 +138,12 @@ def push_away(piece: Piece, other: Piece, overlap: float) -> None:
 @large_kernel
 def sail_ships(war: LagoonState, ticks: int) -> None:
     """Sail on the courses that the last pulse set."""
-    chart, ships = war.rules.chart, war.lists[SHIPS, : war.status[0].ships]
+    chart, ships = war.rules.chart, war.scratch[: list_moving(war)]
     for _ in range(ticks):
         for slot in ships:
             ship = war.pieces[unsigned(slot)]
-            squared, near = squared_distance(ship, ship.aim_x, ship.aim_y), ON_STATION + ship.radius
-            if squared > (near * near if ship.stops else 1e-4):
+            squared = squared_distance(ship, ship.aim_x, ship.aim_y)
+            if is_off_station(ship, squared):
                 has_room = not ship.stops or can_stop_within(ship, squared)
                 steer(ship, ship.aim_x - ship.x, ship.aim_y - ship.y, has_room)
             else:
@@ -147,3 +158,21 @@ def sail_ships(war: LagoonState, ticks: int) -> None:
                 drift(ship, ship.push_x, ship.push_y, chart)
             if ship.is_near_boom:
                 stop_at_booms(war, ship, from_x, from_y)
+
+
+@kernel
+def list_moving(war: LagoonState) -> int:
+    """List the ships that do not lie still until the next pulse, and return how many they are."""
+    count = 0
+    for slot in war.lists[SHIPS, : war.status[0].ships]:
+        ship = war.pieces[unsigned(slot)]
+        has_way = (ship.speed != 0) | (ship.push_x != 0) | (ship.push_y != 0)
+        war.scratch[unsigned(count)] = slot
+        count += has_way | is_off_station(ship, squared_distance(ship, ship.aim_x, ship.aim_y))
+    return count
+
+
+@kernel
+def is_off_station(ship: Piece, squared: float) -> bool:
+    near = ON_STATION + ship.radius
+    return squared > (near * near if ship.stops else 1e-4)

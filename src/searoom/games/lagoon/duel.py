@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from searoom.arena.fog import Keys, filter_entities
 from searoom.arena.orders import Order, renumber_orders
 from searoom.arena.view import Entity
-from searoom.games.lagoon.rules import Result, advance
+from searoom.games.lagoon.rules import Result, play_on, show, write_outcome
 from searoom.games.lagoon.state import UNDECIDED, LagoonState
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.imai.state import ImaiState, TreeWorkspace
@@ -60,14 +60,15 @@ def _read_only(entities: Records[Entity]) -> Any:
 def play_turns(
     war: LagoonState, first: Seat, second: Seat, views: Views, ticks: int, results: Records[Result]
 ) -> int:
-    count, call = advance(war, first.orders[:0], second.orders[:0], 0, results), 0
+    count, call = show(war), 0
     while war.status[0].winner == UNDECIDED:
         firsts = take_turn(war, first, views, count, call)
         seconds = take_turn(war, second, views, count, call)
         if firsts == OVERFLOWED or seconds == OVERFLOWED:
             break
-        count = advance(war, first.orders[:firsts], second.orders[:seconds], ticks, results)
-        call += 1
+        play_on(war, first.orders[:firsts], second.orders[:seconds], ticks, results[0])
+        count, call = show(war), call + 1
+    write_outcome(war, results[0])
     return count
 
 

@@ -55,8 +55,10 @@ def sides_near(war: LagoonState, point: Piece) -> int:
 @large_kernel
 def earn_and_work(war: LagoonState) -> None:
     for seat in range(2):
-        side = war.sides[seat]
-        for kind in range(len(war.rules.specs)):
+        side, earners = war.sides[seat], war.rules.earners
+        while earners:
+            kind = lowest_bit(earners)
+            earners &= earners - 1
             for resource in range(MAX_RESOURCES):
                 amount = (
                     side.standing[kind] * war.rules.specs[kind].income[resource] * PULSE_SECONDS

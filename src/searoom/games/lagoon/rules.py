@@ -101,7 +101,17 @@ def advance(
     results: Records[Result],
 ) -> int:
     """Obey both seats, and play for `ticks` or to the end. Return how many things are in view."""
-    status, result = war.status[0], results[0]
+    play_on(war, first, second, ticks, results[0])
+    write_outcome(war, results[0])
+    return show(war)
+
+
+@large_kernel
+def play_on(
+    war: LagoonState, first: Records[Order], second: Records[Order], ticks: int, result: Result
+) -> None:
+    """Leaves `result` out of date."""
+    status = war.status[0]
     for seat in range(2):
         obey(war, seat, second if seat else first)
     if status.changed:
@@ -120,8 +130,6 @@ def advance(
                 status.early_lead = status.lead_so_far
         if is_over(war):
             status.winner = judge(war, result)
-    write_outcome(war, result)
-    return show(war)
 
 
 @kernel

@@ -10,6 +10,7 @@ from searoom.games.sea.chart import is_clear
 from searoom.games.sea.hulls import squared_distance
 from searoom.games.sea.pilot import is_water, next_stretch
 from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import lower
 
 STEP = 10
 # The next step is chosen when the guide is this near to the last, or after this many ticks.
@@ -36,11 +37,8 @@ def manage_squads(war: LagoonState) -> None:
         if war.pieces[slot].squad != NOBODY:
             offer_as_guide(war.pieces[slot], slot, war.squads[war.pieces[slot].squad])
     for slot in ships:
-        ship = war.pieces[slot]
-        if ship.squad != NOBODY:
-            if ship.rank == 0:
-                lead(war, war.squads[ship.squad])
-            take_post(war, ship, war.squads[ship.squad])
+        if war.pieces[slot].squad != NOBODY:
+            keep_station(war, war.pieces[slot], war.squads[war.pieces[slot].squad])
 
 
 @kernel
@@ -59,11 +57,14 @@ def enrol(war: LagoonState, ship: Piece, squad: Squad) -> None:
 
 @kernel
 def offer_as_guide(ship: Piece, slot: int, squad: Squad) -> None:
+    if ship.rank == 0:
+        squad.centre_x /= squad.weight
+        squad.centre_y /= squad.weight
     # Of two that are equally central, the one in front guides.
-    squared = squared_distance(ship, squad.centre_x / squad.weight, squad.centre_y / squad.weight)
+    squared = squared_distance(ship, squad.centre_x, squad.centre_y)
     squared += 1e-4 * squared_distance(ship, squad.goal_x, squad.goal_y)
-    if squared < squad.guide_squared:
-        squad.guide, squad.guide_squared = slot, squared
+    squad.guide = slot if squared < squad.guide_squared else squad.guide
+    squad.guide_squared = lower(squared, squad.guide_squared)
 
 
 @kernel
@@ -82,9 +83,12 @@ def lead(war: LagoonState, squad: Squad) -> None:
     is_near = squared_distance(guide, squad.step_x, squad.step_y) < NEAR_STEP * NEAR_STEP
     if not is_last_step and (is_near or tick >= squad.step_until):
         choose_step(war, squad, guide)
+        squad.posted = 0
+    squad.needs_posts, squad.posted = squad.posted != squad.members, squad.members
+    squad.slack = math.sqrt(squared_distance(guide, squad.step_x, squad.step_y)) + STRAGGLING
 
 
-@large_kernel
+@kernel
 def choose_step(war: LagoonState, squad: Squad, guide: Piece) -> None:
     chart, x, y = war.rules.chart, squad.goal_x, squad.goal_y
     if not is_clear(chart, guide.x, guide.y, x, y):
@@ -110,7 +114,14 @@ def take_post(war: LagoonState, ship: Piece, squad: Squad) -> None:
     ):
         x, y = squad.step_x, squad.step_y
     ship.post_x, ship.post_y = x, y
-    guide = war.pieces[squad.guide]
-    slack = math.sqrt(squared_distance(guide, squad.step_x, squad.step_y)) + STRAGGLING
-    ship.pace = ship.cruise if squared_distance(ship, x, y) > slack * slack else squad.pace
+
+
+@kernel
+def keep_station(war: LagoonState, ship: Piece, squad: Squad) -> None:
+    if ship.rank == 0:
+        lead(war, squad)
+    if squad.needs_posts:
+        take_post(war, ship, squad)
+    is_behind = squared_distance(ship, ship.post_x, ship.post_y) > squad.slack * squad.slack
+    ship.pace = ship.cruise if is_behind else squad.pace
     ship.fights = squad.action != MOVE or squad.arrived

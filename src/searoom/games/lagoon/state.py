@@ -91,6 +91,9 @@ class Squad:
     berth: float  # the room between neighbours
     guide: int  # the member nearest to the centre
     guide_squared: float  # its squared distance from the centre
+    slack: float  # a member that is farther than this from its post hurries
+    posted: int  # how many members were given posts for this step; they can only grow fewer
+    needs_posts: bool  # in this pulse
     arrived: bool
 
 
@@ -152,6 +155,7 @@ class Rules(NamedTuple):
     first_ability: int  # a kind; the rest follow, and then the point
     slowdown: float  # of forward building
     stall_ticks: int
+    earners: int  # a bit for each kind that has an income
 
 
 class LagoonState(NamedTuple):
@@ -167,6 +171,7 @@ class LagoonState(NamedTuple):
     bands: NDArray[np.int64]  # [word, axis, band]
     pilot: Pilot
     effects: Records[Effect]
+    scratch: NDArray[np.uint16]  # for a list of slots, or of pairs of them
 
 
 LIVE, SHIPS, BOOMS = range(3)
@@ -200,6 +205,7 @@ def new_rules(setting: Setting) -> Rules:
         first_ability=len(specs) - 1 - len(catalogue.abilities),
         slowdown=float(catalogue.forward.slowdown),
         stall_ticks=round(catalogue.forward.stall * TICKS_PER_SECOND),
+        earners=sum(1 << kind for kind, spec in enumerate(specs) if spec.income.any()),
     )
 
 
@@ -227,4 +233,5 @@ def new_war(rules: Rules, opening: Opening) -> LagoonState:
         np.zeros((2 * SIDE_SLOTS // WORD + 1, 2, BANDS + 1), np.int64),
         new_pilot(chart),
         new_records(Effect, effects),
+        np.empty((2 * SIDE_SLOTS) ** 2, np.uint16),
     )
