@@ -43,8 +43,9 @@ def describe_view(
     stride, (gaps, options) = asker.stride, memory
     measure_gaps(view, gaps)
     values = attributes[:, asker.first : asker.stop]
-    for attribute in range(len(values)):
-        for place in range(len(view)):
+    # In this order, or each short row would be cleared by a call of its own.
+    for place in range(len(view)):
+        for attribute in range(len(values)):
             values[attribute, place] = 0.0
     describe_all(view, stride, look_ahead, values)
     describe_foes(view, gaps, look_ahead, values)

@@ -52,7 +52,9 @@ class Programs(NamedTuple):
 
 def new_workspace(move_count: int) -> Workspace:
     units, most = MAX_ASKERS * MAX_SEEN, MAX_ASKERS * max(MAX_SEEN, move_count)
-    selected, attributes = np.ones((MAX_SELECTIONS, 1), bool), np.zeros((len(ATTRIBUTES), units))
+    selected = np.ones((MAX_SELECTIONS, 1), bool)
+    # Rows that lie a power of two apart would evict each other from the processor's cache.
+    attributes = np.zeros((len(ATTRIBUTES), units + 72))
     scene = new_scene(np.zeros((units, 2)), selected, attributes, np.empty((0, 1, 1)), 1.0)
     scene.categories.fill(0)
     sources, nearby = new_sources(MAX_SEEN)
@@ -120,7 +122,8 @@ def choose_targets(
                 set_query(queries, total, places[entity, 0], places[entity, 1], entity)
                 total += 1
         queries.bounds[number + 1] = total
-    run_tree(programs, TARGET, count, workspace)
+    if total:
+        run_tree(programs, TARGET, count, workspace)
     scores = workspace.slots
     for number, asker in enumerate(situation.askers[:count]):
         choice, best, best_shot = workspace.choices[number], -math.inf, -math.inf
@@ -138,13 +141,15 @@ def choose_moves(
     programs: Programs, situation: Situation, count: int, workspace: Workspace
 ) -> None:
     """Firing is worth what standing still is, plus the tree for firing."""
-    queries, each = workspace.queries, situation.move_count
+    queries, each, has_shot = workspace.queries, situation.move_count, False
     for number, asker in enumerate(situation.askers[:count]):
         set_query(queries, number, 0.0, 0.0, entity_of(asker.first, workspace.choices[number].shot))
         queries.bounds[number + 1] = number + 1
-    run_tree(programs, FIRE, count, workspace)
+        has_shot |= workspace.choices[number].shot != NOBODY
+    if has_shot:
+        run_tree(programs, FIRE, count, workspace)
     for number in range(count):
-        workspace.choices[number].bonus = workspace.slots[number]
+        workspace.choices[number].bonus = workspace.slots[number] if has_shot else 0.0
         list_moves(situation, number, count, workspace)
     read_weapons(programs, situation, count, workspace)
     run_tree(programs, MOVE, count, workspace)

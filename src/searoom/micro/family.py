@@ -29,6 +29,7 @@ from searoom.micro.trees import GENES
 
 # A genome holds each gene in hundredths, so that 0 is exact and files have short numbers.
 LEVELS = 100
+_NAMES = [gene.name for gene in GENES]
 SPACE = Space(*(np.array([round(LEVELS * g.extremes[end]) for g in GENES]) for end in (0, 1)))
 
 
@@ -154,7 +155,7 @@ def tactics_of(genome: Genomes) -> Tactics:
 @functools.lru_cache(512)
 def _tactics(genome: bytes) -> Tactics:
     values = (np.frombuffer(genome, np.int64) / LEVELS).tolist()
-    return Tactics({gene.name: value for gene, value in zip(GENES, values, strict=True)})
+    return Tactics(dict(zip(_NAMES, values, strict=True)))
 
 
 def _genome(tactics: Tactics) -> Genomes:

@@ -5,24 +5,18 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from textwrap import indent
-from typing import Annotated, Any, Literal, Self, cast
-
-import numpy as np
+from typing import Annotated, Any, Literal, Self
 
 from searoom._files import FORMAT, AnyCase, Number, Versioned, plain_name, read_json, write_json
 from searoom._numbers import real_number
 from searoom.errors import InputError, naming, suggestion
-from searoom.jit import columns
-from searoom.micro import deciding
-from searoom.micro.attributes import ATTRIBUTES
-from searoom.micro.deciding import INPUTS, Programs
+from searoom.micro.deciding import Programs
 from searoom.micro.formulas import pruned_trees
 from searoom.micro.layout import one_term_a_line
-from searoom.micro.trees import GENES, TREES
+from searoom.micro.programs import programs_of
+from searoom.micro.trees import GENES
 from searoom.runs.folders import CHAMPION
-from searoom.spatial.tree.leaves import Input
 from searoom.spatial.tree.nodes import Tree
-from searoom.spatial.tree.program import Leaves, Program
 
 _BY_NAME = {gene.name: gene for gene in GENES}
 
@@ -46,7 +40,10 @@ class Tactics:
                 raise InputError(f'genes: there is no gene "{name}". {suggestion(name, _BY_NAME)}')
             if gene.name in given:
                 raise InputError(f'genes: "{gene.name}" is given twice.')
-            given[gene.name] = real_number(f"genes: {name}", value, gene.low, gene.high)
+            is_plain = type(value) is float and gene.low <= value <= gene.high
+            given[gene.name] = (
+                value if is_plain else real_number(f"genes: {name}", value, gene.low, gene.high)
+            )
         self.genes = dict.fromkeys(_BY_NAME, 0.0) | given
         # These are tuned and exported, even at 0.
         self.named_genes = tuple(gene for gene in GENES if gene.name in given)
@@ -82,17 +79,4 @@ class Tactics:
 
     @functools.cached_property
     def programs(self) -> Programs:
-        tables = [columns(program.with_genes(self.genes)) for program in _lowered()]
-        instructions = np.frombuffer(bytearray().join(map(bytes, tables)), tables[0].dtype)
-        margins = float(self.genes["threat margin"]), float(self.genes["pursuit margin"])
-        return Programs(cast(Any, instructions), np.cumsum([0, *map(len, tables)]), margins)
-
-
-@functools.cache
-def _lowered() -> list[Program]:
-    leaves = Leaves(list(ATTRIBUTES), inputs=list(map(Input, INPUTS)))
-    programs = [Program(TREES[name], leaves, keep=False, at_points=True) for name in deciding.TREES]
-    # The kernels would read past their memory.
-    assert (len(leaves.attributes), len(leaves.inputs)) == (len(ATTRIBUTES), len(INPUTS))
-    assert len(leaves.selections) <= deciding.MAX_SELECTIONS
-    return programs
+        return programs_of(self.genes)

@@ -13,7 +13,7 @@ from searoom import arena
 from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
 from searoom.games.smax import agent_policy
-from searoom.games.smax.agents import ATTACK, STOP, choose_actions, new_memory, new_team
+from searoom.games.smax.agents import ATTACK, STOP, choose_in_lanes, enter_lane, new_lanes, new_team
 from searoom.games.smax.engine import MAPS, engine
 from searoom.games.smax.game import RULES_VERSION, SmaxGame
 from searoom.games.smax.players import PRESETS
@@ -68,12 +68,12 @@ def test_agents_that_each_get_only_their_own_observation_play_the_same_game(game
 
 
 def test_an_agent_reads_the_truth_about_those_in_sight_and_nothing_of_the_rest(game):
-    match, team, memory = game.start(3, 0), new_team(5, 6, engine(MAP).types), new_memory(5)
+    match, team, lanes = game.start(3, 0), new_team(5, 6, engine(MAP).types), new_lanes(1, 5)
+    enter_lane(lanes, 0, OPENINGS["charge"])
     aims = hidden = 0
     while not match.over:
         view, truth = match.observe(0), match.snapshot().entities
-        programs = OPENINGS["charge"].programs
-        count = choose_actions(team, programs, view.observations, view.available, 0, memory)
+        count = choose_in_lanes(team, lanes, view.observations[None], view.available[None], 0)
         for asker in team.situation.askers[:count]:
             ids = team.units[asker.first : asker.stop]
             seen, real = columns(team.situation.units)[asker.first : asker.stop], truth[ids]
@@ -86,7 +86,7 @@ def test_an_agent_reads_the_truth_about_those_in_sight_and_nothing_of_the_rest(g
             assert targets.tolist() == [it if it in ids else -1 for it in real["target"]]
             aims += (targets >= 0).sum()
         hidden += truth["alive"].sum() - len(view.entities)
-        match.give(0, memory[0])
+        match.give(0, lanes.memories[0, 0])
         match.advance(1)
     assert aims > 50
     assert hidden > 10

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.games.smax.engine import SIDE, STEP_SECONDS, TICK_SECONDS, UnitType
-from searoom.jit import Records, kernel, large_kernel
+from searoom.jit import Records, columns, kernel, large_kernel
 from searoom.micro.deciding import Programs, Workspace, decide, new_workspace
+from searoom.micro.openings import FOCUS
 from searoom.micro.situation import (
     MAX_ASKERS,
     MAX_SEEN,
@@ -18,6 +19,7 @@ from searoom.micro.situation import (
     Unit,
     new_situation,
 )
+from searoom.micro.tactics import Tactics
 
 Observation = NDArray[np.float32]
 Indices = NDArray[np.int64]
@@ -32,6 +34,7 @@ HEALTH, X, Y, LAST_ATTACK, COOLDOWN, TYPE, FEATURES = 0, 1, 2, 5, 6, 7, 13
 OWN_COOLDOWN, OWN_TYPE = 3, 4
 # An agent remembers its last action, and for how many steps it has seen no enemy.
 ACTION, QUIET = 0, 1
+_FIRST_MEMORY = np.array([[STOP], [0]], np.int32)
 # Touching the edge kills, and a crowd can push a unit this far.
 LEAST_ROOM = 0.5
 # The agents' goal is the map's middle, and their home is a corner.
@@ -59,7 +62,52 @@ def new_team(allies: int, enemies: int, types: Records[UnitType]) -> Team:
 
 
 def new_memory(agents: int) -> NDArray[np.int32]:
-    return np.array([[STOP] * agents, [0] * agents], np.int32)
+    return _FIRST_MEMORY.repeat(agents, axis=1)
+
+
+class Lanes(NamedTuple):
+    """The players of games that go on side by side. Each array has a row for each game."""
+
+    instructions: NDArray[np.void]
+    bounds: Indices  # the same for every player
+    margins: NDArray[np.float64]
+    memories: NDArray[np.int32]
+    is_playing: NDArray[np.bool_]
+
+
+def new_lanes(count: int, agents: int) -> Lanes:
+    """None is playing yet."""
+    instructions, bounds, _ = FOCUS.programs
+    tables = np.zeros((count, len(instructions)), columns(instructions).dtype)
+    memories = np.array([new_memory(agents)] * count)
+    return Lanes(tables, bounds, np.zeros((count, 2)), memories, np.zeros(count, bool))
+
+
+def enter_lane(lanes: Lanes, lane: int, tactics: Tactics) -> None:
+    """Begin a game."""
+    instructions, _, lanes.margins[lane] = tactics.programs
+    # Bytes are copied several times faster than records.
+    lanes.instructions[lane].view(np.uint8)[:] = columns(instructions).view(np.uint8)
+    lanes.memories[lane], lanes.is_playing[lane] = _FIRST_MEMORY, True
+
+
+@large_kernel
+def choose_in_lanes(
+    team: Team,
+    lanes: Lanes,
+    observations: NDArray[np.float32],
+    available: NDArray[np.uint8],
+    first_agent: int,
+) -> int:
+    """Choose actions in each game that goes on. Return how many agents are alive in the last."""
+    count = 0
+    for lane in range(len(lanes.is_playing)):
+        if lanes.is_playing[lane]:
+            margins = lanes.margins[lane, 0], lanes.margins[lane, 1]
+            programs = Programs(lanes.instructions[lane], lanes.bounds, margins)
+            seen = observations[lane], available[lane]
+            count = choose_actions(team, programs, *seen, first_agent, lanes.memories[lane])
+    return count
 
 
 @large_kernel

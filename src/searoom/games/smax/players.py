@@ -22,9 +22,12 @@ from searoom.games.smax.agents import (
     MOVES,
     OWN_TYPE,
     STOP,
-    choose_actions,
+    Lanes,
+    Team,
+    choose_in_lanes,
+    enter_lane,
     list_moves,
-    new_memory,
+    new_lanes,
     new_team,
     room_at,
 )
@@ -53,10 +56,11 @@ class Agents:
         self._time, self._alive = 0.0, 0
 
     @functools.cached_property
-    def _memory(self) -> tuple[Any, NDArray[np.int32]]:
+    def _memory(self) -> tuple[Team, Lanes]:
         game = engine(self._map_name)
-        memory = new_memory(self._count or game.allies)
-        return new_team(game.allies, game.enemies, game.types), memory
+        lanes = new_lanes(1, self._count or game.allies)
+        enter_lane(lanes, 0, self.tactics)
+        return new_team(game.allies, game.enemies, game.types), lanes
 
     def act(self, view: View) -> NDArray[np.int32]:
         assert isinstance(view, SmaxView)
@@ -64,7 +68,8 @@ class Agents:
         return self.choose(view.observations, view.available)
 
     def choose(self, observations: ArrayLike, available: ArrayLike) -> NDArray[np.int32]:
-        team, memory = self._memory
+        team, lanes = self._memory
+        memory = lanes.memories[0]
         features = (team.allies + team.enemies - 1) * FEATURES + OWN_TYPE + len(team.types)
         seen = _table("observation", observations, np.float32, (memory.shape[1], features))
         can = _table(
@@ -72,7 +77,7 @@ class Agents:
         )
         if (can[:, :STOP] != can[:, :1]).any():
             raise InputError("available actions: in SMAX, an agent has all four moves or none.")
-        self._alive = choose_actions(team, self.tactics.programs, seen, can, self._first, memory)
+        self._alive = choose_in_lanes(team, lanes, seen[None], can[None], self._first)
         if self.on_decision:
             self.on_decision(team.situation, self._alive)
         return np.array(memory[ACTION])
