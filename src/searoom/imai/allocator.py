@@ -51,7 +51,8 @@ def allocate_groups(imai: ImaiState) -> None:
         objective = imai.objectives[number]
         for group in imai.groups[: status.groups]:
             fit = 0.0 if is_barred(group, number) else suitability(imai, objective, group.kind)
-            group.merits[number] = fit / burden(imai, group, objective)
+            group.burdens[number] = burden(imai, group, objective)
+            group.merits[number] = fit / group.burdens[number]
         objective.bid = make_bid(imai, number)
     best = best_bidder(imai)
     while best != NONE:
@@ -85,7 +86,7 @@ def weigh_dangers(imai: ImaiState, entities: Records[Entity]) -> None:
         for gun in guns:
             across, down = gun.x - group.x, gun.y - group.y
             worth = gun.worth * (1.0 if gun.side == status.seat else -retreat)
-            balance += worth if across * across + down * down < radius * radius else 0.0
+            balance += worth * (across * across + down * down < radius * radius)
         group.is_outgunned = balance < 0
 
 
@@ -145,7 +146,7 @@ def make_bid(imai: ImaiState, number: int) -> float:
         join(trial, group.kind, group.count, group.health)
         suited += worth * suitability(imai, objective, group.kind)
         value += worth
-        cost += worth * burden(imai, group, objective)
+        cost += worth * group.burdens[number]
         ratio = capped_ratio(imai, number, trial)
         if ratio >= needed or objective.value > 0:
             return (objective.raw_benefit * suited / value * ratio - objective.benefit) / cost
@@ -250,7 +251,7 @@ def place_spare_group(imai: ImaiState, group: Group) -> int:
         if objective.task == MOVE or (is_fight and can_join):
             merit = objective.raw_benefit * suitability(imai, objective, group.kind)
             merit *= 1.0 if objective.task in (ATTACK, MOVE) else imai.genes[0].massing
-            merit /= burden(imai, group, objective)
+            merit /= group.burdens[number]
             if merit > highest:
                 best, highest = number, merit
     if best == NONE:

@@ -105,6 +105,7 @@ SECLUSION, *FLEET_GENES = (
 PERIOD = Gene("period", 0, 3, bits=2, whole=True, default=0)
 KNOWN_GENES = (*ALL_GENES, SECLUSION, *FLEET_GENES, PERIOD, *FEATURE_GENES)
 BITS = sum(gene.bits for gene in GENES)
+DEFAULTS: Mapping[str, Any] = {gene.name: gene.default for gene in KNOWN_GENES}
 
 
 def genes_for(catalogue: Catalogue) -> tuple[Gene, ...]:
@@ -138,8 +139,10 @@ class Genome:
             raise InputError("trees: one task is given twice.")
         for task, tree in self.own_trees.items():
             check_tree(tree, f"trees.{task}")
-        self.values: dict[str, Any] = {gene.name: gene.default for gene in KNOWN_GENES}
-        self.values |= checked_values(values or {}, KNOWN_GENES, "genes")
+        self.values: dict[str, Any] = {
+            **DEFAULTS,
+            **checked_values(values or {}, KNOWN_GENES, "genes"),
+        }
         self.control = dict(control or {})
         self._programs: dict[tuple[str, ...], list[Program | None]] = {}
 
@@ -208,14 +211,18 @@ def checked_values(
     values: Mapping[str, float], genes: Sequence[Gene], place: str
 ) -> dict[str, float]:
     """Return the values under their genes' own names."""
-    by_name, checked = {plain_name(gene.name): gene for gene in genes}, {}
+    by_name, checked = {gene.name: gene for gene in genes}, {}
     for name, value in values.items():
-        if plain_name(name) not in by_name:
+        gene = by_name.get(name) or _forgiven(name, genes)
+        if gene is None:
             raise InputError(f'{place}: there is no gene "{name}". {_hint(name, genes)}')
-        gene = by_name[plain_name(name)]
         number: Any = whole_number if gene.whole else real_number
         checked[gene.name] = number(f"{place}: {name}", value, gene.low, gene.high)
     return checked
+
+
+def _forgiven(name: str, genes: Sequence[Gene]) -> Gene | None:
+    return next((gene for gene in genes if plain_name(gene.name) == plain_name(name)), None)
 
 
 def _hint(name: str, genes: Sequence[Gene]) -> str:

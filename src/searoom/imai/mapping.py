@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 from searoom._numbers import HUGE
 from searoom.arena.catalogue import ROLES, SITE, UNIT
 from searoom.arena.view import NEUTRAL, Entity
-from searoom.imai.state import LAST_SEEN, NONE, ImaiState, Stamp, TreeWorkspace
+from searoom.imai.state import NONE, ImaiState, TreeWorkspace
 from searoom.imai.trees import ATTRIBUTES
 from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import unsigned
 from searoom.spatial.kernels.arithmetic import fill
 from searoom.spatial.kernels.filters import extremes
-from searoom.spatial.kernels.instructions import LOAD, STAMP
-from searoom.spatial.kernels.interpreter import run_one, select
+from searoom.spatial.kernels.interpreter import run_one
 from searoom.spatial.kernels.peaks import find_peaks_among
 from searoom.spatial.kernels.supports import list_support, run_on_support
 
@@ -89,35 +88,6 @@ def list_positive(
             support.values[unsigned(kept)] = value
             kept += value > 0
     return kept, is_in_range
-
-
-@kernel
-def note_sources(workspace: TreeWorkspace, tree: int, count: int, notes: Records[Stamp]) -> bool:
-    """Note all that a tree would stamp. Say whether its map may differ from the one last noted.
-
-    The last note is a blank one of no step, which a new workspace lacks.
-    """
-    scene, used, differs = workspace.scene, 0, False
-    for index in range(workspace.bounds[tree], workspace.bounds[tree + 1]):
-        step = workspace.instructions[index]
-        differs |= step.operation >= LOAD and step.option == 1 and step.source <= LAST_SEEN
-        found = select(scene, count, step) if step.operation == STAMP else 0
-        for source in range(found):
-            if scene.weights[source] != 0 and used < len(notes) - 1:
-                x, y = scene.sources[source, 0], scene.sources[source, 1]
-                stamp = x, y, scene.weights[source], scene.radii[source]
-                differs |= rewrite(notes[used], index, stamp)
-                used += 1
-    differs |= rewrite(notes[used], NONE, (0.0, 0.0, 0.0, 0.0))
-    return differs or used == len(notes) - 1
-
-
-@kernel
-def rewrite(note: Stamp, step: int, stamp: tuple[float, float, float, float]) -> bool:
-    """Say whether that changed it."""
-    differs = note.step != step or (note.x, note.y, note.weight, note.radius) != stamp
-    note.step, (note.x, note.y, note.weight, note.radius) = step, stamp
-    return differs
 
 
 @kernel

@@ -10,7 +10,6 @@ from searoom.arena.view import Entity
 from searoom.imai.mapping import (
     distance_between,
     list_checked,
-    note_sources,
     read_entities,
     zone_listed,
 )
@@ -19,6 +18,7 @@ from searoom.imai.state import (
     MAX_GROUPS,
     MEMORY,
     NONE,
+    Fixture,
     ImaiState,
     Recollection,
     TreeWorkspace,
@@ -37,11 +37,26 @@ def identify_resources(
     status = imai.status[0]
     take_stock(imai, entities)
     form_groups(imai, entities)
-    count = read_entities(imai, workspace, entities)
-    # Unless units build, the points change only when a building or a site does.
-    if note_sources(workspace, BUILD, count, workspace.build_sources):
-        find_build_points(imai, workspace, count)
+    if not status.builds_by_fixtures or note_fixtures(imai, entities, workspace.fixtures):
+        find_build_points(imai, workspace, read_entities(imai, workspace, entities))
     status.has_build_point = status.has_best_point
+
+
+@kernel
+def note_fixtures(imai: ImaiState, entities: Records[Entity], noted: Records[Fixture]) -> bool:
+    """Say whether any has changed since they were last noted."""
+    status, count, differs = imai.status[0], 0, False
+    for entity in entities:
+        if entity.alive and imai.kinds[entity.kind].role != UNIT:
+            old, is_finished = noted[count], entity.progress >= 1
+            differs |= (old.kind != entity.kind) | (old.side != entity.side)
+            differs |= (old.x != entity.x) | (old.y != entity.y) | (old.is_finished != is_finished)
+            old.kind, old.side, old.is_finished = entity.kind, entity.side, is_finished
+            old.x, old.y = entity.x, entity.y
+            count += 1
+    differs |= count != status.fixtures
+    status.fixtures = count
+    return differs
 
 
 @kernel

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from searoom.arena.catalogue import MAX_KINDS, ROLES, Catalogue
 from searoom.arena.orders import Order
 from searoom.arena.view import Entity, View, new_entities
 from searoom.imai.features import FEATURES, features_of
-from searoom.imai.genome import FURTHER, GENERAL, OPTIONAL, PER_TASK, Genome
+from searoom.imai.genome import DEFAULTS, FURTHER, GENERAL, OPTIONAL, PER_TASK, Genome
 from searoom.imai.memory import EXPECTED, STALE
 from searoom.imai.spending import MAX_PURCHASES
 from searoom.imai.state import (
@@ -50,13 +50,20 @@ from searoom.spatial.tree.world import Entities
 MAX_ENTITIES = 1024
 # Watchers whose outlooks are kept. Two that share a place only cost time.
 OUTLOOKS = 256
-# A build tree with more sources than this is run in every turn, changed or not.
-NOTED_SOURCES = 256
+# Rows that lie a power of two apart would evict each other from the processor's cache.
+ROW_PADDING = 40
 # The inputs that are 0 nearly everywhere.
 MASKS = ("buildable", "chokepoint")
 # One entity of each side and role, in the order in which `read_entities` numbers them.
 _SIDES, _ROLES = np.repeat(SIDES, len(ROLES)), np.tile(ROLES, len(SIDES))
 _CATEGORIES = Entities(np.zeros((len(_SIDES), 2)), _SIDES, _ROLES)
+_OF_FEATURES = [gene.name for feature in FEATURES.values() for gene in feature.own_genes]
+_PLAIN_GENES = (*GENERAL, *FURTHER, *OPTIONAL, *_OF_FEATURES)
+# Moving has no genes of this sort: it takes whatever is spare, and expects what an attack does.
+_TASK_GENES = {
+    name: [f"{task if f'{task}.{name}' in DEFAULTS else 'attack'}.{name}" for task in ALL_TASKS]
+    for name in PER_TASK
+}
 
 
 def find_homes(view: View, catalogue: Catalogue) -> list[tuple[float, float]]:
@@ -98,7 +105,7 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
         np.zeros(len(catalogue.kinds)),
         voyages(static_maps) if has_routes else np.zeros((0, 0), np.float32),
         new_records(state.Obstacle, MAX_ENTITIES * has_routes),
-        cast(Any, np.empty(MAX_ENTITIES, record_dtype(state.Gun))),
+        _unset_records(state.Gun, MAX_ENTITIES),
     )
     imai.layers[IN_SIGHT], imai.layers[LAST_SEEN] = 1, view.time - STALE
     columns(imai.memory)["id"] = NONE
@@ -106,6 +113,8 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
     status.seat, status.unit_value, status.saving_for = view.seat, facts.unit_value, NONE
     status.home_x, status.home_y, status.enemy_x, status.enemy_y = *home, *enemy
     status.has_fog, status.builds_forward = catalogue.has_fog, catalogue.builds_forward
+    status.builds_by_fixtures = not (facts.has_unit_reach or "build" in genome.own_trees)
+    status.fixtures = NONE
     status.origin_x, status.origin_y = static_maps.grid.origin
     status.period = genome.values["period"] or catalogue.is_hurried
     status.cell_size = static_maps.grid.cell_size
@@ -120,26 +129,25 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
     return imai, static_maps
 
 
+def _unset_records(stub: type, count: int) -> Any:
+    return np.empty(count, record_dtype(stub))
+
+
 def _set_genes(imai: ImaiState, genome: Genome, facts: KindFacts) -> None:
-    of_features = (gene.name for feature in FEATURES.values() for gene in feature.own_genes)
-    for name in (*GENERAL, *FURTHER, *OPTIONAL, *of_features):
-        columns(imai.genes)[name] = genome.values[name]
-    # Moving has no genes of this sort: it takes whatever is spare, and expects what an attack does.
+    genes = columns(imai.genes)
+    for name in _PLAIN_GENES:
+        genes[name] = genome.values[name]
     by_task = {
-        name: [
-            genome.values.get(f"{task}.{name}", genome.values[f"attack.{name}"])
-            for task in ALL_TASKS
-        ]
-        for name in PER_TASK
+        name: [genome.values[gene] for gene in of_tasks] for name, of_tasks in _TASK_GENES.items()
     }
     misfit = np.abs(facts.sizes[:, None] - by_task.pop("size"))
     columns(imai.states)["matching"] = 1 - 0.99 * np.sqrt(misfit) * by_task.pop("fussiness")
     columns(imai.states)["is_raider"] = (facts.sizes == 0) & (genome.values["raiding"] > 0)
     for name, values in by_task.items():
-        columns(imai.genes)[name] = values
+        genes[name] = values
     # One group is enough to scout, and it meets no resistance.
-    genes = imai.genes[0]
-    genes.threshold[SCOUT], genes.enough[SCOUT], genes.reinforcements[SCOUT] = 1, 1, 0
+    for name, value in ("threshold", 1), ("enough", 1), ("reinforcements", 0):
+        genes[name][0, SCOUT] = value
     columns(imai.states)["matching"][:, SCOUT] = facts.is_scout
 
 
@@ -195,7 +203,7 @@ def new_workspace(
     scene = new_scene(
         np.empty((MAX_ENTITIES, 2)),
         _selected(tuple(leaves.selections)),
-        np.empty((len(ATTRIBUTES), MAX_ENTITIES)),
+        np.empty((len(ATTRIBUTES), MAX_ENTITIES + ROW_PADDING)),
         np.array(list(maps.values())),
         grid.cell_size,
     )
@@ -209,7 +217,7 @@ def new_workspace(
         np.empty((slots, *grid.shape)),
         new_zoning(*grid.shape),
         np.empty((math.prod(grid.shape), 2)),
-        new_records(state.Stamp, NOTED_SOURCES),
+        _unset_records(state.Fixture, MAX_ENTITIES),
         np.empty(MAX_ENTITIES, np.int64),
         np.array([role for each in programs for role in roles_of(each.instructions, masks)]),
         new_support(*grid.shape, slots + len(maps)),

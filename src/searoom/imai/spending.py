@@ -74,8 +74,8 @@ def spend(imai: ImaiState, entities: Records[Entity], standard: float) -> None:
         kind = best_open_objective(imai)
         if kind == NONE or merit(imai, kind) < standard:
             break
-        state, builder = imai.states[kind], free_builder(imai, entities, kind)
-        wait = seconds_to_afford(imai, kind)
+        state, wait = imai.states[kind], seconds_to_afford(imai, kind)
+        builder = NONE if wait > genes.patience else free_builder(imai, entities, kind)
         obstacle = TOO_DEAR if wait > genes.patience else NO_BUILDER if builder == NONE else 0
         if obstacle == NO_BUILDER and imai.kinds[kind].unqueued:
             keep_for_later(imai, kind)

@@ -84,6 +84,7 @@ class Group:
     objective: int
     is_outgunned: bool
     barred: int  # a bit for each objective that guns or walls keep it from
+    burdens: ByObjective
     merits: ByObjective  # how well it suits each, over its burden there
     bids: int  # a bit for each objective whose bid counts on it
     offer: float  # its merit for the bid that is being made, or 0 if it cannot be had
@@ -208,6 +209,7 @@ class Status:
     enemy_y: float
     has_fog: bool
     builds_forward: bool
+    builds_by_fixtures: bool  # its build points depend on nothing else
     period: int  # the calls from one whole turn to the next; 0 for one phase a call
     unit_value: float  # of an average unit
     origin_x: float  # of the maps
@@ -226,6 +228,7 @@ class Status:
     objectives: int
     groups: int
     stale_bids: int  # a bit for each objective that has lost a group that it bid for
+    fixtures: int
     build_points: int
     has_best_point: bool
     has_build_point: bool  # the best one, until it is spent
@@ -281,14 +284,14 @@ class FogMemory(NamedTuple):
 OWN, SPARE = MAX_OBJECTIVES, 2 * MAX_OBJECTIVES
 
 
-class Stamp:
-    """One source of one of a tree's leaves."""
+class Fixture:
+    """All that the usual build tree reads of a thing that is not a unit."""
 
-    step: int  # the leaf's instruction
+    kind: int
+    side: int
     x: float
     y: float
-    weight: float
-    radius: float
+    is_finished: bool
 
 
 class TreeWorkspace(NamedTuple):
@@ -301,7 +304,7 @@ class TreeWorkspace(NamedTuple):
     slots: NDArray[np.float64]
     zoning: Zoning
     build_points: NDArray[np.float64]  # [place, x or y]
-    build_sources: Records[Stamp]  # all that their tree stamped
+    fixtures: Records[Fixture]  # as they were when those were found
     fitting: NDArray[np.int64]  # the places in the view of what an objective may be moved onto
     roles: NDArray[np.int64]  # of each instruction, on a support
     support: Support

@@ -144,6 +144,7 @@ class KindFacts(NamedTuple):
     trees: NDArray[np.int64]  # the tree that places each kind, or NONE
     is_scout: NDArray[np.bool_]
     wall_damage: NDArray[np.float64]
+    has_unit_reach: bool  # some unit has a reach for building
 
 
 @functools.lru_cache(16)
@@ -178,7 +179,8 @@ def study(catalogue: Catalogue) -> KindFacts:
     facts = attributes, sizes.clip(0, 1), is_armed, unit_value
     to_walls = kinds["damage"][:, :count][:, kinds["span"] > 0]
     wall_damage = to_walls.min(axis=1) if to_walls.size else np.zeros(count)
-    return KindFacts(*facts, casts, np.array(trees), is_scout, wall_damage)
+    has_unit_reach = bool(kinds["build_reach"][is_unit].any())
+    return KindFacts(*facts, casts, np.array(trees), is_scout, wall_damage, has_unit_reach)
 
 
 def _tree_for(catalogue: Catalogue, kind: Any, is_armed: bool, is_producer: bool) -> int:

@@ -28,7 +28,7 @@ def try_to_use(war: LagoonState, caster: Piece, kind: int, x: float, y: float) -
     return True
 
 
-@large_kernel
+@kernel
 def work_effects(war: LagoonState) -> None:
     for effect in war.effects:
         effect.alive &= war.status[0].tick <= effect.until

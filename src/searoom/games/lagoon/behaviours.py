@@ -2,25 +2,23 @@
 
 import math
 
-from searoom.games.lagoon.booms import stop_at_booms
 from searoom.games.lagoon.nearby import indices_near, words_for
 from searoom.games.lagoon.roster import direction
 from searoom.games.lagoon.state import LIVE, NOBODY, PULSE_TICKS, SHIPS, WORD, LagoonState, Piece
 from searoom.games.sea.chart import is_clear
-from searoom.games.sea.hulls import brake, can_stop_within, sail, squared_distance, steer
-from searoom.games.sea.pilot import LONGEST_STRETCH, drift, is_water, next_stretch
-from searoom.jit import kernel, large_kernel
+from searoom.games.sea.hulls import squared_distance
+from searoom.games.sea.pilot import LONGEST_STRETCH, is_water, next_stretch
+from searoom.jit import kernel
 from searoom.jit.bits import lowest_bit, unsigned
 
 # A ship leaves its post for no enemy that is farther than this, plus its range, from the post.
 LEASH = 12.0
-ON_STATION = 0.7
 DETOUR, DETOUR_TICKS = LONGEST_STRETCH, 40
 # Water that ships keep between their hulls, and the fastest that they drift apart, per tick.
 CLEARANCE, MAX_PUSH = 0.5, 0.2
 
 
-@large_kernel
+@kernel
 def choose_courses(war: LagoonState) -> None:
     for slot in war.lists[SHIPS, : war.status[0].ships]:
         ship = war.pieces[slot]
@@ -79,11 +77,11 @@ def avoid_land(war: LagoonState, ship: Piece, x: float, y: float) -> None:
         ship.aim_x, ship.aim_y, ship.detour_until = way[0], way[1], tick + DETOUR_TICKS
 
 
-@large_kernel
+@kernel
 def keep_clear(war: LagoonState) -> None:
     """Give ships that crowd each other, or a building, a drift apart. The lighter gives way."""
     for place in range(0, list_crowded(war), 2):
-        part(war.pieces[war.scratch[place]], war.pieces[war.scratch[place + 1]])
+        part(war.pieces[war.pairs[unsigned(place)]], war.pieces[war.pairs[unsigned(place + 1)]])
 
 
 @kernel
@@ -97,16 +95,18 @@ def list_crowded(war: LagoonState) -> int:
         slot = war.lists[LIVE, index]
         piece = war.pieces[unsigned(slot)]
         piece.push_x = piece.push_y = 0.0
-        reach = piece.radius + war.rules.widest + CLEARANCE
+        x, y, radius = piece.x, piece.y, piece.radius
+        reach = radius + war.rules.widest + CLEARANCE
         for word in range(index // WORD, words_for(count)):
-            indices = indices_near(war, word, (index + 1, count), (piece.x, piece.y), reach)
+            indices = indices_near(war, word, (index + 1, count), (x, y), reach)
             while indices:
                 later = war.lists[LIVE, unsigned(word * WORD + lowest_bit(indices))]
                 indices &= indices - 1
                 other = war.pieces[unsigned(later)]
-                room = piece.radius + other.radius + CLEARANCE
-                war.scratch[unsigned(listed)], war.scratch[unsigned(listed + 1)] = slot, later
-                listed += 2 * (squared_distance(piece, other.x, other.y) < room * room)
+                room = radius + other.radius + CLEARANCE
+                is_close = squared_distance(other, x, y) < room * room
+                war.pairs[unsigned(listed)], war.pairs[unsigned(listed + 1)] = slot, later
+                listed += 2 * is_close
     return listed
 
 
@@ -133,46 +133,3 @@ def push_away(piece: Piece, other: Piece, overlap: float) -> None:
         away_x, away_y = away_x - against * piece.heading_x, away_y - against * piece.heading_y
     piece.push_x = min(max(piece.push_x + away_x * overlap * share, -MAX_PUSH), MAX_PUSH)
     piece.push_y = min(max(piece.push_y + away_y * overlap * share, -MAX_PUSH), MAX_PUSH)
-
-
-@large_kernel
-def sail_ships(war: LagoonState, ticks: int) -> None:
-    """Sail on the courses that the last pulse set."""
-    chart, ships = war.rules.chart, war.scratch[: list_moving(war)]
-    for _ in range(ticks):
-        for slot in ships:
-            ship = war.pieces[unsigned(slot)]
-            squared = squared_distance(ship, ship.aim_x, ship.aim_y)
-            if is_off_station(ship, squared):
-                has_room = not ship.stops or can_stop_within(ship, squared)
-                steer(ship, ship.aim_x - ship.x, ship.aim_y - ship.y, has_room)
-            else:
-                brake(ship)
-        # In two rounds, so that the processor steers one ship while it waits on another's root.
-        for slot in ships:
-            ship = war.pieces[unsigned(slot)]
-            from_x, from_y = ship.x, ship.y
-            if ship.speed > 0:
-                sail(ship, chart)
-            if ship.push_x != 0 or ship.push_y != 0:
-                drift(ship, ship.push_x, ship.push_y, chart)
-            if ship.is_near_boom:
-                stop_at_booms(war, ship, from_x, from_y)
-
-
-@kernel
-def list_moving(war: LagoonState) -> int:
-    """List the ships that do not lie still until the next pulse, and return how many they are."""
-    count = 0
-    for slot in war.lists[SHIPS, : war.status[0].ships]:
-        ship = war.pieces[unsigned(slot)]
-        has_way = (ship.speed != 0) | (ship.push_x != 0) | (ship.push_y != 0)
-        war.scratch[unsigned(count)] = slot
-        count += has_way | is_off_station(ship, squared_distance(ship, ship.aim_x, ship.aim_y))
-    return count
-
-
-@kernel
-def is_off_station(ship: Piece, squared: float) -> bool:
-    near = ON_STATION + ship.radius
-    return squared > (near * near if ship.stops else 1e-4)

@@ -17,7 +17,7 @@ FOUNDATION = 0.2
 OUT_OF_REACH, FORWARD, AT_HOME = range(3)
 
 
-@large_kernel
+@kernel
 def raise_buildings(war: LagoonState, seat: int) -> None:
     """The oldest foundations rise: as many at once as the side has builders for them."""
     own = war.lists[LIVE, war.sides[seat].first : war.sides[seat].stop]

@@ -8,26 +8,26 @@ from searoom.games.lagoon.state import LIVE, NOBODY, WORD, LagoonState, Piece
 from searoom.games.sea.chart import is_clear
 from searoom.games.sea.hulls import squared_distance
 from searoom.games.sea.jitter import uniform
-from searoom.jit import kernel, large_kernel
+from searoom.jit import kernel
 from searoom.jit.bits import lowest_bit, unsigned
 
 # How much a target counts that is not yet in range, and one that the ship was ordered to attack.
 OUT_OF_RANGE, ORDERED = 1e-3, 1e6
 
 
-@large_kernel
+@kernel
 def exchange_fire(war: LagoonState) -> None:
     status = war.status[0]
-    for seat in range(2):
-        for index in range(war.sides[seat].first, war.sides[seat].stop):
-            piece = war.pieces[war.lists[LIVE, index]]
-            piece.fired_at, piece.reload = NOBODY, max(piece.reload - 1, 0)
-            if war.rules.specs[piece.kind].range > 0 and piece.progress >= 1:
-                choose_target(war, piece)
-                if piece.reload == 0 and piece.target != NOBODY:
-                    fire(war, piece, uniform(status.seed, piece.id << 20 | status.tick))
-    for index in range(war.sides[1].stop):
-        piece = war.pieces[war.lists[LIVE, index]]
+    live = war.lists[LIVE, : war.sides[1].stop]
+    for slot in live:
+        piece = war.pieces[unsigned(slot)]
+        piece.fired_at, piece.reload = NOBODY, max(piece.reload - 1, 0)
+        if (war.rules.specs[unsigned(piece.kind)].range > 0) & (piece.progress >= 1):
+            choose_target(war, piece)
+            if (piece.reload == 0) & (piece.target != NOBODY):
+                fire(war, piece, uniform(status.seed, piece.id << 20 | status.tick))
+    for slot in live:
+        piece = war.pieces[unsigned(slot)]
         if piece.harm > 0 and piece.is_forward:
             piece.stalled_until = status.tick + war.rules.stall_ticks
         piece.health, piece.harm = piece.health - piece.harm, 0.0

@@ -14,7 +14,7 @@ from searoom.jit.bits import lowest_bit
 NEARLY = 1 - 1e-9
 
 
-@large_kernel
+@kernel
 def contest_points(war: LagoonState) -> None:
     """A side that alone has ships near a point takes it in time. Left alone, a claim fades."""
     for slot in range(2 * SIDE_SLOTS, len(war.pieces)):
@@ -52,7 +52,7 @@ def sides_near(war: LagoonState, point: Piece) -> int:
     return present
 
 
-@large_kernel
+@kernel
 def earn_and_work(war: LagoonState) -> None:
     for seat in range(2):
         side, earners = war.sides[seat], war.rules.earners

@@ -22,7 +22,7 @@ from searoom.imai.setup import MAX_ENTITIES
 from searoom.jit import columns, new_records, pinned, record_dtype
 
 _ORDER = record_dtype(Order)
-_advance = pinned(advance)
+_begin, _advance = pinned(begin), pinned(advance)
 _ENTITY = record_dtype(Entity)
 _NO_ORDERS = np.zeros(0, _ORDER)
 
@@ -57,7 +57,7 @@ class LagoonMatch:
         for records in (war.pieces, war.squads, war.sides, war.status, war.effects):
             columns(records).view(np.uint8)[:] = 0
         self._status["seed"] = seed
-        self._moved_on(begin(war, opening, float(jitter), self._results))
+        self._moved_on(_begin(war, opening, float(jitter), self._results))
 
     @property
     def outcome(self) -> Outcomes:

@@ -10,7 +10,7 @@ from searoom.arena.match import DRAW
 from searoom.arena.orders import Order
 from searoom.arena.view import NEUTRAL, Entity
 from searoom.games.lagoon.abilities import work_effects
-from searoom.games.lagoon.behaviours import choose_courses, keep_clear, sail_ships
+from searoom.games.lagoon.behaviours import choose_courses, keep_clear
 from searoom.games.lagoon.booms import find_ships_near_booms
 from searoom.games.lagoon.building import raise_buildings
 from searoom.games.lagoon.combat import exchange_fire
@@ -18,6 +18,7 @@ from searoom.games.lagoon.commands import obey
 from searoom.games.lagoon.economy import contest_points, earn_and_work
 from searoom.games.lagoon.nearby import sort_into_bands
 from searoom.games.lagoon.roster import add_piece, launch, renew_lists
+from searoom.games.lagoon.sailing import sail_ships
 from searoom.games.lagoon.sight import forget_sightings
 from searoom.games.lagoon.squads import manage_squads
 from searoom.games.lagoon.state import (

@@ -9,7 +9,7 @@ from searoom.games.lagoon.state import NOBODY, SHIPS, LagoonState, Piece, Squad
 from searoom.games.sea.chart import is_clear
 from searoom.games.sea.hulls import squared_distance
 from searoom.games.sea.pilot import is_water, next_stretch
-from searoom.jit import kernel, large_kernel
+from searoom.jit import kernel
 from searoom.jit.bits import lower
 
 STEP = 10
@@ -20,7 +20,7 @@ ARRIVAL = 2.5
 STRAGGLING = 3.0
 
 
-@large_kernel
+@kernel
 def manage_squads(war: LagoonState) -> None:
     """Each squad steers by its guide, the ship nearest to its centre.
 
@@ -29,7 +29,7 @@ def manage_squads(war: LagoonState) -> None:
     ships = war.lists[SHIPS, : war.status[0].ships]
     for slot in ships:
         if war.pieces[slot].squad != NOBODY:
-            war.squads[war.pieces[slot].squad].members = 0
+            clear_totals(war.squads[war.pieces[slot].squad])
     for slot in ships:
         if war.pieces[slot].squad != NOBODY:
             enrol(war, war.pieces[slot], war.squads[war.pieces[slot].squad])
@@ -42,10 +42,14 @@ def manage_squads(war: LagoonState) -> None:
 
 
 @kernel
+def clear_totals(squad: Squad) -> None:
+    squad.members = 0
+    squad.centre_x = squad.centre_y = squad.weight = squad.berth = 0.0
+    squad.pace = squad.guide_squared = math.inf
+
+
+@kernel
 def enrol(war: LagoonState, ship: Piece, squad: Squad) -> None:
-    if squad.members == 0:
-        squad.centre_x = squad.centre_y = squad.weight = squad.berth = 0.0
-        squad.pace = squad.guide_squared = math.inf
     weight = war.rules.specs[ship.kind].value
     squad.centre_x += weight * ship.x
     squad.centre_y += weight * ship.y
@@ -57,11 +61,8 @@ def enrol(war: LagoonState, ship: Piece, squad: Squad) -> None:
 
 @kernel
 def offer_as_guide(ship: Piece, slot: int, squad: Squad) -> None:
-    if ship.rank == 0:
-        squad.centre_x /= squad.weight
-        squad.centre_y /= squad.weight
     # Of two that are equally central, the one in front guides.
-    squared = squared_distance(ship, squad.centre_x, squad.centre_y)
+    squared = squared_distance(ship, squad.centre_x / squad.weight, squad.centre_y / squad.weight)
     squared += 1e-4 * squared_distance(ship, squad.goal_x, squad.goal_y)
     squad.guide = slot if squared < squad.guide_squared else squad.guide
     squad.guide_squared = lower(squared, squad.guide_squared)

@@ -166,15 +166,16 @@ class LagoonState(NamedTuple):
     squads: Records[Squad]
     sides: Records[Side]
     status: Records[Status]  # one record
-    lists: NDArray[np.int64]  # [LIVE, SHIPS or BOOMS, place]: slots, by side, then points
+    lists: NDArray[np.int64]  # [list, place]: slots. The first three go by side, then points
     seen: Records[Entity]  # the live pieces and then the effects, as players see them
     bands: NDArray[np.int64]  # [word, axis, band]
     pilot: Pilot
     effects: Records[Effect]
-    scratch: NDArray[np.uint16]  # for a list of slots, or of pairs of them
+    pairs: NDArray[np.uint16]  # of slots, one after the other
 
 
-LIVE, SHIPS, BOOMS = range(3)
+LIVE, SHIPS, BOOMS, INSHORE, STEERING, COASTING, OFFSHORE = range(7)
+LIST_COUNT = 7
 
 
 class Opening(NamedTuple):
@@ -228,7 +229,7 @@ def new_war(rules: Rules, opening: Opening) -> LagoonState:
         new_records(Squad, 2 * SIDE_SLOTS),
         new_records(Side, 2),
         new_records(Status, 1),
-        np.zeros((3, slots), np.int64),
+        np.zeros((LIST_COUNT, slots), np.int64),
         new_entities(slots + effects),
         np.zeros((2 * SIDE_SLOTS // WORD + 1, 2, BANDS + 1), np.int64),
         new_pilot(chart),
