@@ -1,8 +1,11 @@
 """A tree run on its support, and zoned from a list, against the same tree on the whole grid."""
 
+import functools
+
 import numpy as np
 import pytest
 
+from searoom.arena.match import PlayerFactory
 from searoom.arena.registry import open_scenario
 from searoom.imai import grammar
 from searoom.imai.features import ALL_TREES
@@ -69,3 +72,12 @@ def test_the_listed_cells_and_their_peaks_are_those_of_the_whole_map(midgame):
             rules = {"above": LEAST_PEAK, "most": most, "grid": static_maps.grid, "home": home}
             assert found.tolist() == find_objectives(whole, 7, **rules)
     assert bounded > 80
+
+
+def test_build_points_that_are_kept_play_as_those_that_are_found_in_every_turn():
+    """A player with a build tree of its own keeps none."""
+    game, seeds, outcomes = open_scenario("lagoon/classic"), np.arange(2, dtype=np.uint64), []
+    for genome in Genome(), Genome(trees={"build": ALL_TREES["build"]}):
+        player = PlayerFactory("staged", functools.partial(Imai, genome))
+        outcomes.append(game.play([player, player], seeds, 1).tobytes())
+    assert outcomes[0] == outcomes[1]

@@ -43,6 +43,7 @@ def chain_objectives(imai: ImaiState) -> None:
             imai.flows[source, target] = 0.0
     for kind, state in enumerate(imai.states):
         state.benefit, state.fate, state.place_x = 0.0, PASSED_OVER, math.inf
+        state.gain_task = NONE
         if imai.kinds[kind].role == UNIT:
             state.taste = taste(imai, kind)
     for number in range(imai.status[0].objectives):
@@ -145,16 +146,23 @@ def want_defence(imai: ImaiState, number: int, kind: int) -> None:
 
 @kernel
 def benefit_of_one_more(imai: ImaiState, number: int, kind: int) -> float:
-    """Judge a kind in the numbers that the fight would take, and return one unit's share."""
-    objective, trial = imai.objectives[number], imai.forces[SPARE + 1]
-    count = max(1.0, objective.resisting_value / imai.kinds[kind].value)
-    most = enough(imai, number)
-    clear_force(trial)
-    join(trial, kind, count, count * imai.kinds[kind].health)
-    gain = min(strength_against(imai, number, trial) / count, most)
+    objective, state, most = imai.objectives[number], imai.states[kind], enough(imai, number)
+    if not (objective.is_ordinary and state.gain_task == objective.task):
+        state.gain = min(gain_from_one(imai, number, kind), most)
+        state.gain_task = objective.task if objective.is_ordinary else NONE
     has_force = objective.value > 0 or objective.task == DEFEND
     unmet = max(1 - objective.ratio / most, SATED) if has_force and objective.task != MOVE else 1.0
-    return objective.raw_benefit * gain * unmet
+    return objective.raw_benefit * state.gain * unmet
+
+
+@kernel
+def gain_from_one(imai: ImaiState, number: int, kind: int) -> float:
+    """Judge a kind in the numbers that the fight would take, and return one unit's share."""
+    trial = imai.forces[SPARE + 1]
+    count = max(1.0, imai.objectives[number].resisting_value / imai.kinds[kind].value)
+    clear_force(trial)
+    join(trial, kind, count, count * imai.kinds[kind].health)
+    return strength_against(imai, number, trial) / count
 
 
 @kernel

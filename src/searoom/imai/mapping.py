@@ -16,7 +16,7 @@ from searoom.spatial.kernels.arithmetic import fill
 from searoom.spatial.kernels.filters import extremes
 from searoom.spatial.kernels.interpreter import run_one
 from searoom.spatial.kernels.peaks import find_peaks_among
-from searoom.spatial.kernels.supports import list_support, run_on_support
+from searoom.spatial.kernels.supports import list_support, note_members, run_on_support
 
 STRENGTH, VALUE, BUILD_REACH = map(ATTRIBUTES.index, ("strength", "value", "build_reach"))
 WOUNDS, REMEMBERED = map(ATTRIBUTES.index, ("wounds", "remembered"))
@@ -50,6 +50,7 @@ def read_entities(imai: ImaiState, workspace: TreeWorkspace, entities: Records[E
             scene.attributes[WOUNDS, count] -= scene.attributes[VALUE, count]
             scene.attributes[REMEMBERED, count] = entity.hidden
             count += 1
+    note_members(workspace.support, scene, count)
     return count
 
 

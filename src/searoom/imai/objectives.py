@@ -163,7 +163,7 @@ def expect_resistance(imai: ImaiState, number: int, anywhere: Force, guns: Recor
     share = genes.reinforcements[objective.task]
     copy_force(resistance, anywhere, 1.0)
     clear_force(own)
-    objective.is_unguarded = objective.task == CAPTURE
+    objective.is_unguarded, objective.is_ordinary = objective.task == CAPTURE, True
     if objective.task == SCOUT:  # it does not go to fight
         return
     nearest = math.inf
@@ -178,6 +178,7 @@ def expect_resistance(imai: ImaiState, number: int, anywhere: Force, guns: Recor
         elif kind.role == BUILDING and distance <= kind.range:
             join(own, gun.kind, 1.0, kind.health)
     objective.is_unguarded &= nearest > genes.raid_radius
+    objective.is_ordinary = nearest > genes.resistance_radius
 
 
 @large_kernel

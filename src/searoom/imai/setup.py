@@ -220,7 +220,7 @@ def new_workspace(
         _unset_records(state.Fixture, MAX_ENTITIES),
         np.empty(MAX_ENTITIES, np.int64),
         np.array([role for each in programs for role in roles_of(each.instructions, masks)]),
-        new_support(*grid.shape, slots + len(maps)),
+        new_support(*grid.shape, slots + len(maps), scene),
     )
 
 

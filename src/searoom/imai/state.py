@@ -69,6 +69,7 @@ class Objective:
     rate: float  # what one of them brings in each second
     left: float
     changed: bool  # its units need new orders
+    is_ordinary: bool  # it meets no more than any objective of its task is expected to
     is_unguarded: bool  # a site with no enemy gun within `raid_radius`
 
 
@@ -134,6 +135,8 @@ class KindState:
     site_height: float
     answer: float  # how well it suits the enemy's mix, up to 1
     taste: float
+    gain: float  # the ratio of strength that each one adds, at the objective last tried
+    gain_task: int  # that one's task, if it was ordinary, or NONE
     standing: int
     owned: int  # standing, under way or paid for
     is_available: bool

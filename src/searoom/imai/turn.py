@@ -12,7 +12,7 @@ from searoom.imai.resources import identify_resources
 from searoom.imai.siting import site_buildings, use_abilities
 from searoom.imai.spending import decide
 from searoom.imai.state import FogMemory, ImaiState, TreeWorkspace
-from searoom.jit import Records, kernel, large_kernel
+from searoom.jit import Records, kernel
 
 RESOURCES, OBJECTIVES, ALLOCATION = range(3)
 OVERFLOWED = -1
@@ -40,7 +40,7 @@ def phases_of_call(period: int, call: int) -> tuple[int, int]:
     return 0, 3 if call % period == 0 else 0
 
 
-@large_kernel
+@kernel
 def run_phases(
     imai: ImaiState,
     workspace: TreeWorkspace,

@@ -9,7 +9,7 @@ from searoom.arena.fog import Keys, filter_entities
 from searoom.arena.orders import Order, renumber_orders
 from searoom.arena.view import Entity
 from searoom.games.lagoon.rules import Result, play_on, show, write_outcome
-from searoom.games.lagoon.state import UNDECIDED, LagoonState
+from searoom.games.lagoon.state import UNDECIDED, LagoonState, Side
 from searoom.games.sea.hulls import TICKS_PER_SECOND
 from searoom.imai.state import ImaiState, TreeWorkspace
 from searoom.imai.turn import ALLOCATION, OVERFLOWED, Extras, phases_of_call, run_phases
@@ -62,8 +62,9 @@ def play_turns(
 ) -> int:
     count, call = show(war), 0
     while war.status[0].winner == UNDECIDED:
-        firsts = take_turn(war, first, views, count, call)
-        seconds = take_turn(war, second, views, count, call)
+        clock = war.status[0].tick / TICKS_PER_SECOND, war.rules.ticks / TICKS_PER_SECOND
+        firsts = take_turn(war.sides[0], first, views, count, call, clock)
+        seconds = take_turn(war.sides[1], second, views, count, call, clock)
         if firsts == OVERFLOWED or seconds == OVERFLOWED:
             break
         play_on(war, first.orders[:firsts], second.orders[:seconds], ticks, results[0])
@@ -73,20 +74,20 @@ def play_turns(
 
 
 @large_kernel
-def take_turn(war: LagoonState, seat: Seat, views: Views, count: int, call: int) -> int:
+def take_turn(
+    side: Side, seat: Seat, views: Views, count: int, call: int, clock: tuple[float, float]
+) -> int:
     """Observe, act and give, for one seat. Return how many orders that leaves, or OVERFLOWED."""
     imai, entities = seat.imai, views.whole[:count]
-    number = imai.status[0].seat
     phases = phases_of_call(imai.status[0].period, call)
     if phases[0] == phases[1]:
         return 0
-    if war.rules.has_fog:
+    if imai.status[0].has_fog:
         entities = views.shown_to_read[: show_to(imai, seat.extras, entities, views)]
     if phases[1] > ALLOCATION:
         for kind in range(len(imai.kinds)):
-            imai.researched[kind] = war.sides[number].researched[kind] != 0
-            imai.cooldowns[kind] = war.sides[number].cooldowns[kind]
-    clock = war.status[0].tick / TICKS_PER_SECOND, war.rules.ticks / TICKS_PER_SECOND
+            imai.researched[kind] = side.researched[kind] != 0
+            imai.cooldowns[kind] = side.cooldowns[kind]
     given, _ = run_phases(imai, seat.workspace, seat.extras, entities, seat.stock, clock, phases)
     renumber_orders(imai.orders[: max(given, 0)], views.places[: len(entities)], seat.orders)
     return given

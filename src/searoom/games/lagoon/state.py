@@ -174,8 +174,9 @@ class LagoonState(NamedTuple):
     pairs: NDArray[np.uint16]  # of slots, one after the other
 
 
-LIVE, SHIPS, BOOMS, INSHORE, STEERING, COASTING, OFFSHORE = range(7)
 LIST_COUNT = 7
+# The last four are made anew for each stretch of sailing.
+LIVE, SHIPS, BOOMS, STEERING, COASTING, INSHORE, OFFSHORE = range(LIST_COUNT)
 
 
 class Opening(NamedTuple):

@@ -12,7 +12,7 @@ from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import lowest_bit, single_bit, unsigned
 from searoom.spatial.kernels.arithmetic import calculate, fill
 from searoom.spatial.kernels.instructions import NONE, STAMP, Instruction
-from searoom.spatial.kernels.interpreter import Scene, run_one, select
+from searoom.spatial.kernels.interpreter import Scene, run_one, scaled
 from searoom.spatial.kernels.stamps import EDGE, add_stamps_at, span
 
 Floats = NDArray[np.float64]
@@ -20,6 +20,8 @@ Roles = NDArray[np.int64]
 # An instruction's roles, as bits: what it reads bounds the support; it must run on the whole grid,
 # for a smoothing or a normalising; and it is the last to do so before the listed cells take over.
 BOUNDING, WHOLE, LAST_WHOLE = 1, 2, 4
+# The entities in a word of `Support.members`, which stays positive.
+WORD = 62
 
 
 class Support(NamedTuple):
@@ -30,12 +32,44 @@ class Support(NamedTuple):
     cells: NDArray[np.int64]  # row * columns + column
     places: Floats  # [x or y, place in the list]
     values: Floats  # room for every slot and input
+    members: NDArray[np.int64]  # [word, category]: a bit for each of the scene's entities
 
 
-def new_support(rows: int, columns: int, maps: int) -> Support:
+def new_support(rows: int, columns: int, maps: int, scene: Scene) -> Support:
     size = rows * columns
     marks, starts, cells = (np.zeros(length, np.int64) for length in (rows, rows + 1, size))
-    return Support(marks, starts, cells, np.empty((2, size)), np.empty(maps * size))
+    members = np.zeros((len(scene.points) // WORD + 1, scene.selected.shape[1]), np.int64)
+    return Support(marks, starts, cells, np.empty((2, size)), np.empty(maps * size), members)
+
+
+@kernel
+def note_members(support: Support, scene: Scene, count: int) -> None:
+    """Call this when the scene has new entities."""
+    for word in range((count + WORD - 1) // WORD):
+        members = support.members[word]
+        for category in range(len(members)):
+            members[category] = 0
+        for bit in range(min(count - word * WORD, WORD)):
+            members[unsigned(scene.categories[unsigned(word * WORD + bit)])] |= single_bit(bit)
+
+
+@kernel
+def select_members(support: Support, scene: Scene, count: int, leaf: Instruction) -> int:
+    """Like `select`, but with no look at the other entities, and without those that weigh 0."""
+    selected, radius, found = scene.selected[leaf.source], leaf.number / scene.cell_size, 0
+    for word in range((count + WORD - 1) // WORD):
+        members = 0
+        for category in range(len(selected)):
+            members |= support.members[word, category] * selected[category]
+        while members:
+            entity, place = unsigned(word * WORD + lowest_bit(members)), unsigned(found)
+            members &= members - 1
+            scene.sources[place, 0] = scene.points[entity, 0]
+            scene.sources[place, 1] = scene.points[entity, 1]
+            scene.weights[place] = weight = scaled(1.0, scene, leaf.weight, entity)
+            scene.radii[place] = scaled(radius, scene, leaf.radius_by, entity)
+            found += weight != 0.0
+    return found
 
 
 @large_kernel
@@ -55,7 +89,8 @@ def list_support(
         if roles[index] & BOUNDING:
             is_bounded = True
             if program[index].operation == STAMP:
-                mark_stamps(support.marks, columns, scene, select(scene, count, program[index]))
+                found = select_members(support, scene, count, program[index])
+                mark_stamps(support.marks, columns, scene, found)
             else:
                 mark_input(support.marks, scene.inputs[program[index].source])
     listed = 0
@@ -93,12 +128,11 @@ def list_marked(support: Support, columns: int) -> int:
 def mark_stamps(marks: NDArray[np.int64], columns: int, scene: Scene, count: int) -> None:
     """Mark the square round each source. One with no radius still has its own cell."""
     for source in range(count):
-        if scene.weights[source] != 0.0:
-            reach = max(scene.radii[source], 0.5) * EDGE
-            top, bottom = span(scene.sources[source, 1], reach, len(marks))
-            left, right = span(scene.sources[source, 0], reach, columns)
-            for row in range(top, bottom):
-                marks[unsigned(row)] |= single_bit(right) - single_bit(left)
+        reach = max(scene.radii[source], 0.5) * EDGE
+        top, bottom = span(scene.sources[source, 1], reach, len(marks))
+        left, right = span(scene.sources[source, 0], reach, columns)
+        for row in range(top, bottom):
+            marks[unsigned(row)] |= single_bit(right) - single_bit(left)
 
 
 @kernel
@@ -133,7 +167,8 @@ def run_on_support(
                 gather(target, slots[instruction.target], cells)
         elif instruction.operation == STAMP:
             fill(target, 0.0)
-            sources = scene.sources[: select(scene, count, instruction)], scene.weights, scene.radii
+            found = select_members(support, scene, count, instruction)
+            sources = scene.sources[:found], scene.weights, scene.radii
             listing = support.places, support.starts
             add_stamps_at(target, listing, sources, instruction.option, scene.cell_size)
         else:
