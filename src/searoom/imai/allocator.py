@@ -149,7 +149,8 @@ def make_bid(imai: ImaiState, number: int) -> float:
         cost += worth * group.burdens[number]
         ratio = capped_ratio(imai, number, trial)
         if ratio >= needed or objective.value > 0:
-            return (objective.raw_benefit * suited / value * ratio - objective.benefit) / cost
+            gain = objective.raw_benefit * suited / value * ratio - objective.benefit
+            return float(gain / cost)
         chosen = best_offer(imai)
     return 0.0
 

@@ -90,7 +90,7 @@ class Agents:
         return self._explainer.formulas
 
     def unit_choices(self) -> list[UnitChoice]:
-        team = self._memory[0]
+        team: Any = self._memory[0]
         spare = team.situation._replace(moves=team.situation.moves.copy())
         describe = functools.partial(_describe_places, spare)
         return self._explainer.explain(
