@@ -19,14 +19,13 @@ class Load(NamedTuple):
     scenario: str
     players: tuple[str, str]
     ships: int
-    aim: float  # as a multiple of SMAX
 
 
-CLASSIC = Load("lagoon/archipelago", ("balanced", "rusher"), 40, 1.0)
+CLASSIC = Load("lagoon/archipelago", ("balanced", "rusher"), 40)
 LOADS = {
     "classic rules": CLASSIC,
-    "frontier": Load("lagoon/frontier", ("admiral", "balanced"), 0, 0.5),
-    "100 ships": Load("lagoon/archipelago", ("random", "random"), 100, 1.0),
+    "frontier": Load("lagoon/frontier", ("admiral", "balanced"), 0),
+    "100 ships": Load("lagoon/archipelago", ("random", "random"), 100),
 }
 
 
@@ -60,12 +59,13 @@ def games_per_second(workers: int) -> float:
     return GAMES / (time.perf_counter() - began)
 
 
-def main(peer: float) -> tuple[dict[str, float], float]:
+def main(peer: float, *, is_headline: bool = False) -> tuple[dict[str, float], float]:
     """Return each load's rate over SMAX's, and the seconds of the first compile."""
     with tempfile.TemporaryDirectory() as cache:
         arguments = CLASSIC.scenario, *CLASSIC.players, "--games", 1
         seconds, _ = command("match", *arguments, SEAROOM_CACHE_DIR=cache)
     print(f"first compile, and one game  {seconds:.0f} s")
     rates = {name: rate_over(peer, name) for name in LOADS}
-    print(f"two threads  {games_per_second(2) / games_per_second(1):.2f}×")
+    if not is_headline:
+        print(f"two threads  {games_per_second(2) / games_per_second(1):.2f}×")
     return rates, seconds
