@@ -14,6 +14,7 @@ from searoom.studio.adapters.interface import Draft
 from searoom.studio.run_links import Identity
 from searoom.studio.saving import Origin
 from searoom.studio.searches import Searches
+from searoom.studio.warming import Warmer
 from searoom.studio.workspace import Workspace
 
 
@@ -21,13 +22,12 @@ class Drawing:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._launch, self.searches = secrets.token_hex(8), Searches(workspace)
-        self._saving = threading.Lock()
+        self._saving, self._warmer = threading.Lock(), Warmer(workspace)
         # Each of the first takes the workspace before the request's own terms.
         self.of_files: dict[str, Callable[..., Any]] = {
             "scenarios": drafts.scenario_names,
             "open": drafts.open_draft,
             "open_drawing": open_drawing,
-            "review": drafts.review,
             "runs_of": run_links.runs_of,
             "hardening": hardenings.newest_hardening,
             "findings": retrying.findings,
@@ -36,6 +36,7 @@ class Drawing:
         }
         self.requests: dict[str, Callable[..., Any]] = {
             "hello": self.hello,
+            "review": self.review,
             "save_scenario": self.save_scenario,
             "search": self.searches.start,
             "harden": self.searches.harden,
@@ -48,6 +49,12 @@ class Drawing:
         """The browser keeps a draft for each folder, and takes a named scenario once a launch."""
         folder = hashlib.sha256(os.fsencode(self._workspace.root)).hexdigest()[:16]
         return {"folder": folder, "launch": self._launch, "named": self._workspace.named}
+
+    def review(self, draft: Draft) -> dict[str, Any]:
+        found = drafts.review(self._workspace, draft)
+        if not found["problems"]:
+            self._warmer.warm(draft)
+        return found
 
     def save_scenario(
         self,
