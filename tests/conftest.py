@@ -5,12 +5,14 @@ import contextlib
 import dataclasses
 import gc
 import os
+import pickle
 import shutil
 import signal
 from pathlib import Path
 
 import loky
 import pytest
+from matplotlib.figure import Figure
 from playwright.sync_api import sync_playwright
 from sample_pages import write_sample_pages
 
@@ -52,6 +54,15 @@ FIRST = (
     "test_examples.py",
     "test_firefox.py",
 )
+# These write hundreds of reports, and look at no chart but in a browser.
+NOT_ABOUT_CHARTS = (
+    *("cli", "games", "micro", "runs", "studio", "training", "test_docs.py", "test_outpost.py"),
+    *("commands/test_coevolved_runs.py", "commands/test_families.py", "commands/test_runs.py"),
+    *("commands/test_kept_files.py", "commands/test_start.py", "commands/test_tournament.py"),
+    *("commands/test_tune_program.py", "commands/test_tune_starts.py", "commands/test_export.py"),
+    "papers/test_strategy_paper.py",
+)
+TESTS = Path(__file__).parent
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -69,9 +80,14 @@ def pytest_configure():
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    ranks = {Path(__file__).parent / name: rank for rank, name in enumerate(FIRST)}
+    ranks = {TESTS / name: rank for rank, name in enumerate(FIRST)}
     last = len(FIRST)
     items.sort(key=lambda item: min(ranks.get(p, last) for p in (item.path, *item.path.parents)))
+
+
+def pytest_collection():
+    """At the usual 700 objects, the collector takes a twelfth of the tests' time."""
+    gc.set_threshold(30_000)
 
 
 def pytest_collection_finish():
@@ -85,6 +101,27 @@ def brief_verdicts():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(FlagGame, "info", dataclasses.replace(FlagGame.info, fresh_games=48))
         patch.setattr("searoom.training.evaluation.STAGES", 3)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def unrendered_charts(request):
+    """Charts are still made, but a page gets their lines' points in place of their SVG.
+
+    Rendering takes a fifth of a short run. The mark `renders_charts` keeps it.
+    """
+    is_seen = "browser" in request.fixturenames or request.node.get_closest_marker("renders_charts")
+    render = Figure.savefig
+
+    def save(figure, file, **options):
+        if options.get("format") != "svg":
+            return render(figure, file, **options)
+        points = [line.get_xydata().tolist() for axes in figure.axes for line in axes.lines]
+        return file.write(f"<svg>{points}</svg>")
+
+    with pytest.MonkeyPatch.context() as patch:
+        if not is_seen and any(request.path.is_relative_to(TESTS / n) for n in NOT_ABOUT_CHARTS):
+            patch.setattr(Figure, "savefig", save)
         yield
 
 
@@ -163,9 +200,18 @@ def open_page(browser, shared_window):
 
 
 @pytest.fixture(scope="session")
-def sample_pages(tmp_path_factory):
-    """The path of one page of each kind, by the names in `sample_pages.KINDS`."""
-    return write_sample_pages(tmp_path_factory.mktemp("pages"))
+def sample_pages(tmp_path_factory, worker_id):
+    """The path of one page of each kind, by the names in `sample_pages.KINDS`.
+
+    The first worker to write them lists them for the others.
+    """
+    own = tmp_path_factory.getbasetemp()
+    listed = (own if worker_id == "master" else own.parent) / "pages.pickle"
+    if not listed.exists():
+        pages = write_sample_pages(tmp_path_factory.mktemp("pages"))
+        (own / "pages.draft").write_bytes(pickle.dumps(pages))
+        (own / "pages.draft").replace(listed)
+    return pickle.loads(listed.read_bytes())
 
 
 @pytest.fixture(scope="module")

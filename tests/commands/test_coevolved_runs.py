@@ -41,7 +41,7 @@ def lagoon(maps, tmp_path_factory):
         ("lagoon", {"settings": SMALL, "against": ["rusher"]}),
         ("lagoon", {"settings": SMALL | {"trees": True}}),
         ("lagoon", {"settings": SMALL, "method": "random"}),
-        ("duel", {"method": "paper"}),
+        pytest.param("duel", {"method": "paper"}, marks=pytest.mark.renders_charts),
         ("duel", {"settings": SMALL | {"games_each": 2}, "against": ["hunt"]}),
     ],
 )

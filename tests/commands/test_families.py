@@ -22,6 +22,7 @@ from searoom.studio.watching import watch
 from searoom.studio.workspace import Workspace
 from searoom.training.players import find_player
 
+pytestmark = pytest.mark.usefixtures("brief_verdicts")
 GAME = Outpost(Scenario(time_limit=16))
 QUIET = {"workers": 1, "progress": False}
 SMALL = {"games": 8, "settings": {"population": 8, "games_each": 1}, **QUIET}

@@ -28,7 +28,9 @@ def run(tmp_path):
     return searoom.evolve("flag/line", games=300, out=tmp_path / "ma course").run
 
 
-@pytest.mark.parametrize("method", ["default", "paper", "random"])
+@pytest.mark.parametrize(
+    "method", [pytest.param("default", marks=pytest.mark.renders_charts), "paper", "random"]
+)
 def test_one_digest_whatever_the_workers_and_however_often_it_is_extended(tmp_path, method):
     def evolve(name, games, workers):
         out = tmp_path / name / "run"

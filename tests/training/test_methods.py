@@ -13,7 +13,10 @@ import searoom
 from searoom import Gene
 from searoom.errors import InputError, UserCodeError
 from searoom.evolution import Champion, Generation
+from searoom.games.flag.game import FlagGame
 
+pytestmark = pytest.mark.usefixtures("brief_verdicts")
+FULL_VERDICTS = FlagGame.info
 EXAMPLE = Path(__file__).parents[2] / "examples/methods.py"
 METHODS = runpy.run_path(str(EXAMPLE))
 NAMES = ["scrambling", "cma_es", "king_of_the_hill"]
@@ -38,16 +41,17 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_each_example_learns_a_tactic_and_resumes_by_its_name(home, name):
-    whole = searoom.evolve("flag/line", method=f"methods:{name}", games=3000)
+def test_each_example_learns_a_tactic_and_resumes_by_its_name(home, name, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(FlagGame, "info", FULL_VERDICTS)
+        whole = searoom.evolve("flag/line", method=f"methods:{name}", games=3000)
     part = searoom.evolve("flag/line", method=f"methods:{name}", games=1001)
     assert searoom.resume(part.run, games=3000).digest == whole.digest
     assert whole.verdict.champion.rate > 0.9
 
 
 @pytest.mark.parametrize("scenario", ["flag/duel", "lagoon/open"])
-def test_a_users_method_co_evolves_with_settings_from_the_command_line(home, monkeypatch, scenario):
-    monkeypatch.setattr("searoom.training.evaluation.STAGES", 3)
+def test_a_users_method_co_evolves_with_settings_from_the_command_line(home, scenario):
     settings = {"challengers": "3", "games": "2"}
     result = searoom.evolve(
         scenario, method="methods:king_of_the_hill", games=32, settings=settings

@@ -10,6 +10,7 @@ from searoom import Gene
 from searoom.errors import InputError
 from searoom.training.rechecking import SAMPLE, scores_differently
 
+pytestmark = pytest.mark.usefixtures("brief_verdicts")
 QUIET = {"workers": 1, "progress": False}
 GENES = [Gene("x", 0, 10)]
 SKILLS = np.linspace(-3, 0, SAMPLE)

@@ -90,11 +90,13 @@ def test_a_seed_gives_one_game_whatever_was_played_before_and_when_it_is_watched
 
 def test_a_run_is_the_same_on_processes_and_resumes_and_the_screen_stays_clean(tmp_path):
     terms = {"against": ["WorkerRush"], "settings": {"population": 8, "games_each": 2}}
-    searoom.evolve(SMALL, games=10, out=tmp_path, workers=1, progress=False, **terms)
+    short = tmp_path / "short.toml"
+    short.write_text('game = "microrts"\nmap = "basesWorkers8x8A"\ncycles = 500')
+    searoom.evolve(short, games=10, out=tmp_path, workers=1, progress=False, **terms)
     resumed = searoom.resume(tmp_path, games=20, workers=1, progress=False)
     brief = "from searoom.training import evaluation; evaluation.STAGES = 3"
     command = searoom_command(
-        "evolve", SMALL, "--games", 20, "--against", "microrts/workerrush", patch=brief
+        "evolve", short, "--games", 20, "--against", "microrts/workerrush", patch=brief
     )
     options = f"--set population=8 --set games_each=2 --workers 2 --json --out {tmp_path}/whole"
     done = subprocess.run([*command, *options.split()], capture_output=True, text=True, check=True)
