@@ -6,8 +6,8 @@ from searoom.studio import watching
 from searoom.studio.adapters.interface import Draft
 from searoom.studio.workspace import Workspace
 
-# The length of the games that make it compile.
-SECONDS = 2
+# Of game time: enough for a player to decide something, and to explain it.
+SECONDS = 10
 
 
 class Warmer:
