@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 import searoom
 from searoom.cli.commands import app
 from searoom.errors import InputError
+from searoom.games.lagoon.game import LagoonGame
 from searoom.papers import tactics_claims
 from searoom.papers.tactics_claims import FIRST_OF_2
 from searoom.papers.tactics_runs import Run
@@ -42,6 +43,16 @@ def by_command(paper, folder):
     assert done.exit_code == 0, done.output
     assert all(claim.claim in done.stdout for claim in results[0].claims)
     return results[0]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def shorter_wars():
+    """Most of a game's cost comes late, with its large fleets."""
+    load = LagoonGame.load
+    with pytest.MonkeyPatch.context() as patch:
+        shorter = staticmethod(lambda table, source: load({**table, "time_limit": 240}, source))
+        patch.setattr(LagoonGame, "load", shorter)
+        yield
 
 
 @pytest.fixture(scope="module", params=FIGURES)
