@@ -1,7 +1,7 @@
 """The one compile policy."""
 
+import contextlib
 import functools
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from numba.core.types.misc import unliteral
 
 from searoom.jit.cache import KernelCache
 from searoom.jit.linking import CalleeCompiler
+from searoom.jit.overheads import without_overheads
 from searoom.jit.tuples import pass_tuples_whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -93,26 +94,27 @@ class _Kernel:
 class _CompileWatch(event.Listener):  # type: ignore[misc]
     """Says once why the first run is slow. Numba sends no event when it loads from the cache.
 
-    It also holds off the garbage collector, whose sweeps would take a twentieth of that time.
+    It also cuts the overheads, for as long as one of searoom's own kernels compiles.
     """
 
-    shown, was_collecting, depth = False, False, 0
+    def __init__(self) -> None:
+        self._is_shown, self._depth, self._changes = False, 0, contextlib.ExitStack()
 
     def on_start(self, compilation: Any) -> None:
         module = compilation.data["dispatcher"].py_func.__module__ or ""
-        if self.depth:
-            self.depth += 1
+        if self._depth:
+            self._depth += 1
         elif module.startswith("searoom."):
-            self.depth, self.was_collecting = 1, gc.isenabled()
-            gc.disable()
-        if self.depth and not self.shown:
-            self.shown = True
+            self._depth = 1
+            self._changes.enter_context(without_overheads())
+        if self._depth and not self._is_shown:
+            self._is_shown = True
             print("searoom: compiling for this machine; this happens once.", file=sys.stderr)
 
     def on_end(self, compilation: Any) -> None:
-        if self.depth == 1 and self.was_collecting:
-            gc.enable()
-        self.depth = max(self.depth - 1, 0)
+        if self._depth == 1:
+            self._changes.close()
+        self._depth = max(self._depth - 1, 0)
 
 
 event.register("numba:compile", _CompileWatch())
