@@ -10,17 +10,6 @@ An effect is a broken line. A `Choice` has an effect for each option; with too f
 its options are taken in order. A gene matters if Wald's test gives p < 0.001 / the number of genes,
 and its importance is at least a twentieth of the largest. The model has no term for two genes
 together, and may miss a very narrow peak.
-
-`benchmarks/importance.py` tunes a game with 3 real genes and 5 that do nothing. It makes 50 runs by
-each of three methods for one player and three for two. The ranges are over those six:
-
-    Scores       Games   Real genes found   Runs of 300 in which an idle gene "matters"
-    Exact          300   99% to 100%        0
-    Exact        2,000   100%               0
-    Win or loss    300   11% to 29%         1
-    Win or loss  2,000   57% to 100%        0
-    Luck alone     300   None are real      1
-    Luck alone   2,000   None are real      1
 """
 
 from dataclasses import dataclass
