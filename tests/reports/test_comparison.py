@@ -1,3 +1,5 @@
+import dataclasses
+
 import numpy as np
 import pytest
 from coverage_checks import check_coverage
@@ -6,7 +8,7 @@ from scipy import stats
 from searoom.evolution.method import Benchmark
 from searoom.reports.benchmarks import progressions
 from searoom.reports.comparison import comparisons
-from searoom.reports.summary import Checkpoint, RunSummary, Verdict
+from searoom.reports.summary import Checkpoint, EarlyStop, RunSummary, Verdict
 
 
 def run(method, seed, history, task="a", **settings):
@@ -23,6 +25,19 @@ def test_a_longer_run_counts_as_it_stood_after_the_shorter_ones_games():
     assert comparison.games == 100
     assert [entry.band.mean[-1] for entry in comparison.entries] == [0.2, 0.5]
     assert np.isnan(comparison.entries[1].lead.low).all()
+
+
+def test_a_run_that_stopped_early_keeps_its_champion_to_the_end_of_its_budget():
+    def stopped(seed, history):
+        whole = run("a", seed, history)
+        verdict = dataclasses.replace(whole.verdict, early_stop=EarlyStop(300, 2000, 2000))
+        return dataclasses.replace(whole, verdict=verdict)
+
+    quick, slow = stopped(0, {1: 0.2, 8: 1.0}), stopped(1, {10: 0.1, 80: 0.99})
+    (comparison,) = comparisons([quick, slow, run("b", 0, {75: 0.3, 300: 0.5, 600: 0.9})])
+    assert (comparison.games, comparison.left_out) == (300, [])
+    assert [entry.band.mean[-1] for entry in comparison.entries] == [0.995, 0.5]
+    assert comparisons([quick, slow])[0].games == 80
 
 
 def test_evenly_spread_seeds_get_students_interval():

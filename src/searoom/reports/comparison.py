@@ -37,7 +37,7 @@ class Comparison:
     scenario: str
     measure: str
     is_share: bool
-    games: int  # the least that any run played
+    games: int  # the least that any run played, unless it stopped early
     entries: list[Entry]
     left_out: list[str]  # runs' names
 
@@ -86,7 +86,7 @@ def comparisons(runs: Sequence[RunSummary]) -> list[Comparison]:
 
 
 def _compare(runs: Sequence[RunSummary]) -> Comparison:
-    least = min(run.games for run in runs)
+    least = min(max(run.games for run in runs), *(run.games_covered for run in runs))
     groups = _groups([run for run in runs if run.history[0].games <= least])
     counted = [run for group in groups for run in group]
     # Where every run has a judged champion, and none has played on.

@@ -242,6 +242,12 @@ class RunSummary:
         return self.verdict.explanation if isinstance(self.verdict, Verdict) else None
 
     @property
+    def games_covered(self) -> int:
+        """A run that stopped early keeps its champion for the rest of the budget that it had."""
+        stop = self.verdict.early_stop if isinstance(self.verdict, Verdict) else None
+        return stop.budget if stop else self.games
+
+    @property
     def has_own_wins(self) -> bool:
         """Against moving opponents, wins in training say nothing of progress."""
         return self.parameters is None and self.seats == 1
