@@ -96,7 +96,11 @@ def _likely_cause(text: str, error: ValueError) -> str:
     if not rest[:1].isascii():
         name = unicodedata.name(rest[0], "no name").lower()
         return f"The character there is U+{ord(rest[0]):04X} ({name})."
+    if rest.startswith("```"):
+        return "Remove the lines of backticks, which were copied with the text."
     if not isinstance(error, json.JSONDecodeError):
+        if rest.startswith(("{", "<")) and not before.strip():
+            return "This is JSON or XML. If it is a Tiled map, end its name in .tmj or .tmx."
         return _likely_toml_cause(text[line_start:index], rest, error)
     if rest.startswith(("//", "/*", "#")):
         return "JSON allows no comments. Remove this one."

@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 
@@ -48,7 +49,7 @@ def index_of(name: str, names: Iterable[str], place: str) -> int:
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """Return a sentence that names the valid choice nearest to `word`, or else all of them."""
     names = list(choices)
-    nearest = difflib.get_close_matches(word.lower(), names, n=1)
+    nearest = difflib.get_close_matches(unicodedata.normalize("NFKC", word).lower(), names, n=1)
     if nearest:
         return f'Did you mean "{nearest[0]}"?'
     return f"Choose from: {', '.join(names)}." if names else "There are none to choose from."

@@ -13,6 +13,7 @@ from searoom import spatial
 from searoom.arena.game import why_unwinnable
 from searoom.arena.registry import open_scenario
 from searoom.commands import match as matching
+from searoom.games.flag.tiled.level import scenario_from_tiled
 from searoom.games.lagoon.catalogue import with_changes
 from searoom.imai import grammar
 from searoom.imai.features import ALL_TREES
@@ -23,11 +24,12 @@ from searoom.micro.trees import GENES as MICRO_GENES
 from searoom.spatial.terrain import terrain_to_rows
 from searoom.training.players import find_player
 
+import tiled_files
 from fleets import lagoon
 from forest import random_tree
 from frontiers import RULES
 from lattices import MODELS
-from straining import pick, share_that_runs, some_of
+from straining import TIMES, pick, share_that_runs, some_of
 
 SHIPS = ("scout", "assault", "frigate", "cruiser", "destroyer")
 BUILDINGS = ("headquarters", "generator", "shipyard", "advanced_shipyard", "turret")
@@ -208,6 +210,41 @@ def test_levels(tmp_path, monkeypatch):
         play_twice(random, tmp_path, scenario, players)
 
     assert share_that_runs(case, 20) > 0.8
+
+
+def drawn_in_tiled(random, scenario, path):
+    """Draw a level's land, starts and flag, with tiles of any size and in any encoding."""
+    width, height = pick(random, (1, 1), (16, 16), (7, 4096))
+    shift = pick(random, 0, -33.5, 1e6)
+    places = {side: scenario[side]["at"] for side in ("attackers", "defenders")}
+    objects = [
+        {
+            "type": role,
+            "x": (x + 0.5) * width - shift - side / 2,
+            "y": (y + 0.5) * height - side / 2,
+        }
+        | {"width": side, "height": side, "ellipse": random.random() < 0.5}
+        for role, points in (places | {"flag": [scenario["flag"]]}).items()
+        for (x, y), side in zip(points, random.choice([0, 0.5, 900], len(points)), strict=True)
+    ]
+    is_land = ~spatial.terrain_from_rows(scenario["land"])
+    land = tiled_files.layer("Walls", is_land, pick(random, "csv", *tiled_files.PACKERS))
+    things = {"type": "objectgroup", "offsetx": shift, "objects": objects}
+    return tiled_files.save(path, land, things, tilewidth=width, tileheight=height)
+
+
+def test_a_level_drawn_in_tiled_is_that_level(tmp_path):
+    for seed in range(10 * TIMES):
+        scenario = flag_scenario(random := np.random.default_rng(seed))
+        table = scenario_from_tiled(drawn_in_tiled(random, scenario, tmp_path / "level.tmj"))
+        assert table.get("land", "").split() == scenario["land"] * (
+            "#" in "".join(scenario["land"])
+        )
+        assert table["size"] == [len(scenario["land"][0]), len(scenario["land"])]
+        assert table["flag"] == pytest.approx(scenario["flag"], abs=1e-3)
+        for side in ("attackers", "defenders"):
+            starts = [boat["at"] for boat in table[side]["boats"]]
+            assert np.allclose(starts, scenario[side]["at"], rtol=0, atol=1e-3)
 
 
 def micro_file(random, path):

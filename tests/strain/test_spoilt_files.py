@@ -196,6 +196,21 @@ def test_what_parses_but_cannot_be_walked_or_quoted(tmp_path, name, text, messag
         spatial.load_tree(tmp_path / name)
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('```toml\ngame = "smax"\n```', "Remove the lines of backticks"),
+        ('\n{"type": "map"}', "end its name in .tmj"),
+        ('game = "\uff53\uff4d\uff41\uff58"', 'Did you mean "smax"'),
+    ],
+    ids=["fence", "json", "full-width"],
+)
+def test_a_slip_in_saving_a_scenario_is_named(tmp_path, text, message):
+    (tmp_path / "level.json").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        open_scenario(tmp_path / "level.json")
+
+
 def test_the_deepest_tree_is_not_nested_too_deeply(tmp_path):
     tree = spatial.Influence(kind=("tank", "scout"), radius=1)
     while tree.depth < MAX_DEPTH:

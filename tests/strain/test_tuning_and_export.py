@@ -10,7 +10,7 @@ import searoom
 from searoom import spatial
 from searoom.codegen.trees.limits import MAX_INPUTS
 from searoom.codegen.variants import MAX_VARIANTS
-from searoom.errors import InputError
+from searoom.errors import GameFailedError, InputError
 from searoom.genes import decode
 from searoom.training.gene_files import read_gene_file, write_tuned_copy
 from searoom.training.program import MAX_LINE, _is_answer, _lines_of, _score_in
@@ -65,6 +65,13 @@ def test_the_tuned_copy_has_the_values_however_the_genes_were_laid_out(tmp_path,
     assert (tmp_path / "run/own.toml").read_text().startswith("# mine")
 
 
+@pytest.mark.parametrize("entry", ["3", "[0, 9]"])
+def test_a_value_or_a_pair_is_no_range(tmp_path, entry):
+    (tmp_path / "own.toml").write_text(f"[genes]\nrange = {entry}")
+    with pytest.raises(InputError, match=r"such as { low = 0.* lacks its key .player"):
+        read_gene_file(tmp_path / "own.toml")
+
+
 def test_trees_through_export(tmp_path):
     def case(random):
         sample = json.loads(json.dumps(spatial.tree_to_dict(random_tree(random, 1))))
@@ -95,6 +102,12 @@ def test_a_flood_with_no_line_end_is_not_held_and_hides_no_answer():
     flood, last = (line for lines in _lines_of(stream) for line in lines)
     assert len(flood) < 4 * MAX_LINE
     assert (_is_answer(flood), last) == (False, answer)
+
+
+def test_an_id_may_come_back_as_text():
+    assert _score_in(b'{"id": "7", "score": 2}', 7) == 2
+    with pytest.raises(GameFailedError, match="wrong id"):
+        _score_in(b'{"id": "8", "score": 2}', 7)
 
 
 def test_answers():

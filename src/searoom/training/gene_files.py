@@ -76,9 +76,19 @@ def genes_in(document: Mapping[str, Any], source: str) -> tuple[AnyGene, ...]:
 
         tree_from_dict(document, source)
     else:
+        _check_has_ranges(document[_key(document, "genes")], source)
         GenesFile.checked(document, source)
     with naming(source):
         return read_genes(document.get(_key(document, "genes"), {}))
+
+
+def _check_has_ranges(genes: Any, source: str) -> None:
+    for name, entry in genes.items() if isinstance(genes, Mapping) else ():
+        if not isinstance(entry, Mapping):
+            raise InputError(
+                f"{source}: gene {name!r:.60}: should be a table, such as {{ low = 0, high = 9 }} "
+                'or { options = ["a", "b"] }. If this is a player, it lacks its key "player".'
+            )
 
 
 def is_player(document: Mapping[str, Any]) -> bool:

@@ -260,8 +260,8 @@ def _score_in(line: bytes, number: int) -> float:
     if answer is None:
         text = line.decode(errors="replace")
         raise GameFailedError(f"The program answered {text!r:.200}, which is not valid JSON.")
-    # Some engines read every number as a float, and 7.0 equals 7.
-    if answer["id"] != number or isinstance(answer["id"], bool):
+    # Some engines read every number as a float, and 7.0 equals 7. Scripts may keep it as text.
+    if answer["id"] not in (number, str(number)) or isinstance(answer["id"], bool):
         raise GameFailedError(
             f"The program answered with the wrong id: {answer['id']!r:.40} in place of {number}. "
             "It should answer each request once, with that request's id."

@@ -54,8 +54,8 @@ def _cells(line: Line, separator: str) -> list[str]:
         raise InputError(f"line {line[0]}: {error}.") from None
     if not cells[-1].strip():
         raise InputError(
-            f"line {line[0]} ends in an empty cell. Write -1 for no tile, or delete the column "
-            "if it is no part of the map."
+            f"line {line[0]} ends in an empty cell. Write -1 for no tile, or delete a title "
+            "or a column that is no part of the map."
         )
     return cells
 
