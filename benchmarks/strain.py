@@ -319,8 +319,9 @@ CASES = [
         lambda n, _: watching(round(128 * n**0.5), 50),
     ),
     Case("`seen_by`: 50 viewers", "×10", 10, lambda n, _: watching(128, 50 * n)),
+    # The small map is more edge, so the large one has over 11 times its doors.
     Case(
-        "`find_regions`: 16,384 cells", "×10", 10, lambda n, _: finding_regions(round(128 * n**0.5))
+        "`find_regions`: 16,384 cells", "×10", 12, lambda n, _: finding_regions(round(128 * n**0.5))
     ),
     Case(
         "Reading a Tiled level: 16,384 cells",
