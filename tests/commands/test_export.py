@@ -88,3 +88,15 @@ def test_a_tuning_run_stands_for_its_file_which_keeps_the_games_own_genes():
     exported = searoom.export("first/champion.json", "javascript", only="map")
     assert f"speed = {first.parameters['speed']}".removesuffix(".0") in exported.file.read_text()
     assert "agree" in toolchains.succeed("exported", "node", "raid.check.mjs")
+
+
+def test_an_export_leaves_another_languages_check_passing():
+    first = searoom.export(TREE, "javascript", only="map")
+    searoom.export(2 * TREE, "c", only="map")
+    assert "agree" in toolchains.succeed("exported", "sh", "-c", first.command)
+
+
+def test_it_prints_a_check_for_godot_3_too():
+    printed = export("my raid.toml", "--to", "gdscript", "--only", "map").stdout
+    assert "Check it:  cd exported && godot --headless -s my_raid_check.gd" in printed
+    assert "agree" in toolchains.succeed(".", "sh", "-c", printed.partition("Godot 3:")[2])

@@ -49,7 +49,8 @@ def show_builtins(sections: Mapping[str, Mapping[str, str]]) -> None:
 
 def show_export(result: ExportResult) -> None:
     say(f"Ship it:   {result.file}")
-    say(f"Check it:  cd {quoted(result.file.parent)} && {result.command}")
+    for label, command in {"Check it": result.command, **result.other_commands}.items():
+        say(f"{label + ':':10} cd {quoted(result.file.parent)} && {command}")
 
 
 def show_run(result: RunResult) -> None:

@@ -47,6 +47,7 @@ class Sources(NamedTuple):
     names: FileNames
     texts: dict[str, str]  # by file name
     command: str  # that checks the export, in its folder
+    other_commands: dict[str, str]
 
 
 def translate(export: Export, vectors: Vectors, language: Language) -> Sources:
@@ -54,20 +55,23 @@ def translate(export: Export, vectors: Vectors, language: Language) -> Sources:
     name = Names(taken).claim(export.stem, "ai")
     own = spellings(name)
     main, runner = (one.format(own=own, stem=export.stem) for one in language.files)
-    files = FileNames(main, runner, f"{name}.vectors.txt")
+    # Each language has its own vectors, as its export may be of another version of the file.
+    files = FileNames(main, runner, f"{name}.{language.name}.vectors.txt")
     quoted = {role: shlex.quote(file) for role, file in files._asdict().items()}
     command = language.command.format(**quoted)
+    others = {tool: one.format(**quoted) for tool, one in language.other_commands}
     writer = Writer(Naming(language, export.module, name))
     checker = Writer(Naming(language, vectors.module(), f"{name}_check", writer.naming))
     layout: Any = template(f"languages/{language.name}.jinja").module
     extra = export.extras[language.name](writer) if language.name in export.extras else ""
     about = f"Checks {files.export} against what searoom works out in Python:\n\n    {command}"
+    about += "".join(f"\n\nIn {tool}:\n\n    {one}" for tool, one in others.items())
     texts = (
         layout.export(writer, f"{export.about}\n\n{LICENCE}", extra),
         layout.runner(checker, f"{about}\n\n{LICENCE}", files, _arguments(writer, checker)),
         vectors.text(),
     )
-    return Sources(files, dict(zip(files, map(str, texts), strict=True)), command)
+    return Sources(files, dict(zip(files, map(str, texts), strict=True)), command, others)
 
 
 def _arguments(writer: Writer, checker: Writer) -> str:

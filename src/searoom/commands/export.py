@@ -37,6 +37,7 @@ class ExportResult:
     runner: Path
     vectors: Path
     command: str  # that builds and runs the runner, in their folder
+    other_commands: dict[str, str]  # the same for other tools, such as "Godot 3"
 
 
 def export(
@@ -89,7 +90,7 @@ def export(
     for file, text in sources.texts.items():
         outputs.write_text(file, text)
     main, runner, numbers = (Path(out, file) for file in sources.names)
-    return ExportResult(main, runner, numbers, sources.command)
+    return ExportResult(main, runner, numbers, sources.command, sources.other_commands)
 
 
 def _language(word: Any) -> Language:

@@ -28,6 +28,7 @@ GDSCRIPT = Language(
     name="gdscript",
     files=("{own.snake}.gd", "{own.snake}_check.gd"),
     command="godot --headless -s {runner}",
+    other_commands=(("Godot 3", "godot3-server -s {runner}"),),
     names={
         "class": "{pascal}",
         # An inner class may not have the name of a global one, such as a game's own Entity.

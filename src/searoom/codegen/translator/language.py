@@ -18,3 +18,4 @@ class Language:
     syntax: Mapping[str, str]
     calls: Mapping[str, str]  # by built-in, or by that and the type of its argument
     string: Callable[[str], str]
+    other_commands: tuple[tuple[str, str], ...] = ()  # a tool that `command` misses, and its own
