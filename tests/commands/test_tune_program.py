@@ -145,6 +145,16 @@ def test_a_broken_program_stops_the_run_with_the_cause(faulty, message):
         assert store.metadata().games == 0
 
 
+def test_a_dead_programs_first_errors_are_quoted_and_no_line_is_repeated(capsys):
+    lines = ["ERROR: no locale", "SCRIPT ERROR: no squad.gd", "ERROR: reload", "At: a.gd", "At: b"]
+    lines += ["SCRIPT ERROR: a cycle", "At: c.gd"] * 3
+    Path("lines").write_text("\n".join(lines))
+    with pytest.raises(UserCodeError) as raised:
+        tune(program("sys.exit(open('lines').read())"), workers=1)
+    for text in (str(raised.value), capsys.readouterr().err):
+        assert [text.count(words) for words in ("no squad.gd", "a cycle", "c.gd")] == [1, 1, 1]
+
+
 def test_a_program_that_breaks_midway_loses_nothing(whole):
     with pytest.raises(UserCodeError, match="10 games in a row failed"):
         tune(program("assert id <= 15"), workers=1)

@@ -50,6 +50,7 @@ class FailureCount:
         self.scored = self.failed = self.in_a_row = self._retried = 0
         self.last_scored: Candidate | None = None
         self._last_failure, self._lock = "", threading.Lock()
+        self._cause: str | None = None  # of the last game that failed
 
     def note(self, candidate: Candidate, attempts: Attempts) -> None:
         with self._lock:
@@ -57,6 +58,9 @@ class FailureCount:
                 self.failed, self.in_a_row = self.failed + 1, self.in_a_row + 1
                 self._last_failure = f"{attempts.cause} That was for {candidate}."
                 said = self._last_failure if self.failed == 1 else attempts.cause
+                if attempts.cause == self._cause:
+                    said = "The cause was the same."
+                self._cause = attempts.cause
                 _announce(self.failed, f"A game failed. {said}")
                 return
             self.scored, self.in_a_row, self.last_scored = self.scored + 1, 0, candidate

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import queue
-import re
 import shutil
 import threading
 import time
@@ -17,6 +16,7 @@ from searoom._files import PathLike
 from searoom.errors import GameFailedError, InputError, UserCodeError
 from searoom.runs.process_tree import SEES_READING, ProcessTree
 from searoom.runs.program_log import ProgramLog
+from searoom.training.program_output import DECORATION, OutputExcerpt
 from searoom.training.scoring import TICK_SECONDS, Candidate, as_score
 
 # The longest that a program may take to read its first request, unless the timeout is longer.
@@ -27,15 +27,10 @@ EXIT_SECONDS = 1.0
 MAX_LINE = 2**16
 # Every system's pipes hold this much, so writing it cannot block.
 PIPE_BYTES = 4096
-# Of its output, in a message about a failure.
-QUOTED_LINES = 4
 PROTOCOL = (
     'A program must print {"id": ..., "score": ...} on a line of its own, '
     "and then flush its output."
 )
-
-# Byte order marks, and the colour codes that engines put round their lines.
-_DECORATION = re.compile(rb"\xef\xbb\xbf|\x1b\[[0-9;]*m")
 
 
 @dataclass(frozen=True, init=False)
@@ -103,7 +98,7 @@ class ProgramProcess:
         self._log, self._label, self._stopping = log, label, stopping
         self._ids, self._has_answered = ids, False
         self._answers: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._last_lines, self._is_written = list[bytes](), False
+        self._excerpt, self._is_written = OutputExcerpt(), False
         try:
             self._tree = ProcessTree(program.command)
         except OSError as error:
@@ -128,13 +123,12 @@ class ProgramProcess:
             self._wait_for_start(max(START_SECONDS, timeout))
         score = _score_in(self._next_answer(timeout), number)
         self._has_answered = True
+        self._excerpt.forget_errors()  # it has survived them
         return score
 
     @property
     def last_words(self) -> str:
-        """An engine often ends with an error's place, a few lines below the error itself."""
-        lines = [line.decode(errors="replace")[-160:] for line in self._last_lines]
-        return f" Its output ended: {', '.join(map(repr, lines))}." if lines else ""
+        return str(self._excerpt)
 
     def close(self, *, is_gentle: bool) -> None:
         if is_gentle:
@@ -211,8 +205,7 @@ class ProgramProcess:
                         others.append(line)
                 if others:
                     self._log.write(self._label, others)
-                    said = [line.strip() for line in others[-2 * QUOTED_LINES :] if line.strip()]
-                    self._last_lines = [*self._last_lines, *said][-QUOTED_LINES:]
+                    self._excerpt.add(others)
         if is_stdout:
             self._answers.put(None)
 
@@ -239,13 +232,13 @@ def _is_answer(line: bytes) -> bool:
         return False
     answer = _parsed(line)
     if answer is None:
-        return _DECORATION.sub(b"", line).lstrip().startswith(b"{")
+        return DECORATION.sub(b"", line).lstrip().startswith(b"{")
     return isinstance(answer, dict) and "id" in answer and "score" in answer
 
 
 def _parsed(line: bytes) -> Any:
     try:
-        return json.loads(_DECORATION.sub(b"", line).decode(errors="replace"))
+        return json.loads(DECORATION.sub(b"", line).decode(errors="replace"))
     except (ValueError, RecursionError):
         return None
 
