@@ -9,6 +9,7 @@ import pytest
 import searoom
 from outpost.game import Outpost, Scenario
 from outpost.rules import KINDS, World
+from searoom import arena
 from searoom.errors import InputError
 
 ROOT = Path(__file__).parent.parent
@@ -73,6 +74,16 @@ def test_explore_finds_a_way_to_win(tmp_path, monkeypatch):
     game = Outpost(Scenario(time_limit=20))
     found = searoom.explore(game, games=130, against="random", out=tmp_path, workers=1)
     assert set(found.tactics[0].traits) == {"gold_earned", "seconds"}
+
+
+@pytest.mark.parametrize(
+    ("is_broken", "gold", "is_noticed"), [(True, 150, True), (False, 150, False), (True, 0, False)]
+)
+def test_check_game_notices_if_no_purchase_shows(is_broken, gold, is_noticed, monkeypatch, capsys):
+    if is_broken:
+        monkeypatch.setattr(World, "buy", lambda *_: None)
+    arena.check_game(Outpost(Scenario(time_limit=8, gold=gold)))
+    assert ("orders to train or build" in capsys.readouterr().err) == is_noticed
 
 
 def test_a_map_without_both_halls_is_refused(tmp_path):

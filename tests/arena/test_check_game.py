@@ -179,8 +179,9 @@ def test_every_installed_game_is_checked():
 
 
 @pytest.mark.parametrize("name", CHECKED)
-def test_our_games_pass(name):
+def test_our_games_pass(name, capsys):
     assert arena.check_game(*CHECKED[name]) is None
+    assert "check_game" not in capsys.readouterr().err
 
 
 def test_a_small_game_passes_with_built_in_players_or_none():

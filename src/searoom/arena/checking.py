@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import numpy as np
 from searoom.arena.feature_checks import FeatureHistory, whole_views
 from searoom.arena.game import Game
 from searoom.arena.match import Outcomes, PlayerFactory, blaming, play, take_turn
+from searoom.arena.purchase_checks import IGNORED_PURCHASES, PurchaseHistory, are_all_ignored
 from searoom.arena.registry import ScenarioLike, open_scenario
 from searoom.arena.view_checks import ViewHistory, require
 from searoom.errors import InputError, suggestion
@@ -27,11 +29,14 @@ def check_game(game: ScenarioLike, players: Sequence[str] = ()) -> None:
 
     `game` is a game, its class, or a scenario. `players` are the built-in players of the
     whole games, one for each seat; by default they are the first that the game lists.
+
+    If they buy things and no purchase ever shows, it says so on standard error, and still passes.
     """
     # Opening an object would make it anew from its scenario, and hide what that leaves out.
     game = game if isinstance(game, Game) else open_scenario(game)
     factories = _factories(game, players)
-    outcomes = [_check_repeats(game, factories, seed) for seed in SEEDS]
+    purchases: list[PurchaseHistory] = []
+    outcomes = [_check_repeats(game, factories, seed, purchases) for seed in SEEDS]
     seed, outcome = SEEDS[0], outcomes[0]
     with game.guarded(seed):
         _check_fields(game, outcomes[1], outcome.dtype)
@@ -49,6 +54,8 @@ def check_game(game: ScenarioLike, players: Sequence[str] = ()) -> None:
     _check_built_in_players(game, seed)
     with game.guarded(seed):
         game.record(factories, seed, game.info.default_jitter)
+    if are_all_ignored(purchases):
+        print(IGNORED_PURCHASES, file=sys.stderr)
 
 
 class _Idle:
@@ -67,8 +74,12 @@ def _factories(game: Game, names: Sequence[str]) -> list[PlayerFactory]:
     return [game.builtin_player(name, seat) for seat, name in enumerate(names)]
 
 
-def _check_repeats(game: Game, factories: Sequence[PlayerFactory], seed: int) -> Outcomes:
-    (outcome, digest), (again, second_digest) = (_play_checked(game, factories, seed) for _ in "12")
+def _check_repeats(
+    game: Game, factories: Sequence[PlayerFactory], seed: int, purchases: list[PurchaseHistory]
+) -> Outcomes:
+    (outcome, digest), (again, second_digest) = (
+        _play_checked(game, factories, seed, purchases) for _ in "12"
+    )
     with game.guarded(seed):
         require(
             digest == second_digest and np.array_equal(outcome, again),
@@ -79,17 +90,22 @@ def _check_repeats(game: Game, factories: Sequence[PlayerFactory], seed: int) ->
 
 
 def _play_checked(
-    game: Game, factories: Sequence[PlayerFactory], seed: int
+    game: Game, factories: Sequence[PlayerFactory], seed: int, purchases: list[PurchaseHistory]
 ) -> tuple[Outcomes, bytes]:
-    """The plain match loop. Return the outcome, and a digest of all that the players saw."""
+    """The plain match loop. Return the outcome, and a digest of all that the players saw.
+
+    Add each seat's history to `purchases`.
+    """
     history, digest = ViewHistory(game.catalogue), hashlib.sha256()
     with game.guarded(seed):
         match = game.start(seed, game.info.default_jitter)
         require(getattr(match, "seed", None) == seed, "seed: the match should keep it as `seed`.")
         players = [blaming(factory, match, factory.make) for factory in factories]
-        features = (
-            [FeatureHistory(one, game.catalogue) for one in players] if game.catalogue else []
-        )
+        features = []
+        if game.catalogue:
+            buyers = [PurchaseHistory(one) for one in players]
+            features = [FeatureHistory(one, game.catalogue) for one in buyers]
+            purchases += buyers
         _check_fields(game, match.outcome)
         dtype = match.outcome.dtype
         while not match.over:
