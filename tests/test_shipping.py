@@ -127,6 +127,8 @@ def test_the_tutorial_tunes_through_godot_and_checks_the_result(godot, tmp_path)
     log = (folder / "runs/squad/program.log").read_text()
     assert "Godot Engine" in log
     assert "SCRIPT ERROR" not in log
+    succeed(folder, *blocks("text")[-1].splitlines()[0].split())
+    assert genes_of(folder / "squad.json") == genes_of(folder / "runs/squad/squad.json")
     run_searoom(folder, export)
     check = blocks("text")[-1].splitlines()[-1]
     assert re.search(r"\b(\d+) of the \1 lines", succeed(folder / "exported", *check.split()))
