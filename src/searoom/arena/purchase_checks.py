@@ -41,7 +41,11 @@ class PurchaseHistory:
         own = after.entities[after.entities["side"] == after.seat]
         new = set(own[["id", "kind"]].tolist()) - set(before.entities[["id", "kind"]].tolist())
         return bool(
-            np.any(after.stock < before.stock)
+            (
+                after.stock is not None
+                and before.stock is not None
+                and np.any(after.stock < before.stock)
+            )
             or np.any(own["queued"] > 0)
             or any(kind in self._bought for _, kind in new)
             or not np.array_equal(np.asarray(after.researched), np.asarray(before.researched))
