@@ -96,6 +96,13 @@ def test_half_a_character_is_not_exported(tmp_path):
         searoom.export(spatial.Distance(kind="\ud800"), "c", out=tmp_path)
 
 
+def test_a_long_log_of_ids_and_scores_is_no_answer():
+    log = b'{"units": [' + b", ".join([b'{"id": 1, "score": 2}'] * 20_000) + b"]}\n"
+    (line,) = (line for lines in _lines_of(io.BytesIO(log)) for line in lines)
+    assert len(line) < len(log) - 1
+    assert not _is_answer(line)
+
+
 def test_a_flood_with_no_line_end_is_not_held_and_hides_no_answer():
     answer = b'{"id": 7, "score": 1}'
     stream = io.BytesIO(b"x" * 100 * MAX_LINE + answer + b"\n" + answer)

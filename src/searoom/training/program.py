@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import queue
+import re
 import shutil
 import threading
 import time
@@ -232,7 +233,9 @@ def _is_answer(line: bytes) -> bool:
         return False
     answer = _parsed(line)
     if answer is None:
-        return DECORATION.sub(b"", line).lstrip().startswith(b"{")
+        # A long line may have lost its middle, and be a log of things with ids and scores.
+        start = rb'{\s*"(id|score)"' if len(line) > MAX_LINE else rb"{"
+        return bool(re.match(start, DECORATION.sub(b"", line).lstrip()))
     return isinstance(answer, dict) and "id" in answer and "score" in answer
 
 
