@@ -96,6 +96,7 @@ nav:
           - reference/lagoon.md
           - reference/frontier.md
           - reference/arena.md
+          - reference/environments.md
       - Players:
           - reference/imai.md
           - reference/imai-frontier.md

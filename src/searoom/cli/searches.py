@@ -45,7 +45,7 @@ def evolve(
         int | None,
         typer.Option(
             metavar="N",
-            help="Play exactly this many.  [default: the game's own; a flag run may stop early]",
+            help="Play exactly this many.  [default: the game's own; or fewer once a champion is all but perfect]",
         ),
     ] = None,
     seed: Seed = 0,

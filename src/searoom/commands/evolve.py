@@ -163,14 +163,14 @@ def evolve(
 ) -> RunResult:
     """Evolve a player for scenarios in `games` games, and write the run to the folder `out`.
 
-    Without `games`, the flag game's default search stops early if its champion surely wins over
-    99% against fixed defenders. `verdict.early_stop` then says so, and `resume` can go on.
+    Without `games`, a method may stop early if its champion surely wins over 99% against fixed
+    opponents. `verdict.early_stop` then says so, and `resume` can go on.
     `start` is a player or run to begin at. If it is a run, its scenarios are the default.
     `family` names the kind of player: by default the start's, or else the game's first.
     `against` adds players to train against. The result depends on the scenarios, `start`,
     `family`, `method`, `settings`, `against`, `seed` and `games` alone.
 
-    `start` may also be an `Imai` that you made. The flag game's default method and `paper` fill the
+    `start` may also be an `Imai` that you made. The genetic algorithms for tactics fill the
     first generation with the start and its mutations. The default for an IMAI or `micro` centres
     its search on it, and puts it in the hall of fame. Outside a league, a default method also
     enters it in the first play-off. An IMAI keeps its own trees, and any gene that the search does

@@ -64,12 +64,6 @@ def harden(
     The scenario's `[harden]` table says what may change. An exception from `progress` stops the
     work, and leaves the best placement so far in the folder.
 
-    A boat that moves goes to a whole cell with no other defender and no flag, and obeys the limits
-    even if it was drawn outside them. Its `facing` is chosen in steps of 5°. A patrol keeps its
-    shape: its points must be on water and `within` the area, and its straight legs must obey
-    `keep_off`. That is by default the boat's `range` or `chase` plus 2, but at least a third of the
-    straight way from the attackers to the nearest flag.
-
     `hardened.toml` keeps your comments, writes out what came from other files, and lists added
     boats in `move`. A folder that holds a run, or any file of `harden`'s, is refused.
 

@@ -6,7 +6,7 @@ docs/how-to/studio.md shows how to use it. In more detail:
   on a very large scenario. Opening a drawing's file brings back its runs, in any browser.
 - Boats with a type or orders are numbered after the plain ones, so an edit may change a boat's
   number. All that names the boat follows it, the tactics too. A station no longer waits for a
-  deleted boat, and a new flag attracts as much as any other did.
+  deleted boat, and a new goal attracts as much as any other did.
 - Saving keeps changes that were made in an editor meanwhile. It asks first if both changed the same
   thing, if the file is read-only or would no longer play, or if it cannot hold the edit.
 - A hardening's figures are for the drawing as it was searched, though applying it keeps later
