@@ -45,7 +45,7 @@ def evolve(
         int | None,
         typer.Option(
             metavar="N",
-            help="Play exactly this many.  [default: the game's own; or fewer once a champion is all but perfect]",
+            help="Play exactly this many.  [default: the game's own, which may stop early]",
         ),
     ] = None,
     seed: Seed = 0,
