@@ -141,7 +141,11 @@ def chromium():
     if program is None:
         lacking("Chromium is missing: put it on PATH, or its path in SEAROOM_CHROMIUM.")
     with sync_playwright() as playwright:
-        arguments = [f"--disable-features={UNUSED_FEATURES},{PLAYWRIGHTS_FEATURES}"]
+        # With no graphics card, Chromium would spend the cores on emulating one.
+        arguments = [
+            "--disable-gpu",
+            f"--disable-features={UNUSED_FEATURES},{PLAYWRIGHTS_FEATURES}",
+        ]
         launched = playwright.chromium.launch(executable_path=program, args=arguments)
         # A new tab is much cheaper than a new window. The blank one keeps this window open.
         window, loop = launched.new_context(**WINDOW), asyncio.get_running_loop()
