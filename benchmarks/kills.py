@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 import searoom
 from searoom.arena.registry import open_scenario
 from searoom.runs.store import FILE_NAME, RunStore
+from searoom.training.hardening.folder import HARDENED, LOCK, PAGE
 
 KILLS, FULL_DISKS = 25, 5  # of each
 SEA = 'game = "lagoon"\nsize = [40, 40]\ntime_limit = 120\ngenerate = { seed = 1, pairs = 2 }\n'
@@ -175,14 +176,14 @@ def try_out(job: Job, folder: Path, kills: int, full_disks: int) -> None:
 
 
 def try_harden(folder: Path, kills: int) -> None:
-    """It cannot resume. The user's files must stay, and what it had written must open."""
-    process, began = launch(HARDEN, folder / "whole", "before"), time.monotonic()
+    """It cannot resume. The user's files must stay, its own must open, and a second try work."""
+    process, began = launch(HARDEN, folder / "whole", LOCK), time.monotonic()
     process.communicate()
     seconds, stages = time.monotonic() - began, collections.Counter[str]()
     for run in (folder / str(number) for number in range(kills)):
         run.mkdir()
         (run / "notes.txt").write_text("Mine.")
-        process, file = launch(HARDEN, run, "before"), run / "hardened.toml"
+        process, file = launch(HARDEN, run, LOCK), run / HARDENED
         time.sleep(random.uniform(0, seconds))
         was_written = file.exists()
         process.kill()
@@ -194,7 +195,11 @@ def try_harden(folder: Path, kills: int) -> None:
             open_scenario(file)
         is_judging = (run / "after").exists()
         stages["judging" if is_judging else "midway" if file.exists() else "before a file"] += 1
-    print(f"harden: nothing was lost; {dict(stages)}", flush=True)
+        if not (run / PAGE).exists():
+            subprocess.run(HARDEN.command(run), check=True, capture_output=True)
+        if file.read_bytes() != (folder / "whole" / HARDENED).read_bytes():
+            raise SystemExit("harden: a second try ended otherwise.")
+    print(f"harden: nothing was lost, and each second try worked; {dict(stages)}", flush=True)
 
 
 def main() -> None:

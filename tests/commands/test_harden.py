@@ -136,6 +136,36 @@ def test_a_stop_keeps_the_best_so_far_and_ends_the_threads(gaps, tmp_path):
         assert not thread.is_alive()
 
 
+def test_a_second_try_keeps_what_the_first_left_and_none_may_join_it(gaps, tmp_path):
+    file, terms = tmp_path / "hardened.toml", {"games": 1000, "out": tmp_path, "workers": 1}
+
+    def stop_once_there_is(name):
+        def stop(_):
+            if (tmp_path / name).exists():
+                with pytest.raises(SearoomError, match="Another harden is working"):
+                    searoom.harden(gaps, **terms)
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            searoom.harden(gaps, progress=stop, **terms)
+
+    stop_once_there_is("after/run.sqlite")
+    file.write_text(edited := f"# Mine.\n{file.read_text()}")
+    with pytest.raises(SearoomError, match="Choose another --out"):
+        searoom.harden(file, **terms)
+    stop_once_there_is("hardened.toml")
+    assert (tmp_path / "unfinished/hardened.toml").read_text() == edited != file.read_text()
+    assert (tmp_path / "unfinished/after/run.sqlite").exists()
+    assert not (tmp_path / "after").exists()
+
+
+def test_a_users_file_of_the_same_name_is_refused(gaps, tmp_path):
+    (tmp_path / "before").write_text("Mine.")
+    with pytest.raises(SearoomError, match="Choose another --out"):
+        searoom.harden(gaps, out=tmp_path, **QUIET)
+    assert [path.name for path in tmp_path.iterdir()] == ["before"]
+
+
 def test_nothing_is_overwritten(gaps, result):
     before = result.file.read_bytes()
     for scenario, out in ((result.file, result.run), (gaps, result.before.run)):

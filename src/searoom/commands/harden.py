@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -15,7 +14,7 @@ from searoom.arena.placements import Hardenable, Placements
 from searoom.arena.registry import ScenarioLike, open_scenario, scenario_file
 from searoom.arena.replay import Replay
 from searoom.commands.evolve import evolve, full_budget
-from searoom.errors import InputError, StorageError, naming
+from searoom.errors import InputError, naming
 from searoom.reports.hardening import (
     FRESH,
     OTHER,
@@ -25,15 +24,21 @@ from searoom.reports.hardening import (
     conclusion,
     render_hardening,
 )
-from searoom.runs.folders import run_folder
 from searoom.runs.outputs import Outputs
 from searoom.runs.processes import check_not_fetching
 from searoom.runs.progress import Listener, listening
 from searoom.runs.shell import command_line
-from searoom.runs.store import FILE_NAME
 from searoom.runs.workers import worker_count
 from searoom.training.arguments import MAX_GAMES, checked_seed
 from searoom.training.game_runs import run_subject
+from searoom.training.hardening.folder import (
+    AFTER,
+    BEFORE,
+    HARDENED,
+    OWN_TACTIC,
+    PAGE,
+    claimed_folder,
+)
 from searoom.training.hardening.scenario_file import edited
 from searoom.training.hardening.search import Candidate, DoubleOracle
 from searoom.training.match_runner import open_workers
@@ -42,9 +47,6 @@ from searoom.training.replaying import numbered_replay
 from searoom.training.series import Series, outcomes_of, play_series
 from searoom.viewer import render_replay
 
-HARDENED, PAGE, OWN_TACTIC = "hardened.toml", "harden.html", "own-tactic.json"
-BEFORE, AFTER = "before", "after"
-WRITTEN = HARDENED, PAGE, OWN_TACTIC, BEFORE, AFTER, f"{BEFORE}.html", f"{AFTER}.html"
 # The search's default budget is this many of `evolve`'s. A judge has as small a share of any less.
 TIMES_EVOLVE = 3
 LEAST_GAMES = 1000
@@ -65,7 +67,8 @@ def harden(
     work, and leaves the best placement so far in the folder.
 
     `hardened.toml` keeps your comments, writes out what came from other files, and lists added
-    boats in `move`. A folder that holds a run, or any file of `harden`'s, is refused.
+    boats in `move`. A folder that holds a run, or a finished `harden`, is refused. What an
+    unfinished one left is moved to `unfinished/` in it.
 
     Each defence is judged by the attacker that wins most fresh games against it, whom `before.html`
     or `after.html` replays. The attackers are every built-in player; a fresh `evolve`, which has
@@ -79,9 +82,9 @@ def harden(
     games = TIMES_EVOLVE * full if games is None else games
     games = whole_number("games", games, LEAST_GAMES, MAX_GAMES)
     text = read_text(source) if (source := scenario_file(scenario)) else ""
-    folder = _own_folder(out, run_subject(scenario, game))
-    outputs, file = Outputs(folder), folder / HARDENED
-    with _claimed(folder), listening(progress) as tell:
+    subject = run_subject(scenario, game)
+    with claimed_folder(out, subject, source) as folder, listening(progress) as tell:
+        outputs, file = Outputs(folder), folder / HARDENED
         search = DoubleOracle(placements, games, seed, workers, tell)
         with _if_stopped(file, "The best placement so far"):
             best = _search(search, placements, text, outputs)
@@ -101,26 +104,6 @@ def placements_of(game: Game) -> Placements[Any]:
         placements = game.placements()
     check_playable([game], game.info.default_jitter)
     return placements
-
-
-def _own_folder(out: PathLike | None, subject: PathLike) -> Path:
-    if out is not None and os.path.lexists(Path(out, FILE_NAME)):
-        raise InputError(f"{out} already holds a run. Choose another --out.")
-    return run_folder(out, subject, WRITTEN)
-
-
-@contextlib.contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
-    """Make a judge's folder now, so that a second command is refused before either has searched."""
-    try:
-        (folder / BEFORE).mkdir(parents=True)
-    except OSError as error:
-        raise StorageError(f"{folder}: cannot be written: {error.strerror}.") from None
-    try:
-        yield
-    finally:
-        with contextlib.suppress(OSError):  # it holds a run
-            (folder / BEFORE).rmdir()
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import pydantic
 
 from searoom._files import read_json, write_json
-from searoom.commands.harden import HARDENED, harden
+from searoom.commands.harden import harden
 from searoom.errors import SearoomError
 from searoom.reports.hardening import Judgement
 from searoom.reports.intervals import WinRate
@@ -16,6 +16,7 @@ from searoom.studio.adapters.interface import Draft
 from searoom.studio.drafts import HARDENING, SEARCHED, open_draft
 from searoom.studio.run_links import Identity, Record, write_record
 from searoom.studio.workspace import RUNS, Workspace
+from searoom.training.hardening.folder import HARDENED
 
 
 class Judged(pydantic.BaseModel):
