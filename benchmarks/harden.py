@@ -55,16 +55,18 @@ def row(scenario: str, seed: int) -> list[str]:
         seconds, spent = time.monotonic() - began, time.process_time() - spent
     after = result.after
     rates = result.before.win_rates[FRESH], after.win_rates[FRESH], after.win_rates[OWN]
+    built_in = next(name for name in after.win_rates if name in game.info.built_in_players)
     return [
         *(game.name, ", ".join(map(wins.get, scattered)), *map(wins.get, packs)),
         *(f"{rate.rate:.1%}" for rate in rates),
+        f"{after.win_rates[built_in].rate:.1%} ({built_in})",
         f"{after.win_rate.rate:.1%} ({after.attacker})",
         f"{seconds:.0f} ({spent:.0f} of CPU)",
     ]
 
 
 def main(seed: str = "0", *scenarios: str) -> None:
-    hardened = "Hardened", "The search's own tactic", "The best of all attackers"
+    hardened = "Hardened", "The search's own tactic", "The best built-in", "The best of all"
     print(f"| Level | {' | '.join([*HEADINGS, *hardened])} | Seconds |")
     for scenario in scenarios or LEVELS:
         print(f"| {' | '.join(row(scenario, int(seed)))} |", flush=True)

@@ -109,6 +109,15 @@ def test_the_search_is_the_same_on_any_workers(gaps):
     assert leaders(0, 1) == leaders(0, 3) != leaders(1, 1)
 
 
+def test_a_built_in_player_counts_against_a_placement():
+    # So short a search evolves nothing as good as the best of them.
+    search = DoubleOracle(
+        open_scenario("flag/generated-1").placements(), 1000, 0, 1, lambda _: None
+    )
+    first = next(search.leaders())
+    assert first.fitness > first.tactic_fitness
+
+
 def test_a_generated_scenario_as_json(tmp_path):
     words = ["harden", "flag/generated-1", "--games", "1000", "--out", str(tmp_path), "--json"]
     printed = json.loads(CliRunner().invoke(app, words, catch_exceptions=False).stdout)

@@ -16,11 +16,13 @@ from searoom.evolution.method import Floats, Generation, Genomes, Matches
 from searoom.evolution.scripts import ScriptedMethod, Trial
 
 Seeds = NDArray[np.uint64]
+# A tactic, or the name of a built-in player, which is made anew for each placement.
+Attacker = Genomes | str
 
-# A placement is screened by its worst few tactics, so stopping one of several counts for something.
+# A placement is screened by its worst few attackers, so stopping one of several still counts.
 WEIGHTS = np.array([0.6, 0.25, 0.15])
 SCREEN_SEEDS, GLANCE_SEEDS = 16, 4
-# The tactics that screen placements: the worst for the first of them, and some others.
+# The attackers that screen placements: the worst for the first of them, and some others.
 WORST, OTHERS = 16, 12
 # A warm start has this many of the archive's tactics, and this share of new ones.
 ANCESTORS, NEWCOMERS = 12, 0.25
@@ -36,12 +38,16 @@ LUCK = 0.15
 class Ranking(NamedTuple):
     """The end of a race, best first."""
 
-    tactics: Genomes
+    attackers: list[Attacker]
     fitness: Floats  # [finalist, seed]
     wins: float  # the share that the first won
 
     def score(self, seeds: int | None = None) -> float:
         return _weighted(self.fitness[:, :seeds])
+
+
+def tactics_among(attackers: Sequence[Attacker]) -> list[Genomes]:
+    return [one for one in attackers if not isinstance(one, str)]
 
 
 def _weighted(fitness: Floats) -> float:
@@ -58,44 +64,64 @@ class Oracles:
         self.games, self.random = 0, random
         self._placements, self._stopping = placements, stopping
 
-    def _play(self, game: Game, matches: Matches) -> Outcomes:
+    def _count(self, games: int) -> None:
         if self._stopping.is_set():
             raise CancelledError
-        self.games += len(matches)
+        self.games += games
+
+    def _play(self, game: Game, matches: Matches) -> Outcomes:
+        self._count(len(matches))
         return game.family.play(matches, [[]], game.info.default_jitter)
 
-    def _try(self, game: Game, tactics: Genomes, seeds: Seeds) -> Outcomes:
-        return self._play(game, Trial(tactics, seeds).matches()).reshape(len(tactics), -1)
+    def _play_built_in(self, game: Game, name: str, seeds: Seeds) -> Outcomes:
+        self._count(len(seeds))
+        return game.play([game.builtin_player(name, 0)], seeds, game.info.default_jitter)
 
-    def race(self, game: Game, tactics: Genomes, seeds: Seeds, finalists: int = 1) -> Ranking:
+    def _try(self, game: Game, attackers: Sequence[Attacker], seeds: Seeds) -> Outcomes:
+        """Return `[attacker, seed]`. The tactics play in one batch, which is far quicker."""
+        tactics = np.array(tactics_among(attackers))
+        batch = self._play(game, Trial(tactics, seeds).matches()) if len(tactics) else np.empty(0)
+        rows = iter(batch.reshape(-1, len(seeds)))
+        return np.array(
+            [
+                self._play_built_in(game, one, seeds) if isinstance(one, str) else next(rows)
+                for one in attackers
+            ]
+        )
+
+    def race(
+        self, game: Game, attackers: Sequence[Attacker], seeds: Seeds, finalists: int = 1
+    ) -> Ranking:
         """Successive halving, though by quarters: the best of each stage play more of `seeds`."""
-        tactics, runners, played = tactics.copy(), len(tactics), 0
+        ranked, runners, played = list(attackers), len(attackers), 0
         fitness = np.zeros((runners, len(seeds)))
         won = np.zeros(runners)
         for stop in sorted({max(len(seeds) // 16, 1), max(len(seeds) // 4, 1), len(seeds)}):
-            outcomes = self._try(game, tactics[:runners], seeds[played:stop])
+            outcomes = self._try(game, ranked[:runners], seeds[played:stop])
             fitness[:runners, played:stop] = game.fitness(outcomes, 0)
             won[:runners] += wins(outcomes).sum(axis=1)
             order = np.argsort(-fitness[:runners].sum(axis=1), kind="stable")
-            for array in (tactics, fitness, won):
-                array[:runners] = array[order]
+            ranked[:runners] = [ranked[index] for index in order]
+            fitness[:runners], won[:runners] = fitness[order], won[order]
             runners, played = min(runners, max(runners // 4, finalists)), stop
-        return Ranking(tactics, fitness[:runners], float(won[0]) / len(seeds))
+        return Ranking(ranked, fitness[:runners], float(won[0]) / len(seeds))
 
-    def best_placement(self, starts: Sequence[Hashable], archive: Genomes, games: int) -> Hashable:
-        """Climb from the best of `starts`, against tactics that stay as they are."""
+    def best_placement(
+        self, starts: Sequence[Hashable], archive: Sequence[Attacker], games: int
+    ) -> Hashable:
+        """Climb from the best of `starts`, against attackers that stay as they are."""
         end, placements = self.games + games, self._placements
         seeds = self.random.integers(2**63, size=SCREEN_SEEDS, dtype=np.uint64)
         best, *waiting = starts
         held = self.race(placements.game(best), archive, seeds, len(WEIGHTS))
-        others = self.random.permutation(held.tactics[WORST:])[:OTHERS]
-        panel = np.concatenate([held.tactics[:WORST], others])
-        # With no tactic left to stop, a placement could only learn to sink losers sooner.
+        others = self.random.permutation(np.arange(WORST, len(archive)))[:OTHERS]
+        panel = [*held.attackers[:WORST], *(held.attackers[index] for index in others)]
+        # With no attacker left to stop, a placement could only learn to sink losers sooner.
         while self.games < end and held.wins:
             placement = waiting.pop() if waiting else placements.mutated(self.random, best)
             game = placements.game(placement)
-            # Most placements fail against the very tactics that trouble the best one.
-            glance = self._try(game, held.tactics[: len(WEIGHTS)], seeds[:GLANCE_SEEDS])
+            # Most placements fail against the very attackers that trouble the best one.
+            glance = self._try(game, held.attackers[: len(WEIGHTS)], seeds[:GLANCE_SEEDS])
             if placement == best or _weighted(game.fitness(glance, 0)) > held.score(GLANCE_SEEDS):
                 continue
             ranking = self.race(game, panel, seeds, len(WEIGHTS))
@@ -103,7 +129,9 @@ class Oracles:
                 best, held = placement, ranking
         return best
 
-    def best_responses(self, game: Game, ancestors: Genomes, games: int, bar: float) -> Genomes:
+    def best_responses(
+        self, game: Game, ancestors: Sequence[Genomes], games: int, bar: float
+    ) -> list[Genomes]:
         """Run the default method for `games`, or until its fitness is clearly over `bar`.
 
         It begins at `ancestors`, best first, or afresh if there are none.
@@ -111,7 +139,7 @@ class Oracles:
         problem = game.family.problem(int(self.random.integers(2**63)), 0)
         islands = min(max(games // ISLAND_GAMES, 2), IslandGaSettings().islands)
         settings = IslandGaSettings(islands=islands, population=POPULATION)
-        variation = _from_ancestors(game.family.variation(), ancestors[:ANCESTORS])
+        variation = _from_ancestors(game.family.variation(), np.array(ancestors[:ANCESTORS]))
         script = IslandGa(problem, variation, settings).script()
         method, end = ScriptedMethod(script, problem.measures[0].fitness), self.games + games
         latest: list[Generation] = []
@@ -119,7 +147,7 @@ class Oracles:
             matches = method.ask(min(end - self.games, 256))
             news = method.tell(matches.ids, self._play(game, matches))
             latest = [*latest, *(one for one in news if isinstance(one, Generation))][-LAST:]
-        return np.array([*method.champions, *(generation.best for generation in latest)])
+        return [*method.champions, *(generation.best for generation in latest)]
 
 
 def _are_over(generations: Sequence[Generation], bar: float) -> bool:

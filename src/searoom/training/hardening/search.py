@@ -1,8 +1,8 @@
-"""A double oracle: placements answer an archive of tactics, and tactics answer the placements.
+"""A double oracle: placements answer an archive of attackers, and tactics answer the placements.
 
 A placement that stops every known tactic may only have made them out of date. So each is
 attacked before it is believed, what beats it joins the archive, and the last few are attacked
-longest.
+longest. The archive begins with the game's built-in players.
 """
 
 import concurrent.futures
@@ -20,7 +20,7 @@ from searoom._seeds import game_seeds, generator
 from searoom.arena.placements import Placements
 from searoom.evolution.method import Genomes
 from searoom.runs.progress import Listener, Progress
-from searoom.training.hardening.oracles import Oracles
+from searoom.training.hardening.oracles import Attacker, Oracles, tactics_among
 
 # The budget is cut into this many steps, each of which is one side's answer to the other.
 STEPS = 300
@@ -39,10 +39,11 @@ class Candidate:
     """A placement, and the best that any attackers have done against it."""
 
     placement: Hashable
-    tactic: Genomes
     fitness: float
     wins: float
-    met: int  # how many of the archive's tactics it has played
+    tactic: Genomes  # the best that was evolved, which a built-in player may outdo
+    tactic_fitness: float
+    met: int  # how many of the archive's attackers it has played
 
 
 Job = Callable[[Oracles], Candidate]
@@ -58,8 +59,7 @@ class DoubleOracle:
         self._workers, self._tell = workers, tell
         self._step = max(games // STEPS, LEAST_STEP)
         self._seeds = game_seeds(seed, "hardening", 0, min(self._step // 10, MOST_SEEDS))
-        blank = placements.game(placements.start).family.spaces()[0].low
-        self._archive: Genomes = blank[None][:0]
+        self._archive: list[Attacker] = [*placements.game(placements.start).info.built_in_players]
         self._candidates: dict[Hashable, Candidate] = {}
         self._jobs, self._note = 0, "placing the defence"
         self.games = 0
@@ -100,7 +100,7 @@ class DoubleOracle:
         return sorted(self._candidates.values(), key=lambda one: one.fitness)
 
     def _leader(self, ranked: Sequence[Candidate]) -> Candidate:
-        self._note = f"placing the defence: known tactics win {ranked[0].wins:.0%}"
+        self._note = f"placing the defence: known attackers win {ranked[0].wins:.0%}"
         return ranked[0]
 
     def _next_jobs(self, number: int) -> list[Job]:
@@ -135,25 +135,35 @@ class DoubleOracle:
         is_fresh: bool = False,
         bar: float = math.inf,
     ) -> Candidate:
-        game, known, end = self._placements.game(placement), self._archive, oracles.games + games
-        if len(known):
-            known = oracles.race(game, known, self._seeds[:16], finalists=3).tactics
+        game, end = self._placements.game(placement), oracles.games + games
+        known = oracles.race(game, self._archive, self._seeds[:16], finalists=3).attackers
         left = max(end - oracles.games - 3 * len(self._seeds), 1)
-        found = oracles.best_responses(game, known[:0] if is_fresh else known, left, bar)
-        return self._measure(placement, np.concatenate([known[:2], found]), oracles)
+        found = oracles.best_responses(game, [] if is_fresh else tactics_among(known), left, bar)
+        return self._measure(placement, [*known[:2], *found], oracles)
 
-    def _measure(self, placement: Hashable, tactics: Genomes, oracles: Oracles) -> Candidate:
+    def _measure(
+        self, placement: Hashable, attackers: Sequence[Attacker], oracles: Oracles
+    ) -> Candidate:
         """All placements are measured on the same seeds, which no tactic has trained on."""
-        best = oracles.race(self._placements.game(placement), tactics, self._seeds)
-        fitness = float(best.fitness[0].mean())
-        return Candidate(placement, best.tactics[0], fitness, best.wins, len(self._archive))
+        game = self._placements.game(placement)
+        best = evolved = oracles.race(game, attackers, self._seeds)
+        if isinstance(best.attackers[0], str):
+            evolved = oracles.race(game, tactics_among(attackers), self._seeds)
+        return Candidate(
+            placement,
+            fitness=float(best.fitness[0].mean()),
+            wins=best.wins,
+            tactic=tactics_among(evolved.attackers)[0],
+            tactic_fitness=float(evolved.fitness[0].mean()),
+            met=len(self._archive),
+        )
 
     def _play_round(self, jobs: Sequence[Job], watched: Sequence[Hashable] = ()) -> None:
         """Do the jobs. Then the `watched` placements, or else the leaders, meet what is new."""
         for found in self._carry_out(jobs):
             self._keep(found)
-            if not (self._archive == found.tactic).reshape(-1, found.tactic.size).all(1).any():
-                self._archive = np.concatenate([self._archive, found.tactic[None]])
+            if not any(np.array_equal(found.tactic, one) for one in tactics_among(self._archive)):
+                self._archive.append(found.tactic)
         leaders = [self._candidates[one] for one in watched] or self._ranked()[:LEADERS]
         updates = [
             functools.partial(self._measure, one.placement, self._archive[one.met :])
@@ -166,7 +176,10 @@ class DoubleOracle:
     def _keep(self, found: Candidate) -> None:
         known = self._candidates.get(found.placement, found)
         worst = max(known, found, key=lambda one: one.fitness)
-        self._candidates[found.placement] = dataclasses.replace(worst, met=found.met)
+        evolved = max(known, found, key=lambda one: one.tactic_fitness)
+        self._candidates[found.placement] = dataclasses.replace(
+            worst, tactic=evolved.tactic, tactic_fitness=evolved.tactic_fitness, met=found.met
+        )
 
     def _carry_out(self, jobs: Sequence[Job]) -> list[Candidate]:
         stopping, numbers = threading.Event(), range(self._jobs, self._jobs + len(jobs))
