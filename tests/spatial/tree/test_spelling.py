@@ -76,10 +76,12 @@ def world_of(label):
         ("gold_box", "gold_boxes"),
     ],
 )
-def test_a_misspelt_side_or_kind_is_refused(label, asked):
+def test_a_misspelt_side_or_kind_warns_and_matches_nothing(label, asked):
+    """It may be no typo, but a kind whose last unit has died."""
     for leaf in (Influence(asked, radius=1), Distance(kind=("other", asked))):
-        with pytest.raises(InputError, match=f'(side|kind) "{asked}". Did you mean "{label}"'):
-            leaf.evaluate(world_of(label))
+        with pytest.warns(UserWarning, match=f'(side|kind) "{asked}".* Did you mean "{label}"'):
+            found = leaf.evaluate(world_of(label))
+        assert found == leaf.evaluate(World((1, 1)))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import warnings
 from collections.abc import Callable, Mapping, MutableMapping
 from typing import Any, Self
 
@@ -116,16 +117,19 @@ def _with_label(
         )
     chosen: NDArray[np.bool_] = column == wanted
     if isinstance(wanted, str) and not np.count_nonzero(chosen):
-        _check_absent(name, wanted, frozenset(column.tolist()).difference(beside))
+        present = frozenset(column.tolist()).difference(beside)
+        # It is no error, since a game may have both, and the last of one may have died.
+        if meant := _likely_meant(wanted, present):
+            message = f'No entity has the {name} "{wanted}", so it matches nothing.'
+            warnings.warn(f'{message} Did you mean "{meant}"?', stacklevel=1)
     return chosen
 
 
 @functools.lru_cache(256)
-def _check_absent(name: str, wanted: str, present: frozenset[str]) -> None:
-    """The last "miner" may have died beside a "mine", so a label that is only similar passes."""
-    for label in sorted(present):
-        if is_same_word(wanted, label) or is_plural(wanted, label):
-            raise InputError(f'No entity has the {name} "{wanted}". Did you mean "{label}"?')
+def _likely_meant(wanted: str, present: frozenset[str]) -> str | None:
+    """A label that is only similar, as "mine" is to "miner", is taken to be another."""
+    alike = (one for one in present if is_same_word(wanted, one) or is_plural(wanted, one))
+    return min(alike, default=None)
 
 
 class World:
