@@ -221,11 +221,11 @@ def test_the_panel_and_watch_use_the_runs_own_jitter(page, studio):
     open_by_name(page, "exact.toml")
     expect(page.locator("#found-note")).to_contain_text("this run's jitter of 0")
     expect(page.locator("#found b")).to_have_text(rates)
-    details = [f"Won one game: all are alike. Before edits: {rate}" for rate in rates]
-    expect(page.locator("#found .hint")).to_have_text(details)
     page.locator("#found button").first.click()
     press(page, "As a command")
     expect(page.locator("#watch-command")).to_contain_text("--jitter 0 ")
+    # By now the games before any edit have been played too.
+    expect(page.locator("#found .hint")).to_have_text(["Won one game: all are alike."] * len(rates))
 
 
 def test_rows_are_the_gallerys_and_no_figure_outlives_its_drawing(page, studio, explored):

@@ -239,7 +239,8 @@ function trial({ fleets, jitter }, tactic, terms) {
 function detailOf({ now, before }) {
   if (now instanceof Refusal) return `Not tried: ${now.message}`;
   const interval = `${Math.round(100 * now.low)}–${percent(now.high)}`;
-  const was = !before || before instanceof Refusal ? "" : ` Before edits: ${percent(before.rate)}`;
+  const hasChanged = before && !(before instanceof Refusal) && before.rate !== now.rate;
+  const was = hasChanged ? ` Before edits: ${percent(before.rate)}` : "";
   if (!now.games_differ) return `${now.wins ? "Won" : "Lost"} one game: all are alike.${was}`;
   return `Won ${now.wins} of ${now.games} (${interval}).${was}`;
 }
