@@ -5,6 +5,9 @@ import difflib
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+# A message that is longer than the first keeps so many characters at each end.
+MAX_MESSAGE, KEPT_ENDS = 4000, 400
+
 
 class SearoomError(Exception):
     """Something went wrong that the user can put right."""
@@ -12,6 +15,11 @@ class SearoomError(Exception):
 
 class InputError(SearoomError, ValueError):
     """A file, name or argument is wrong. The message gives the cause and a likely fix."""
+
+    def __str__(self) -> str:
+        """A message may quote a name of any length, between its place and its advice."""
+        text = super().__str__()
+        return text if len(text) <= MAX_MESSAGE else f"{text[:KEPT_ENDS]} [...] {text[-KEPT_ENDS:]}"
 
 
 class StorageError(SearoomError):
