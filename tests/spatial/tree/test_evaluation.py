@@ -8,6 +8,7 @@ import pytest
 from searoom import spatial
 from searoom.errors import InputError
 from searoom.spatial import Choice, Distance, Entities, Gene, Influence, Input, Terrain, World
+from searoom.spatial.kernels.arithmetic import power
 
 from forest import VALUES, branch_of, leaf_at, random_tree, random_world
 from lattices import MODELS
@@ -155,6 +156,11 @@ def test_a_python_leaf_may_itself_evaluate_a_tree():
 def test_a_world_with_no_entities_left_still_evaluates():
     tree = Influence("enemy", "tank", radius=3, weight="health")
     assert not tree.evaluate(World((2, 2), Entities([], side=[], kind=[], health=[]))).any()
+
+
+def test_a_power_overflows_alike_with_the_jit_off():
+    with np.errstate(over="ignore"):
+        assert power.__wrapped__(-1e100, 5.0) == power(-1e100, 5.0) == -np.inf
 
 
 def test_a_tree_survives_pickling():

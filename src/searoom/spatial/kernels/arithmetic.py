@@ -90,7 +90,7 @@ def respond(instruction: Instruction, held: float, value: float) -> float:
 def power(value: float, exponent: float) -> float:
     if value == 0:
         return 1.0 if exponent == 0 else 0.0  # as dividing by 0 gives 0
-    size = math.pow(abs(value), exponent)
+    size = float(np.float64(abs(value)) ** exponent)  # `math.pow` would raise with the JIT off
     return size if value > 0 or exponent % 2 == 0 else -size
 
 
