@@ -104,6 +104,11 @@ def test_the_command_tunes_and_resumes_only_when_given_the_program_again(whole):
     assert tuned == {"low": 0, "high": 10, "default": whole.parameters["x"]}
 
 
+def test_an_answers_keys_may_have_capitals(whole):
+    answering = program("print(json.dumps(dict(Id=id, Score=score)), flush=True); continue")
+    assert tune(answering, workers=1, timeout=2).digest == whole.digest
+
+
 def test_an_engines_habits_change_nothing(whole):
     noise = r"""
 os.write(1, b"Engine v3\r\n\xff\xfe\0\n" + b"x" * 5_000_000 + b"\n[1]\n" + b"[" * 9999 + b"\n")

@@ -229,21 +229,24 @@ def _lines_of(stream: BinaryIO) -> Iterator[list[bytes]]:
 
 def _is_answer(line: bytes) -> bool:
     """Say whether a line is meant as one. It may be broken, as by a `nan` that is no JSON."""
-    if b'"score"' not in line or b'"id"' not in line:
+    lowered = line.lower()
+    if b'"score"' not in lowered or b'"id"' not in lowered:
         return False
     answer = _parsed(line)
     if answer is None:
         # A long line may have lost its middle, and be a log of things with ids and scores.
         start = rb'{\s*"(id|score)"' if len(line) > MAX_LINE else rb"{"
-        return bool(re.match(start, DECORATION.sub(b"", line).lstrip()))
+        return bool(re.match(start, DECORATION.sub(b"", lowered).lstrip()))
     return isinstance(answer, dict) and "id" in answer and "score" in answer
 
 
 def _parsed(line: bytes) -> Any:
+    """Keys may have capitals, as C# gives them. One that is written in lower case comes first."""
     try:
-        return json.loads(DECORATION.sub(b"", line).decode(errors="replace"))
+        found = json.loads(DECORATION.sub(b"", line).decode(errors="replace"))
     except (ValueError, RecursionError):
         return None
+    return {key.lower(): found[key] for key in found} | found if isinstance(found, dict) else found
 
 
 def _score_in(line: bytes, number: int) -> float:
