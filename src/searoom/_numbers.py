@@ -13,9 +13,11 @@ HUGE = 1e100
 
 def whole_number(name: str, value: Any, least: int, most: int) -> int:
     try:
-        number = operator.index(int(value) if _is_whole_float(value) else value)
+        number = operator.index(value)
     except TypeError:
-        raise InputError(f"{name}: should be a whole number, not {value!r:.40}.") from None
+        if not (isinstance(value, float) and value.is_integer()):
+            raise InputError(f"{name}: should be a whole number, not {value!r:.40}.") from None
+        number = int(value)
     if not least <= number <= most:
         raise InputError(f"{name}: should be from {least} to {most:,}, not {number}.")
     return number
@@ -37,7 +39,3 @@ def one_point(name: str, point: Any) -> tuple[float, float]:
     except (TypeError, ValueError):
         raise InputError(f"{name}: should be a point, (x, y), not {point!r:.40}.") from None
     return real_number(name, x), real_number(name, y)
-
-
-def _is_whole_float(value: Any) -> bool:
-    return isinstance(value, float) and value.is_integer()

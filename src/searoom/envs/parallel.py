@@ -147,9 +147,10 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         with self.game.guarded(match.seed, self._steps):
             match.advance(match.decision_ticks)
         over = match.over
+        infos: Infos = {agent: {} for agent in agents}
         if over:
-            self.agents = []
-        infos = {agent: _result(match) if over else {} for agent in agents}
+            self.agents, outcome = [], _outcome(match)
+            infos = {agent: {"outcome": outcome.copy()} for agent in agents}
         return (
             self._observe(match, infos),
             self._rewards(match, over),
@@ -263,6 +264,6 @@ def _paid(match: Match) -> dict[int, float]:
     return {seat: float(2 * wins(match.outcome, seat)[0] - 1) for seat in (0, 1)}
 
 
-def _result(match: Match) -> dict[str, Any]:
+def _outcome(match: Match) -> dict[str, Any]:
     outcome = match.outcome
-    return {"outcome": {name: outcome[name][0].tolist() for name in outcome.dtype.names or ()}}
+    return {name: outcome[name][0].tolist() for name in outcome.dtype.names or ()}
