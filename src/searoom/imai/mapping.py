@@ -105,13 +105,13 @@ def zone(
     imai: ImaiState, workspace: TreeWorkspace, tree: int, count: int, spacing: float, most: int
 ) -> int:
     """Leave a tree's peaks in the zoning, and return how many there are."""
-    share = NEAR_TOP if most == 1 else 0.0
-    while True:
+    # Where one is wanted the top is tried first, but it may be a rough plateau and no peak.
+    for share in (NEAR_TOP if most == 1 else 0.0, 0.0):
         listed = list_checked(imai, workspace, tree, count, share)
         peaks = zone_listed(imai, workspace, listed, spacing, most) if listed else 0
         if peaks or listed == 0 or share == 0:
-            return peaks
-        share = 0.0
+            break
+    return peaks
 
 
 @kernel
@@ -133,13 +133,7 @@ def zone_listed(
     home_column = (status.home_x - status.origin_x) / size + 1
     home, placing = (home_row, home_column), (status.origin_x, status.origin_y, size)
     cells, values = workspace.support.cells[:listed], workspace.support.values[:listed]
-    above = max(NEAR_TOP * extremes(values)[1], LEAST_PEAK) if listed and most == 1 else LEAST_PEAK
-    while True:
-        count = find_peaks_among(zoning, cells, values, above, spacing / size, most, home, placing)
-        # The very top may be no peak, if it is a rough plateau.
-        if count or above == LEAST_PEAK:
-            return count
-        above = LEAST_PEAK
+    return find_peaks_among(zoning, cells, values, LEAST_PEAK, spacing / size, most, home, placing)
 
 
 @kernel
