@@ -1,12 +1,16 @@
 import numba
 import numpy as np
 
-from searoom.jit.simd import LANES, lanes_holding, least_in_block
+from searoom.jit.simd import LANES, lanes_differing, lanes_holding, least_in_block
 
 
 @numba.njit
-def compiled(values, block, wanted):
-    return least_in_block(values, block), lanes_holding(values, block, wanted)
+def compiled(values, block, wanted, others):
+    holding, differing = (
+        lanes_holding(values, block, wanted),
+        lanes_differing(values, others, block),
+    )
+    return least_in_block(values, block), holding, differing
 
 
 def test_a_block_is_read_at_once_as_it_is_one_by_one():
@@ -17,4 +21,5 @@ def test_a_block_is_read_at_once_as_it_is_one_by_one():
         values, block = random.choice(levels, 3 * LANES + 1)[1:], random.integers(3)
         lanes = values.reshape(-1, LANES)[block]
         places = sum(1 << int(lane) for lane in np.flatnonzero(lanes == levels[0]))
-        assert compiled(values, block, levels[0]) == (lanes.min(), places)
+        rest, others = 2**LANES - 1 - places, np.full_like(values, levels[0])
+        assert compiled(values, block, levels[0], others) == (lanes.min(), places, rest)

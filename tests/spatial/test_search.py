@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from searoom.spatial.kernels.search import find_route, new_search, walk_straight
+from searoom.spatial.kernels.search import find_route, has_read, new_search, walk_straight
 
 from oracles import dijkstra, path_cost
 
@@ -30,6 +30,21 @@ def test_routes_cost_what_dijkstra_says(orders_of_magnitude):
         cost[start] = cost[goal] = 1e-3
         cells, expected = route(cost, start, goal), dijkstra(cost, start)[goal]
         assert (path_cost(cost, cells) if len(cells) else math.inf) == pytest.approx(expected, 1e-9)
+
+
+def test_a_search_goes_the_same_whatever_the_costs_that_it_has_not_read():
+    unread = 0
+    for seed in range(60):
+        random, search = np.random.default_rng(seed), new_search(12, 12)
+        cost = random.choice([1, 1, 1.5, 4, np.inf], (12, 12))
+        cost[2, 3], cost[8, 7], cost[5, 5] = 1, 1, 4
+        route(cost, (2, 3), (8, 7), search)
+        spent, nodes = search.spent.copy(), np.arange(14 * 14).reshape(14, 14)[1:-1, 1:-1]
+        is_read = np.array([[has_read(search, node) for node in row] for row in nodes])
+        route(np.where(is_read, cost, random.uniform(1, 9, cost.shape)), (2, 3), (8, 7), search)
+        assert search.spent.tolist() == spent.tolist()
+        unread += np.sum(~is_read)
+    assert unread > 60 * 20
 
 
 def test_a_queue_that_fills_up_is_rebuilt_without_loss():

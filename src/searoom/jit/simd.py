@@ -25,6 +25,12 @@ def lanes_holding(values: NDArray[np.int32], block: int, wanted: int) -> int:
     return sum(int(values[block * LANES + lane] == wanted) << lane for lane in range(LANES))
 
 
+def lanes_differing(values: NDArray[np.int32], others: NDArray[np.int32], block: int) -> int:
+    """Return a bit for each of the block's values that is not the same in `others`."""
+    first = block * LANES
+    return sum(int(values[first + lane] != others[first + lane]) << lane for lane in range(LANES))
+
+
 def _load(context: Any, code: Any, values: Any, block: Any) -> Any:
     array = context.make_array(_ROW)(context, code, values)
     if context.enable_boundscheck:
@@ -41,9 +47,18 @@ def _lanes(context: Any, code: Any, values: Any, block: Any, wanted: Any) -> Any
     all_wanted = _VECTOR(ir.Undefined)
     for lane in range(LANES):
         all_wanted = code.insert_element(all_wanted, wanted, _WORD(lane))
-    same = code.icmp_signed("==", _load(context, code, values, block), all_wanted)
-    return code.zext(code.bitcast(same, ir.IntType(LANES)), ir.IntType(64))
+    return _bits(code, code.icmp_signed("==", _load(context, code, values, block), all_wanted))
+
+
+def _differing(context: Any, code: Any, values: Any, others: Any, block: Any) -> Any:
+    both = (_load(context, code, row, block) for row in (values, others))
+    return _bits(code, code.icmp_signed("!=", *both))
+
+
+def _bits(code: Any, truths: Any) -> Any:
+    return code.zext(code.bitcast(truths, ir.IntType(LANES)), ir.IntType(64))
 
 
 compile_as(least_in_block, int32(_ROW, int64), _least)
 compile_as(lanes_holding, int64(_ROW, int64, int32), _lanes)
+compile_as(lanes_differing, int64(_ROW, _ROW, int64), _differing)

@@ -24,6 +24,11 @@ def papers_map(game, boats, mover, weights):
     return values
 
 
+def alike(rows, seed):
+    """Give each boat most of the first one's weights."""
+    return np.where(np.random.default_rng(seed).random(rows.shape) < 0.8, rows[0], rows)
+
+
 def cell_of(node, game):
     return node // game.rules.chart.stride - 1, node % game.rules.chart.stride - 1
 
@@ -39,6 +44,8 @@ def test_an_enemy_fades_out_to_its_range_and_overlaps_sum():
 @pytest.mark.parametrize("seed", range(16))
 def test_maps_kept_up_by_changes_equal_maps_drawn_afresh(seed):
     game, weights = random_stage(seed, moves=seed % 2 == 1)
+    if seed >= 8:  # each map is then made from the one before
+        weights = [alike(rows, seed) for rows in weights]
     match, table = start(game, *weights), np.concatenate(weights)
     for tick, boats in enumerate(ticks(match)):
         for mover in np.flatnonzero(boats.afloat[: len(table)]) if tick % 7 == 0 else ():
@@ -114,4 +121,26 @@ def test_boats_that_set_off_together_each_take_the_cheapest_route_over_their_own
         cost = np.maximum(10 + influence_map(match, mover), 10)
         cells = np.stack(cell_of(route[: match.battle.boats[mover].route_length], game), axis=1)
         assert path_cost(cost, cells) == pytest.approx(dijkstra(cost, (28, 15))[2, 15])
-    assert match.battle.boats["searched_at"][:4].tolist() == [0, 0, -1, -1]
+    assert match.battle.status[0].searches == 2
+
+
+@pytest.mark.parametrize("attraction", [False, True])
+def test_a_shared_search_gives_each_boat_the_very_route_that_it_would_take_alone(attraction):
+    posts = [[x, y] for x in range(2, 32, 6) for y in (10, 17)]
+    keys = {"flag": (26, 2), "paths": {"attraction": attraction}}
+    fleet, single = (stage([[20, 28]] * count, posts, **keys) for count in (6, 1))
+    searches = 0
+    for seed in range(40):
+        defenders = alike(np.random.default_rng(seed).integers(-5, 40, (6, len(posts))), seed + 99)
+        match = start(fleet, [[0] * 6 + [*row, -50] for row in defenders])
+        match.advance(1)
+        searches += match.battle.status[0].searches
+        for boat, route, row in zip(
+            match.battle.boats, match.battle.routes, defenders, strict=False
+        ):
+            alone = start(single, [[0, *row, -50]])
+            alone.advance(1)
+            expected = alone.battle.routes[0, : alone.battle.boats[0].route_length]
+            assert route[: boat.route_length].tolist() == expected.tolist()
+        searches -= len(np.unique(defenders, axis=0))
+    assert searches < 0, "boats with differing weights shared no search"

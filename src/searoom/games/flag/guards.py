@@ -2,6 +2,7 @@
 
 import math
 
+from searoom.games.flag.routes import forget_prices
 from searoom.games.flag.state import CHASING, ON_DUTY, RETURNING, Boat, FlagState
 from searoom.games.sea.chart import is_clear
 from searoom.games.sea.hulls import squared_distance, turn_toward
@@ -101,6 +102,7 @@ def sail_round_land(battle: FlagState, number: int) -> None:
     for node in range(len(chart.is_water)):
         cost = 1.0 if battle.rules.cells[node].shore_distance >= 0.5 else SHORE_COST
         battle.search.cost[node] = cost if chart.is_water[node] else math.inf
+    forget_prices(battle)
     goal = node_at(boat.destination_x, boat.destination_y, chart.stride)
     boat.route_length = find_route(battle.search, boat.node, goal, 1.0, route)
     boat.destination_x, boat.destination_y = centre_of(goal, chart.stride)

@@ -37,23 +37,67 @@ def entity_count(battle: FlagState) -> int:
 
 @large_kernel
 def draw_map(battle: FlagState, mover: int) -> None:
-    """Build a boat's map from nothing."""
+    """Build a boat's map anew. When weights have changed, build the maps in order."""
+    is_copy = resembles_previous(battle, mover)
+    if is_copy:
+        copy_previous_map(battle, mover)
+    else:
+        draw_ground(battle, mover)
+    for entity in range(entity_count(battle)):
+        drawn = widened(battle.weights[mover - 1, entity]) if is_copy else 0
+        if battle.weights[mover, entity] != drawn:
+            add_entity(battle, mover, entity, widened(battle.weights[mover, entity]) - drawn)
+    battle.boats[mover].stale = True
+
+
+@kernel
+def add_entity(battle: FlagState, mover: int, entity: int, weight: int) -> None:
+    if entity >= len(battle.boats):
+        flag = battle.flags[entity - len(battle.boats)]
+        if flag.captor == NOBODY:
+            add_mark(battle.maps[mover], battle.lows[mover], flag.node, weight)
+    elif battle.boats[entity].afloat:
+        add_influence(battle, mover, battle.boats[entity], battle.boats[entity].node, weight)
+
+
+@kernel
+def resembles_previous(battle: FlagState, mover: int) -> bool:
+    """Say whether a map is quicker made from the one before, by the weights that differ."""
+    if mover == 0 or not battle.boats[mover - 1].keeps_map:
+        return False
+    boat, previous, waters = battle.boats[mover], battle.boats[mover - 1], battle.rules.chart.waters
+    if boat.side != previous.side or waters[boat.node] != waters[previous.node]:
+        return False
+    saved = 0
+    for column in range(battle.rules.station_column or battle.weights.shape[1]):
+        weight = battle.weights[mover, column]
+        differs = weight != battle.weights[mover - 1, column]
+        if differs and column >= entity_count(battle):
+            return False
+        saved += int(weight != 0) - int(differs)
+    return saved > 0
+
+
+@kernel
+def copy_previous_map(battle: FlagState, mover: int) -> None:
+    for layer in (battle.maps, battle.lows):
+        row, previous = layer[mover], layer[mover - 1]
+        for place in range(len(row)):
+            row[place] = previous[place]
+    battle.boats[mover].floor = battle.boats[mover - 1].floor
+
+
+@kernel
+def draw_ground(battle: FlagState, mover: int) -> None:
     boat, waters = battle.boats[mover], battle.rules.chart.waters
-    values, lows, weights = battle.maps[mover], battle.lows[mover], battle.weights[mover]
-    own_water = waters[boat.node]
+    values, lows, own_water = battle.maps[mover], battle.lows[mover], waters[boat.node]
     for node in range(len(waters)):
         values[node] = 0 if waters[node] == own_water else UNREACHABLE
     for block in range(len(lows)):
         lows[block] = 0
-    boat.floor, boat.stale = 0, True
+    boat.floor = 0
     if minds_ground(battle, mover):
         lay_ground(battle, mover)
-    for index, flag in enumerate(battle.flags):
-        if flag.captor == NOBODY:
-            add_mark(values, lows, flag.node, widened(weights[len(battle.boats) + index]))
-    for entity, source in enumerate(battle.boats):
-        if source.afloat and weights[entity]:
-            add_influence(battle, mover, source, source.node, widened(weights[entity]))
 
 
 @kernel
@@ -229,7 +273,8 @@ def strongest_pull(battle: FlagState, mover: int, node: int) -> int:
     """
     strongest, least = NOBODY, 0
     for entity in range(entity_count(battle)):
-        part = int(battle.weights[mover, entity]) * share_at(battle, mover, entity, node)
+        weight = int(battle.weights[mover, entity])
+        part = weight * share_at(battle, mover, entity, node) if weight < 0 else 0
         if part < least:
             strongest, least = entity, part
     shore, area = shore_part(battle, mover, node), area_part(battle, mover, node)

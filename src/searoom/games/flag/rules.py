@@ -11,6 +11,7 @@ from searoom.games.flag.goals import judge, note_progress, note_sightings, progr
 from searoom.games.flag.guards import obey_orders, turn_guards
 from searoom.games.flag.influence import draw_map, stamp, turn_footprint
 from searoom.games.flag.navigation import follow_route, needs_plan, plan, recover_from_shore
+from searoom.games.flag.routes import search_routes
 from searoom.games.flag.scenario import STATIONS
 from searoom.games.flag.state import (
     ATTACKERS,
@@ -31,6 +32,7 @@ from searoom.games.sea.weapons import (
     NOBODY,
     aim_at_closest,
     apply_damage,
+    drop_targets,
     list_contacts,
 )
 from searoom.jit import Records, columns, kernel, large_kernel, record_dtype
@@ -133,6 +135,7 @@ def begin(battle: FlagState, seed: np.uint64, jitter: float) -> None:
     for index in range(len(battle.flags)):
         battle.flags[index] = battle.rules.flags[index]
     status.flags_wanted, status.seen_ticks = battle.rules.flags_wanted, 0
+    status.searches = 0
     status.tick, status.winner, status.captor = 0, UNDECIDED, NOBODY
     status.nearest, status.foremost = math.inf, 0
 
@@ -167,9 +170,13 @@ def look_about(battle: FlagState) -> None:
 
 @kernel
 def plan_all(battle: FlagState) -> None:
+    any_needs_search = False
     for mover in range(len(battle.maps)):
         if needs_plan(battle, mover):
             plan(battle, mover)
+            any_needs_search |= battle.boats[mover].needs_search
+    if any_needs_search:
+        search_routes(battle)
 
 
 @kernel
@@ -214,12 +221,13 @@ def cross_over(battle: FlagState, mover: int) -> None:
 @kernel
 def exchange_fire(battle: FlagState) -> None:
     status = battle.status[0]
-    renew = status.tick % CONTACT_TICKS == 0
-    if renew:
+    if status.any_aims or status.tick == 0:
+        drop_targets(battle.boats)
+    if status.tick % CONTACT_TICKS == 0:
         status.contacts = list_contacts(battle.boats, battle.rules.attackers, battle.contacts)
-    if not (renew or status.contacts):
-        return
-    if aim_at_closest(battle.boats, battle.contacts, status.contacts, battle.rules.chart):
+    chart = battle.rules.chart
+    status.any_aims = aim_at_closest(battle.boats, battle.contacts, status.contacts, chart)
+    if status.any_aims:
         if battle.rules.stealth_ticks:
             note_sightings(battle)
         if apply_damage(battle.boats):

@@ -9,7 +9,7 @@ from searoom.games.flag.fleets import FULL_CIRCLE, Member, Placed
 from searoom.games.flag.footprints import Footprints
 from searoom.games.flag.ground import new_cells, voyages_to
 from searoom.games.flag.scenario import Scenario, Setting
-from searoom.games.flag.state import ATTACKERS, DEFENDERS, NEVER, NOWHERE, Boat, Flag, Rules
+from searoom.games.flag.state import ATTACKERS, DEFENDERS, NOWHERE, Boat, Flag, Rules
 from searoom.games.sea.chart import Chart, node_under
 from searoom.games.sea.hulls import TICKS_PER_SECOND, bearing, fit_hull
 from searoom.games.sea.layout import Point
@@ -82,7 +82,6 @@ def _launch(boat: Boat, side: int, member: Member, toward: Point) -> None:
     boat.arc_limit = arc_limit(can.arc)
     boat.target = boat.objective = NOBODY
     boat.destination = boat.lowest = boat.station = NOWHERE
-    boat.searched_at = NEVER
 
 
 def _distance(start: Point, end: Point) -> float:

@@ -15,7 +15,6 @@ from searoom.spatial.kernels.search import PathSearch, new_search
 ATTACKERS, DEFENDERS = 0, 1
 UNDECIDED = -1
 NOWHERE = -1
-NEVER = -1
 CAPTURE_RADIUS = 1.0
 # A map's least value is kept for each block of this many nodes, so a change rescans one block.
 BLOCK = LANES
@@ -50,6 +49,7 @@ class Boat(Sailor):
     """A sailor and its plan, which comes from its map or from its orders."""
 
     stale: bool  # its map has changed in a way that may move the lowest node
+    needs_search: bool  # it has just planned, and its way is not straight
     keeps_map: bool  # it needs its map kept up to date
     is_steered: bool  # its player gives it waypoints, so it does not plan
     is_guard: bool  # it goes by the scenario's orders, so it does not plan
@@ -60,7 +60,6 @@ class Boat(Sailor):
     lowest: int  # the lowest node of its map, or NOWHERE if none is negative
     lowest_value: int
     plans: int  # how many routes it has made
-    searched_at: int  # the tick of its last search for one, or NEVER
     floor: int  # the least that the shore and the areas put on its map, or else 0
     crossing: int  # the node at which it crossed the defence's line; until then, its own
     footprint: int  # the one that it puts on its enemies' maps
@@ -99,9 +98,13 @@ class Status:
     captor: int  # the boat that won the game
     foremost: int  # the attacker that has been nearest to a flag
     contacts: int  # entries in use
+    any_aims: bool  # some boat has a target
     nearest: float  # the least squared distance that it has had, since the last capture
     flags_wanted: int
     seen_ticks: int  # counted only where stealth is the goal
+    searches: int  # for routes over maps
+    priced_floor: float  # how `FlagState.priced` became the search's costs
+    priced_cheapest: float  # or 0, if they come from elsewhere
 
 
 class Rules(NamedTuple):
@@ -142,6 +145,7 @@ class FlagState(NamedTuple):
     routes: NDArray[np.int32]  # [sailor, place]
     contacts: NDArray[np.uint16]
     search: PathSearch
+    priced: NDArray[np.int32]  # the map that the search last took its costs from
 
 
 def new_battle(rules: Rules, movers: int, columns: int) -> FlagState:
@@ -159,4 +163,5 @@ def new_battle(rules: Rules, movers: int, columns: int) -> FlagState:
         np.empty((rules.sailors, chart.width * chart.height), np.int32),
         np.empty(2 * rules.attackers * (boats - rules.attackers), np.uint16),
         new_search(chart.height, chart.width),
+        np.zeros(blocks * BLOCK, np.int32),
     )

@@ -82,9 +82,10 @@ def steer(hull: Hull, toward_x: float, toward_y: float, may_speed_up: bool) -> N
     wanted = min(hull.speed + hull.thrust, hull.top_speed) if may_speed_up else 0.0
     # A point inside the turning circle (radius speed / turn) would be orbited for ever. One astern
     # counts as abeam, or the boat would race away from it.
-    offset = abs(aside) if ahead > 0.0 else math.sqrt(squared)
-    if squared * hull.turn < 2.0 * wanted * offset:
-        wanted = squared * hull.turn / (2.0 * offset)
+    if ahead <= 0.0 or squared * hull.turn < 2.0 * wanted * abs(aside):
+        offset = abs(aside) if ahead > 0.0 else math.sqrt(squared)
+        if squared * hull.turn < 2.0 * wanted * offset:
+            wanted = squared * hull.turn / (2.0 * offset)
     hull.speed = max(wanted, hull.speed - hull.thrust)
 
 

@@ -105,17 +105,21 @@ def contact_range(reach: float, top_speed: float, enemy: Warship) -> float:
 
 
 @kernel
+def drop_targets(ships: Records[Ship]) -> None:
+    for ship in ships:
+        ship.target = NOBODY
+        ship.target_squared = ship.reach * ship.reach
+
+
+@kernel
 def aim_at_closest(
     ships: Records[Ship], contacts: NDArray[np.uint16], used: int, chart: Chart
 ) -> bool:
     """Give each ship the closest enemy in range and in sight; of equals, the first listed.
 
-    Say whether any has one.
+    Say whether any has one. Call `drop_targets` first.
     """
     any_aims = False
-    for ship in ships:
-        ship.target = NOBODY
-        ship.target_squared = ship.reach * ship.reach
     # Backward, so that `<=` both includes the edge of the range and leaves the first of equals.
     for entry in range(used - 2, -1, -2):
         one, other = contacts[unsigned(entry)], contacts[unsigned(entry + 1)]

@@ -4,8 +4,6 @@ Some nodes are then expanded twice. But none waits on the one before it, and eac
 has few branches, which more than pays for that. The path is as cheap as `find_route`'s.
 """
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -52,7 +50,7 @@ def find_route_in_waves(
     while True:
         bucket, current = next_bucket(search, goal, aim, current)
         if bucket == END:
-            return trace_back(search, start, goal, route) if search.spent[goal] < math.inf else 0
+            return trace_back(search, start, goal, route)
         room = min(room_in(search, used), len(offers))
         if room < 8:
             used = requeue(search, aim, current)

@@ -38,7 +38,10 @@ def new_queue(capacity: int) -> Queue:
 
 @kernel
 def clear(queue: Queue) -> None:
-    for word in range(len(queue.filled)):
+    any_coarse = 0
+    for word in range(LEVEL_SIZE // 64, len(queue.filled)):
+        any_coarse |= queue.filled[unsigned(word)]
+    for word in range((BUCKETS if any_coarse else LEVEL_SIZE) // 64):
         while queue.filled[word]:
             queue.heads[unsigned(word * 64 + lowest_bit(queue.filled[word]))] = END
             queue.filled[word] ^= single_bit(lowest_bit(queue.filled[word]))

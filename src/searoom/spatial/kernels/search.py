@@ -75,7 +75,7 @@ def new_search(height: int, width: int) -> PathSearch:
     )
 
 
-@large_kernel
+@kernel
 def find_route(
     search: PathSearch, start: int, goal: int, cheapest: float, route: NDArray[np.int32]
 ) -> int:
@@ -84,6 +84,12 @@ def find_route(
     Both ends are open, and `cheapest` is at most the least cost in the grid. Try `walk_straight`
     first: it is far quicker where it succeeds.
     """
+    search_toward(search, start, goal, cheapest)
+    return trace_back(search, start, goal, route)
+
+
+@large_kernel
+def search_toward(search: PathSearch, start: int, goal: int, cheapest: float) -> None:
     stride = search.stride
     for column in range(stride):
         search.ways[column] = abs(column - goal % stride)
@@ -91,7 +97,19 @@ def find_route(
         search.ways[stride + row] = abs(row - goal // stride)
     aim = Aim(cheapest, SLACK * cheapest, BUCKETS_PER_STEP / cheapest, False)
     flood(search, goal, aim, set_out(search, start, goal, aim), 1)
-    return trace_back(search, start, goal, route) if search.spent[goal] < math.inf else 0
+
+
+@kernel
+def has_read(search: PathSearch, node: int) -> bool:
+    """Return False only if the last search would have gone the same at any cost of this node."""
+    if search.spent[unsigned(node)] < math.inf or search.cost[unsigned(node)] == math.inf:
+        return True
+    # A straight step to an open node always reaches it.
+    for step in (0, 2, 5, 6):
+        corner = unsigned(node + search.steps[step])
+        if search.spent[corner] < math.inf and not search.marks[corner] & WAITING:
+            return True
+    return False
 
 
 @kernel
@@ -327,6 +345,8 @@ def requeue(search: PathSearch, aim: Aim, current: int) -> int:
 
 @kernel
 def trace_back(search: PathSearch, start: int, goal: int, route: NDArray[np.int32]) -> int:
+    if search.spent[goal] == math.inf:
+        return 0
     count, node = 1, goal
     route[0] = goal
     while node != start:
