@@ -29,7 +29,8 @@ class Lineup(NamedTuple):
         """Keep only the genomes that play, as a part may travel to another machine."""
         places = self.places[chosen].copy()
         is_genome = places >= 0
-        used, places[is_genome] = np.unique(places[is_genome], return_inverse=True)
+        (used,) = np.bincount(places[is_genome]).nonzero()
+        places[is_genome] = used.searchsorted(places[is_genome])
         return Lineup(self.genomes[used], places)
 
 

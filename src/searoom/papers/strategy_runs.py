@@ -20,6 +20,7 @@ from searoom.evolution.method import Benchmark, Generation
 from searoom.runs.workers import Promise, Workers
 from searoom.training.benchmarking import Benchmarker
 from searoom.training.champions import champions_document
+from searoom.training.match_runner import joined
 from searoom.training.methods import MethodSpec
 from searoom.training.players import PlayerSpec
 from searoom.training.series import Series, outcomes_of
@@ -111,8 +112,7 @@ class Job:
         pending: list[Promise[list[Benchmark]]] = []
         while played < self.games:
             matches = method.ask(min(BATCH, self.games - played))
-            tasks = list(experiment.runner.start(pool, matches))
-            outcomes.append(np.concatenate([wait() for _, wait in tasks]))
+            outcomes.append(joined(experiment.runner.start(pool, matches)))
             played += len(matches)
             for item in method.tell(matches.ids, outcomes[-1]):
                 if isinstance(item, Generation) and self.method == "paper":

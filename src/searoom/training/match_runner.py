@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,9 @@ from searoom.training.early_stopping import EarlyStopper
 from searoom.training.players import PlayerSpec
 from searoom.training.rechecking import Recheck
 from searoom.training.trainer import Task, Trainer, Watcher
+
+# Quicker games are told to the method a batch at a time, since each telling costs several of them.
+QUICK_MILLISECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,13 @@ class MatchRunner:
         ]
         return np.concatenate(parts)[maps.argsort(kind="stable").argsort()]
 
-    def start(self, workers: Workers, matches: Matches) -> Iterator[Task]:
+    def start(self, workers: Workers, matches: Matches) -> list[Task]:
         least = workers.least_job(len(matches) + matches.beside)
-        for start, stop in cut_up(len(matches), workers.count, least):
-            part = matches.part(start, stop)
-            yield part, workers.submit(functools.partial(self.play, part)).result
+        parts = (matches.part(*ends) for ends in cut_up(len(matches), workers.count, least))
+        tasks = [(one, workers.submit(functools.partial(self.play, one)).result) for one in parts]
+        if len(tasks) < 2 or self.games[0].game_milliseconds >= QUICK_MILLISECONDS:
+            return tasks
+        return [(matches, functools.partial(joined, tasks))]
 
     def train(
         self,
@@ -93,8 +98,7 @@ class MatchRunner:
             return None
 
         def play(games: Sequence[Matches]) -> Outcomes:
-            tasks = [task for game in games for task in self.start(workers, game)]
-            return np.concatenate([wait() for _, wait in tasks])
+            return joined([task for game in games for task in self.start(workers, game)])
 
         def meets_code(matches: Matches) -> NDArray[np.bool_]:
             seats = np.column_stack([places for _, places in matches.lineups])
@@ -109,6 +113,12 @@ class MatchRunner:
             uses_code=None if game.is_users() else meets_code,
             was_seeded=metadata.seeds_players,
         )
+
+
+def joined(tasks: Sequence[Task]) -> Outcomes:
+    """Wait for all. NumPy is slow to find a common record type, so it is given one."""
+    parts = [wait() for _, wait in tasks]
+    return np.concatenate(parts, dtype=parts[0].dtype)
 
 
 def open_workers(

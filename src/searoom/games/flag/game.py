@@ -23,14 +23,14 @@ from searoom.games.flag.fitness import Rewards, margin_fitness, paper_fitness
 from searoom.games.flag.fleets import SIDES, Defence
 from searoom.games.flag.generator import generate
 from searoom.games.flag.level_generator import generate_level
-from searoom.games.flag.match import FlagMatch
+from searoom.games.flag.match import ADVANCE, FlagMatch
 from searoom.games.flag.pilots import FlagMicro
 from searoom.games.flag.placements import FlagPlacements
 from searoom.games.flag.reach import Reach
 from searoom.games.flag.reading import read_scenario
 from searoom.games.flag.recorder import Recorder
 from searoom.games.flag.replay import build_replay
-from searoom.games.flag.rules import RULES_VERSION, LevelResult, advance, level_mark, outcomes_of
+from searoom.games.flag.rules import RULES_VERSION, LevelResult, level_mark, outcomes_of
 from searoom.games.flag.scenario import MAX_SECONDS, Scenario, Setting
 from searoom.games.flag.setup import new_rules
 from searoom.games.flag.state import ATTACKERS, new_battle
@@ -185,6 +185,8 @@ class FlagGame(Game):
         battle, results = self._battle.memory, new_records(LevelResult, len(seeds))
         if tactics.shape[1:] != battle.weights.shape:
             raise InputError(f"Tactics must be {battle.weights.shape}, not {tactics.shape[1:]}.")
-        starts, level = (seeds, float(jitter)), level_mark(self.rules)
-        advance(battle, tactics, chosen, starts, self.rules.ticks, results, level)
+        # The kernel takes its arguments' types on trust.
+        orders = np.require(tactics, np.int8, "CW"), np.require(chosen, np.int64, "CW")
+        starts, level = (np.require(seeds, np.uint64, "CW"), float(jitter)), level_mark(self.rules)
+        ADVANCE[level](battle, *orders, starts, self.rules.ticks, results, level)
         return outcomes_of(results, self.rules)

@@ -52,8 +52,8 @@ def take_weights(given: NDArray[np.int8], rows: NDArray[np.int8]) -> bool:
     return True
 
 
-# The two marks differ in type, so each is pinned by itself.
-_ADVANCE = {None: pinned(advance), True: pinned(advance)}
+# By `level_mark`. The two marks differ in type, so each is pinned by itself.
+ADVANCE = {None: pinned(advance), True: pinned(advance)}
 _show_boats, _take_waypoints = pinned(show_boats), pinned(take_waypoints)
 _ONE_TACTIC, _NO_START = np.zeros(1, np.int64), (np.zeros(0, np.uint64), 0.0)
 
@@ -75,7 +75,7 @@ class FlagMatch:
         self._terrain = water_grid(battle.rules.chart)
         start = np.array([seed], np.uint64), float(jitter)
         self._level = level = level_mark(battle.rules)
-        _ADVANCE[level](battle, self._orders, _ONE_TACTIC, start, 0, self._result, level)
+        ADVANCE[level](battle, self._orders, _ONE_TACTIC, start, 0, self._result, level)
         self.over: bool = self._winners.item() != UNDECIDED
 
     @property
@@ -133,7 +133,5 @@ class FlagMatch:
 
     def advance(self, ticks: int) -> None:
         level, result = self._level, self._result
-        _ADVANCE[level](
-            self.battle, self._orders, _ONE_TACTIC, _NO_START, int(ticks), result, level
-        )
+        ADVANCE[level](self.battle, self._orders, _ONE_TACTIC, _NO_START, int(ticks), result, level)
         self.over = self._winners.item() != UNDECIDED
