@@ -16,6 +16,8 @@ from searoom.runs.store import RunStore
 SCENARIO = "flag/two-rows"
 GAMES = 20_000
 SEEDS = range(3)
+# When a run first finds a 99% champion is much a matter of luck.
+RUN_SEEDS = range(10)
 FULL_BUDGET = 300_000
 FRESH_GAMES, FRESH_SEED = 5000, 1000
 ONE_GAME = ("match", SCENARIO, "rush", "--games", 1)
@@ -114,7 +116,7 @@ def main(smax: float, *, is_headline: bool = False) -> Figures:
         if not is_headline:
             show_start_up(folder)
         command("evolve", SCENARIO, "--games", 1, "--out", folder / "warm")
-        seconds, wins = zip(*(time_to_champion(folder, seed) for seed in SEEDS), strict=True)
+        seconds, wins = zip(*(time_to_champion(folder, seed) for seed in RUN_SEEDS), strict=True)
         rates = [simulation_rate(folder, seed, smax, not is_headline) for seed in SEEDS]
         for games in () if is_headline else (10_000, 1_000_000):
             whole_run(folder, games)

@@ -5,6 +5,7 @@ With `headline`, it measures only those.
 
 import argparse
 from collections.abc import Sequence
+from statistics import median
 
 import flag_speed
 import lagoon_speed
@@ -47,7 +48,8 @@ def main(*, is_headline: bool) -> None:
         ("Flag, two-rows", f"{span(flag.rates)}× SMAX", "25×", "50×"),
         (
             "Time from the command to a champion that wins 99% there, warm",
-            f"{span(flag.run_seconds)} s; they win {span(flag.wins, '.1%')}",
+            f"{span(flag.run_seconds)} s, with a median of {median(flag.run_seconds):.1f}; "
+            f"they win {span(flag.wins, '.1%')}",
             "4 s",
             "2 s",
         ),
