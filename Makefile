@@ -19,7 +19,7 @@ test: .venv/ready
 # These reach every use of Numba's internals, and play a game.
 test-lowest: .venv-lowest/ready
 	.venv-lowest/bin/python -m pytest -q -p no:cacheprovider \
-		tests/jit -k "damaged or jit_off or simd"
+		tests/jit -k "damaged or jit_off or simd or last_first"
 
 # It holds only Numba, and what must match its NumPy. The rest comes from .venv.
 .venv-lowest/ready: .venv/ready

@@ -17,8 +17,8 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
-from searoom.jit.fingerprint import Opaque, argument_layout, digest, fingerprint
-from searoom.jit.linking import is_mutually_recursive
+from searoom.jit.fingerprint import Opaque, argument_layout, digest, fingerprint, is_ours
+from searoom.jit.linking import assembled_callees, is_mutually_recursive, load_assembled
 
 _BUILD = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
 # The compile policy and the machine instructions of `bits` and `simd` go into every kernel.
@@ -38,23 +38,29 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def __init__(self, dispatcher: Any) -> None:
         self._function, self._options = dispatcher.py_func, sorted(dispatcher.targetoptions.items())
+        self._context = dispatcher.targetctx
+
+    def holds(self, signature: Any) -> bool:
+        return self._read(signature) is not None
+
+    def lock_file(self, signature: Any) -> Path:
+        return self._file(signature, self._context.codegen()).with_suffix(".lock")
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Loading all that Numba can compile takes 0.3 s. Our own kernels call into none of it.
-        if str(self._function.__module__).startswith("searoom."):
+        if is_ours(self._function):
             rtsys.initialize(context)
         else:
             context.refresh()
         with contextlib.suppress(Exception):  # unpickling has no one error
-            # First, so that the constants are noted as the compiler is about to find them.
-            expected = fingerprint(self._function)
-            saved = self._file(signature, context.codegen()).read_bytes()
-            checksum, content = saved[:32], saved[32:]
-            if checksum == _checksum(expected, content):
-                saved_signature, compiled = pickle.loads(content)
+            if content := self._read(signature):
+                saved_signature, compiled, callees = pickle.loads(content)
                 # A script's own classes come back as copies, which Numba takes for other types.
                 if saved_signature == signature:
-                    return CompileResult._rebuild(context, *compiled)
+                    load_assembled(context.codegen(), callees)
+                    loaded = CompileResult._rebuild(context, *compiled)
+                    loaded.library.assembled = callees
+                    return loaded
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -67,8 +73,18 @@ class KernelCache(NullCache):  # type: ignore[misc]
             if is_settled and not (compiled.lifted or holds_addresses):
                 # The annotated source is slow to write out, and only for people to read.
                 plain = compiled._replace(type_annotation=None)
-                content = serialize.dumps((signature, plain._reduce()))
+                content = serialize.dumps((signature, plain._reduce(), assembled_callees(library)))
                 _write(self._file(signature, compiled.codegen), _checksum(noted, content) + content)
+
+    def _read(self, signature: Any) -> bytes | None:
+        # First, so that the constants are noted as the compiler is about to find them.
+        expected = fingerprint(self._function)
+        with contextlib.suppress(OSError):
+            saved = self._file(signature, self._context.codegen()).read_bytes()
+            checksum, content = saved[:32], saved[32:]
+            if checksum == _checksum(expected, content):
+                return content
+        return None
 
     def _file(self, signature: Any, codegen: Any) -> Path:
         """Installs, builds and processors have files of their own, and do not evict each other."""

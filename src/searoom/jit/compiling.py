@@ -12,8 +12,10 @@ from numba.core import event
 from numba.core.types.misc import unliteral
 
 from searoom.jit.cache import KernelCache
-from searoom.jit.linking import CalleeCompiler
+from searoom.jit.fingerprint import is_ours
+from searoom.jit.linking import CalleeCompiler, name_functions_uniquely
 from searoom.jit.overheads import without_overheads
+from searoom.jit.side_by_side import side_by_side
 from searoom.jit.tuples import pass_tuples_whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -85,9 +87,10 @@ class _Kernel:
         options |= {"nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
         made = numba.njit(error_model="numpy", **options)(self.py_func)
         has_file = os.path.isfile(self.py_func.__code__.co_filename)
-        # An inlined kernel is saved inside its callers.
-        if has_file and not (options.get("forceinline") or numba.config.DISABLE_JIT):
+        if has_file and not numba.config.DISABLE_JIT:
             made._cache = KernelCache(made)
+            if is_ours(self.py_func) and not options.get("no_cpython_wrapper"):
+                made.compile = side_by_side(made)
         return made
 
 
@@ -101,10 +104,9 @@ class _CompileWatch(event.Listener):  # type: ignore[misc]
         self._is_shown, self._depth, self._changes = False, 0, contextlib.ExitStack()
 
     def on_start(self, compilation: Any) -> None:
-        module = compilation.data["dispatcher"].py_func.__module__ or ""
         if self._depth:
             self._depth += 1
-        elif module.startswith("searoom."):
+        elif is_ours(compilation.data["dispatcher"].py_func):
             self._depth = 1
             self._changes.enter_context(without_overheads())
         if self._depth and not self._is_shown:
@@ -118,4 +120,5 @@ class _CompileWatch(event.Listener):  # type: ignore[misc]
 
 
 event.register("numba:compile", _CompileWatch())
+name_functions_uniquely()
 pass_tuples_whole()

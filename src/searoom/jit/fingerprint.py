@@ -25,6 +25,11 @@ class Opaque(Exception):  # noqa: N818
     """A kernel uses something that could change unseen, so it must not be cached."""
 
 
+def is_ours(definition: Any) -> bool:
+    """Say whether a function or a class is searoom's own."""
+    return str(definition.__module__).startswith("searoom.")
+
+
 def digest(parts: Any) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
@@ -37,6 +42,14 @@ def fingerprint(function: Any, *, afresh: bool = False) -> str:
         reached += [callee for callee in dict.fromkeys(callees) if callee not in reached]
         parts.append((own, list(map(reached.index, callees))))
     return digest(parts)
+
+
+def reached_from(function: Any) -> list[Any]:
+    """Return the function, and all that it calls."""
+    reached = [function]
+    for each in reached:
+        reached += [callee for callee in dict.fromkeys(_read(each)[1]) if callee not in reached]
+    return reached
 
 
 def argument_layout(kind: Any) -> Any:

@@ -8,6 +8,8 @@ from typing import Any
 from numba.core.datamodel import default_manager, models
 from numba.core.types.containers import NamedTuple
 
+from searoom.jit.fingerprint import digest, is_ours
+
 
 class _WholeTuple(models.TupleModel):  # type: ignore[misc]
     def get_argument_type(self) -> Any:
@@ -22,9 +24,15 @@ class _WholeTuple(models.TupleModel):  # type: ignore[misc]
 
 def _model(manager: Any, kind: Any) -> Any:
     """Other tuples may meet code that Numba cached in a process without searoom."""
-    is_ours = kind.instance_class.__module__.startswith("searoom.")
-    return (_WholeTuple if is_ours else models.TupleModel)(manager, kind)
+    return (_WholeTuple if is_ours(kind.instance_class) else models.TupleModel)(manager, kind)
+
+
+def _name_in_symbols(kind: Any) -> tuple[str, tuple[()]]:
+    """The full name lists each field of each record, and would take up most of a cached file."""
+    named = kind.instance_class
+    return f"{named.__name__}_{digest(kind.name)}" if is_ours(named) else kind.name, ()
 
 
 def pass_tuples_whole() -> None:
     default_manager.register(NamedTuple, _model)
+    NamedTuple.mangling_args = property(_name_in_symbols)
