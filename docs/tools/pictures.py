@@ -21,10 +21,17 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import searoom
+from searoom.arena.registry import open_scenario
+from searoom.studio.human_match import HumanMatch
+from searoom.studio.journal import GameFiles
+from searoom.studio.workspace import Workspace
+from searoom.training.players import PlayerSpec
 
 DOCS = Path(__file__).resolve().parents[1]
 IMAGES = DOCS / "images"
 GAME_SECONDS_A_FRAME, FRAME_MILLISECONDS, END_MILLISECONDS = 0.5, 100, 2000
+# Moments of frontier's games, and a place on the studio's chart. Choose again if its rules change.
+BARRAGE_SECOND, FOG_TICKS, CHANNEL = 199.5, 1335, {"x": 324, "y": 692}
 SEEK = """async (fragment) => {
     const changed = new Promise((resolve) => addEventListener("hashchange", resolve));
     location.hash = fragment;
@@ -68,6 +75,42 @@ def level(page: Page) -> None:
         save(page.screenshot(), "studio-level")
 
 
+def frontier(page: Page) -> None:
+    searoom.match("lagoon/frontier", "balanced", "scripted", games=1, workers=1, replay="game.html")
+    page.goto(f"{Path('game.html').resolve().as_uri()}#t={BARRAGE_SECOND}&sight=0")
+    save(page.screenshot(), "frontier")
+
+
+def fog(page: Page) -> None:
+    """The studio goes on with the last game that was left unfinished."""
+    GameFiles(Workspace(Path.cwd()), game_under_way()).save()
+    page.set_viewport_size({"width": 1366, "height": 900})
+    with studio(page, "lagoon/frontier"):
+        page.get_by_role("link", name="Play", exact=True).click()
+        chart = page.locator("#play-chart")
+        chart.wait_for()
+        chart.press("m")  # a boom
+        chart.hover(position=CHANNEL)
+        page.wait_for_timeout(500)
+        save(page.screenshot(), "studio-frontier")
+
+
+def game_under_way() -> HumanMatch:
+    """`scripted` gives the person's orders."""
+    game = open_scenario("lagoon/frontier")
+    human_match = HumanMatch(game, 0, PlayerSpec("balanced"), seed=0)
+    match, stand_in = human_match.match, game.builtin_player("scripted", 0).make()
+    while human_match.tick < FOG_TICKS:
+        if human_match.tick % match.decision_ticks == 0:
+            view = match.observe(0)
+            for action, unit, target, kind, point in stand_in.act(view) or ():
+                terms = {"target": target, "kind": kind and view.kinds.index(kind), "point": point}
+                given = {key: value for key, value in terms.items() if value is not None}
+                human_match.give({"action": action, "units": [unit], **given})
+        human_match.step()
+    return human_match
+
+
 def microrts(page: Page) -> None:
     players = "microrts/admiral", "microrts/Coac"
     searoom.match("microrts/basesWorkers16x16", *players, games=1, workers=1, replay="game.html")
@@ -109,14 +152,14 @@ def studio(page: Page, scenario: str) -> Iterator[None]:
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             page.goto(re.findall(r"http\S+", server.stdout.readline())[0])
-            page.wait_for_selector("#explore:enabled")
+            page.wait_for_selector("#draw-screen:visible #explore:enabled", state="attached")
             yield
         finally:
             server.send_signal(signal.SIGINT)
 
 
 def main() -> None:
-    takers = demo, harbour, level, microrts, raid, compared, champion
+    takers = demo, harbour, level, frontier, fog, microrts, raid, compared, champion
     pictures = {take.__name__: take for take in takers}
     program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
