@@ -56,7 +56,7 @@ def test_a_wide_wave_on_a_large_grid_finds_what_a_field_does():
     cost = np.random.default_rng(0).uniform(1, 3, (300, 300))
     cost[-20:, :] = cost[:, -20:] = 400
     expected = distance_field(cost, (299, 299)).cost[140, 140]
-    offers = paths._memory(*cost.shape).offers
+    offers = paths._memory.kept[cost.shape].offers
     offers[:] = 0
     path = find_path(cost, (140, 140), (299, 299))
     assert offers[-8], "the offers were never full"

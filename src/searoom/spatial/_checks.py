@@ -4,6 +4,7 @@ import math
 from typing import Any, TypeGuard
 
 import numpy as np
+from numpy import ndarray  # `np.ndarray` is looked up anew at each use
 from numpy.typing import ArrayLike, NDArray
 
 from searoom._files import plain_name
@@ -11,6 +12,7 @@ from searoom._numbers import HUGE, whole_number
 from searoom.errors import InputError, suggestion
 
 MAX_CELLS = 4096 * 4096
+FLOAT, BOOL = np.dtype(np.float64), np.dtype(bool)
 
 Cell = tuple[int, int]
 Map = NDArray[np.float64]
@@ -28,11 +30,18 @@ def check_shape(name: str, shape: tuple[int, ...]) -> None:
 
 def is_array_of(given: object, kinds: str, shape: tuple[int, ...]) -> TypeGuard[NDArray[Any]]:
     """What a game passes in each frame is mostly such, and can skip the slower checks."""
-    return type(given) is np.ndarray and given.shape == shape and given.dtype.kind in kinds
+    return type(given) is ndarray and given.shape == shape and given.dtype.kind in kinds
+
+
+def is_ready(given: object, dtype: np.dtype[Any]) -> TypeGuard[NDArray[Any]]:
+    """Say whether a kernel can take it as it is. Read-only or strided, it is another type."""
+    return type(given) is ndarray and given.dtype is dtype and given.flags.carray
 
 
 def numbers(name: str, given: ArrayLike, masked: float = math.nan) -> NDArray[Any]:
     """Return an array of real numbers or booleans, uncopied. Masked entries become `masked`."""
+    if type(given) is ndarray and given.dtype is FLOAT:
+        return given
     try:
         array = np.asarray(given)
     except ValueError:
@@ -60,7 +69,8 @@ def finite_map(name: str, values: ArrayLike, shape: Cell | None = None) -> Map:
 
 
 def as_floats(array: NDArray[Any]) -> NDArray[np.float64]:
-    # A read-only or strided array would be another type to Numba, and compile again.
+    if is_ready(array, FLOAT):
+        return array
     floats = np.asarray(array, np.float64, order="C")
     return floats if floats.flags.behaved else floats.copy()
 
@@ -124,9 +134,9 @@ def pairs(name: str, given: ArrayLike) -> NDArray[np.float64]:
 
 def own_points(name: str, given: ArrayLike) -> NDArray[np.float64]:
     """Return a new array, n × 2, of what `pairs` takes."""
-    if type(given) is np.ndarray and is_array_of(given, "fiu", (given.size // 2, 2)):
-        points = given.astype(np.float64, "C")
-        if given.dtype.kind != "f" or is_within(points, HUGE):
+    if type(given) is ndarray and given.shape[1:] == (2,) and (kind := given.dtype.kind) in "fiu":
+        points = given.astype(FLOAT, "C")
+        if kind != "f" or is_within(points, HUGE):
             return points
     return pairs(name, given).reshape(-1, 2).copy()
 
@@ -150,7 +160,7 @@ def one_or_each(name: str, given: ArrayLike, count: int) -> NDArray[np.float64]:
 def finite_each(name: str, given: ArrayLike, count: int) -> NDArray[np.float64]:
     """Like `one_or_each`, for numbers that must be finite."""
     if is_array_of(given, "fiub", (count,)):
-        array = given.astype(np.float64)
+        array = given.astype(FLOAT)
     else:
         array = one_or_each(name, given, count)
     return array if is_within(array, HUGE) else finite(name, array)

@@ -1,6 +1,5 @@
 """Working memory that outlives a call. Fresh pages cost more than a small search does."""
 
-import functools
 import math
 import threading
 from collections.abc import Callable
@@ -13,17 +12,21 @@ MAX_KEPT_CELLS = 2**21
 KEPT_SHAPES = 4
 
 
-def reusable(make: Callable[..., Memory]) -> Callable[..., Memory]:
-    """Keep, for each thread, what `make(*sizes)` returned for the last few small sizes."""
-    threads = _PerThread(make)
+class Reusable(threading.local, Generic[Memory]):
+    """`kept[sizes]` is `make(*sizes)`, which each thread keeps for the last few small sizes."""
 
-    @functools.wraps(make)
-    def borrow(*sizes: int) -> Memory:
-        return make(*sizes) if math.prod(sizes) > MAX_KEPT_CELLS else threads.make(*sizes)
-
-    return borrow
-
-
-class _PerThread(threading.local, Generic[Memory]):
     def __init__(self, make: Callable[..., Memory]) -> None:
-        self.make = functools.lru_cache(KEPT_SHAPES)(make)
+        self.kept = _Kept(make)
+
+
+class _Kept(dict[tuple[int, ...], Memory]):
+    def __init__(self, make: Callable[..., Memory]) -> None:
+        self._make = make
+
+    def __missing__(self, sizes: tuple[int, ...]) -> Memory:
+        memory = self._make(*sizes)
+        if math.prod(sizes) <= MAX_KEPT_CELLS:
+            self[sizes] = memory
+            if len(self) > KEPT_SHAPES:
+                del self[next(iter(self))]
+        return memory

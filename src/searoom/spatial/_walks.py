@@ -10,7 +10,7 @@ from searoom.jit import large_kernel
 from searoom.jit.bits import higher, lower
 from searoom.spatial import _checks
 from searoom.spatial._checks import Cell, Map
-from searoom.spatial._scratch import reusable
+from searoom.spatial._scratch import Reusable
 from searoom.spatial.kernels.dijkstra import (
     Floats,
     Numbers,
@@ -24,7 +24,11 @@ from searoom.spatial.kernels.lattice import Lattice
 # Three steps of 0.1 add up to a little over 0.3, yet a budget of 0.3 should pay for them.
 ROUNDING = 1 + 1e-12
 
-borrowed_search = reusable(new_search)
+_searches = Reusable(new_search)
+
+
+def borrowed_search(cells: int) -> Search:
+    return _searches.kept[cells,]
 
 
 def checked_costs(name: str, cost: ArrayLike) -> tuple[Map, float]:

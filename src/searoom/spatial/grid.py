@@ -49,6 +49,8 @@ class Grid:
     moves: Moves = 8
     wrap: Wrap = False
     lattice: Lattice = field(init=False, repr=False, compare=False)
+    # The origin's x and y, and the cell size, as kernels take them.
+    placing: tuple[float, float, float] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         rows, columns = one_cell("shape", self.shape, None)
@@ -60,6 +62,7 @@ class Grid:
         object.__setattr__(self, "moves", moves)
         object.__setattr__(self, "wrap", wrap)
         object.__setattr__(self, "lattice", lattice_of(self.shape, self.moves, self.wrap))
+        object.__setattr__(self, "placing", (*self.origin, self.cell_size))
 
     @classmethod
     def covering(
@@ -170,6 +173,8 @@ GridLike = Grid | Cell
 
 
 def as_grid(grid: GridLike) -> Grid:
+    if type(grid) is tuple and len(grid) == 2 and type(grid[0]) is type(grid[1]) is int:
+        return _plain_grid(grid)  # which checks it, the first time
     return grid if isinstance(grid, Grid) else _plain_grid(one_cell("shape", grid, None))
 
 

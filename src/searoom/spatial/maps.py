@@ -12,7 +12,7 @@ from searoom._numbers import real_number, whole_number
 from searoom.errors import InputError
 from searoom.spatial import _checks
 from searoom.spatial._checks import Map
-from searoom.spatial._scratch import reusable
+from searoom.spatial._scratch import Reusable
 from searoom.spatial._walks import as_costs, borrowed_search, checked_costs
 from searoom.spatial.grid import Grid, GridLike, as_grid
 from searoom.spatial.kernels.filters import blur, rescale
@@ -31,7 +31,7 @@ MAX_SMOOTH_RADIUS = 128
 MAX_SMOOTH_PASSES = 16
 SPREADS = ("straight", "walking", "sight")
 
-_sight_memory = reusable(new_sight_memory)
+_sight_memory = Reusable(new_sight_memory)
 
 
 def stamp(
@@ -77,7 +77,7 @@ def stamp(
         add_walking(values, grid.lattice, sources, costs.ravel(), borrowed_search(costs.size))
     else:
         is_open = np.ascontiguousarray(_checks.open_cells("terrain", terrain, grid.shape))
-        add_seen(values, grid.lattice, sources, read_only(is_open), _sight_memory(*grid.shape))
+        add_seen(values, grid.lattice, sources, read_only(is_open), _sight_memory.kept[grid.shape])
     return values
 
 

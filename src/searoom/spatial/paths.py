@@ -16,7 +16,7 @@ from searoom.errors import InputError
 from searoom.jit import pinned
 from searoom.spatial import _checks, _routes, _walks
 from searoom.spatial._checks import Cell, Map
-from searoom.spatial._scratch import reusable
+from searoom.spatial._scratch import Reusable
 from searoom.spatial.kernels.astar import find_way
 from searoom.spatial.kernels.bucket_search import OFFERS
 from searoom.spatial.kernels.dijkstra import Search, flood_to
@@ -183,7 +183,7 @@ class _Memory(NamedTuple):
     cells: NDArray[np.int64]
 
 
-@reusable
+@Reusable
 def _memory(rows: int, columns: int) -> _Memory:
     search = new_search(rows, columns)
     search.cost.fill(math.inf)
@@ -200,6 +200,6 @@ def _cost_array(cost: ArrayLike) -> NDArray[Any]:
 
 def _load(given: NDArray[Any]) -> _Memory:
     """Copy any kind of array into the search."""
-    memory = _memory(*given.shape)
+    memory = _memory.kept[given.shape]
     memory.inside[...] = np.where(given, 1.0, math.inf) if given.dtype.kind == "b" else given
     return memory

@@ -11,14 +11,14 @@ from searoom.errors import InputError
 from searoom.jit import pinned
 from searoom.spatial import _checks
 from searoom.spatial._checks import Cell, Map
-from searoom.spatial._scratch import reusable
+from searoom.spatial._scratch import Reusable
 from searoom.spatial.grid import GridLike, as_grid
 from searoom.spatial.kernels import shadowcasting
 from searoom.spatial.kernels.shadowcasting import new_sight_memory, new_stack, read_only
 from searoom.spatial.movement import MovesOrGrid, Wrap, lattice_of
 
 _mark_seen = pinned(shadowcasting.mark_seen)
-_memory = reusable(new_sight_memory)
+_memory = Reusable(new_sight_memory)
 
 _NO_LIST = np.empty((0, 2), np.int32)
 _NO_FACING = "arc: a cone needs a `facing`, in degrees clockwise from up."
@@ -106,7 +106,7 @@ def seen_by(
     walls = np.ones(grid.shape, bool) if terrain is None else terrain
     is_open = read_only(np.ascontiguousarray(_checks.open_cells("terrain", walls, grid.shape)))
     values = np.zeros(grid.shape)
-    shadowcasting.add_views(grid.lattice, is_open, cells, viewers, _memory(*grid.shape), values)
+    shadowcasting.add_views(grid.lattice, is_open, cells, viewers, _memory.kept[grid.shape], values)
     return values
 
 

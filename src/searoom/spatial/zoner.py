@@ -3,8 +3,8 @@
 import functools
 import math
 import struct
-from collections.abc import Iterator
-from itertools import repeat
+from collections.abc import Callable, Iterator
+from itertools import repeat, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,15 +14,16 @@ from searoom._numbers import HUGE, one_point, real_number, whole_number
 from searoom.jit import columns, pinned
 from searoom.spatial import _checks
 from searoom.spatial._checks import MAX_CELLS, Cell, Map
-from searoom.spatial._scratch import reusable
+from searoom.spatial._scratch import Reusable
 from searoom.spatial.grid import Grid, grid_of
 from searoom.spatial.kernels.lattice_peaks import Place, find_lattice_peaks, new_lattice_zoning
 from searoom.spatial.kernels.peaks import BAD_VALUE, Zoning, find_peaks, new_zoning
 from searoom.spatial.movement import is_hex, is_plain
 
 _Rules = tuple[float, float, int]  # `above`, `spacing` in cells, and `most`
+_Zoner = Callable[[Map, Grid, _Rules, Place], Iterator[Any]]
 
-_lattice_zoning = reusable(new_lattice_zoning)
+_lattice_zoning = Reusable(new_lattice_zoning)
 _find_peaks = pinned(find_peaks)
 # The layout of a `Zone`, which this turns into a tuple sooner than NumPy does.
 _ZONE = struct.Struct("qqddd")
@@ -49,6 +50,9 @@ class Objective(NamedTuple):
         return self.x, self.y
 
 
+_OBJECTIVES = repeat(Objective)
+
+
 def find_objectives(
     values: ArrayLike,
     spacing: float = 0.0,
@@ -67,25 +71,26 @@ def find_objectives(
     Neighbours and distances are those of the grid's movement model.
     """
     array = _checks.numbers("values", values)
-    is_usual = grid is None and {type(spacing), type(above), type(most)} <= _PLAIN_TYPES
-    grid, rules, centre = (_usual_settings if is_usual else _settings)(
+    is_usual = grid is None and _PLAIN_TYPES.issuperset((type(spacing), type(above), type(most)))
+    grid, zone, rules, centre = (_usual_settings if is_usual else _settings)(
         array.shape, grid, above, spacing, most
     )
     if terrain is not None:
         is_open = _checks.open_cells("terrain", terrain, grid.shape)
         array = np.where(is_open, array, np.float64(-math.inf))
     if home is not None:
-        centre = grid.in_cells(np.array(one_point("home", home))).tolist()
-    zone = _zone_plain if is_plain(grid.lattice) else _zone_lattice
-    fields = zone(_checks.as_floats(array), grid, rules, (centre[0], centre[1]))
-    # Several times quicker than the class's own constructor, which is Python code.
-    return list(map(tuple.__new__, repeat(Objective), fields))
+        x, y = grid.in_cells(np.array(one_point("home", home))).tolist()
+        centre = x, y
+    fields = zone(_checks.as_floats(array), grid, rules, centre)
+    # Several times quicker than the class's own constructor, which is Python code. Unlike `map`,
+    # `starmap` makes no new tuple of arguments for each.
+    return [*starmap(tuple.__new__, zip(_OBJECTIVES, fields))]  # noqa: B905, RUF058
 
 
 def _settings(
     shape: Cell, grid: Grid | None, above: float, spacing: float, most: int | None
-) -> tuple[Grid, _Rules, Place]:
-    """Check them, and return the grid, the rules, and the map's centre in cells."""
+) -> tuple[Grid, _Zoner, _Rules, Place]:
+    """Check them, and return the grid, its zoner, the rules, and the map's centre in cells."""
     _checks.check_shape("values", shape)
     grid = grid_of(shape, grid)
     rules = (
@@ -96,14 +101,14 @@ def _settings(
     x, y = shape[1] - 1, shape[0] - 1
     if is_hex(grid.lattice):
         x, y = grid.in_cells(grid.point_of((y, x))).tolist()
-    return grid, rules, (x / 2, y / 2)
+    return grid, _zone_plain if is_plain(grid.lattice) else _zone_lattice, rules, (x / 2, y / 2)
 
 
 # A game zones with the same settings frame after frame.
 _usual_settings = functools.lru_cache(64)(_settings)
 
 
-@reusable
+@Reusable
 def _zoning(*shape: int) -> tuple[Zoning, memoryview]:
     """Return memory for the kernel, and the bytes of its zones."""
     zoning = new_zoning(*shape)
@@ -112,15 +117,16 @@ def _zoning(*shape: int) -> tuple[Zoning, memoryview]:
 
 def _zone_plain(values: Map, grid: Grid, rules: _Rules, home: Place) -> Iterator[Any]:
     """Return the fields of each `Objective`."""
-    (zoning, zones), placing = _zoning(*grid.shape), (*grid.origin, grid.cell_size)
-    count = _find_peaks(zoning, values, *rules, (home[1] + 1, home[0] + 1), placing)
+    zoning, zones = _zoning.kept[grid.shape]
+    (above, spacing, most), (x, y) = rules, home
+    count = _find_peaks(zoning, values, above, spacing, most, (y + 1, x + 1), grid.placing)
     if count == BAD_VALUE:
         _check_values(values)
     return _ZONE.iter_unpack(zones[: count * _ZONE.size])
 
 
 def _zone_lattice(values: Map, grid: Grid, rules: _Rules, home: Place) -> Iterator[Any]:
-    zoning = _lattice_zoning(*grid.shape)
+    zoning = _lattice_zoning.kept[grid.shape]
     zoning.values[...] = values
     _check_values(values)
     cells = zoning.cells[: find_lattice_peaks(zoning, grid.lattice, *rules, home)]

@@ -8,6 +8,7 @@ import pytest
 from searoom import spatial
 from searoom.errors import InputError
 from searoom.spatial import Distance, Entities, Grid, Influence, Input, Terrain, World
+from searoom.spatial.kernels.whole_grid import USUAL_ROOM
 
 
 def world_on_centres(seed):
@@ -62,3 +63,19 @@ def test_a_last_factor_of_terrain_masks_any_array_and_hides_no_overflow():
         (Input("huge") ** 9 * Terrain()).evaluate(world)
     with pytest.raises(InputError, match="Pass terrain="):
         (Distance() * Terrain()).evaluate(World((2, 2)))
+
+
+def test_distances_added_to_another_map_are_the_same_and_are_still_explained():
+    for seed in range(20):
+        world = world_on_centres(seed)
+        near, far = Influence(radius=9), Distance().evaluate(world)
+        for leaf, values in (Distance(), far), (Distance().normalise(), spatial.normalise(far)):
+            tree, expected = near - 0.3 * leaf, near.evaluate(world) - 0.3 * values
+            assert np.array_equal(tree.evaluate(world), expected), seed
+            assert np.array_equal(tree.explain(world).maps[1], far), seed
+
+
+def test_more_entities_than_the_usual_memory_holds_are_all_counted():
+    count = USUAL_ROOM + 1
+    world = World((1, 2), Entities(np.zeros((count, 2))))
+    assert Influence(radius=0).evaluate(world).tolist() == [[count, 0]]

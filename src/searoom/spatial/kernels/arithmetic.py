@@ -14,10 +14,9 @@ Floats = NDArray[np.float64]
 
 
 @large_kernel
-def calculate(instruction: Instruction, slots: Floats, inputs: Floats) -> None:
-    """Take `slots[slot, place]` and `inputs[input, place]`."""
-    operation, number, target = instruction.operation, instruction.number, slots[instruction.target]
-    source = (inputs if instruction.option else slots)[instruction.source]
+def calculate(instruction: Instruction, target: Floats, source: Floats) -> None:
+    """Take the values that its `target` and its `source` name."""
+    operation, number = instruction.operation, instruction.number
     if operation == code.LOAD:
         copy_line(target, source)
     elif operation == code.FILL:
@@ -35,11 +34,6 @@ def calculate(instruction: Instruction, slots: Floats, inputs: Floats) -> None:
 def fill(cells: Floats, number: float) -> None:
     for cell in range(len(cells)):
         cells[cell] = number
-
-
-@large_kernel
-def fill_map(values: Floats, number: float) -> None:
-    fill(values.reshape(values.size), number)
 
 
 @kernel

@@ -46,19 +46,20 @@ def run_one(instruction: Instruction, scene: Scene, count: int, slots: Floats) -
     Take any but NEAREST. An IMAI has none, and so need not compile it.
     """
     operation, values = instruction.operation, slots[instruction.target]
-    size, spare = values.size, slots[len(slots) - 1]
-    flat = slots.reshape(len(slots), size)
+    spare = slots[len(slots) - 1]
+    cells = values.reshape(values.size)
     if operation == STAMP:
-        fill(flat[instruction.target], 0.0)
+        fill(cells, 0.0)
         sources = scene.sources[: select(scene, count, instruction)]
         weights, radii = scene.weights, scene.radii
         add_stamps(values, sources, weights, radii, instruction.option, scene.cell_size, spare[0])
     elif operation == BLUR:
         blur(values, int(instruction.number), instruction.option, spare)
     elif operation == RESCALE:
-        rescale(flat[instruction.target])
+        rescale(cells)
     else:
-        calculate(instruction, flat, scene.inputs.reshape(len(scene.inputs), size))
+        source = (scene.inputs if instruction.option else slots)[instruction.source]
+        calculate(instruction, cells, source.reshape(len(cells)))
 
 
 @large_kernel

@@ -12,11 +12,12 @@ Letters = NDArray[np.uint32]
 
 @large_kernel
 def mark_labelled(
-    selected: NDArray[np.bool_], columns: tuple[Letters, Letters], wanted: Letters
+    selected: NDArray[np.bool_], columns: tuple[bytes, bytes], wanted: Letters
 ) -> bool:
     """Fill `selected[selection, entity]`, or stop and return False at a selection of nobody.
 
-    `columns` has all sides and all kinds, flat. In `wanted[selection, side or kind]`, "" is any.
+    `columns` has all sides and all kinds, as bytes. In `wanted[selection, side or kind]`, "" is
+    any.
     """
     for row in range(len(selected)):
         marks = selected[row]
@@ -25,26 +26,26 @@ def mark_labelled(
         for part in range(2):
             if wanted[row, part, 0]:
                 keep_labelled(marks, columns[part], wanted[row, part])
-        if not is_any(marks):
+        first = 0
+        while first < len(marks) and not marks[first]:
+            first += 1
+        if first == len(marks):
             return False
     return True
 
 
 @kernel
-def keep_labelled(marks: NDArray[np.bool_], column: Letters, label: Letters) -> None:
-    width = len(column) // max(len(marks), 1)
+def keep_labelled(marks: NDArray[np.bool_], column: bytes, label: Letters) -> None:
+    """NumPy gives `column` far sooner as bytes than as `Letters`. Four are read in one load."""
+    width = len(column) // 4 // max(len(marks), 1)
     for place in range(max(width, len(label))):
         letter = label[place] if place < len(label) else 0
         if place < width or letter:
             for entity in range(len(marks)):
-                marks[entity] &= (
-                    place < width and column[unsigned(entity * width + place)] == letter
+                byte = 4 * (entity * width + place)
+                marks[entity] &= place < width and letter == (
+                    column[unsigned(byte)]
+                    | column[unsigned(byte + 1)] << 8
+                    | column[unsigned(byte + 2)] << 16
+                    | column[unsigned(byte + 3)] << 24
                 )
-
-
-@kernel
-def is_any(marks: NDArray[np.bool_]) -> bool:
-    entity = 0
-    while entity < len(marks) and not marks[entity]:
-        entity += 1
-    return entity < len(marks)

@@ -79,7 +79,8 @@ def run_at_points(
                 if bounds[number] < bounds[number + 1]:
                     rescale(values[bounds[number] : bounds[number + 1]])
         else:
-            calculate(instruction, slots, inputs)
+            source = (inputs if instruction.option else slots)[instruction.source]
+            calculate(instruction, values, source)
 
 
 @kernel

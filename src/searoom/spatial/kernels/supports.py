@@ -157,7 +157,6 @@ def run_on_support(
     cells = support.cells[: support.starts[len(support.marks)]]
     maps = len(slots) + len(scene.inputs)
     values = support.values[: maps * len(cells)].reshape(maps, len(cells))
-    inputs = values[len(slots) :]
     for index in range(len(program)):
         instruction = program[index]
         target = values[instruction.target]
@@ -172,9 +171,10 @@ def run_on_support(
             listing = support.places, support.starts
             add_stamps_at(target, listing, sources, instruction.option, scene.cell_size)
         else:
+            source = values[instruction.source + len(slots) * instruction.option]
             if instruction.option:
-                gather(inputs[instruction.source], scene.inputs[instruction.source], cells)
-            calculate(instruction, values, inputs)
+                gather(source, scene.inputs[instruction.source], cells)
+            calculate(instruction, target, source)
 
 
 @kernel

@@ -7,109 +7,161 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.jit import Records, kernel, large_kernel
-from searoom.spatial.kernels.arithmetic import fill_map
-from searoom.spatial.kernels.centred import Squares, are_centred, copy_stamps, look_up_distances
-from searoom.spatial.kernels.instructions import NEAREST, RESCALE, Instruction
-from searoom.spatial.kernels.interpreter import Scene, run_one, select
+from searoom.jit.bits import float_bits, unsigned
+from searoom.spatial.kernels import centred
+from searoom.spatial.kernels.arithmetic import calculate, fill
+from searoom.spatial.kernels.centred import Sources, Squares
+from searoom.spatial.kernels.filters import blur, rescale
+from searoom.spatial.kernels.instructions import (
+    ADD,
+    BLUR,
+    NEAREST,
+    NONE,
+    RESCALE,
+    STAMP,
+    Instruction,
+)
 from searoom.spatial.kernels.lattice import FAR
 from searoom.spatial.kernels.nearest import fill_distances
+from searoom.spatial.kernels.stamps import add_stamps
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
-# The entities' points, and a scene's `selected` and `attributes`.
+# The entities' points, `selected[selection, entity]` and `attributes[attribute, entity]`.
 Frame = tuple[Floats, Mask, Floats]
+# The grid's origin, x and y, and its cell size.
+Placing = tuple[float, float, float]
+
+# The entities that new memory has room for.
+USUAL_ROOM = 4096
 
 
 class GridMemory(NamedTuple):
-    maps: Floats  # the slots, of which the last is spare, and then the inputs
+    maps: Floats  # the slots, and then the inputs
+    flat_maps: Floats  # the same memory, since reshaping is slow to compile
+    spare: Floats
+    flat_spare: Floats
     squares: Squares
+    sources: Sources
 
 
 def new_grid_memory(maps: int, rows: int, columns: int) -> GridMemory:
-    return GridMemory(np.empty((maps, rows, columns)), np.empty((rows, columns), np.uint16))
+    squares, sources = centred.new_squares(rows, columns), centred.new_sources(USUAL_ROOM)
+    held, spare = np.empty((maps, rows, columns)), np.empty((rows, columns))
+    return GridMemory(held, held.reshape(maps, -1), spare, spare.ravel(), squares, sources)
 
 
 @large_kernel
 def run(
     program: Records[Instruction],
     frame: Frame,
-    placing: tuple[float, float, float],
-    blank: Scene,
+    placing: Placing,
     memory: GridMemory,
     slot_count: int,
-    output: tuple[Floats, Mask],
+    first: Floats,
+    mask: Mask,
+    is_last: bool,
 ) -> bool:
-    """Run a program, and end with `copy_out`. `placing` is the grid's origin and its cell size.
+    """Run part of a program. The last part ends with `finish`.
 
-    The grid has eight moves and does not wrap, and no instruction is among `Program.general`.
+    `first` stands for slot 0, so that the answer is made where it is wanted. The grid has eight
+    moves and does not wrap, and no instruction is among `Program.general`.
     """
-    slots, count = memory.maps[:slot_count], len(frame[0])
-    scene, spare = scene_of(frame, placing, memory.maps[slot_count:], blank), slots[slot_count - 1]
-    index = 0
+    maps, sources, cell_size = memory.maps, memory.sources, placing[2]
+    index, table, flat_first = 0, memory.flat_spare, first.reshape(first.size)
     while index < len(program):
         instruction = program[index]
         index += 1
-        values = slots[instruction.target]
-        found = select(scene, count, instruction) if instruction.operation <= NEAREST else 0
-        is_centred = found > 1 and are_centred(values, scene, found)
-        if instruction.operation == NEAREST:
-            is_rescaled = index < len(program) and rescales(program[index], instruction.target)
-            if is_centred and look_up_distances(
-                values, scene, found, is_rescaled, memory.squares, spare
+        operation, option = instruction.operation, instruction.option
+        values = maps[instruction.target] if instruction.target else first
+        cells = memory.flat_maps[instruction.target] if instruction.target else flat_first
+        count = list_sources(sources, frame, placing, instruction) if operation <= NEAREST else 0
+        points = sources.points[:count]
+        is_centred = count > 1 and centred.are_centred(values, points)
+        if operation == STAMP:
+            fill(cells, 0.0)
+            is_shared = is_centred and instruction.radius_by == NONE
+            if not (
+                is_shared and centred.copy_stamps(values, sources, count, option, cell_size, table)
             ):
-                index += is_rescaled
+                add_stamps(values, points, sources.weights, sources.radii, option, cell_size, table)
+        elif operation == NEAREST:
+            length = centred.tabulate(table, points, cell_size, memory.squares) if is_centred else 0
+            if length:
+                index, slot = run_on_table(program, index, table[:length], cells)
+                centred.add_looked_up(maps[slot] if slot else first, table, memory.squares)
+            elif count:
+                fill_distances(values, points, cell_size, sources.envelope)
             else:
-                measure_distances(values, scene, found)
-        elif not (is_centred and copy_stamps(values, scene, found, instruction, spare)):
-            run_one(instruction, scene, count, slots)
-    return copy_out(output[0], slots[0], output[1])
+                rows, columns = values.shape
+                fill(cells, math.sqrt(rows * rows + columns * columns) * cell_size)
+        elif operation == BLUR:
+            blur(values, int(instruction.number), option, memory.spare)
+        elif operation == RESCALE:
+            rescale(cells)
+        else:
+            source = instruction.source + slot_count * option
+            calculate(instruction, cells, memory.flat_maps[source] if source else flat_first)
+    return not is_last or finish(first, mask)
 
 
 @kernel
-def scene_of(
-    frame: Frame, placing: tuple[float, float, float], inputs: Floats, blank: Scene
-) -> Scene:
-    """Do as `Grid.in_cells` and `new_scene` do, in the memory of a scene with room to spare."""
-    points, selected, attributes = frame
+def list_sources(sources: Sources, frame: Frame, placing: Placing, leaf: Instruction) -> int:
+    """List a leaf's entities, placed as by `Grid.in_cells`. Return how many."""
+    (points, selected, attributes), count = frame, 0
+    # With no branch, since one on a side or a kind would be guessed wrong half the time.
     for entity in range(len(points)):
+        sources.entities[unsigned(count)] = entity
+        count += selected[leaf.source, entity]
+    radius = leaf.number / placing[2]
+    for source in range(count):
+        entity = unsigned(sources.entities[source])
         for axis in range(2):
             place = (points[entity, axis] - placing[axis]) / placing[2]
-            blank.points[entity, axis] = min(max(place, -FAR), FAR)
-    return Scene(
-        blank.points,
-        blank.categories,
-        selected,
-        attributes,
-        inputs,
-        placing[2],
-        blank.sources,
-        blank.weights,
-        blank.radii,
-        blank.envelope,
-    )
+            sources.points[source, axis] = min(max(place, -FAR), FAR)
+        sources.weights[source] = 1.0 if leaf.weight == NONE else attributes[leaf.weight, entity]
+        scale = 1.0 if leaf.radius_by == NONE else attributes[leaf.radius_by, entity]
+        sources.radii[source] = radius * scale if scale else 0.0  # even of an infinite radius
+    return count
 
 
 @kernel
-def rescales(instruction: Instruction, slot: int) -> bool:
-    return instruction.operation == RESCALE and instruction.target == slot
+def run_on_table(
+    program: Records[Instruction], index: int, table: Floats, own: Floats
+) -> tuple[int, int]:
+    """Do to a table of distances what the instructions from `index` on would do to their map.
+
+    Return the next index to run, and the slot to add the distances to. That is a lower one if they
+    are only a term of its sum. Otherwise it is their `own`, which is cleared.
+    """
+    slot = program[index - 1].target
+    if reads(program, index, RESCALE, slot):
+        rescale(table)
+        index += 1
+    if reads(program, index, ADD, slot) and program[index].target < slot:
+        weight = program[index].number
+        for square in range(len(table)):
+            table[square] *= weight
+        return index + 1, program[index].target
+    fill(own, 0.0)
+    return index, slot
 
 
 @kernel
-def measure_distances(values: Floats, scene: Scene, count: int) -> None:
-    if count:
-        fill_distances(values, scene.sources[:count], scene.cell_size, scene.envelope)
-    else:
-        rows, columns = values.shape
-        fill_map(values, math.sqrt(rows * rows + columns * columns) * scene.cell_size)
+def reads(program: Records[Instruction], index: int, operation: int, slot: int) -> bool:
+    if index == len(program) or program[index].option:
+        return False
+    return program[index].operation == operation and program[index].source == slot
 
 
 @kernel
-def copy_out(target: Floats, source: Floats, mask: Mask) -> bool:
-    """Fill `target` with a map times `mask`, and say whether all is finite. Either may be empty."""
-    finite = 0
-    for row in range(len(target)):
-        for column in range(target.shape[1]):
-            value = source[row, column]
-            finite += abs(value) < math.inf
-            target[row, column] = value * (1.0 if not len(mask) or mask[row, column] else 0.0)
-    return finite == target.size
+def finish(values: Floats, mask: Mask) -> bool:
+    """Multiply a map by `mask`, unless that is empty, and say whether all is finite."""
+    seen = 0
+    for row in range(len(values)):
+        for column in range(values.shape[1]):
+            value = values[row, column]
+            zero = value * 0.0  # NaN if it is not finite; otherwise no bit is set but the sign
+            seen |= float_bits(zero)
+            values[row, column] = value if not len(mask) or mask[row, column] else zero
+    return not seen & (2**63 - 1)

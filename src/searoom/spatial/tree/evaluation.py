@@ -6,16 +6,24 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy import empty
 from numpy.typing import NDArray
 
 from searoom.errors import InputError
 from searoom.jit import pinned
 from searoom.spatial import _checks
 from searoom.spatial._checks import Map
-from searoom.spatial._scratch import reusable
-from searoom.spatial.kernels.interpreter import Scene, new_scene
+from searoom.spatial._scratch import Reusable
+from searoom.spatial.kernels.centred import new_sources
 from searoom.spatial.kernels.lattice import Lattice
-from searoom.spatial.kernels.whole_grid import Frame, GridMemory, Mask, new_grid_memory, run
+from searoom.spatial.kernels.whole_grid import (
+    USUAL_ROOM,
+    Frame,
+    GridMemory,
+    Mask,
+    new_grid_memory,
+    run,
+)
 from searoom.spatial.movement import is_plain
 from searoom.spatial.tree.base import Identity, Node, Parameters
 from searoom.spatial.tree.labels import select_checked
@@ -28,26 +36,22 @@ from searoom.spatial.tree.world import World
 MAX_HELD_CELLS = 2**28
 OVERFLOWED = "the tree's values overflowed, so normalise its factors"
 
-_run, _memory = pinned(run), reusable(new_grid_memory)
-_NO_RESULT, _NO_MASK = np.empty((0, 0)), np.empty((0, 0), bool)
-
-
-@reusable
-def _blank_scene(room: int) -> Scene:
-    return new_scene(np.empty((room, 2)), _NO_MASK, _NO_RESULT, np.empty((0, 0, 0)), 1.0)
+_run, _memory = pinned(run), Reusable(new_grid_memory)
+_NO_MASK = np.empty((0, 0), bool)
 
 
 class _Plan:
     """What stays the same from frame to frame, for one tree on one grid."""
 
     def __init__(self, tree: Any, lattice: Lattice, *, keep: bool) -> None:
-        # A last factor of `Terrain()` is far quicker to apply while the map is copied out.
+        # A last factor of `Terrain()` is far quicker to apply in the kernel's last pass.
         factors: Any = tree.children if tree.operator == "product" and not keep else ()
         self.is_masked = len(factors) > 1 and factors[-1].operator == "terrain"
         unmasked = dataclasses.replace(tree, of=factors[:-1]) if self.is_masked else tree
         self.program = program = Program(unmasked, Leaves(), keep=keep)
         check_held(program, (lattice.rows, lattice.columns))
         self.sizes = program.slots + len(program.leaves.inputs), lattice.rows, lattice.columns
+        self.reads = tree.reads
         self.general = program.general if is_plain(lattice) else program.geometric
 
 
@@ -59,8 +63,8 @@ def _plan(key: Identity, values: tuple[Any, ...], lattice: Lattice) -> _Plan:
 def evaluate(tree: Node[Any], world: World, parameters: Parameters, viewpoint: Viewpoint) -> Map:
     genes = gene_values(tree, parameters) if tree.genes else ()
     grid = world.grid
-    plan, values = _plan(tree._identity, genes, grid.lattice), np.empty(grid.shape)
-    if not _run_all(plan, world, viewpoint, _memory(*plan.sizes), values):
+    plan, values = _plan(tree._identity, genes, grid.lattice), empty(grid.shape)
+    if not _run_all(plan, world, viewpoint, _memory.kept[plan.sizes], values):
         _check_finite(values)
     return values
 
@@ -69,33 +73,33 @@ def evaluate_every_node(tree: Node[Any], world: World, viewpoint: Viewpoint) -> 
     """Return the maps of a tree with no genes, in the order of `tree.walk()`."""
     plan = _Plan(tree, world.grid.lattice, keep=True)
     memory = new_grid_memory(*plan.sizes)
-    _run_all(plan, world, viewpoint, memory, _NO_RESULT)
+    _run_all(plan, world, viewpoint, memory, memory.maps[0])
     _check_finite(memory.maps[plan.program.root])
     return memory.maps[: tree.size]
 
 
 def _run_all(
-    plan: _Plan, world: World, viewpoint: Viewpoint, memory: GridMemory, result: Map
+    plan: _Plan, world: World, viewpoint: Viewpoint, memory: GridMemory, first: Map
 ) -> bool:
-    """The kernel runs what it can, and the rest is done between its calls."""
+    """The kernel runs what it can, and the rest is done between its calls. `first` is slot 0."""
     program, grid = plan.program, world.geometry
-    frame = _read_frame(program, world, viewpoint)
+    frame = _read_frame(plan, world, viewpoint)
     if program.leaves.inputs:
         _read_inputs(program, world, viewpoint, memory.maps)
     mask = _terrain(world) if plan.is_masked else _NO_MASK
-    # Room is rounded up, so that it serves while units come and go.
-    blank = _blank_scene(1 << len(frame[0]).bit_length())
-    scene = frame, (*grid.origin, grid.cell_size), blank, memory, program.slots
-    instructions, first = program.instructions, 0
+    if len(frame[0]) > USUAL_ROOM:
+        memory = memory._replace(sources=new_sources(len(frame[0])))
+    rest, slots, placing = program.instructions, program.slots, grid.placing
+    done, maps = 0, [first, *memory.maps[1:]] if plan.general else []
     for index in plan.general:
-        _run(instructions[first:index], *scene, (_NO_RESULT, _NO_MASK))
-        _run_general(program, index, world, viewpoint, memory.maps)
-        first = index + 1
-    return _run(instructions[first:] if first else instructions, *scene, (result, mask))
+        _run(rest[: index - done], frame, placing, memory, slots, first, mask, False)
+        _run_general(program, index, world, viewpoint, maps)
+        rest, done = program.instructions[index + 1 :], index + 1
+    return _run(rest, frame, placing, memory, slots, first, mask, True)
 
 
 def _run_general(
-    program: Program, index: int, world: World, viewpoint: Viewpoint, maps: Map
+    program: Program, index: int, world: World, viewpoint: Viewpoint, maps: list[Map]
 ) -> None:
     node, instruction = program.nodes[index], program.instructions[index]
     values = maps[instruction.target]
@@ -124,11 +128,11 @@ def check_held(program: Program, shape: tuple[int, ...]) -> None:
         )
 
 
-def _read_frame(program: Program, world: World, viewpoint: Viewpoint) -> Frame:
-    entities, leaves = world.entities, program.leaves
+def _read_frame(plan: _Plan, world: World, viewpoint: Viewpoint) -> Frame:
+    entities, program, leaves = world.entities, plan.program, plan.program.leaves
     selected = select_checked(program, entities, viewpoint.asker is not None)
     attributes = leaves.read_attributes(entities, selected)
-    if program.tree.reads:
+    if plan.reads:
         check_given(program.tree, *viewpoint)
         for row, (_, _, relation, skip_self) in enumerate(leaves.selections):
             selected[row] &= related(relation, skip_self, world, viewpoint)
@@ -145,6 +149,6 @@ def _read_inputs(program: Program, world: World, viewpoint: Viewpoint, maps: Map
 def _terrain(world: World) -> Mask:
     """Return it as the kernel takes it."""
     mask, shape = world.terrain, world.geometry.shape
-    if _checks.is_array_of(mask, "b", shape) and mask.flags.carray:
+    if _checks.is_ready(mask, _checks.BOOL) and mask.shape == shape:
         return mask
     return _checks.open_cells("terrain", world.open_cells(), shape).copy()

@@ -5,23 +5,24 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy import empty
 from numpy.typing import NDArray
 
 from searoom.errors import InputError
 from searoom.jit import pinned
+from searoom.spatial._checks import BOOL
 from searoom.spatial.kernels.instructions import RELATIONS
-from searoom.spatial.kernels.labels import Letters, mark_labelled
+from searoom.spatial.kernels.labels import mark_labelled
 from searoom.spatial.tree.program import Program
 from searoom.spatial.tree.world import Entities
 
 _mark_labelled = pinned(mark_labelled)
-_NO_LETTERS = np.empty(0, np.uint32)
 
 
 def select_checked(program: Program, entities: Entities, has_asker: bool) -> NDArray[np.bool_]:
     """Return which entities have each selection's side and kind, as `[selection, entity]`."""
     leaves, wanted = program.leaves, program.letters
-    selected = np.empty((len(leaves.selections), len(entities.points)), bool)
+    selected = empty((len(leaves.selections), len(entities.points)), BOOL)
     columns = _letters(entities.side), _letters(entities.kind)
     is_all_found = wanted is not None and _mark_labelled(selected, columns, wanted)
     if not is_all_found:
@@ -33,10 +34,8 @@ def select_checked(program: Program, entities: Entities, has_asker: bool) -> NDA
     return selected
 
 
-def _letters(column: NDArray[Any] | None) -> Letters:
-    if column is None or column.dtype.kind != "U":
-        return _NO_LETTERS
-    return np.ascontiguousarray(column).view(np.uint32)
+def _letters(column: NDArray[Any] | None) -> bytes:
+    return b"" if column is None or column.dtype.kind != "U" else column.tobytes()
 
 
 def _check_labels(nodes: Iterable[Any], entities: Entities, has_asker: bool) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, cast
 
 import numpy as np
+from numpy import empty
 from numpy.typing import NDArray
 
 from searoom.errors import InputError
@@ -41,13 +42,13 @@ class Leaves:
 
     def select(self, entities: Entities) -> NDArray[np.bool_]:
         """Return which entities have each selection's side and kind, as `[selection, entity]`."""
-        selected = np.empty((len(self.selections), len(entities)), bool)
+        selected = empty((len(self.selections), len(entities)), bool)
         for row, (side, kind, *_) in enumerate(self.selections):
             selected[row] = entities.matching(side, kind)
         return selected
 
     def read_attributes(self, entities: Entities, selected: NDArray[np.bool_]) -> NDArray[Any]:
-        attributes = np.empty((len(self.attributes), len(entities.points)))
+        attributes = empty((len(self.attributes), len(entities.points)))
         for row, name in enumerate(self.attributes):
             attributes[row] = entities.attribute(name)
         for selection, row in self.scaled:
