@@ -9,7 +9,7 @@ import pytest
 from searoom.jit import columns
 from searoom.micro.attributes import ATTRIBUTES, LONG_QUIET
 from searoom.micro.deciding import FAR, decide, new_workspace
-from searoom.micro.situation import NOBODY, new_situation
+from searoom.micro.situation import MAX_SEEN, NOBODY, new_situation
 from searoom.micro.tactics import Tactics
 from searoom.micro.trees import GENES
 from searoom.spatial import Asker, Constant, Distance, Entities, Influence, Input, Target, World
@@ -154,9 +154,7 @@ def slow_stance(me, friends, foes):
     }
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_attributes_are_what_their_names_say(seed):
-    views = views_of(random_units(np.random.default_rng(seed), 1 + seed % 10))
+def check_attributes(views):
     for view, found in zip(views, decided(Tactics({}), views)[1], strict=True):
         of_all, of_foes, of_asker = slow_attributes(view)
         for name, values in of_all.items():
@@ -164,6 +162,18 @@ def test_attributes_are_what_their_names_say(seed):
         for place, values in [*of_foes.items(), (0, of_asker)]:
             for name, value in values.items():
                 assert found[name][place] == pytest.approx(float(value)), name
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_attributes_are_what_their_names_say(seed):
+    check_attributes(views_of(random_units(np.random.default_rng(seed), 1 + seed % 10)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_friend_in_the_last_place_of_a_full_view_counts_too(seed):
+    units = random_units(np.random.default_rng(seed), MAX_SEEN)
+    units[1].cooldown, units[1].range = 0, 6
+    check_attributes([reordered(units, [0, *range(MAX_SEEN - 1, 0, -1)])])
 
 
 def value_of(node, world, points, target, inputs):

@@ -6,10 +6,9 @@ shares, or multiples of the mean in view.
 
 import math
 
-import numpy as np
-from numpy.typing import NDArray
-
 from searoom.jit import Records, kernel, large_kernel
+from searoom.jit.bits import lower, lowest_bit, single_bit, unsigned
+from searoom.micro.pairs import Pairs, measure_pairs
 from searoom.micro.situation import NOBODY, Asker, Floats, Unit
 from searoom.micro.volley import planned_target
 from searoom.micro.weapons import covers
@@ -37,33 +36,22 @@ def describe_view(
     asker: Asker,
     look_ahead: float,
     attributes: Floats,
-    memory: tuple[Floats, NDArray[np.int64]],
+    memory: Pairs,
 ) -> None:
     """Write `attributes[attribute, unit]` for the units of one view."""
-    stride, (gaps, options) = asker.stride, memory
-    measure_gaps(view, gaps)
+    stride, pairs = asker.stride, measure_pairs(view, look_ahead, memory)
     values = attributes[:, asker.first : asker.stop]
     # In this order, or each short row would be cleared by a call of its own.
     for place in range(len(view)):
         for attribute in range(len(values)):
             values[attribute, place] = 0.0
     describe_all(view, stride, look_ahead, values)
-    describe_foes(view, gaps, look_ahead, values)
-    describe_asker(view, gaps, (stride, look_ahead), values)
+    describe_foes(view, pairs, values)
+    describe_asker(view, pairs, (stride, look_ahead), values)
     values[QUIET, 0] = min(asker.quiet / LONG_QUIET, 1.0)
-    share = planned_target(view, gaps, look_ahead, options)
+    share = planned_target(view, pairs)
     if share != NOBODY:
         values[MY_SHARE, share] = 1.0
-
-
-@kernel
-def measure_gaps(view: Records[Unit], gaps: Floats) -> None:
-    """Write `gaps[friend, foe]`."""
-    for place, unit in enumerate(view):
-        if not unit.is_foe:
-            for other, foe in enumerate(view):
-                right, down = foe.x - unit.x, foe.y - unit.y
-                gaps[place, other] = math.sqrt(right * right + down * down) if foe.is_foe else 0.0
 
 
 @kernel
@@ -83,19 +71,20 @@ def describe_all(view: Records[Unit], stride: float, look_ahead: float, values: 
 
 
 @kernel
-def describe_foes(view: Records[Unit], gaps: Floats, look_ahead: float, values: Floats) -> None:
+def describe_foes(view: Records[Unit], pairs: Pairs, values: Floats) -> None:
     me = view[0]
-    for place, foe in enumerate(view):
-        if not foe.is_foe:
-            continue
+    for index in pairs.foes:
+        place = unsigned(index)
+        foe, others = view[place], pairs.shooters[place] & ~1
         ready = nearer = 0.0
-        for other in range(1, len(view)):
-            friend, gap = view[other], gaps[other, place]
-            if not friend.is_foe and friend.cooldown <= look_ahead and covers(friend, foe, gap):
-                ready += friend.hit
-                nearer += friend.hit * (gap < gaps[0, place])
+        while others:
+            other = lowest_bit(others)
+            others ^= single_bit(other)
+            hit = view[unsigned(other)].hit
+            ready += hit
+            nearer += hit * (pairs.gaps[unsigned(other), place] < pairs.gaps[0, place])
         values[AIMS_AT_ME, place] = values[FIREPOWER, place] * (foe.target == 0)
-        values[MY_LAST_TARGET, place] = me.target == place
+        values[MY_LAST_TARGET, place] = me.target == index
         values[COVERED, place] = min(ready / foe.health, 1.0)
         values[CAN_BE_KILLED, place] = ready + me.hit >= foe.health
         values[OVERKILL, place] = nearer >= foe.health
@@ -103,17 +92,17 @@ def describe_foes(view: Records[Unit], gaps: Floats, look_ahead: float, values: 
 
 @kernel
 def describe_asker(
-    view: Records[Unit], gaps: Floats, scales: tuple[float, float], values: Floats
+    view: Records[Unit], pairs: Pairs, scales: tuple[float, float], values: Floats
 ) -> None:
-    me, (stride, look_ahead) = view[0], scales
+    me, gaps, (stride, look_ahead) = view[0], pairs.gaps, scales
     values[RELOADING, 0] = min(me.cooldown / (2 * look_ahead), 1.0)
     values[UNREADY, 0] = me.cooldown > look_ahead
-    nearest = nearest_foe(view, gaps, 0)
+    nearest = nearest_foe(pairs, 0)
     if nearest == NOBODY:
         values[NO_FOE, 0] = 1.0
         return
     own_margin = gaps[0, nearest] - me.range
-    margin, engaged = front_line(view, gaps, own_margin)
+    margin, engaged = front_line(view, pairs, own_margin)
     values[OUTRANGES, 0] = within_one((me.range - view[nearest].range) / (2 * stride))
     values[IN_FRONT, 0] = within_one((margin - own_margin) / stride)
     values[LINE, 0], values[FRIENDS_ENGAGED, 0] = (me.range + margin) / stride, engaged
@@ -127,31 +116,33 @@ def describe_asker(
 
 
 @kernel
-def front_line(view: Records[Unit], gaps: Floats, own_margin: float) -> tuple[float, float]:
+def front_line(view: Records[Unit], pairs: Pairs, own_margin: float) -> tuple[float, float]:
     """Return how far friends are from having a foe in range, on average, and the share that do."""
     total, engaged, count = 0.0, 0, 0
     for place in range(1, len(view)):
         if not view[place].is_foe:
-            margin = gaps[place, nearest_foe(view, gaps, place)] - view[place].range
-            engaged += margin < 0 and has_foe_in_range(view, gaps, place)
+            margin = pairs.gaps[place, nearest_foe(pairs, place)] - view[place].range
+            engaged += margin < 0 and has_foe_in_range(view, pairs, place)
             total, count = total + margin, count + 1
     return (total / count, engaged / count) if count else (own_margin, 0.0)
 
 
 @kernel
-def has_foe_in_range(view: Records[Unit], gaps: Floats, friend: int) -> bool:
-    for place, unit in enumerate(view):
-        if unit.is_foe and covers(view[friend], unit, gaps[friend, place]):
+def has_foe_in_range(view: Records[Unit], pairs: Pairs, friend: int) -> bool:
+    if pairs.options[friend]:
+        return True
+    for foe in pairs.foes:  # noqa: SIM110 (a kernel has no generators)
+        if covers(view[friend], view[foe], pairs.gaps[friend, foe]):
             return True
     return False
 
 
 @kernel
-def nearest_foe(view: Records[Unit], gaps: Floats, friend: int) -> int:
+def nearest_foe(pairs: Pairs, friend: int) -> int:
     nearest, least = NOBODY, math.inf
-    for place, unit in enumerate(view):
-        if unit.is_foe and gaps[friend, place] < least:
-            nearest, least = place, gaps[friend, place]
+    for foe in pairs.foes:
+        gap = pairs.gaps[unsigned(friend), unsigned(foe)]
+        nearest, least = foe if gap < least else nearest, lower(least, gap)
     return nearest
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from searoom.jit import Records, kernel, large_kernel, new_records
 from searoom.micro.attributes import ATTRIBUTES, FIREPOWER, describe_view
+from searoom.micro.pairs import Pairs, new_pairs
 from searoom.micro.situation import MAX_ASKERS, MAX_SEEN, NOBODY, Choice, Floats, Situation
 from searoom.micro.weapons import WEAPON_INPUTS, add_weapon_inputs, is_plain
 from searoom.spatial.kernels.instructions import NONE, Instruction
@@ -37,8 +38,7 @@ class Workspace(NamedTuple):
     queries: Queries
     slots: Floats  # flat, as are the inputs, since the number of queries varies
     inputs: Floats
-    gaps: Floats
-    options: Indices
+    pairs: Pairs
     choices: Records[Choice]
 
 
@@ -76,8 +76,7 @@ def new_workspace(move_count: int) -> Workspace:
         queries,
         np.empty(MAX_SLOTS * most),
         np.zeros(INPUT_COUNT * most),
-        np.empty((MAX_SEEN, MAX_SEEN)),
-        np.empty(MAX_SEEN, np.int64),
+        new_pairs(),
         new_records(Choice, MAX_ASKERS),
     )
 
@@ -107,8 +106,7 @@ def read_view(situation: Situation, number: int, workspace: Workspace) -> None:
         order[index] = entity
     queries.askers[number] = queries.known[number, 0] = asker.first
     queries.known[number, 1] = asker.stop
-    memory = workspace.gaps, workspace.options
-    describe_view(view, asker, situation.look_ahead, scene.attributes, memory)
+    describe_view(view, asker, situation.look_ahead, scene.attributes, workspace.pairs)
 
 
 @kernel

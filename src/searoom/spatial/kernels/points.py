@@ -94,13 +94,14 @@ def read_attribute(values: Floats, attribute: Floats, queries: Queries, operatio
 @large_kernel
 def read_one_each(values: Floats, scene: Scene, queries: Queries, leaf: Instruction) -> None:
     """Read a leaf whose only entity is the asker, or the query's target."""
+    lengths = lengths_in_cells(leaf, scene.cell_size)
     for number, asker in enumerate(queries.askers):
         for query in range(queries.bounds[number], queries.bounds[number + 1]):
             entity = asker if leaf.relation == code.SELF else queries.targets[query]
             is_read = entity != NONE and is_selected(scene, leaf, entity)
             count = int(is_read and not (leaf.skip_self and entity == asker))
             if count:
-                describe(queries.nearby[0], scene, queries, leaf, entity)
+                describe(queries.nearby[0], scene, queries, leaf, lengths, entity)
             values[query] = value_at(scene, queries, leaf, query, count)
 
 
@@ -140,26 +141,35 @@ def list_sources(
     scene: Scene, queries: Queries, leaf: Instruction, known: tuple[int, int]
 ) -> tuple[int, float]:
     """List a leaf's entities by x. Return how many, and the widest reach."""
-    count, widest = 0, 0.0
+    count, widest, lengths = 0, 0.0, lengths_in_cells(leaf, scene.cell_size)
     for entity in queries.order[known[0] : known[1]]:
         if is_selected(scene, leaf, entity):
-            describe(queries.sources[count], scene, queries, leaf, entity)
+            describe(queries.sources[count], scene, queries, leaf, lengths, entity)
             widest = higher(widest, queries.sources[count].reach)
             count += queries.sources[count].weight != 0
     return count, widest
 
 
 @kernel
+def lengths_in_cells(leaf: Instruction, cell_size: float) -> tuple[float, float, float]:
+    return leaf.number / cell_size, leaf.margin / cell_size, leaf.inner / cell_size
+
+
+@kernel
 def describe(
-    source: Source, scene: Scene, queries: Queries, leaf: Instruction, entity: int
+    source: Source,
+    scene: Scene,
+    queries: Queries,
+    leaf: Instruction,
+    lengths: tuple[float, float, float],
+    entity: int,
 ) -> None:
-    size = scene.cell_size
+    radius, margin, inner = lengths
     source.x, source.y = scene.points[entity, 0], scene.points[entity, 1]
     source.entity, source.side = entity, queries.sides[entity]
     source.weight = scaled(1.0, scene, leaf.weight, entity)
-    radius = scaled(leaf.number / size, scene, leaf.radius_by, entity) + leaf.margin / size
-    source.radius = higher(radius, 0.0)
-    source.inner = scaled(leaf.inner / size, scene, leaf.inner_by, entity)
+    source.radius = higher(scaled(radius, scene, leaf.radius_by, entity) + margin, 0.0)
+    source.inner = scaled(inner, scene, leaf.inner_by, entity)
     source.reach = source.radius if source.radius >= 1e-100 else CELL_SPAN
     if leaf.operation == code.NEAREST:
         source.reach = math.inf
