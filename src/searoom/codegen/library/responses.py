@@ -3,13 +3,19 @@
 import math
 
 from searoom.codegen.portable import Part, Word
-from searoom.spatial.kernels.arithmetic import power as power
 from searoom.spatial.kernels.arithmetic import ramp as ramp
 from searoom.spatial.kernels.stamps import EDGE
 
 
 def quotient(dividend: float, divisor: float) -> float:
     return 0.0 if divisor == 0 else dividend / divisor
+
+
+def power(value: float, exponent: float) -> float:
+    if value == 0:
+        return 1.0 if exponent == 0 else 0.0  # as dividing by 0 gives 0
+    size = math.pow(abs(value), exponent)
+    return size if value > 0 or exponent % 2 == 0 else -size
 
 
 def logistic(value: float, middle: float, steepness: float) -> float:
