@@ -92,19 +92,20 @@ class Chart:
     """Clicks on the cells of a chart that shows the whole sea."""
 
     def __init__(self, page, canvas, size):
-        self.page, self.canvas, self.size = page, page.locator(canvas), size
+        self.page, self.canvas, self._shape = page, page.locator(canvas), (canvas, size)
 
     def pixel(self, point):
-        box = self.canvas.bounding_box()
-        x, y = self.page.evaluate(
-            """async ([size, { width, height }, point]) => {
-                const camera = new (await import("/viewer/draw/camera.js")).Camera(size);
-                camera.resize([width, height]);
-                return camera.toPixel(point);
+        return self.page.evaluate(
+            """async ([canvas, size, point]) => {
+                const box = document.querySelector(canvas).getBoundingClientRect();
+                if (!box.width) throw Error(`${canvas} is not shown.`);
+                const camera = new (await import("viewer/draw/camera.js")).Camera(size);
+                camera.resize([box.width, box.height]);
+                const [x, y] = camera.toPixel(point);
+                return [box.x + x, box.y + y];
             }""",
-            [self.size, box, list(point)],
+            [*self._shape, list(point)],
         )
-        return box["x"] + x, box["y"] + y
 
     def click(self, point, button="left"):
         self.page.mouse.click(*self.pixel(point), button=button)

@@ -292,7 +292,7 @@ def test_a_level_is_searched_and_watched(page, level, studio):
     boat = {"attackers": [0], "defenders": [], "flag": -9, "stations": [{"until": 4}]}
     changed = page.evaluate(
         """async (player) => {
-            const { weightSliders } = await import("/adapters/flag/sliders.js");
+            const { weightSliders } = await import("studio/adapters/flag/sliders.js");
             const replay = { kinds: [{ role: "site" }], pieces: [{ kind: 0 }, { kind: 0 }] };
             const input = weightSliders(player, player, 0, () => {}, replay)[1].control;
             input.value = 7;
@@ -375,8 +375,8 @@ def test_leaks_are_closed_and_applied_to_a_drawing_that_was_edited_meanwhile(pag
     # A plain boat that is turned keeps its number, and so do those after it.
     turned = page.evaluate(
         """async (searched) => {
-            const { applyPlacement } = await import("/adapters/flag/placement.js");
-            const { entryAt } = await import("/adapters/flag/fleets.js");
+            const { applyPlacement } = await import("studio/adapters/flag/placement.js");
+            const { entryAt } = await import("studio/adapters/flag/fleets.js");
             const [table, placed] = [structuredClone(searched), structuredClone(searched)];
             placed.defenders.boats.unshift(...placed.defenders.at.splice(0).map(entryAt));
             placed.defenders.boats[0].facing = 45;

@@ -99,8 +99,8 @@ def test_any_generation_can_be_watched_asked_why_and_changed(screen, studio):
     # The cell under a boat is a cell like any other.
     x, y = screen.evaluate(
         """async (terms) => {
-            const { replay } = await (await import("/link.js")).ask("watch", terms);
-            return (await import("/viewer/model/tracks.js")).pointAt(replay.pieces[2], 0);
+            const { replay } = await (await import("studio/link.js")).ask("watch", terms);
+            return (await import("viewer/model/tracks.js")).pointAt(replay.pieces[2], 0);
         }""",
         {
             "scenario": open_scenario("flag/line").document(),

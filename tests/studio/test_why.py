@@ -27,7 +27,7 @@ def test_a_branchs_operation_is_read_from_its_formula(page, studio):
     ]
     found = page.evaluate(
         """async (cases) => {
-            const { operationOf } = await import("/watch/why.js");
+            const { operationOf } = await import("studio/watch/why.js");
             return cases.map(([nodes, node]) => operationOf(nodes, node));
         }""",
         cases,

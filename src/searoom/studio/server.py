@@ -1,7 +1,6 @@
 """`searoom studio`: serve the app to this machine alone."""
 
 import contextlib
-import mimetypes
 import signal
 import socket
 import threading
@@ -14,8 +13,7 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
-from starlette.routing import Mount, Route, WebSocketRoute
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
@@ -27,11 +25,11 @@ from searoom.studio.drafts import is_run, open_draft
 from searoom.studio.guard import SAVED_PAGE_POLICY, Guard
 from searoom.studio.router import STOPPING_SECONDS, RequestRouter
 from searoom.studio.workspace import Workspace
+from searoom.viewer import modules
 
 # The browser keeps unsaved work by port, so the studio comes back to the same one if it can.
 USUAL_PORTS = range(8765, 8785)
 _WEB = Path(__file__).with_name("web")
-_VIEWER = _WEB.parent.with_name("viewer") / "web"
 
 
 def serve(
@@ -97,11 +95,7 @@ def _listen(port: int | None) -> socket.socket:
 
 
 def new_app(router: RequestRouter, port: int) -> ASGIApp:
-    mimetypes.add_type("text/javascript", ".js")  # Windows may have been told otherwise
-
-    page = (
-        jinja2.Environment(loader=jinja2.FileSystemLoader(_WEB)).get_template("index.html").render()
-    )
+    page = _page()
 
     async def connect(socket: WebSocket) -> None:
         await Connection(socket, router).serve()
@@ -109,11 +103,16 @@ def new_app(router: RequestRouter, port: int) -> ASGIApp:
     routes = [
         WebSocketRoute("/socket", connect),
         Route("/files/{name:path}", lambda request: _saved_page(router.workspace, request)),
-        Mount("/viewer", StaticFiles(directory=_VIEWER)),
         Route("/", lambda _: HTMLResponse(page)),
-        Mount("/", StaticFiles(directory=_WEB)),
     ]
     return Guard(Starlette(routes=routes), port)
+
+
+def _page() -> str:
+    """It holds its styles and modules, since a request for each would double the time to load."""
+    packed = modules.packed_modules("studio/main.js", {"studio": _WEB, "viewer": modules.WEB})
+    templates = jinja2.Environment(loader=jinja2.FileSystemLoader([_WEB, modules.WEB]))
+    return templates.get_template("index.html").render(modules=packed)
 
 
 def _saved_page(workspace: Workspace, request: Request) -> Response:
