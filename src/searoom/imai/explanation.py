@@ -1,15 +1,13 @@
 """One turn of the IMAI's loop, as a replay shows it."""
 
-import base64
 import collections
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from searoom._numbers import HUGE
 from searoom.arena.catalogue import BUILDING, RESEARCH, UNIT, Catalogue
 from searoom.arena.orders import BUILD, TRAIN
 from searoom.arena.replay.decisions import (
@@ -19,14 +17,10 @@ from searoom.arena.replay.decisions import (
     Group,
     Link,
     Memory,
-    NodeMap,
     Purchase,
-    TreeMaps,
 )
 from searoom.arena.view import View
 from searoom.imai.allocator import burden, is_barred, is_loyal, suitability
-from searoom.imai.mapping import evaluate, read_entities
-from searoom.imai.setup import new_workspace
 from searoom.imai.state import (
     ALL_TASKS,
     FIRST_KIND,
@@ -40,11 +34,8 @@ from searoom.imai.state import (
     ImaiState,
 )
 from searoom.imai.static_maps import StaticMaps
-from searoom.imai.trees import lowered
+from searoom.imai.tree_maps import TreeMapper, short
 from searoom.jit import columns
-from searoom.spatial.tree import nodes
-from searoom.spatial.tree.formula import spelt_out
-from searoom.spatial.tree.leaves import Input
 
 _PHASES = {"build": 0}  # the tasks' trees run in the next phase, and all others in the last
 _FATES = {
@@ -71,16 +62,16 @@ def purchases(imai: ImaiState, view: View) -> list[Purchase]:
 
 
 def explain(
-    trees: Mapping[str, nodes.Tree], imai: ImaiState, static_maps: StaticMaps, views: Sequence[View]
+    mappers: Sequence[TreeMapper], imai: ImaiState, static_maps: StaticMaps, views: Sequence[View]
 ) -> Decision:
-    """`trees` are those whose maps are wanted, and `views` are what each phase saw."""
+    """`mappers` are of the trees whose maps are wanted, and `views` are what each phase saw."""
     catalogue, grid, status = views[0].catalogue, static_maps.grid, imai.status[0]
     assert catalogue is not None
     goals = _goals(imai, catalogue, [purchase.kind for purchase in purchases(imai, views[-1])])
     places = {node: place for place, node in enumerate(goals)}
     flows = imai.flows + _flows_to_upgrades(imai)
     links = [
-        Link(places[source], places[target], _short(flows[source, target]))
+        Link(places[source], places[target], short(flows[source, target]))
         for source, target in np.argwhere(flows > 0).tolist()
         if source in places and target in places
     ]
@@ -89,10 +80,7 @@ def explain(
         for g in (imai.groups[number] for number in range(status.groups))
     ]
     maps = [
-        _tree_maps(
-            name, tree, imai, static_maps, views[_PHASES.get(name, 1 if name in ALL_TASKS else 2)]
-        )
-        for name, tree in trees.items()
+        one.maps(views[_PHASES.get(one.name, 1 if one.name in ALL_TASKS else 2)]) for one in mappers
     ]
     grid_facts = grid.shape, grid.cell_size, grid.origin
     return Decision(views[-1].time, *grid_facts, maps, list(goals.values()), links, groups)
@@ -145,7 +133,7 @@ def _goals(imai: ImaiState, catalogue: Catalogue, ordered: list[int]) -> dict[in
             f"priority {status.priority[number]:.2g}",
         )
         goals[FIRST_RESOURCE + number] = Goal(
-            "gather", f"gather {name}", _short(benefit), None, None, None, note, False
+            "gather", f"gather {name}", short(benefit), None, None, None, note, False
         )
     return goals
 
@@ -157,13 +145,13 @@ def _construction(imai: ImaiState, number: int, name: str, ordered: int) -> Goal
     return Goal(
         task=task,
         label=f"{task} {name}",
-        benefit=_short(state.benefit),
+        benefit=short(state.benefit),
         raw_benefit=None,
         point=None,
         ratio=None,
         note=_FATES.get(state.fate, "" if state.is_available else "not available"),
         chosen=bool(state.fate in (ORDERED, SAVING)),
-        cost=_short(kind.value),
+        cost=short(kind.value),
         kind=number,
         action=action if ordered else "",
     )
@@ -183,13 +171,13 @@ def _spatial(imai: ImaiState, number: int, names: Sequence[str]) -> Goal:
     return Goal(
         task=task,
         label=label,
-        benefit=_short(objective.benefit),
-        raw_benefit=_short(objective.raw_benefit),
+        benefit=short(objective.benefit),
+        raw_benefit=short(objective.raw_benefit),
         point=(round(objective.x, 1), round(objective.y, 1)),
-        ratio=_short(objective.ratio) if objective.value else None,
+        ratio=short(objective.ratio) if objective.value else None,
         note=force or _why_not(imai, number),
         chosen=bool(objective.value > 0),
-        cost=_short(cost) if groups else None,
+        cost=short(cost) if groups else None,
         action=f"{label} with {force}" if groups and is_new_attack else "",
     )
 
@@ -204,42 +192,3 @@ def _why_not(imai: ImaiState, number: int) -> str:
         if group.barred
     )
     return "the way is barred" if is_cut_off else "too few units to spare"
-
-
-def _tree_maps(
-    name: str, tree: nodes.Tree, imai: ImaiState, static_maps: StaticMaps, view: View
-) -> TreeMaps:
-    """Run the tree again on the same view, this time keeping every node's map."""
-    assert view.catalogue is not None
-    workspace = new_workspace(lowered([tree], keep=True), view.catalogue, static_maps, imai.layers)
-    evaluate(workspace, 0, read_entities(imai, workspace, view.entities))
-    return TreeMaps(name, str(tree), _node_maps(tree, workspace.slots))
-
-
-def _node_maps(tree: nodes.Tree, slots: Any) -> list[NodeMap]:
-    maps, stack = [], list[int]()
-    for place, (node, slot) in enumerate(zip(tree.walk(), slots, strict=False)):
-        split = len(stack) - len(node.children)
-        children, stack = stack[split:], [*stack[:split], place]
-        values = np.nan_to_num(slot).clip(-HUGE, HUGE)  # only the root must be in range
-        low, high = float(values.min()), float(values.max())
-        # Dividing first, since 255 over a tiny span would overflow.
-        levels = np.rint((values - low) / (high - low or 1) * 255).astype(np.uint8)
-        weights = list(map(_short, node.weights)) if isinstance(node, nodes.Sum) else []
-        cells = base64.b64encode(levels.tobytes()).decode()
-        maps.append(
-            NodeMap(
-                _label(node), spelt_out(node), children, weights, _short(low), _short(high), cells
-            )
-        )
-    return maps
-
-
-def _label(node: nodes.Tree) -> str:
-    if isinstance(node, Input | nodes.Constant):
-        return str(node.key) if isinstance(node, Input) else spelt_out(node)
-    return node.name or node.operator
-
-
-def _short(number: Any) -> float:
-    return float(f"{number:.4g}")

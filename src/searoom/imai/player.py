@@ -1,5 +1,6 @@
 """The IMAI's main loop (the strategy paper, figure 2): one phase a call, or all at once."""
 
+import functools
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
@@ -18,6 +19,7 @@ from searoom.imai.genome import Genome
 from searoom.imai.setup import MAX_ENTITIES, new_extras, new_state, new_workspace
 from searoom.imai.state import MAP_SIDE, ImaiState, TreeWorkspace
 from searoom.imai.static_maps import is_secluded
+from searoom.imai.tree_maps import TreeMapper
 from searoom.imai.turn import ALLOCATION, OBJECTIVES, OVERFLOWED, Extras, phases_of_call, run_phases
 from searoom.jit import columns, pinned, record_dtype
 
@@ -135,10 +137,18 @@ class Imai:
 
     def explain(self, maps: bool = True) -> Decision:
         """Return the reasons for the last turn. Call it when `has_just_decided`."""
-        assert self.genome is not None
-        trees = {name: self.genome.trees[name] for name in trees_for(self._features) if maps}
         views = list(map(self._view_in, range(3)))
-        return explain(trees, self._state, self._static_maps, views)
+        return explain(self._mappers if maps else [], self._state, self._static_maps, views)
+
+    @functools.cached_property
+    def _mappers(self) -> list[TreeMapper]:
+        catalogue = self._inputs[0][0].catalogue
+        assert self.genome is not None
+        assert catalogue is not None
+        return [
+            TreeMapper(name, self.genome.trees[name], self._state, (catalogue, self._static_maps))
+            for name in trees_for(self._features)
+        ]
 
     def explain_memory(self) -> Memory | None:
         """Return what it took to be in the fog when it last acted."""
