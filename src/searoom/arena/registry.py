@@ -40,9 +40,17 @@ def installed_games() -> dict[str, list[importlib.metadata.EntryPoint]]:
     return games
 
 
+@functools.cache
+def _name_of(package: importlib.metadata.Distribution) -> str:
+    """To find it, Python parses all of the package's description."""
+    return package.name
+
+
 def game_class(kind: str) -> type[Game]:
     point, *others = points = installed_games()[kind]
-    packages = " and ".join(sorted(one.dist.name if one.dist else one.module for one in points))
+    packages = " and ".join(
+        sorted(_name_of(one.dist) if one.dist else one.module for one in points)
+    )
     if any(other.value != point.value for other in others):
         raise InputError(
             f'The packages {packages} each have a game called "{kind}". Uninstall one, or name '

@@ -242,10 +242,10 @@ def studio(
     ] = False,
 ) -> None:
     """Draw a scenario, break it, and play against what evolved, in your browser."""
-    from searoom.studio import serve
-
     announce = functools.partial(printing.say, file=sys.stdout)
-    with running():
+    with running("studio"):
+        from searoom.studio import serve
+
         serve(scenario, port=port, browser=not no_browser, announce=announce)
 
 

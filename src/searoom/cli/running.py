@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import importlib
 import itertools
 import os
 import sys
@@ -20,8 +21,8 @@ INTERRUPTED = 130
 
 
 @contextlib.contextmanager
-def running(function: str | None = None) -> Iterator[None]:
-    """`function` names the one of searoom's that the command calls."""
+def running(needs: str) -> Iterator[None]:
+    """`needs` names the function or the package of searoom's that the command calls."""
     owns_process = sys.stdout is sys.__stdout__
     own_words = itertools.takewhile("--".__ne__, sys.argv)  # a user's command may follow
     if "--json" in own_words and owns_process:
@@ -29,8 +30,8 @@ def running(function: str | None = None) -> Iterator[None]:
     try:
         # What a user's player prints must not land in the JSON on standard output.
         with contextlib.redirect_stdout(sys.stderr):
-            if function and owns_process:
-                _load_for_good(function)
+            if owns_process:
+                _load_for_good(needs)
             yield
     except SearoomError as error:
         note_place(error)
@@ -44,14 +45,17 @@ def running(function: str | None = None) -> Iterator[None]:
         raise typer.Exit(INTERRUPTED) from None
 
 
-def _load_for_good(function: str) -> None:
+def _load_for_good(name: str) -> None:
     """Keep the libraries from the collector, whose sweeps of them take a fifth of a short command.
 
     A user's code is loaded later, so it is still collected, and its files closed, at the end.
     """
     gc.disable()
     try:
-        getattr(searoom, function)
+        if name in searoom.__all__:
+            getattr(searoom, name)
+        else:
+            importlib.import_module(f"searoom.{name}")
         gc.freeze()
     finally:
         gc.enable()

@@ -1,4 +1,7 @@
-"""The user's scoring function: calling it, and checking its answers."""
+"""The user's scoring function: calling it, and checking its answers.
+
+Every worker process imports this, so it imports nothing slow, such as `evolution`.
+"""
 
 import contextlib
 import inspect
@@ -8,11 +11,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from searoom._numbers import real_number
 from searoom._words import name_of
 from searoom.errors import GameFailedError, InputError, UserCodeError
-from searoom.evolution.method import Outcomes
 
 # Takes parameters by name, for one candidate or two, and a seed. Higher is better for the first.
 Parameters = dict[str, Any]
@@ -43,7 +46,7 @@ def users_seed(seed: int, *, fresh: bool) -> int:
     return seed >> 34 << 1 | fresh
 
 
-def as_outcomes(scores: Sequence[float]) -> Outcomes:
+def as_outcomes(scores: Sequence[float]) -> NDArray[Any]:
     return np.array(scores, np.float64).view(OUTCOME)
 
 
