@@ -22,6 +22,8 @@ REPEATS, LEAST_PLAYS = 3, 24
 # Fewer may be rare accidents, such as time-outs, in code that is otherwise exact.
 LEAST_CHANGED = 3
 SIGNIFICANCE, PERMUTATIONS = 1e-4, 50_000
+# If nothing has changed, these nearly always settle it.
+FIRST_PERMUTATIONS = 500
 # Another processor may round otherwise.
 TOLERANCE = 1e-9
 GOLDEN_RATIO = (5**0.5 - 1) / 2
@@ -136,5 +138,10 @@ def _ranks(table: Floats) -> Floats:
 def _first_column_stands_out(table: Floats) -> bool:
     """A permutation test: if nothing has changed, any entry of a row could be its first."""
     centred, random = table - table.mean(axis=1, keepdims=True), np.random.default_rng(0)
-    sums = sum(random.choice(row, PERMUTATIONS) for row in centred)
-    return bool(np.mean(np.abs(sums) >= abs(sum(centred[:, 0]))) < SIGNIFICANCE)
+    as_extreme = 0
+    for count in FIRST_PERMUTATIONS, PERMUTATIONS - FIRST_PERMUTATIONS:
+        sums = sum(random.choice(row, count) for row in centred)
+        as_extreme += np.count_nonzero(np.abs(sums) >= abs(sum(centred[:, 0])))
+        if as_extreme / PERMUTATIONS >= SIGNIFICANCE:
+            return False
+    return True
