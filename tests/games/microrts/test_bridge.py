@@ -212,6 +212,11 @@ def test_it_passes_check_game():
     assert check_game(SMALL, ["microrts/recruit", "microrts/WorkerRush"]) is None
 
 
+def test_java_takes_the_users_options():
+    options = java("java.lang.management.ManagementFactory").getRuntimeMXBean().getInputArguments()
+    assert os.environ["SEAROOM_JAVA_OPTIONS"] in list(map(str, options))
+
+
 def test_large_tournaments_can_be_rated_once_java_has_started():
     code = (
         "import numpy; from searoom.games.microrts.engine import unit_types; unit_types();"

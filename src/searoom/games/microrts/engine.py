@@ -102,7 +102,8 @@ def _started() -> Any:
     except (OSError, zipfile.BadZipFile) as error:
         raise InputError(f"microRTS's engine cannot be unpacked from {engine}: {error}") from None
     try:
-        jpype.startJVM(*_JAVA_OPTIONS, classpath=jars, interrupt=False)
+        own_options = os.environ.get("SEAROOM_JAVA_OPTIONS", "").split()
+        jpype.startJVM(*_JAVA_OPTIONS, *own_options, classpath=jars, interrupt=False)
         jpype.JClass("rts.GameState")
     except (OSError, ValueError, RuntimeError, TypeError, jpype.JException) as error:
         raise InputError(
