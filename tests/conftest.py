@@ -97,10 +97,11 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="module")
 def brief_verdicts():
-    """Judge fewer champions, on fewer games. A short run spends most of its time there."""
+    """Judge and prune on less. A short run spends most of its time there."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(FlagGame, "info", dataclasses.replace(FlagGame.info, fresh_games=48))
         patch.setattr("searoom.training.evaluation.STAGES", 3)
+        patch.setattr("searoom.micro.pruning.SAMPLE_SIZE", 128)
         yield
 
 
@@ -126,9 +127,14 @@ def unrendered_charts(request):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def data_folder(tmp_path_factory):
-    """Neither the tests nor the processes that they start touch the user's own secret."""
+def environment_variables(tmp_path_factory):
+    """Of the tests, and of the processes that they start."""
+    paths = filter(None, [os.environ.get("PYTHONPATH"), str(TESTS / "startup")])
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", os.pathsep.join(paths))
+        # No test plays long enough to repay Java's optimising compiler.
+        patch.setenv("SEAROOM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+        # None may touch the user's own secret.
         patch.setenv("SEAROOM_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         yield
 
@@ -144,6 +150,8 @@ def chromium():
         # With no graphics card, Chromium would spend the cores on emulating one.
         arguments = [
             "--disable-gpu",
+            # A tab then reuses the blank one's process, which has loaded its fonts.
+            "--renderer-process-limit=1",
             f"--disable-features={UNUSED_FEATURES},{PLAYWRIGHTS_FEATURES}",
         ]
         launched = playwright.chromium.launch(executable_path=program, args=arguments)

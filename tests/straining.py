@@ -2,8 +2,10 @@
 
 import contextlib
 import copy
+import functools
 import json
 import os
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -55,12 +57,19 @@ def some_of(random, share=0.5, **options):
 def write_spoilt(random, document, path):
     """Spoil the structure, where the file's language can say the result; or else the bytes."""
     dumps = tomlkit.dumps if path.suffix == ".toml" else json.dumps
-    content = spoilt_bytes(random, dumps(document).encode())
+    content = spoilt_bytes(random, _written(dumps, pickle.dumps(document)))
     if random.random() < 0.7:
         with contextlib.suppress(TypeError, UnicodeError):
             content = dumps(spoilt_document(random, document)).encode()
+    path.unlink(missing_ok=True)  # to overwrite a file, ext4 first writes it to the disk
     path.write_bytes(content)
     return path
+
+
+@functools.lru_cache(64)
+def _written(dumps, pickled):
+    """A few documents are spoilt hundreds of times, and tomlkit is slow."""
+    return dumps(pickle.loads(pickled)).encode()
 
 
 def check_scenario(path):

@@ -45,7 +45,7 @@ def test_in_a_game_for_one_a_point_goes_to_whoever_wins_where_the_other_fails():
 
 
 def test_a_best_response_bounds_exploitability_from_below(tmp_path):
-    result = searoom.tournament("flag/duel", players=["hunt"], exploit=12_000, out=tmp_path)
+    result = searoom.tournament("flag/duel", players=["hunt"], exploit=4000, out=tmp_path)
     (exploit,) = result.exploitability
     assert 0.2 < exploit.at_least < exploit.score.rate - 0.5
     again = searoom.tournament("flag/duel", players=[exploit.run, "hunt"], games=1000, seed=9)
@@ -94,7 +94,7 @@ def test_a_player_that_is_entered_twice_shares_its_part_of_the_mixture():
 
 
 def test_the_page_links_to_a_replay_of_the_response_beating_the_player(tmp_path, open_page):
-    result = searoom.tournament("flag/duel", players=["skirt"], exploit=3000, out=tmp_path / "a b")
+    result = searoom.tournament("flag/duel", players=["skirt"], exploit=1000, out=tmp_path / "a b")
     link = open_page(result.page).locator("#exploits a").evaluate("link => link.href")
     assert link == result.exploitability[0].replay.as_uri()
     replay = replay_in(result.exploitability[0].replay)

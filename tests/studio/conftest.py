@@ -4,6 +4,20 @@ import pytest
 from playwright.sync_api import expect
 from studios import PATIENCE, Studio
 
+# With no graphics card, a game at 60 frames a second takes a whole core. Only a frame that follows
+# from another is put off, so a still page answers a click as soon as ever.
+FEWER_FRAMES = """{
+    const request = requestAnimationFrame;
+    let isInFrame = false;
+    window.requestAnimationFrame = (draw) => {
+        const frame = (now) => {
+            isInFrame = true;
+            try { draw(now); } finally { isInFrame = false; }
+        };
+        return isInFrame ? setTimeout(() => request(frame), 80) : request(frame);
+    };
+}"""
+
 
 @pytest.fixture(scope="module")
 def studio(tmp_path_factory):
@@ -23,6 +37,7 @@ def line(studio):
 def page(browser, studio):
     """The test fails if the page logs an error, or asks anyone but the studio for anything."""
     page, faults = browser.new_context(viewport={"width": 1366, "height": 768}).new_page(), []
+    page.add_init_script(FEWER_FRAMES)
     page.set_default_timeout(1000 * PATIENCE)
     expect.set_options(timeout=30_000)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))

@@ -23,6 +23,7 @@ from searoom.micro.tactics import Tactics
 
 from support import lacking, run_python
 
+pytestmark = pytest.mark.usefixtures("brief_verdicts")
 MAP = "5m_vs_6m"
 SCENARIO = f"smax/{MAP}"
 
