@@ -141,7 +141,7 @@ def _first_column_stands_out(table: Floats) -> bool:
     as_extreme = 0
     for count in FIRST_PERMUTATIONS, PERMUTATIONS - FIRST_PERMUTATIONS:
         sums = sum(random.choice(row, count) for row in centred)
-        as_extreme += np.count_nonzero(np.abs(sums) >= abs(sum(centred[:, 0])))
+        as_extreme += int(np.count_nonzero(np.abs(sums) >= abs(sum(centred[:, 0]))))
         if as_extreme / PERMUTATIONS >= SIGNIFICANCE:
             return False
     return True
