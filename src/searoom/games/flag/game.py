@@ -186,7 +186,7 @@ class FlagGame(Game):
         if tactics.shape[1:] != battle.weights.shape:
             raise InputError(f"Tactics must be {battle.weights.shape}, not {tactics.shape[1:]}.")
         # The kernel takes its arguments' types on trust.
-        orders = np.require(tactics, np.int8, "CW"), np.require(chosen, np.int64, "CW")
-        starts, level = (np.require(seeds, np.uint64, "CW"), float(jitter)), level_mark(self.rules)
+        orders = np.array(tactics, np.int8, order="C"), np.array(chosen, np.int64)
+        starts, level = (np.array(seeds, np.uint64), float(jitter)), level_mark(self.rules)
         ADVANCE[level](battle, *orders, starts, self.rules.ticks, results, level)
         return outcomes_of(results, self.rules)
