@@ -5,11 +5,11 @@ from typing import Any
 
 from searoom._files import plain_name
 from searoom.arena.catalogue import ROLES
-from searoom.errors import InputError, suggestion
-from searoom.genes import Gene, genes_document
+from searoom.errors import InputError, naming, suggestion
+from searoom.genes import Gene
 from searoom.imai.trees import ATTRIBUTES, INPUTS, SIDES
 from searoom.spatial.tree import leaves, nodes
-from searoom.spatial.tree.loading import tree_from_dict
+from searoom.spatial.tree.loading import tree_from_table
 from searoom.spatial.tree.nodes import Tree
 from searoom.spatial.tree.saving import tree_to_dict
 
@@ -26,7 +26,8 @@ def tree_table(tree: Tree) -> dict[str, Any]:
 
 
 def read_tree(table: Mapping[str, Any], genes: tuple[Gene, ...], source: str) -> Tree:
-    return tree_from_dict({"genes": genes_document(genes), "tree": _plain(table)}, source)
+    with naming(source):
+        return tree_from_table(_plain(table), genes)
 
 
 def _plain(value: Any, key: str = "") -> Any:

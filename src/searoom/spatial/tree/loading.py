@@ -3,7 +3,7 @@
 import dataclasses
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,7 +19,7 @@ from searoom._files import (
     read_toml,
 )
 from searoom._numbers import real_number
-from searoom.errors import InputError, suggestion
+from searoom.errors import InputError, naming, suggestion
 from searoom.genes import AnyGene, Choice, read_genes
 from searoom.spatial.tree import leaves, nodes
 from searoom.spatial.tree.base import MAX_DEPTH
@@ -66,11 +66,13 @@ def load_tree(path: str | os.PathLike[str]) -> Tree:
 def tree_from_dict(document: Mapping[str, Any], source: str = "the tree") -> Tree:
     """Read what `tree_to_dict` returns. Errors begin with `source`."""
     file = TreeFile.checked(document, source)
-    try:
-        genes = {gene.name: gene for gene in read_genes(file.genes)}
-        return _read_node(_table_at(file.tree, "tree"), "tree", genes, 1)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+    with naming(source):
+        return tree_from_table(file.tree, read_genes(file.genes))
+
+
+def tree_from_table(table: Mapping[str, Any], genes: Iterable[AnyGene]) -> Tree:
+    """Read a file's `tree`, whose genes are known already."""
+    return _read_node(_table_at(table, "tree"), "tree", {gene.name: gene for gene in genes}, 1)
 
 
 def _table_at(table: Any, place: str) -> dict[str, Any]:
