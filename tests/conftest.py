@@ -112,6 +112,8 @@ def unrendered_charts(request):
     Rendering takes a fifth of a short run. The mark `renders_charts` keeps it.
     """
     is_seen = "browser" in request.fixturenames or request.node.get_closest_marker("renders_charts")
+    parts = request.path.parts[len(TESTS.parts) :]
+    is_listed = parts[0] in NOT_ABOUT_CHARTS or "/".join(parts) in NOT_ABOUT_CHARTS
     render = Figure.savefig
 
     def save(figure, file, **options):
@@ -121,7 +123,7 @@ def unrendered_charts(request):
         return file.write(f"<svg>{points}</svg>")
 
     with pytest.MonkeyPatch.context() as patch:
-        if not is_seen and any(request.path.is_relative_to(TESTS / n) for n in NOT_ABOUT_CHARTS):
+        if is_listed and not is_seen:
             patch.setattr(Figure, "savefig", save)
         yield
 
@@ -189,14 +191,17 @@ def open_page(browser, shared_window):
         if message.type == "error":
             faults.append(f"console error: {message.text}")
 
-    def open_file(path, fragment="", **options):
+    def open_file(path, fragment="", viewport=None, **options):
         address = Path(path).resolve().as_uri()
 
         def note_request(request):
             if request.url.partition("#")[0] != address and not request.url.startswith("data:"):
                 faults.append(f"request: {request.url}")
 
-        page = browser.new_page(**WINDOW | options) if options else shared_window.new_page()
+        window = WINDOW | ({"viewport": viewport} if viewport else {}) | options
+        page = browser.new_page(**window) if options else shared_window.new_page()
+        if page.viewport_size != window["viewport"]:
+            page.set_viewport_size(viewport)
         pages.append(page)
         page.on("console", note_message)
         page.on("pageerror", lambda error: faults.append(f"uncaught: {error.stack}"))
