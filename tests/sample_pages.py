@@ -1,13 +1,16 @@
 """One page of each kind that searoom writes, from very few games."""
 
+import dataclasses
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from fog_staging import ambush
 from levels_shown import raid
 
 import searoom
+from searoom.games.flag.game import FlagGame
 from searoom.papers.findings import PAGE, Claim, Findings, PaperFigure, write_findings
 from searoom.papers.paper_figures import Cycles, seeds_figure
 from searoom.viewer import render_replay
@@ -48,7 +51,7 @@ def write_sample_pages(folder):
         "tournament": searoom.tournament(
             "flag/duel", players=players, games=100, exploit=20, out=folder / "ranking", **QUIET
         ).page,
-        "hardening": searoom.harden("flag/line", games=1000, out=folder / "harden", **QUIET).page,
+        "hardening": write_hardening(folder / "harden"),
         "explanation": searoom.explain(
             folder / "lagoon.toml", "balanced", games=2, out=folder / "explained", **QUIET
         ).page,
@@ -59,6 +62,11 @@ def write_sample_pages(folder):
         "lagoon replay": lagoon,
         "fog replay": fog,
     }
+
+
+def write_hardening(folder):
+    with mock.patch.object(FlagGame, "info", dataclasses.replace(FlagGame.info, fresh_games=100)):
+        return searoom.harden("flag/line", games=1000, out=folder, **QUIET).page
 
 
 def write_reproduction(folder):
