@@ -1,6 +1,6 @@
 """Sail on the courses that the last pulse set. Until the next, no ship affects another."""
 
-from searoom.games.lagoon.booms import stop_at_booms
+from searoom.games.lagoon.booms import MARGIN, stop_at_booms
 from searoom.games.lagoon.state import (
     COASTING,
     INSHORE,
@@ -18,8 +18,6 @@ from searoom.jit.bits import higher, unsigned
 from searoom.spatial.kernels.sight import blocked_in_box
 
 ON_STATION = 0.7
-# Added to the farthest that a ship can go, to cover rounding.
-MARGIN = 0.01
 
 
 @kernel
