@@ -17,15 +17,20 @@ def random_water(random, shape, land):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("log_size", [1, 4, 1024])
-def test_a_logged_route_begins_as_a_fresh_one_does(shape, log_size):
+@pytest.mark.parametrize("is_symmetric", [False, True])
+def test_a_logged_route_begins_as_a_fresh_one_does(shape, log_size, is_symmetric):
     """Each pair of ends comes up often, so a large log is hit and a small one collides."""
     random = np.random.default_rng(log_size)
-    chart = new_chart(random_water(random, shape, 0.12))
+    is_water = random_water(random, shape, 0.12)
+    chart = new_chart(is_water | is_water[::-1, ::-1] if is_symmetric else is_water)
     pilot, fresh = (
         new_pilot(chart)._replace(log=np.zeros((log_size, 2), np.int64)),
         new_pilot(chart),
     )
     nodes = random.choice(np.flatnonzero(chart.is_water), 6)
+    if is_symmetric:
+        assert pilot.is_symmetric
+        nodes = np.append(nodes[:3], len(chart.is_water) - 1 - nodes[:3])
     for first, last in random.choice(nodes, (200, 2)).tolist():
         whole = fresh.route[: find_route(fresh.search, first, last, 1.0, fresh.route)].tolist()
         pilot.route[:] = 0

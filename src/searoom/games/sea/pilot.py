@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from searoom.games.sea.chart import Chart, is_clear
 from searoom.games.sea.hulls import Hull
 from searoom.jit import kernel, large_kernel
+from searoom.spatial.kernels.queue import END
 from searoom.spatial.kernels.search import PathSearch, find_route, new_search
 from searoom.spatial.kernels.sight import centre_of, node_at
 
@@ -31,6 +32,7 @@ class Pilot(NamedTuple):
     search: PathSearch
     route: NDArray[np.int32]
     log: NDArray[np.int64]  # rows of the ends of a way, and its first steps; the newer stays
+    is_symmetric: bool  # the chart is the same after a half turn, and so is every way
 
 
 def sailing_costs(chart: Chart) -> NDArray[np.float64]:
@@ -44,7 +46,8 @@ def sailing_costs(chart: Chart) -> NDArray[np.float64]:
 def new_pilot(chart: Chart) -> Pilot:
     search = new_search(chart.height, chart.width)._replace(cost=sailing_costs(chart))
     route = np.empty(chart.width * chart.height, np.int32)
-    return Pilot(search, route, _new_log() if chart.has_land else np.zeros((1, 2), np.int64))
+    log = _new_log() if chart.has_land else np.zeros((1, 2), np.int64)
+    return Pilot(search, route, log, np.array_equal(search.cost, search.cost[::-1]))
 
 
 def _new_log() -> NDArray[np.int64]:
@@ -84,22 +87,38 @@ def next_stretch(
 @kernel
 def begin_route(pilot: Pilot, first: int, last: int) -> int:
     """Write a route's nodes as far as the longest stretch, and return their count."""
-    ends = first << 32 | last
-    stride = pilot.search.stride
-    route = pilot.route
-    entry = pilot.log[(first * 40503 + last) & (len(pilot.log) - 1)]
-    if entry[0] != ends:
-        count, steps = find_route(pilot.search, first, last, 1.0, route), 0
+    stride, route, corner = pilot.search.stride, pilot.route, len(pilot.search.cost) - 1
+    # A way and its image after a half turn share an entry.
+    turn = -1 if pilot.is_symmetric and 2 * first > corner else 1
+    start, goal = (first, last) if turn > 0 else (corner - first, corner - last)
+    entry = pilot.log[(start * 40503 + goal) & (len(pilot.log) - 1)]
+    steps = int(entry[1])
+    if entry[0] != start << 32 | goal:
+        count, is_same_turned = search_for_route(pilot, first, last)
+        steps = 0
         for index in range(min(count - 1, LONGEST_STRETCH), 0, -1):
-            shift = int(route[index]) - int(route[index - 1]) + stride + 1
+            shift = turn * (int(route[index]) - int(route[index - 1])) + stride + 1
             steps = steps << 4 | (shift // stride * 3 + shift % stride + 1)
-        entry[0], entry[1] = ends, steps
-    route[0], count, steps = first, 1, int(entry[1])
+        if is_same_turned or not pilot.is_symmetric:
+            entry[0], entry[1] = start << 32 | goal, steps
+    route[0], count = first, 1
     while steps:
         down, across = divmod((steps & 15) - 1, 3)
-        route[count] = route[count - 1] + (down - 1) * stride + across - 1
+        route[count] = route[count - 1] + turn * ((down - 1) * stride + across - 1)
         count, steps = count + 1, steps >> 4
     return count
+
+
+@kernel
+def search_for_route(pilot: Pilot, first: int, last: int) -> tuple[int, bool]:
+    """Return the count of its nodes, and whether the search favoured no corner of the map.
+
+    One does only if it fills its queue to the last eight entries, and rebuilds it by rows.
+    """
+    entries = pilot.search.queue.entries
+    entries[-2 * 8] = END
+    count = find_route(pilot.search, first, last, 1.0, pilot.route)
+    return count, bool(entries[-2 * 8] == END)
 
 
 @large_kernel
