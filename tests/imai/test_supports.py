@@ -1,4 +1,4 @@
-"""A tree run on its support, and zoned from a list, against the same tree on the whole grid."""
+"""A tree simplified, run on its support and zoned from a list, against it on the whole grid."""
 
 import functools
 
@@ -10,15 +10,22 @@ from searoom.arena.registry import open_scenario
 from searoom.imai import grammar
 from searoom.imai.features import ALL_TREES
 from searoom.imai.genome import Genome
-from searoom.imai.mapping import LEAST_PEAK, evaluate, list_positive, read_entities, zone_listed
+from searoom.imai.mapping import (
+    LEAST_PEAK,
+    draw_fixed_maps,
+    evaluate,
+    list_positive,
+    read_entities,
+    zone_listed,
+)
 from searoom.imai.player import Imai
 from searoom.imai.setup import new_workspace
-from searoom.imai.trees import BUILDABLE, FROM_HOME, lowered
+from searoom.imai.trees import BUILDABLE, CHOKEPOINT, FROM_HOME, UNSEEN, lowered
 from searoom.jit import columns
 from searoom.spatial import Influence, find_objectives
-from searoom.spatial.kernels.supports import BOUNDING
+from searoom.spatial.tree.nodes import maximum, minimum
 
-SPOTS = Influence("neutral", radius=3)
+SPOTS, OWN = Influence("neutral", radius=3), Influence("own", radius=12)
 WRITTEN = [
     *(SPOTS * Influence(radius=9, falloff=name) for name in ("quadratic", "inverse", "constant")),
     Influence(radius=0) * FROM_HOME,
@@ -28,6 +35,16 @@ WRITTEN = [
     SPOTS - 0.4,
     0.4 - SPOTS,
     SPOTS >= 0,
+    (BUILDABLE >= 0) * SPOTS,
+    (SPOTS - 0.5) * (OWN - 0.5),
+    maximum(SPOTS - 0.5, 0) * (OWN - 0.1),
+    maximum(SPOTS - 0.5, 0.1) * OWN,
+    minimum(SPOTS, 2 * OWN) - 0.1,
+    minimum(SPOTS, OWN) + 0.1,
+    -2 * minimum(SPOTS - 0.5, OWN),
+    CHOKEPOINT * BUILDABLE + 0 * SPOTS,
+    (FROM_HOME + 1) * UNSEEN + 0 * OWN,
+    (2 * FROM_HOME).curve([(0, 0), (0.5, 1), (1, -1)]) + OWN.curve([(0, 0), (1, 1), (2, 0)]),
 ]
 
 
@@ -54,16 +71,18 @@ def test_the_listed_cells_and_their_peaks_are_those_of_the_whole_map(midgame):
     grown = [grammar.tree_of(random_code(random, 4)) for _ in range(60)]
     for tree in [*ALL_TREES.values(), *WRITTEN, *grown, *(SPOTS * tree for tree in grown)]:
         programs = lowered([tree.bind(player.genome.values)], keep=False)
-        workspace = new_workspace(programs, view.catalogue, static_maps, state.layers)
+        scene = programs, view.catalogue, static_maps, state.layers
+        written, workspace = new_workspace(*scene, as_written=True), new_workspace(*scene)
+        evaluate(written, 0, read_entities(state, written, view.entities))
+        whole = written.slots[0]
+        draw_fixed_maps.py_func(workspace)
         count = read_entities(state, workspace, view.entities)
-        evaluate(workspace, 0, count)
-        whole = workspace.slots[0].copy()
         workspace.slots[:] = np.nan
         listed, is_in_range = list_positive(workspace, 0, count, 0.0)
         assert is_in_range
         assert workspace.support.cells[:listed].tolist() == np.flatnonzero(whole > 0).tolist()
         assert workspace.support.values[:listed].tolist() == whole[whole > 0].tolist()
-        bounded += (workspace.roles & BOUNDING).any()
+        bounded += len(workspace.gates) > 0
         home = state.status[0].home_x, state.status[0].home_y
         for most in (1, 5):
             found = columns(workspace.zoning.zones)[
@@ -74,10 +93,11 @@ def test_the_listed_cells_and_their_peaks_are_those_of_the_whole_map(midgame):
     assert bounded > 80
 
 
-def test_build_points_that_are_kept_play_as_those_that_are_found_in_every_turn():
+@pytest.mark.parametrize(("scenario", "period"), [("classic", 0), ("frontier", 2)])
+def test_build_points_that_are_kept_play_as_those_that_are_found_in_every_turn(scenario, period):
     """A player with a build tree of its own keeps none."""
-    game, seeds, outcomes = open_scenario("lagoon/classic"), np.arange(2, dtype=np.uint64), []
-    for genome in Genome(), Genome(trees={"build": ALL_TREES["build"]}):
-        player = PlayerFactory("staged", functools.partial(Imai, genome))
+    game, seeds, outcomes = open_scenario(f"lagoon/{scenario}"), np.arange(2, dtype=np.uint64), []
+    for trees in {}, {"build": ALL_TREES["build"]}:
+        player = PlayerFactory("staged", functools.partial(Imai, Genome({"period": period}, trees)))
         outcomes.append(game.play([player, player], seeds, 1).tobytes())
     assert outcomes[0] == outcomes[1]

@@ -27,6 +27,7 @@ from searoom.imai.state import (
 )
 from searoom.imai.strength import clear_force, join
 from searoom.jit import kernel, large_kernel
+from searoom.jit.bits import lowest_bit
 
 # The seconds over which a building must earn its price, and over which savings count as income.
 HORIZON, SPENDING = 120.0, 30.0
@@ -271,12 +272,8 @@ def turnover_of(imai: ImaiState) -> float:
 def spending_capacity(imai: ImaiState) -> float:
     """Return the value that the player's producers can turn into units each second."""
     total = 0.0
-    for producer in range(len(imai.kinds)):
-        fastest = 0.0
-        for kind in imai.kinds:
-            if kind.role == UNIT and kind.built_by >> producer & 1:
-                fastest = max(fastest, kind.value / kind.build_time)
-        total += imai.states[producer].owned * fastest
+    for producer in imai.states:
+        total += producer.owned * producer.output
     return total
 
 
@@ -345,9 +342,7 @@ def worth_of(imai: ImaiState, resource: int, best: float) -> float:
 @large_kernel
 def first_missing(imai: ImaiState, kind: int) -> int:
     """Return a kind that must be begun before this one can be made, or NONE."""
-    owned = 0
-    for other in range(len(imai.kinds)):
-        owned |= int(imai.states[other].owned > 0) << other
+    owned = imai.status[0].owned
     needs = imai.kinds[kind]
     if not is_bought(imai, kind) or imai.states[kind].owned >= needs.limit:
         return NONE
@@ -358,8 +353,9 @@ def first_missing(imai: ImaiState, kind: int) -> int:
 @kernel
 def cheapest_among(imai: ImaiState, kinds: int) -> int:
     cheapest = NONE
-    for kind in range(len(imai.kinds)):
-        is_cheaper = cheapest == NONE or imai.kinds[kind].value < imai.kinds[cheapest].value
-        if kinds >> kind & 1 and is_cheaper:
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds &= kinds - 1
+        if cheapest == NONE or imai.kinds[kind].value < imai.kinds[cheapest].value:
             cheapest = kind
     return cheapest

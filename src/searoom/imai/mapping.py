@@ -11,12 +11,19 @@ from searoom.arena.view import NEUTRAL, Entity
 from searoom.imai.state import NONE, ImaiState, TreeWorkspace
 from searoom.imai.trees import ATTRIBUTES
 from searoom.jit import Records, kernel, large_kernel
-from searoom.jit.bits import unsigned
+from searoom.jit.bits import single_bit, unsigned
 from searoom.spatial.kernels.arithmetic import fill
-from searoom.spatial.kernels.filters import extremes
+from searoom.spatial.kernels.filters import copy_line, extremes
+from searoom.spatial.kernels.instructions import STAMP
 from searoom.spatial.kernels.interpreter import run_one
 from searoom.spatial.kernels.peaks import find_peaks_among
-from searoom.spatial.kernels.supports import list_support, note_members, run_on_support
+from searoom.spatial.kernels.supports import (
+    count_bits,
+    list_marked,
+    list_support,
+    note_members,
+    run_on_support,
+)
 
 STRENGTH, VALUE, BUILD_REACH = map(ATTRIBUTES.index, ("strength", "value", "build_reach"))
 WOUNDS, REMEMBERED = map(ATTRIBUTES.index, ("wounds", "remembered"))
@@ -55,6 +62,26 @@ def read_entities(imai: ImaiState, workspace: TreeWorkspace, entities: Records[E
 
 
 @kernel
+def prepare_scene(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity]) -> int:
+    """Like `read_entities`, but only once for all the phases of a call."""
+    status = imai.status[0]
+    if status.in_scene == NONE:
+        status.in_scene = read_entities(imai, workspace, entities)
+    return status.in_scene
+
+
+@large_kernel
+def draw_fixed_maps(workspace: TreeWorkspace) -> None:
+    """They are the scene's last inputs."""
+    programs, inputs = len(workspace.bounds) - 1, workspace.scene.inputs
+    for program in range(workspace.trees, programs):
+        evaluate(workspace, program, 0)
+        drawn = workspace.slots[workspace.instructions[workspace.bounds[program + 1] - 1].target]
+        for row in range(len(drawn)):
+            copy_line(inputs[len(inputs) - programs + program, row], drawn[row])
+
+
+@kernel
 def evaluate(workspace: TreeWorkspace, tree: int, count: int) -> None:
     """Leave a tree's map in slot 0."""
     for index in range(workspace.bounds[tree], workspace.bounds[tree + 1]):
@@ -73,7 +100,7 @@ def list_positive(
     first, stop = workspace.bounds[tree], workspace.bounds[tree + 1]
     program, roles = workspace.instructions[first:stop], workspace.roles[first:stop]
     scene, support, whole = workspace.scene, workspace.support, workspace.slots[0]
-    listed = list_support(program, roles, scene, count, support, int(DENSE * whole.size))
+    listed = list_gated(workspace, tree, count)
     if listed == NONE:
         evaluate(workspace, tree, count)
     elif listed:
@@ -92,12 +119,37 @@ def list_positive(
 
 
 @kernel
-def mark_listed(workspace: TreeWorkspace, listed: int, marks: NDArray[np.float64]) -> None:
-    """Make a map that is 1 at the listed cells, and 0 elsewhere."""
-    cells = marks.reshape(marks.size)
-    fill(cells, 0.0)
-    for place in range(listed):
-        cells[unsigned(workspace.support.cells[place])] = 1.0
+def list_gated(workspace: TreeWorkspace, tree: int, count: int) -> int:
+    """List the cells where a tree's gates meet. Return how many, or NONE for the whole grid."""
+    support, common, (_, rows, columns) = workspace.support, workspace.common, workspace.slots.shape
+    for row in range(rows):
+        common[row] = -1
+    listed = rows * columns
+    for gate in workspace.gates:
+        if gate[0] == tree and listed:
+            first, stop, marks, listed = gate[1], gate[2], support.marks, 0
+            program, roles = workspace.instructions[first:stop], workspace.roles[first:stop]
+            if len(program) == 1 and program[0].operation != STAMP:
+                marks = workspace.masks[program[0].source]
+            else:
+                list_support(program, roles, workspace.scene, count, support, NONE)  # it only marks
+            for row in range(rows):
+                common[row] = support.marks[row] = common[row] & marks[row]
+                listed += count_bits(common[row])
+    return list_marked(support, columns) if listed <= DENSE * rows * columns else NONE
+
+
+@kernel
+def draw_mask(workspace: TreeWorkspace, mask: int, cells: NDArray[np.int64]) -> None:
+    """Make an input 1 at these cells, and 0 elsewhere."""
+    values, marks = workspace.scene.inputs[mask], workspace.masks[mask]
+    fill(values.reshape(values.size), 0.0)
+    for row in range(len(marks)):
+        marks[row] = 0
+    for cell in cells:
+        row, column = row_and_column(cell, values.shape[1])
+        values[unsigned(row), unsigned(column)] = 1.0
+        marks[unsigned(row)] |= single_bit(column)
 
 
 @kernel
@@ -134,6 +186,18 @@ def zone_listed(
     home, placing = (home_row, home_column), (status.origin_x, status.origin_y, size)
     cells, values = workspace.support.cells[:listed], workspace.support.values[:listed]
     return find_peaks_among(zoning, cells, values, LEAST_PEAK, spacing / size, most, home, placing)
+
+
+@kernel
+def centre_of_cell(imai: ImaiState, cell: int) -> tuple[float, float]:
+    status, (row, column) = imai.status[0], row_and_column(cell, imai.layers.shape[2])
+    return status.origin_x + column * status.cell_size, status.origin_y + row * status.cell_size
+
+
+@kernel
+def row_and_column(cell: int, columns: int) -> tuple[int, int]:
+    row = np.int64(np.uint32(cell) // np.uint32(columns))  # a signed division is slower
+    return int(row), int(cell - row * columns)
 
 
 @kernel

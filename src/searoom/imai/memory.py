@@ -12,14 +12,15 @@ from searoom.imai.state import (
     LAST_SEEN,
     MAP_SIDE,
     NONE,
+    OUTLOOKS,
     UNSEEN,
     FogMemory,
     ImaiState,
     Outlook,
 )
 from searoom.jit import Records, kernel, large_kernel
-from searoom.jit.bits import lower, lowest_bit, single_bit, unsigned
-from searoom.spatial.kernels.sight import blocked_in_box, in_sight
+from searoom.jit.bits import higher, lower, lowest_bit, single_bit, unsigned
+from searoom.spatial.kernels.sight import blocked_in_box, in_sight, node_at
 
 # The id of the enemy's base, for as long as it is only expected.
 EXPECTED = -2
@@ -151,11 +152,9 @@ def survey_sight(
     # Those that have not moved go first, as the others then have less to trace.
     for is_moving in (False, True):
         for entity in entities:
-            sight, outlook = (
-                imai.kinds[entity.kind].sight,
-                fog.outlooks[entity.id % len(fog.outlooks)],
-            )
-            if entity.alive and entity.side == imai.status[0].seat and sight:
+            sight = imai.kinds[unsigned(entity.kind)].sight
+            if entity.alive & (entity.side == imai.status[0].seat) & (sight != 0):
+                outlook = fog.outlooks[entity.id & (OUTLOOKS - 1)]
                 is_same = outlook.x == entity.x and outlook.y == entity.y and outlook.sight == sight
                 if is_same and not is_moving:
                     look_again(imai, fog, outlook, cell_size)
@@ -215,10 +214,12 @@ def look_round(
 
 @kernel
 def is_clear(fog: FogMemory, x: float, y: float, to_x: float, to_y: float) -> bool:
-    (height, stride), counts = fog.is_open.shape, fog.blocked_before
-    is_inside = (
-        min(x, y, to_x, to_y) >= 0 and max(x, to_x) <= stride - 3 and max(y, to_y) <= height - 3
-    )
-    if is_inside and blocked_in_box(counts, stride, x, y, to_x, to_y) == 0:
-        return True
-    return in_sight(fog.is_open.reshape(fog.is_open.size), stride, x, y, to_x, to_y)
+    height, stride = fog.is_open.shape
+    is_short = (higher(x, to_x) <= stride - 3) & (higher(y, to_y) <= height - 3)
+    if is_short & (lower(lower(x, y), lower(to_x, to_y)) >= 0):
+        last = node_at(to_x, to_y, stride)
+        if not fog.cells[unsigned(last)]:  # a line is stopped by the cell that it ends in
+            return last == node_at(x, y, stride)
+        if blocked_in_box(fog.blocked_before, stride, x, y, to_x, to_y) == 0:
+            return True
+    return in_sight(fog.cells, stride, x, y, to_x, to_y)

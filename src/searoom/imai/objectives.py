@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from searoom.arena.catalogue import ABILITY, BUILDING, DEPOSIT, SITE, UNIT
 from searoom.arena.view import NEUTRAL, Entity
-from searoom.imai.mapping import distance_between, read_entities, zone
+from searoom.imai.mapping import centre_of_cell, distance_between, prepare_scene, zone
 from searoom.imai.routes import length_of_way
 from searoom.imai.state import (
     ATTACK,
@@ -27,7 +27,7 @@ from searoom.imai.state import (
 )
 from searoom.imai.strength import clear_force, copy_force, join, list_guns, ratio_of_strength
 from searoom.jit import Records, kernel, large_kernel
-from searoom.jit.bits import lower, unsigned
+from searoom.jit.bits import higher, lower, unsigned
 
 # By task: the least distance between objectives.
 SPACING = (10.0, 10.0, 4.0, 10.0, 10.0)
@@ -39,7 +39,7 @@ SNAP = 5.0
 def create_objectives(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity]) -> None:
     status = imai.status[0]
     status.objectives = 0
-    count = read_entities(imai, workspace, entities)
+    count = prepare_scene(imai, workspace, entities)
     guns = imai.guns[: list_guns(imai, entities, False)]
     muster_enemy(imai, guns, imai.forces[SPARE])
     if status.has_fog:
@@ -166,9 +166,12 @@ def expect_resistance(imai: ImaiState, number: int, anywhere: Force, guns: Recor
     objective.is_unguarded, objective.is_ordinary = objective.task == CAPTURE, True
     if objective.task == SCOUT:  # it does not go to fight
         return
-    nearest = math.inf
+    nearest, farthest = math.inf, max(genes.resistance_radius, genes.raid_radius)
     for gun in guns:
         kind = imai.kinds[unsigned(gun.kind)]
+        across, down, reach = gun.x - objective.x, gun.y - objective.y, higher(farthest, kind.range)
+        if across * across + down * down > 1.001 * reach * reach:  # no way is shorter than a line
+            continue
         distance = length_of_way(imai, gun.x, gun.y, objective.x, objective.y)
         if gun.side != status.seat:
             nearest = lower(nearest, distance)
@@ -213,8 +216,8 @@ def find_build_point(imai: ImaiState, workspace: TreeWorkspace, objective: Objec
     # Of equally near cells, the one on the side away from home.
     toward_x = objective.x + 0.03 * (objective.x - status.home_x)
     toward_y = objective.y + 0.03 * (objective.y - status.home_y)
-    for place in range(status.build_points):
-        x, y = workspace.build_points[place, 0], workspace.build_points[place, 1]
+    for cell in workspace.build_cells[: status.build_points]:
+        x, y = centre_of_cell(imai, cell)
         distance = distance_between(x, y, toward_x, toward_y)
         if distance < least:
             objective.build_x, objective.build_y, least = x, y, distance

@@ -10,7 +10,7 @@ from searoom.arena.view import Entity
 from searoom.imai.mapping import (
     distance_between,
     list_checked,
-    read_entities,
+    prepare_scene,
     zone_listed,
 )
 from searoom.imai.state import (
@@ -38,7 +38,7 @@ def identify_resources(
     take_stock(imai, entities)
     form_groups(imai, entities)
     if not status.builds_by_fixtures or note_fixtures(imai, entities, workspace.fixtures):
-        find_build_points(imai, workspace, read_entities(imai, workspace, entities))
+        find_build_points(imai, workspace, prepare_scene(imai, workspace, entities))
     status.has_build_point = status.has_best_point
 
 
@@ -61,14 +61,12 @@ def note_fixtures(imai: ImaiState, entities: Records[Entity], noted: Records[Fix
 
 @kernel
 def find_build_points(imai: ImaiState, workspace: TreeWorkspace, count: int) -> None:
-    status, size = imai.status[0], workspace.scene.cell_size
+    status = imai.status[0]
     status.build_points = listed = list_checked(imai, workspace, BUILD, count, 0.0)
     status.has_best_point = zone_listed(imai, workspace, listed, 0.0, 1) > 0
     status.build_x, status.build_y = workspace.zoning.zones[0].x, workspace.zoning.zones[0].y
     for place in range(listed):
-        row, column = divmod(workspace.support.cells[place], imai.layers.shape[2])
-        workspace.build_points[place, 0] = status.origin_x + column * size
-        workspace.build_points[place, 1] = status.origin_y + row * size
+        workspace.build_cells[place] = workspace.support.cells[place]
 
 
 @large_kernel
@@ -101,8 +99,10 @@ def note_available(imai: ImaiState, standing: int) -> None:
         if imai.researched[number]:
             imai.states[number].standing = imai.states[number].owned = 1
             standing |= 1 << number
+    imai.status[0].owned = 0
     for number in range(len(imai.kinds)):
         kind, state = imai.kinds[number], imai.states[number]
+        imai.status[0].owned |= int(state.owned > 0) << number
         is_unlocked = kind.requires & ~standing == 0 and kind.built_by & standing != 0
         state.is_available = is_bought(imai, number) and is_unlocked and state.owned < kind.limit
 

@@ -3,10 +3,15 @@
 The paper's IMAI weighs only what lies at an objective, and measures in straight lines.
 """
 
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
 from searoom.arena.catalogue import UNIT
 from searoom.arena.view import Entity
 from searoom.imai.mapping import distance_between
-from searoom.imai.state import MOVE, Group, ImaiState
+from searoom.imai.state import MOVE, Group, ImaiState, Obstacle
 from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import unsigned
 
@@ -43,28 +48,30 @@ def weigh_ways(imai: ImaiState, entities: Records[Entity]) -> None:
         group.barred = 0
     if len(imai.voyages) == 0:
         return
-    count = list_obstacles(imai, entities)
+    guns = imai.obstacles[: list_obstacles(imai, entities, imai.obstacles, False)]
+    walls = imai.obstacles[len(guns) :]
+    walls = walls[: list_obstacles(imai, entities, walls, True)]
     for group in imai.groups[: status.groups]:
-        worth, damage = escort_of(imai, group, entities)
-        for number in range(status.objectives):
-            if imai.objectives[number].task != MOVE:
-                guns, walls = on_the_way(imai, group, number, count)
-                is_barred = imai.genes[0].wariness * guns > worth
-                is_barred |= imai.genes[0].impatience * walls > SIEGE_SECONDS * damage
-                group.barred |= int(is_barred) << number
+        group.cell = cell_at(imai, group.x, group.y)
+        group.escort, group.wall_damage = escort_of(imai, group, entities)
+    for number in range(status.objectives):
+        if imai.objectives[number].task != MOVE:
+            bar_groups(imai, number, guns, walls)
 
 
 @kernel
-def list_obstacles(imai: ImaiState, entities: Records[Entity]) -> int:
-    """List the enemy's guns and walls, seen or remembered. Return how many there are."""
+def list_obstacles(
+    imai: ImaiState, entities: Records[Entity], obstacles: Records[Obstacle], are_walls: bool
+) -> int:
+    """List the enemy's guns or its walls, seen or remembered. Return how many there are."""
     count = 0
     for entity in entities:
-        kind, is_armed = imai.kinds[entity.kind], imai.states[entity.kind].is_armed
-        if entity.alive and entity.side == 1 - imai.status[0].seat and (is_armed or kind.span > 0):
-            obstacle = imai.obstacles[count]
-            obstacle.cell = cell_at(imai, entity.x, entity.y)
-            obstacle.guns = is_armed * kind.value * entity.health / kind.health
-            obstacle.wall = (kind.span > 0) * entity.health
+        kind = imai.kinds[unsigned(entity.kind)]
+        is_wanted = kind.span > 0 if are_walls else imai.states[unsigned(entity.kind)].is_armed
+        if entity.alive & (entity.side == 1 - imai.status[0].seat) & is_wanted:
+            worth = kind.value * entity.health / kind.health
+            obstacles[count].cell = cell_at(imai, entity.x, entity.y)
+            obstacles[count].weight = entity.health if are_walls else worth
             count += 1
     return count
 
@@ -84,18 +91,36 @@ def escort_of(imai: ImaiState, group: Group, entities: Records[Entity]) -> tuple
 
 
 @kernel
-def on_the_way(imai: ImaiState, group: Group, number: int, count: int) -> tuple[float, float]:
-    """Return the worth of the guns, and the health of the walls, between a group and an objective.
-
-    A thing is on the way if going by it is hardly longer. Guns at the objective are its resistance.
-    """
+def bar_groups(
+    imai: ImaiState, number: int, guns: Records[Obstacle], walls: Records[Obstacle]
+) -> None:
+    """Guns at the objective are its resistance, and so are not on the way."""
     objective, genes, scale = imai.objectives[number], imai.genes[0], imai.status[0].scale
-    start = cell_at(imai, group.x, group.y)
-    outward, onward = imai.voyages[start], imai.voyages[cell_at(imai, objective.x, objective.y)]
-    guns = walls = 0.0
-    for obstacle in imai.obstacles[:count]:
-        left = onward[unsigned(obstacle.cell)]
-        detour = outward[unsigned(obstacle.cell)] + left - onward[start]
-        guns += obstacle.guns * ((detour < genes.berth * scale) & (left > genes.resistance_radius))
-        walls += obstacle.wall * (detour < WALL_BERTH * scale)
-    return guns, walls
+    onward = imai.voyages[cell_at(imai, objective.x, objective.y)]
+    for gun in guns:
+        left = onward[unsigned(gun.cell)]
+        gun.left = left if left > genes.resistance_radius else np.float32(math.inf)
+    for wall in walls:
+        wall.left = onward[unsigned(wall.cell)]
+    for group in imai.groups[: imai.status[0].groups]:
+        if imai.states[group.kind].matching[objective.task] == 0:  # it would not go anyway
+            continue
+        outward, direct = imai.voyages[unsigned(group.cell)], onward[unsigned(group.cell)]
+        worth = weight_on_way(guns, outward, direct, genes.berth * scale)
+        is_barred = genes.wariness * worth > group.escort
+        if not is_barred:
+            health = weight_on_way(walls, outward, direct, WALL_BERTH * scale)
+            is_barred = genes.impatience * health > SIEGE_SECONDS * group.wall_damage
+        group.barred |= int(is_barred) << number
+
+
+@kernel
+def weight_on_way(
+    obstacles: Records[Obstacle], outward: NDArray[np.float32], direct: np.float32, berth: float
+) -> float:
+    """A thing is on the way if going by it is longer by less than `berth`."""
+    total = 0.0
+    for obstacle in obstacles:
+        detour = outward[unsigned(obstacle.cell)] + obstacle.left - direct
+        total += obstacle.weight * (1.0 if detour < berth else 0.0)
+    return total

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 import searoom.imai.state as state
 from searoom.arena.catalogue import MAX_KINDS, ROLES, Catalogue
 from searoom.arena.orders import Order
-from searoom.arena.view import Entity, View, new_entities
+from searoom.arena.view import Entity, View
 from searoom.imai.features import FEATURES, features_of
 from searoom.imai.genome import DEFAULTS, FURTHER, GENERAL, OPTIONAL, PER_TASK, Genome
 from searoom.imai.memory import EXPECTED, STALE
+from searoom.imai.simplifying import Inputs, Plan, simplified
 from searoom.imai.spending import MAX_PURCHASES
 from searoom.imai.state import (
     ALL_TASKS,
@@ -43,13 +44,10 @@ from searoom.spatial.kernels.peaks import new_zoning
 from searoom.spatial.kernels.sight import count_blocked
 from searoom.spatial.kernels.supports import new_support
 from searoom.spatial.tree.program import Leaves, Program
-from searoom.spatial.tree.supports import roles_of
 from searoom.spatial.tree.world import Entities
 
 # The most entities that a view may hold.
 MAX_ENTITIES = 1024
-# Watchers whose outlooks are kept. Two that share a place only cost time.
-OUTLOOKS = 256
 # Rows that lie a power of two apart would evict each other from the processor's cache.
 ROW_PADDING = 40
 # The inputs that are 0 nearly everywhere.
@@ -104,7 +102,7 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
         np.zeros(len(catalogue.kinds), bool),
         np.zeros(len(catalogue.kinds)),
         voyages(static_maps) if has_routes else np.zeros((0, 0), np.float32),
-        new_records(state.Obstacle, MAX_ENTITIES * has_routes),
+        _unset_records(state.Obstacle, 2 * MAX_ENTITIES * has_routes),
         _unset_records(state.Gun, MAX_ENTITIES),
     )
     imai.layers[IN_SIGHT], imai.layers[LAST_SEEN] = 1, view.time - STALE
@@ -113,14 +111,15 @@ def new_state(genome: Genome, view: View, catalogue: Catalogue) -> tuple[ImaiSta
     status.seat, status.unit_value, status.saving_for = view.seat, facts.unit_value, NONE
     status.home_x, status.home_y, status.enemy_x, status.enemy_y = *home, *enemy
     status.has_fog, status.builds_forward = catalogue.has_fog, catalogue.builds_forward
-    status.builds_by_fixtures = not (facts.has_unit_reach or "build" in genome.own_trees)
+    status.has_usual_build_tree = "build" not in genome.own_trees
+    status.builds_by_fixtures = "build" not in genome.own_trees and not facts.has_unit_reach
     status.fixtures = NONE
     status.origin_x, status.origin_y = static_maps.grid.origin
     status.period = genome.values["period"] or catalogue.is_hurried
     status.cell_size = static_maps.grid.cell_size
     states = columns(imai.states)
     states["is_armed"], states["casts"], states["tree"] = facts.is_armed, facts.casts, facts.trees
-    states["answer"], states["wall_damage"] = 1, facts.wall_damage
+    states["answer"], states["wall_damage"], states["output"] = 1, facts.wall_damage, facts.output
     _set_genes(imai, genome, facts)
     status.scale, status.time_limit = catalogue.scale, view.time_limit
     imai.genes[0].resistance_radius *= catalogue.scale
@@ -166,12 +165,13 @@ def _new_fog_memory(imai: ImaiState, view: View) -> FogMemory:
     """At first it expects a base like its own at the enemy's home."""
     is_open = np.pad(view.terrain, 1).astype(bool, order="C")
     fog = FogMemory(
-        new_entities(MAX_ENTITIES),
-        np.zeros(MAX_ENTITIES),
-        np.zeros(MAX_ENTITIES, np.int64),
+        _unset_records(Entity, MAX_ENTITIES),
+        np.empty(MAX_ENTITIES),
+        np.empty(MAX_ENTITIES, np.int64),
         is_open,
+        is_open.ravel(),
         count_blocked(is_open),
-        new_records(state.Outlook, OUTLOOKS),
+        new_records(state.Outlook, state.OUTLOOKS),
         np.zeros(state.MAP_SIDE, np.int64),
     )
     status, entities = imai.status[0], view.entities
@@ -189,10 +189,13 @@ def new_workspace(
     catalogue: Catalogue,
     static_maps: StaticMaps,
     layers: NDArray[np.float64],
+    *,
+    as_written: bool = False,
 ) -> TreeWorkspace:
     """The programs read one scene, whose first inputs are a copy of the layers.
 
-    A tree that the game has no use for has no program.
+    A tree that the game has no use for has no program. They are simplified, unless they are to
+    run `as_written`, as when every node's map is wanted.
     """
     programs = [program for program in by_tree if program]
     grid, leaves = static_maps.grid, programs[0].leaves
@@ -200,27 +203,43 @@ def new_workspace(
     maps = dict(zip((*LAYERS, "last seen"), layers, strict=True)) | static_maps.maps
     if "chokepoint" in names:
         maps["chokepoint"] = chokepoints(static_maps, catalogue)
+    rows = {name: row for row, name in enumerate(maps)}
+    steps = _joined(programs, catalogue, [rows[name] for name in names])
+    bounds = np.cumsum([0, *(len(program.instructions) if program else 0 for program in by_tree)])
+    masks = tuple(rows[name] for name in MASKS if name in rows)
+    inputs = Inputs(len(rows), tuple(rows[name] for name in static_maps.maps), masks)
+    if as_written:
+        plan = Plan(steps, bounds, np.zeros(len(steps), np.int64), np.zeros((0, 3), np.int64))
+    else:
+        plan = simplified(steps, tuple(bounds.tolist()), inputs)
     scene = new_scene(
         np.empty((MAX_ENTITIES, 2)),
         _selected(tuple(leaves.selections)),
         np.empty((len(ATTRIBUTES), MAX_ENTITIES + ROW_PADDING)),
-        np.array(list(maps.values())),
+        np.empty((len(maps) + len(plan.bounds) - len(bounds), *grid.shape)),
         grid.cell_size,
     )
-    masks = tuple(row for row, name in enumerate(names) if name in MASKS)
+    scene.inputs[: len(maps)] = list(maps.values())
+    marks = np.zeros((len(maps), grid.shape[0]), np.int64)
+    for row in masks:
+        marks[row] = (scene.inputs[row] != 0) @ (1 << np.arange(grid.shape[1]))
     slots = max(program.slots for program in programs)
     return TreeWorkspace(
-        _joined(programs, catalogue, [list(maps).index(name) for name in names]),
-        np.cumsum([0, *(len(program.instructions) if program else 0 for program in by_tree)]),
+        plan.instructions,
+        plan.bounds,
+        len(by_tree),
         study(catalogue).attributes,
         scene,
         np.empty((slots, *grid.shape)),
         new_zoning(*grid.shape),
-        np.empty((math.prod(grid.shape), 2)),
+        np.empty(math.prod(grid.shape), np.int64),
         _unset_records(state.Fixture, MAX_ENTITIES),
         np.empty(MAX_ENTITIES, np.int64),
-        np.array([role for each in programs for role in roles_of(each.instructions, masks)]),
-        new_support(*grid.shape, slots + len(maps), scene),
+        plan.roles,
+        plan.gates,
+        new_support(*grid.shape, slots + len(scene.inputs), scene),
+        np.empty(grid.shape[0], np.int64),
+        marks,
     )
 
 

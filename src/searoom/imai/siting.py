@@ -1,9 +1,12 @@
 """Place walls, guns and producers by their trees, and aim abilities by theirs."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from searoom.arena.catalogue import ABILITY, BUILDING, MAX_RESOURCES
 from searoom.arena.orders import USE
 from searoom.arena.view import Entity
-from searoom.imai.mapping import list_positive, mark_listed, read_entities, zone
+from searoom.imai.mapping import centre_of_cell, draw_mask, list_positive, prepare_scene, zone
 from searoom.imai.state import (
     BUILD,
     BUILDABLE,
@@ -21,21 +24,44 @@ from searoom.jit import Records, kernel, large_kernel
 
 
 @large_kernel
-def site_buildings(imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity]) -> None:
+def site_buildings(
+    imai: ImaiState,
+    workspace: TreeWorkspace,
+    entities: Records[Entity],
+    stock: NDArray[np.float64],
+    is_whole_turn: bool,
+) -> None:
     """Units carry their reach with them, so this is done in the call that gives the orders."""
     for state in imai.states:
         state.site_height = 0.0
     if not has_idle_builder(imai, entities):
         return
-    count = read_entities(imai, workspace, entities)
-    mark_listed(workspace, list_positive(workspace, BUILD, count, 0.0)[0], imai.layers[BUILDABLE])
+    status, count = imai.status[0], prepare_scene(imai, workspace, entities)
+    if is_whole_turn and status.has_usual_build_tree:
+        cells = workspace.build_cells[: status.build_points]
+    else:
+        cells = workspace.support.cells[: list_positive(workspace, BUILD, count, 0.0)[0]]
+    draw_mask(workspace, BUILDABLE, cells)
     for tree in (WALL, FORT, YARD):
         is_used = workspace.bounds[tree] < workspace.bounds[tree + 1]
+        is_used &= tree != YARD or can_afford_yard(imai, stock)
         if is_used and zone(imai, workspace, tree, count, 0.0, 1):
             best = workspace.zoning.zones[0]
             for state in imai.states:
                 if state.tree == tree:
                     state.site_x, state.site_y, state.site_height = best.x, best.y, best.raw_benefit
+
+
+@kernel
+def can_afford_yard(imai: ImaiState, stock: NDArray[np.float64]) -> bool:
+    """A yard's site adds nothing to its benefit, so it matters only once one can be bought."""
+    for kind in range(len(imai.kinds)):
+        is_affordable = imai.states[kind].tree == YARD
+        for resource in range(len(stock)):
+            is_affordable &= imai.kinds[kind].cost[resource] <= max(stock[resource], 0.0)
+        if is_affordable:
+            return True
+    return False
 
 
 @kernel
@@ -56,11 +82,10 @@ def use_abilities(imai: ImaiState, workspace: TreeWorkspace, entities: Records[E
 
     Return how many orders there now are.
     """
-    count = NONE
     for kind in range(len(imai.kinds)):
         tree = imai.states[kind].tree
         if tree in (STRIKE, CONCEAL, REPAIR) and is_ready(imai, kind):
-            count = read_entities(imai, workspace, entities) if count == NONE else count
+            count = prepare_scene(imai, workspace, entities)
             listed, _ = list_positive(workspace, tree, count, 0.0)
             aim(imai, workspace, listed, entities, kind)
     return imai.status[0].orders
@@ -82,8 +107,8 @@ def aim(
     imai: ImaiState, workspace: TreeWorkspace, listed: int, entities: Records[Entity], kind: int
 ) -> None:
     """Of equal cells take the nearest, so that no corner of the map is favoured."""
-    status, reach, size = imai.status[0], imai.kinds[kind].range, workspace.scene.cell_size
-    order, support, columns = imai.orders[status.orders], workspace.support, imai.layers.shape[2]
+    status, reach = imai.status[0], imai.kinds[kind].range
+    order, support = imai.orders[status.orders], workspace.support
     highest = nearest = 0.0
     for place in range(len(entities)):
         caster = entities[place]
@@ -91,8 +116,7 @@ def aim(
         if not (is_own and imai.kinds[kind].built_by >> caster.kind & 1):
             continue
         for index in range(listed):
-            row, column = divmod(support.cells[index], columns)
-            x, y = status.origin_x + column * size, status.origin_y + row * size
+            x, y = centre_of_cell(imai, support.cells[index])
             squared = (x - caster.x) * (x - caster.x) + (y - caster.y) * (y - caster.y)
             value = support.values[index]
             is_better = value > highest or (value == highest and squared < nearest)

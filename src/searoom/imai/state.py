@@ -30,6 +30,8 @@ MAX_GROUPS = 64
 MAP_SIDE = 32
 # Units are remembered by their ids, modulo this. A clash loses one unit's memory and no more.
 MEMORY = 4096
+# Watchers whose outlooks are kept: a power of two. Two that share a place only cost time.
+OUTLOOKS = 256
 # The dependency graph's nodes: spatial objectives, then one for each kind, then each resource.
 FIRST_KIND, FIRST_RESOURCE = MAX_OBJECTIVES, MAX_OBJECTIVES + MAX_KINDS
 NODES = FIRST_RESOURCE + MAX_RESOURCES
@@ -84,6 +86,9 @@ class Group:
     last_y: float
     objective: int
     is_outgunned: bool
+    cell: int  # of the coarse grid
+    escort: float  # the worth of the side's units near it
+    wall_damage: float  # theirs, each second
     barred: int  # a bit for each objective that guns or walls keep it from
     burdens: ByObjective
     merits: ByObjective  # how well it suits each, over its burden there
@@ -106,8 +111,8 @@ class Obstacle:
     """An enemy that may lie on a group's way."""
 
     cell: int  # of the coarse grid
-    guns: float  # its worth, if it is armed
-    wall: float  # its health, if it is a wall
+    weight: float  # a gun's worth, or a wall's health
+    left: Annotated[np.float32, np.float32]  # the way from it to the objective in hand
 
 
 class Recollection:
@@ -128,6 +133,7 @@ class KindState:
     is_raider: bool  # it is the smallest kind, of a player that raids
     is_armed: bool
     wall_damage: float  # each second, to the kind of wall that it harms least
+    output: float  # the most value that one can turn into units each second
     casts: bool  # it has an ability
     tree: int  # that places it, or NONE
     site_x: float  # that tree's peak
@@ -212,6 +218,7 @@ class Status:
     enemy_y: float
     has_fog: bool
     builds_forward: bool
+    has_usual_build_tree: bool  # which reads none of the maps that change
     builds_by_fixtures: bool  # its build points depend on nothing else
     period: int  # the calls from one whole turn to the next; 0 for one phase a call
     unit_value: float  # of an average unit
@@ -220,6 +227,8 @@ class Status:
     cell_size: float
     time_limit: float
     time_left: float
+    has_fixed_maps: bool  # they have been drawn
+    in_scene: int  # the entities of this call, or NONE until they are read
     recalled_at: float
     sightings: int
     is_pressed: bool
@@ -228,6 +237,7 @@ class Status:
     stock: ByResource
     income: ByResource
     priority: ByResource  # of the resource-gathering objectives
+    owned: int  # a bit for each kind of which it owns one, before it spends
     objectives: int
     groups: int
     stale_bids: int  # a bit for each objective that has lost a group that it bid for
@@ -260,7 +270,7 @@ class ImaiState(NamedTuple):
     researched: NDArray[np.bool_]  # by kind, as in the view
     cooldowns: NDArray[np.float64]
     voyages: NDArray[np.float32]  # [coarse cell, coarse cell], or empty if it weighs no routes
-    obstacles: Records[Obstacle]
+    obstacles: Records[Obstacle]  # guns, and then walls
     guns: Records[Gun]
 
 
@@ -279,6 +289,7 @@ class FogMemory(NamedTuple):
     seen_at: NDArray[np.float64]
     watchers: NDArray[np.int64]  # the places of its own things in the view
     is_open: NDArray[np.bool_]  # the terrain, with a blocked border
+    cells: NDArray[np.bool_]  # the same, flat
     blocked_before: NDArray[np.int32]  # its summed-area table
     outlooks: Records[Outlook]  # by a watcher's id
     in_view: NDArray[np.int64]  # a bit for each cell of each row of the coarse grid
@@ -301,13 +312,18 @@ class TreeWorkspace(NamedTuple):
     """What the phases that read maps use."""
 
     instructions: Records[Instruction]
-    bounds: NDArray[np.int64]  # where each tree's instructions begin, and the last one's end
+    bounds: NDArray[np.int64]  # where each tree's begin, then each fixed map's, and the last's end
+    trees: int
     attributes: NDArray[np.float64]  # [kind, attribute]
     scene: Scene
     slots: NDArray[np.float64]
     zoning: Zoning
-    build_points: NDArray[np.float64]  # [place, x or y]
+    build_cells: NDArray[np.int64]  # each build point's, as row * columns + column
     fixtures: Records[Fixture]  # as they were when those were found
     fitting: NDArray[np.int64]  # the places in the view of what an objective may be moved onto
     roles: NDArray[np.int64]  # of each instruction, on a support
+    gates: NDArray[np.int64]  # rows of a tree, and a range of instructions
     support: Support
+    # As the support's marks: the cells that all gates so far have, and those of each mask.
+    common: NDArray[np.int64]
+    masks: NDArray[np.int64]  # [input, row]

@@ -57,7 +57,7 @@ def _static_maps(cells: bytes, shape: Cell, home: Cell, enemy: Cell) -> StaticMa
 
 def chokepoints(static_maps: StaticMaps, catalogue: Catalogue) -> NDArray[np.float64]:
     """Return 1 where the catalogue's shortest wall, or else a usual one, would close a channel."""
-    spans = [float(kind.span) for kind in catalogue.kinds if kind.span > 0]
+    spans = [span for span in columns(catalogue.kinds)["span"].tolist() if span > 0]
     grid, terrain = static_maps.grid, static_maps.terrain
     placing = grid.shape, (*grid.origin, grid.cell_size)
     span = min(spans, default=USUAL_SPAN * catalogue.scale)
@@ -144,6 +144,7 @@ class KindFacts(NamedTuple):
     trees: NDArray[np.int64]  # the tree that places each kind, or NONE
     is_scout: NDArray[np.bool_]
     wall_damage: NDArray[np.float64]
+    output: NDArray[np.float64]
     has_unit_reach: bool  # some unit has a reach for building
 
 
@@ -180,7 +181,16 @@ def study(catalogue: Catalogue) -> KindFacts:
     to_walls = kinds["damage"][:, :count][:, kinds["span"] > 0]
     wall_damage = to_walls.min(axis=1) if to_walls.size else np.zeros(count)
     has_unit_reach = bool(kinds["build_reach"][is_unit].any())
-    return KindFacts(*facts, casts, np.array(trees), is_scout, wall_damage, has_unit_reach)
+    placing, outputs = np.array(trees), _outputs(kinds[is_unit], count)
+    return KindFacts(*facts, casts, placing, is_scout, wall_damage, outputs, has_unit_reach)
+
+
+def _outputs(units: Any, count: int) -> NDArray[np.float64]:
+    """Return, for each kind, the most value that one can turn into units each second."""
+    can_make = units["built_by"] >> np.arange(count)[:, None] & 1 == 1
+    rates = np.where(can_make, units["value"] / units["build_time"], 0.0)
+    outputs: NDArray[np.float64] = rates.max(axis=1, initial=0.0)
+    return outputs
 
 
 def _tree_for(catalogue: Catalogue, kind: Any, is_armed: bool, is_producer: bool) -> int:

@@ -28,7 +28,8 @@ class TreeMapper:
     ) -> None:
         self.name, self._imai = name, imai
         self._formula, self._nodes = str(tree), list(_described(tree))
-        self._workspace = new_workspace(lowered([tree], keep=True), *where, imai.layers)
+        programs = lowered([tree], keep=True)
+        self._workspace = new_workspace(programs, *where, imai.layers, as_written=True)
 
     def maps(self, view: View) -> TreeMaps:
         """Run the tree again on a view that it saw, this time keeping every node's map."""

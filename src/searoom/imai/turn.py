@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.view import Entity
+from searoom.imai.mapping import draw_fixed_maps
 from searoom.imai.memory import recall, survey_sight
 from searoom.imai.objectives import create_objectives
 from searoom.imai.resources import identify_resources
 from searoom.imai.siting import site_buildings, use_abilities
 from searoom.imai.spending import decide
-from searoom.imai.state import FogMemory, ImaiState, TreeWorkspace
+from searoom.imai.state import NONE, FogMemory, ImaiState, TreeWorkspace
 from searoom.jit import Records, kernel
 
 RESOURCES, OBJECTIVES, ALLOCATION = range(3)
@@ -56,6 +57,10 @@ def run_phases(
     """
     (time, time_limit), (first, stop) = clock, phases
     status, orders = imai.status[0], 0
+    status.in_scene = NONE
+    if not status.has_fixed_maps:
+        draw_fixed_maps(workspace)
+        status.has_fixed_maps = True
     if extras is not None and status.has_fog:
         count = recall(imai, extras.fog, entities, time, extras.known[first])
         entities = extras.known_to_read[first, :count]
@@ -69,7 +74,7 @@ def run_phases(
             return OVERFLOWED, len(entities)
     if stop > ALLOCATION:
         if extras is not None and extras.sites_buildings:
-            site_buildings(imai, workspace, entities)
+            site_buildings(imai, workspace, entities, stock, first == RESOURCES)
         orders = decide(imai, entities, stock, time_limit - time)
         if extras is not None and extras.has_abilities:
             orders = use_abilities(imai, workspace, entities)
