@@ -24,7 +24,7 @@ class Load(NamedTuple):
 CLASSIC = Load("lagoon/archipelago", ("balanced", "rusher"), 40)
 LOADS = {
     "classic rules": CLASSIC,
-    "frontier": Load("lagoon/frontier", ("admiral", "balanced"), 0),
+    "frontier": Load("lagoon/frontier", ("commodore", "commodore"), 0),
     "100 ships": Load("lagoon/archipelago", ("random", "random"), 100),
 }
 
