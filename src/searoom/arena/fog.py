@@ -235,20 +235,20 @@ def is_seen(
 ) -> bool:
     entity, kind = entities[place], kinds[entities[place].kind]
     is_veiled = has_smoke and kind.role <= BUILDING and is_in_smoke(entities, kinds, entity)
-    cells, stride = is_open.reshape(is_open.size), is_open.shape[1]
     for number in watchers:
         watcher = entities[number]
         across, down = entity.x - watcher.x, entity.y - watcher.y
         squared = across * across + down * down
         is_near = is_within_sight(squared, kinds[watcher.kind].sight, kind.radius, is_veiled)
-        if is_near and has_clear_line(cells, stride, watcher, entity):
+        if is_near and has_clear_line(is_open, watcher, entity):
             return True
     return False
 
 
 @kernel
-def has_clear_line(cells: NDArray[np.bool_], stride: int, watcher: Entity, entity: Entity) -> bool:
+def has_clear_line(is_open: NDArray[np.bool_], watcher: Entity, entity: Entity) -> bool:
     """A line ignores the cell that it starts in, so a tower is not hidden by its own ground."""
+    cells, stride = is_open.reshape(is_open.size), is_open.shape[1]
     if cells[node_at(entity.x, entity.y, stride)]:
         return in_sight(cells, stride, watcher.x, watcher.y, entity.x, entity.y)
     return in_sight(cells, stride, entity.x, entity.y, watcher.x, watcher.y)
