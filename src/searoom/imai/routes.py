@@ -44,15 +44,11 @@ def length_of_way(imai: ImaiState, x: float, y: float, to_x: float, to_y: float)
 def weigh_ways(imai: ImaiState, entities: Records[Entity]) -> None:
     """Mark, for each group, the objectives that it and its friends nearby could not get to."""
     status = imai.status[0]
-    for group in imai.groups[: status.groups]:
-        group.barred = 0
-    if len(imai.voyages) == 0:
-        return
     guns = imai.obstacles[: list_obstacles(imai, entities, imai.obstacles, False)]
     walls = imai.obstacles[len(guns) :]
     walls = walls[: list_obstacles(imai, entities, walls, True)]
     for group in imai.groups[: status.groups]:
-        group.cell = cell_at(imai, group.x, group.y)
+        group.cell, group.barred = cell_at(imai, group.x, group.y), 0
         group.escort, group.wall_damage = escort_of(imai, group, entities)
     for number in range(status.objectives):
         if imai.objectives[number].task != MOVE:

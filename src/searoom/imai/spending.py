@@ -20,7 +20,6 @@ from searoom.imai.chaining import (
 from searoom.imai.gathering import staff_deposits, want_economy, weigh_pressure
 from searoom.imai.mapping import distance_between
 from searoom.imai.resources import take_stock
-from searoom.imai.routes import weigh_ways
 from searoom.imai.state import (
     MEMORY,
     NO_BUILDER,
@@ -49,7 +48,6 @@ def decide(
         status.stock[resource] = stock[resource]
     take_stock(imai, entities)
     weigh_dangers(imai, entities)
-    weigh_ways(imai, entities)
     weigh_pressure(imai, entities)
     free_groups(imai)
     staff_deposits(imai, entities)

@@ -10,6 +10,7 @@ from searoom.imai.mapping import draw_fixed_maps
 from searoom.imai.memory import recall, survey_sight
 from searoom.imai.objectives import create_objectives
 from searoom.imai.resources import identify_resources
+from searoom.imai.routes import weigh_ways
 from searoom.imai.siting import site_buildings, use_abilities
 from searoom.imai.spending import decide
 from searoom.imai.state import NONE, FogMemory, ImaiState, TreeWorkspace
@@ -75,6 +76,8 @@ def run_phases(
     if stop > ALLOCATION:
         if extras is not None and extras.sites_buildings:
             site_buildings(imai, workspace, entities, stock, first == RESOURCES)
+        if extras is not None and len(imai.voyages):
+            weigh_ways(imai, entities)
         orders = decide(imai, entities, stock, time_limit - time)
         if extras is not None and extras.has_abilities:
             orders = use_abilities(imai, workspace, entities)
