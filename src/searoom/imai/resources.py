@@ -9,6 +9,7 @@ from searoom.arena.catalogue import BUILDING, MAX_RESOURCES, RESEARCH, SITE, UNI
 from searoom.arena.view import Entity
 from searoom.imai.mapping import (
     distance_between,
+    draw_fixed_maps,
     list_checked,
     prepare_scene,
     zone_listed,
@@ -35,6 +36,9 @@ def identify_resources(
     imai: ImaiState, workspace: TreeWorkspace, entities: Records[Entity]
 ) -> None:
     status = imai.status[0]
+    if not status.has_fixed_maps:  # a game begins with this phase
+        draw_fixed_maps(workspace)
+        status.has_fixed_maps = True
     take_stock(imai, entities)
     form_groups(imai, entities)
     if not status.builds_by_fixtures or note_fixtures(imai, entities, workspace.fixtures):

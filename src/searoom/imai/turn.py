@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.view import Entity
-from searoom.imai.mapping import draw_fixed_maps
 from searoom.imai.memory import recall, survey_sight
 from searoom.imai.objectives import create_objectives
 from searoom.imai.resources import identify_resources
@@ -59,9 +58,6 @@ def run_phases(
     (time, time_limit), (first, stop) = clock, phases
     status, orders = imai.status[0], 0
     status.in_scene = NONE
-    if not status.has_fixed_maps:
-        draw_fixed_maps(workspace)
-        status.has_fixed_maps = True
     if extras is not None and status.has_fog:
         count = recall(imai, extras.fog, entities, time, extras.known[first])
         entities = extras.known_to_read[first, :count]
