@@ -1,5 +1,6 @@
 """The cache, as a user's package and a lone script meet it, each run in a new process."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -209,3 +210,45 @@ print(parity(10), parity(7))
 
 def test_callees_print_raise_and_recurse_whether_compiled_or_loaded(folder):
     assert [run_script(folder, HEAD + CALLEES) for _ in range(2)] == [(3, 4, 6, 25, -1, 1, 0)] * 2
+
+
+TIED_TO_A_PROCESS = """
+import collections, os, numpy as np
+TABLE, LEAST = np.arange(200_000), int(os.environ["LEAST"])
+Pair = collections.namedtuple("Pair", "a b")
+look = kernel(lambda index: TABLE[index])
+pair_of = large_kernel(lambda number: Pair(number, 0.5))
+outer = kernel(lambda n: look((pair_of(n) if n > LEAST else Pair(0, 0.5)).a))
+
+class Sunk(Exception): ...
+
+@kernel
+def sink():
+    raise Sunk
+
+try:
+    kernel(lambda: sink())()
+except Sunk:
+    print(outer(7))
+"""
+
+
+def test_a_callee_may_read_a_huge_array_and_return_or_raise_a_class_of_the_script(folder):
+    script = HEAD + TIED_TO_A_PROCESS
+    assert [run_script(folder, script, LEAST=least) for least in "12"] == [(7,), (7,)]
+
+
+FORKING = """
+import os
+one, two = map(lambda step: kernel(lambda number: number + step), (1, 20))
+for first in (kernel(lambda: one(0)), kernel(lambda: two(0))):
+    if not os.fork():
+        os._exit(first())
+    os.wait()
+print(*kernel(lambda: (one(0), two(0)))())
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_kernels_of_one_name_that_forked_processes_compiled_stay_apart(folder):
+    assert run_script(folder, HEAD + FORKING) == (1, 20)

@@ -17,8 +17,15 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
-from searoom.jit.fingerprint import Opaque, argument_layout, digest, fingerprint, is_ours
-from searoom.jit.linking import assembled_callees, is_mutually_recursive, load_assembled
+from searoom.jit.fingerprint import (
+    Opaque,
+    argument_layout,
+    digest,
+    fingerprint,
+    is_ours,
+    is_saved_as_copy,
+)
+from searoom.jit.linking import assembled_callees, holds_addresses, load_assembled
 
 _BUILD = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
 # The compile policy and the machine instructions of `bits` and `simd` go into every kernel.
@@ -55,7 +62,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         with contextlib.suppress(Exception):  # unpickling has no one error
             if content := self._read(signature):
                 saved_signature, compiled, callees = pickle.loads(content)
-                # A script's own classes come back as copies, which Numba takes for other types.
+                # Two modules' classes of one name and layout share a file.
                 if saved_signature == signature:
                     load_assembled(context.codegen(), callees)
                     loaded = CompileResult._rebuild(context, *compiled)
@@ -69,8 +76,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
             # Once a constant has been changed, the code may hold some of each value.
             is_settled = noted == fingerprint(self._function, afresh=True)
             library = compiled.library
-            holds_addresses = library.has_dynamic_globals or is_mutually_recursive(library)
-            if is_settled and not (compiled.lifted or holds_addresses):
+            is_tied = holds_addresses(library) or is_saved_as_copy(compiled.signature)
+            if is_settled and not (compiled.lifted or is_tied):
                 # The annotated source is slow to write out, and only for people to read.
                 plain = compiled._replace(type_annotation=None)
                 content = serialize.dumps((signature, plain._reduce(), assembled_callees(library)))

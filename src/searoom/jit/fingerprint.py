@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core import serialize
 
 _LOAD_GLOBAL = opmap["LOAD_GLOBAL"]
 # What these hold is known by its name, as the cache knows their versions.
@@ -28,6 +29,11 @@ class Opaque(Exception):  # noqa: N818
 def is_ours(definition: Any) -> bool:
     """Say whether a function or a class is searoom's own."""
     return str(definition.__module__).startswith("searoom.")
+
+
+def is_saved_as_copy(value: Any) -> bool:
+    """A class that cannot be imported, such as a script's, would be loaded as another class."""
+    return b"_make_skeleton_" in serialize.dumps(value)
 
 
 def digest(parts: Any) -> str:
@@ -120,6 +126,8 @@ def _library_name(value: Any) -> str:
     home = getattr(value, "__module__", None) or type(value).__module__
     is_known = home.partition(".")[0] in _LIBRARIES or home in sys.stdlib_module_names
     is_error = isinstance(value, type) and issubclass(value, Exception)
+    if is_error and is_saved_as_copy(value):
+        raise Opaque
     if name and (is_known or is_error or home.startswith(f"{__package__}.")):
         return f"{home}.{name}"
     raise Opaque

@@ -5,6 +5,7 @@ a callee is either handed to its callers as LLVM's IR, or assembled by itself an
 """
 
 import itertools
+import os
 import secrets
 from typing import Any
 
@@ -16,6 +17,8 @@ from numba.core.compiler import Compiler
 from searoom.jit.fingerprint import is_ours
 
 _ENVIRONMENT, _RECURSION, _ADDRESS = "_ZN08NumbaEnv", ".numba.unresolved$", "numba.dynamic.globals"
+# Numba's own cache would not keep what was assembled apart. It refuses code with such a variable.
+_CALLS_APART = f"{_ADDRESS}.assembled_apart"
 # LLVM inlines no large kernel with so many basic blocks, so assembling it apart costs no speed.
 FEWEST_BLOCKS = 80
 # The keys of the object files that this process has loaded.
@@ -24,10 +27,21 @@ _present = set[str]()
 
 def name_functions_uniquely() -> None:
     """Numba tells functions of one name apart by a count, and several processes' code is linked."""
-    FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
+
+    def count_afresh() -> None:
+        FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
+
+    count_afresh()
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=count_afresh)
 
 
-def is_mutually_recursive(library: Any) -> bool:
+def holds_addresses(library: Any) -> bool:
+    """Say whether code is good only in this process, as it is if it reads a huge global array."""
+    return bool(set(library._dynamic_globals) - {_CALLS_APART}) or _is_mutually_recursive(library)
+
+
+def _is_mutually_recursive(library: Any) -> bool:
     """Such kernels call each other's machine code, at addresses known only to this process."""
     return bool(_variables(library, _RECURSION))
 
@@ -52,7 +66,7 @@ class CalleeCompiler(Compiler):  # type: ignore[misc]
 
     def compile_extra(self, function: Any) -> Any:
         library = _CalleeLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        # A user's kernel may have a caller in Numba's own cache, which would not keep it.
+        # A user's kernel may have a caller that is meant for Numba's own cache.
         library.may_stand_apart = is_ours(function) and not self.state.flags.forceinline
         library.enable_object_caching()
         self.state.library = library
@@ -66,30 +80,33 @@ class _CalleeLibrary(JITCodeLibrary):  # type: ignore[misc]
     may_stand_apart: bool
 
     def _optimize_final_module(self) -> None:
-        if is_mutually_recursive(self):
+        if _is_mutually_recursive(self):
             super()._optimize_final_module()
             return
-        environments = self._environments()
+        self._finalize_dynamic_globals()  # Numba would look for them once the code is gone
+        environments = _variables(self, _ENVIRONMENT)
+        only_environments = self._module_of(environments)
         if self._stands_apart():
+            mark = f"@{_CALLS_APART} = common global i8 0"
+            self._shared_module = self._module_of([*environments, mark])
             super()._optimize_final_module()
             code = self._codegen._tm.emit_object(self._final_module)
             self.assembled = {secrets.token_hex(): code}
             load_assembled(self._codegen, self.assembled)
-            self._shared_module = environments.clone()
         else:
             self._finalized = True
             self._get_module_for_linking()  # Numba holds on to this, and caches it
-        self._final_module = environments
+        self._final_module = only_environments
 
     def _stands_apart(self) -> bool:
-        if not self.may_stand_apart or _variables(self, _ADDRESS):
+        if not self.may_stand_apart or holds_addresses(self):
             return False
         blocks = (block for function in self._final_module.functions for block in function.blocks)
         return sum(1 for _ in blocks) >= FEWEST_BLOCKS
 
-    def _environments(self) -> Any:
+    def _module_of(self, variables: list[Any]) -> Any:
         empty = self._codegen._create_empty_module(self.name)
-        return binding.parse_assembly("\n".join(map(str, [empty, *_variables(self, _ENVIRONMENT)])))
+        return binding.parse_assembly("\n".join(map(str, [empty, *variables])))
 
 
 def _variables(library: Any, prefix: str) -> list[Any]:
