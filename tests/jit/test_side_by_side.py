@@ -87,8 +87,8 @@ def run(environment, at_start="await_second()", before=""):
 @contextlib.contextmanager
 def started(environment, at_start="pass", before=""):
     command = [sys.executable, "-uc", SCRIPT.format(at_start=at_start, before=before)]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=os.environ | environment, **pipes) as process:
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, env=os.environ | environment, text=True, **pipes) as process:
         try:
             yield process
         finally:
@@ -145,9 +145,18 @@ def test_of_two_processes_that_need_a_kernel_one_compiles_it(environment):
             other.stdout.readline()
             assert first.communicate("\n")[0].split() == ALONE
             assert other.stdout.read().split() == [*RESULT, "0"]
+            assert other.stderr.read().startswith("searoom: compiling")
 
 
 def test_a_process_that_stands_still_keeps_no_other_waiting_for_ever(environment):
     with started(environment | {"LOKY_MAX_CPU_COUNT": "1"}, "print(); input()") as first:
         first.stdout.readline()
         assert run(environment, "pass", "toy.side_by_side.MOST_SECONDS_TO_WAIT = 0") == ALONE
+
+
+def test_numbas_own_cache_keeps_no_caller_of_what_was_assembled_apart(environment, tmp_path):
+    text = "import numba\nfrom searoom.toy import last\nouter = numba.njit(cache=True)"
+    (tmp_path / "mine.py").write_text(f"{text}(lambda: last(0.25))")
+    done = run_python("import mine; print(mine.outer())", **environment)
+    assert done.stdout.split() == ["0.25", "12.5"]
+    assert "Cannot cache" in done.stderr

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -14,6 +13,7 @@ from numba.core.types.misc import unliteral
 from searoom.jit.cache import KernelCache
 from searoom.jit.fingerprint import is_ours
 from searoom.jit.linking import CalleeCompiler, name_functions_uniquely
+from searoom.jit.notice import announce_compiling
 from searoom.jit.overheads import without_overheads
 from searoom.jit.side_by_side import side_by_side
 from searoom.jit.tuples import pass_tuples_whole
@@ -101,7 +101,7 @@ class _CompileWatch(event.Listener):  # type: ignore[misc]
     """
 
     def __init__(self) -> None:
-        self._is_shown, self._depth, self._changes = False, 0, contextlib.ExitStack()
+        self._depth, self._changes = 0, contextlib.ExitStack()
 
     def on_start(self, compilation: Any) -> None:
         if self._depth:
@@ -109,9 +109,7 @@ class _CompileWatch(event.Listener):  # type: ignore[misc]
         elif is_ours(compilation.data["dispatcher"].py_func):
             self._depth = 1
             self._changes.enter_context(without_overheads())
-        if self._depth and not self._is_shown:
-            self._is_shown = True
-            print("searoom: compiling for this machine; this happens once.", file=sys.stderr)
+            announce_compiling()
 
     def on_end(self, compilation: Any) -> None:
         if self._depth == 1:

@@ -17,6 +17,7 @@ from typing import Any
 from numba.core.compiler_lock import global_compiler_lock
 
 from searoom.jit.fingerprint import Opaque, reached_from
+from searoom.jit.notice import announce_compiling
 
 # Fewer would be compiled before a second process had started.
 FEWEST_KERNELS = 20
@@ -35,6 +36,7 @@ def side_by_side(dispatcher: Any) -> Callable[[Any], Any]:
             # With no cache to write to, or no lock, process or thread to be had, compile alone.
             with contextlib.suppress(Opaque, OSError, RuntimeError):
                 if signature not in dispatcher.overloads and not cache.holds(signature):
+                    announce_compiling()  # waiting for another process takes as long
                     stack.enter_context(_lock(cache.lock_file(signature)))
                     if _gains_from_second_process(function) and not cache.holds(signature):
                         stack.enter_context(_second_process(function, signature))
