@@ -9,6 +9,7 @@ import time
 import pytest
 
 import searoom
+from searoom.games.flag.rules import advance
 from searoom.runs.store import RunStore
 
 from support import searoom_command
@@ -77,7 +78,9 @@ def test_ctrl_c_during_the_first_compile_does_not_wait_for_it(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.stderr.read().startswith("Stopped.")
     assert process.returncode == 130
-    assert not list(tmp_path.glob("cache/**/*rules.advance*"))
+    # A cached kernel holds its own name.
+    cached = [file.read_bytes() for file in tmp_path.glob("cache/**/*.kernel")]
+    assert not any(advance.__name__.encode() in content for content in cached)
 
 
 def test_a_full_disk_gives_a_message_and_a_run_that_resumes(tmp_path):
