@@ -5,7 +5,7 @@ import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from searoom.codegen.translator.model import Module, called, is_public, nodes_in, walk
+from searoom.codegen.translator.model import Module, called, is_public, nodes_in
 
 # What code reads or writes: a variable's name, or a dot and a field's.
 Place = str
@@ -95,10 +95,10 @@ class Effects:
             if isinstance(statement, ast.If | ast.For | ast.While):
                 yield from self._reads([*statement.body, *statement.orelse])
                 header = statement.iter if isinstance(statement, ast.For) else statement.test
-                yield from _places(walk(header))
+                yield from _places(ast.walk(header))
                 continue
             place, parts = written(statement)
-            nodes = [node for part in parts for node in walk(part)]
+            nodes = [node for part in parts for node in ast.walk(part)]
             has_call = any(called(node) in self.nodes or _is_foreign(node) for node in nodes)
             yield from (one for one in _places(nodes) if has_call or one != place)
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Mapping
 from typing import Any
 
-from searoom.codegen.translator.model import Variable, own_member, walk
+from searoom.codegen.translator.model import Variable, own_member
 
 _LEAVES_BLOCK = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 
@@ -77,7 +77,7 @@ class _Folder(ast.NodeTransformer):
     def _visit_operation(self, node: ast.expr) -> Any:
         """Sums of plain constants stay as they were written, since their names tell the reason."""
         self.generic_visit(node)
-        parts = walk(node) if self._decided else []
+        parts = list(ast.walk(node)) if self._decided else []
         names = {part.id for part in parts if isinstance(part, ast.Name)}
         if not (any(part in self._decided for part in parts) and names <= set(self._constants)):
             return node

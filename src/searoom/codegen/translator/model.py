@@ -96,17 +96,4 @@ def comment_in(statement: ast.AST | None) -> str | None:
 
 
 def nodes_in(function: Function) -> list[ast.AST]:
-    return [node for statement in function.body for node in walk(statement)]
-
-
-def walk(root: ast.AST) -> list[ast.AST]:
-    """As `ast.walk`, whose three nested generators would take half the time of linking."""
-    nodes = [root]
-    for node in nodes:
-        for name in node._fields:
-            value = getattr(node, name, None)
-            if isinstance(value, ast.AST):
-                nodes.append(value)
-            elif isinstance(value, list):
-                nodes += [one for one in value if isinstance(one, ast.AST)]
-    return nodes
+    return [node for statement in function.body for node in ast.walk(statement)]
