@@ -23,6 +23,11 @@ def level(*guards, attackers=((1, 16),), **keys):
     return stage(attackers, defence={"boats": guards}, land=LAND, types=types, **keys)
 
 
+def behind_rocks():
+    """No level, but a plain scenario. The rocks hide (12.5, 10.2), and not (15.5, 5.5)."""
+    return played(stage([(1, 16)], [(12.5, 7)], flag=(1, 1), land=LAND, time_limit=1))
+
+
 def played(game, player="rush"):
     return game.record([game.builtin_player(player, 0)], 0, 0)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from levels_shown import SIZE, TOWER, covered, level, played, raid
+from levels_shown import SIZE, TOWER, behind_rocks, covered, level, played, raid
 
 from searoom.games.flag.tracks import influence_map, track_of
 
@@ -49,6 +49,17 @@ def test_a_cone_covers_what_the_rules_let_it_fire_at(watch, can, point, facing):
     }
     assert {at: bare.colour(*at)[1] - shown.colour(*at)[1] > 8 for at in expected} == expected
     assert sum(expected.values()) > 25
+
+
+def test_land_cuts_a_plain_defenders_range_short(watch):
+    page = watch("t=0", behind_rocks())
+    shown = Picture(page, SIZE)
+    page.keyboard.press("r")
+    bare = Picture(page, SIZE)
+    hidden, seen = (
+        bare.colour(*at)[1] - shown.colour(*at)[1] for at in ((12.5, 10.2), (15.5, 5.5))
+    )
+    assert hidden == 0 < seen
 
 
 def test_the_map_follows_arcs_that_turn_and_flags_that_are_taken(watch):

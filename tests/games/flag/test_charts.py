@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from levels_shown import TOWER, covered, level, played, raid
+from levels_shown import TOWER, behind_rocks, covered, level, played, raid
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 
@@ -16,10 +16,10 @@ def colour_reader(figure):
     canvas.draw()
     pixels = np.asarray(canvas.buffer_rgba())[::-1, :, :3] / 255
 
-    def count(colour, x, y, radius=8):
+    def count(colour, x, y, radius=8, within=0.1):
         column, row = figure.axes[0].transData.transform((x, y)).astype(int)
         patch = pixels[row - radius : row + radius, column - radius : column + radius]
-        return (np.abs(patch - to_rgb(colour)).max(axis=2) < 0.1).sum()
+        return (np.abs(patch - to_rgb(colour)).max(axis=2) < within).sum()
 
     return count
 
@@ -30,6 +30,12 @@ def test_a_still_cone_covers_what_the_rules_let_it_fire_at():
     expected = dict(covered(game, (11, 3), 160, TOWER))
     assert {point: outline.contains_point(point) for point in expected} == expected
     assert sum(expected.values()) > 25
+
+
+def test_land_cuts_a_plain_defenders_range_short():
+    count = colour_reader(charts.tracks_chart(behind_rocks()))
+    assert count(charts.SEA, 12.5, 10.2, 2, within=0.01) == 16
+    assert count(charts.SEA, 15.5, 5.5, 2, within=0.01) == 0
 
 
 def test_a_patrols_route_is_shown_round_the_land():

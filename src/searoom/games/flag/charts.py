@@ -101,7 +101,7 @@ def marks_in_words(replays: Sequence[Replay]) -> list[str]:
     pieces = [(piece, replay.kinds[piece.kind]) for replay in replays for piece in replay.pieces]
     plans = [one.plan for replay in replays if replay.plans for one in replay.plans.profiles]
     marks = {
-        "Pink is where a defender sees and fires.": any(replay.goal for replay in replays),
+        "Pink is where a defender sees and fires.": any(one.goal or one.land for one in replays),
         "An octagon is a tower.": any(kind.emblem == "tower" for _, kind in pieces),
         "Arrows show a patrol.": any(piece.orders and piece.orders.patrol for piece, _ in pieces),
         "The gold boat is escorted.": any(replay.escorted >= 0 for replay in replays),
@@ -141,7 +141,7 @@ def _draw_game(axes: Axes, replay: Replay, frame: int, bold: int | None) -> None
         elif piece.is_present(frame):
             guards.append(index)
         _draw_boat(axes, replay, index, track[-1], piece.is_present(frame))
-    if replay.goal:
+    if replay.goal or replay.land:
         _draw_level(axes, replay, frame, bold, guards)
     else:
         _draw_ranges(axes, replay, frame, guards)

@@ -46,8 +46,19 @@ const MERLONS = 8;
  */
 export function drawCone(pen, camera, cone, land, livery, style = {}) {
   const { tint = 0.08, edge = 0.45, lit = false, dotted = false } = style;
+  const { unit } = camera;
+  if (land || cone.arc < 360 || cone.minReach) traceCone(pen, camera, cone, land);
+  else circle(pen, camera.toPixel(cone.point), cone.reach * camera.scale);
+  if (tint) fill(pen, faded(lit ? LAMPLIGHT : livery.line, tint));
+  if (lit) stroke(pen, faded(FIRE, Math.max(edge, 0.85)), 1.4 * unit);
+  else if (dotted) stroke(pen, faded(livery.line, edge), 1.5 * unit, [1.5 * unit, 4 * unit]);
+  else if (edge) strokeRange(pen, livery, edge, unit);
+}
+
+/** @type {(pen: Pen, camera: Camera, cone: Cone, land: string[] | null) => void} */
+function traceCone(pen, camera, cone, land) {
   const [x, y] = camera.toPixel(cone.point);
-  const { scale, unit } = camera;
+  const { scale } = camera;
   pen.beginPath();
   for (const loop of outlineOf(cone, land)) {
     loop.forEach(([angle, length], place) => {
@@ -57,10 +68,6 @@ export function drawCone(pen, camera, cone, land, livery, style = {}) {
     });
     pen.closePath();
   }
-  if (tint) fill(pen, faded(lit ? LAMPLIGHT : livery.line, tint));
-  if (lit) stroke(pen, faded(FIRE, Math.max(edge, 0.85)), 1.4 * unit);
-  else if (dotted) stroke(pen, faded(livery.line, edge), 1.5 * unit, [1.5 * unit, 4 * unit]);
-  else if (edge) strokeRange(pen, livery, edge, unit);
 }
 
 /**

@@ -9,10 +9,11 @@ import { clearance, drawBody, drawHealth } from "viewer/battle/draw/pieces.js";
 /** @import { Plan } from "viewer/model/types.js" */
 /** @import { Scene } from "viewer/page/view.js" */
 import { drawCross } from "viewer/battle/draw/tokens.js";
+import { drawCone } from "viewer/draw/guards.js";
 import { CARD, font } from "viewer/draw/palette.js";
-import { circle, faded, fill, placed, stroke, write } from "viewer/draw/pen.js";
-import { drawWreck, ROOM_ON_DECK, strokeRange } from "viewer/draw/symbols.js";
-import { isPennant, isTower } from "viewer/level/model/level.js";
+import { faded, placed, stroke, write } from "viewer/draw/pen.js";
+import { drawWreck, ROOM_ON_DECK } from "viewer/draw/symbols.js";
+import { coneOf, isPennant, isTower } from "viewer/level/model/level.js";
 import { pointAt } from "viewer/model/tracks.js";
 import { deckNumber } from "viewer/plans/model/entities.js";
 
@@ -42,17 +43,17 @@ export function drawBoats(pen, camera, { entities, afloat, chosen }) {
 }
 
 /** @type {Layer<PlansScene>} */
-export function drawBoatRanges(pen, camera, { entities, afloat, chosen, influence, ranges }) {
+export function drawBoatRanges(pen, camera, scene) {
+  const { replay, entities, afloat, chosen, influence, ranges } = scene;
   if (!ranges) return;
   // Many overlapping ranges must not add up to a solid blot.
   const strength = Math.min(1, camera.zoom * Math.sqrt(CROWD / entities.length));
   for (const boat of afloat) {
-    const { side, kind, plan, livery } = boat;
+    const { side, plan, livery } = boat;
     if (influence && side === chosen?.side && boat !== chosen) continue;
-    circle(pen, camera.toPixel(boat.point), kind.reach * camera.scale);
-    if (!influence && !plan) fill(pen, faded(livery.line, 0.05 * strength));
-    const opacity = boat === chosen ? 0.9 : (plan ? 0.25 : 0.45) * strength;
-    strokeRange(pen, livery, opacity, camera.unit);
+    const tint = influence || plan ? 0 : 0.05 * strength;
+    const edge = boat === chosen ? 0.9 : (plan ? 0.25 : 0.45) * strength;
+    drawCone(pen, camera, coneOf(boat), replay.land, livery, { tint, edge });
   }
 }
 
