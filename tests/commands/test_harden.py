@@ -138,7 +138,7 @@ def test_a_stop_keeps_the_best_so_far_and_ends_the_threads(gaps, tmp_path):
     others = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt) as stopped:
         searoom.harden(gaps, games=100_000, out=tmp_path, progress=stop)
-    assert f"searoom evolve {tmp_path / 'hardened.toml'}" in stopped.value.__notes__[0]
+    assert f"searoom harden {tmp_path / 'hardened.toml'}" in stopped.value.__notes__[0]
     assert open_scenario(tmp_path / "hardened.toml").scenario.defenders.count == 2
     for thread in set(threading.enumerate()) - others:
         thread.join(10)

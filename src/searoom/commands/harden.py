@@ -112,7 +112,10 @@ def _if_stopped(file: Path, what: str) -> Iterator[None]:
         yield
     except KeyboardInterrupt as stop:
         # A judge's advice to resume would finish that run alone.
-        advice = f"{what} is in {file}. Judge it with: {command_line('evolve', file)}"
+        advice = (
+            f"{what} is in {file}, and has not been judged. Repeat the command to begin again, or "
+            f"search on from there with: {command_line('harden', file)}"
+        )
         stop.__notes__ = [advice if file.exists() else "No placement had been tried yet."]
         raise
 

@@ -19,6 +19,7 @@ from searoom.arena.match import steps_in
 from searoom.errors import InputError, StorageError
 from searoom.evolution.method import Benchmark, Generation
 from searoom.runs.metadata import RunMetadata
+from searoom.runs.shell import command_line
 
 FILE_NAME = "run.sqlite"
 FORMAT = 1
@@ -76,8 +77,8 @@ class RunStore(contextlib.AbstractContextManager["RunStore"]):
             # An empty file is what a run leaves that was killed before its first commit.
             if not store._is_empty():
                 raise InputError(
-                    f"{folder} already holds a run. Go on with it by `searoom resume`, "
-                    "or choose another --out."
+                    f"{folder} already holds a run. Choose another --out for a new one, or go on "
+                    f"with that one: {command_line('resume', folder)}"
                 )
             store._execute(f"PRAGMA application_id = {APPLICATION_ID}")
             store._execute(f"PRAGMA user_version = {FORMAT}")
