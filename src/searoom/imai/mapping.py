@@ -20,7 +20,7 @@ from searoom.spatial.kernels.peaks import find_peaks_among
 from searoom.spatial.kernels.supports import (
     count_bits,
     list_marked,
-    list_support,
+    mark_support,
     note_members,
     run_on_support,
 )
@@ -132,7 +132,7 @@ def list_gated(workspace: TreeWorkspace, tree: int, count: int) -> int:
             if len(program) == 1 and program[0].operation != STAMP:
                 marks = workspace.masks[program[0].source]
             else:
-                list_support(program, roles, workspace.scene, count, support, NONE)  # it only marks
+                mark_support(program, roles, workspace.scene, count, support)
             for row in range(rows):
                 common[row] = support.marks[row] = common[row] & marks[row]
                 listed += count_bits(common[row])

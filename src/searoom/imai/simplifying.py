@@ -17,10 +17,9 @@ from searoom.jit import record_dtype
 from searoom.spatial.kernels import instructions as code
 from searoom.spatial.kernels.instructions import Instruction
 from searoom.spatial.kernels.supports import BOUNDING
-from searoom.spatial.tree.supports import roles_of
+from searoom.spatial.tree.supports import OVERWRITING, roles_of
 
 Steps = tuple[int, ...]  # places among the instructions as they were written
-_OVERWRITING = (code.STAMP, code.LOAD, code.FILL, code.SCALE, code.STEP)
 _FIELDS = ["operation", "target", "source", "option", "number"]
 
 
@@ -122,7 +121,7 @@ class _Reader:
             elif operation == code.FILL:
                 slots[target] = _Branch((step,), constant=number, is_never_negative=number >= 0)
             elif operation != code.ADD or number != 0:
-                held, read = _Branch() if operation in _OVERWRITING else slots[target], _Branch()
+                held, read = _Branch() if operation in OVERWRITING else slots[target], _Branch()
                 if operation >= code.LOAD and option:
                     read = self._input(step, source)
                 elif source != target:

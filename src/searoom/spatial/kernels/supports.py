@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from searoom.jit import Records, kernel, large_kernel
 from searoom.jit.bits import lowest_bit, single_bit, unsigned
 from searoom.spatial.kernels.arithmetic import calculate, fill
-from searoom.spatial.kernels.instructions import NONE, STAMP, Instruction
+from searoom.spatial.kernels.instructions import STAMP, Instruction
 from searoom.spatial.kernels.interpreter import Scene, run_one, scaled
 from searoom.spatial.kernels.stamps import EDGE, add_stamps_at, span
 
@@ -73,30 +73,20 @@ def select_members(support: Support, scene: Scene, count: int, leaf: Instruction
 
 
 @large_kernel
-def list_support(
-    program: Records[Instruction],
-    roles: Roles,
-    scene: Scene,
-    count: int,
-    support: Support,
-    most: int,
-) -> int:
-    """Return how many cells are listed, or NONE if that would be more than `most`."""
-    columns, is_bounded = scene.inputs.shape[2], False
+def mark_support(
+    program: Records[Instruction], roles: Roles, scene: Scene, count: int, support: Support
+) -> None:
+    """Set `support.marks` to the cells that the bounding leaves reach."""
+    columns = scene.inputs.shape[2]
     for row in range(len(support.marks)):
         support.marks[row] = 0
     for index in range(len(program)):
         if roles[index] & BOUNDING:
-            is_bounded = True
             if program[index].operation == STAMP:
                 found = select_members(support, scene, count, program[index])
                 mark_stamps(support.marks, columns, scene, found)
             else:
                 mark_input(support.marks, scene.inputs[program[index].source])
-    listed = 0
-    for marks in support.marks:
-        listed += count_bits(marks)
-    return list_marked(support, columns) if is_bounded and listed <= most else NONE
 
 
 @kernel

@@ -13,7 +13,7 @@ from searoom.spatial.kernels.instructions import Instruction
 from searoom.spatial.kernels.supports import BOUNDING, LAST_WHOLE, WHOLE
 
 _Step = tuple[int, int, int, int, float]  # an instruction's first five fields
-_OVERWRITING = (code.STAMP, code.LOAD, code.FILL, code.SCALE, code.STEP)
+OVERWRITING = (code.STAMP, code.LOAD, code.FILL, code.SCALE, code.STEP)
 _READING_NO_MAP = (code.STAMP, code.FILL)
 
 
@@ -51,7 +51,7 @@ def _scopes(steps: Sequence[_Step]) -> list[int]:
             roles.append(0)
             continue
         roles.append(WHOLE if target in wanted else WHOLE | LAST_WHOLE)
-        (wanted.discard if operation in _OVERWRITING else wanted.add)(target)
+        (wanted.discard if operation in OVERWRITING else wanted.add)(target)
         if operation not in _READING_NO_MAP and not option:
             wanted.add(source)
     return roles[::-1]
@@ -80,7 +80,7 @@ def _after(operation: int, number: float, held: _Background, read: _Background) 
         return read if takes_read else held
     if math.isnan(read.value):
         return _UNKNOWN
-    if operation in _OVERWRITING:
+    if operation in OVERWRITING:
         values = {code.SCALE: number * read.value, code.STEP: float(read.value >= number)}
         return _Background(values.get(operation, read.value), read.leaves, read.has_stamps)
     if math.isnan(held.value):
