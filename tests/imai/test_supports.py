@@ -93,6 +93,14 @@ def test_the_listed_cells_and_their_peaks_are_those_of_the_whole_map(midgame):
     assert bounded > 80
 
 
+@pytest.mark.parametrize(("weight", "fixed_maps"), [(2, 1), (0, 0)])
+def test_a_term_that_is_left_out_has_no_fixed_map(midgame, weight, fixed_maps):
+    player, view = midgame
+    programs = lowered([SPOTS + weight * (FROM_HOME.smooth() * OWN)], keep=False)
+    workspace = new_workspace(programs, view.catalogue, player._static_maps, player._state.layers)
+    assert len(workspace.bounds) - 1 - workspace.trees == fixed_maps
+
+
 @pytest.mark.parametrize(("scenario", "period"), [("classic", 0), ("frontier", 2)])
 def test_build_points_that_are_kept_play_as_those_that_are_found_in_every_turn(scenario, period):
     """A player with a build tree of its own keeps none."""

@@ -90,9 +90,11 @@ def _outline(content: bytes, bounds: tuple[int, ...], inputs: Inputs) -> _Outlin
     written = np.frombuffer(content, record_dtype(Instruction))
     reader = _Reader(written[_FIELDS].tolist(), inputs)
     trees = list(map(reader.root_of, bounds, bounds[1:]))
-    programs = [*(tree.steps for tree in trees), *reader.fixed]
+    kept = {step for tree in trees for step in tree.steps}
+    fixed = [steps for steps in reader.fixed if steps[-1] in kept]  # some were in terms of weight 0
+    programs = [*(tree.steps for tree in trees), *fixed]
     order = [step for steps in programs for step in steps]
-    loads = [order.index(steps[-1]) for steps in reader.fixed]
+    loads = [order.index(steps[-1]) for steps in fixed]
     starts = [0, *itertools.accumulate(map(len, programs))]
     instructions = _rewritten(written, np.array(order), loads, inputs)
     scopes, gates = list[int](), list[tuple[int, int, int]]()
