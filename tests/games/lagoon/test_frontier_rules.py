@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from searoom.games.lagoon.booms import can_meet, is_barred
 from searoom.games.lagoon.queues import cancel_ship
+from searoom.games.lagoon.state import PULSE_TICKS
 from searoom.spatial.terrain import terrain_to_rows
 
 from fleets import tell
@@ -118,6 +120,25 @@ def test_a_boom_stops_the_enemy_and_lets_its_own_side_through():
     wait(match, 30)
     assert 28 < piece(match, 0).x < 30
     assert piece(match, 1).x < 20
+
+
+def test_a_ship_that_a_boom_would_stop_within_a_pulse_is_tested_against_it():
+    match, random, stopped = closed_strait([("barge", 15, 10)]), np.random.default_rng(0), 0
+    boom, ship = piece(match, 1, 2), piece(match, 0)
+    for _ in range(500):
+        ship.x, ship.y = np.add((boom.x, boom.y), random.uniform(-5, 5, 2))
+        ship.speed, ship.top_speed = random.uniform(0, 0.3, 2)
+        ship.push_x, ship.push_y = random.uniform(-0.1, 0.1, 2)
+        is_tested, angle = can_meet(boom, ship), random.uniform(0, 2 * np.pi)
+        speed = max(ship.speed, ship.top_speed)
+        for _ in range(PULSE_TICKS):
+            before = ship.x, ship.y
+            ship.x += speed * np.cos(angle) + ship.push_x
+            ship.y += speed * np.sin(angle) + ship.push_y
+            if is_barred(boom, ship, *before):
+                stopped += 1
+                assert is_tested
+    assert stopped > 50
 
 
 def test_a_foundation_stops_nobody():

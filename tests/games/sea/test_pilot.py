@@ -3,6 +3,7 @@ import pytest
 
 from searoom.games.sea.chart import is_clear, new_chart
 from searoom.games.sea.pilot import LONGEST_STRETCH, MOST_LARGE_LOGS, begin_route, new_pilot
+from searoom.spatial.kernels.queue import new_queue
 from searoom.spatial.kernels.search import find_route
 from searoom.spatial.kernels.sight import in_sight
 
@@ -36,6 +37,24 @@ def test_a_logged_route_begins_as_a_fresh_one_does(shape, log_size, is_symmetric
         pilot.route[:] = 0
         begun = pilot.route[: begin_route(pilot, first, last)].tolist()
         assert begun == (whole[: LONGEST_STRETCH + 1] or [first])
+
+
+def test_a_search_that_fills_its_queue_does_not_stand_for_its_image():
+    """Such a search may differ after a half turn, and no route may depend on what was logged."""
+    random, differs = np.random.default_rng(0), False
+    is_water = random_water(random, (19, 31), 0.15)
+    chart = new_chart(is_water | is_water[::-1, ::-1])
+    pilot, corner = new_pilot(chart), len(chart.is_water) - 1
+    search = pilot.search._replace(queue=new_queue(120))  # just room for all that wait
+    pilot = pilot._replace(search=search)
+    for ends in random.choice(np.flatnonzero(chart.is_water), (200, 2)):
+        routes = []
+        for first, last in ends.tolist(), (corner - ends).tolist():
+            whole = pilot.route[: find_route(search, first, last, 1.0, pilot.route)].tolist()
+            routes.append(pilot.route[: begin_route(pilot, first, last)].tolist())
+            assert routes[-1] == (whole[: LONGEST_STRETCH + 1] or [first])
+        differs |= routes[0] != [corner - node for node in routes[1]]
+    assert differs
 
 
 def test_many_maps_and_threads_do_not_each_get_a_large_log():
