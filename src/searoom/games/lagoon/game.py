@@ -118,7 +118,7 @@ class LagoonGame(Game):
     )
     scenario: Scenario
     catalogue: Catalogue
-    game_milliseconds = 30.0
+    game_milliseconds = 20.0
 
     def __init__(self, setting: Setting) -> None:
         self.scenario = setting.scenario
