@@ -224,7 +224,7 @@ def test_a_refused_edit_says_why_and_can_be_taken_back(page, studio, runs):
 
 def test_lagoon_keeps_changes_and_explains_a_cell_by_its_whole_tree(screen, studio):
     open_run(screen, "pond", "Pond")
-    expect(screen.locator("#watch-rate")).to_have_text(re.compile(r"Blue won \d+ of 20.*interval"))
+    expect(screen.locator("#watch-rate")).to_have_text(re.compile(r"Blue won \d+ of 30.*interval"))
     gene = screen.locator("#sliders input").first
     before = gene.input_value()
     gene.press("End")
