@@ -60,9 +60,11 @@ def test_research_wall_build_forward_scout_and_strike(page, studio):
     sea.click((15, 12))
     expect(panel.locator(".yard", has_text="boom")).to_contain_text("being built slowly")
     keys.press("m")
-    before = brightness((5, 3))
+    # The base moves with the seed, so this is well clear of its ring's outline.
+    expect(hint).to_contain_text(re.compile("boom|go round"))
+    before = brightness((5, 7))
     page.mouse.move(*sea.pixel((14, 25)))
-    seen.wait_until(lambda: brightness((5, 3)) < before - 30)  # the water that both would close
+    seen.wait_until(lambda: brightness((5, 7)) < before - 30)  # the water that both would close
     keys.press("Escape")
 
     keys.press("g")
