@@ -7,15 +7,22 @@ from studios import PATIENCE, Studio
 # With no graphics card, a game at 60 frames a second takes a whole core. Only a frame that follows
 # from another is put off, so a still page answers a click as soon as ever.
 FEWER_FRAMES = """{
-    const request = requestAnimationFrame;
-    let isInFrame = false;
+    const [request, waiting] = [requestAnimationFrame, new Set()];
+    let [isInFrame, lastId] = [false, 0];
     window.requestAnimationFrame = (draw) => {
+        const id = ++lastId;
         const frame = (now) => {
+            if (!waiting.delete(id)) return;
             isInFrame = true;
             try { draw(now); } finally { isInFrame = false; }
         };
-        return isInFrame ? setTimeout(() => request(frame), 80) : request(frame);
+        waiting.add(id);
+        if (isInFrame) setTimeout(() => request(frame), 80);
+        else request(frame);
+        return id;
     };
+    // Pause needs this to reach a frame that was put off.
+    window.cancelAnimationFrame = (id) => waiting.delete(id);
 }"""
 
 

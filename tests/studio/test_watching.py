@@ -85,6 +85,8 @@ def test_any_generation_can_be_watched_asked_why_and_changed(screen, studio):
     expect(screen.locator("#watch-players")).to_have_text("The best of generation 1")
     screen.locator("#generation").press("End")
     expect(screen.locator("#watch-players")).to_have_text("The champion")
+    # Home pauses only if it moves the slider, which may not have left the start yet.
+    screen.locator("#watch-time").fill("1")
     screen.locator("#watch-time").press("Home")
     sea, why = Chart(screen, "#watch-chart", [32, 32]), screen.locator("#why")
     screen.get_by_label("All boats").check()
@@ -95,6 +97,7 @@ def test_any_generation_can_be_watched_asked_why_and_changed(screen, studio):
     expect(why).to_contain_text(re.compile(r"defender 3[-−]"))
     saved = save_player(screen, studio.folder / "mine.json")
     assert {boat["defenders"][2] for boat in saved["boats"]} == {-50}
+    expect(screen.locator("#watch-clock")).to_have_text("0.0 s")
 
     # The cell under a boat is a cell like any other.
     x, y = screen.evaluate(
