@@ -70,6 +70,8 @@ def world_of(label):
         ("US", "us"),
         ("them", "tehm"),
         ("cannon", "canon"),
+        ("tower", "towr"),
+        ("dark_knight", "dark_knigt"),
         ("war_ship", "WarShip"),
         ("tower", "towers"),
         ("enemies", "enemy"),
@@ -90,6 +92,15 @@ def test_a_misspelt_side_or_kind_warns_and_matches_nothing(label, asked):
 )
 def test_a_side_or_kind_that_is_absent_has_no_influence(label, asked):
     assert Influence(asked, asked, radius=1).evaluate(world_of(label)).item() == 0
+
+
+@pytest.mark.parametrize(
+    ("label", "asked"),
+    [("miner", "mine"), ("spike", "pike"), ("boat", "bat"), ("planet", "pant"), ("t1024", "t104")],
+)
+def test_a_shorter_kind_that_is_no_likely_slip_gives_no_warning(label, asked, recwarn):
+    assert Influence(kind=asked, radius=1).evaluate(world_of(label)).item() == 0
+    assert not recwarn
 
 
 def test_a_leaf_may_ask_for_both_spellings():

@@ -25,6 +25,17 @@ def is_plural(first: str, second: str) -> bool:
     return many in (f"{one}s", f"{one}es", re.sub("y$", "ies", one)) and one != many
 
 
+def lacks_inner_letter(name: str, whole: str) -> bool:
+    """Say whether `name` is `whole` with one letter dropped from within a word.
+
+    Dropping a first or last letter, as from "spike" or "miner", often leaves another real word. So
+    does dropping any from a short one, such as "boat".
+    """
+    short, long = _differing_word(name, whole)
+    shortened = (long[:place] + long[place + 1 :] for place in range(1, len(long) - 1))
+    return len(short) >= LEAST_LETTERS and short in shortened
+
+
 def is_near(first: str, second: str) -> bool:
     """Say whether a slip or two could turn one into the other, as it could two real names."""
     if first.casefold() == second.casefold():

@@ -17,7 +17,7 @@ from searoom.spatial._checks import Map
 from searoom.spatial.grid import Grid, GridLike, as_grid
 from searoom.spatial.kernels.instructions import NONE
 from searoom.spatial.tree.parameters import labels as checked_labels
-from searoom.spatial.tree.spelling import is_plural, is_same_word
+from searoom.spatial.tree.spelling import is_plural, is_same_word, lacks_inner_letter
 
 Source = ArrayLike | Callable[["World"], ArrayLike]
 # Beyond any game's distances, yet small enough to leave digits for what is added to it.
@@ -128,7 +128,8 @@ def _with_label(
 @functools.lru_cache(256)
 def _likely_meant(wanted: str, present: frozenset[str]) -> str | None:
     """A label that is only similar, as "mine" is to "miner", is taken to be another."""
-    alike = (one for one in present if is_same_word(wanted, one) or is_plural(wanted, one))
+    slips = is_same_word, is_plural, lacks_inner_letter
+    alike = (one for one in present if any(slip(wanted, one) for slip in slips))
     return min(alike, default=None)
 
 
