@@ -132,7 +132,7 @@ def test_starting_is_not_on_a_games_clock(whole):
     ("faulty", "message"),
     [
         ({"each": "time.sleep(600)"}, "no answer within the timeout of 0.1 s"),
-        ({"each": "sys.exit('no map')"}, "exit status 1 before it answered.*'no map'"),
+        ({"each": "sys.exit('no map')"}, "exit status 1 before it answered.*\n    no map\n"),
         ({"each": "os.kill(os.getpid(), 9)"}, "signal SIGKILL"),
         ({"each": "id = 0"}, "wrong id: 0 in place of"),
         ({"each": "score = float('nan')"}, "the score NaN"),
@@ -158,6 +158,16 @@ def test_a_dead_programs_first_errors_are_quoted_and_no_line_is_repeated(capsys)
         tune(program("sys.exit(open('lines').read())"), workers=1)
     for text in (str(raised.value), capsys.readouterr().err):
         assert [text.count(words) for words in ("no squad.gd", "a cycle", "c.gd")] == [1, 1, 1]
+
+
+def test_a_programs_error_stands_alone_and_the_parameters_go_to_the_log(capsys):
+    with pytest.raises(UserCodeError) as raised:
+        tune(program(r"sys.exit('SCRIPT ERROR: no \x1b[2Jmap')"), workers=1)
+    for text in (str(raised.value), capsys.readouterr().err):
+        assert r"    SCRIPT ERROR: no \x1b[2Jmap" in text.splitlines()
+        assert '"x"' not in text
+    seed = re.search(r"seed \d+", str(raised.value))[0]
+    assert re.search(f'{{"x": .*}} with {seed}', Path("run/program.log").read_text())
 
 
 def test_a_program_that_breaks_midway_loses_nothing(whole):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from searoom._files import PathLike
-from searoom._words import name_of
+from searoom._words import followed_by, name_of
 from searoom.commands.report import write_report
 from searoom.errors import InputError, UserCodeError
 from searoom.evolution.method import Matches, Outcomes
@@ -155,10 +155,10 @@ def _carry_on(
             _search(study, store, scorers, "program" if command else "function", tell)
             verdict = _verdict(study, store, scorers, tell)
         except UserCodeError as error:
-            log = f" Its output is in {scorers.log.path}." if scorers.log else ""
+            log = f"Its parameters and output are in {scorers.log.path}. " if scorers.log else ""
             how = f"go on with: {command_line('resume', store.folder, *command)}"
             how = how if command else f"resume {store.folder}."
-            error.args = (f"{error}{log} Mend it, then {how}",)
+            error.args = (followed_by(str(error), f"{log}Mend it, then {how}"),)
             raise
         metadata = store.metadata()
         file, best = metadata.file, metadata.champion

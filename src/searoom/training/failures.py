@@ -17,7 +17,7 @@ import threading
 from collections.abc import Callable
 from typing import NamedTuple
 
-from searoom._words import count_of
+from searoom._words import count_of, followed_by
 from searoom.errors import GameFailedError, UserCodeError
 from searoom.training.scoring import Candidate
 
@@ -47,6 +47,8 @@ class FailureCount:
     """Announces the failures since a run was opened, and stops it if most games fail."""
 
     def __init__(self) -> None:
+        # Where a log has the parameters, they are left out, since dozens would hide the cause.
+        self.are_logged = False
         self.scored = self.failed = self.in_a_row = self._retried = 0
         self.last_scored: Candidate | None = None
         self._last_failure, self._lock = "", threading.Lock()
@@ -56,7 +58,8 @@ class FailureCount:
         with self._lock:
             if attempts.score is None:
                 self.failed, self.in_a_row = self.failed + 1, self.in_a_row + 1
-                self._last_failure = f"{attempts.cause} That was for {candidate}."
+                game = f"seed {candidate.seed}" if self.are_logged else candidate
+                self._last_failure = followed_by(attempts.cause, f"That was for {game}.")
                 said = self._last_failure if self.failed == 1 else attempts.cause
                 if attempts.cause == self._cause:
                     said = "The cause was the same."
@@ -83,7 +86,7 @@ class FailureCount:
 
 def _announce(number: int, text: str) -> None:
     if number <= MAX_NOTICES:
-        notice(text + " Further ones are not shown." * (number == MAX_NOTICES))
+        notice(followed_by(text, "Further ones are not shown." * (number == MAX_NOTICES)))
 
 
 def notice(text: str) -> None:

@@ -158,7 +158,7 @@ class ProgramProcess:
                 raise StartError(
                     f"The program did not {verb} its first request within {seconds:g} s. It should "
                     f"read lines from its standard input. If it is slow to start, raise the "
-                    f"timeout.{self.last_words}{advice}"
+                    f"timeout.{advice}{self.last_words}"
                 )
 
     def _next_answer(self, timeout: float) -> bytes:
@@ -191,7 +191,7 @@ class ProgramProcess:
                     f"{cause} It answered once its input was closed, so it is either a little too "
                     "slow, or does not flush its output after each answer."
                 )
-        return GameFailedError(f"{cause}{self.last_words} {PROTOCOL}")
+        return GameFailedError(f"{cause} {PROTOCOL}{self.last_words}")
 
     def _read(self, stream: BinaryIO) -> None:
         is_stdout = stream is self._tree.stdout

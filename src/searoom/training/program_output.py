@@ -37,9 +37,8 @@ class OutputExcerpt:
 
     def __str__(self) -> str:
         with self._lock:
-            errors = [line for line in self._errors.values() if line not in self._last_lines]
-            first = [line[:MAX_CHARACTERS] for line in errors]
             last = [line[-MAX_CHARACTERS:] for line in self._last_lines]
+            first = [line[:MAX_CHARACTERS] for line in self._errors.values() if line not in last]
         return _quoted("Its errors began", first) + _quoted("Its output ended", last)
 
 
@@ -51,4 +50,11 @@ def _error_kind(line: str) -> str | None:
 
 
 def _quoted(heading: str, lines: list[str]) -> str:
-    return f" {heading}: {', '.join(map(repr, dict.fromkeys(lines)))}." if lines else ""
+    """Each stands on a line of its own, as it did in the program's output."""
+    shown = "".join(f"\n    {_printable(line)}" for line in dict.fromkeys(lines))
+    return f"\n{heading}:{shown}" if lines else ""
+
+
+def _printable(line: str) -> str:
+    """A program's output must not drive the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in line)

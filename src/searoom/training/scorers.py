@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
+from searoom._words import followed_by
 from searoom.errors import GameFailedError, InputError, UserCodeError
 from searoom.runs.processes import pack
 from searoom.runs.program_log import ProgramLog
@@ -221,7 +222,8 @@ class PooledScorers(Scorers, Generic[Process]):
             if self._stopping.is_set():
                 raise self._reason from None
             if self.log:
-                self.log.write(label, [f"searoom: {error} That was for {candidate}.".encode()])
+                text = followed_by(f"searoom: {error}", f"That was for {candidate}.")
+                self.log.write(label, text.encode().splitlines())
             if isinstance(error, StartError) and not self.failures.scored:
                 raise self._stop(UserCodeError(str(error))) from None
             raise
@@ -252,7 +254,7 @@ class ProgramScorers(PooledScorers[ProgramProcess]):
         self._program, self._ids = program, itertools.count(1)
 
     def keep_log_in(self, folder: Path) -> None:
-        self.log = ProgramLog(folder)
+        self.log, self.failures.are_logged = ProgramLog(folder), True
 
     def _new_process(self, label: str) -> ProgramProcess:
         assert self.log is not None
@@ -263,4 +265,4 @@ class ProgramScorers(PooledScorers[ProgramProcess]):
         if has_any_ended:
             return advice
         said = max((one.last_words for one in self._processes.copy().values()), default="")
-        return f"No answer has come yet.{said} {PROTOCOL} {advice}"
+        return f"No answer has come yet. {PROTOCOL} {advice}{said}"
