@@ -109,6 +109,18 @@ def test_an_answers_keys_may_have_capitals(whole):
     assert tune(answering, workers=1, timeout=2).digest == whole.digest
 
 
+def test_a_log_line_that_was_taken_for_an_answer_stops_the_run():
+    logging = program("print(json.dumps(dict(Id=id, Score=0, Turn=1)))")
+    with pytest.raises(UserCodeError, match=r"1 in place of 2.*standard error.*start a new run"):
+        tune(logging, workers=1)
+
+
+def test_an_answer_too_many_in_the_last_game_is_reported(monkeypatch, capsys):
+    monkeypatch.setattr("searoom.training.program.EXIT_SECONDS", 60)
+    tune(program(after="print(json.dumps(dict(id=id, score=99)))"), games=1, workers=1)
+    assert re.search(r'one answer too many: .*"score": 99', capsys.readouterr().err)
+
+
 def test_an_engines_habits_change_nothing(whole):
     noise = r"""
 os.write(1, b"Engine v3\r\n\xff\xfe\0\n" + b"x" * 5_000_000 + b"\n[1]\n" + b"[" * 9999 + b"\n")
@@ -165,7 +177,7 @@ def test_a_programs_error_stands_alone_and_the_parameters_go_to_the_log(capsys):
         tune(program(r"sys.exit('SCRIPT ERROR: no \x1b[2Jmap')"), workers=1)
     for text in (str(raised.value), capsys.readouterr().err):
         assert r"    SCRIPT ERROR: no \x1b[2Jmap" in text.splitlines()
-        assert '"x"' not in text
+        assert '{"x"' not in text
     seed = re.search(r"seed \d+", str(raised.value))[0]
     assert re.search(f'{{"x": .*}} with {seed}', Path("run/program.log").read_text())
 

@@ -17,6 +17,7 @@ from searoom._files import PathLike
 from searoom.errors import GameFailedError, InputError, UserCodeError
 from searoom.runs.process_tree import SEES_READING, ProcessTree
 from searoom.runs.program_log import ProgramLog
+from searoom.training.failures import notice
 from searoom.training.program_output import DECORATION, OutputExcerpt
 from searoom.training.scoring import TICK_SECONDS, Candidate, as_score
 
@@ -32,6 +33,11 @@ PROTOCOL = (
     'A program must print {"id": ..., "score": ...} on a line of its own, '
     "and then flush its output."
 )
+ONE_ANSWER = (
+    "It should answer each request once, with that request's id, and print any other line that "
+    'has an "id" and a "score" to standard error.'
+)
+DOUBT = "An earlier score may have come from such a line. If so, start a new run."
 
 
 @dataclass(frozen=True, init=False)
@@ -122,7 +128,13 @@ class ProgramProcess:
             threading.Thread(target=self._write, args=[line], daemon=True).start()
         if not self._has_answered:
             self._wait_for_start(max(START_SECONDS, timeout))
-        score = _score_in(self._next_answer(timeout), number)
+        try:
+            score = _score_in(self._next_answer(timeout), number)
+        except WrongIdError as error:
+            if not self._has_answered:
+                raise
+            # This may be the true answer to the last request, so no retry can make up for it.
+            raise StrayAnswerError(f"{error} {DOUBT}") from None
         self._has_answered = True
         self._excerpt.forget_errors()  # it has survived them
         return score
@@ -139,6 +151,8 @@ class ProgramProcess:
         self._tree.stdin.close()
         for reader in self._readers:
             reader.join(EXIT_SECONDS)
+        if is_gentle and not self._answers.empty() and (line := self._answers.get()):
+            notice(f"The program gave one answer too many: {_quoted(line)}. {ONE_ANSWER} {DOUBT}")
 
     def _write(self, line: bytes) -> None:
         # If the program has ended, the end of its output says so.
@@ -215,6 +229,14 @@ class StartError(GameFailedError):
     """A program never began to read, which no game's parameters can have caused."""
 
 
+class WrongIdError(GameFailedError):
+    """An answer is not to the request in hand."""
+
+
+class StrayAnswerError(UserCodeError):
+    """A program gave more answers than it had requests, so its earlier scores are in doubt."""
+
+
 def _lines_of(stream: BinaryIO) -> Iterator[list[bytes]]:
     """Yield the lines that have come, whether they end in LF, CRLF or CR."""
     rest = b""
@@ -249,6 +271,10 @@ def _parsed(line: bytes) -> Any:
     return {key.lower(): found[key] for key in found} | found if isinstance(found, dict) else found
 
 
+def _quoted(line: bytes) -> str:
+    return f"{line.decode(errors='replace')!r:.200}"
+
+
 def _score_in(line: bytes, number: int) -> float:
     if len(line) > MAX_LINE:
         raise GameFailedError(
@@ -257,13 +283,12 @@ def _score_in(line: bytes, number: int) -> float:
         )
     answer = _parsed(line)
     if answer is None:
-        text = line.decode(errors="replace")
-        raise GameFailedError(f"The program answered {text!r:.200}, which is not valid JSON.")
+        raise GameFailedError(f"The program answered {_quoted(line)}, which is not valid JSON.")
     # Some engines read every number as a float, and 7.0 equals 7. Scripts may keep it as text.
     if answer["id"] not in (number, str(number)) or isinstance(answer["id"], bool):
-        raise GameFailedError(
-            f"The program answered with the wrong id: {answer['id']!r:.40} in place of {number}. "
-            "It should answer each request once, with that request's id."
+        raise WrongIdError(
+            f"The program answered with the wrong id: {answer['id']!r:.40} in place of {number}, "
+            f"in {_quoted(line)}. {ONE_ANSWER}"
         )
     score = as_score(answer["score"])
     if score is None:
