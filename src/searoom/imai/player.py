@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom.arena.catalogue import MAX_RESOURCES, Catalogue
+from searoom.arena.copying import Copyable
 from searoom.arena.orders import Order, Orders
 from searoom.arena.replay.decisions import Decision, Memory, Purchase
 from searoom.arena.view import Entity, View
@@ -36,7 +37,7 @@ class OrdersWithControl(Orders):
         self.control = control
 
 
-class Imai:
+class Imai(Copyable):
     """A player for one game. With no genome it draws a random one from the game's seed."""
 
     def __init__(self, genome: Genome | None = None) -> None:
@@ -116,9 +117,8 @@ class Imai:
             if extras and extras.has_abilities:
                 state.cooldowns[:] = 0 if view.cooldowns is None else view.cooldowns
         clock = float(view.time), float(view.time_limit)
-        count, known = self._run(
-            state, self._workspace, extras, entities, stock, clock, (first, stop)
-        )
+        run = _run_with_extras if extras else _run_plain
+        count, known = run(state, self._workspace, extras, entities, stock, clock, (first, stop))
         for phase in range(first, stop):
             self._inputs[phase] = view, entities, first, known
         if count == OVERFLOWED:
@@ -173,7 +173,6 @@ class Imai:
         # The layers are kept where the trees read them.
         self._state = self._state._replace(layers=self._workspace.scene.inputs[: len(layers)])
         self._extras = new_extras(self._state, view, self._features)
-        self._run = _run_with_extras if self._extras else _run_plain
         self._period = int(self._state.status[0].period)
         self._inputs = [(view, view.entities, 0, 0)] * 3
         # Bytes are copied several times faster than records.

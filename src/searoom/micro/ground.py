@@ -2,7 +2,7 @@
 
 import functools
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,10 @@ class Ground:
         room = np.maximum(clearance(terrain) - 0.5, 0)
         self.grid = Grid(np.pad(terrain, 1).ravel(), np.pad(room, 1).ravel(), terrain.shape[1] + 2)
         self.field = functools.lru_cache(max(MAX_KEPT_CELLS // terrain.size, 4))(self._field)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy of a player shares them too."""
+        return ground_of, (self._terrain,)
 
     def node_at(self, x: float, y: float) -> int:
         rows, columns = self._terrain.shape

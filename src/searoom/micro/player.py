@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from searoom._numbers import real_number
 from searoom.arena.catalogue import ABILITY, UNIT, Catalogue
+from searoom.arena.copying import Copyable
 from searoom.arena.kinds import LARGEST, SMALLEST
 from searoom.arena.match import Player
 from searoom.arena.orders import USE, Order, Orders, order_table
@@ -36,7 +37,7 @@ _list_foes, _measure_detour = pinned(fighters.list_foes), pinned(fighters.measur
 _decide, _write_orders = pinned(decide), pinned(fighters.write_orders)
 
 
-class Micro:
+class Micro(Copyable):
     """A player for one game. Alone, it sends every armed unit at the nearest foe.
 
     A `strategy` is another player, which buys things and sends units about. `micro` then commands
