@@ -74,6 +74,17 @@ def test_a_route_shows_from_the_first_frame_after_it_was_planned():
     assert routes[-1] == ("take the flag", pytest.approx(replay.events[0].time, abs=0.31))
 
 
+def test_samples_are_not_copied_and_a_game_goes_on_while_they_are_read():
+    match = stage([[2, 27]], [[20, 2]], time_limit=1).start(0, 0)
+    recorder = Recorder(match.battle)
+    at_start = recorder.samples()
+    play(match, [factory([[0, 0, -50]])], recorder.watch)
+    at_end = recorder.samples()
+    assert np.shares_memory(at_end, recorder.samples())
+    assert at_end[:1].tolist() == at_start.tolist() != at_end[-1:].tolist()
+    assert len(at_end) == len(recorder.ticks)
+
+
 def test_a_game_of_the_most_boats_keeps_few_samples():
     game = stage([[2, 27]] * 200, [[20, 2]] * 200, time_limit=600)
     match = game.start(0, 0)

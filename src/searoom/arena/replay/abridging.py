@@ -71,4 +71,7 @@ def _actions_of(decision: Decision) -> Decision:
 
 
 def json_size(part: Any) -> int:
+    """A list is measured item by item, since its whole text would be most of the memory in use."""
+    if part and isinstance(part, list | tuple):
+        return sum(map(json_size, part)) + len(part) + 1  # with its commas and brackets
     return len(json.dumps(part, default=vars, separators=(",", ":")))

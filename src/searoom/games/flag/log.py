@@ -1,6 +1,6 @@
 """A finished game as arrays, for the rules that name its tactics."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,6 +43,10 @@ class Log:
         is_there = np.linalg.norm(self.goals - self.places, axis=-1) <= NEAR
         self.held = frames["is_stationed"] & ~frames["sails_through"] & is_there & self.afloat
         self.runners = sorted({boat for boat, _ in cast.taken.values()})
+
+    def by_boat(self, kept: NDArray[np.int64]) -> Iterator[NDArray[Any]]:
+        """Yield some of each boat's frames. A copy of all at once would be most of the memory."""
+        return (own[kept] for own in self.frames.T)
 
     def seconds(self, frames: Mask) -> float:
         return round(float(np.diff(self.times, prepend=0)[frames].sum()), 6)

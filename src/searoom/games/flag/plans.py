@@ -45,7 +45,7 @@ def build_plans(recorder: Recorder, scenario: Scenario, log: Log, kept: NDArray[
             track(frames["footprint"] - frames["first_footprint"]),
         )
         for number, (role, frames) in enumerate(
-            zip(_roles(scenario), log.frames[kept].T, strict=True)
+            zip(_roles(scenario), log.by_boat(kept), strict=True)
         )
     ]
     flags = [

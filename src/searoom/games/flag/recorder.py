@@ -35,7 +35,7 @@ class Recorder:
         self._boats = columns(battle.boats)
         movers = len(battle.maps)
         self.ticks = [0]
-        self._samples = [self._boats.tobytes()]  # NumPy would copy records field by field
+        self._samples = bytearray(self._boats.tobytes())  # NumPy would copy field by field
         self.seen_ticks = [0]  # by sample
         self.routes: list[dict[int, Planned]] = [{} for _ in range(movers)]  # by sample
         self.weights: dict[int, NDArray[np.int8]] = {}  # by sample
@@ -47,8 +47,7 @@ class Recorder:
 
     def samples(self) -> NDArray[Any]:
         """Return the boats, by sample."""
-        boats = np.frombuffer(b"".join(self._samples), self._boats.dtype)
-        return boats.reshape(len(self._samples), -1)
+        return np.frombuffer(self._samples, self._boats.dtype).reshape(-1, len(self._boats))
 
     def watch(self, players: Sequence[Player]) -> None:
         status, movers = self.battle.status[0], self._boats[: len(self._plans)]
@@ -56,7 +55,7 @@ class Recorder:
         if (tick - 1) % FlagMatch.decision_ticks == 0:
             self.choices.note_choices(players, {})
         # What is decided in the first tick is shown from the start.
-        sample = 0 if tick == 1 else len(self._samples)
+        sample = 0 if tick == 1 else len(self.ticks)
         for mover in np.flatnonzero(movers["plans"] != self._plans).tolist():
             self._note_plan(mover, tick, sample)
         if not np.array_equal(self.battle.weights, next(reversed(self.weights.values()), ())):
@@ -69,7 +68,13 @@ class Recorder:
         if tick - self.ticks[-1] >= gap or status.winner >= 0:
             self.ticks.append(tick)
             self.seen_ticks.append(int(status.seen_ticks))
-            self._samples.append(self._boats.tobytes())
+            self._add_sample()
+
+    def _add_sample(self) -> None:
+        try:
+            self._samples += self._boats.tobytes()
+        except BufferError:  # an array from `samples` still reads that memory
+            self._samples = self._samples + self._boats.tobytes()
 
     def _note_plan(self, mover: int, tick: int, sample: int) -> None:
         objective, legs = int(self.battle.boats[mover].objective), self._legs[mover]
@@ -97,7 +102,7 @@ class Recorder:
     def voyage(self, mover: int) -> Voyage:
         *earlier, last = self._legs[mover]
         last = dataclasses.replace(last, last_tick=self.sunk_at.get(mover, self.ticks[-1]))
-        start, end = (np.frombuffer(self._samples[n], self._boats.dtype)[mover] for n in (0, -1))
+        start, end = self.samples()[[0, -1], mover]
         moved = (end["x"] - start["x"]) ** 2 + (end["y"] - start["y"]) ** 2
         # The last column caught the ticks with the target NOBODY.
         fired_at = frozenset(np.flatnonzero(self._fired_at[mover, :NOBODY]).tolist())

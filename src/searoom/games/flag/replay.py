@@ -36,7 +36,7 @@ def build_replay(recorder: Recorder, scenario: Scenario, players: Sequence[str])
     log = Log(recorder.samples(), recorder.ticks, cast, rules)
     kept = choose_frames(log.frames)
     times = log.times[kept].tolist()
-    kinds, pieces = _boats(scenario, log.frames[kept], water_grid(rules.chart))
+    kinds, pieces = _boats(scenario, log.by_boat(kept), water_grid(rules.chart))
     pieces += [_flag(flag, len(kinds), times) for flag in recorder.battle.flags]
     pieces = [replace(piece, name=name) for piece, name in zip(pieces, cast.names, strict=True)]
     last = log.frames[-1, : scenario.mover_count]
@@ -91,13 +91,13 @@ def _flags_in_words(scenario: Scenario) -> str:
 
 
 def _boats(
-    scenario: Scenario, frames: NDArray[Any], water: NDArray[np.bool_]
+    scenario: Scenario, by_boat: Iterator[NDArray[Any]], water: NDArray[np.bool_]
 ) -> tuple[list[Kind], list[Piece]]:
     """The first two kinds are the sides' boats that have no type."""
     plain = ("attacker", "defender")
     kinds = [_kind(name, scenario.fleet(seat)) for seat, name in enumerate(plain)]
     members, pieces = [(seat, one) for seat in range(2) for one in scenario.members(seat)], []
-    for (seat, member), own in zip(members, frames.T, strict=True):
+    for (seat, member), own in zip(members, by_boat, strict=True):
         kind = _kind(member.type_name or plain[seat], member.can)
         if kind not in kinds:
             kinds.append(kind)
