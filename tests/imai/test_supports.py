@@ -22,7 +22,7 @@ from searoom.imai.player import Imai
 from searoom.imai.setup import new_workspace
 from searoom.imai.trees import BUILDABLE, CHOKEPOINT, FROM_HOME, UNSEEN, lowered
 from searoom.jit import columns
-from searoom.spatial import Influence, find_objectives
+from searoom.spatial import Influence, Product, find_objectives
 from searoom.spatial.tree.nodes import maximum, minimum
 
 SPOTS, OWN = Influence("neutral", radius=3), Influence("own", radius=12)
@@ -91,6 +91,32 @@ def test_the_listed_cells_and_their_peaks_are_those_of_the_whole_map(midgame):
             rules = {"above": LEAST_PEAK, "most": most, "grid": static_maps.grid, "home": home}
             assert found.tolist() == find_objectives(whole, 7, **rules)
     assert bounded > 80
+
+
+def overflowing(tree):
+    return Product((tree, 1e100, 1e100, 1e100, 1e100))
+
+
+@pytest.mark.parametrize(
+    ("tree", "plain"),
+    [
+        (SPOTS + 0 * overflowing(OWN), SPOTS),
+        (CHOKEPOINT * (1 + overflowing(1 - CHOKEPOINT)), CHOKEPOINT),
+        (minimum(CHOKEPOINT, 1 - overflowing(1 - CHOKEPOINT)), CHOKEPOINT),
+    ],
+)
+def test_an_overflow_in_work_that_is_skipped_changes_no_cell(midgame, tree, plain):
+    (player, view), found = midgame, []
+    for one in tree, plain:
+        scene = lowered([one], keep=False), view.catalogue, player._static_maps
+        workspace = new_workspace(*scene, player._state.layers)
+        draw_fixed_maps.py_func(workspace)
+        count = read_entities(player._state, workspace, view.entities)
+        listed, is_in_range = list_positive(workspace, 0, count, 0.0)
+        assert is_in_range
+        cells, values = workspace.support.cells[:listed], workspace.support.values[:listed]
+        found.append(dict(zip(cells.tolist(), values.tolist(), strict=True)))
+    assert found[0] == found[1] != {}
 
 
 @pytest.mark.parametrize(("weight", "fixed_maps"), [(2, 1), (0, 0)])

@@ -482,7 +482,7 @@ def test_a_player_whose_tree_overflows_is_refused(tmp_path, task, factor):
         searoom.match("lagoon/open", "rusher", tmp_path / "own.json", games=2, progress=False)
 
 
-@pytest.mark.parametrize("tree", ["scout", "yard"])
+@pytest.mark.parametrize("tree", ["scout", "yard", "strike"])
 def test_a_player_whose_further_tree_overflows_is_refused(tmp_path, tree):
     shape = spatial.Product((1e100, 1e100, spatial.Influence(radius=9)))
     Genome({"scout.zeal": 1}, {tree: shape}).save(tmp_path / "own.json")

@@ -6,7 +6,14 @@ from numpy.typing import NDArray
 from searoom.arena.catalogue import ABILITY, BUILDING, MAX_RESOURCES
 from searoom.arena.orders import USE
 from searoom.arena.view import Entity
-from searoom.imai.mapping import centre_of_cell, draw_mask, list_positive, prepare_scene, zone
+from searoom.imai.mapping import (
+    centre_of_cell,
+    draw_mask,
+    list_checked,
+    list_positive,
+    prepare_scene,
+    zone,
+)
 from searoom.imai.state import (
     BUILD,
     BUILDABLE,
@@ -86,7 +93,7 @@ def use_abilities(imai: ImaiState, workspace: TreeWorkspace, entities: Records[E
         tree = imai.states[kind].tree
         if tree in (STRIKE, CONCEAL, REPAIR) and is_ready(imai, kind):
             count = prepare_scene(imai, workspace, entities)
-            listed, _ = list_positive(workspace, tree, count, 0.0)
+            listed = list_checked(imai, workspace, tree, count, 0.0)
             aim(imai, workspace, listed, entities, kind)
     return imai.status[0].orders
 
