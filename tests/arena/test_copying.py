@@ -59,6 +59,20 @@ def test_a_copy_gives_the_orders_of_the_original_and_needs_no_other_kernels(scen
     assert fights > 5
 
 
+def test_a_copy_of_the_flag_games_micro_steers_and_explains_as_the_original():
+    game = open_scenario("flag/two-rows")
+    match, player = game.start(1, 1), game.builtin_player("veteran", 0).make()
+    match.give(0, player.act(match.observe(0)))
+    copies = copies_of(player)
+    for _ in range(3):
+        match.advance(match.decision_ticks)
+        view = match.observe(0)
+        orders = player.act(view)
+        assert all((other.act(view).points == orders.points).all() for other in copies)
+        match.give(0, orders)
+    assert [other.unit_choices() for other in copies] == [player.unit_choices()] * 3
+
+
 class Soldier:
     """It is its own id."""
 

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, ClassVar, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,14 @@ class Copyable:
     share memory, and are compiled for what is read-only. So both are restored here.
     """
 
+    # Cached properties, which a copy makes again.
+    _left_behind: ClassVar[tuple[str, ...]] = ()
+
     def __getstate__(self) -> dict[str, Any]:
         fields = {
             name: _with_each(np.ndarray, _ArrayView.of, value)
             for name, value in vars(self).items()
-            if not isinstance(getattr(type(self), name, None), functools.cached_property)
+            if name not in self._left_behind
         }
         return {"version": _version(), "fields": fields}
 

@@ -40,6 +40,8 @@ class OrdersWithControl(Orders):
 class Imai(Copyable):
     """A player for one game. With no genome it draws a random one from the game's seed."""
 
+    _left_behind = ("_mappers",)
+
     def __init__(self, genome: Genome | None = None) -> None:
         self.genome = genome
         self._calls = 0

@@ -50,6 +50,7 @@ class Micro(Copyable):
     arena: Arena
     situation: Situation
     _ground: Ground
+    _left_behind = ("_explainer",)
 
     def __init__(
         self, tactics: Tactics, strategy: Player | None = None, *, look_ahead: float | None = None

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searoom._files import read_json
+from searoom.arena.copying import Copyable
 from searoom.arena.match import PlayerFactory
 from searoom.arena.replay.choices import Formulas, UnitChoice
 from searoom.arena.view import View
@@ -36,11 +37,12 @@ _fill_situation, _decide = pinned(situations.fill_situation), pinned(decide)
 _write_waypoints = pinned(situations.write_waypoints)
 
 
-class Pilots:
+class Pilots(Copyable):
     """One side's boats, for one game. `routes` and `profiles` are by seat."""
 
     on_decision: Callable[[Situation, int], None] | None = None  # as `Micro` has
     has_just_chosen = False
+    _left_behind = ("_explainer",)
 
     def __init__(
         self,
