@@ -21,6 +21,8 @@ export class Lobby {
   #preview = new Board(byId("preview"));
   /** Counts choices, so that a slow answer to an earlier one is dropped. */
   #choices = 0;
+  /** Lists that are on their way. Each may change the choice, and takes it up when it comes. */
+  #awaitedLists = 0;
   /** The drawing as it was when the lobby was last shown. */
   #drawing = "";
 
@@ -57,9 +59,9 @@ export class Lobby {
   async show() {
     this.#choices++;
     inputById("begin").disabled = true;
-    const [{ files, built_in }, games] = await Promise.all(
-      ["scenarios", "games"].map((name) => ask(name)),
-    );
+    this.#awaitedLists++;
+    const lists = Promise.all(["scenarios", "games"].map((name) => ask(name)));
+    const [{ files, built_in }, games] = await lists.finally(() => this.#awaitedLists--);
     const names = [...playableAmong(built_in), ...files];
     const list = inputById("play-scenario");
     const before = list.value || names[0];
@@ -89,6 +91,7 @@ export class Lobby {
     const choice = ++this.#choices;
     const name = inputById("play-scenario").value;
     inputById("begin").disabled = true;
+    if (this.#awaitedLists) return;
     const { drawn, identity } = await this.#open(name);
     if (choice !== this.#choices) return;
     const { sides, ladder = [], madePlayable } = ADAPTERS[drawn.game];
