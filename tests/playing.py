@@ -5,7 +5,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
-from studios import wait_until
+from studios import until
 
 from searoom.imai.genome import KNOWN_GENES
 
@@ -80,7 +80,7 @@ class Onlooker:
         return [p for p in self.frame["pieces"] if p[KIND : SIDE + 1] == wanted]
 
     def wait_until(self, condition):
-        return wait_until(condition, lambda seconds: self.page.wait_for_timeout(1000 * seconds))
+        return until(self.page, condition)
 
 
 class Relay:

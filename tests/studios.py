@@ -13,12 +13,29 @@ from support import searoom_command
 
 # The first game or search of a test run may have to compile.
 PATIENCE = 180
+# A person's game always has one seed, and a search that a test means to stop cannot end first.
+STEADY = """
+import secrets, types
+from searoom.studio import live_game, searches
+live_game.secrets = types.SimpleNamespace(token_hex=secrets.token_hex, randbits=lambda bits: 0)
+searches.full_budget = lambda game: 10**8
+"""
+PIXEL_OF = """async ([selector, size, point]) => {
+    const camera = new (await import("viewer/draw/camera.js")).Camera(size);
+    const canvas = document.querySelector(selector);
+    const box = canvas.getBoundingClientRect();
+    const fitted = [box.width, box.height].map((side) => Math.round(side * devicePixelRatio));
+    if (fitted.join() !== [canvas.width, canvas.height].join()) return null;
+    camera.resize([box.width, box.height]);
+    const [x, y] = camera.toPixel(point);
+    return [box.x + x, box.y + y];
+}"""
 
 
 class Studio:
-    def __init__(self, folder, *arguments, port=0, patch=None):
+    def __init__(self, folder, *arguments, port=0, patch=""):
         """`patch` is code to run in the studio's process before it starts."""
-        self.folder = folder
+        self.folder, patch = folder, STEADY + patch
         command = searoom_command("studio", *arguments, "--port", port, "--no-browser", patch=patch)
         self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
         self.host = re.search(r"127\.0\.0\.1:\d+", self.process.stdout.readline())[0]
@@ -27,7 +44,7 @@ class Studio:
     def close(self):
         self.process.send_signal(signal.SIGINT)
         try:
-            self.process.communicate(timeout=20)
+            self.process.communicate(timeout=PATIENCE)
         finally:
             self.process.kill()
 
@@ -70,6 +87,11 @@ def wait_until(condition, pause=time.sleep):
     return found
 
 
+def until(page, condition):
+    """The page's events are delivered meanwhile."""
+    return wait_until(condition, lambda seconds: page.wait_for_timeout(1000 * seconds))
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
@@ -95,17 +117,8 @@ class Chart:
         self.page, self.canvas, self._shape = page, page.locator(canvas), (canvas, size)
 
     def pixel(self, point):
-        return self.page.evaluate(
-            """async ([canvas, size, point]) => {
-                const box = document.querySelector(canvas).getBoundingClientRect();
-                if (!box.width) throw Error(`${canvas} is not shown.`);
-                const camera = new (await import("viewer/draw/camera.js")).Camera(size);
-                camera.resize([box.width, box.height]);
-                const [x, y] = camera.toPixel(point);
-                return [box.x + x, box.y + y];
-            }""",
-            [*self._shape, list(point)],
-        )
+        """Wait until the chart is drawn at its present size, which takes a frame to follow."""
+        return until(self.page, lambda: self.page.evaluate(PIXEL_OF, [*self._shape, list(point)]))
 
     def click(self, point, button="left"):
         self.page.mouse.click(*self.pixel(point), button=button)

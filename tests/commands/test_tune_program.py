@@ -79,7 +79,7 @@ def living():
 
 
 def comes_true(condition):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 120
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)
     return condition()

@@ -46,7 +46,7 @@ def page(browser, studio):
     page, faults = browser.new_context(viewport={"width": 1366, "height": 768}).new_page(), []
     page.add_init_script(FEWER_FRAMES)
     page.set_default_timeout(1000 * PATIENCE)
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=1000 * PATIENCE)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error.stack))
     own = (studio.address, "data:")

@@ -7,7 +7,7 @@ import shlex
 
 import pytest
 from playwright.sync_api import expect
-from studios import PATIENCE, Chart, RefusedError, press
+from studios import Chart, RefusedError, press
 
 import searoom
 from outpost.game import Outpost
@@ -35,7 +35,7 @@ def glen(studio):
 def test_an_installed_games_imai_has_sliders_and_reasons(page, studio, glen):
     page.goto(f"{studio.address}#watch")
     page.locator('[data-run="runs/glen"]').click()
-    expect(page.locator("#watch-result")).to_contain_text("on Glen.", timeout=1000 * PATIENCE)
+    expect(page.locator("#watch-result")).to_contain_text("on Glen.")
     page.locator("#watch-time").fill("20")
     Chart(page, "#watch-chart", [9, 3]).click((4, 0))
     expect(page.locator("#why")).to_contain_text(re.compile(r"Cell \(4, 0\).*As Blue saw it.*sum"))

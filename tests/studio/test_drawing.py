@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 from playwright.sync_api import expect
-from studios import PATIENCE, Chart, RefusedError, press, save, wait_until
+from studios import Chart, RefusedError, press, save, wait_until
 
 from searoom.arena.registry import open_scenario
 
@@ -39,7 +39,7 @@ def test_draw_an_island_search_watch_a_winner_save_and_run_the_file(page, chart,
     for post in (22, 12), (27, 9):
         chart.click(post)
     press(page, "Evolve only the best")
-    expect(page.locator("#found .wins")).to_be_visible(timeout=1000 * PATIENCE)
+    expect(page.locator("#found .wins")).to_be_visible()
     expect(page.locator("#search-curve polyline").first).to_have_attribute(
         "points", re.compile(",")
     )
@@ -136,6 +136,7 @@ def test_a_second_tab_shows_the_same_drawing_and_undo_knows_its_file(page, chart
     page.keyboard.press("Control+s")
     page.keyboard.press("Enter")
     saved(studio, "harbour.toml")
+    expect(page.locator("#unsaved")).to_be_empty()
     expect(other.get_by_label("Name", exact=True)).to_have_value("Harbour")
     press(page, "Open…")
     press(page, "flag/nine")

@@ -11,7 +11,7 @@ import sqlite3
 
 import pytest
 from playwright.sync_api import expect
-from studios import Chart, open_by_name, press, save
+from studios import Chart, open_by_name, press, save, until
 
 import searoom
 from searoom.arena.registry import open_scenario
@@ -39,6 +39,8 @@ damage = 45
 range = 3
 """
 SIDES = "attackers", "defenders"
+# Both at one moment, since a late review of an earlier edit has the tactics played again.
+NOTE_AND_DETAILS = "#found-note, #found .hint"
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +59,12 @@ def visit(page, studio, name):
 
 
 def wins_shown(page):
-    expect(page.locator("#found-note")).to_contain_text("most games")
-    details = page.locator("#found .hint").all_inner_texts()
-    return [int(re.match(r"Won (\d+) of 100 \(\d+–\d+%\)", text)[1]) for text in details]
+    def details():
+        note, *rest = page.locator(NOTE_AND_DETAILS).all_inner_texts()
+        return "most games" in note and rest
+
+    rows = until(page, details)
+    return [int(re.match(r"Won (\d+) of 100 \(\d+–\d+%\)", text)[1]) for text in rows]
 
 
 def saved_as(page, studio, name, *defence):
@@ -266,6 +271,7 @@ def test_rows_are_the_gallerys_and_no_figure_outlives_its_drawing(page, studio, 
 
     press(page, "Evolve only the best")
     press(page, "Stop")
+    expect(page.locator("#search-resume")).to_be_visible()
     expect(page.locator("#search-resume")).to_have_text("Resume")
     page.reload()
     expect(page.locator("#search-run option")).to_have_count(2)

@@ -5,7 +5,7 @@ import tomllib
 
 from playing import COLOUR_AT, HIDDEN, PROGRESS, STRAIT, Onlooker, X, Y, lay_out_pond, set_sail
 from playwright.sync_api import expect
-from studios import Chart, open_by_name, save
+from studios import Chart, open_by_name, save, until
 
 import searoom
 
@@ -60,9 +60,8 @@ def test_research_wall_build_forward_scout_and_strike(page, studio):
     sea.click((15, 12))
     expect(panel.locator(".yard", has_text="boom")).to_contain_text("being built slowly")
     keys.press("m")
-    # The base moves with the seed, so this is well clear of its ring's outline.
     expect(hint).to_contain_text(re.compile("boom|go round"))
-    before = brightness((5, 7))
+    before = brightness((5, 7))  # well clear of the outline of the base's ring
     page.mouse.move(*sea.pixel((14, 25)))
     seen.wait_until(lambda: brightness((5, 7)) < before - 30)  # the water that both would close
     keys.press("Escape")
@@ -105,7 +104,9 @@ def test_the_editor_switches_fog_on_and_a_run_under_fog_is_watched(page, studio)
     expect(page.get_by_label("wall zeal")).to_be_visible()
     page.get_by_role("button", name="no map").click()
     page.locator("#watch-time").fill("1")
+    expect(page.locator("#watch-clock")).to_have_text("0:01")
+    expect(page.locator("#watch-play")).to_have_text("Play")
     sea = Chart(page, "#watch-chart", [32, 26])
     clear = sea.picture()
     page.get_by_label("Fog", exact=True).check()
-    Onlooker(page).wait_until(lambda: sea.picture() != clear)
+    until(page, lambda: sea.picture() != clear)

@@ -269,9 +269,9 @@ def test_orders_by_keyboard_a_smaller_sea_and_an_older_drawing(page, level, stud
 
 def test_a_level_is_searched_and_watched(page, level, studio):
     press(page, "Evolve only the best")
-    expect(page.locator("#found .wins")).to_be_visible(timeout=1000 * PATIENCE)
+    expect(page.locator("#found .wins")).to_be_visible()
     press(page, "Stop")
-    expect(page.locator("#search-note")).to_contain_text(re.compile("stopped|finished"))
+    expect(page.locator("#search-note")).to_contain_text("stopped")
     level.click((3, 10))
     enter(page, "Facing", 90)
     expect(page.locator("#found .wins")).to_be_visible()
@@ -279,6 +279,7 @@ def test_a_level_is_searched_and_watched(page, level, studio):
     press(page, "Watch")
     expect(page.locator("#watch-caption")).to_contain_text("both flags")
     expect(page.locator("#watch-seen")).to_have_text(re.compile(r"Seen for \d+\.\d of 40 s"))
+    page.locator("#watch-time").fill("0")  # which pauses, before the flag is taken
     page.get_by_role("slider", name="flag 2").fill("7")
     Chart(page, "#watch-chart", [24, 24]).click((20, 2))
     expect(page.locator("#why")).to_contain_text(re.compile("flag 2", re.IGNORECASE))
@@ -305,6 +306,9 @@ def test_a_level_is_searched_and_watched(page, level, studio):
 
 
 def test_a_level_is_played_from_either_side_and_guards_take_no_orders(page, level):
+    # So slow an attack takes no flag before the game is resigned.
+    enter(page, "attackers: Speed", 0.2)
+    enter(page, "Time limit", 3600)
     page.get_by_role("link", name="Play").click()
     page.select_option("#play-scenario", "The one on the drawing board")
     for side, boats in ("Attackers", 3), ("Defenders", 2):
@@ -343,7 +347,7 @@ def test_leaks_are_closed_and_applied_to_a_drawing_that_was_edited_meanwhile(pag
     page.reload()
     expect(page.locator("#hardening")).to_be_visible()
     chart.click((10, 11), "right")  # which renumbers the boats that are being placed
-    expect(page.locator(fit)).to_contain_text("figures are not for it", timeout=1000 * PATIENCE)
+    expect(page.locator(fit)).to_contain_text("figures are not for it")
     expect(page.locator("#hardening-note")).to_contain_text("the best attackers won")
     for link in "#hardening-page", "#before-replay", "#after-replay":
         assert page.request.get(studio.address + page.get_attribute(link, "href")[1:]).ok

@@ -23,7 +23,7 @@ from playing import (
     set_sail,
 )
 from playwright.sync_api import expect
-from studios import PATIENCE, Chart, RefusedError, Studio, open_by_name, press, wait_until
+from studios import PATIENCE, Chart, RefusedError, Studio, open_by_name, press, until
 
 import searoom
 from searoom.errors import InputError
@@ -49,10 +49,6 @@ TEXT_MARGIN = """name => {
     text.selectNodeContents(name);
     return text.getBoundingClientRect().left - name.parentNode.getBoundingClientRect().left;
 }"""
-
-
-def until(page, condition):
-    return wait_until(condition, lambda seconds: page.wait_for_timeout(1000 * seconds))
 
 
 def test_build_a_shipyard_train_a_ship_capture_a_point_and_sink_an_enemy(page, studio):
@@ -173,9 +169,9 @@ def test_a_fleet_is_seen_grouped_and_ordered_and_each_refusal_says_why(page, stu
     seen, sea = Onlooker(page), Chart(page, "#play-chart", [26, 26])
     set_sail(page, studio, "pond.toml", name)
     toast, panel = page.locator("#toast"), page.locator("#panel")
+    expect(panel.locator(".scores")).to_contain_text(re.compile("score.*you to them"))
     assert panel.evaluate("panel => panel.scrollWidth <= panel.clientWidth")
     assert panel.locator(".tile b", has_text="headquarters").evaluate(TEXT_MARGIN) > 3
-    expect(panel.locator(".scores")).to_contain_text(re.compile("score.*you to them"))
     expect(page.get_by_label("Which map")).to_be_in_viewport(ratio=1)
     for key, words in ["a", "Select some"], ["2", "Group 2 is empty"], ["s", "Select some"]:
         page.get_by_label("Which map").focus()
@@ -218,7 +214,10 @@ def test_a_fleet_is_seen_grouped_and_ordered_and_each_refusal_says_why(page, stu
 
 
 def test_an_imais_map_is_blue_where_it_wants_to_be_as_a_duels_is(page, studio):
-    lay_out_pond(studio)
+    # The point is never taken, so the admiral still wants it however late the game is paused.
+    (studio.folder / "pond.toml").write_text(
+        POND.replace("capture_time = 2", "capture_time = 3600")
+    )
     seen, sea = Onlooker(page), Chart(page, "#play-chart", [26, 26])
     set_sail(page, studio, "pond.toml", "admiral")
     page.get_by_label("thinks").check()
@@ -366,8 +365,8 @@ def test_either_side_of_a_duel_is_played_to_its_end(page, studio, seat, order):
     else:
         page.get_by_role("button", name=order).click()
     expect(page.locator("#panel")).to_contain_text("ordered: the flag")
-    page.keyboard.press(" ")
     page.select_option("#speed", "8")
+    page.keyboard.press(" ")
     page.get_by_role("button", name="Back to harbour").click()
     journal = json.loads(last_game(studio).read_text())
     is_won = replay_game(last_game(studio))["winner"][0] == int(seat)

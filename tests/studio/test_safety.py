@@ -9,7 +9,7 @@ import subprocess
 import time
 
 import pytest
-from studios import RefusedError, Studio, wait_until
+from studios import PATIENCE, RefusedError, Studio, wait_until
 from websockets.exceptions import InvalidStatus
 
 import searoom
@@ -110,7 +110,9 @@ def test_a_malformed_or_oversized_message_gets_an_error_and_the_game_goes_on(lin
 def test_a_closed_tab_pauses_the_game(studio):
     with studio.line() as line:
         begin(line)
-        left_at = line.next("frame")["frame"]["time"]
+        first = line.next("frame")
+    # Frames came until the socket closed, however long that took.
+    left_at = [first, *map(json.loads, line.socket)][-1]["frame"]["time"]
     time.sleep(1.5)  # six seconds of the game
     with studio.line() as line:
         frame = line.ask("attend")["frame"]
@@ -151,7 +153,7 @@ def test_stopping_saves_the_game_and_a_named_scenario_is_offered(tmp_path, endin
         for name in ending.split():
             studio.process.send_signal(getattr(signal, name))
             time.sleep(0.05)
-        studio.process.wait(20)
+        studio.process.wait(PATIENCE)
     (game,) = tmp_path.glob("games/*.json")
     assert json.loads(game.read_text())["end"] == "unfinished"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from studios import Chart, Studio, open_by_name, press, save, wait_until
+from studios import Chart, Studio, open_by_name, press, save, until
 
 from searoom.arena.registry import builtin_scenarios, open_scenario
 from searoom.errors import InputError
@@ -478,7 +478,7 @@ def test_an_edit_made_while_a_save_is_on_its_way_is_kept(page, studio):
     expect(page.get_by_label("Name", exact=True)).to_have_value("slow")
     save(page)
     Chart(page, "#draw-chart", [4, 3]).drag((3, 0), (2, 0))
-    server, request = wait_until(lambda: held, lambda pause: page.wait_for_timeout(1000 * pause))[0]
+    server, request = until(page, lambda: held)[0]
     server.send(request)
     expect(page.locator("#toast")).to_have_text("Saved as slow.toml")
     assert path.read_text() == LISTED

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from studios import PATIENCE, Chart, wait_until
+from studios import Chart, press, wait_until
 from typer.testing import CliRunner
 
 import searoom
@@ -56,13 +56,9 @@ def screen(page, studio, runs):
     return page
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def open_run(page, name, title):
     page.locator(f'[data-run="runs/{name}"]').click()
-    expect(page.locator("#watch-result")).to_contain_text(f"on {title}.", timeout=1000 * PATIENCE)
+    expect(page.locator("#watch-result")).to_contain_text(f"on {title}.")
 
 
 def slider(page, name):
