@@ -78,3 +78,13 @@ def test_the_grid_sets_the_units_and_above_the_floor():
 def test_nan_is_named():
     with pytest.raises(InputError, match=r"cell \(0, 1\) is nan"):
         find_objectives([[1, np.nan]])
+
+
+@pytest.mark.parametrize("bad", [math.nan, -math.nan, math.inf, math.nextafter(1e100, math.inf)])
+def test_a_bad_value_is_named_wherever_it_lies(bad):
+    maps = terraces(3, (3, 4)), np.full((3, 4), 1e100), np.full((3, 4), -math.inf)
+    for good, cell, above in itertools.product(maps, np.ndindex(3, 4), (-math.inf, 0, math.inf)):
+        values = good.copy()
+        values[cell] = bad
+        with pytest.raises(InputError, match=rf"cell \({cell[0]}, {cell[1]}\) is"):
+            find_objectives(values, above=above, most=0)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from searoom._numbers import HUGE, one_point, real_number, whole_number
 from searoom.jit import columns, pinned
 from searoom.spatial import _checks
-from searoom.spatial._checks import MAX_CELLS, Cell, Map
+from searoom.spatial._checks import FLOAT, MAX_CELLS, Cell, Map, as_floats, is_ready
 from searoom.spatial._scratch import Reusable
 from searoom.spatial.grid import Grid, grid_of
 from searoom.spatial.kernels.lattice_peaks import Place, find_lattice_peaks, new_lattice_zoning
@@ -27,7 +27,7 @@ _lattice_zoning = Reusable(new_lattice_zoning)
 _find_peaks = pinned(find_peaks)
 # The layout of a `Zone`, which this turns into a tuple sooner than NumPy does.
 _ZONE = struct.Struct("qqddd")
-_PLAIN_TYPES = {int, float, type(None)}
+_PLAIN = int, float, type(None)
 
 
 class Objective(NamedTuple):
@@ -70,18 +70,20 @@ def find_objectives(
     by default the map's centre. Blocked cells of `terrain`, and cells of −inf, are left out.
     Neighbours and distances are those of the grid's movement model.
     """
-    array = _checks.numbers("values", values)
-    is_usual = grid is None and _PLAIN_TYPES.issuperset((type(spacing), type(above), type(most)))
+    array = values if is_ready(values, FLOAT) else as_floats(_checks.any_map("values", values))
+    is_usual = (
+        grid is None and type(spacing) in _PLAIN and type(above) in _PLAIN and type(most) in _PLAIN
+    )
     grid, zone, rules, centre = (_usual_settings if is_usual else _settings)(
         array.shape, grid, above, spacing, most
     )
     if terrain is not None:
         is_open = _checks.open_cells("terrain", terrain, grid.shape)
-        array = np.where(is_open, array, np.float64(-math.inf))
+        array = as_floats(np.where(is_open, array, -math.inf))
     if home is not None:
         x, y = grid.in_cells(np.array(one_point("home", home))).tolist()
         centre = x, y
-    fields = zone(_checks.as_floats(array), grid, rules, centre)
+    fields = zone(array, grid, rules, centre)
     # Several times quicker than the class's own constructor, which is Python code. Unlike `map`,
     # `starmap` makes no new tuple of arguments for each.
     return [*starmap(tuple.__new__, zip(_OBJECTIVES, fields))]  # noqa: B905, RUF058
