@@ -77,5 +77,42 @@ def test_distances_added_to_another_map_are_the_same_and_are_still_explained():
 
 def test_more_entities_than_the_usual_memory_holds_are_all_counted():
     count = USUAL_ROOM + 1
-    world = World((1, 2), Entities(np.zeros((count, 2))))
-    assert Influence(radius=0).evaluate(world).tolist() == [[count, 0]]
+    world = World((1, 2), Entities(np.zeros((count, 2)), "us"))
+    for side in None, "us":
+        assert Influence(side, radius=0).evaluate(world).tolist() == [[count, 0]]
+
+
+def test_a_tree_of_labels_gives_the_same_from_arrays_that_a_kernel_cannot_take():
+    tree = (Influence("us", radius=3, weight="health") - Distance("them")) * Terrain()
+    is_open = np.random.default_rng(0).random((5, 9)) < 0.7
+    units = Entities([(1, 1), (7, 2), (4, 4)], ["us", "them", "us"], health=[2, 3, 5])
+    world = World((5, 9), units, terrain=is_open)
+    expected = tree.explain(world).values
+    assert np.array_equal(tree.evaluate(world), expected)
+    world.terrain = np.asfortranarray(is_open)
+    assert np.array_equal(tree.evaluate(world), expected)
+    world.terrain, units.points = is_open, units.points.astype(int)
+    assert np.array_equal(tree.evaluate(world), expected)
+
+
+def test_a_tree_of_labels_names_what_the_world_lacks():
+    tree = Influence("us", radius=3, weight="health") * Terrain()
+    with pytest.raises(InputError, match='no attribute "health"'):
+        tree.evaluate(World((1, 2), Entities([(0, 0)], "us"), terrain=[[True, True]]))
+    world = World((1, 2), Entities([(0, 0)], "us", health=1))
+    with pytest.raises(InputError, match="Pass terrain="):
+        tree.evaluate(world)
+    world.terrain = np.ones((1, 1), bool)
+    with pytest.raises(InputError, match="has the shape"):
+        tree.evaluate(world)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_points_and_attributes_are_taken_up_to_the_limit_and_no_further(sign):
+    for good in sign * np.array([0, 5e-324, 1e96, 1e97, 1e100]):
+        assert Entities(np.array([[0, good]]), health=good).attribute("health") == good
+    for bad in sign * np.array([math.nextafter(1e100, math.inf), 1e105, math.inf, math.nan]):
+        with pytest.raises(InputError, match=r"points\[1\].*within"):
+            Entities(np.array([[0, 0], [0, bad]]))
+        with pytest.raises(InputError, match=r"health\[1\].*within"):
+            Entities(np.zeros((2, 2)), health=np.array([0, bad]))

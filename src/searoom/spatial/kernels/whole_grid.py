@@ -34,6 +34,7 @@ Placing = tuple[float, float, float]
 
 # The entities that new memory has room for.
 USUAL_ROOM = 4096
+CACHE_LINE = 64  # bytes
 
 
 class GridMemory(NamedTuple):
@@ -47,8 +48,14 @@ class GridMemory(NamedTuple):
 
 def new_grid_memory(maps: int, rows: int, columns: int) -> GridMemory:
     squares, sources = centred.new_squares(rows, columns), centred.new_sources(USUAL_ROOM)
-    held, spare = np.empty((maps, rows, columns)), np.empty((rows, columns))
+    held, spare = np.empty((maps, rows, columns)), _aligned(rows * columns).reshape(rows, columns)
     return GridMemory(held, held.reshape(maps, -1), spare, spare.ravel(), squares, sources)
+
+
+def _aligned(count: int) -> Floats:
+    """Return floats that begin a cache line, so that no vector of them lies across two."""
+    floats = np.empty(count + CACHE_LINE // 8)
+    return floats[-floats.ctypes.data % CACHE_LINE // 8 :][:count]
 
 
 @large_kernel

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from searoom.errors import InputError
 from searoom.jit import pinned
 from searoom.spatial import _checks
-from searoom.spatial._checks import Map
+from searoom.spatial._checks import BOOL, FLOAT, Map, is_ready
 from searoom.spatial._scratch import Reusable
 from searoom.spatial.kernels.centred import new_sources
+from searoom.spatial.kernels.labels import mark_labelled
 from searoom.spatial.kernels.lattice import Lattice
 from searoom.spatial.kernels.whole_grid import (
     USUAL_ROOM,
@@ -36,7 +37,7 @@ from searoom.spatial.tree.world import World
 MAX_HELD_CELLS = 2**28
 OVERFLOWED = "the tree's values overflowed, so normalise its factors"
 
-_run, _memory = pinned(run), Reusable(new_grid_memory)
+_run, _mark_labelled, _memory = pinned(run), pinned(mark_labelled), Reusable(new_grid_memory)
 _NO_MASK = np.empty((0, 0), bool)
 
 
@@ -53,6 +54,12 @@ class _Plan:
         self.sizes = program.slots + len(program.leaves.inputs), lattice.rows, lattice.columns
         self.reads = tree.reads
         self.general = program.general if is_plain(lattice) else program.geometric
+        leaves = program.leaves
+        needs_python = self.general or self.reads or leaves.inputs or leaves.scaled
+        # None unless `_run_directly` can take the tree.
+        self.letters = None if needs_python else program.letters
+        self.attributes, self.selections = leaves.attributes, len(leaves.selections)
+        self.instructions, self.slots = program.instructions, program.slots
 
 
 @functools.lru_cache(256)
@@ -64,7 +71,11 @@ def evaluate(tree: Node[Any], world: World, parameters: Parameters, viewpoint: V
     genes = gene_values(tree, parameters) if tree.genes else ()
     grid = world.grid
     plan, values = _plan(tree._identity, genes, grid.lattice), empty(grid.shape)
-    if not _run_all(plan, world, viewpoint, _memory.kept[plan.sizes], values):
+    memory = _memory.kept[plan.sizes]
+    is_finite = _run_directly(plan, world, memory, values)
+    if is_finite is None:
+        is_finite = _run_all(plan, world, viewpoint, memory, values)
+    if not is_finite:
         _check_finite(values)
     return values
 
@@ -76,6 +87,33 @@ def evaluate_every_node(tree: Node[Any], world: World, viewpoint: Viewpoint) -> 
     _run_all(plan, world, viewpoint, memory, memory.maps[0])
     _check_finite(memory.maps[plan.program.root])
     return memory.maps[: tree.size]
+
+
+def _run_directly(plan: _Plan, world: World, memory: GridMemory, first: Map) -> bool | None:
+    """Do as `_run_all` does, or return None if there is anything to convert, refuse or warn of.
+
+    It calls few functions. A game's other work pushes them out of the processor's caches between
+    frames, and each then costs a microsecond.
+    """
+    entities, mask = world.entities, world.terrain if plan.is_masked else _NO_MASK
+    points, side, kind, given = entities.points, entities.side, entities.kind, entities.attributes
+    if plan.letters is None or not (is_ready(points, FLOAT) and is_ready(mask, BOOL)):
+        return None
+    count = len(points)
+    if count > USUAL_ROOM or (plan.is_masked and mask.shape != first.shape):
+        return None
+    selected = empty((plan.selections, count), BOOL)
+    sides = b"" if side is None or side.dtype.kind != "U" else side.tobytes()
+    kinds = b"" if kind is None or kind.dtype.kind != "U" else kind.tobytes()
+    if not _mark_labelled(selected, (sides, kinds), plan.letters):
+        return None
+    attributes = empty((len(plan.attributes), count))
+    for row, name in enumerate(plan.attributes):
+        if name not in given:
+            return None
+        attributes[row] = given[name]
+    frame, placing = (points, selected, attributes), world.geometry.placing
+    return _run(plan.instructions, frame, placing, memory, plan.slots, first, mask, True)
 
 
 def _run_all(
@@ -149,6 +187,6 @@ def _read_inputs(program: Program, world: World, viewpoint: Viewpoint, maps: Map
 def _terrain(world: World) -> Mask:
     """Return it as the kernel takes it."""
     mask, shape = world.terrain, world.geometry.shape
-    if _checks.is_ready(mask, _checks.BOOL) and mask.shape == shape:
+    if is_ready(mask, BOOL) and mask.shape == shape:
         return mask
     return _checks.open_cells("terrain", world.open_cells(), shape).copy()

@@ -23,7 +23,13 @@ from searoom.spatial.tree.explanation import Explanation, PointExplanation
 from searoom.spatial.tree.formula import formula
 from searoom.spatial.tree.parameters import Amount, Check, checked, resolved
 from searoom.spatial.tree.point_evaluation import evaluate_at
-from searoom.spatial.tree.questions import Points, about_points, about_targets, viewpoint_of
+from searoom.spatial.tree.questions import (
+    NO_VIEWPOINT,
+    Points,
+    about_points,
+    about_targets,
+    viewpoint_of,
+)
 from searoom.spatial.tree.saving import save_tree
 from searoom.spatial.tree.world import World
 
@@ -64,7 +70,9 @@ class Tree(Node["Tree"]):
 
         `asker` and `target` are indices of entities, for the leaves that read them.
         """
-        return evaluate(self, world, parameters or {}, viewpoint_of(world, asker, target))
+        is_usual = asker is None and target is None and isinstance(world, World)
+        viewpoint = NO_VIEWPOINT if is_usual else viewpoint_of(world, asker, target)
+        return evaluate(self, world, parameters or {}, viewpoint)
 
     def evaluate_at(
         self,

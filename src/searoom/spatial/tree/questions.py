@@ -27,7 +27,7 @@ class Viewpoint(NamedTuple):
     target: int | None = None
 
 
-_NO_VIEWPOINT = Viewpoint()
+NO_VIEWPOINT = Viewpoint()
 
 
 class Question(NamedTuple):
@@ -46,8 +46,6 @@ class Question(NamedTuple):
 
 
 def viewpoint_of(world: World, asker: int | None, target: int | None) -> Viewpoint:
-    if asker is None and target is None and isinstance(world, World):
-        return _NO_VIEWPOINT
     check_world(world)
     return Viewpoint(_one("asker", asker, world, 0), _one("target", target, world, NONE))
 
