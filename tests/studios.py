@@ -13,12 +13,21 @@ from support import searoom_command
 
 # The first game or search of a test run may have to compile.
 PATIENCE = 180
+HOLD = "hold the search"
 # A person's game always has one seed, and a search that a test means to stop cannot end first.
-STEADY = """
-import secrets, types
+# Any search stands still while the studio's folder has a file named `HOLD`.
+STEADY = f"""
+import os, secrets, time, types
 from searoom.studio import live_game, searches
 live_game.secrets = types.SimpleNamespace(token_hex=secrets.token_hex, randbits=lambda bits: 0)
 searches.full_budget = lambda game: 10**8
+
+def listen(self, at, listen=searches.Searches._listen):
+    while os.path.exists({HOLD!r}):
+        time.sleep(0.05)
+    listen(self, at)
+
+searches.Searches._listen = listen
 """
 PIXEL_OF = """async ([selector, size, point]) => {
     const camera = new (await import("viewer/draw/camera.js")).Camera(size);

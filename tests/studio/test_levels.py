@@ -9,7 +9,7 @@ from time import sleep
 
 import pytest
 from playwright.sync_api import expect
-from studios import PATIENCE, Chart, open_by_name, press, save, wait_until
+from studios import HOLD, PATIENCE, Chart, open_by_name, press, save, wait_until
 
 from searoom.arena.registry import open_scenario
 from searoom.errors import InputError
@@ -342,11 +342,13 @@ def test_leaks_are_closed_and_applied_to_a_drawing_that_was_edited_meanwhile(pag
     chart, fit, searched = Chart(page, "#draw-chart", [20, 12]), "#hardening-fit", drawn(page)
     page.locator("#harden-games").evaluate("list => list.add(new Option('', 1000, true, true))")
     press(page, "What may change…")
+    (studio.folder / HOLD).touch()
     page.locator("#settings").get_by_role("button", name="Close the leaks").click()
     expect(page.locator("#explore")).to_be_disabled()
     page.reload()
     expect(page.locator("#hardening")).to_be_visible()
     chart.click((10, 11), "right")  # which renumbers the boats that are being placed
+    (studio.folder / HOLD).unlink()
     expect(page.locator(fit)).to_contain_text("figures are not for it")
     expect(page.locator("#hardening-note")).to_contain_text("the best attackers won")
     for link in "#hardening-page", "#before-replay", "#after-replay":

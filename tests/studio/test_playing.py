@@ -149,6 +149,23 @@ def test_the_lobby_plays_the_scenario_that_it_names(page, studio):
     expect(page.get_by_role("button", name="Take the flag")).to_be_visible()
 
 
+def test_a_choice_made_before_the_lobbys_lists_come_waits_for_them(page, studio):
+    relay = Relay(page)
+    enter_lobby(page, studio)
+    expect(page.locator("#begin")).to_be_enabled()
+    page.get_by_role("link", name="Draw and break").click()
+    expect(page.locator("#lobby")).to_be_hidden()
+    relay.holds = lambda told: "tally" in str(told)
+    page.get_by_role("link", name="Play").click()
+    until(page, lambda: relay.held)
+    page.select_option("#play-scenario", "flag/duel")
+    page.evaluate("import('studio/link.js').then(({ ask }) => ask('hello'))")
+    assert {"name": "flag/duel"} not in relay.terms_of("open_drawing")
+    relay.release()
+    expect(page.locator("#begin")).to_be_enabled()
+    expect(page.locator("#play-seat :checked")).to_have_text("Attackers")
+
+
 def test_a_side_is_kept_for_another_map_but_not_for_another_game(page, studio):
     enter_lobby(page, studio)
     for scenario, offered, chosen in [
@@ -222,7 +239,6 @@ def test_an_imais_map_is_blue_where_it_wants_to_be_as_a_duels_is(page, studio):
     set_sail(page, studio, "pond.toml", "admiral")
     page.get_by_label("thinks").check()
     page.get_by_label("Which map").select_option("capture")
-    page.select_option("#speed", "8")
     page.keyboard.press(" ")
     seen.wait_until(lambda: seen.decision)
     page.keyboard.press(" ")
