@@ -45,7 +45,10 @@ class HardenResult:
 def conclusion(
     before: Judgement, after: Judgement, has_changes: bool, displaced: Sequence[str]
 ) -> tuple[bool, str]:
-    """Say whether the defence is better, and why. `displaced` may not stay where they were."""
+    """Say whether the defence is better, and why. `displaced` may not stay where they were.
+
+    The words have no markup, since the terminal, the page and the studio all show them as they are.
+    """
     old, new = before.win_rate, after.win_rate
     was, now = (f"{one.win_rate.rate:.1%} ({one.attacker})" for one in (before, after))
     if not has_changes:
@@ -56,7 +59,7 @@ def conclusion(
     if displaced:
         figures += (
             f" Your own placement was not tried, since [harden] does not let {', '.join(displaced)}"
-            " stay: see `within` and `keep_off`."
+            ' stay: see its keys "within" and "keep_off".'
         )
     if not old.wins:
         return False, f"No better than yours, which was never beaten: {figures}"
