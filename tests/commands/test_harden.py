@@ -1,9 +1,11 @@
 """`harden`, from end to end."""
 
+import itertools
 import json
 import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -13,6 +15,7 @@ from searoom.cli.commands import app
 from searoom.errors import SearoomError
 from searoom.reports.hardening import FRESH, OTHER, OWN, Judgement, conclusion
 from searoom.reports.intervals import WinRate
+from searoom.training.hardening.oracles import GLANCE_SEEDS, WEIGHTS, Oracles
 from searoom.training.hardening.search import DoubleOracle
 
 pytestmark = pytest.mark.usefixtures("brief_verdicts")
@@ -118,6 +121,20 @@ def test_a_built_in_player_counts_against_a_placement():
     assert first.fitness > first.tactic_fitness
 
 
+def test_a_glance_decides_and_counts_as_if_it_played_every_game(gaps):
+    placements, random = open_scenario(gaps).placements(), np.random.default_rng(0)
+    oracles, seeds = Oracles(placements, random, threading.Event()), np.arange(4, dtype=np.uint64)
+    games, verdicts = [placements.game(placements.random(random)) for _ in range(6)], set()
+    attackers = ["skirt", "convoy", *games[0].family.variation().founders(random, 1)]
+    whole = [oracles.race(game, attackers, seeds, len(WEIGHTS)) for game in games]
+    for (game, ranking), held in itertools.product(zip(games, whole, strict=True), whole):
+        began = oracles.games
+        verdicts.add(fails := oracles.fails_at_a_glance(game, held, seeds))
+        assert fails == (ranking.score() > held.score())
+        assert oracles.games - began == len(attackers) * GLANCE_SEEDS
+    assert verdicts == {False, True}
+
+
 def test_a_generated_scenario_as_json(tmp_path):
     words = ["harden", "flag/generated-1", "--games", "1000", "--out", str(tmp_path), "--json"]
     printed = json.loads(CliRunner().invoke(app, words, catch_exceptions=False).stdout)
@@ -215,3 +232,4 @@ def test_it_says_plainly_whether_the_defence_is_better(wins, has_changes, is_bet
     found, summary = conclusion(*judged, has_changes, ["defender 3"])
     assert found == is_better
     assert words in summary
+    assert "`" not in summary

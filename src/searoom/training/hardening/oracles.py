@@ -116,18 +116,37 @@ class Oracles:
         held = self.race(placements.game(best), archive, seeds, len(WEIGHTS))
         others = self.random.permutation(np.arange(WORST, len(archive)))[:OTHERS]
         panel = [*held.attackers[:WORST], *(held.attackers[index] for index in others)]
+        lost: dict[Hashable, int] = {}  # the games that each took to lose to `best`
         # With no attacker left to stop, a placement could only learn to sink losers sooner.
         while self.games < end and held.wins:
             placement = waiting.pop() if waiting else placements.mutated(self.random, best)
-            game = placements.game(placement)
-            # Most placements fail against the very attackers that trouble the best one.
-            glance = self._try(game, held.attackers[: len(WEIGHTS)], seeds[:GLANCE_SEEDS])
-            if placement == best or _weighted(game.fitness(glance, 0)) > held.score(GLANCE_SEEDS):
+            if placement in lost:
+                self._count(lost[placement])
                 continue
-            ranking = self.race(game, panel, seeds, len(WEIGHTS))
-            if ranking.score() <= held.score():
-                best, held = placement, ranking
+            game, began = placements.game(placement), self.games
+            if not self.fails_at_a_glance(game, held, seeds) and placement != best:
+                ranking = self.race(game, panel, seeds, len(WEIGHTS))
+                if ranking.score() <= held.score():
+                    best, held, lost = placement, ranking, {}
+                    continue
+            lost[placement] = self.games - began
         return best
+
+    def fails_at_a_glance(self, game: Game, held: Ranking, seeds: Seeds) -> bool:
+        """Most placements fail against the very attackers that trouble the best one.
+
+        No fitness is below 0, so the first games often settle it. The rest count, unplayed.
+        """
+        attackers, bar = held.attackers[: len(WEIGHTS)], held.score(GLANCE_SEEDS)
+        fitness = np.zeros((len(attackers), GLANCE_SEEDS))
+        end = self.games + fitness.size
+        # A built-in player's game takes up to 30 times as long as a tactic's.
+        for row in np.argsort([isinstance(one, str) for one in attackers], kind="stable"):
+            if _weighted(fitness) <= bar:
+                outcomes = self._try(game, [attackers[row]], seeds[:GLANCE_SEEDS])
+                fitness[row] = game.fitness(outcomes[0], 0)
+        self.games = end
+        return _weighted(fitness) > bar
 
     def best_responses(
         self, game: Game, ancestors: Sequence[Genomes], games: int, bar: float
