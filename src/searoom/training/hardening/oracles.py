@@ -1,6 +1,7 @@
 """Each side's answer to the other: attackers for a placement, and a placement for attackers."""
 
 import threading
+import weakref
 from collections.abc import Hashable, Sequence
 from concurrent.futures import CancelledError
 from typing import Any, NamedTuple
@@ -33,6 +34,9 @@ POPULATION = 32
 LAST = 4
 # How far a generation's best must pass the bar to end a search, since it was picked for its luck.
 LUCK = 0.15
+
+# Built-in players are slow, and meet the leaders on the same seeds again and again.
+_BUILT_IN_OUTCOMES = weakref.WeakKeyDictionary[Game, dict[tuple[str, bytes], Outcomes]]()
 
 
 class Ranking(NamedTuple):
@@ -75,7 +79,10 @@ class Oracles:
 
     def _play_built_in(self, game: Game, name: str, seeds: Seeds) -> Outcomes:
         self._count(len(seeds))
-        return game.play([game.builtin_player(name, 0)], seeds, game.info.default_jitter)
+        known, key = _BUILT_IN_OUTCOMES.setdefault(game, {}), (name, seeds.tobytes())
+        if key not in known:
+            known[key] = game.play([game.builtin_player(name, 0)], seeds, game.info.default_jitter)
+        return known[key]
 
     def _try(self, game: Game, attackers: Sequence[Attacker], seeds: Seeds) -> Outcomes:
         """Return `[attacker, seed]`. The tactics play in one batch, which is far quicker."""

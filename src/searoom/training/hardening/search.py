@@ -29,6 +29,7 @@ LEAST_STEP = 40  # games
 FINAL_SHARE, FINALISTS = 0.4, (8, 4, 2, 2)
 # This many leading placements meet every new tactic, and may be parents.
 LEADERS = 10
+KEPT_GAMES = LEADERS + 4  # with those of a round's jobs
 RANDOM_STARTS = 40
 MOST_SEEDS = 96  # that a tactic is measured on
 TELL_SECONDS = 0.25
@@ -59,7 +60,9 @@ class DoubleOracle:
         self._workers, self._tell = workers, tell
         self._step = max(games // STEPS, LEAST_STEP)
         self._seeds = game_seeds(seed, "hardening", 0, min(self._step // 10, MOST_SEEDS))
-        self._archive: list[Attacker] = [*placements.game(placements.start).info.built_in_players]
+        # A placement takes as long to set up as dozens of games take to play.
+        self._game = functools.lru_cache(KEPT_GAMES)(placements.game)
+        self._archive: list[Attacker] = [*self._game(placements.start).info.built_in_players]
         self._candidates: dict[Hashable, Candidate] = {}
         self._jobs, self._note = 0, "placing the defence"
         self.games = 0
@@ -135,7 +138,7 @@ class DoubleOracle:
         is_fresh: bool = False,
         bar: float = math.inf,
     ) -> Candidate:
-        game, end = self._placements.game(placement), oracles.games + games
+        game, end = self._game(placement), oracles.games + games
         known = oracles.race(game, self._archive, self._seeds[:16], finalists=3).attackers
         left = max(end - oracles.games - 3 * len(self._seeds), 1)
         found = oracles.best_responses(game, [] if is_fresh else tactics_among(known), left, bar)
@@ -145,7 +148,7 @@ class DoubleOracle:
         self, placement: Hashable, attackers: Sequence[Attacker], oracles: Oracles
     ) -> Candidate:
         """All placements are measured on the same seeds, which no tactic has trained on."""
-        game = self._placements.game(placement)
+        game = self._game(placement)
         best = evolved = oracles.race(game, attackers, self._seeds)
         if isinstance(best.attackers[0], str):
             evolved = oracles.race(game, tactics_among(attackers), self._seeds)
