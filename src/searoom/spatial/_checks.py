@@ -1,7 +1,6 @@
 """Turn what callers pass into clean arrays, or say what is wrong. Kernels check nothing."""
 
 import math
-import sys
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -14,9 +13,6 @@ from searoom.errors import InputError, suggestion
 
 MAX_CELLS = 4096 * 4096
 FLOAT, BOOL = np.dtype(np.float64), np.dtype(bool)
-# A float's top byte has its sign and most of its exponent. With a small one, it is within ±HUGE.
-_TOP_BYTES = slice(7 if sys.byteorder == "little" else 0, None, 8)
-_SMALL_TOPS = bytes(top for top in range(256) if top & 0x7F < np.float64(HUGE).view(np.int64) >> 56)
 
 Cell = tuple[int, int]
 Map = NDArray[np.float64]
@@ -140,7 +136,7 @@ def own_points(name: str, given: ArrayLike) -> NDArray[np.float64]:
     """Return a new array, n × 2, of what `pairs` takes."""
     if type(given) is ndarray and given.shape[1:] == (2,) and (kind := given.dtype.kind) in "fiu":
         points = given.astype(FLOAT, "C")
-        if kind != "f" or _is_well_within(points):
+        if kind != "f" or is_within(points, HUGE):
             return points
     return pairs(name, given).reshape(-1, 2).copy()
 
@@ -167,12 +163,7 @@ def finite_each(name: str, given: ArrayLike, count: int) -> NDArray[np.float64]:
         array = given.astype(FLOAT)
     else:
         array = one_or_each(name, given, count)
-    return array if _is_well_within(array) else finite(name, array)
-
-
-def _is_well_within(floats: NDArray[np.float64]) -> bool:
-    """True means within ±HUGE, but False may too. On few values it is quicker than `is_within`."""
-    return not floats.tobytes()[_TOP_BYTES].translate(None, _SMALL_TOPS)
+    return array if is_within(array, HUGE) else finite(name, array)
 
 
 def finite(name: str, array: NDArray[Any]) -> NDArray[np.float64]:
