@@ -95,6 +95,19 @@ def test_a_tree_of_labels_gives_the_same_from_arrays_that_a_kernel_cannot_take()
     assert np.array_equal(tree.evaluate(world), expected)
 
 
+@pytest.mark.parametrize("dtype", ["<U5", ">U5", "<U40"])
+def test_labels_match_whole_however_their_strings_are_stored(dtype):
+    labels = np.array(["tower", "towers", "é😀", "tow", "tower"]).astype(dtype)
+    units = Entities([(x, 0) for x in range(5)], "us")
+    units.kind = np.repeat(labels, 2)[::2]
+    world = World((1, 5), units)
+    for label in labels.tolist():
+        values = Influence("us", label, radius=0).evaluate(world)
+        assert values[0].tolist() == (labels == label).tolist()
+    with pytest.warns(UserWarning, match='Did you mean "tower"'):
+        assert not Influence("us", "towr", radius=0).evaluate(world).any()
+
+
 def test_a_tree_of_labels_names_what_the_world_lacks():
     tree = Influence("us", radius=3, weight="health") * Terrain()
     with pytest.raises(InputError, match='no attribute "health"'):
