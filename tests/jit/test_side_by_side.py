@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -93,6 +94,21 @@ def started(environment, at_start="pass", before=""):
             yield process
         finally:
             process.kill()
+
+
+def test_the_second_process_imports_with_no_pipe_as_its_input(tmp_path):
+    """On Windows, NumPy does not load while a thread reads standard input."""
+    (tmp_path / "searoom").mkdir()
+    look = "import os; print(os.path.samestat(os.fstat(0), os.stat(os.devnull)), flush=True)"
+    (tmp_path / "searoom/__init__.py").write_text(f"{look}; os._exit(0)")
+    command = [sys.executable, "-S", Path(searoom.__file__).parent / "jit/second_process.py"]
+    pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+    with subprocess.Popen(
+        command, env=os.environ | {"PYTHONPATH": str(tmp_path)}, **pipes
+    ) as second:
+        pickle.dump(pickle.dumps(("searoom", "top", ())), second.stdin)
+        second.stdin.flush()
+        assert second.stdout.read().strip() == b"True"
 
 
 def test_a_second_process_compiles_the_callees_last_first_and_a_warm_start_has_none(environment):

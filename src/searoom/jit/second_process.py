@@ -20,15 +20,25 @@ class _Request(pickle.Unpickler):
         return super().find_class(module, name)
 
 
-def _exit_with_parent() -> None:
+def _pipe_from_parent() -> int:
+    """Move it off standard input, which the libraries under NumPy inspect as they load.
+
+    On Windows, that would wait for as long as another thread reads the same pipe.
+    """
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    return pipe
+
+
+def _exit_with_parent(pipe: int) -> None:
     """The pipe closes however the parent ends."""
-    os.read(sys.stdin.fileno(), 1)
+    os.read(pipe, 1)
     os._exit(0)
 
 
 def main() -> None:
     request = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=[_pipe_from_parent()], daemon=True).start()
     module, name, signature = _Request(io.BytesIO(request)).load()
 
     from searoom.jit.last_first import compile_callees
