@@ -109,10 +109,21 @@ def test_an_answers_keys_may_have_capitals(whole):
     assert tune(answering, workers=1, timeout=2).digest == whole.digest
 
 
-def test_a_log_line_that_was_taken_for_an_answer_stops_the_run():
-    logging = program("print(json.dumps(dict(Id=id, Score=0, Turn=1)))")
-    with pytest.raises(UserCodeError, match=r"1 in place of 2.*standard error.*start a new run"):
+def test_a_log_line_that_was_taken_for_an_answer_ends_the_run_for_good():
+    logging = program("id == 25 and print(json.dumps(dict(Id=id, Score=50, Turn=1)))")
+    both = r'25 twice.*"Score": 50.*"score": -.*standard error.*new run.*--from run'
+    with pytest.raises(UserCodeError, match=both) as raised:
         tune(logging, workers=1)
+    assert "resume" not in str(raised.value)
+    with pytest.raises(InputError, match=r"twice.*false score.*--from run"):
+        searoom.resume("run", score=program(), progress=False)
+    assert tune(program(), start="run", out="again").games == 30
+
+
+@pytest.mark.parametrize("stray", ["dict(id=None, score=50)", "dict(id=id - 1, score=last)"])
+def test_a_stray_line_that_changes_no_score_costs_only_a_second_try(whole, stray):
+    each = f"id == 25 and print(json.dumps({stray})); last = score"
+    assert tune(program(each), workers=1).digest == whole.digest
 
 
 def test_an_answer_too_many_in_the_last_game_is_reported(monkeypatch, capsys):

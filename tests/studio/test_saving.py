@@ -449,7 +449,7 @@ def test_the_page_keeps_mirror_and_generate_until_it_has_asked(page, studio):
     press(page, "Land")
     Chart(page, "#draw-chart", size).drag((1, 1), (30, 1))
     save(page)
-    expect(page.locator("dialog")).to_contain_text("will replace `generate`")
+    expect(page.locator("dialog")).to_contain_text('will replace "generate"')
     assert made.read_text() == kept
     press(page, "Replace")
     expect(page.locator("#unsaved")).to_be_empty()

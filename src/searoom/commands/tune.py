@@ -25,7 +25,7 @@ from searoom.training.champions import write_champion
 from searoom.training.earlier_results import Start, genes_to_tune
 from searoom.training.gene_files import write_tuned_copy
 from searoom.training.methods import MethodLike, MethodSpec
-from searoom.training.program import Program
+from searoom.training.program import Program, SecondAnswerError
 from searoom.training.rechecking import Recheck
 from searoom.training.scorers import Scorers, open_scorers
 from searoom.training.scoring import Score, as_outcomes, players_of
@@ -124,6 +124,8 @@ def resume_tuning(
     progress: Listener | bool,
 ) -> TuneResult:
     metadata, score = store.metadata(), code["score"]
+    if metadata.has_doubtful_score:
+        raise InputError(f"The program once answered a request twice. {_why_no_resume(store)}")
     if _players_of(score) != metadata.players:
         raise InputError(
             f"score: {store.folder} needs a function of {metadata.players + 1} arguments."
@@ -131,6 +133,14 @@ def resume_tuning(
     study = Study.from_metadata(metadata, MethodSpec(metadata.method, code.get("method")))
     with open_scorers(score, workers, scheduler, _timeout(metadata, score)) as scorers:
         return _carry_on(study, score, store, scorers, progress)
+
+
+def _why_no_resume(store: RunStore) -> str:
+    start = f" To begin at this one's best, add --from {store.folder}."
+    return (
+        f"So {store.folder} may hold a false score, and cannot go on. Mend the program, and start "
+        f"a new run in another folder.{start if store.metadata().games else ''}"
+    )
 
 
 def _players_of(score: Score | Program) -> int:
@@ -154,6 +164,11 @@ def _carry_on(
         try:
             _search(study, store, scorers, "program" if command else "function", tell)
             verdict = _verdict(study, store, scorers, tell)
+        except SecondAnswerError as error:
+            store.update(has_doubtful_score=True)
+            store.commit()
+            error.args = (f"{error} {_why_no_resume(store)}",)
+            raise
         except UserCodeError as error:
             log = f"Its parameters and output are in {scorers.log.path}. " if scorers.log else ""
             how = f"go on with: {command_line('resume', store.folder, *command)}"

@@ -75,7 +75,10 @@ class Imai(Copyable):
             self._begin(view, view.catalogue)
         last = self._inputs[self._phase][0]
         if view.seat != last.seat or view.time < last.time or view.kinds != last.kinds:
-            raise InputError("An Imai plays one seat of one game. Make a new one for each.")
+            raise InputError(
+                "An Imai plays one seat of one game, forward in time. Make a new one for each, "
+                "or load the copy that you saved with the game."
+            )
         count = self._next_phases(view, self._take_in(view, view.catalogue), stock)
         assert self.genome is not None
         if is_first and self.genome.control:

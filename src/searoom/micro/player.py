@@ -125,7 +125,10 @@ class Micro(Copyable):
             assert view.catalogue is not None
             self._begin(view, view.catalogue)
         elif view.seat != last.seat or view.time < last.time or view.kinds != last.kinds:
-            raise InputError("A Micro plays one seat of one game. Make a new one for each.")
+            raise InputError(
+                "A Micro plays one seat of one game, forward in time. Make a new one for each, "
+                "or load the copy that you saved with the game."
+            )
         else:
             seconds = float(max(view.time - last.time, self._least_look_ahead))
             if self._look_ahead is None and last.time < view.time:

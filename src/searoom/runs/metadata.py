@@ -105,6 +105,7 @@ class RunMetadata(_Stored):
     file: StoredFile | None = None
     timeout: float | None = Field(default=None, gt=0)  # in seconds, if the user gave one
     failed: int = Field(default=0, ge=0)  # games, whose stored score is NaN
+    has_doubtful_score: bool = False  # the program answered a request twice
     scores_ahead: list[tuple[int, float]] = []  # by game, told while an earlier one was owed
 
     @model_validator(mode="after")

@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from searoom._words import count_of, followed_by
 from searoom.errors import GameFailedError, UserCodeError
+from searoom.runs.folders import PROGRAM_LOG
 from searoom.training.scoring import Candidate
 
 TRIES = 2
@@ -58,7 +59,8 @@ class FailureCount:
         with self._lock:
             if attempts.score is None:
                 self.failed, self.in_a_row = self.failed + 1, self.in_a_row + 1
-                game = f"seed {candidate.seed}" if self.are_logged else candidate
+                logged = f"seed {candidate.seed}, and the parameters in {PROGRAM_LOG}"
+                game = logged if self.are_logged else candidate
                 self._last_failure = followed_by(attempts.cause, f"That was for {game}.")
                 said = self._last_failure if self.failed == 1 else attempts.cause
                 if attempts.cause == self._cause:

@@ -1,5 +1,6 @@
 """A program as the score: one JSON request a line to its input, and one answer a line back."""
 
+import collections
 import contextlib
 import json
 import os
@@ -37,7 +38,8 @@ ONE_ANSWER = (
     "It should answer each request once, with that request's id, and print any other line that "
     'has an "id" and a "score" to standard error.'
 )
-DOUBT = "An earlier score may have come from such a line. If so, start a new run."
+# A copy's latest answers are kept, so that a second answer to one of them is noticed.
+KEPT_ANSWERS = 64
 
 
 @dataclass(frozen=True, init=False)
@@ -103,7 +105,8 @@ class ProgramProcess:
     ) -> None:
         """All copies share `ids`, so no two requests have the same."""
         self._log, self._label, self._stopping = log, label, stopping
-        self._ids, self._has_answered = ids, False
+        self._ids = ids
+        self._answered = collections.deque[tuple[int, bytes]](maxlen=KEPT_ANSWERS)
         self._answers: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._excerpt, self._is_written = OutputExcerpt(), False
         try:
@@ -126,18 +129,27 @@ class ProgramProcess:
             self._write(line)
         else:
             threading.Thread(target=self._write, args=[line], daemon=True).start()
-        if not self._has_answered:
+        if not self._answered:
             self._wait_for_start(max(START_SECONDS, timeout))
+        answer = self._next_answer(timeout)
         try:
-            score = _score_in(self._next_answer(timeout), number)
-        except WrongIdError as error:
-            if not self._has_answered:
-                raise
-            # This may be the true answer to the last request, so no retry can make up for it.
-            raise StrayAnswerError(f"{error} {DOUBT}") from None
-        self._has_answered = True
+            score = _score_in(answer, number)
+        except WrongIdError:
+            self._check_is_no_second_answer(answer)
+            raise
+        self._answered.append((number, answer))
         self._excerpt.forget_errors()  # it has survived them
         return score
+
+    def _check_is_no_second_answer(self, line: bytes) -> None:
+        """The first may have been a line of a log, and its score has been counted."""
+        second = _parsed(line)
+        for number, first in self._answered:
+            if _is_id(second["id"], number) and second["score"] != _parsed(first)["score"]:
+                raise SecondAnswerError(
+                    f"The program answered request {number} twice: first with {_quoted(first)}, "
+                    f"and then with {_quoted(line)}. {ONE_ANSWER}"
+                )
 
     @property
     def last_words(self) -> str:
@@ -152,7 +164,7 @@ class ProgramProcess:
         for reader in self._readers:
             reader.join(EXIT_SECONDS)
         if is_gentle and not self._answers.empty() and (line := self._answers.get()):
-            notice(f"The program gave one answer too many: {_quoted(line)}. {ONE_ANSWER} {DOUBT}")
+            notice(f"The program gave one answer too many: {_quoted(line)}. {ONE_ANSWER}")
 
     def _write(self, line: bytes) -> None:
         # If the program has ended, the end of its output says so.
@@ -195,7 +207,7 @@ class ProgramProcess:
 
     def _silent(self, timeout: float) -> GameFailedError:
         cause = f"The program gave no answer within the timeout of {timeout:g} s."
-        if self._has_answered or self._stopping.is_set():
+        if self._answered or self._stopping.is_set():
             return GameFailedError(cause + self.last_words)
         # An answer that sits in a buffer comes out when the program ends.
         self._tree.stdin.close()
@@ -233,8 +245,8 @@ class WrongIdError(GameFailedError):
     """An answer is not to the request in hand."""
 
 
-class StrayAnswerError(UserCodeError):
-    """A program gave more answers than it had requests, so its earlier scores are in doubt."""
+class SecondAnswerError(UserCodeError):
+    """A program gave two scores for one request, so the one that was counted is in doubt."""
 
 
 def _lines_of(stream: BinaryIO) -> Iterator[list[bytes]]:
@@ -275,6 +287,11 @@ def _quoted(line: bytes) -> str:
     return f"{line.decode(errors='replace')!r:.200}"
 
 
+def _is_id(given: Any, number: int) -> bool:
+    """Some engines read every number as a float, and 7.0 equals 7. Scripts may keep it as text."""
+    return given in (number, str(number)) and not isinstance(given, bool)
+
+
 def _score_in(line: bytes, number: int) -> float:
     if len(line) > MAX_LINE:
         raise GameFailedError(
@@ -284,8 +301,7 @@ def _score_in(line: bytes, number: int) -> float:
     answer = _parsed(line)
     if answer is None:
         raise GameFailedError(f"The program answered {_quoted(line)}, which is not valid JSON.")
-    # Some engines read every number as a float, and 7.0 equals 7. Scripts may keep it as text.
-    if answer["id"] not in (number, str(number)) or isinstance(answer["id"], bool):
+    if not _is_id(answer["id"], number):
         raise WrongIdError(
             f"The program answered with the wrong id: {answer['id']!r:.40} in place of {number}, "
             f"in {_quoted(line)}. {ONE_ANSWER}"

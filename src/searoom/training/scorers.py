@@ -18,7 +18,13 @@ from searoom.runs.workers import DeadlyJobError, cut_up, in_order, worker_count
 from searoom.training.failures import Attempts, FailureCount, with_retry
 from searoom.training.function_process import FunctionProcess
 from searoom.training.match_runner import open_cluster
-from searoom.training.program import PROTOCOL, Program, ProgramProcess, StartError, StrayAnswerError
+from searoom.training.program import (
+    PROTOCOL,
+    Program,
+    ProgramProcess,
+    SecondAnswerError,
+    StartError,
+)
 from searoom.training.scoring import Candidate, Score, Scorer
 from searoom.training.slow_games import SlowGames
 
@@ -215,7 +221,7 @@ class PooledScorers(Scorers, Generic[Process]):
         process, label = self._own_process(), threading.current_thread().name
         try:
             return process.play(candidate, self._timeout)
-        except (InputError, StrayAnswerError) as error:  # no other game would fare better
+        except (InputError, SecondAnswerError) as error:  # no other game would fare better
             raise self._stop(error) from None
         except GameFailedError as error:
             self._processes.pop(label).close(is_gentle=False)

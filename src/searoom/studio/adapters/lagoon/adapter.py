@@ -23,7 +23,7 @@ from searoom.studio.adapters.interface import Adapter, Draft, Fault, MapEdit, So
 from searoom.studio.adapters.lagoon.commands import LagoonControls
 from searoom.studio.toml_editing import value_in
 
-_REPLACED = "{}. Its land, bases and points will replace `{}`."
+_REPLACED = '{}. Its land, bases and points will replace "{}".'
 
 
 class LagoonAdapter(Adapter):
